@@ -1,0 +1,74 @@
+"""Where catcron keeps things.
+
+The relay imports this at every start, so it does without pathlib and platformdirs:
+either would use up the relay's allowance of time and memory.
+"""
+
+import os
+import sys
+
+SOCKET_NAME = "engine.sock"
+
+
+def config_root() -> str:
+    """The folder under which programs, browsers among them, keep their settings."""
+    return _user_folder("XDG_CONFIG_HOME", "~/.config")
+
+
+def data_root() -> str:
+    return _user_folder("XDG_DATA_HOME", "~/.local/share")
+
+
+def home() -> str:
+    return _chosen_home() or os.path.join(data_root(), "catcron")
+
+
+def make_home() -> str:
+    os.makedirs(home(), mode=0o700, exist_ok=True)
+    os.chmod(home(), 0o700)
+    return home()
+
+
+def settings_file() -> str:
+    return os.path.join(_chosen_home() or os.path.join(config_root(), "catcron"), "settings.toml")
+
+
+def database_file() -> str:
+    return os.path.join(home(), "catcron.db")
+
+
+def lock_file() -> str:
+    return os.path.join(home(), "engine.lock")
+
+
+def log_file() -> str:
+    return os.path.join(home(), "engine.log")
+
+
+def crash_file() -> str:
+    """The stderr of the latest engine that a client started."""
+    return os.path.join(home(), "engine.stderr")
+
+
+def skills_folder() -> str:
+    return os.path.join(home(), "skills")
+
+
+def workspace_folder(script_id: str | None) -> str:
+    return os.path.join(home(), "files", script_id or "user")
+
+
+def build_stamp() -> str:
+    """Tells one installation from another, even when their version numbers are the same."""
+    return f"{__file__}@{os.stat(__file__).st_mtime_ns}"
+
+
+def _chosen_home() -> str | None:
+    chosen = os.environ.get("CATCRON_HOME")
+    return os.path.abspath(os.path.expanduser(chosen)) if chosen else None
+
+
+def _user_folder(variable: str, default: str) -> str:
+    if sys.platform == "darwin":
+        return os.path.expanduser("~/Library/Application Support")
+    return os.environ.get(variable) or os.path.expanduser(default)

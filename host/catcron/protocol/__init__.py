@@ -1,0 +1,1 @@
+"""Frames, message types and error codes: all that crosses between processes."""

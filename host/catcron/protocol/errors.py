@@ -1,0 +1,55 @@
+"""The one error class, and the stable codes that programs match on. Codes are only ever added."""
+
+from typing import Literal
+
+Code = Literal[
+    "parseError",
+    "invalidRequest",
+    "methodNotFound",
+    "invalidParams",
+    "invalidCron",
+    "invalidScript",
+    "invalidSettings",
+    "notFound",
+    "conflict",
+    "unauthorized",
+    "forbidden",
+    "limitExceeded",
+    "rateLimited",
+    "storage",
+    "keyring",
+    "network",
+    "timeout",
+    "noBrowser",
+    "browser",
+    "disconnected",
+    "notDelivered",
+    "internal",
+]
+
+_JSON_RPC_NUMBERS: dict[Code, int] = {
+    "parseError": -32700,
+    "invalidRequest": -32600,
+    "methodNotFound": -32601,
+    "invalidParams": -32602,
+    "invalidCron": -32602,
+    "invalidScript": -32602,
+    "internal": -32603,
+}
+
+
+class CatcronError(Exception):
+    """A failure whose message is fit to show to a person."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+    @property
+    def number(self) -> int:
+        return _JSON_RPC_NUMBERS.get(self.code, -32000)
+
+
+def clip(text: str, length: int = 80) -> str:
+    """Shorten outside text, so that quoting it cannot make a message huge."""
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,116 @@
+"""Tasks, runs and triggers, as scripts see them."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from catcron.protocol.messages import Data, Params
+
+Mode = Literal["internal", "event"]
+Status = Literal["waiting", "running", "success", "error", "skipped", "missed"]
+Label = Annotated[str, Meta(min_length=1, max_length=1000)]
+Crontab = Annotated[str, Meta(max_length=1000)]
+Url = Annotated[str, Meta(max_length=8192)]
+Count = Annotated[int, Meta(ge=1, le=10**12)]
+Skills = Annotated[list[Label], Meta(max_length=100)] | Literal["auto"]
+_WEEK = 7 * 24 * 3600
+Seconds = Annotated[int, Meta(gt=0, le=_WEEK)] | Annotated[float, Meta(gt=0, le=_WEEK)]
+
+DEFAULT_MAX_ITERATIONS = 10
+
+
+class Watch(Params, omit_defaults=True):
+    url: Url
+    selector: Label | None = None
+
+
+class Options(Params, omit_defaults=True, kw_only=True):
+    """What a caller may set. Those with no default here get one from `tasks.options`."""
+
+    name: Label
+    crontab: Crontab
+    mode: Mode
+    enabled: bool
+    notify: bool
+    catch_up: bool
+    timeout_seconds: Seconds
+    key: Label | None = None
+    timezone: Label | None = None
+    prompt: Annotated[str, Meta(max_length=200_000)] | None = None
+    model_id: Label | None = None
+    skills: Skills | None = None
+    max_iterations: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    daily_token_limit: Count | None = None
+    watch: Watch | None = None
+
+
+class Task(Options, kw_only=True):
+    id: Label
+    createtime: int
+    updatetime: int
+    script_id: str | None = None
+    nextruntime: int | None = None
+    lastruntime: int | None = None
+    last_run_status: Literal["success", "error"] | None = None
+    last_run_error: str | None = None
+    conversation_id: str | None = None
+    paused_reason: str | None = None
+
+
+class Usage(msgspec.Struct, rename="camel", frozen=True):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_creation_input_tokens: int = 0
+    cache_read_input_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        pairs = zip(msgspec.structs.astuple(self), msgspec.structs.astuple(other), strict=True)
+        return Usage(*(mine + theirs for mine, theirs in pairs))
+
+    @property
+    def total(self) -> int:
+        return sum(msgspec.structs.astuple(self))
+
+
+class Run(Data):
+    id: str
+    task_id: str
+    status: Status
+    scheduled_at: int | None = None
+    starttime: int | None = None
+    endtime: int | None = None
+    error: str | None = None
+    result: str | None = None
+    conversation_id: str | None = None
+    usage: Usage | None = None
+
+
+class Trigger(Data):
+    task_id: str
+    name: str
+    crontab: str
+    triggered_at: int
+    scheduled_at: int | None = None
+
+
+class Outcome(Data):
+    """How a run ended, as told by whoever ran it."""
+
+    status: Literal["success", "error", "skipped", "notDelivered"]
+    error: str | None = None
+    result: str | None = None
+    # The task was not at fault (no network, a locked keyring), so this brings no auto-pause nearer.
+    excused: bool = False
+    # The text of the watched page, to compare the next run against.
+    watched: str | None = None
+
+
+class Notice(Data):
+    """A browser notification."""
+
+    title: str
+    message: str
+    task_id: str | None = None
+    run_id: str | None = None
+    script_id: str | None = None

@@ -1,0 +1,82 @@
+"""The schema, as ordered steps. A released step is never edited: add another.
+
+`PRAGMA user_version` is the number of steps applied. Rows hold JSON documents; a column stands
+beside one only where a query needs it.
+"""
+
+MIGRATIONS: list[str] = [
+    """
+    CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+    CREATE TABLE scripts (
+        id TEXT PRIMARY KEY,
+        token TEXT NOT NULL UNIQUE,
+        script TEXT NOT NULL,
+        source TEXT NOT NULL,
+        libraries TEXT NOT NULL
+    );
+    CREATE TABLE script_values (
+        script_id TEXT NOT NULL REFERENCES scripts ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        size INTEGER NOT NULL,
+        value TEXT NOT NULL,
+        PRIMARY KEY (script_id, name)
+    );
+    CREATE TABLE script_problems (
+        script_id TEXT NOT NULL REFERENCES scripts ON DELETE CASCADE,
+        message TEXT NOT NULL,
+        time INTEGER NOT NULL,
+        PRIMARY KEY (script_id, message)
+    );
+
+    CREATE TABLE tasks (
+        seq INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        owner TEXT NOT NULL,
+        key TEXT,
+        name TEXT NOT NULL,
+        fingerprint TEXT NOT NULL,
+        wake_at INTEGER,
+        queued_as TEXT,
+        planned_at INTEGER NOT NULL,
+        ledger TEXT NOT NULL,
+        task TEXT NOT NULL
+    );
+    CREATE INDEX tasks_by_owner ON tasks (owner);
+    CREATE INDEX tasks_by_name ON tasks (name, owner);
+    CREATE INDEX tasks_by_fingerprint ON tasks (fingerprint, owner);
+    CREATE UNIQUE INDEX tasks_by_key ON tasks (owner, key) WHERE key IS NOT NULL;
+    CREATE INDEX tasks_by_wake ON tasks (wake_at) WHERE wake_at IS NOT NULL;
+    CREATE INDEX tasks_queued ON tasks (queued_as) WHERE queued_as IS NOT NULL;
+    CREATE TABLE watched (
+        task_id TEXT PRIMARY KEY REFERENCES tasks (id) ON DELETE CASCADE,
+        text TEXT NOT NULL
+    );
+
+    CREATE TABLE runs (
+        seq INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+        status TEXT NOT NULL,
+        run TEXT NOT NULL
+    );
+    CREATE INDEX runs_by_task ON runs (task_id, seq, status);
+    CREATE INDEX runs_open ON runs (status) WHERE status IN ('waiting', 'running');
+    CREATE TABLE steps (
+        seq INTEGER PRIMARY KEY,
+        run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+        message TEXT NOT NULL
+    );
+    CREATE INDEX steps_by_run ON steps (run_id);
+
+    CREATE TABLE usage (
+        day TEXT NOT NULL,
+        task_id TEXT NOT NULL,
+        name TEXT NOT NULL,
+        total INTEGER NOT NULL,
+        usage TEXT NOT NULL,
+        PRIMARY KEY (day, task_id)
+    );
+    CREATE TABLE notices (seq INTEGER PRIMARY KEY AUTOINCREMENT, notice TEXT NOT NULL);
+    """,
+]

@@ -1,0 +1,58 @@
+"""Read-only questions across tables, for the dashboard and the command line."""
+
+import msgspec
+
+from catcron.protocol.messages import Data
+from catcron.protocol.tasks import Status, Task
+from catcron.store.database import Database
+
+_FAILING = "json_extract(task, '$.lastRunStatus') = 'error'"
+_WAITING_FOR_PAGE = (
+    "queued_as IS NULL AND id IN"
+    " (SELECT task_id FROM runs WHERE status IN ('waiting', 'running') AND status = 'waiting')"
+)
+_SEARCH = (
+    "instr(lower(name), lower(?1)) OR id = ?1 OR owner IN"
+    " (SELECT id FROM scripts WHERE instr(lower(json_extract(script, '$.name')), lower(?1)))"
+)
+
+
+class Selection(Data):
+    """The first tasks of a group, and the size of the whole group."""
+
+    total: int
+    tasks: list[Task]
+
+
+class Reports:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def search(self, text: str, offset: int, limit: int) -> Selection:
+        if not text:
+            return self._select("1", "seq", limit, offset)
+        return self._select(_SEARCH, "seq", limit, offset, text)
+
+    def upcoming(self, limit: int) -> Selection:
+        return self._select("wake_at IS NOT NULL", "wake_at", limit)
+
+    def failing(self, limit: int) -> Selection:
+        # The plain search spares parsing the JSON of tasks that have no error.
+        return self._select(f"instr(task, '\"lastRunError\"') AND {_FAILING}", "seq DESC", limit)
+
+    def waiting_for_page(self, limit: int) -> Selection:
+        return self._select(_WAITING_FOR_PAGE, "seq", limit)
+
+    def recent_statuses(self, task_id: str, limit: int) -> list[Status]:
+        query = "SELECT status FROM runs WHERE task_id = ? ORDER BY seq DESC LIMIT ?"
+        return self._db.column(query, task_id, limit)
+
+    def _select(
+        self, condition: str, order: str, limit: int, offset: int = 0, *values: object
+    ) -> Selection:
+        total = self._db.value(f"SELECT count(*) FROM tasks WHERE {condition}", *values)
+        rows = self._db.column(
+            f"SELECT task FROM tasks WHERE {condition} ORDER BY {order} LIMIT ? OFFSET ?",
+            *(*values, min(limit, total), offset),
+        )
+        return Selection(total, [msgspec.json.decode(row, type=Task) for row in rows])

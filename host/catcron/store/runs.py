@@ -1,0 +1,73 @@
+"""Stored runs and their transcripts."""
+
+import msgspec
+
+from catcron.protocol.tasks import Run
+from catcron.store.database import Database, as_json
+
+RUNS_KEPT = 500
+# In a full history, skipped and missed runs beyond this many are the first to go.
+SKIPS_KEPT = 50
+TRANSCRIPTS_KEPT = 100
+
+_read_run = msgspec.json.Decoder(Run).decode
+
+
+class RunTable:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def get(self, run_id: str) -> Run | None:
+        return next(iter(self._where("id = ?", run_id)), None)
+
+    def newest(self, task_id: str, limit: int) -> list[Run]:
+        return self._where("task_id = ? ORDER BY seq DESC LIMIT ?", task_id, min(limit, RUNS_KEPT))
+
+    def newest_completed(self, task_id: str, limit: int) -> list[Run]:
+        return self._where(
+            "task_id = ? AND status IN ('success', 'error') ORDER BY seq DESC LIMIT ?",
+            *(task_id, limit),
+        )
+
+    def running(self) -> list[Run]:
+        # The first test lets SQLite use the index of open runs.
+        return self._where("status IN ('waiting', 'running') AND status = 'running'")
+
+    def save(self, run: Run) -> None:
+        self._db.run(
+            "INSERT INTO runs (id, task_id, status, run) VALUES (?1, ?2, ?3, ?4)"
+            " ON CONFLICT (id) DO UPDATE SET status = ?3, run = ?4",
+            *(run.id, run.task_id, run.status, as_json(run)),
+        )
+        if run.endtime is not None:
+            self._trim(run)
+
+    def add_step(self, run_id: str, message: object) -> None:
+        self._db.run("INSERT INTO steps (run_id, message) VALUES (?, ?)", run_id, as_json(message))
+
+    def transcript(self, run_id: str) -> list[msgspec.Raw]:
+        rows = self._db.column("SELECT message FROM steps WHERE run_id = ? ORDER BY seq", run_id)
+        return [msgspec.Raw(row) for row in rows]
+
+    def _trim(self, ended: Run) -> None:
+        excess = self._db.value("SELECT count(*) FROM runs WHERE task_id = ?", ended.task_id)
+        for _ in range(excess - RUNS_KEPT):
+            self._db.run(
+                "WITH skips AS (SELECT count(*) AS number, min(seq) AS oldest FROM runs"
+                "   WHERE task_id = ?1 AND status IN ('skipped', 'missed'))"
+                " DELETE FROM runs WHERE seq = coalesce("
+                "   (SELECT oldest FROM skips WHERE number > ?2),"
+                "   (SELECT seq FROM runs WHERE task_id = ?1"
+                "     AND status NOT IN ('waiting', 'running') ORDER BY seq LIMIT 1))",
+                *(ended.task_id, SKIPS_KEPT),
+            )
+        if ended.conversation_id:
+            self._db.run(
+                "DELETE FROM steps WHERE run_id IN (SELECT id FROM runs WHERE task_id = ?"
+                " AND status IN ('success', 'error') ORDER BY seq DESC LIMIT -1 OFFSET ?)",
+                *(ended.task_id, TRANSCRIPTS_KEPT),
+            )
+
+    def _where(self, condition: str, *values: object) -> list[Run]:
+        rows = self._db.column(f"SELECT run FROM runs WHERE {condition}", *values)
+        return [_read_run(row) for row in rows]

@@ -1,0 +1,85 @@
+"""Stored userscripts, with their values and recent errors."""
+
+import msgspec
+
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.scripts import Problem, Script
+from catcron.store.database import Database, as_json
+
+PROBLEMS_KEPT = 20
+MAX_VALUES = 10_000
+MAX_VALUE_CHARACTERS = 5_000_000
+
+
+class Code(msgspec.Struct):
+    source: str
+    # The text of each `@require`, by its address.
+    libraries: dict[str, str]
+
+
+class ScriptTable:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def by_token(self) -> dict[str, Script]:
+        rows = self._db.run("SELECT token, script FROM scripts ORDER BY rowid")
+        return {token: msgspec.json.decode(script, type=Script) for token, script in rows}
+
+    def code(self, script_id: str) -> Code:
+        ((source, libraries),) = self._db.run(
+            "SELECT source, libraries FROM scripts WHERE id = ?", script_id
+        )
+        return Code(source, msgspec.json.decode(libraries))
+
+    def save(self, script: Script, token: str, code: Code) -> None:
+        self._db.run(
+            "INSERT INTO scripts VALUES (?1, ?2, ?3, ?4, ?5)"
+            " ON CONFLICT (id) DO UPDATE SET script = ?3, source = ?4, libraries = ?5",
+            *(script.id, token, as_json(script), code.source, as_json(code.libraries)),
+        )
+
+    def remove(self, script_id: str) -> None:
+        self._db.run("DELETE FROM scripts WHERE id = ?", script_id)
+
+    def values(self, script_id: str) -> dict[str, str]:
+        query = "SELECT name, value FROM script_values WHERE script_id = ?"
+        return dict(self._db.run(query, script_id))
+
+    def set_value(self, script_id: str, name: str, value: str | None) -> None:
+        with self._db.transaction():
+            self._db.run(
+                "DELETE FROM script_values WHERE script_id = ? AND name = ?", script_id, name
+            )
+            if value is None:
+                return
+            ((count, used),) = self._db.run(
+                "SELECT count(*), total(size) FROM script_values WHERE script_id = ?", script_id
+            )
+            size = len(name) + len(value)
+            if count >= MAX_VALUES or used + size > MAX_VALUE_CHARACTERS:
+                raise CatcronError(
+                    "limitExceeded",
+                    f"a script may keep {MAX_VALUES:,} values of {MAX_VALUE_CHARACTERS:,} "
+                    "characters in all",
+                )
+            self._db.run(
+                "INSERT INTO script_values VALUES (?, ?, ?, ?)", script_id, name, size, value
+            )
+
+    def problems(self, script_id: str) -> list[Problem]:
+        query = "SELECT time, message FROM script_problems WHERE script_id = ? ORDER BY rowid DESC"
+        return [Problem(*row) for row in self._db.run(query, script_id)]
+
+    def add_problem(self, script_id: str, problem: Problem) -> None:
+        self._db.run(
+            "REPLACE INTO script_problems VALUES (?, ?, ?)",
+            *(script_id, problem.message, problem.time),
+        )
+        self._db.run(
+            "DELETE FROM script_problems WHERE rowid IN (SELECT rowid FROM script_problems"
+            " WHERE script_id = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+            *(script_id, PROBLEMS_KEPT),
+        )
+
+    def clear_problems(self, script_id: str) -> None:
+        self._db.run("DELETE FROM script_problems WHERE script_id = ?", script_id)

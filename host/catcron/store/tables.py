@@ -1,0 +1,21 @@
+"""The database and all of its tables, as one thing to pass around."""
+
+from catcron.store.database import Database
+from catcron.store.notices import NoticeTable
+from catcron.store.reports import Reports
+from catcron.store.runs import RunTable
+from catcron.store.scripts import ScriptTable
+from catcron.store.tasks import TaskTable
+from catcron.store.usage import UsageTable
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.transaction = database.transaction
+        self.tasks = TaskTable(database)
+        self.runs = RunTable(database)
+        self.scripts = ScriptTable(database)
+        self.notices = NoticeTable(database)
+        self.usage = UsageTable(database)
+        self.reports = Reports(database)

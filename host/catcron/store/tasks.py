@@ -1,0 +1,165 @@
+"""Stored tasks."""
+
+import msgspec
+
+from catcron.protocol.messages import Data
+from catcron.protocol.tasks import Run, Task
+from catcron.store.database import Database, as_json
+
+GRACE_MS = 60_000
+
+
+class Waiting(Data):
+    """A run that has not started, and what has collapsed into it since."""
+
+    run: Run
+    latest_slot: int | None = None
+    by_hand: bool = False
+
+
+class Ledger(Data):
+    """What is kept about a task and not shown to scripts."""
+
+    # A digest of the options in the `create` call that made it, or last changed it by key.
+    fingerprint: str
+    # The revision of the script that last made that call.
+    asked_by: str | None = None
+    asked_enabled: bool = True
+    superseded: bool = False
+    failures: int = 0
+    # Every slot up to this time has been dealt with.
+    served_until: int = 0
+    planned_at: int = 0
+    waiting: Waiting | None = None
+
+
+class Record(msgspec.Struct):
+    task: Task
+    ledger: Ledger
+
+    @property
+    def expires_at(self) -> int | None:
+        """When the waiting run becomes too late to start, if it ever does."""
+        waiting = self.ledger.waiting
+        if not waiting or waiting.by_hand or self.task.catch_up or not waiting.run.scheduled_at:
+            return None
+        return waiting.run.scheduled_at + GRACE_MS + 1
+
+
+_read_task = msgspec.json.Decoder(Task).decode
+_read_ledger = msgspec.json.Decoder(Ledger).decode
+
+
+class TaskTable:
+    """The owner of a task is its script's id, or None for the user."""
+
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def get(self, task_id: str) -> Record | None:
+        return self._first("id = ?", task_id)
+
+    def with_key(self, owner: str | None, key: str) -> Record | None:
+        return self._first("owner = ? AND key = ?", owner or "", key)
+
+    def with_fingerprint(self, owner: str | None, fingerprint: str) -> Record | None:
+        return self._first("fingerprint = ? AND owner = ?", fingerprint, owner or "")
+
+    def left_by_others(self, task: Task, revision: str) -> list[Record]:
+        """Enabled, unkeyed tasks of the same name and script that this revision never asked for."""
+        return self._where(
+            "name = ? AND owner = ? AND key IS NULL AND json_extract(task, '$.enabled')"
+            " AND json_extract(ledger, '$.askedBy') IS NOT ?",
+            *(task.name, task.script_id, revision),
+        )
+
+    def called(self, reference: str) -> list[Record]:
+        """Some of the tasks that a person may mean by a name or the start of an id."""
+        return self._where("name = ? LIMIT 10", reference) or self._where(
+            "id >= ? AND id < ? LIMIT 10", reference, reference + "\U0010ffff"
+        )
+
+    def owned_by(self, script_id: str) -> list[Record]:
+        return self._where("owner = ? ORDER BY seq", script_id)
+
+    def everything(self) -> list[Record]:
+        return self._where("1 ORDER BY seq")
+
+    def due(self, now: int, limit: int) -> list[Record]:
+        return self._where("wake_at <= ? ORDER BY wake_at LIMIT ?", now, limit)
+
+    def queued(self, limit: int) -> list[Record]:
+        """Internal tasks with a waiting run, longest wait first."""
+        return self._where("queued_as IS NOT NULL ORDER BY queued_as LIMIT ?", limit)
+
+    def planned_after(self, time: int) -> list[Record]:
+        return self._where("planned_at > ?", time)
+
+    def next_wake(self) -> int | None:
+        time: int | None = self._db.value(
+            "SELECT min(wake_at) FROM tasks WHERE wake_at IS NOT NULL"
+        )
+        return time
+
+    def count(self, script_id: str | None = None) -> int:
+        if script_id is None:
+            return int(self._db.value("SELECT count(*) FROM tasks"))
+        return int(self._db.value("SELECT count(*) FROM tasks WHERE owner = ?", script_id))
+
+    def listing(self, script_id: str | None) -> msgspec.Raw:
+        """One script's tasks, or all, joined from the stored JSON without decoding it."""
+        if script_id is None:
+            rows = self._db.column("SELECT CAST(task AS BLOB) FROM tasks ORDER BY seq")
+        else:
+            rows = self._db.column(
+                "SELECT CAST(task AS BLOB) FROM tasks WHERE owner = ? ORDER BY seq", script_id
+            )
+        return msgspec.Raw(b"[" + b",".join(rows) + b"]")
+
+    def save(self, record: Record) -> None:
+        """Store a new task, or one whose options may have changed."""
+        task = record.task
+        self._db.run(
+            "INSERT INTO tasks (wake_at, queued_as, planned_at, ledger, task, id, owner, key, name,"
+            " fingerprint) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
+            " ON CONFLICT (id) DO UPDATE SET wake_at = ?1, queued_as = ?2, planned_at = ?3,"
+            " ledger = ?4, task = ?5, key = ?8, name = ?9, fingerprint = ?10",
+            *_progress(record),
+            *(task.script_id or "", task.key, task.name, record.ledger.fingerprint),
+        )
+
+    def save_progress(self, record: Record) -> None:
+        """Like `save`, but leaves the indexes on name, key and fingerprint alone."""
+        self._db.run(
+            "UPDATE tasks SET wake_at = ?, queued_as = ?, planned_at = ?, ledger = ?, task = ?"
+            " WHERE id = ?",
+            *_progress(record),
+        )
+
+    def remove(self, task_id: str) -> None:
+        self._db.run("DELETE FROM tasks WHERE id = ?", task_id)
+
+    def watched_text(self, task_id: str) -> str | None:
+        text: str | None = self._db.value("SELECT text FROM watched WHERE task_id = ?", task_id)
+        return text
+
+    def set_watched_text(self, task_id: str, text: str | None) -> None:
+        self._db.run("DELETE FROM watched WHERE task_id = ?", task_id)
+        if text is not None:
+            self._db.run("INSERT INTO watched VALUES (?, ?)", task_id, text)
+
+    def _first(self, condition: str, *values: object) -> Record | None:
+        return next(iter(self._where(f"{condition} LIMIT 1", *values)), None)
+
+    def _where(self, condition: str, *values: object) -> list[Record]:
+        rows = self._db.run(f"SELECT task, ledger FROM tasks WHERE {condition}", *values)
+        return [Record(_read_task(task), _read_ledger(ledger)) for task, ledger in rows]
+
+
+def _progress(record: Record) -> tuple[object, ...]:
+    task, ledger = record.task, record.ledger
+    times = [time for time in (task.nextruntime, record.expires_at) if time is not None]
+    # Run ids sort by age, so the id is the place in the queue.
+    queued_as = ledger.waiting.run.id if ledger.waiting and task.mode == "internal" else None
+    wake_at = min(times, default=None)
+    return wake_at, queued_as, ledger.planned_at, as_json(ledger), as_json(task), task.id

@@ -1,0 +1,49 @@
+"""Tokens by day and task. Rows outlive their task, so removing it does not refill the budget."""
+
+from datetime import date, timedelta
+
+import msgspec
+
+from catcron.protocol.messages import Data
+from catcron.protocol.tasks import Task, Usage
+from catcron.store.database import Database, as_json
+
+DAYS_KEPT = 400
+
+
+class DayUsage(Data):
+    day: str
+    task_id: str
+    name: str
+    total: int
+    usage: Usage
+
+
+class UsageTable:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def add(self, day: date, task: Task, usage: Usage) -> None:
+        usage = sum((row.usage for row in self.since(day, task.id, until=day)), usage)
+        self._db.run(
+            "REPLACE INTO usage VALUES (?, ?, ?, ?, ?)",
+            *(day.isoformat(), task.id, task.name, usage.total, as_json(usage)),
+        )
+        self._db.run("DELETE FROM usage WHERE day < ?", str(day - timedelta(days=DAYS_KEPT)))
+
+    def total(self, day: date, task_id: str | None = None) -> int:
+        if task_id is None:
+            return int(self._db.value("SELECT total(total) FROM usage WHERE day = ?", str(day)))
+        query = "SELECT total(total) FROM usage WHERE day = ? AND task_id = ?"
+        return int(self._db.value(query, str(day), task_id))
+
+    def since(self, first: date, task_id: str | None, until: date = date.max) -> list[DayUsage]:
+        rows = self._db.run(
+            "SELECT day, task_id, name, total, usage FROM usage WHERE day BETWEEN ?1 AND ?2"
+            " AND (?3 IS NULL OR task_id = ?3) ORDER BY day, total DESC",
+            *(str(first), str(until), task_id),
+        )
+        return [
+            DayUsage(day, task, name, total, msgspec.json.decode(usage, type=Usage))
+            for day, task, name, total, usage in rows
+        ]
