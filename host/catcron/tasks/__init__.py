@@ -1,0 +1,1 @@
+"""The scheduling rules. Time and the outside world are passed in."""
