@@ -1,0 +1,115 @@
+"""The engine's side of an internal run: start its worker, store its steps, hold it to budget."""
+
+import asyncio
+import functools
+import logging
+from collections.abc import Awaitable, Callable
+
+import msgspec
+from msgspec import Raw
+
+from catcron.engine.workers import run_job
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.messages import decode
+from catcron.protocol.tasks import Options, Outcome, Run, Task, Usage
+from catcron.protocol.work import PageRequest, PastRun, RunJob, Step
+from catcron.store.settings import SettingsFile
+from catcron.store.skills import skill_names
+from catcron.store.tables import Store
+from catcron.tasks.clock import Clock
+from catcron.tasks.listeners import Finish, Stop
+
+RUNS_RESUMED = 3
+RUNS_RECALLED = 12
+
+log = logging.getLogger(__name__)
+
+
+class AgentRuns:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        settings: SettingsFile,
+        browser_hosts: Callable[[Task], list[str]],
+        read_page: Callable[[PageRequest, list[str]], Awaitable[object]],
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._settings = settings
+        self._browser_hosts = browser_hosts
+        self._read_page = read_page
+
+    def check_names(self, options: Options, before: Task | None) -> None:
+        model_id = options.model_id
+        is_new = model_id != (before and before.model_id)
+        if model_id and is_new and not self._settings.current().knows_model(model_id):
+            raise CatcronError(
+                "invalidParams",
+                f"modelId: “{clip(model_id)}” is neither a configured model (`catcron model "
+                "list`) nor a name that starts with claude-",
+            )
+        if isinstance(options.skills, list) and options.skills != (before and before.skills):
+            for name in set(options.skills).difference(skill_names()):
+                raise CatcronError(
+                    "invalidParams", f"skills: “{clip(name)}” is not in `catcron skill list`"
+                )
+
+    def capacity(self) -> int:
+        return self._settings.current().max_parallel_runs
+
+    def refusal(self, task: Task) -> str | None:
+        settings, today = self._settings.current(), self._clock.today()
+        limit = task.daily_token_limit or settings.task_daily_token_limit
+        if self._store.usage.total(today, task.id) >= limit:
+            return f"the task has reached its limit of {limit:,} tokens a day (dailyTokenLimit)"
+        if self._store.usage.total(today) >= settings.daily_token_limit:
+            return (
+                f"all tasks together have reached the limit of {settings.daily_token_limit:,} "
+                "tokens a day (daily_token_limit in the settings)"
+            )
+        return None
+
+    def start(self, task: Task, run: Run, finish: Finish) -> Stop:
+        return asyncio.create_task(self._perform(task, run, finish)).cancel
+
+    async def _perform(self, task: Task, run: Run, finish: Finish) -> None:
+        try:
+            job = RunJob(
+                task,
+                run,
+                self._settings.current(),
+                self._past_runs(task),
+                self._browser_hosts(task),
+                self._store.tasks.watched_text(task.id),
+            )
+            reply = await run_job("run", job, None, functools.partial(self._answer, job))
+            finish(decode(reply, Outcome))
+        except (CatcronError, OSError) as error:
+            log.warning("run %s failed outside the model: %r", run.id, str(error))
+            finish(Outcome("error", str(error)))
+
+    def _past_runs(self, task: Task) -> list[PastRun]:
+        past = []
+        for age, run in enumerate(self._store.runs.newest_completed(task.id, RUNS_RECALLED)):
+            steps = self._store.runs.transcript(run.id) if age < RUNS_RESUMED else []
+            past.append(PastRun(run, [msgspec.json.decode(step) for step in steps]))
+        return past[::-1]
+
+    def _answer(self, job: RunJob, method: str, params: Raw) -> object:
+        if method == "page.read":
+            return self._read_page(decode(params, PageRequest), job.browser_hosts)
+        return self._store_step(job.task, job.run, decode(params, Step))
+
+    def _store_step(self, task: Task, run: Run, step: Step) -> str | None:
+        record = self._store.tasks.get(task.id)
+        run.usage = (run.usage or Usage()) + step.usage
+        with self._store.transaction():
+            if step.usage.total:
+                self._store.usage.add(self._clock.today(), task, step.usage)
+            if record is None:
+                return "the task was removed"
+            self._store.runs.save(run)
+            if step.message is not None:
+                self._store.runs.add_step(run.id, step.message)
+        return self.refusal(record.task)

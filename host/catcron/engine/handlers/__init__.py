@@ -1,0 +1,1 @@
+"""What each protocol method does. `engine.methods` is the table of them."""

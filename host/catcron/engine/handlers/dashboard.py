@@ -1,0 +1,114 @@
+"""What the extension's pages and the command line show."""
+
+import functools
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Annotated
+
+from msgspec import Meta, Raw
+
+from catcron import paths
+from catcron.engine.call import ById, Call, Nothing
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.messages import Data, Params
+from catcron.protocol.tasks import Label, Run, Status, Task
+from catcron.store.usage import DAYS_KEPT
+from catcron.tasks.describe import describe
+
+OUTCOMES_IN_STRIP = 12
+SUMMARY_TASKS = 5
+
+
+class Table(Params):
+    search: Annotated[str, Meta(max_length=1000)] = ""
+    offset: Annotated[int, Meta(ge=0, le=10**9)] = 0
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 50
+    language: Label = "en"
+
+
+class Row(Data):
+    task: Task
+    schedule: str
+    # Newest first.
+    recent: list[Status]
+    tokens_today: int
+    script_name: str | None = None
+
+
+class RunDetail(Data):
+    run: Run
+    transcript: list[Raw]
+    result_html: str | None = None
+
+
+class UsageQuery(Params):
+    days: Annotated[int, Meta(ge=1, le=DAYS_KEPT)] = 30
+    task_id: str | None = None
+
+
+def table(call: Call, params: Table) -> object:
+    store, today = call.engine.store, call.engine.clock.today()
+    selection = store.reports.search(params.search.strip(), params.offset, params.limit)
+    rows = [
+        Row(
+            task,
+            describe(task.crontab, params.language),
+            store.reports.recent_statuses(task.id, OUTCOMES_IN_STRIP),
+            store.usage.total(today, task.id),
+            script.name if (script := call.engine.registry.find(task.script_id)) else None,
+        )
+        for task in selection.tasks
+    ]
+    return {"total": selection.total, "rows": rows}
+
+
+def summary(call: Call, params: Nothing) -> object:
+    reports = call.engine.store.reports
+    return {
+        "upcoming": reports.upcoming(SUMMARY_TASKS),
+        "failing": reports.failing(SUMMARY_TASKS),
+        "waiting": reports.waiting_for_page(SUMMARY_TASKS),
+    }
+
+
+def run(call: Call, params: ById) -> RunDetail:
+    runs = call.engine.store.runs
+    found = runs.get(params.id)
+    if found is None:
+        raise CatcronError("notFound", f"id: there is no run “{clip(params.id)}”")
+    return RunDetail(found, runs.transcript(found.id), found.result and _renderer()(found.result))
+
+
+def usage(call: Call, params: UsageQuery) -> object:
+    today, spent = call.engine.clock.today(), call.engine.store.usage
+    return {
+        "today": today,
+        "totalToday": spent.total(today),
+        "dailyTokenLimit": call.engine.settings.current().daily_token_limit,
+        "rows": spent.since(today - timedelta(days=params.days - 1), params.task_id),
+    }
+
+
+def watch_changes(call: Call, params: Nothing) -> None:
+    call.session.watches_changes = True
+
+
+def status(call: Call, params: Nothing) -> object:
+    engine = call.engine
+    troubles = {"settingsError": engine.settings.mistake(), "schedulerError": engine.ticker.failure}
+    return {
+        "home": paths.home(),
+        "tasks": engine.store.tasks.count(),
+        "scripts": len(engine.registry.all()),
+        "running": engine.scheduler.running,
+        "browsers": [session.browser for session in engine.browsers.attached],
+        **{name: message for name, message in troubles.items() if message},
+    }
+
+
+@functools.cache
+def _renderer() -> Callable[[str], str]:
+    """Markdown from a model, with its HTML escaped and no image that could call home."""
+    from markdown_it import MarkdownIt  # Costly, and needed only when a person is looking.
+
+    return MarkdownIt("js-default", {"html": False}).disable("image").render

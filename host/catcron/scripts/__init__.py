@@ -1,0 +1,1 @@
+"""Userscripts: their headers, where they run and what they may do."""

@@ -1,0 +1,191 @@
+"""Reading a userscript's metadata block, as people really write it."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
+
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.hosts import host_of
+from catcron.protocol.scripts import Header, RunAt
+from catcron.scripts import grants, sites
+from catcron.tasks import crontab
+
+T = TypeVar("T")
+
+MAX_SOURCE_CHARACTERS = 10_000_000
+MAX_HEADER_LINES = 5000
+MAX_VALUE_CHARACTERS = 1000
+MAX_REQUIRES = 20
+
+_SPACE = r"[^\S\n]"
+_OPENING = re.compile(rf"^{_SPACE}*+//++{_SPACE}*+==UserScript==", re.MULTILINE | re.IGNORECASE)
+_CLOSING = re.compile(rf"^{_SPACE}*+//++{_SPACE}*+==/UserScript==", re.MULTILINE | re.IGNORECASE)
+_ENTRY = re.compile(r"//++\s*+[@＠](?P<key>\S+)\s*(?P<value>.*)")
+_RUN_AT: dict[str, RunAt] = {
+    "document-start": "document_start",
+    "document-body": "document_end",
+    "document-end": "document_end",
+    "document-idle": "document_idle",
+}
+
+
+class _Entry(NamedTuple):
+    line: int
+    key: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: @{clip(self.key)} {clip(self.value)}".rstrip()
+
+
+def tidy_source(source: str) -> str:
+    """The same text whichever editor saved it."""
+    if len(source) > MAX_SOURCE_CHARACTERS:
+        raise CatcronError(
+            "limitExceeded", f"source: a script may have {MAX_SOURCE_CHARACTERS:,} characters"
+        )
+    return source.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_header(source: str) -> Header:
+    block = _Block(list(_entries(tidy_source(source))))
+    name = unicodedata.normalize("NFC", block.text("name"))
+    if not name:
+        raise CatcronError("invalidScript", "the header has no @name")
+    included = block.each("match", _match) + block.each("include", _include)
+    # An exclusion that is dropped would run the script where its author said not to.
+    excluded = block.each("exclude-match", _match, essential=True)
+    excluded += block.each("exclude", _include)
+    schedules = block.each("crontab", _schedule, essential=True)
+    requires = block.each("require", _library, essential=True)
+    if len(schedules) > 1:
+        raise CatcronError("invalidScript", "a script may have one @crontab")
+    if len(requires) > MAX_REQUIRES:
+        raise CatcronError("limitExceeded", f"a script may have {MAX_REQUIRES} @require lines")
+    background = block.has("background") or bool(schedules)
+    if background and included:
+        block.warnings.append("a background script runs in no page, so its @match is ignored")
+    if not background and not included:
+        block.warnings.append("the script never runs: it has no usable @match, or @background")
+    return Header(
+        name=name,
+        namespace=unicodedata.normalize("NFC", block.text("namespace")),
+        version=block.text("version"),
+        description=block.text("description"),
+        names=block.translations("name"),
+        descriptions=block.translations("description"),
+        matches=[] if background else block.values("match", "include"),
+        excludes=block.values("exclude-match", "exclude"),
+        sites=sites.combine([] if background else included, excluded),
+        run_at=next(iter(block.each("run-at", _run_at)), "document_idle"),
+        noframes=block.has("noframes"),
+        background=background,
+        crontab=next(iter(schedules), None),
+        grants=[grant for grant in block.each("grant", _grant) if grant != "none"],
+        connects=block.each("connect", _connect_host),
+        requires=requires,
+        warnings=block.warnings,
+    )
+
+
+class _Block:
+    def __init__(self, entries: list[_Entry]) -> None:
+        self._entries = entries
+        self.warnings: list[str] = []
+
+    def has(self, key: str) -> bool:
+        return any(entry.key == key for entry in self._entries)
+
+    def values(self, *keys: str) -> list[str]:
+        return list(dict.fromkeys(entry.value for entry in self._entries if entry.key in keys))
+
+    def text(self, key: str) -> str:
+        return next(iter(self.each(key, str, essential=key != "description")), "")
+
+    def translations(self, key: str) -> dict[str, str]:
+        return {
+            entry.key.partition(":")[2]: clip(entry.value, MAX_VALUE_CHARACTERS)
+            for entry in self._entries
+            if entry.key.startswith(f"{key}:")
+        }
+
+    def each(self, key: str, read: Callable[[str], T], essential: bool = False) -> list[T]:
+        """Every distinct value of a key. A bad one is a warning, unless the key is essential."""
+        results: dict[T, None] = {}
+        for entry in (entry for entry in self._entries if entry.key == key):
+            try:
+                if len(entry.value) > MAX_VALUE_CHARACTERS:
+                    raise ValueError(f"it is over {MAX_VALUE_CHARACTERS:,} characters")
+                results[read(entry.value)] = None
+            except (ValueError, CatcronError) as cause:
+                if essential:
+                    raise CatcronError("invalidScript", f"{entry}: {cause}") from None
+                self.warnings.append(f"{entry} is ignored: {cause}")
+        return list(results)
+
+
+def _entries(source: str) -> Iterator[_Entry]:
+    opening = _OPENING.search(source)
+    if not opening:
+        raise CatcronError("invalidScript", "there is no header: no line says // ==UserScript==")
+    closing = _CLOSING.search(source, opening.end())
+    if not closing:
+        raise CatcronError("invalidScript", "the header never ends: add // ==/UserScript==")
+    block = source[opening.end() : closing.start()]
+    if block.count("\n") > MAX_HEADER_LINES:
+        raise CatcronError("limitExceeded", f"a header may have {MAX_HEADER_LINES:,} lines")
+    first_line = source.count("\n", 0, opening.end()) + 1
+    for number, line in enumerate(block.split("\n"), start=first_line):
+        if found := _ENTRY.match(line.strip()):
+            yield _Entry(number, found["key"].lower(), found["value"])
+
+
+def _word(value: str) -> str:
+    """The value without a comment after it."""
+    return re.split(r"\s//", value, maxsplit=1)[0].strip()
+
+
+def _match(value: str) -> sites.Rule:
+    return sites.match_rule(_word(value))
+
+
+def _include(value: str) -> sites.Rule:
+    return sites.include_rule(_word(value))
+
+
+def _grant(value: str) -> str:
+    name = _word(value)
+    if name != "none" and name not in grants.OFFERED:
+        raise ValueError("catcron does not offer this grant")
+    return grants.OFFERED.get(name, name)
+
+
+def _connect_host(value: str) -> str:
+    host = _word(value).lower().split("://")[-1].removeprefix("*.").removeprefix(".")
+    if host in ("*", "self"):
+        return host
+    try:
+        name = host_of(f"https://{host}")
+    except CatcronError:
+        name = ""
+    if not re.fullmatch(r"[\w.:-]+", name):
+        raise ValueError("it is not a host such as example.com")
+    return name
+
+
+def _run_at(value: str) -> RunAt:
+    if timing := _RUN_AT.get(_word(value).lower()):
+        return timing
+    raise ValueError(f"it is not one of {', '.join(_RUN_AT)}")
+
+
+def _schedule(value: str) -> str:
+    expression = _word(value).strip("\"'")
+    crontab.parse(expression)
+    return expression
+
+
+def _library(value: str) -> str:
+    host_of(url := _word(value))
+    return url

@@ -1,0 +1,153 @@
+"""The installed scripts, and what installing, disabling or removing one does to its tasks."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from catcron import paths
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.scripts import Header, Injection, Problem, Script
+from catcron.protocol.tasks import Notice, Outcome
+from catcron.store.scripts import Code
+from catcron.store.tables import Store
+from catcron.tasks.catalog import USER, Caller, Catalog
+from catcron.tasks.scheduler import Scheduler
+
+CRONTAB_KEY = "@crontab"
+
+
+def script_id(header: Header) -> str:
+    """The same on every machine, so that exported tasks find their script again."""
+    return _digest(f"{header.namespace}\n{header.name}")
+
+
+class Registry:
+    def __init__(self, store: Store, scheduler: Scheduler, catalog: Catalog) -> None:
+        self._store = store
+        self._scheduler = scheduler
+        self._catalog = catalog
+        self._load()
+
+    def all(self) -> list[Script]:
+        return list(self._by_token.values())
+
+    def find(self, wanted: str | None) -> Script | None:
+        return self._by_token.get(self._tokens.get(wanted or "", ""))
+
+    def require(self, wanted: str) -> Script:
+        if script := self.find(wanted):
+            return script
+        raise CatcronError("notFound", f"id: there is no script “{clip(wanted)}”")
+
+    def authenticate(self, token: str) -> Script:
+        script = self._by_token.get(token)
+        if script is None:
+            raise CatcronError("unauthorized", "token: no installed script has it")
+        if not script.enabled:
+            raise CatcronError("forbidden", f"the script “{clip(script.name)}” is disabled")
+        return script
+
+    def token(self, script: Script) -> str:
+        return self._tokens[script.id]
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """A transaction, after which what is in memory agrees with the disk either way."""
+        try:
+            with self._store.transaction():
+                yield
+        finally:
+            self._load()
+
+    def install(self, header: Header, code: Code, origin: str | None) -> Script:
+        previous = self.find(script_id(header))
+        script = Script(
+            **msgspec.structs.asdict(header),
+            id=script_id(header),
+            revision=_digest(code.source),
+            origin=origin,
+            enabled=previous.enabled if previous else True,
+        )
+        with self.changing():
+            token = self.token(previous) if previous else os.urandom(32).hex()
+            self._store.scripts.save(script, token, code)
+            if previous and previous.revision != script.revision:
+                self._store.scripts.clear_problems(script.id)
+            if script.crontab is not None:
+                options = {"name": script.name, "crontab": script.crontab, "mode": "event"}
+                caller = Caller(script.id, script.revision)
+                self._catalog.create(caller, {**options, "key": CRONTAB_KEY})
+            elif previous and previous.crontab and (task_id := self._crontab_task_id(script)):
+                self._catalog.remove(USER, task_id)
+        return script
+
+    def set_enabled(self, script: Script, enabled: bool) -> None:
+        if script.enabled == enabled:
+            return
+        records = self._store.tasks.owned_by(script.id)
+        with self.changing():
+            changed = msgspec.structs.replace(script, enabled=enabled)
+            self._store.scripts.save(
+                changed, self.token(script), self._store.scripts.code(script.id)
+            )
+            self._load()
+            for record in records:
+                self._catalog.replan(record)
+        stopped = Outcome("error", "the script was disabled", excused=True)
+        for record in [] if enabled else records:
+            self._scheduler.abort(record.task.id, stopped)
+
+    def remove(self, script: Script) -> None:
+        task_ids = [record.task.id for record in self._store.tasks.owned_by(script.id)]
+        with self.changing():
+            for task_id in task_ids:
+                self._store.tasks.remove(task_id)
+            self._store.scripts.remove(script.id)
+        self._catalog.forget(task_ids)
+        # A later script of the same name gets the same folder, and must not inherit these files.
+        shutil.rmtree(paths.workspace_folder(script.id), ignore_errors=True)
+
+    def report(self, script: Script, message: str, now: int) -> None:
+        """Keep a script's error. Only the first of each version is worth a notification."""
+        with self._store.transaction():
+            if not self._store.scripts.problems(script.id):
+                self._store.notices.add(Notice(script.name, message, script_id=script.id))
+            self._store.scripts.add_problem(script.id, Problem(now, clip(message, 2000)))
+
+    def injections(self) -> list[Injection]:
+        return [
+            Injection(script, token, self._compose(script), self._crontab_task_id(script))
+            for token, script in self._by_token.items()
+            if script.enabled and (script.background or script.sites.include)
+        ]
+
+    def _compose(self, script: Script) -> str:
+        """An expression for a function that runs the script, with top-level `await`.
+
+        Without libraries the body starts on the first line, so that line numbers are the file's.
+        """
+        code = self._store.scripts.code(script.id)
+        libraries = "".join(f";{code.libraries[url]}\n;" for url in script.requires)
+        body = f"//{code.source}" if code.source.startswith("#!") else code.source
+        return (
+            f"(function () {{{libraries}return (async function () {{{body}\n}}).call(this);}})\n"
+            f"//# sourceURL=catcron-{script.id}.user.js"
+        )
+
+    def _crontab_task_id(self, script: Script) -> str | None:
+        record = self._store.tasks.with_key(script.id, CRONTAB_KEY)
+        return record.task.id if record else None
+
+    def _load(self) -> None:
+        self._by_token = self._store.scripts.by_token()
+        self._tokens = {script.id: token for token, script in self._by_token.items()}
+        disabled = {script.id for script in self._by_token.values() if not script.enabled}
+        self._scheduler.planner.disabled_scripts = disabled
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -1,0 +1,94 @@
+"""Turning `@match`, `@include` and their opposites into rules that any browser follows."""
+
+import fnmatch
+import re
+from typing import NamedTuple
+
+from catcron.protocol.scripts import Sites
+
+_EVERYWHERE = "*://*/*"
+_PATTERN = re.compile(
+    r"(?P<scheme>\*|http\*|https?)://"
+    r"(?P<host>\*|\[[0-9a-f:]+\]|(?P<subdomains>\*\.)?(?P<name>[\w.-]+?)(?P<any_tld>\.\*|\.tld)?)"
+    r"(?::(?P<port>\*|\d+))?(?P<path>/\S*)",
+    re.IGNORECASE,
+)
+# `example.*` is example.com or example.co.jp, but not example.someone-else.com.
+_ANY_TLD = r"(?:\.(?:com?|org?|net?|ac|gov?|edu))?\.[a-z]{2,}"
+
+
+class Rule(NamedTuple):
+    regex: str
+    pattern: str | None = None
+    glob: str | None = None
+
+
+def match_rule(text: str) -> Rule:
+    """Read a match pattern. Raises ValueError with the cause."""
+    parts = _PATTERN.fullmatch(_EVERYWHERE if text in ("<all_urls>", "*") else text)
+    if not parts:
+        raise ValueError("it is not an http(s) match pattern such as https://example.com/*")
+    scheme = "*" if "*" in parts["scheme"] else parts["scheme"].lower()
+    if parts["name"]:
+        name = parts["name"].encode("idna").decode().lower()
+        host = f"{'*.' if parts['subdomains'] else ''}{name}"
+        host_regex = (r"(?:[^/]+\.)?" if parts["subdomains"] else "") + _literal(name)
+        host_regex += _ANY_TLD if parts["any_tld"] else ""
+    else:
+        host = parts["host"].lower()
+        host_regex = "[^/]+" if host == "*" else _literal(host)
+    port = parts["port"] or "*"
+    # A browser leaves the default port out of an address.
+    port_regex = r"(?::\d+)?" if port == "*" else f"(?::{port}){'?' * (port in ('80', '443'))}"
+    path = _as_browsers_write(parts["path"])
+    regex = f"^{scheme.replace('*', 'https?')}://{host_regex}{port_regex}{_wildcards(path)}$"
+    if parts["any_tld"]:
+        return Rule(regex, glob=f"*://{host.replace('*.', '*')}.*")
+    return Rule(regex, pattern=f"{scheme}://{host}{path}")
+
+
+def include_rule(text: str) -> Rule:
+    """Read a glob, or a regular expression between slashes. Raises ValueError with the cause."""
+    if expression := re.fullmatch(r"/(.+)/i?", text):
+        return Rule(expression[1], pattern=_EVERYWHERE)
+    if not re.match(r"\*|https?(\*|:)", text, re.IGNORECASE):
+        raise ValueError("it can match no address, because it does not start with http or *")
+    if _PATTERN.fullmatch(text) and ".tld/" in text:
+        return match_rule(text)
+    text = _as_browsers_write(text)
+    # Browsers' globs are case-sensitive, and `?` in them is any one character.
+    return Rule(f"^{_wildcards(text)}/?$", glob=re.sub("[A-Z]", "?", text).rstrip("*") + "*")
+
+
+def combine(included: list[Rule], excluded: list[Rule]) -> Sites:
+    return Sites(
+        patterns=sorted({rule.pattern for rule in included if rule.pattern}),
+        globs=sorted({rule.glob for rule in included if rule.glob}),
+        include=[rule.regex for rule in included],
+        exclude=[rule.regex for rule in excluded],
+    )
+
+
+def may_be_injected(sites: Sites, url: str) -> bool:
+    """Roughly what the browser decides from the patterns and globs."""
+    portless = re.sub(r"^(\w+://[^/]*?):\d+/", r"\1/", url)
+    patterns = [*sites.patterns, *(pattern.replace("://*.", "://") for pattern in sites.patterns)]
+    return any(fnmatch.fnmatchcase(portless, pattern) for pattern in patterns) or any(
+        fnmatch.fnmatchcase(url, glob) for glob in sites.globs
+    )
+
+
+def _as_browsers_write(text: str) -> str:
+    """Without a fragment, and with other scripts' letters percent-encoded."""
+    return "".join(
+        letter if letter.isascii() else "".join(f"%{byte:02X}" for byte in letter.encode())
+        for letter in text.partition("#")[0]
+    )
+
+
+def _wildcards(text: str) -> str:
+    return ".*".join(map(_literal, re.split(r"\*+", text)))
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[\\^$.*+?()[\]{}|]", r"\\\g<0>", text)

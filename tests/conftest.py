@@ -1,0 +1,40 @@
+import contextlib
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.host import Home
+from tests.support.site import Site
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _keep_out_of_the_real_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "own-home"))
+    for name in ("CATCRON_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "ANTHROPIC_API_KEY"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def home(tmp_path):
+    with contextlib.closing(Home(tmp_path / "home")) as home:
+        yield home
+
+
+@pytest.fixture
+def host(home):
+    return home.host()
+
+
+@pytest.fixture
+def site():
+    with contextlib.closing(Site()) as site:
+        yield site

@@ -1,0 +1,214 @@
+"""A real `catcron-host` in a temporary home, driven with framing that shares no code with it."""
+
+import contextlib
+import itertools
+import json
+import os
+import queue
+import struct
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import Future
+from pathlib import Path
+
+import psutil
+
+BIN = Path(sys.executable).parent
+ROOT = Path(__file__).parents[2]
+YEARLY = "0 0 1 1 *"
+
+
+class Refused(Exception):
+    def __init__(self, error):
+        super().__init__(error["message"])
+        self.number = error["code"]
+        self.code = error["data"]["code"]
+
+
+def until(probe, seconds=30):
+    """The first true value of `probe`. The limit only keeps a failure from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := probe()):
+        assert time.monotonic() < deadline, "what the test waited for never happened"
+        time.sleep(0.02)
+    return value
+
+
+def userscript(name, *header, body=""):
+    lines = "".join(f"// {line}\n" for line in (f"@name {name}", *header))
+    return f"// ==UserScript==\n{lines}// ==/UserScript==\n{body}"
+
+
+class Home:
+    """A user's machine: a HOME, an environment, and every process started with it."""
+
+    def __init__(self, path):
+        self.path = Path(path)
+        self.path.mkdir(parents=True, exist_ok=True)
+        self.state = self.path / "state"
+        self.env = {
+            "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+            "HOME": str(self.path),
+            "CATCRON_HOME": str(self.state),
+            "LANG": "C.UTF-8",
+            "TZ": "UTC",
+            # No test may reach the real keyring.
+            "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+        }
+        self._hosts = []
+
+    def host(self, *arguments):
+        self._hosts.append(Host(self.env, *arguments))
+        return self._hosts[-1]
+
+    def catcron(self, *arguments, check=True, **options):
+        command = [BIN / "catcron", *map(str, arguments)]
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True, **options)
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def processes(self, containing=""):
+        found = []
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error):
+                is_ours = process.environ().get("HOME") == str(self.path)
+                if is_ours and containing in " ".join(process.cmdline()):
+                    found.append(process)
+        return found
+
+    def close(self):
+        # Again, because a host that is still starting may leave an engine behind.
+        while processes := self.processes():
+            for process in processes:
+                with contextlib.suppress(psutil.Error):
+                    process.kill()
+            time.sleep(0.01)
+        for host in self._hosts:
+            host.close()
+
+
+class Host:
+    def __init__(self, env, *arguments):
+        self.process = subprocess.Popen(
+            [BIN / "catcron-host", *arguments],
+            env=env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        self.largest_frame = 0
+        # Everything from the host that is not the answer to one of our requests.
+        self.inbox = queue.Queue()
+        self._ids = itertools.count(1)
+        self._answers = {}
+        self._ended = False
+        self._writing = threading.Lock()
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def write(self, data):
+        with self._writing:
+            self.process.stdin.write(data)
+            self.process.stdin.flush()
+
+    def send(self, message):
+        payload = message if isinstance(message, bytes) else json.dumps(message).encode()
+        self.write(struct.pack("=I", len(payload)) + payload)
+
+    def begin(self, method, /, **params):
+        request_id = next(self._ids)
+        answer = self._answers[request_id] = Future()
+        if self._ended:
+            raise ConnectionError("the host has exited")
+        self.send({"jsonrpc": "2.0", "id": request_id, "method": method, "params": params})
+        return answer
+
+    def call(self, method, /, **params):
+        return self.begin(method, **params).result(60)
+
+    def expect(self, method=None):
+        """The next message with this method, or with none the next stray error."""
+        while (message := self.inbox.get(timeout=30)).get("method") != method:
+            pass
+        return message
+
+    def reply(self, request, result=None):
+        self.send({"jsonrpc": "2.0", "id": request["id"], "result": result})
+
+    def fail(self, request, message, code=None):
+        error = {"code": -32000, "message": message, "data": {"code": code}}
+        self.send({"jsonrpc": "2.0", "id": request["id"], "error": error})
+
+    def create(self, name="task", **options):
+        return self.call(
+            "task.create", **{"name": name, "crontab": YEARLY, "mode": "event"} | options
+        )
+
+    def runs(self, task):
+        return self.call("task.listRuns", id=task["id"], limit=500)
+
+    def run(self, task):
+        """Run a task now, and return that run once it has ended."""
+        earlier = {run["id"] for run in self.runs(task)[:1]}
+        self.call("task.runNow", id=task["id"])
+        return until(
+            lambda: (run := self.runs(task)[0])["id"] not in earlier and "endtime" in run and run,
+            seconds=90,
+        )
+
+    def install(self, name, *header, body=""):
+        installed = self.call("script.install", source=userscript(name, *header, body=body))
+        return Page(self, installed, "page")
+
+    def close(self):
+        with contextlib.suppress(BrokenPipeError):
+            self.process.stdin.close()
+        status = self.process.wait(60)
+        self._reader.join()
+        self.process.stdout.close()
+        return status
+
+    def _read(self):
+        pieces = []
+        while len(header := self.process.stdout.read(4)) == 4:
+            (length,) = struct.unpack("=I", header)
+            self.largest_frame = max(self.largest_frame, length)
+            if len(payload := self.process.stdout.read(length)) < length:
+                break
+            message = json.loads(payload)
+            if message.get("method") == "chunk":
+                pieces.append(message["params"]["data"])
+                if not message["params"]["last"]:
+                    continue
+                message, pieces = json.loads("".join(pieces)), []
+            self._route(message)
+        self._ended = True
+        while self._answers:
+            self._answers.popitem()[1].set_exception(ConnectionError("the host has exited"))
+
+    def _route(self, message):
+        answer = "method" not in message and self._answers.pop(message["id"], None)
+        if not answer:
+            self.inbox.put(message)
+        elif "error" in message:
+            answer.set_exception(Refused(message["error"]))
+        else:
+            answer.set_result(message["result"])
+
+
+class Page:
+    """An installed script in one page, calling as the shim would for it."""
+
+    def __init__(self, host, script, context):
+        self.host, self.script, self.context = host, script, context
+
+    def begin(self, method, /, **params):
+        wrapped = {"token": self.script["token"], "context": self.context, "params": params}
+        return self.host.begin("script.call", method=method, **wrapped)
+
+    call = Host.call
+    create = Host.create
+
+    def elsewhere(self, context, host=None):
+        return Page(host or self.host, self.script, context)
