@@ -1,0 +1,32 @@
+"""`catcron serve` and `catcron stop`."""
+
+import os
+
+import typer
+
+from catcron import paths
+from catcron.cli.output import note, say
+from catcron.setup import engine_control, service
+
+app = typer.Typer()
+
+
+@app.command()
+def serve() -> None:
+    """Run the engine in the foreground, so that tasks run with the browser closed."""
+    from catcron.engine.server import run_engine  # Costly, and no other command needs it.
+
+    engine_control.take_over(note)
+    note(f"Serving as pid {os.getpid()} until Ctrl-C or `catcron stop`. Log: {paths.log_file()}")
+    run_engine(persistent=True)
+
+
+@app.command()
+def stop() -> None:
+    """Stop the engine. Runs in progress end as errors."""
+    if not engine_control.stop():
+        say("The engine is not running.")
+        return
+    say("Stopped the engine. A browser that is attached starts a new one.")
+    if service.is_installed():
+        say("The login service starts it again at the next login, or on `catcron service install`.")

@@ -1,0 +1,38 @@
+"""What the user hands a command: files, JSON and answers."""
+
+import sys
+from pathlib import Path
+
+import msgspec
+import typer
+
+from catcron.protocol import messages
+from catcron.protocol.errors import CatcronError
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8")
+    except UnicodeDecodeError as error:
+        raise CatcronError(
+            "invalidParams", f"{path} is not UTF-8 text (byte {error.start}); save it as UTF-8"
+        ) from None
+
+
+def checked_json(text: bytes) -> msgspec.Raw:
+    """JSON that can go into a request as it stands."""
+    messages.decode(text, object)
+    return msgspec.Raw(text)
+
+
+def given(**params: object) -> dict[str, object]:
+    return {name: value for name, value in params.items() if value is not None}
+
+
+def confirm(question: str) -> None:
+    if not sys.stdin.isatty():
+        raise CatcronError(
+            "forbidden", "this needs your confirmation: run it in a terminal, or add --yes"
+        )
+    if not typer.confirm(question, err=True):
+        raise CatcronError("forbidden", "nothing was changed")

@@ -1,0 +1,86 @@
+"""`catcron install`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, get_args
+
+import typer
+
+from catcron.cli.output import say, warn
+from catcron.setup import engine_control, extension, registration, service
+from catcron.setup.browsers import Family, known_browsers
+from catcron.setup.installation import SetupError
+
+app = typer.Typer()
+
+_STEPS: dict[Family, list[str]] = {
+    "chromium": [
+        "In Chromium and its kin:",
+        "  1. Open chrome://extensions and switch on Developer mode.",
+        "  2. Choose “Load unpacked” and pick {folder}",
+        "  3. Open catcron's Details and switch on “Allow user scripts”.",
+    ],
+    "firefox": [
+        "In Firefox:",
+        "  1. Open about:debugging#/runtime/this-firefox.",
+        "  2. Choose “Load Temporary Add-on” and pick {folder}/manifest.json",
+        "  3. Open catcron's page from its toolbar button and allow user scripts.",
+        "  A temporary add-on lasts until Firefox closes; docs/install.md says how to keep it.",
+    ],
+}
+
+
+@app.command()
+def install(
+    user_data_dir: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", file_okay=False, help="Only this Chromium profile folder."),
+    ] = None,
+) -> None:
+    """Register the host with each browser found. Run it again after an upgrade."""
+    if user_data_dir:
+        places = [registration.profile_place(Path(os.path.abspath(user_data_dir)))]
+    else:
+        places = registration.places_in_use()
+        _warn_of_confined_browsers()
+    for place in places:
+        registration.register(place)
+        say(f"{place.browser}: wrote {place.file}")
+    if not places:
+        warn("no browser was found. Install one and run this again, or give --user-data-dir.")
+    _replace_old_engine()
+    for family in get_args(Family):
+        if any(place.family == family for place in places) or extension.folder(family).exists():
+            _show_steps(family)
+
+
+def _warn_of_confined_browsers() -> None:
+    for browser in known_browsers():
+        for kind in browser.confinements():
+            warn(f"{browser.name} as a {kind} is sandboxed; see `catcron doctor`")
+
+
+def _replace_old_engine() -> None:
+    hello = engine_control.ask_if_running("hello")
+    if hello and engine_control.is_this_build(hello):
+        return
+    if hello:
+        engine_control.stop()
+        say(f"Stopped the engine of another installation (version {hello['version']}).")
+    if service.is_installed():
+        try:
+            service.manager().restart()
+        except SetupError as error:
+            warn(f"the login service was not restarted: {error}")
+        else:
+            say("Restarted the login service.")
+
+
+def _show_steps(family: Family) -> None:
+    has_changed = extension.folder(family).exists() and extension.stale_files(family)
+    folder = extension.unpack(family)
+    say()
+    for step in _STEPS[family]:
+        say(step.format(folder=folder))
+    if has_changed:
+        say("  The extension has changed: if it is already loaded, reload it there.")

@@ -1,0 +1,155 @@
+"""`catcron task`: looking at tasks, and switching them."""
+
+from typing import Annotated, Any
+
+import typer
+
+from catcron.cli.output import (
+    AsJson,
+    local_time,
+    print_fields,
+    print_json,
+    print_table,
+    say,
+    say_text,
+)
+from catcron.protocol.errors import clip
+from catcron.setup.engine_control import ask
+
+app = typer.Typer(help="Scheduled tasks and their runs.", no_args_is_help=True)
+
+Reference = Annotated[str, typer.Argument(metavar="TASK", help="A name, an id or its start.")]
+
+ID_SHOWN = 8
+
+
+def resolve(reference: str) -> Any:
+    return ask("task.resolve", {"reference": reference})
+
+
+def next_run(task: dict[str, Any]) -> str:
+    return local_time(task.get("nextruntime")) or ("script off" if task["enabled"] else "paused")
+
+
+@app.command("list")
+def list_tasks(as_json: AsJson = False) -> None:
+    """List every task."""
+    tasks = ask("task.list")
+    if as_json:
+        return print_json(tasks)
+    if not tasks:
+        return say("No tasks. A userscript makes them, and so does `catcron task add`.")
+    rows = [
+        (
+            t["id"][:ID_SHOWN],
+            t["name"],
+            t["mode"],
+            t["crontab"],
+            next_run(t),
+            t.get("lastRunStatus"),
+        )
+        for t in tasks
+    ]
+    headings = ("ID", "NAME", "MODE", "CRONTAB", "NEXT RUN", "LAST RUN")
+    return print_table(headings, rows, wrap=("NAME", "CRONTAB"))
+
+
+@app.command()
+def show(reference: Reference, as_json: AsJson = False) -> None:
+    """Show a task's options and state."""
+    task = resolve(reference)
+    if as_json:
+        return print_json(task)
+    scripts = {script["id"]: script["name"] for script in ask("script.list")}
+    skills, watch = task.get("skills"), task.get("watch", {})
+    last_run = (local_time(task.get("lastruntime")), task.get("lastRunStatus"))
+    print_fields(
+        {
+            "name": task["name"],
+            "id": task["id"],
+            "key": task.get("key"),
+            "script": scripts.get(task.get("scriptId")),
+            "mode": task["mode"],
+            "crontab": task["crontab"],
+            "schedule": ask("cron.describe", {"crontab": task["crontab"]}),
+            "timezone": task.get("timezone"),
+            "next run": next_run(task),
+            "paused because": task.get("pausedReason"),
+            "last run": ", ".join(filter(None, last_run)),
+            "last error": task.get("lastRunError"),
+            "notify": "yes" if task["notify"] else "no",
+            "catch up": "yes" if task["catchUp"] else "no",
+            "timeout": f"{task['timeoutSeconds']} s",
+            "model": task.get("modelId"),
+            "skills": ", ".join(skills) if isinstance(skills, list) else skills,
+            "max iterations": task.get("maxIterations"),
+            "tokens a day": task.get("dailyTokenLimit"),
+            "watch": watch.get("url"),
+            "selector": watch.get("selector"),
+        }
+    )
+    if task.get("prompt"):
+        say()
+        say_text(task["prompt"])
+    return None
+
+
+@app.command()
+def runs(
+    reference: Reference,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """List a task's runs, newest first."""
+    found = ask("task.listRuns", {"id": resolve(reference)["id"], "limit": limit})
+    if as_json:
+        return print_json(found)
+    if not found:
+        return say("It has not run yet.")
+    headings = ("STARTED", "STATUS", "TOOK", "TOKENS", "OUTCOME")
+    return print_table(headings, map(_run_row, found), wrap=("OUTCOME",))
+
+
+@app.command()
+def pause(reference: Reference) -> None:
+    """Take a task off its schedule."""
+    task = ask("task.update", {"id": resolve(reference)["id"], "changes": {"enabled": False}})
+    say(f"Paused “{task['name']}”.")
+
+
+@app.command()
+def resume(reference: Reference) -> None:
+    """Put a task back on its schedule."""
+    task = ask("task.update", {"id": resolve(reference)["id"], "changes": {"enabled": True}})
+    say(f"Resumed “{task['name']}”. Next run: {next_run(task)}.")
+
+
+@app.command()
+def cancel(reference: Reference) -> None:
+    """End a task's run that is waiting or in progress."""
+    task = resolve(reference)
+    if ask("task.cancel", {"id": task["id"]}):
+        say(f"Cancelled the run of “{task['name']}”.")
+    else:
+        say(f"“{task['name']}” has no run to cancel.")
+
+
+@app.command()
+def remove(reference: Reference) -> None:
+    """Remove a task and its runs."""
+    task = resolve(reference)
+    ask("task.remove", {"id": task["id"]})
+    say(f"Removed “{task['name']}”.")
+    if "scriptId" in task:
+        say("Its script may create it again; `catcron task pause` is what lasts.")
+
+
+def _run_row(run: dict[str, Any]) -> tuple[object, ...]:
+    has_ended = run["status"] in ("success", "error") and "starttime" in run
+    return (
+        local_time(run.get("starttime")),
+        run["status"],
+        f"{(run['endtime'] - run['starttime']) / 1000:.1f} s" if has_ended else None,
+        f"{sum(run['usage'].values()):,}" if "usage" in run else None,
+        run.get("error") or clip(" ".join(run.get("result", "").split()), 120),
+    )

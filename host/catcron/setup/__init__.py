@@ -1,0 +1,1 @@
+"""Fitting catcron into a machine: browsers, the extension, the login service, and checks."""

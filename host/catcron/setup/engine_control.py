@@ -1,0 +1,109 @@
+"""Reaching the engine, stopping it, and taking its place."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from catcron import __version__, link, paths
+from catcron.protocol.client import Client
+from catcron.protocol.errors import CatcronError
+from catcron.setup.installation import SetupError
+
+RUN_GRACE_SECONDS = 60
+# Well inside the pause that a browser makes before it reconnects.
+_POLL_SECONDS = 0.005
+
+
+@contextmanager
+def connected() -> Iterator[Client]:
+    """A client of the engine, which is started if need be."""
+    connection = link.connect_or_start()
+    try:
+        yield Client(connection, connection)
+    finally:
+        os.close(connection)
+
+
+def ask(method: str, params: object = None) -> Any:
+    with connected() as engine:
+        return engine.call(method, params or {})
+
+
+def ask_if_running(method: str) -> Any:
+    """The answer, or None if there is no engine. One that is starting or ending is waited for."""
+    deadline = time.monotonic() + link.START_SECONDS
+    while _is_locked():
+        if (connection := link.connect()) is not None:
+            try:
+                return Client(connection, connection).call(method)
+            except CatcronError as error:
+                if error.code != "disconnected":
+                    raise
+            finally:
+                os.close(connection)
+        _pause_before(deadline)
+    return None
+
+
+def is_this_build(hello: dict[str, Any]) -> bool:
+    return (hello["version"], hello.get("build")) == (__version__, paths.build_stamp())
+
+
+def stop() -> bool:
+    """Return once the engine has gone. False if there was none."""
+    hello = ask_if_running("hello")
+    if hello is None:
+        return False
+    ask_if_running("engine.stop")
+    deadline = time.monotonic() + link.START_SECONDS
+    while (current := ask_if_running("hello")) and current["pid"] == hello["pid"]:
+        _pause_before(deadline)
+    return True
+
+
+def take_over(tell: Callable[[str], None]) -> int:
+    """The engine's lock, taken from an on-demand engine if one has it."""
+    while (lock := link.take_lock()) is None:
+        hello = ask_if_running("hello")
+        if hello is None:
+            continue
+        if hello.get("persistent"):
+            raise SetupError(
+                f"another `catcron serve` is running (pid {hello['pid']}); `catcron stop` ends it"
+            )
+        _let_runs_finish(tell)
+        stop()
+    return lock
+
+
+def _let_runs_finish(tell: Callable[[str], None]) -> None:
+    deadline = time.monotonic() + RUN_GRACE_SECONDS
+    if running := _runs_in_progress():
+        tell(f"Waiting up to {RUN_GRACE_SECONDS} s for runs in progress ({running}).")
+    while _runs_in_progress() and time.monotonic() < deadline:
+        time.sleep(0.1)
+
+
+def _runs_in_progress() -> int:
+    with suppress(CatcronError):  # An engine whose database will not open runs nothing.
+        if status := ask_if_running("engine.status"):
+            return int(status["running"])
+    return 0
+
+
+def _is_locked() -> bool:
+    if not os.path.exists(paths.lock_file()):
+        return False
+    if (lock := link.take_lock()) is not None:
+        os.close(lock)
+    return lock is None
+
+
+def _pause_before(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise SetupError(
+            f"the engine neither answers nor exits; end the process that holds {paths.lock_file()}"
+        )
+    time.sleep(_POLL_SECONDS)
