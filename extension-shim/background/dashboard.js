@@ -1,0 +1,68 @@
+/** The extension's own pages, which call as the user, and the toolbar badge. */
+
+import { ignore } from "./errors.js";
+import * as host from "./host.js";
+import { post, reply } from "./ports.js";
+
+// The badge's question looks at every task, so a busy engine is not asked at each change.
+const BADGE_DELAY_MS = 2000;
+
+/** @type {Set<chrome.runtime.Port>} */
+const viewers = new Set();
+/** @type {{connected?: boolean, error?: string, hostVersion?: string, userScriptsAllowed?: boolean}} */
+const state = {};
+let badgeIsDue = false;
+
+export const family = chrome.offscreen ? "chromium" : "firefox";
+
+/** @param {string} route */
+export function openDashboard(route) {
+  return chrome.tabs.create({ url: chrome.runtime.getURL(`ui/dashboard.html#${route}`) });
+}
+
+/** @param {typeof state} changes */
+export function setState(changes) {
+  Object.assign(state, changes);
+  // Until both are known, a page would show a fault that may not be there.
+  if (state.connected === undefined || state.userScriptsAllowed === undefined) return;
+  for (const viewer of viewers) post(viewer, { event: "state", state: { ...state, family } });
+  refreshBadge();
+}
+
+/**
+ * @param {chrome.runtime.Port} port
+ * @param {() => void} recheck
+ */
+export function acceptViewer(port, recheck) {
+  viewers.add(port);
+  port.onDisconnect.addListener(() => {
+    ignore(chrome.runtime.lastError);
+    viewers.delete(port);
+  });
+  port.onMessage.addListener((message) => {
+    if (message.recheck) recheck();
+    else reply(port, message.id, host.request(message.method, message.params));
+  });
+  recheck();
+}
+
+function refreshBadge() {
+  if (badgeIsDue) return;
+  badgeIsDue = true;
+  setTimeout(async () => {
+    badgeIsDue = false;
+    const isSetUp = state.connected && state.userScriptsAllowed;
+    const summary = isSetUp && (await host.request("task.summary").catch(ignore));
+    const urgent = summary ? summary.failing.total : "!";
+    const count = urgent || summary.waiting.total;
+    await chrome.action.setBadgeBackgroundColor({ color: urgent ? "#c62828" : "#8a5a00" });
+    await chrome.action.setBadgeText({ text: count > 999 ? "999+" : `${count || ""}` });
+  }, BADGE_DELAY_MS);
+}
+
+host.serve({
+  changed() {
+    for (const viewer of viewers) post(viewer, { event: "changed" });
+    refreshBadge();
+  },
+});

@@ -1,0 +1,118 @@
+/** JSON-RPC with the native host, over a connection that is made again whenever it ends. */
+
+import { asFailure, CodedError } from "./errors.js";
+
+const HOST_NAME = "catcron.host";
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 15_000;
+
+/** @type {Map<string, (params: any) => unknown>} */
+const handlers = new Map();
+/** @type {Map<number, PromiseWithResolvers<any>>} */
+const awaited = new Map();
+/** @type {chrome.runtime.Port | undefined} */
+let port;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let retryTimer;
+let retryMs = FIRST_RETRY_MS;
+let lastId = 0;
+
+/** Fires `open` on each new connection, before anything else is sent, and `close` at its end. */
+export const connection = new EventTarget();
+
+/** @param {Record<string, (params: any) => unknown>} methods What the host may ask. */
+export function serve(methods) {
+  for (const [method, handler] of Object.entries(methods)) handlers.set(method, handler);
+}
+
+/**
+ * @param {string} method
+ * @param {unknown} [params]
+ * @returns {Promise<any>}
+ */
+export function request(method, params = {}) {
+  const line = connect();
+  const id = ++lastId;
+  const reply = Promise.withResolvers();
+  try {
+    line.postMessage({ jsonrpc: "2.0", id, method, params });
+    awaited.set(id, reply);
+  } catch (error) {
+    reply.reject(error);
+  }
+  return reply.promise;
+}
+
+/**
+ * Tell the present connection something. A later one would have no use for it.
+ * @param {string} method
+ * @param {unknown} params
+ */
+export function notify(method, params) {
+  port?.postMessage({ jsonrpc: "2.0", method, params });
+}
+
+export function connect() {
+  if (port) return port;
+  clearTimeout(retryTimer);
+  const line = chrome.runtime.connectNative(HOST_NAME);
+  port = line;
+  let chunks = "";
+  line.onMessage.addListener((message) => {
+    retryMs = FIRST_RETRY_MS;
+    if (message.method !== "chunk") return receive(line, message);
+    chunks += message.params.data;
+    if (!message.params.last) return;
+    const whole = JSON.parse(chunks);
+    chunks = "";
+    receive(line, whole);
+  });
+  line.onDisconnect.addListener(() => {
+    // Firefox puts the cause on the port.
+    const cause = Reflect.get(line, "error") ?? chrome.runtime.lastError;
+    disconnected(cause?.message ?? "The native host has exited.");
+  });
+  connection.dispatchEvent(new Event("open"));
+  return line;
+}
+
+/** @param {string} cause */
+function disconnected(cause) {
+  port = undefined;
+  const error = new CodedError("disconnected", `catcron's host is not connected: ${cause}`);
+  for (const reply of awaited.values()) reply.reject(error);
+  awaited.clear();
+  connection.dispatchEvent(new CustomEvent("close", { detail: cause }));
+  retryTimer = setTimeout(connect, retryMs);
+  retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+}
+
+/**
+ * @param {chrome.runtime.Port} line
+ * @param {any} message
+ */
+function receive(line, { id, method, params, result, error }) {
+  if (method) return void answer(line, id, method, params);
+  if (error) awaited.get(id)?.reject(new CodedError(error.data.code, error.message));
+  else awaited.get(id)?.resolve(result);
+  awaited.delete(id);
+}
+
+/**
+ * @param {chrome.runtime.Port} line
+ * @param {number | undefined} id
+ * @param {string} method
+ * @param {unknown} params
+ */
+async function answer(line, id, method, params) {
+  let body;
+  try {
+    const handler = handlers.get(method);
+    if (!handler) throw new CodedError("methodNotFound", `the extension has no method ${method}`);
+    body = { result: (await handler(params)) ?? null };
+  } catch (error) {
+    const { code, message } = asFailure(error);
+    body = { error: { code: -32000, message, data: { code } } };
+  }
+  if (id !== undefined && line === port) line.postMessage({ jsonrpc: "2.0", id, ...body });
+}

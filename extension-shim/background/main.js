@@ -1,0 +1,78 @@
+/** The extension's background: it wires the browser's events to the parts that handle them. */
+
+import { acceptViewer, family, openDashboard, setState } from "./dashboard.js";
+import { asFailure } from "./errors.js";
+import * as host from "./host.js";
+import "./http.js";
+import "./notices.js";
+import { acceptScript, retryRefusedPages } from "./pages.js";
+import { isOwnPage } from "./ports.js";
+import { registerScripts, userScriptsAllowed } from "./registration.js";
+import { acceptKeeper, runInSandboxes } from "./sandboxes.js";
+import "./tabs.js";
+import { closeLeftovers } from "./work-tabs.js";
+
+let wasAllowed = false;
+
+/** @param {chrome.runtime.Port} port */
+function acceptPageScript(port) {
+  acceptScript(port, false);
+}
+
+/** Look again at what the user may have mended: the host, and the switch for user scripts. */
+async function recheck() {
+  host.connect();
+  // This event does not exist until user scripts are allowed. Adding a listener twice is harmless.
+  chrome.runtime.onUserScriptConnect?.addListener(acceptPageScript);
+  const allowed = await userScriptsAllowed();
+  if (allowed && !wasAllowed) await registerScripts();
+  wasAllowed = allowed;
+  setState({ userScriptsAllowed: allowed });
+}
+
+async function attach() {
+  try {
+    const [{ version }] = await Promise.all([
+      host.request("browser.attach", { browser: family }),
+      host.request("changes.watch"),
+    ]);
+    setState({ connected: true, hostVersion: version, error: undefined });
+  } catch (error) {
+    const { code, message } = asFailure(error);
+    if (code !== "disconnected") setState({ connected: false, error: message });
+  }
+}
+
+host.connection.addEventListener("open", attach);
+host.connection.addEventListener("close", (event) => {
+  setState({ connected: false, error: /** @type {CustomEvent<string>} */ (event).detail });
+});
+
+host.serve({
+  /** @param {{scripts: Injection[]}} params */
+  "scripts.sync": ({ scripts }) => {
+    retryRefusedPages();
+    runInSandboxes(scripts.filter(({ script }) => script.background));
+    return registerScripts(scripts.filter(({ script }) => !script.background));
+  },
+});
+
+chrome.runtime.onConnect.addListener((port) => {
+  if (!isOwnPage(port)) port.disconnect();
+  else if (port.name === "ui") acceptViewer(port, recheck);
+  else if (port.name === "keeper") acceptKeeper(port);
+  else acceptScript(port, true);
+});
+
+chrome.runtime.onInstalled.addListener(async ({ reason }) => {
+  if (reason === "install" && !(await userScriptsAllowed())) openDashboard("/setup");
+});
+
+chrome.runtime.onStartup.addListener(recheck);
+chrome.permissions.onAdded.addListener(recheck);
+// Nothing is scheduled by this alarm. It revives a worker that died with no page to wake it.
+chrome.alarms.onAlarm.addListener(recheck);
+chrome.alarms.create("revive", { periodInMinutes: 0.5 });
+
+closeLeftovers();
+recheck();

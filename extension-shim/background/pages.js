@@ -1,0 +1,163 @@
+/** The scripts that are running: their calls go to the host, and triggers come back. */
+
+import { CodedError, ignore } from "./errors.js";
+import * as host from "./host.js";
+import { post, reply } from "./ports.js";
+
+// A page that is frozen or stuck loses the trigger to another after this long.
+const CLAIM_MS = 2000;
+
+/**
+ * @typedef {object} Offer
+ * @property {{taskId: string}} trigger
+ * @property {PromiseWithResolvers<void>} outcome
+ * @property {ReturnType<typeof setTimeout>} timer
+ * @property {boolean} claimed
+ */
+
+/** @type {Map<string, Page>} */
+const pages = new Map();
+let lastOffer = 0;
+
+class Page {
+  context = crypto.randomUUID();
+  /** @type {Map<number, Offer>} */
+  offers = new Map();
+  token = "";
+  revision = "";
+  refused = false;
+
+  /**
+   * @param {chrome.runtime.Port} port
+   * @param {boolean} background
+   */
+  constructor(port, background) {
+    this.port = port;
+    this.background = background;
+  }
+
+  /** @param {FromScript} message */
+  receive(message) {
+    if (message.type === "open" && !pages.has(this.context)) {
+      this.token = message.token;
+      this.revision = message.revision;
+      host.connect();
+      pages.set(this.context, this);
+      this.open();
+    } else if (message.type === "call") {
+      // The only way from a script to the host. The host checks the token and the grants.
+      const { token, revision, context } = this;
+      const { method, params } = message;
+      const answer = host.request("script.call", { token, revision, context, method, params });
+      reply(this.port, message.id, answer);
+    } else if (message.type === "claim") {
+      this.grant(message.offer);
+    } else if (message.type === "decline") {
+      this.withdraw(message.offer);
+    } else if (message.type === "done") {
+      const outcome = this.offers.get(message.offer)?.outcome;
+      if (message.error === undefined) outcome?.resolve();
+      else outcome?.reject(new Error(String(message.error)));
+    }
+  }
+
+  open() {
+    const { context, token, background } = this;
+    const { url, tab, frameId, documentId } = this.port.sender ?? {};
+    const place = background
+      ? {}
+      : { url, tabId: tab?.id, documentId: frameId ? null : documentId };
+    this.refused = false;
+    host.request("context.open", { context, token, background, ...place }).catch(() => {
+      this.refused = true;
+    });
+  }
+
+  rejoin() {
+    this.open();
+    post(this.port, { type: "rejoin" });
+  }
+
+  /**
+   * The page calls nothing until we accept its claim, so an offer that we take back can never run.
+   * @param {{taskId: string}} trigger
+   */
+  offer(trigger) {
+    const offer = ++lastOffer;
+    /** @type {PromiseWithResolvers<void>} */
+    const outcome = Promise.withResolvers();
+    const timer = setTimeout(() => this.withdraw(offer), CLAIM_MS);
+    this.offers.set(offer, { trigger, outcome, timer, claimed: false });
+    post(this.port, { type: "offer", offer, taskId: trigger.taskId });
+    return outcome.promise.finally(() => {
+      clearTimeout(timer);
+      this.offers.delete(offer);
+    });
+  }
+
+  /** @param {number} number */
+  grant(number) {
+    const offer = this.offers.get(number);
+    // Too late, but the page is evidently awake: let it listen afresh.
+    if (!offer) return void post(this.port, { type: "rejoin" });
+    offer.claimed = true;
+    post(this.port, { type: "run", offer: number, trigger: offer.trigger });
+  }
+
+  /** @param {number} number */
+  withdraw(number) {
+    const offer = this.offers.get(number);
+    if (offer && !offer.claimed) offer.outcome.reject(notDelivered());
+  }
+
+  close() {
+    pages.delete(this.context);
+    for (const { claimed, outcome } of this.offers.values()) {
+      outcome.reject(
+        claimed ? new Error("the page closed or froze during the run") : notDelivered(),
+      );
+    }
+    // After those answers: the host counts a trigger that is still open at the close as failed.
+    setTimeout(() => host.notify("context.close", { context: this.context }));
+  }
+}
+
+function notDelivered() {
+  return new CodedError("notDelivered", "the page did not take the trigger");
+}
+
+/**
+ * @param {chrome.runtime.Port} port
+ * @param {boolean} background
+ */
+export function acceptScript(port, background) {
+  const page = new Page(port, background);
+  port.onMessage.addListener((message) => page.receive(message));
+  port.onDisconnect.addListener(() => {
+    ignore(chrome.runtime.lastError);
+    page.close();
+  });
+}
+
+/** Pages of a script that was disabled may be welcome again. */
+export function retryRefusedPages() {
+  for (const page of pages.values()) if (page.refused) page.rejoin();
+}
+
+host.connection.addEventListener("open", () => {
+  for (const page of pages.values()) page.rejoin();
+});
+
+host.connection.addEventListener("close", () => {
+  // The host has written these off, so they must not start now.
+  for (const page of pages.values()) for (const offer of page.offers.keys()) page.withdraw(offer);
+});
+
+host.serve({
+  "task.trigger": ({ context, trigger }) =>
+    pages.get(context)?.offer(trigger) ?? Promise.reject(notDelivered()),
+  "gm.valueChanged": ({ context, name, value }) => {
+    const page = pages.get(context);
+    if (page) post(page.port, { type: "value", name, value });
+  },
+});

@@ -1,0 +1,84 @@
+/** Keeping the browser's registered user scripts the same as the host's list. */
+
+import { asFailure, ignore } from "./errors.js";
+import * as host from "./host.js";
+
+const RUNTIME_FILES = [
+  "channel",
+  "listeners",
+  "agent",
+  "values",
+  "request",
+  "gm",
+  "run",
+  "page",
+].map((name) => ({ file: `userscript/${name}.js` }));
+// The runtime compiles a script itself, to see its syntax errors. It does so only in a world
+// that has messaging, so no script's code ever runs in the world that overflow scripts share.
+const WORLD_CSP = "script-src 'self' 'unsafe-eval'";
+// A registration needs one pattern even when globs do all the work.
+const NOWHERE = "https://catcron.invalid/";
+
+/** @type {Injection[] | undefined} */
+let wanted;
+let queue = Promise.resolve();
+
+/** Whether the user has allowed user scripts. Once switched off, the API stays but throws. */
+export async function userScriptsAllowed() {
+  try {
+    await chrome.userScripts.getScripts({ ids: ["probe"] });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {Injection[] | undefined} injections Those of the last call, if none are given. */
+export function registerScripts(injections = wanted) {
+  wanted = injections;
+  queue = queue.then(reconcile).catch(console.error);
+  return queue;
+}
+
+async function reconcile() {
+  const injections = wanted;
+  if (!injections || !(await userScriptsAllowed())) return;
+  const ids = new Set(injections.map(({ script }) => script.id));
+  const registered = new Map((await chrome.userScripts.getScripts()).map((old) => [old.id, old]));
+  const gone = [...registered.keys()].filter((id) => !ids.has(id));
+  if (gone.length) await chrome.userScripts.unregister({ ids: gone });
+  // Worlds persist, and only a hundred can be configured.
+  for (const { worldId } of await chrome.userScripts.getWorldConfigurations()) {
+    if (worldId && !ids.has(worldId)) await chrome.userScripts.resetWorldConfiguration(worldId);
+  }
+  for (const injection of injections) {
+    await register(injection, registered.get(injection.script.id)).catch((error) => {
+      const params = { message: `The browser refused the script: ${asFailure(error).message}` };
+      const call = { token: injection.token, method: "script.report", params };
+      host.request("script.call", call).catch(ignore);
+    });
+  }
+}
+
+/**
+ * @param {Injection} injection
+ * @param {chrome.userScripts.RegisteredUserScript | undefined} old
+ */
+async function register(injection, old) {
+  const { id, sites, runAt, noframes } = injection.script;
+  const code = `catcronRunInPage(${JSON.stringify(injection)});`;
+  await chrome.userScripts.configureWorld({ worldId: id, messaging: true, csp: WORLD_CSP });
+  if (old?.js?.at(-1)?.code === code) return;
+  if (old) await chrome.userScripts.unregister({ ids: [id] });
+  await chrome.userScripts.register([
+    {
+      id,
+      worldId: id,
+      js: [...RUNTIME_FILES, { code }],
+      matches: sites.patterns.length ? sites.patterns : [NOWHERE],
+      includeGlobs: sites.globs,
+      runAt,
+      allFrames: !noframes,
+    },
+  ]);
+}

@@ -1,0 +1,42 @@
+/** The hidden document that holds the `@background` scripts' frames. */
+
+import { ignore } from "./errors.js";
+import { post } from "./ports.js";
+
+const KEEPER = "sandbox/keeper.html";
+
+/** @type {Injection[] | undefined} */
+let wanted;
+/** @type {chrome.runtime.Port | undefined} */
+let keeper;
+
+/** @param {Injection[]} injections */
+export async function runInSandboxes(injections) {
+  wanted = injections;
+  if (keeper) post(keeper, wanted);
+  if (!chrome.offscreen) {
+    // Firefox's background is a page, and can hold the document itself.
+    if (wanted.length && !document.querySelector("iframe")) {
+      document.body.append(Object.assign(document.createElement("iframe"), { src: `/${KEEPER}` }));
+    }
+  } else if (wanted.length) {
+    const justification = "Runs @background userscripts in sandboxed frames.";
+    // It fails if the document is there already, as it is after the worker restarts.
+    await chrome.offscreen
+      .createDocument({ url: KEEPER, reasons: ["IFRAME_SCRIPTING"], justification })
+      .catch(ignore);
+  } else {
+    await chrome.offscreen.closeDocument().catch(ignore);
+  }
+}
+
+/** @param {chrome.runtime.Port} port */
+export function acceptKeeper(port) {
+  keeper = port;
+  if (wanted) post(port, wanted);
+  port.onDisconnect.addListener(() => {
+    if (keeper !== port) return;
+    keeper = undefined;
+    setTimeout(() => wanted && runInSandboxes(wanted), 1000);
+  });
+}

@@ -1,0 +1,53 @@
+/** Opening and closing the tabs that the host works in. */
+
+import { ignore } from "./errors.js";
+import * as host from "./host.js";
+
+/** @param {{hosts: string[] | null}} params With hosts, the tab can go to no others. */
+async function open({ hosts }) {
+  const url = "about:blank";
+  const tab = await chrome.tabs.create({ url, active: false }).catch(async () => {
+    // There is no window to put it in.
+    return (await chrome.windows.create({ url, state: "minimized" }))?.tabs?.[0];
+  });
+  const tabId = tab?.id;
+  if (tabId === undefined) throw new Error("the browser would not open a tab");
+  // Remembered across a restart of the worker, so that the tab is not left behind.
+  await chrome.storage.session.set({ [tabId]: true });
+  await chrome.tabs.update(tabId, { autoDiscardable: false, muted: true });
+  if (hosts) {
+    const condition = { tabIds: [tabId], excludedRequestDomains: hosts };
+    await chrome.declarativeNetRequest.updateSessionRules({
+      addRules: [
+        {
+          id: tabId,
+          action: { type: "block" },
+          condition: { ...condition, resourceTypes: ["main_frame"] },
+        },
+      ],
+    });
+  }
+  return tabId;
+}
+
+/** @param {{tabId: number}} params */
+function close({ tabId }) {
+  return chrome.tabs.remove(tabId).catch(ignore);
+}
+
+/** Close those of an earlier connection. The host that knew them has gone. */
+export async function closeLeftovers() {
+  const tabIds = Object.keys(await chrome.storage.session.get()).map(Number);
+  await Promise.all(tabIds.map((tabId) => close({ tabId })));
+}
+
+chrome.tabs.onRemoved.addListener(async (tabId) => {
+  if (!(await chrome.storage.session.get(`${tabId}`))[tabId]) return;
+  await chrome.storage.session.remove(`${tabId}`);
+  await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [tabId] });
+  // Not at once: the last messages of its pages must still be known to come from a work tab.
+  setTimeout(() => host.notify("tab.closed", { tabId }), 100);
+});
+
+host.connection.addEventListener("close", closeLeftovers);
+host.serve({ "tab.open": open, "tab.close": close });

@@ -1,0 +1,14 @@
+// Runs the one `@background` script that the keeper sends.
+
+addEventListener("message", function start({ source, data }) {
+  // A sibling frame can post here too, and an unsandboxed copy of this page would have our rights.
+  if (source !== parent || self.origin !== "null") return;
+  removeEventListener("message", start);
+  const channel = catcronChannel(data, (onMessage, onClose) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = (event) => (event.data ? onMessage(event.data) : onClose());
+    parent.postMessage("dial", "*", [port2]);
+    return { post: (message) => port1.postMessage(message), close: () => port1.close() };
+  });
+  catcronRun(data, channel);
+});

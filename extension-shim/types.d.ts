@@ -1,0 +1,52 @@
+/** Shapes that the shim's parts share. docs/protocol.md has the host's side. */
+
+interface Failure {
+  code: string;
+  message: string;
+}
+
+/** One script, as the host hands it over in `scripts.sync`. */
+interface Injection {
+  script: {
+    id: string;
+    name: string;
+    namespace: string;
+    version: string;
+    description: string;
+    revision: string;
+    matches: string[];
+    excludes: string[];
+    grants: string[];
+    connects: string[];
+    sites: { patterns: string[]; globs: string[]; include: string[]; exclude: string[] };
+    runAt: "document_start" | "document_end" | "document_idle";
+    noframes: boolean;
+    background: boolean;
+  };
+  token: string;
+  code: string;
+  crontabTaskId: string | null;
+}
+
+/** What a script says to the background. Anything may arrive, since scripts are not trusted. */
+type FromScript =
+  | { type: "open"; token: string; revision: string }
+  | { type: "call"; id: number; method: string; params: unknown }
+  | { type: "claim" | "decline"; offer: number }
+  | { type: "done"; offer: number; error?: string };
+
+type ToScript =
+  | { type: "reply"; id: number; result?: unknown; error?: Failure }
+  | { type: "offer"; offer: number; taskId: string }
+  | { type: "run"; offer: number; trigger: { taskId: string } }
+  | { type: "rejoin" }
+  | { type: "value"; name: string; value: string | null };
+
+/** A script's line to the background: a runtime port in a page, a message channel in a sandbox. */
+interface Line {
+  post(message: FromScript): void;
+  close(): void;
+}
+type Dial = (onMessage: (message: ToScript) => void, onClose: () => void) => Line;
+
+type Channel = ReturnType<typeof catcronChannel>;

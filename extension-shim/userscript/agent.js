@@ -1,0 +1,60 @@
+/**
+ * The namespaces of `CAT.agent`, by the grant that gives each.
+ * @param {Channel} channel
+ * @param {ReturnType<typeof catcronListeners>} listeners
+ * @returns {Record<string, Record<string, (...args: any[]) => Promise<unknown>>>}
+ */
+function catcronAgent({ call }, listeners) {
+  return {
+    task: {
+      create: (options) => call("task.create", options),
+      list: () => call("task.list"),
+      get: async (id) => (await call("task.get", { id })) ?? undefined,
+      update: (id, changes) => call("task.update", { id, changes }),
+      remove: (id) => call("task.remove", { id }),
+      runNow: async (id) => void (await call("task.runNow", { id })),
+      addListener: listeners.add,
+      removeListener: listeners.remove,
+      listRuns: (id, limit) => call("task.listRuns", { id, limit }),
+    },
+    dom: {
+      navigate: (url, options) => call("dom.navigate", { ...options, url }),
+      readPage: (options) => call("dom.readPage", options),
+      waitFor: (selector, options) => call("dom.waitFor", { ...options, selector }),
+      listTabs: () => call("dom.listTabs"),
+    },
+    opfs: {
+      async write(path, content) {
+        if (!(content instanceof Blob)) return call("opfs.write", { path, content });
+        return call("opfs.write", {
+          path,
+          content: `data:;base64,${await catcronBase64(content)}`,
+        });
+      },
+      async read(path, format) {
+        const file = await call("opfs.read", { path, format });
+        if (format !== "blob") return file;
+        return {
+          ...file,
+          data: new Blob([Uint8Array.fromBase64(file.data)], { type: file.mimeType }),
+        };
+      },
+      list: (path) => call("opfs.list", { path }),
+      delete: (path) => call("opfs.delete", { path }),
+    },
+  };
+}
+
+/**
+ * @param {Blob} blob
+ * @returns {Promise<string>}
+ */
+function catcronBase64(blob) {
+  return new Promise((resolve, reject) => {
+    // Firefox keeps the bytes of a page's Blob from a user script, but not its data URL.
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split("base64,").slice(1).at(-1) ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}

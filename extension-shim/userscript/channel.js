@@ -1,0 +1,126 @@
+// The files of this folder run beside a script, where modules cannot be loaded.
+// Each declares only functions, so loading one twice does no harm.
+
+/**
+ * @param {string} code
+ * @param {string} message
+ */
+function catcronError(code, message) {
+  return Object.assign(new Error(message), { code });
+}
+
+/**
+ * A script's connection to the background, made again whenever it ends.
+ * @param {Injection} injection
+ * @param {Dial} dial
+ */
+function catcronChannel({ token, script }, dial) {
+  /** @type {Map<number, PromiseWithResolvers<any>>} */
+  const awaited = new Map();
+  /** @type {Array<(message: ToScript) => void>} */
+  const subscribers = [];
+  /** @type {Line | undefined} */
+  let line;
+  let lastId = 0;
+  let retryMs = 0;
+  let suspended = false;
+
+  function connect() {
+    if (line || suspended) return;
+    try {
+      line = dial(receive, reconnect);
+    } catch {
+      return; // The extension was reloaded or removed. Only a reload of the page helps.
+    }
+    line.post({ type: "open", token, revision: script.revision });
+    receive({ type: "rejoin" });
+  }
+
+  function reconnect() {
+    hangUp();
+    // At once the first time, because a hidden tab's timers may be a minute late.
+    if (retryMs) setTimeout(connect, retryMs);
+    else queueMicrotask(connect);
+    retryMs = Math.min(retryMs * 2 + 100, 10_000);
+  }
+
+  function hangUp() {
+    line?.close();
+    line = undefined;
+    for (const reply of awaited.values()) reply.reject(disconnected());
+    awaited.clear();
+  }
+
+  function disconnected() {
+    return catcronError("disconnected", "the connection to the catcron extension was lost");
+  }
+
+  /** @param {ToScript} message */
+  function receive(message) {
+    if (message.type !== "reply") {
+      for (const subscriber of subscribers) subscriber(message);
+      return;
+    }
+    retryMs = 0;
+    const { id, result, error } = message;
+    if (error) awaited.get(id)?.reject(catcronError(error.code, error.message));
+    else awaited.get(id)?.resolve(result);
+    awaited.delete(id);
+  }
+
+  /**
+   * JSON would turn these into null, which means "the default".
+   * @param {string} field
+   * @param {unknown} value
+   */
+  function refuseNonJson(field, value) {
+    const isOdd = typeof value === "number" && !Number.isFinite(value);
+    if (isOdd || ["function", "symbol", "bigint"].includes(typeof value)) {
+      throw catcronError(
+        "invalidParams",
+        `${field}: ${isOdd ? value : typeof value} is not allowed`,
+      );
+    }
+    return value;
+  }
+
+  return {
+    connect,
+
+    /**
+     * @param {string} method
+     * @param {unknown} [params]
+     * @returns {Promise<any>}
+     */
+    call(method, params = {}) {
+      const reply = Promise.withResolvers();
+      connect();
+      try {
+        if (!line) throw disconnected();
+        const plain = JSON.parse(JSON.stringify(params, refuseNonJson));
+        line.post({ type: "call", id: ++lastId, method, params: plain });
+        awaited.set(lastId, reply);
+      } catch (error) {
+        const { code, message } = /** @type {Partial<Failure>} */ (error);
+        reply.reject(catcronError(code ?? "invalidParams", `${message}`));
+      }
+      return reply.promise;
+    },
+
+    /** @param {FromScript} message */
+    post: (message) => line?.post(message),
+
+    /** @param {(message: ToScript) => void} subscriber */
+    subscribe: (subscriber) => void subscribers.push(subscriber),
+
+    suspend() {
+      suspended = true;
+      hangUp();
+    },
+
+    resume() {
+      suspended = false;
+      connect();
+    },
+  };
+}

@@ -1,0 +1,58 @@
+/**
+ * Give a script what it was granted, and run it. The host checks the grants again on each call.
+ * @param {Injection} injection
+ * @param {Channel} channel
+ */
+async function catcronRun({ script, code, crontabTaskId }, channel) {
+  const report = catcronReporter(channel, script);
+  const listeners = catcronListeners(channel);
+  const mayRead = ["GM_getValue", "GM_listValues"].some((grant) => script.grants.includes(grant));
+  const values = catcronValues(channel, mayRead);
+  const granted = Object.entries(catcronAgent(channel, listeners)).filter(([name]) =>
+    script.grants.includes(`CAT.agent.${name}`),
+  );
+  Object.assign(globalThis, catcronGm(channel, script, values, report));
+  if (granted.length) Object.assign(globalThis, { CAT: { agent: Object.fromEntries(granted) } });
+  channel.connect();
+  try {
+    // biome-ignore lint/security/noGlobalEval: running the user's script is the whole job.
+    const body = globalThis.eval(code).bind(globalThis);
+    if (values.loaded) await values.loaded;
+    await (crontabTaskId ? listeners.add(crontabTaskId, () => body()) : body());
+  } catch (error) {
+    report(error);
+  }
+}
+
+/**
+ * A function that tells the user of an error. It is also called for the script's uncaught ones.
+ * @param {Channel} channel
+ * @param {Injection["script"]} script
+ */
+function catcronReporter(channel, script) {
+  const ownFile = new RegExp(`catcron-${script.id}\\.user\\.js:(\\d+)`);
+  const reported = new Set();
+
+  /** @param {any} error */
+  function report(error) {
+    console.error(`${script.name}:`, error);
+    const line = ownFile.exec(error?.stack)?.[1];
+    const kind = error?.name ? `${error.name}: ` : "";
+    const message = `${kind}${catcronDescribe(error)}${line ? ` (line ${line})` : ""}`;
+    if (reported.has(message) || reported.size >= 20) return;
+    reported.add(message);
+    channel.call("script.report", { message }).catch(() => reported.delete(message));
+  }
+
+  /**
+   * @param {Event} event
+   * @param {any} error
+   */
+  function reportIfOwn(event, error) {
+    if (event.isTrusted && (script.background || ownFile.test(error?.stack))) report(error);
+  }
+
+  addEventListener("error", (event) => reportIfOwn(event, event.error));
+  addEventListener("unhandledrejection", (event) => reportIfOwn(event, event.reason));
+  return report;
+}
