@@ -1,19 +1,28 @@
 """Read-only questions across tables, for the dashboard and the command line."""
 
+from typing import Literal
+
 import msgspec
 
 from catcron.protocol.messages import Data
 from catcron.protocol.tasks import Status, Task
 from catcron.store.database import Database
 
-_FAILING = "json_extract(task, '$.lastRunStatus') = 'error'"
-_WAITING_FOR_PAGE = (
-    "queued_as IS NULL AND id IN"
-    " (SELECT task_id FROM runs WHERE status IN ('waiting', 'running') AND status = 'waiting')"
-)
+Group = Literal["all", "failing", "waiting", "paused"]
+
+# A plain search of a task's JSON spares parsing it. Within a name or prompt, quotes are escaped.
+_GROUPS: dict[Group, str] = {
+    "all": "1",
+    "failing": """instr(task, '"lastRunError"')"""
+    " AND json_extract(task, '$.lastRunStatus') = 'error'",
+    "paused": """instr(task, '"enabled":false')""",
+    "waiting": "queued_as IS NULL AND id IN"
+    " (SELECT task_id FROM runs WHERE status IN ('waiting', 'running') AND status = 'waiting')",
+}
 _SEARCH = (
-    "instr(lower(name), lower(?1)) OR id = ?1 OR owner IN"
-    " (SELECT id FROM scripts WHERE instr(lower(json_extract(script, '$.name')), lower(?1)))"
+    "instr(lower(name), lower(?1)) OR id = ?1 OR owner IN (SELECT id FROM scripts"
+    " WHERE instr(lower(json_extract(script, '$.name')), lower(?1)) OR EXISTS"
+    " (SELECT 1 FROM json_each(script, '$.names') WHERE instr(lower(value), lower(?1))))"
 )
 
 
@@ -28,20 +37,27 @@ class Reports:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def search(self, text: str, offset: int, limit: int) -> Selection:
+    def search(self, text: str, offset: int, limit: int, group: Group = "all") -> Selection:
         if not text:
-            return self._select("1", "seq", limit, offset)
-        return self._select(_SEARCH, "seq", limit, offset, text)
+            return self._select(_GROUPS[group], "seq", limit, offset)
+        return self._select(f"({_SEARCH}) AND {_GROUPS[group]}", "seq", limit, offset, text)
+
+    def only(self, task_id: str) -> Selection:
+        return self._select("id = ?", "seq", 1, 0, task_id)
 
     def upcoming(self, limit: int) -> Selection:
         return self._select("wake_at IS NOT NULL", "wake_at", limit)
 
     def failing(self, limit: int) -> Selection:
-        # The plain search spares parsing the JSON of tasks that have no error.
-        return self._select(f"instr(task, '\"lastRunError\"') AND {_FAILING}", "seq DESC", limit)
+        return self._select(_GROUPS["failing"], "seq DESC", limit)
 
     def waiting_for_page(self, limit: int) -> Selection:
-        return self._select(_WAITING_FOR_PAGE, "seq", limit)
+        return self._select(_GROUPS["waiting"], "seq", limit)
+
+    def open_status(self, task_id: str) -> Status | None:
+        """Not always the newest run's: slots that fall during a run are recorded after it."""
+        query = "SELECT status FROM runs WHERE task_id = ? AND status IN ('waiting', 'running')"
+        return next(iter(self._db.column(query, task_id)), None)
 
     def recent_statuses(self, task_id: str, limit: int) -> list[Status]:
         query = "SELECT status FROM runs WHERE task_id = ? ORDER BY seq DESC LIMIT ?"

@@ -1,6 +1,7 @@
 """What the extension's pages and the command line show."""
 
 import functools
+from collections import Counter
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Annotated
@@ -11,7 +12,9 @@ from catcron import paths
 from catcron.engine.call import ById, Call, Nothing
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.messages import Data, Params
+from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import Label, Run, Status, Task
+from catcron.store.reports import Group
 from catcron.store.usage import DAYS_KEPT
 from catcron.tasks.describe import describe
 
@@ -24,6 +27,9 @@ class Table(Params):
     offset: Annotated[int, Meta(ge=0, le=10**9)] = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 50
     language: Label = "en"
+    group: Group = "all"
+    # Just this task's row, in place of a search.
+    task_id: str | None = None
 
 
 class Row(Data):
@@ -33,6 +39,9 @@ class Row(Data):
     recent: list[Status]
     tokens_today: int
     script_name: str | None = None
+    script_disabled: bool = False
+    # Of the run that has not ended, if there is one.
+    open_status: Status | None = None
 
 
 class RunDetail(Data):
@@ -47,19 +56,18 @@ class UsageQuery(Params):
 
 
 def table(call: Call, params: Table) -> object:
-    store, today = call.engine.store, call.engine.clock.today()
-    selection = store.reports.search(params.search.strip(), params.offset, params.limit)
-    rows = [
-        Row(
-            task,
-            describe(task.crontab, params.language),
-            store.reports.recent_statuses(task.id, OUTCOMES_IN_STRIP),
-            store.usage.total(today, task.id),
-            script.name if (script := call.engine.registry.find(task.script_id)) else None,
-        )
-        for task in selection.tasks
-    ]
-    return {"total": selection.total, "rows": rows}
+    store = call.engine.store
+    if params.task_id is None:
+        text = params.search.strip()
+        selection = store.reports.search(text, params.offset, params.limit, params.group)
+    else:
+        selection = store.reports.only(params.task_id)
+    return {
+        "total": selection.total,
+        "rows": [_row(call, task, params.language) for task in selection.tasks],
+        "totalToday": store.usage.total(call.engine.clock.today()),
+        "dailyTokenLimit": call.engine.settings.current().daily_token_limit,
+    }
 
 
 def summary(call: Call, params: Nothing) -> object:
@@ -81,11 +89,17 @@ def run(call: Call, params: ById) -> RunDetail:
 
 def usage(call: Call, params: UsageQuery) -> object:
     today, spent = call.engine.clock.today(), call.engine.store.usage
+    days = [today - timedelta(days=back) for back in reversed(range(params.days))]
+    rows = spent.since(days[0], params.task_id)
+    totals: Counter[str] = Counter()
+    for row in rows:
+        totals[row.day] += row.total
     return {
         "today": today,
         "totalToday": spent.total(today),
         "dailyTokenLimit": call.engine.settings.current().daily_token_limit,
-        "rows": spent.since(today - timedelta(days=params.days - 1), params.task_id),
+        "rows": rows,
+        "days": [{"day": day, "total": totals[str(day)]} for day in days],
     }
 
 
@@ -106,9 +120,28 @@ def status(call: Call, params: Nothing) -> object:
     }
 
 
+def _row(call: Call, task: Task, language: str) -> Row:
+    store, script = call.engine.store, call.engine.registry.find(task.script_id)
+    return Row(
+        task,
+        describe(task.crontab, language),
+        store.reports.recent_statuses(task.id, OUTCOMES_IN_STRIP),
+        store.usage.total(call.engine.clock.today(), task.id),
+        _name_in(language, script) if script else None,
+        script is not None and not script.enabled,
+        store.reports.open_status(task.id),
+    )
+
+
+def _name_in(language: str, script: Script) -> str:
+    return script.names.get(language.lower()) or script.names.get(language[:2]) or script.name
+
+
 @functools.cache
 def _renderer() -> Callable[[str], str]:
     """Markdown from a model, with its HTML escaped and no image that could call home."""
     from markdown_it import MarkdownIt  # Costly, and needed only when a person is looking.
 
-    return MarkdownIt("js-default", {"html": False}).disable("image").render
+    render = MarkdownIt("js-default", {"html": False}).disable("image").render
+    # The pages' security policy allows no style attribute. Quotes in the text itself are escaped.
+    return lambda text: render(text).replace(' style="text-align:', ' align="')

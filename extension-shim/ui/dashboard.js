@@ -1,0 +1,77 @@
+// The dashboard's frame: navigation, the banner, and one view at a time.
+
+import { h, render } from "./lib/dom.js";
+import { setupFault } from "./lib/faults.js";
+import { toasts } from "./lib/feedback.js";
+import { call, state } from "./lib/host.js";
+import { t } from "./lib/i18n.js";
+import { live } from "./lib/live.js";
+import { currentRoute } from "./lib/routes.js";
+import { brand, notice } from "./lib/widgets.js";
+import { scriptsView } from "./views/scripts.js";
+import { settingsView } from "./views/settings.js";
+import { setupView } from "./views/setup.js";
+import { taskView } from "./views/task.js";
+import { tasksView } from "./views/tasks.js";
+
+const VIEWS = new Map([
+  ["tasks", tasksView],
+  ["task", taskView],
+  ["scripts", scriptsView],
+  ["settings", settingsView],
+  ["setup", setupView],
+]);
+const TABS = ["tasks", "scripts", "settings", "setup"];
+
+const tabs = h("nav");
+const banner = h("div", { class: "banner", role: "alert" });
+const main = h("main", { tabindex: -1 });
+let shown = "";
+let leaving = new AbortController();
+
+function navigate() {
+  const { page, id, query } = currentRoute();
+  const view = VIEWS.get(page);
+  if (!view) return location.replace("#/tasks");
+  // Choosing another run stays within the task's view.
+  const wanted = `${page}/${id}?${query}`;
+  if (wanted === shown && page === "task") return;
+  leaving.abort();
+  leaving = new AbortController();
+  const tab = page === "task" ? "tasks" : page;
+  document.title = `${t(`tab_${tab}`)} · catcron`;
+  render(tabs, tabLinks(tab));
+  main.replaceChildren(view(leaving.signal));
+  if (shown) main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+  shown = wanted;
+  refreshBanner();
+}
+
+/** @param {string} current */
+function tabLinks(current) {
+  return TABS.map((tab) =>
+    h("a", { href: `#/${tab}`, "aria-current": tab === current && "page" }, t(`tab_${tab}`)),
+  );
+}
+
+const refreshBanner = live(async () => {
+  // The setup page says what is wrong with an engine that cannot answer.
+  const status = state?.connected ? await call("engine.status").catch(() => ({})) : {};
+  const fault = currentRoute().page !== "setup" && setupFault();
+  render(
+    banner,
+    fault && notice("warn", fault, " ", h("a", { href: "#/setup" }, t("seeCure"))),
+    status.settingsError && notice("bad", t("faultSettings", status.settingsError)),
+    status.schedulerError && notice("bad", t("faultScheduler", status.schedulerError)),
+  );
+});
+
+document.body.append(
+  h("header", { class: "top" }, h("div", {}, brand({ href: "#/tasks" }), tabs)),
+  banner,
+  main,
+  toasts,
+);
+addEventListener("hashchange", navigate);
+navigate();

@@ -1,0 +1,84 @@
+// The page's line to the engine, through the background.
+
+/**
+ * @typedef {object} State
+ * @property {boolean} connected
+ * @property {string} [error]
+ * @property {string} [hostVersion]
+ * @property {boolean} userScriptsAllowed
+ * @property {"chromium" | "firefox"} family
+ */
+
+const RECONNECT_MS = 500;
+
+/** Fires `changed` when something stored may have changed, and `state` when `state` has. */
+export const events = new EventTarget();
+
+/** Unknown until the background first speaks. @type {State | undefined} */
+export let state;
+
+export class HostError extends Error {
+  /** @param {{code: string, message: string}} failure */
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @type {Map<number, PromiseWithResolvers<any>>} */
+const pending = new Map();
+/** @type {chrome.runtime.Port | undefined} */
+let port;
+let lastId = 0;
+
+/** @param {string} method @param {object} params @returns {Promise<any>} */
+export function call(method, params = {}) {
+  const answer = Promise.withResolvers();
+  pending.set(++lastId, answer);
+  connect().postMessage({ id: lastId, method, params });
+  return answer.promise;
+}
+
+/** Have the background try the host and the user-scripts switch again. */
+export function recheck() {
+  connect().postMessage({ recheck: true });
+}
+
+export function announceChange() {
+  events.dispatchEvent(new Event("changed"));
+}
+
+function connect() {
+  if (!port) {
+    port = chrome.runtime.connect({ name: "ui" });
+    port.onMessage.addListener(receive);
+    port.onDisconnect.addListener(dropped);
+  }
+  return port;
+}
+
+/** @param {any} message */
+function receive(message) {
+  if (message.event === "state") {
+    state = message.state;
+    events.dispatchEvent(new Event("state"));
+  }
+  if (message.event) return announceChange();
+  const answer = pending.get(message.id);
+  pending.delete(message.id);
+  if (message.error) answer?.reject(new HostError(message.error));
+  else answer?.resolve(message.result);
+}
+
+/** The browser has stopped the background. Connecting starts it again. */
+function dropped() {
+  const message = chrome.runtime.lastError?.message ?? chrome.i18n.getMessage("connectionLost");
+  for (const answer of pending.values()) {
+    answer.reject(new HostError({ code: "disconnected", message }));
+  }
+  pending.clear();
+  port = undefined;
+  setTimeout(connect, RECONNECT_MS);
+}
+
+connect();

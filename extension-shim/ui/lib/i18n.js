@@ -1,0 +1,96 @@
+// Words and figures in the browser's language.
+
+/** @param {string} key @param {(string | number)[]} values */
+export function t(key, ...values) {
+  const words = values.map((value) => (typeof value === "number" ? number(value) : value));
+  return chrome.i18n.getMessage(key, words);
+}
+
+/** That of the messages, which is English if the browser's own has none. */
+export const language = chrome.i18n.getMessage("languageTag");
+document.documentElement.lang = language;
+
+// The browser's region still orders day and month.
+const browserLanguage = chrome.i18n.getUILanguage();
+const locale = browserLanguage.startsWith(language) ? browserLanguage : language;
+
+/** @type {Intl.DateTimeFormatOptions} */
+const DAY = { month: "short", day: "numeric" };
+/** @type {Intl.DateTimeFormatOptions} */
+const MOMENT = { ...DAY, weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+const dayFormat = new Intl.DateTimeFormat(locale, { ...DAY, timeZone: "UTC" });
+const fullFormat = new Intl.DateTimeFormat(locale, { dateStyle: "full", timeStyle: "long" });
+const relativeFormat = new Intl.RelativeTimeFormat(locale, { style: "short" });
+
+/** @type {[Intl.RelativeTimeFormatUnit, number][]} */
+const UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+];
+
+export const number = new Intl.NumberFormat(locale).format;
+export const roughNumber = new Intl.NumberFormat(locale, { notation: "compact" }).format;
+export const fullTime = fullFormat.format;
+
+/** @param {string} isoDay */
+export function day(isoDay) {
+  return dayFormat.format(new Date(isoDay));
+}
+
+/** @type {Map<string, Intl.DateTimeFormat>} */
+const momentFormats = new Map();
+
+/**
+ * With the year if it is not this one, and with seconds if there are any.
+ * @param {number} time @param {string} [timeZone]
+ */
+export function moment(time, timeZone) {
+  const options = { ...MOMENT };
+  if (new Date(time).getFullYear() !== new Date().getFullYear()) options.year = "numeric";
+  if (time % 60_000 >= 1000) options.second = "2-digit";
+  if (timeZone) Object.assign(options, { timeZone, timeZoneName: "short" });
+  const key = JSON.stringify(options);
+  const format = momentFormats.get(key) ?? new Intl.DateTimeFormat(locale, options);
+  momentFormats.set(key, format);
+  return format.format(time);
+}
+
+/** @param {number} time */
+export function fromNow(time) {
+  const ahead = time - Date.now();
+  const found = UNITS.find(([, length]) => Math.abs(ahead) >= length);
+  if (!found) return t(ahead > 0 ? "inAMoment" : "justNow");
+  return relativeFormat.format(Math.round(ahead / found[1]), found[0]);
+}
+
+/** @param {number} milliseconds */
+export function duration(milliseconds) {
+  const seconds = milliseconds / 1000;
+  return seconds < 120 ? measure(seconds, "second") : measure(seconds / 60, "minute");
+}
+
+/** @param {number} bytes */
+export function size(bytes) {
+  if (bytes < 1000) return measure(bytes, "byte");
+  return bytes < 1e6 ? measure(bytes / 1000, "kilobyte") : measure(bytes / 1e6, "megabyte");
+}
+
+/**
+ * A script's own translation of its name or description.
+ * @param {Record<string, string>} translations @param {string} original
+ */
+export function translated(translations, original) {
+  return translations[language.toLowerCase()] || translations[language.slice(0, 2)] || original;
+}
+
+/** @param {number} amount @param {string} unit */
+function measure(amount, unit) {
+  const unitDisplay = unit === "byte" ? "narrow" : "short";
+  return amount.toLocaleString(locale, {
+    style: "unit",
+    unit,
+    unitDisplay,
+    maximumFractionDigits: 1,
+  });
+}

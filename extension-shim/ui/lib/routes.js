@@ -1,0 +1,18 @@
+// Addresses within the dashboard, such as `#/task/ID/run/ID` and `#/tasks?group=failing`.
+
+export function currentRoute() {
+  const [path, query] = location.hash.split(/\?(.*)/);
+  const [, page, id = "", , runId] = path.split("/");
+  return { page: page || "tasks", id, runId, query: new URLSearchParams(query) };
+}
+
+/** @param {string} taskId @param {string} [runId] */
+export function taskRoute(taskId, runId) {
+  return `#/task/${taskId}${runId ? `/run/${runId}` : ""}`;
+}
+
+/** @param {Record<string, string>} query */
+export function tasksRoute(query) {
+  const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
+  return given.size ? `#/tasks?${given}` : "#/tasks";
+}

@@ -1,0 +1,114 @@
+// The small parts that several views share.
+
+/** @import {Attributes, Child, Children} from "./dom.js" */
+/** @import {Status} from "./types.js" */
+import { h, svg } from "./dom.js";
+import { action, toast } from "./feedback.js";
+import { fromNow, fullTime, t } from "./i18n.js";
+
+const ICONS = {
+  play: "M5 3.2v9.6L13 8z",
+  stop: "M4 4h8v8H4z",
+  plus: "M8 3v10M3 8h10",
+  copy: "M6 6h7.5v7.5H6zM10 3.5v-1H2.5V10h1",
+  file: "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5",
+  folder: "M2 3.5h4.5L8 5.5h6V13H2z",
+  download: "M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10",
+  trash: "M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9",
+  left: "m10 3.5-4.5 4.5 4.5 4.5",
+  right: "m6 3.5 4.5 4.5-4.5 4.5",
+  check: "m3.5 8.5 3 3 6-7",
+};
+
+/** @param {keyof typeof ICONS} name */
+export function icon(name) {
+  const box = { class: "icon", viewBox: "0 0 16 16", "aria-hidden": true };
+  return svg("svg", box, svg("path", { d: ICONS[name] }));
+}
+
+/** @param {Attributes} [attributes] */
+export function brand(attributes) {
+  const logo = h("img", { src: "../icons/128.png", alt: "", width: 26, height: 26 });
+  return h("a", { class: "brand", ...attributes }, logo, "catcron");
+}
+
+/** @param {Child} label @param {() => unknown} work @param {Attributes} [attributes] */
+export function button(label, work, attributes) {
+  return h("button", { type: "button", onclick: action(work), ...attributes }, label);
+}
+
+/**
+ * @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} work
+ * @param {Attributes} [attributes]
+ */
+export function iconButton(name, label, work, attributes) {
+  const named = { class: "quiet", title: label, "aria-label": label };
+  return button(icon(name), work, { ...named, ...attributes });
+}
+
+/** @param {string} label @param {boolean} on @param {(on: boolean) => unknown} change */
+export function toggle(label, on, change) {
+  const named = { title: label, "aria-label": label };
+  return button("", () => change(!on), { role: "switch", "aria-checked": on, ...named });
+}
+
+/** @param {string} label @param {Child} control @param {string} [hint] */
+export function field(label, control, hint) {
+  const labelled = h("label", {}, h("span", {}, label), control);
+  return h("div", { class: "field" }, labelled, hint && h("small", {}, hint));
+}
+
+/** @param {Child} label @param {Attributes} attributes */
+export function checkbox(label, attributes) {
+  return h("label", { class: "check" }, h("input", { type: "checkbox", ...attributes }), label);
+}
+
+/** @param {string} title @param {Children} children */
+export function card(title, ...children) {
+  return h("section", { class: "card", "aria-label": title }, h("h2", {}, title), children);
+}
+
+/** @param {string} key @param {Child} summary @param {Children} children */
+export function fold(key, summary, ...children) {
+  return h("details", { "data-key": key }, h("summary", {}, summary), children);
+}
+
+/** @param {"bad" | "warn"} tone @param {Children} children */
+export function notice(tone, ...children) {
+  return h("p", { class: `notice ${tone}` }, children);
+}
+
+/** @param {Children} children */
+export function muted(...children) {
+  return h("p", { class: "muted" }, children);
+}
+
+/** @param {string} title @param {string} advice @param {Children} actions */
+export function emptyState(title, advice, ...actions) {
+  const row = h("div", { class: "row" }, actions);
+  return h("div", { class: "card empty" }, h("h2", {}, title), muted(advice), row);
+}
+
+/** One line, with the rest in a tooltip. @param {string} text @param {string} [style] */
+export function clipped(text, style = "") {
+  return h("span", { class: `clipped ${style}`, title: text }, text);
+}
+
+/** @param {Status} status */
+export function statusPill(status) {
+  return h("span", { class: `pill ${status}` }, t(`status_${status}`));
+}
+
+/** @param {number} time */
+export function relativeTime(time) {
+  return h("time", { title: fullTime(time) }, fromNow(time));
+}
+
+/** Text to take to a terminal or an address bar. @param {string} text */
+export function copyable(text) {
+  const copy = iconButton("copy", t("copy"), async () => {
+    await navigator.clipboard.writeText(text);
+    toast(t("copied"));
+  });
+  return h("div", { class: "copyable" }, h("code", {}, text), copy);
+}

@@ -1,0 +1,65 @@
+// The toolbar popup: what has failed, what waits for a page, and what runs next.
+
+/** @import {Child, Children} from "./lib/dom.js" */
+/** @import {Selection, Task} from "./lib/types.js" */
+import { h, render } from "./lib/dom.js";
+import { setupFault } from "./lib/faults.js";
+import { action, toasts } from "./lib/feedback.js";
+import { call, state } from "./lib/host.js";
+import { t } from "./lib/i18n.js";
+import { live } from "./lib/live.js";
+import { taskRoute, tasksRoute } from "./lib/routes.js";
+import { brand, clipped, muted, notice, relativeTime } from "./lib/widgets.js";
+
+/** @param {string} route @param {Children} children */
+function link(route, ...children) {
+  const url = chrome.runtime.getURL(`ui/dashboard.html${route}`);
+  const onclick = action(async () => {
+    await chrome.tabs.create({ url });
+    close();
+  });
+  return h("a", { href: url, onclick }, children);
+}
+
+/**
+ * @param {"failing" | "waiting" | "upcoming"} name
+ * @param {Selection} selection
+ * @param {(task: Task) => Child} detail
+ */
+function group(name, { total, tasks }, detail) {
+  const title = t(`group_${name}`);
+  const item = (/** @type {Task} */ task) =>
+    h("li", { "data-key": task.id }, link(taskRoute(task.id), clipped(task.name), detail(task)));
+  const all = tasksRoute({ group: name === "upcoming" ? "" : name });
+  const more = total > tasks.length && link(all, t("andMore", total - tasks.length));
+  return (
+    total > 0 &&
+    h(
+      "section",
+      { class: name, "data-key": name, "aria-label": title },
+      h("header", {}, h("h2", {}, title), more),
+      h("ul", {}, tasks.map(item)),
+    )
+  );
+}
+
+const main = h("main");
+document.body.append(h("header", {}, brand(), link("#/tasks", t("openDashboard"))), main, toasts);
+
+live(async () => {
+  const fault = setupFault();
+  const warning = fault && notice("warn", fault, " ", link("#/setup", t("seeCure")));
+  if (!state?.connected) return render(main, warning || muted(t("connecting")));
+  const { failing, waiting, upcoming } = await call("task.summary");
+  render(
+    main,
+    warning,
+    group("failing", failing, (task) => [
+      task.lastruntime !== undefined && relativeTime(task.lastruntime),
+      clipped(task.lastRunError ?? "", "reason"),
+    ]),
+    group("waiting", waiting, () => null),
+    group("upcoming", upcoming, (task) => !!task.nextruntime && relativeTime(task.nextruntime)),
+    upcoming.total === 0 && muted(t("nothingScheduled")),
+  );
+});

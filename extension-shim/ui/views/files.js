@@ -1,0 +1,99 @@
+// The folder that a task's model writes to. All the tasks of one script share it.
+
+import { confirmRemoval, show } from "../lib/dialog.js";
+import { h, render } from "../lib/dom.js";
+import { call, HostError } from "../lib/host.js";
+import { size, t } from "../lib/i18n.js";
+import { live } from "../lib/live.js";
+import { button, card, clipped, icon, iconButton, muted } from "../lib/widgets.js";
+
+/** @typedef {{name: string, type: "file" | "directory", size: number}} Entry */
+/** @typedef {{scriptId: string | undefined, path: string}} Place */
+
+const ENTRIES_AT_A_TIME = 100;
+const PREVIEW_BYTES = 1_000_000;
+const DOWNLOAD_GRACE_MS = 60_000;
+
+/** @param {AbortSignal} signal @param {string | undefined} scriptId */
+export function filesCard(signal, scriptId) {
+  const listing = h("div", { class: "files" });
+  /** @type {string[]} */
+  let folder = [];
+  let limit = ENTRIES_AT_A_TIME;
+
+  /** @param {string[]} wanted */
+  function enter(wanted) {
+    folder = wanted;
+    limit = ENTRIES_AT_A_TIME;
+  }
+
+  /** @param {string[]} parent @param {Entry} entry */
+  function item(parent, entry) {
+    const parts = [...parent, entry.name];
+    const place = { scriptId, path: parts.join("/") };
+    const isFile = entry.type === "file";
+    const open = () => (isFile ? preview(place, entry) : enter(parts));
+    const remove = () =>
+      confirmRemoval(t("removeNamed", entry.name), t("removeFileConsequence"), () =>
+        call("opfs.delete", place),
+      );
+    return h(
+      "li",
+      {},
+      button([icon(isFile ? "file" : "folder"), clipped(entry.name)], open, { class: "quiet" }),
+      isFile && h("small", {}, size(entry.size)),
+      isFile && iconButton("download", t("download", entry.name), () => save(place, entry)),
+      iconButton("trash", t("removeLabel", entry.name), remove, { "data-key": entry.name }),
+    );
+  }
+
+  const refresh = live(async () => {
+    const shown = folder;
+    /** @type {Entry[]} */
+    let entries;
+    try {
+      entries = await call("opfs.list", { scriptId, path: shown.join("/") });
+    } catch (error) {
+      if (!(error instanceof HostError && error.code === "notFound")) throw error;
+      // The folder has been deleted, or the whole script.
+      enter([]);
+      if (shown.length) refresh();
+      return;
+    }
+    const up = button([icon("left"), clipped(shown.join("/"))], () => enter(shown.slice(0, -1)), {
+      class: "quiet",
+      title: t("parentFolder"),
+    });
+    const items = entries.slice(0, limit).map((entry) => item(shown, entry));
+    const more = () => (limit += ENTRIES_AT_A_TIME);
+    render(
+      listing,
+      h("ul", {}, shown.length > 0 && h("li", {}, up), items),
+      entries.length === 0 && muted(t("noFiles")),
+      entries.length > limit && button(t("andMore", entries.length - limit), more),
+    );
+  }, signal);
+
+  return card(t("files"), listing);
+}
+
+/**
+ * Shown as text whatever its type: a model may have written it.
+ * @param {Place} place @param {Entry} entry
+ */
+async function preview(place, entry) {
+  /** @type {{content?: string}} */
+  const { content } = entry.size <= PREVIEW_BYTES ? await call("opfs.read", place) : {};
+  const isText = content !== undefined && !content.includes("\0");
+  show(place.path, isText ? h("pre", {}, content) : muted(t("noPreview")));
+}
+
+/** @param {Place} place @param {Entry} entry */
+async function save(place, entry) {
+  const { data } = await call("opfs.read", { ...place, format: "blob" });
+  const text = atob(data);
+  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  h("a", { href, download: entry.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
+}

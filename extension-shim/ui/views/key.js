@@ -1,0 +1,60 @@
+// A model's API key. It goes to the keyring and never comes back to the page.
+
+/** @import {KeyStatus} from "../lib/types.js" */
+import { h } from "../lib/dom.js";
+import { action, toast } from "../lib/feedback.js";
+import { call } from "../lib/host.js";
+import { t } from "../lib/i18n.js";
+import { button, muted, notice } from "../lib/widgets.js";
+
+/**
+ * Asking starts a process, so a view asks when it has cause to, not at each change.
+ * @param {string} [modelId]
+ * @returns {Promise<KeyStatus>}
+ */
+export async function keyStatus(modelId) {
+  try {
+    return await call("key.status", { modelId });
+  } catch (error) {
+    const { message } = /** @type {Error} */ (error);
+    return { source: "none", model: "", address: "", needsKey: true, error: message };
+  }
+}
+
+/** @param {KeyStatus} status */
+export function isReady({ source, needsKey }) {
+  return source !== "none" || !needsKey;
+}
+
+/** @param {KeyStatus} status */
+export function keyInWords({ source, needsKey, address, model }) {
+  return (
+    model && t(needsKey || source !== "none" ? `key_${source}` : "keyOptional", model, address)
+  );
+}
+
+/** @param {KeyStatus} status @param {() => unknown} changed @param {string} [modelId] */
+export function keyForm(status, changed, modelId) {
+  const onsubmit = action(async (form) => {
+    await call("key.set", { key: new FormData(form).get("key"), modelId });
+    form.reset();
+    toast(t("keySaved"));
+    await changed();
+  });
+  const remove = async () => {
+    await call("key.remove", { modelId });
+    await changed();
+  };
+  const named = { placeholder: t("apiKey"), "aria-label": t("apiKey") };
+  return [
+    muted(keyInWords(status)),
+    status.error && notice("warn", status.error),
+    h(
+      "form",
+      { class: "row entry", onsubmit },
+      h("input", { name: "key", type: "password", required: true, autocomplete: "off", ...named }),
+      h("button", {}, t("saveKey")),
+      status.source === "keyring" && button(t("removeKey"), remove),
+    ),
+  ];
+}

@@ -1,0 +1,59 @@
+// Models, keys and limits. The engine keeps them in the settings file and the keyring.
+
+import { h, render } from "../lib/dom.js";
+import { action, toast } from "../lib/feedback.js";
+import { call } from "../lib/host.js";
+import { t } from "../lib/i18n.js";
+import { live } from "../lib/live.js";
+import { card, copyable, field } from "../lib/widgets.js";
+import { modelCards } from "./models.js";
+import { usageCard } from "./usage.js";
+
+const LIMITS = [
+  "daily_token_limit",
+  "task_daily_token_limit",
+  "max_parallel_runs",
+  "web_search_max_uses",
+  "workspace_quota_mb",
+];
+
+/** @param {AbortSignal} signal */
+export function settingsView(signal) {
+  const limits = h("div");
+  const file = h("div", { class: "stack tight" });
+  const cards = h(
+    "div",
+    { class: "pair", hidden: true },
+    h("div", { class: "stack" }, modelCards(signal), card(t("settingsFile"), file)),
+    h("div", { class: "stack" }, card(t("limits"), limits), usageCard(signal)),
+  );
+  live(async () => {
+    const { path, settings } = await call("settings.get");
+    render(limits, limitsForm(settings));
+    render(file, h("p", { class: "muted" }, t("settingsFileHint")), copyable(path));
+    cards.hidden = false;
+  }, signal);
+  const heading = h("div", { class: "heading" }, h("h1", {}, t("tab_settings")));
+  return h("div", { class: "stack" }, heading, cards);
+}
+
+/** @param {Record<string, number>} settings */
+function limitsForm(settings) {
+  const onsubmit = action(async (form) => {
+    // An emptied field is null, which restores the default.
+    const changes = Object.fromEntries(
+      [...new FormData(form)]
+        .filter(([name, value]) => value !== String(settings[name]))
+        .map(([name, value]) => [name, value === "" ? null : Number(value)]),
+    );
+    const saved = await call("settings.set", { changes });
+    render(form, ...limitsForm(saved.settings).children);
+    form.reset();
+    toast(t("saved"));
+  });
+  const fields = LIMITS.map((name) =>
+    field(t(`limit_${name}`), h("input", { name, type: "number", min: 1, value: settings[name] })),
+  );
+  const save = h("div", { class: "end" }, h("button", {}, t("saveLimits")));
+  return h("form", { class: "pair", onsubmit }, fields, save);
+}

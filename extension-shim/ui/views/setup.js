@@ -1,0 +1,149 @@
+// The first-run checklist: each step says whether it is done, and if not, the cure.
+
+/** @import {Child} from "../lib/dom.js" */
+/** @import {State} from "../lib/host.js" */
+/** @import {KeyStatus} from "../lib/types.js" */
+import { h, render } from "../lib/dom.js";
+import { extensionVersion } from "../lib/faults.js";
+import { events, recheck, state } from "../lib/host.js";
+import { t } from "../lib/i18n.js";
+import { oneAtATime } from "../lib/live.js";
+import { button, copyable, icon, muted, notice } from "../lib/widgets.js";
+import { isReady, keyForm, keyInWords, keyStatus } from "./key.js";
+
+/** @typedef {{name: string, mark: "done" | "todo" | "unknown", body: Child}} Step */
+
+/** @param {AbortSignal} signal */
+export function setupView(signal) {
+  const content = h("div", { class: "stack" });
+  /** @type {KeyStatus | undefined} */
+  let key;
+  let wasConnected = false;
+
+  const checkKey = oneAtATime(async () => {
+    key = state?.connected ? await keyStatus() : undefined;
+    draw();
+  });
+
+  function draw() {
+    if (!state) return;
+    const steps = [
+      hostStep(state),
+      versionStep(state),
+      userScriptsStep(state),
+      keyStep(state, key, checkKey),
+    ];
+    const start = h("a", { href: "#/scripts" }, t("installAScript"));
+    render(
+      content,
+      h("ol", { class: "card checklist" }, steps.map(item)),
+      steps.every(({ mark }) => mark === "done") &&
+        h("p", { class: "notice good" }, t("allSet"), " ", start),
+    );
+  }
+
+  function follow() {
+    if (state && state.connected !== wasConnected) {
+      wasConnected = state.connected;
+      checkKey();
+    }
+    draw();
+  }
+
+  function checkAgain() {
+    recheck();
+    return checkKey();
+  }
+
+  // Most cures happen in another window, so coming back is the moment to look.
+  addEventListener("focus", () => (key && isReady(key) ? recheck() : checkAgain()), { signal });
+  events.addEventListener("state", follow, { signal });
+  follow();
+  const title = h("h1", {}, t("tab_setup"));
+  const heading = h("div", { class: "heading" }, title, button(t("checkAgain"), checkAgain));
+  return h("div", { class: "stack narrow" }, heading, content);
+}
+
+/** @param {Step} step @param {number} index */
+function item({ name, mark, body }, index) {
+  const symbol = mark === "done" ? icon("check") : `${index + 1}`;
+  return h(
+    "li",
+    { class: mark, "aria-label": t(`step_${name}`) },
+    h("span", { class: "mark", role: "img", "aria-label": t(`mark_${mark}`) }, symbol),
+    h("div", { class: "stack tight" }, h("h2", {}, t(`step_${name}`)), body),
+  );
+}
+
+/** @param {State} state @returns {Step} */
+function hostStep({ connected, error }) {
+  const name = "host";
+  if (connected) return { name, mark: "done", body: muted(t("hostAnswers")) };
+  if (!error) return { name, mark: "unknown", body: muted(t("connecting")) };
+  const body = [
+    notice("bad", error),
+    cure(t("cureInstall"), "./install.sh"),
+    cure(t("cureRegister"), "catcron install"),
+    cure(t("cureDoctor"), "catcron doctor"),
+  ];
+  return { name, mark: "todo", body };
+}
+
+/** @param {State} state @returns {Step} */
+function versionStep({ connected, hostVersion = "" }) {
+  const name = "version";
+  if (!connected) return { name, mark: "unknown", body: muted(t("needsHost")) };
+  if (hostVersion === extensionVersion) {
+    return { name, mark: "done", body: muted(t("sameVersion", hostVersion)) };
+  }
+  const body = [
+    notice("warn", t("versionsDiffer", extensionVersion, hostVersion)),
+    cure(t("cureVersion"), "./install.sh"),
+    h(
+      "div",
+      {},
+      button(t("reloadExtension"), () => chrome.runtime.reload()),
+    ),
+  ];
+  return { name, mark: "todo", body };
+}
+
+/** @param {State} state @returns {Step} */
+function userScriptsStep({ userScriptsAllowed, family }) {
+  const name = "userScripts";
+  if (userScriptsAllowed) return { name, mark: "done", body: muted(t("userScriptsAllowed")) };
+  const isFirefox = family === "firefox";
+  const control = isFirefox
+    ? button(t("allowUserScripts"), askFirefox, { id: "allow-user-scripts", class: "primary" })
+    : button(t("openDetails"), openDetails, { class: "primary" });
+  const advice = h("p", {}, t(isFirefox ? "cureFirefox" : "cureChromium"));
+  return { name, mark: "todo", body: [advice, h("div", {}, control)] };
+}
+
+/**
+ * @param {State} state @param {KeyStatus | undefined} key @param {() => unknown} changed
+ * @returns {Step}
+ */
+function keyStep({ connected }, key, changed) {
+  const name = "key";
+  if (!connected) return { name, mark: "unknown", body: muted(t("needsHost")) };
+  if (!key) return { name, mark: "unknown", body: muted(t("checking")) };
+  if (isReady(key)) return { name, mark: "done", body: muted(keyInWords(key)) };
+  const body = [keyForm(key, changed), cure(t("cureKey"), "catcron key set"), muted(t("keyIsFor"))];
+  return { name, mark: "todo", body };
+}
+
+/** @param {string} advice @param {string} command */
+function cure(advice, command) {
+  return [h("p", {}, advice), copyable(command)];
+}
+
+/** Firefox asks only while it is still handling the click, so nothing may be awaited first. */
+async function askFirefox() {
+  await chrome.permissions.request({ permissions: ["userScripts"] });
+  recheck();
+}
+
+function openDetails() {
+  return chrome.tabs.create({ url: `chrome://extensions/?id=${chrome.runtime.id}` });
+}

@@ -1,0 +1,97 @@
+// One task: what it is, its runs, what it has cost, and its files.
+
+/** @import {Child} from "../lib/dom.js" */
+/** @import {Row, Table} from "../lib/types.js" */
+import { confirmRemoval } from "../lib/dialog.js";
+import { h, render } from "../lib/dom.js";
+import { call } from "../lib/host.js";
+import { language, t } from "../lib/i18n.js";
+import { live } from "../lib/live.js";
+import { currentRoute } from "../lib/routes.js";
+import { button, emptyState, icon, notice } from "../lib/widgets.js";
+import { filesCard } from "./files.js";
+import { runsPanel } from "./runs.js";
+import { nextRun, pauseSwitch, runControl } from "./task-controls.js";
+import { openTaskForm } from "./task-form.js";
+import { usageCard } from "./usage.js";
+
+/** @param {AbortSignal} signal */
+export function taskView(signal) {
+  const taskId = currentRoute().id;
+  const about = h("div", { class: "stack" });
+  const panels = h("div", { class: "stack" });
+  const removed = new AbortController();
+  const alive = AbortSignal.any([signal, removed.signal]);
+
+  live(async () => {
+    /** @type {Table} */
+    const { rows } = await call("task.table", { taskId, language });
+    if (alive.aborted) return;
+    if (!rows.length) {
+      removed.abort();
+      render(panels);
+      const back = h("a", { href: "#/tasks" }, t("allTasks"));
+      return render(about, emptyState(t("taskGone"), t("taskGoneAdvice"), back));
+    }
+    const { task } = rows[0];
+    document.title = `${task.name} · catcron`;
+    const paused = task.pausedReason && notice("warn", task.pausedReason);
+    render(about, heading(rows[0]), paused, facts(rows[0]));
+    if (!panels.hasChildNodes()) {
+      const cost = task.mode === "internal" ? [usageCard(alive, taskId)] : [];
+      const below = h("div", { class: "pair" }, cost, filesCard(alive, task.scriptId));
+      panels.append(runsPanel(alive, task), below);
+    }
+  }, alive);
+
+  return h("div", { class: "stack" }, about, panels);
+}
+
+/** @param {Row} row */
+function heading(row) {
+  const { task } = row;
+  const { symbol, label, work } = runControl(row);
+  const remove = () =>
+    confirmRemoval(t("removeNamed", task.name), t("removeTaskConsequence"), async () => {
+      await call("task.remove", { id: task.id });
+      location.hash = "#/tasks";
+    });
+  return h(
+    "div",
+    { class: "heading" },
+    pauseSwitch(task),
+    h("h1", { title: task.name }, task.name),
+    button(t("edit"), () => openTaskForm(task)),
+    button(t("remove"), remove),
+    button([icon(symbol), label], work, { class: "primary" }),
+  );
+}
+
+/** @param {Row} row */
+function facts(row) {
+  const { task } = row;
+  const isInternal = task.mode === "internal";
+  const skills = task.skills === "auto" ? t("allSkills") : task.skills?.join(", ");
+  return h(
+    "dl",
+    { class: "card facts", "data-key": "facts" },
+    fact(t("column_schedule"), [row.schedule, " ", h("code", {}, task.crontab)]),
+    fact(t("timezone"), task.timezone),
+    fact(t("column_next"), nextRun(row)),
+    fact(t("column_script"), row.scriptName && h("a", { href: "#/scripts" }, row.scriptName)),
+    isInternal
+      ? [
+          fact(t("model"), task.modelId ?? t("byDefault")),
+          fact(t("skills"), skills),
+          fact(t("watchUrl"), task.watch && `${task.watch.url} ${task.watch.selector ?? ""}`),
+          fact(t("prompt"), task.prompt, "prompt"),
+        ]
+      : fact(t("eachRun"), t("callsScript")),
+  );
+}
+
+/** @param {string} name @param {Child} value @param {string} [style] */
+function fact(name, value, style) {
+  const entry = { class: style, "data-key": name };
+  return value && h("div", entry, h("dt", {}, name), h("dd", {}, value));
+}

@@ -1,0 +1,162 @@
+// The table of tasks. The engine searches and pages, so any number of tasks costs the same here.
+
+/** @import {Row, Status, Table} from "../lib/types.js" */
+import { h, render } from "../lib/dom.js";
+import { call } from "../lib/host.js";
+import { language, number, roughNumber, t } from "../lib/i18n.js";
+import { live } from "../lib/live.js";
+import { currentRoute, taskRoute, tasksRoute } from "../lib/routes.js";
+import { button, clipped, emptyState, icon, iconButton, muted } from "../lib/widgets.js";
+import { nextRun, pauseSwitch, runControl } from "./task-controls.js";
+import { openTaskForm } from "./task-form.js";
+
+const PAGE_SIZE = 50;
+const GROUPS = ["all", "failing", "waiting", "paused"];
+const COLUMNS = ["enabled", "name", "script", "schedule", "next", "recent", "tokens", "run"];
+
+/** @param {AbortSignal} signal */
+export function tasksView(signal) {
+  const { query } = currentRoute();
+  let page = Math.max(0, Number.parseInt(query.get("page") ?? "", 10) - 1 || 0);
+  const search = h("input", {
+    type: "search",
+    value: query.get("search") ?? "",
+    maxlength: 1000,
+    placeholder: t("searchTasks"),
+    "aria-label": t("searchTasks"),
+    "aria-keyshortcuts": "/",
+    oninput: () => turnTo(0),
+  });
+  const group = h(
+    "select",
+    { "aria-label": t("showGroup"), onchange: () => turnTo(0) },
+    GROUPS.map((value) =>
+      h("option", { value, selected: value === query.get("group") }, t(`group_${value}`)),
+    ),
+  );
+  const results = h("div", { class: "stack" });
+
+  /** Kept in the address, so that Back from a task returns to the same rows. @param {number} to */
+  function turnTo(to) {
+    page = to;
+    const route = tasksRoute({
+      search: search.value,
+      group: group.selectedIndex ? group.value : "",
+      page: page ? `${page + 1}` : "",
+    });
+    if (!signal.aborted) history.replaceState(null, "", route);
+    refresh();
+  }
+
+  const refresh = live(async () => {
+    const filter = { search: search.value, group: group.value };
+    const offset = page * PAGE_SIZE;
+    /** @type {Table} */
+    const table = await call("task.table", { ...filter, offset, limit: PAGE_SIZE, language });
+    if (table.rows.length) render(results, grid(table.rows), footer(table, offset, turnTo));
+    else if (offset) turnTo(Math.max(0, Math.ceil(table.total / PAGE_SIZE) - 1));
+    else if (filter.search || filter.group !== "all") {
+      render(results, emptyState(t("noMatches"), t("noMatchesAdvice")));
+    } else render(results, welcome());
+  }, signal);
+
+  addEventListener("keydown", (event) => focusOnSlash(event, search), { signal });
+  const create = button([icon("plus"), t("newTask")], () => openTaskForm(), { class: "primary" });
+  const heading = h(
+    "div",
+    { class: "heading" },
+    h("h1", {}, t("tab_tasks")),
+    search,
+    group,
+    create,
+  );
+  return h("div", { class: "stack" }, heading, results);
+}
+
+/** @param {KeyboardEvent} event @param {HTMLElement} search */
+function focusOnSlash(event, search) {
+  const isTyping = document.activeElement?.closest("input, textarea, select, dialog");
+  if (event.key !== "/" || isTyping) return;
+  event.preventDefault();
+  search.focus();
+}
+
+function welcome() {
+  const install = h("a", { href: "#/scripts" }, t("installAScript"));
+  return emptyState(t("noTasks"), t("noTasksAdvice"), install);
+}
+
+/** @param {Row[]} rows */
+function grid(rows) {
+  const titles = COLUMNS.map((name) =>
+    h("th", { class: name, scope: "col" }, h("span", {}, t(`column_${name}`))),
+  );
+  const table = h(
+    "table",
+    { class: "tasks", "aria-label": t("tab_tasks") },
+    h("thead", {}, h("tr", {}, titles)),
+    h("tbody", {}, rows.map(line)),
+  );
+  return h("div", { class: "card flush", "data-key": "table" }, table);
+}
+
+/** @param {Row} row */
+function line(row) {
+  const { task } = row;
+  const trouble = task.pausedReason ?? task.lastRunError;
+  const { symbol, label, work } = runControl(row);
+  const zone = task.timezone ? ` · ${task.timezone}` : "";
+  const cells = [
+    pauseSwitch(task),
+    [
+      h("a", { class: "clipped", href: taskRoute(task.id), title: task.name }, task.name),
+      trouble && clipped(trouble, "reason"),
+    ],
+    clipped(row.scriptName ?? "—", "muted"),
+    clipped(row.schedule + zone),
+    nextRun(row),
+    strip(row.recent),
+    h("span", { title: number(row.tokensToday) }, tokens(row)),
+    iconButton(symbol, label, work, { "aria-label": `${label}: ${task.name}` }),
+  ];
+  return h(
+    "tr",
+    { "data-key": task.id, class: task.nextruntime ? undefined : "idle" },
+    cells.map((cell, index) => h("td", { class: COLUMNS[index] }, cell)),
+  );
+}
+
+/** @param {Row} row */
+function tokens({ tokensToday }) {
+  return tokensToday ? roughNumber(tokensToday) : h("span", { class: "muted" }, "—");
+}
+
+/** @param {Status[]} newestFirst */
+function strip(newestFirst) {
+  const counts = [...Map.groupBy(newestFirst, (status) => status)].map(
+    ([status, runs]) => `${t(`status_${status}`)} ${runs.length}`,
+  );
+  const label = counts.join(", ") || t("noRuns");
+  const marks = newestFirst.map((status) => h("i", { class: status }));
+  return h("span", { class: "strip", role: "img", title: label, "aria-label": label }, marks);
+}
+
+/** @param {Table} table @param {number} offset @param {(page: number) => void} turnTo */
+function footer({ total, rows, totalToday, dailyTokenLimit }, offset, turnTo) {
+  const page = offset / PAGE_SIZE;
+  const last = offset + rows.length;
+  return h(
+    "div",
+    { class: "row spread" },
+    muted(t("tokensToday", totalToday, dailyTokenLimit)),
+    h(
+      "div",
+      { class: "row" },
+      muted(t("rowsShown", offset + 1, last, total)),
+      total > PAGE_SIZE && [
+        iconButton("left", t("previousPage"), () => turnTo(page - 1), { disabled: !page }),
+        iconButton("right", t("nextPage"), () => turnTo(page + 1), { disabled: last >= total }),
+      ],
+    ),
+  );
+}

@@ -1,0 +1,46 @@
+// The chart of tokens by day.
+
+import { h, render, svg } from "../lib/dom.js";
+import { call } from "../lib/host.js";
+import { day, number, t } from "../lib/i18n.js";
+import { live } from "../lib/live.js";
+import { card } from "../lib/widgets.js";
+
+const DAYS = 30;
+const HEIGHT = 100;
+
+/** For one task, or with no id for all. @param {AbortSignal} signal @param {string} [taskId] */
+export function usageCard(signal, taskId) {
+  const figure = h("figure", { class: "chart" });
+  live(async () => {
+    /** @type {{days: {day: string, total: number}[]}} */
+    const { days } = await call("usage.list", { taskId, days: DAYS });
+    const totals = days.map(({ total }) => total);
+    const peak = Math.max(...totals);
+    const sum = totals.reduce((all, total) => all + total);
+    const caption = t("usageCaption", totals[DAYS - 1], DAYS, sum);
+    const bars = days.map((entry, x) => {
+      const height = entry.total && Math.max(2, (entry.total / peak) * HEIGHT);
+      return svg(
+        "g",
+        {},
+        svg("title", {}, `${day(entry.day)}: ${number(entry.total)}`),
+        svg("rect", { class: "track", x, width: 0.8, height: HEIGHT }),
+        svg("rect", { x, y: HEIGHT - height, width: 0.8, height }),
+      );
+    });
+    const box = { viewBox: `0 0 ${DAYS - 0.2} ${HEIGHT}`, preserveAspectRatio: "none" };
+    render(
+      figure,
+      spread(caption, peak > 0 && t("usagePeak", peak)),
+      svg("svg", { ...box, role: "img", "aria-label": caption }, bars),
+      spread(day(days[0].day), day(days[DAYS - 1].day)),
+    );
+  }, signal);
+  return card(t("tokensByDay"), figure);
+}
+
+/** @param {string} left @param {string | false} right */
+function spread(left, right) {
+  return h("div", { class: "row spread" }, h("small", {}, left), h("small", {}, right));
+}
