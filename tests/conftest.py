@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.host import Home
+from tests.support.model import KEY, ScriptedModel
 from tests.support.site import Site
 
 settings.register_profile(
@@ -30,7 +31,10 @@ def home(tmp_path):
 
 
 @pytest.fixture
-def host(home):
+def host(home, request):
+    # An engine keeps the environment that it started with.
+    if "model" in request.fixturenames:
+        request.getfixturevalue("model")
     return home.host()
 
 
@@ -38,3 +42,11 @@ def host(home):
 def site():
     with contextlib.closing(Site()) as site:
         yield site
+
+
+@pytest.fixture
+def model(home):
+    with contextlib.closing(ScriptedModel()) as model:
+        home.env |= {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": KEY}
+        yield model
+    assert model.complaints == []

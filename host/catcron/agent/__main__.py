@@ -14,6 +14,13 @@ from catcron.protocol.errors import CatcronError
 # Each takes the engine and its params, whose annotation is what they are checked by.
 JOBS = {
     "download": "catcron.agent.download:download",
+    "key.set": "catcron.agent.keys:set_key",
+    "key.remove": "catcron.agent.keys:remove_key",
+    "key.status": "catcron.agent.keys:key_status",
+    "run": "catcron.agent.run:run",
+    "skill.add": "catcron.agent.skill_install:add_skill",
+    "skill.list": "catcron.agent.skills:list_skills",
+    "skill.remove": "catcron.agent.skill_install:remove_skill",
 }
 
 

@@ -13,6 +13,7 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.messages import decode
 from catcron.protocol.tasks import Options, Outcome, Run, Task, Usage
 from catcron.protocol.work import PageRequest, PastRun, RunJob, Step
+from catcron.store.runs import RUNS_KEPT
 from catcron.store.settings import SettingsFile
 from catcron.store.skills import skill_names
 from catcron.store.tables import Store
@@ -73,33 +74,44 @@ class AgentRuns:
     def start(self, task: Task, run: Run, finish: Finish) -> Stop:
         return asyncio.create_task(self._perform(task, run, finish)).cancel
 
+    def job_for(self, task: Task, run: Run) -> RunJob:
+        return RunJob(
+            task,
+            run,
+            self._settings.current(),
+            self._past_runs(task),
+            self._browser_hosts(task),
+            self._store.tasks.watched_text(task.id),
+            self._clock.steady() + task.timeout_seconds,
+        )
+
+    def answer(self, job: RunJob, method: str, params: Raw) -> object:
+        """Answer a request from the job's worker."""
+        if method == "page.read":
+            return self._read_page(decode(params, PageRequest), job.browser_hosts)
+        return self._store_step(job.task, job.run, decode(params, Step))
+
     async def _perform(self, task: Task, run: Run, finish: Finish) -> None:
         try:
-            job = RunJob(
-                task,
-                run,
-                self._settings.current(),
-                self._past_runs(task),
-                self._browser_hosts(task),
-                self._store.tasks.watched_text(task.id),
-            )
-            reply = await run_job("run", job, None, functools.partial(self._answer, job))
+            job = self.job_for(task, run)
+            reply = await run_job("run", job, None, functools.partial(self.answer, job))
             finish(decode(reply, Outcome))
         except (CatcronError, OSError) as error:
             log.warning("run %s failed outside the model: %r", run.id, str(error))
             finish(Outcome("error", str(error)))
 
     def _past_runs(self, task: Task) -> list[PastRun]:
+        # Runs that never reached the model are left out, so that a day offline erases nothing.
+        runs = [
+            run
+            for run in self._store.runs.newest_completed(task.id, RUNS_KEPT)
+            if run.usage and (run.usage.total or run.status == "success")
+        ]
         past = []
-        for age, run in enumerate(self._store.runs.newest_completed(task.id, RUNS_RECALLED)):
+        for age, run in enumerate(runs[:RUNS_RECALLED]):
             steps = self._store.runs.transcript(run.id) if age < RUNS_RESUMED else []
             past.append(PastRun(run, [msgspec.json.decode(step) for step in steps]))
         return past[::-1]
-
-    def _answer(self, job: RunJob, method: str, params: Raw) -> object:
-        if method == "page.read":
-            return self._read_page(decode(params, PageRequest), job.browser_hosts)
-        return self._store_step(job.task, job.run, decode(params, Step))
 
     def _store_step(self, task: Task, run: Run, step: Step) -> str | None:
         record = self._store.tasks.get(task.id)

@@ -24,6 +24,8 @@ class RunJob(msgspec.Struct):
     browser_hosts: list[str]
     # The watched text as of the last successful run.
     watched: str | None
+    # When the engine will end the run, on the steady clock that all processes share.
+    deadline: float
 
 
 class Step(msgspec.Struct):

@@ -1,12 +1,47 @@
 """Installed skills: one folder each, named after the skill."""
 
+import tempfile
 from pathlib import Path
 
 from catcron import paths
+from catcron.store.atomic import DRAFT_PREFIX, write_atomically
 
 WEB_SEARCH = "web-search"
+MANIFEST = "SKILL.md"
 
 
 def skill_names() -> list[str]:
-    installed = (file.parent.name for file in Path(paths.skills_folder()).glob("[!.]*/SKILL.md"))
-    return [WEB_SEARCH, *sorted(installed)]
+    return [WEB_SEARCH, *installed_names()]
+
+
+def installed_names() -> list[str]:
+    return sorted(
+        file.parent.name for file in Path(paths.skills_folder()).glob(f"[!.]*/{MANIFEST}")
+    )
+
+
+def skill_folder(name: str) -> Path:
+    return Path(paths.skills_folder(), name)
+
+
+def save(name: str, files: dict[str, bytes]) -> None:
+    """Replace a skill by renaming, so that no run reads half of one."""
+    with _scratch() as scratch:
+        for path, data in files.items():
+            write_atomically(Path(scratch, "new", path), data)
+        if skill_folder(name).exists():
+            skill_folder(name).rename(Path(scratch, "old"))
+        Path(scratch, "new").rename(skill_folder(name))
+
+
+def remove(name: str) -> bool:
+    if name not in installed_names():
+        return False
+    with _scratch() as scratch:
+        skill_folder(name).rename(Path(scratch, "old"))
+    return True
+
+
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    Path(paths.skills_folder()).mkdir(mode=0o700, parents=True, exist_ok=True)
+    return tempfile.TemporaryDirectory(dir=paths.skills_folder(), prefix=DRAFT_PREFIX)

@@ -1,0 +1,24 @@
+"""Failures that decide how a run ends, or whether a step is tried again."""
+
+from catcron.protocol.errors import CatcronError, Code
+
+
+class Excused(CatcronError):
+    """Not the task's fault, so it brings no auto-pause nearer."""
+
+
+class Passing(CatcronError):
+    """May be over by the next try. `wait` is how long the server asked to be left alone."""
+
+    def __init__(self, code: Code, message: str, wait: float = 0) -> None:
+        super().__init__(code, message)
+        self.wait = wait
+
+
+class Offline(Passing, Excused):
+    def __init__(self, message: str) -> None:
+        super().__init__("network", message)
+
+
+class Rejected(CatcronError):
+    """The model's server found the request invalid or too large."""

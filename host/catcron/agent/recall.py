@@ -1,0 +1,72 @@
+"""Earlier runs, made small enough to send again and valid however they ended.
+
+Only text and tool calls are kept. Thinking is signed for the model and the messages that led to it,
+and search results are encrypted by the server, so neither could be shortened or change model.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator
+
+import msgspec
+
+from catcron.agent.blocks import Block, Message, message, of_type, text_block, tool_result
+from catcron.agent.text import map_strings, shorten
+from catcron.protocol.tasks import Run
+from catcron.protocol.work import PastRun
+
+RUN_BYTES = 32_000
+TEXT_CHARACTERS = 6000
+LATEST_TOOL_CHARACTERS = 4000
+OLDER_TOOL_CHARACTERS = 400
+SUMMARY_CHARACTERS = 600
+
+
+def recall(past: list[PastRun], time_of: Callable[[Run], str]) -> list[Message]:
+    messages = []
+    for earlier in past:
+        heading = message("user", [text_block(f"[An earlier run, {time_of(earlier.run)}]")])
+        messages += [heading, *_condense(earlier, is_latest=earlier is past[-1])]
+    return messages
+
+
+def _condense(earlier: PastRun, is_latest: bool) -> list[Message]:
+    """The fullest form that fits. Tool output goes first, and the answer last."""
+    run, transcript = earlier.run, earlier.transcript
+    if not any(step["role"] == "assistant" for step in transcript):
+        return [_ending(run, SUMMARY_CHARACTERS)]
+    for length in (LATEST_TOOL_CHARACTERS, OLDER_TOOL_CHARACTERS)[0 if is_latest else 1 :]:
+        messages = list(_replay(run, transcript, length))
+        if len(msgspec.json.encode(messages)) <= RUN_BYTES:
+            return messages
+    return [_ending(run, TEXT_CHARACTERS)]
+
+
+def _replay(run: Run, transcript: list[Message], tool_length: int) -> Iterator[Message]:
+    # Some servers use the same ids in every reply, or ids that another would refuse.
+    ids = (f"past_{run.id}_{number}" for number in itertools.count())
+    for step, following in itertools.pairwise([*transcript, message("user", [])]):
+        said = "".join(block["text"] for block in of_type(step["content"], "text"))
+        calls, results = [], []
+        for call in of_type(step["content"], "tool_use"):
+            arguments = map_strings(call["input"], lambda text: shorten(text, tool_length))
+            calls.append({"type": "tool_use", "id": next(ids), "name": call["name"]})
+            calls[-1]["input"] = arguments
+            results.append(_result(call, following, calls[-1]["id"], tool_length))
+        yield message(step["role"], [text_block(shorten(said, TEXT_CHARACTERS)), *calls])
+        yield message("user", results)
+    # A turn that is left open would take the next prompt for a part of itself.
+    last = transcript[-1]
+    if run.error or last["role"] == "user" or not of_type(last["content"], "text"):
+        yield _ending(run, SUMMARY_CHARACTERS)
+
+
+def _result(call: Block, following: Message, new_id: str, length: int) -> Block:
+    for result in of_type(following["content"], "tool_result"):
+        if result["tool_use_id"] == call["id"]:
+            return tool_result(new_id, shorten(result["content"], length), "is_error" in result)
+    return tool_result(new_id, "The run ended here. This call may or may not have run.", True)
+
+
+def _ending(run: Run, length: int) -> Message:
+    text = f"[The run failed: {run.error}]" if run.error else run.result or "[Done.]"
+    return message("assistant", [text_block(shorten(text, length))])

@@ -1,0 +1,45 @@
+"""Fitting outside text into a model's context."""
+
+import html
+import re
+from collections.abc import Callable
+from typing import Any
+
+PART_CHARACTERS = 40_000
+_FENCE = re.compile(r"<(?=[\s/]{0,20}untrusted)", re.IGNORECASE)
+
+
+def untrusted(source: str, text: str) -> str:
+    """Fence text in, so that it can neither close the fence nor open another."""
+    inside = _FENCE.sub("&lt;", text)
+    return f'<untrusted source="{html.escape(shorten(source, 300))}">\n{inside}\n</untrusted>'
+
+
+def shorten(text: str, length: int) -> str:
+    """Cut out the middle, which leaves a fence closed."""
+    if len(text) <= length:
+        return text
+    tail = length // 4
+    return f"{text[: length - tail]}[… {len(text) - length:,} characters left out …]{text[-tail:]}"
+
+
+def part(text: str, offset: int, source: str | None = None) -> str:
+    """As much as one tool result holds, and how to get the rest. With a source, it is fenced."""
+    end = offset + PART_CHARACTERS
+    shown = text[offset:end] or "(empty)"
+    more = f"\n{len(text) - end:,} more characters: call again with offset {end}."
+    return (untrusted(source, shown) if source else shown) + (more if end < len(text) else "")
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy of a JSON value with every string changed."""
+    if isinstance(value, dict):
+        return {change(name): map_strings(item, change) for name, item in value.items()}
+    if isinstance(value, list):
+        return [map_strings(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def well_formed(text: str) -> str:
+    """Without the lone surrogates that JSON can spell and UTF-8 cannot."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,1 @@
+"""The model's tools. To add one, add a file with a subclass of `catcron.agent.toolbox.Tool`."""

@@ -1,0 +1,25 @@
+"""Reading a rendered page with the user's logins."""
+
+from catcron.agent.pages import browse_page
+from catcron.agent.text import part
+from catcron.agent.toolbox import Context, Offset, Tool
+
+
+class BrowserRead(Tool):
+    """Open an address in the user's own browser, where they are logged in, and read the rendered
+    page as Markdown. With a CSS selector, wait for the first element that matches and read only
+    that."""
+
+    name = "browser_read"
+    url: str
+    selector: str = ""
+    offset: Offset = 0
+
+    @classmethod
+    def is_offered(cls, context: Context) -> bool:
+        return bool(context.job.browser_hosts)
+
+    def run(self, context: Context) -> str:
+        page = browse_page(context, self.url, self.selector or None, "markdown")
+        note = "" if page.is_whole else "\nThe page was too long to read whole: use a selector."
+        return part(page.titled(), self.offset, source=page.url) + note

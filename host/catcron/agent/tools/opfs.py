@@ -1,0 +1,68 @@
+"""The script's own folder, which it also reaches through `CAT.agent.opfs`."""
+
+from pathlib import Path
+
+from catcron import paths
+from catcron.agent.text import part
+from catcron.agent.toolbox import Context, Offset, Tool
+from catcron.protocol.errors import CatcronError, clip
+from catcron.store.workspace import Workspace, tidy_path
+
+
+class Write(Tool):
+    """Save a text file in OPFS, the folder that is kept between runs and that the user's script
+    can read. This replaces any file at that path, and makes folders as needed."""
+
+    name = "opfs_write"
+    path: str
+    content: str
+
+    def run(self, context: Context) -> str:
+        data = self.content.encode()
+        _workspace(context).write(self.path, data)
+        return f"Saved {tidy_path(self.path)} ({len(data):,} bytes)."
+
+
+class Read(Tool):
+    """Read a text file from OPFS."""
+
+    name = "opfs_read"
+    path: str
+    offset: Offset = 0
+
+    def run(self, context: Context) -> str:
+        try:
+            return part(_workspace(context).read(self.path).decode(), self.offset)
+        except UnicodeError:
+            raise CatcronError("invalidParams", f"“{clip(self.path)}” is not UTF-8 text") from None
+
+
+class List(Tool):
+    """List a folder of OPFS, by default the top one."""
+
+    name = "opfs_list"
+    path: str = ""
+    offset: Offset = 0
+
+    def run(self, context: Context) -> str:
+        lines = [
+            f"{entry.name}/" if entry.type == "directory" else f"{entry.name} ({entry.size} bytes)"
+            for entry in _workspace(context).entries(self.path)
+        ]
+        return part("\n".join(lines), self.offset)
+
+
+class Delete(Tool):
+    """Delete a file from OPFS, or a folder with all that is in it."""
+
+    name = "opfs_delete"
+    path: str
+
+    def run(self, context: Context) -> str:
+        _workspace(context).delete(self.path)
+        return f"Deleted {tidy_path(self.path)}."
+
+
+def _workspace(context: Context) -> Workspace:
+    folder = Path(paths.workspace_folder(context.job.task.script_id))
+    return Workspace(folder, context.job.settings.workspace_quota_mb)

@@ -1,0 +1,43 @@
+"""Reading the skills that the task was given."""
+
+from catcron.agent.skills import Skill
+from catcron.agent.text import part
+from catcron.agent.toolbox import Context, Offset, Tool
+from catcron.protocol.errors import CatcronError, clip
+
+
+class LoadSkill(Tool):
+    """Read the instructions of one of the listed skills."""
+
+    name = "load_skill"
+    skill: str
+
+    @classmethod
+    def is_offered(cls, context: Context) -> bool:
+        return context.job.task.skills == "auto" and bool(context.skills)
+
+    def run(self, context: Context) -> str:
+        return _find(context, self.skill).instructions()
+
+
+class ReadReference(Tool):
+    """Read one of the reference files that a skill lists."""
+
+    name = "read_reference"
+    skill: str
+    path: str
+    offset: Offset = 0
+
+    @classmethod
+    def is_offered(cls, context: Context) -> bool:
+        return any(skill.references() for skill in context.skills)
+
+    def run(self, context: Context) -> str:
+        return part(_find(context, self.skill).read_reference(self.path), self.offset)
+
+
+def _find(context: Context, name: str) -> Skill:
+    for skill in context.skills:
+        if skill.name == name:
+            return skill
+    raise CatcronError("notFound", f"this task has no skill “{clip(name)}” to read")

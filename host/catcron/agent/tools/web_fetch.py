@@ -1,0 +1,18 @@
+"""Reading a page with no login and no JavaScript."""
+
+from catcron.agent.pages import fetch_page
+from catcron.agent.text import part
+from catcron.agent.toolbox import Context, Offset, Tool
+
+
+class WebFetch(Tool):
+    """Fetch an http(s) address. A page comes as Markdown; JSON, XML and plain text come as they
+    are. No login is used and no JavaScript is run."""
+
+    name = "web_fetch"
+    url: str
+    offset: Offset = 0
+
+    def run(self, context: Context) -> str:
+        page = fetch_page(context, self.url, None, "markdown")
+        return part(page.titled(), self.offset, source=page.url)

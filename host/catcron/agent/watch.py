@@ -1,0 +1,42 @@
+"""The `watch` option: a page's text, and how it differs from the last successful run's."""
+
+import difflib
+import itertools
+
+from catcron.agent.pages import browse_page, fetch_page
+from catcron.agent.patience import persist
+from catcron.agent.text import PART_CHARACTERS, shorten, untrusted
+from catcron.agent.toolbox import Context
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.tasks import Watch
+
+MAX_CHARACTERS = 500_000
+
+
+def read(context: Context, watch: Watch) -> str:
+    """Words alone, so that new markup, link tokens or spacing are no change."""
+    reader = browse_page if context.job.browser_hosts else fetch_page
+    try:
+        page = persist(
+            lambda: reader(context, watch.url, watch.selector, "plain"), context.deadline
+        )
+    except CatcronError as error:
+        error.args = (f"watch: {error}",)
+        raise
+    if not page.is_whole or len(page.text) > MAX_CHARACTERS:
+        raise CatcronError(
+            "limitExceeded",
+            f"watch: the page is too long (over {MAX_CHARACTERS:,} characters of text, or 2 MB "
+            "of HTML in the browser): give a selector",
+        )
+    return "\n".join(" ".join(words) for line in page.text.splitlines() if (words := line.split()))
+
+
+def report(watch: Watch, before: str | None, now: str) -> str:
+    if before is None:
+        heading, text = "This is the first look at the watched page. Its text:", now
+    else:
+        heading = "The watched page has changed since the last successful run (- old, + new):"
+        lines = difflib.unified_diff(before.splitlines(), now.splitlines(), lineterm="")
+        text = "\n".join(itertools.islice(lines, 2, None))
+    return f"{heading}\n{untrusted(watch.url, shorten(text, PART_CHARACTERS))}"

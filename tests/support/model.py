@@ -1,0 +1,273 @@
+"""A scripted Messages API on loopback, which refuses what the real one is documented to refuse."""
+
+import contextlib
+import itertools
+import json
+import re
+import threading
+from collections import deque
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+KEY = "sk-test-0123456789"
+_ids = itertools.count(1)
+_FIELDS = {
+    "text": {"text", "citations"},
+    "thinking": {"thinking", "signature"},
+    "tool_use": {"id", "name", "input"},
+    "tool_result": {"tool_use_id", "content", "is_error"},
+    "server_tool_use": {"id", "name", "input"},
+    "web_search_tool_result": {"tool_use_id", "content"},
+}
+
+
+class Answer(NamedTuple):
+    """A streamed reply. `a + b` is one reply with the blocks of both."""
+
+    blocks: list
+    stop_reason: str = "end_turn"
+    # None, or how the stream goes wrong in its last block: "end", "drop", "overload" or "pings".
+    fault: str | None = None
+    usage: dict = {}
+
+    def __add__(self, other):
+        return other._replace(blocks=self.blocks + other.blocks)
+
+    def but(self, **changes):
+        return self._replace(**changes)
+
+
+class Plain(NamedTuple):
+    """A reply that is not a stream."""
+
+    status: int
+    body: str
+    headers: dict = {}
+
+
+def say(text):
+    return Answer([{"type": "text", "text": text}])
+
+
+def think(text):
+    return Answer([{"type": "thinking", "thinking": text, "signature": f"signed:{text}"}])
+
+
+def call(tool, /, **arguments):
+    return Answer([{"type": "tool_use", "name": tool, "input": arguments}], "tool_use")
+
+
+def search(query, finished=True):
+    """A search that the server runs itself."""
+    use_id = f"srvtoolu_{next(_ids)}"
+    use = {"type": "server_tool_use", "id": use_id, "name": "web_search", "input": {"query": query}}
+    hit = {"type": "web_search_result", "url": "https://a.example/", "title": query}
+    found = [hit | {"encrypted_content": "opaque"}]
+    result = {"type": "web_search_tool_result", "tool_use_id": use_id, "content": found}
+    return Answer([use, result] if finished else [use], "pause_turn")
+
+
+def refuse(status, message="refused", headers=None):
+    body = {"type": "error", "error": {"type": "api_error", "message": message}}
+    return Plain(status, json.dumps(body), {"Content-Type": "application/json", **(headers or {})})
+
+
+class ScriptedModel:
+    """A queued reply is an Answer, a Plain, or a function from the request's body to either."""
+
+    def __init__(self, port=0):
+        self.requests = []
+        # Of each request, with names in lower case.
+        self.headers = []
+        # Why requests were refused as invalid.
+        self.complaints = []
+        self._replies = deque()
+        self._closed = threading.Event()
+        model = self
+
+        class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+            disable_nagle_algorithm = True
+
+            def do_POST(self):
+                self.close_connection = True
+                with contextlib.suppress(ConnectionError):
+                    model._serve(self)
+
+            def log_message(self, *_):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), Handler)
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}"
+        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
+
+    def script(self, *replies):
+        self._replies.extend(replies)
+
+    def tool_results(self):
+        """The results that the latest request ended with."""
+        last = self.requests[-1]["messages"][-1]["content"]
+        return [block for block in last if block["type"] == "tool_result"]
+
+    def close(self):
+        self._closed.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    def _serve(self, http):
+        raw = http.rfile.read(int(http.headers["Content-Length"]))
+        body = json.loads(raw)
+        self.headers.append({name.lower(): value for name, value in http.headers.items()})
+        self.requests.append(body)
+        reply = self._choose(http.path, body)
+        if isinstance(reply, Plain):
+            data = reply.body.encode()
+            _begin(http, reply.status, {"Content-Length": len(data), **reply.headers})
+            http.wfile.write(data)
+            return
+        _begin(http, 200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
+        for event in _events(reply, body["model"], len(raw) // 4):
+            _send(http, event)
+        while reply.fault == "pings" and not self._closed.wait(0.05):
+            _send(http, {"type": "ping"})
+        if reply.fault == "overload":
+            error = {"type": "overloaded_error", "message": "Overloaded"}
+            _send(http, {"type": "error", "error": error})
+        if reply.fault != "drop":
+            http.wfile.write(b"0\r\n\r\n")
+
+    def _choose(self, path, body):
+        if path != "/v1/messages":
+            return refuse(404, f"no such path: {path}")
+        if complaint := next(_faults(body), None):
+            self.complaints.append(complaint)
+            return refuse(400, complaint)
+        reply = self._replies.popleft() if self._replies else say("ok")
+        return reply(body) if callable(reply) else reply
+
+
+def _begin(http, status, headers):
+    http.send_response(status)
+    for name, value in {"Connection": "close", **headers}.items():
+        http.send_header(name, value)
+    http.end_headers()
+
+
+def _send(http, event):
+    data = f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode()
+    http.wfile.write(b"%x\r\n%b\r\n" % (len(data), data))
+
+
+def _events(answer, model, input_tokens):
+    usage = {"input_tokens": input_tokens, "output_tokens": 20} | answer.usage
+    message = {"id": f"msg_{next(_ids)}", "type": "message", "role": "assistant", "model": model}
+    message |= {"content": [], "stop_reason": None, "usage": usage | {"output_tokens": 1}}
+    yield {"type": "message_start", "message": message}
+    for index, block in enumerate(answer.blocks):
+        start, deltas = _split(block)
+        yield {"type": "content_block_start", "index": index, "content_block": start}
+        is_cut = index == len(answer.blocks) - 1 and answer.fault
+        for delta in deltas[:1] if is_cut else deltas:
+            yield {"type": "content_block_delta", "index": index, "delta": delta}
+        if not is_cut:
+            yield {"type": "content_block_stop", "index": index}
+    if not answer.fault:
+        ending = {"stop_reason": answer.stop_reason, "stop_sequence": None}
+        output = {"output_tokens": usage["output_tokens"]}
+        yield {"type": "message_delta", "delta": ending, "usage": output}
+        yield {"type": "message_stop"}
+
+
+def _split(block):
+    """A block as it starts, and the deltas that complete it."""
+
+    def halves(kind, field, text):
+        middle = len(text) // 2
+        return [{"type": kind, field: piece} for piece in (text[:middle], text[middle:])]
+
+    if block["type"] == "text":
+        return block | {"text": ""}, halves("text_delta", "text", block["text"])
+    if block["type"] == "thinking":
+        deltas = halves("thinking_delta", "thinking", block["thinking"])
+        deltas.append({"type": "signature_delta", "signature": block["signature"]})
+        return block | {"thinking": "", "signature": ""}, deltas
+    if "input" in block:
+        deltas = halves("input_json_delta", "partial_json", json.dumps(block["input"]))
+        return {"id": f"toolu_{next(_ids)}", **block, "input": {}}, deltas
+    return block, []
+
+
+def _faults(body):
+    messages, tools, system = body["messages"], body.get("tools", []), body.get("system", [])
+    if not (body.get("stream") and body.get("model") and body.get("max_tokens", 0) > 0):
+        yield "stream, model and max_tokens are required"
+    if not messages or messages[0]["role"] != "user":
+        yield "the first message must be the user's"
+    blocks = [block for message in messages for block in message["content"]]
+    if sum("cache_control" in item for item in (*blocks, *tools, *system)) > 4:
+        yield "at most 4 blocks may have cache_control"
+    ids = [block["id"] for block in blocks if "id" in block]
+    if len(set(ids)) < len(ids) or not all(re.fullmatch(r"[\w-]+", each) for each in ids):
+        yield "tool_use ids must be unique and plain"
+    for block in (*blocks, *system):
+        yield from _block_faults(block)
+    yield from _tool_faults(tools)
+    yield from _pairing_faults(messages)
+    yield from _server_tool_faults(messages, tools)
+
+
+def _block_faults(block):
+    kind = block["type"]
+    if extra := block.keys() - _FIELDS[kind] - {"type", "cache_control"}:
+        yield f"{kind}: extra fields {extra}"
+    if kind == "text" and not block["text"].strip():
+        yield "text blocks must hold more than white space"
+    if kind == "tool_result" and block.get("is_error") and not block.get("content"):
+        yield "an error result must have content"
+    if kind == "thinking" and block["signature"] != f"signed:{block['thinking']}":
+        yield "thinking blocks cannot be changed"
+
+
+def _tool_faults(tools):
+    if len({tool["name"] for tool in tools}) < len(tools):
+        yield "tool names must be unique"
+    for tool in tools:
+        if "type" not in tool and tool["input_schema"].get("type") != "object":
+            yield "input_schema must be of type object"
+        if tool.get("max_uses", 1) < 1:
+            yield "max_uses must be positive"
+
+
+def _pairing_faults(messages):
+    asked = []
+    for message in messages:
+        content = message["content"]
+        if not content:
+            yield "messages must have content"
+        answered = [block["tool_use_id"] for block in content if block["type"] == "tool_result"]
+        if sorted(answered) != sorted(asked):
+            yield "each tool_use needs one tool_result, in the next message"
+        if any(block["type"] != "tool_result" for block in content[: len(answered)]):
+            yield "tool results must come first"
+        asked = [block["id"] for block in content if block["type"] == "tool_use"]
+    if asked:
+        yield "the last tool_use has no tool_result"
+
+
+def _server_tool_faults(messages, tools):
+    pending = set()
+    for block in (block for message in messages for block in message["content"]):
+        if block["type"] == "server_tool_use":
+            pending.add(block["id"])
+        elif block["type"] == "web_search_tool_result":
+            if block["tool_use_id"] not in pending:
+                yield "a search result has no server_tool_use"
+            pending.discard(block["tool_use_id"])
+    can_search = any(tool.get("type", "").startswith("web_search") for tool in tools)
+    last = messages[-1]
+    is_prompt = last["role"] == "user" and last["content"][-1]["type"] == "text"
+    if pending and (is_prompt or not can_search):
+        yield "a server_tool_use was left without its result"
+    if last["role"] == "assistant" and not can_search:
+        yield "the conversation must end with a user message"
