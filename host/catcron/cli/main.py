@@ -7,7 +7,27 @@ from typing import Annotated
 import typer
 
 from catcron import __version__
-from catcron.cli import engine, extension, install, protocol, script, task
+from catcron.cli import (
+    cron,
+    demo,
+    doctor,
+    engine,
+    extension,
+    install,
+    key,
+    logs,
+    model,
+    protocol,
+    script,
+    service,
+    skill,
+    task,
+    task_options,
+    task_run,
+    transfer,
+    uninstall,
+    usage,
+)
 from catcron.cli.output import note, say
 from catcron.protocol.errors import CatcronError
 from catcron.setup.installation import SetupError
@@ -18,11 +38,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (install, protocol, engine):
+for commands in (task_options, task_run):
+    task.app.add_typer(commands.app)
+for commands in (install, demo, doctor, uninstall):
     app.add_typer(commands.app)
-app.add_typer(script.app, name="script")
-app.add_typer(task.app, name="task")
-app.add_typer(extension.app, name="extension")
+for group in (script, task, key, model, skill, service, extension):
+    app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
+for commands in (cron, usage, logs, transfer, engine, protocol):
+    app.add_typer(commands.app)
 
 
 def _print_version(wanted: bool) -> None:

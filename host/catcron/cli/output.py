@@ -66,8 +66,12 @@ def print_table(
     for heading in headings:
         table.add_column(heading, no_wrap=heading not in wrap, overflow="fold")
     for row in rows:
-        table.add_row(*(Text("" if cell is None else plain(cell)) for cell in row))
+        table.add_row(*(Text(_cell(value)) for value in row))
     Console(width=None if sys.stdout.isatty() else _UNBOUNDED_WIDTH).print(table)
+
+
+def _cell(value: object) -> str:
+    return f"{value:,}" if isinstance(value, int) else plain(value or "")
 
 
 def local_time(milliseconds: int | None) -> str | None:

@@ -38,7 +38,6 @@ def unpack(family: Family) -> Path:
     for name in stale_files(family):
         target = folder(family) / name
         if name in wanted:
-            target.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(target, wanted[name])
         else:
             target.unlink(missing_ok=True)

@@ -3,7 +3,6 @@
 import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, NamedTuple
 
 from catcron.protocol.client import Client
@@ -18,12 +17,11 @@ class HostProcess(NamedTuple):
 
 @contextmanager
 def start_host(
-    path: Path | None = None,
     environment: Mapping[str, str] | None = None,
     stderr: IO[bytes] | None = None,
 ) -> Iterator[HostProcess]:
     with subprocess.Popen(
-        [path or executable("catcron-host")],
+        [executable("catcron-host")],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=stderr,

@@ -32,7 +32,6 @@ def manifest_text(family: Family) -> str:
 
 
 def register(place: Place) -> None:
-    place.file.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(place.file, manifest_text(place.family).encode())
     if place.user_data_dir:
         folders = sorted({*_remembered_profiles(), str(place.user_data_dir)})

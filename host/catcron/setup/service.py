@@ -1,5 +1,6 @@
 """The login service that keeps the engine up: a systemd user unit, or a launchd agent."""
 
+import contextlib
 import os
 import plistlib
 import re
@@ -68,10 +69,8 @@ class Launchd:
         )
 
     def start(self) -> None:
-        try:
+        with contextlib.suppress(SetupError):  # It may not be loaded.
             self.stop()
-        except SetupError:
-            pass  # It was not loaded.
         _manage("launchctl", "bootstrap", f"gui/{os.getuid()}", str(self.file))
 
     def restart(self) -> None:
@@ -94,7 +93,6 @@ def is_installed() -> bool:
 
 def install() -> Path:
     service, is_new = manager(), not is_installed()
-    service.file.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(service.file, service.definition())
     try:
         service.start()

@@ -1,0 +1,33 @@
+"""`catcron cron`."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+
+from catcron.cli.inputs import given
+from catcron.cli.output import AsJson, print_json, say
+from catcron.setup.engine_control import ask
+
+app = typer.Typer()
+
+
+@app.command()
+def cron(
+    expression: Annotated[str, typer.Argument(metavar="EXPR", help="In quotes: '0 9 * * 1-5'.")],
+    timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="Such as UTC.")] = None,
+    count: Annotated[int, typer.Option(metavar="N", help="How many times to list.")] = 5,
+    as_json: AsJson = False,
+) -> None:
+    """Explain a cron expression and list its next times."""
+    times = ask("cron.next", given(crontab=expression, timezone=timezone, count=count))
+    words = ask("cron.describe", {"crontab": expression})
+    if as_json:
+        return print_json({"description": words, "next": times})
+    say(words)
+    zone = ZoneInfo(timezone) if timezone else None
+    for time in times:
+        moment = datetime.fromtimestamp(time / 1000, UTC).astimezone(zone)
+        say(f"  {moment:%a %Y-%m-%d %H:%M:%S %z}")
+    return None

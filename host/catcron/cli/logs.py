@@ -1,0 +1,56 @@
+"""`catcron logs`. It reads the files itself, so that it works when the engine will not start."""
+
+import contextlib
+import os
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from catcron import paths
+from catcron.cli.output import note, say_text
+
+app = typer.Typer()
+
+FOLLOW_SECONDS = 0.2
+
+
+@app.command()
+def logs(
+    lines: Annotated[int, typer.Option("--lines", "-n", min=1, metavar="N", help="How many.")] = 50,
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing.")] = False,
+) -> None:
+    """Print the end of the engine's log, which includes what scripts send to GM_log."""
+    log = Path(paths.log_file())
+    current = _read(log)
+    recent = (_read(Path(f"{log}.1")) + current).splitlines(keepends=True)[-lines:]
+    _print(b"".join(recent))
+    if crash := _read(Path(paths.crash_file())):
+        note(f"The latest engine also wrote to {paths.crash_file()}:")
+        _print(crash)
+    if follow:
+        _follow(log, len(current))
+    elif not recent and not crash:
+        note(f"Nothing is in {log} yet.")
+
+
+def _follow(log: Path, offset: int) -> None:
+    while True:
+        with contextlib.suppress(FileNotFoundError), log.open("rb") as file:
+            file.seek(offset)
+            offset = 0
+            # Until it is rotated away.
+            while os.path.samestat(os.fstat(file.fileno()), log.stat()):
+                time.sleep(FOLLOW_SECONDS)
+                _print(file.read())
+        time.sleep(FOLLOW_SECONDS)
+
+
+def _read(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
+def _print(data: bytes) -> None:
+    if data:
+        say_text(data.decode(errors="replace"))

@@ -1,0 +1,55 @@
+"""`catcron service`."""
+
+import time
+
+import typer
+
+from catcron import link
+from catcron.cli.output import AsJson, print_json, say, warn
+from catcron.setup import engine_control, service
+from catcron.setup.installation import SetupError
+
+app = typer.Typer(help="Keep the engine up with the browser closed.", no_args_is_help=True)
+
+
+@app.command()
+def install() -> None:
+    """Start the engine now and at each login: a systemd user unit, or a launchd agent."""
+    file = service.install()
+    say(f"Wrote {file}")
+    deadline = time.monotonic() + engine_control.RUN_GRACE_SECONDS + link.START_SECONDS
+    while not _is_serving():
+        if time.monotonic() > deadline:
+            raise SetupError("the service was installed but has not started; see `catcron logs`")
+        time.sleep(0.1)
+    say("The service is running.")
+
+
+@app.command()
+def uninstall() -> None:
+    """Stop the service and remove it."""
+    if not service.is_installed():
+        return say("The service is not installed.")
+    if trouble := service.uninstall():
+        warn(trouble)
+    return say(f"Removed {service.manager().file}")
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Say whether the service is installed and running. Exits 1 unless it is both."""
+    is_installed, file = service.is_installed(), service.manager().file
+    is_running = is_installed and _is_serving()
+    if as_json:
+        print_json({"installed": is_installed, "running": is_running, "file": str(file)})
+    elif is_running:
+        say(f"The service is running: {file}")
+    else:
+        state = "installed but not running" if is_installed else "not installed"
+        say(f"The service is {state}. `catcron service install` starts it.")
+    raise typer.Exit(0 if is_running else 1)
+
+
+def _is_serving() -> bool:
+    hello = engine_control.ask_if_running("hello")
+    return bool(hello and hello.get("persistent"))

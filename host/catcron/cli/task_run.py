@@ -1,0 +1,94 @@
+"""`catcron task run`."""
+
+import json
+import time
+from typing import Annotated, Any
+
+import typer
+
+from catcron.cli.output import AsJson, note, print_json, say_text
+from catcron.cli.task import Reference
+from catcron.protocol.client import Client
+from catcron.protocol.errors import clip
+from catcron.setup.engine_control import connected
+
+app = typer.Typer()
+
+# How long an event run may wait for a page before the command leaves it waiting.
+LISTENER_SECONDS = 3
+STILL_WAITING = 3
+_RUNS_COMPARED = 10
+
+
+@app.command()
+def run(
+    reference: Reference,
+    wait: Annotated[bool, typer.Option(help="Follow the run to its end.")] = True,
+    as_json: AsJson = False,
+) -> None:
+    """Run a task now, show its progress, and print the answer."""
+    with connected() as engine:
+        task = engine.call("task.resolve", {"reference": reference})
+        engine.call("changes.watch")
+        found = _start(engine, task["id"])
+        if wait:
+            try:
+                found = _follow(engine, found["id"], task["mode"])
+            except KeyboardInterrupt:
+                note(f"The run goes on. `catcron task cancel {task['id']}` ends it.")
+                raise
+    if as_json:
+        print_json(found)
+    elif found.get("result"):
+        say_text(found["result"])
+    raise typer.Exit(_conclude(found, wait))
+
+
+def _start(engine: Client, task_id: str) -> Any:
+    """The run that answers our request: a new one, or the waiting one that it collapsed into."""
+    query = {"id": task_id, "limit": _RUNS_COMPARED}
+    earlier = engine.call("task.listRuns", query)
+    taken = {run["id"] for run in earlier if run["status"] != "waiting"}
+    engine.call("task.runNow", {"id": task_id})
+    fresh = [run for run in engine.call("task.listRuns", query) if run["id"] not in taken]
+    return next((run for run in fresh if "scheduledAt" not in run), fresh[0])
+
+
+def _follow(engine: Client, run_id: str, mode: str) -> Any:
+    status, steps_shown, patience = None, 0, time.monotonic() + LISTENER_SECONDS
+    while True:
+        detail = engine.call("run.get", {"id": run_id})
+        found = detail["run"]
+        if found["status"] != status and found["status"] in ("waiting", "running"):
+            note(f"{found['status'].capitalize()}…")
+        for message in detail["transcript"][steps_shown:]:
+            _show_tool_calls(message)
+        status, steps_shown = found["status"], len(detail["transcript"])
+        if status == "waiting" and mode == "event" and time.monotonic() < patience:
+            time.sleep(0.1)
+        elif status == "running" or (status == "waiting" and mode == "internal"):
+            engine.receive()  # Something has changed.
+        else:
+            return found
+
+
+def _show_tool_calls(message: dict[str, Any]) -> None:
+    for block in message["content"] if isinstance(message["content"], list) else []:
+        if block["type"] in ("tool_use", "server_tool_use"):
+            note(f"  {block['name']} {clip(json.dumps(block['input'], ensure_ascii=False), 100)}")
+
+
+def _conclude(found: dict[str, Any], waited: bool) -> int:
+    status, tokens = found["status"], sum(found.get("usage", {}).values())
+    if status == "success":
+        note(f"Done, with {tokens:,} tokens." if tokens else "Done.")
+        return 0
+    if status not in ("waiting", "running"):
+        verdict = "failed" if status == "error" else f"was {status}"
+        note(f"catcron: the run {verdict}: {found.get('error')}")
+        return 1
+    if waited:
+        note("No page is listening. The run waits for one; `catcron task cancel` drops it.")
+        return STILL_WAITING
+    note(f"The run is {status}.")
+    return 0

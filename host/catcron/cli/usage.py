@@ -1,0 +1,41 @@
+"""`catcron usage`."""
+
+from typing import Annotated
+
+import typer
+
+from catcron.cli.inputs import given
+from catcron.cli.output import AsJson, print_json, print_table, say
+from catcron.cli.task import resolve
+from catcron.setup.engine_control import ask
+
+app = typer.Typer()
+
+_COLUMNS = {
+    "INPUT": "inputTokens",
+    "OUTPUT": "outputTokens",
+    "CACHE WRITE": "cacheCreationInputTokens",
+    "CACHE READ": "cacheReadInputTokens",
+}
+
+
+@app.command()
+def usage(
+    days: Annotated[int, typer.Option(metavar="N", help="How far back to look.")] = 30,
+    task: Annotated[str | None, typer.Option("--task", metavar="TASK", help="Only this.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show tokens by day and task."""
+    report = ask("usage.list", given(days=days, taskId=task and resolve(task)["id"]))
+    if as_json:
+        return print_json(report)
+    rows = [
+        (row["day"], row["name"], *(row["usage"][key] for key in _COLUMNS.values()), row["total"])
+        for row in report["rows"]
+    ]
+    if rows:
+        print_table(("DAY", "TASK", *_COLUMNS, "TOTAL"), rows, wrap=("TASK",))
+        say()
+    return say(
+        f"Today, all tasks: {report['totalToday']:,} of {report['dailyTokenLimit']:,} tokens."
+    )

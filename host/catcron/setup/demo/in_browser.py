@@ -1,0 +1,121 @@
+"""The demo in a real browser, with a profile of its own."""
+
+import contextlib
+import json
+import os
+import queue
+import signal
+import site
+import subprocess
+import sys
+import time
+from collections.abc import Generator, Iterator
+from pathlib import Path
+
+from catcron.protocol.tasks import Trigger
+from catcron.setup import engine_control, extension, registration
+from catcron.setup.browsers import known_browsers
+from catcron.setup.demo.page_server import serve_page
+from catcron.setup.installation import SetupError
+
+SCRIPT = Path(__file__).with_name("demo.user.js")
+PATIENCE_SECONDS = 60
+_EXIT_SECONDS = 5
+_FLAGS = (
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--no-pings",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    # These two keep it away from the user's keyring.
+    "--password-store=basic",
+    "--use-mock-keychain",
+)
+
+
+def find_browser() -> str | None:
+    commands = (browser.command() for browser in known_browsers() if browser.takes_unpacked)
+    return next(filter(None, commands), None)
+
+
+def has_display() -> bool:
+    return sys.platform == "darwin" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def page_runs(command: str, folder: Path) -> Generator[Trigger, None, None]:
+    """Each trigger that the page's listener has handled, until the user closes the browser."""
+    engine_control.ask("script.install", {"source": SCRIPT.read_text("utf-8")})
+    handled: queue.Queue[Trigger] = queue.Queue()
+    with serve_page(handled) as url, _launch(command, folder, url) as browser:
+        deadline: float | None = time.monotonic() + PATIENCE_SECONDS
+        while browser.poll() is None:
+            with contextlib.suppress(queue.Empty):
+                yield handled.get(timeout=0.1)
+                # In a window the user may wander off the page; headless, nothing should stop it.
+                deadline = None if has_display() else time.monotonic() + PATIENCE_SECONDS
+            if deadline and time.monotonic() > deadline:
+                raise SetupError(f"its page handled no run in {PATIENCE_SECONDS} s")
+        if deadline:
+            said = (folder / "browser.log").read_text("utf-8", "replace").strip().split("\n")[-1]
+            raise SetupError(f"it exited with status {browser.returncode}: {said or 'no message'}")
+
+
+@contextlib.contextmanager
+def _launch(command: str, folder: Path, url: str) -> Iterator[subprocess.Popen[bytes]]:
+    arguments = [
+        command,
+        f"--user-data-dir={_make_profile(folder / 'profile')}",
+        f"--load-extension={extension.unpack('chromium')}",
+        *_FLAGS,
+        *([] if has_display() else ["--headless"]),
+        *(["--no-sandbox"] if os.geteuid() == 0 else []),  # Its sandbox refuses to run as root.
+        url,
+    ]
+    with (folder / "browser.log").open("wb") as log:
+        browser = subprocess.Popen(
+            arguments,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=_environment(folder),
+            start_new_session=True,
+        )
+    try:
+        yield browser
+    finally:
+        _end(browser)
+
+
+def _make_profile(profile: Path) -> Path:
+    registration.register(registration.profile_place(profile))
+    allowed = {extension.extension_id("chromium"): {"user_scripts_enabled": True}}
+    (profile / "Default").mkdir()
+    preferences = json.dumps({"extensions": {"settings": allowed}})
+    (profile / "Default" / "Preferences").write_text(preferences, "utf-8")
+    return profile
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """A browser also writes caches, certificates and crash reports outside its profile."""
+    ours = ("HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+    found_through_home = {
+        "XAUTHORITY": str(Path.home() / ".Xauthority"),
+        "PYTHONUSERBASE": site.getuserbase(),
+    }
+    return found_through_home | os.environ | dict.fromkeys(ours, str(folder))
+
+
+def _end(browser: subprocess.Popen[bytes]) -> None:
+    browser.terminate()
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        browser.wait(_EXIT_SECONDS)
+    # Its helpers and the host are in its process group. macOS refuses a group of only zombies.
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(browser.pid, signal.SIGKILL)
+    browser.wait()

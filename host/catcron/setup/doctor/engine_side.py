@@ -1,0 +1,111 @@
+"""The engine and what it depends on, asked of the engine itself."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from catcron import __version__, paths
+from catcron.protocol.client import Client
+from catcron.protocol.errors import CatcronError
+from catcron.setup import engine_control, service
+from catcron.setup.doctor.finding import Finding
+
+
+def check_engine() -> Iterator[Finding]:
+    with engine_control.connected() as engine:
+        hello = engine.call("hello")
+        yield _check_build(hello)
+        yield _check_service(hello)
+        try:
+            status = engine.call("engine.status")
+        except CatcronError as error:
+            cure = "Mend the file as it says, then run `catcron doctor` again."
+            yield Finding("failure", "database", str(error), cure)
+            return
+        yield from _check_status(status)
+        yield from _check_keys(engine)
+        for script in engine.call("script.list"):
+            if script["enabled"] and script["errors"]:
+                message = f"“{script['name']}” has had errors"
+                yield Finding("warning", "scripts", message, "`catcron script list` shows them.")
+
+
+def _check_build(hello: dict[str, Any]) -> Finding:
+    running = f"version {hello['version']}, pid {hello['pid']}"
+    if engine_control.is_this_build(hello):
+        return Finding("ok", "engine", running)
+    message = f"it is from another installation ({running}); this one is {__version__}"
+    return Finding("failure", "engine", message, "Run `catcron install`.")
+
+
+def _check_service(hello: dict[str, Any]) -> Finding:
+    if not service.is_installed():
+        return Finding("ok", "service", "not installed: tasks run while a browser is open")
+    manager, cure = service.manager(), "Run `catcron service install`."
+    if manager.file.read_bytes() != manager.definition():
+        message = f"{manager.file} is not what this installation would write"
+        return Finding("failure", "service", message, cure)
+    if not hello.get("persistent"):
+        return Finding("failure", "service", "it is installed but not running", cure)
+    return Finding("ok", "service", "running")
+
+
+def _check_status(status: dict[str, Any]) -> Iterator[Finding]:
+    if trouble := status.get("schedulerError"):
+        cure = f"Make sure that the disk with {status['home']} has room, and read `catcron logs`."
+        yield Finding("failure", "database", trouble, cure)
+    else:
+        counts = f"scripts: {status['scripts']}, tasks: {status['tasks']}"
+        yield Finding("ok", "database", f"{paths.database_file()} ({counts})")
+    if mistake := status.get("settingsError"):
+        cure = "Correct the file. Until then, its last good contents hold."
+        yield Finding("failure", "settings", mistake, cure)
+    else:
+        yield Finding("ok", "settings", paths.settings_file())
+    if status["browsers"]:
+        yield Finding("ok", "extension", f"attached from {', '.join(status['browsers'])}")
+    else:
+        cure = "Open the browser. `catcron install` prints the steps that load the extension."
+        yield Finding("warning", "extension", "no browser is attached", cure)
+
+
+def _check_keys(engine: Client) -> Iterator[Finding]:
+    """A missing key is a failure only if some task needs it."""
+    models = engine.call("model.list")
+    in_use = {
+        task.get("modelId", models["default"])
+        for task in engine.call("task.list")
+        if task["mode"] == "internal" and task["enabled"]
+    }
+    keyring_error = None
+    for model_id in sorted({models["default"], *in_use}):
+        try:
+            status = engine.call("key.status", {"modelId": model_id})
+        except CatcronError as error:
+            cure = "See `catcron model list` and `catcron key status`."
+            yield Finding("failure", "key", f"{model_id}: {error}", cure)
+        else:
+            keyring_error = keyring_error or status.get("error")
+            yield _judge_key(model_id, status, model_id in in_use)
+    if keyring_error:
+        cure = (
+            "Unlock your keyring, or install one (gnome-keyring, KWallet, KeePassXC). "
+            "Without one, set ANTHROPIC_API_KEY where the engine starts."
+        )
+        yield Finding("warning", "keyring", keyring_error, cure)
+
+
+def _judge_key(model_id: str, status: dict[str, Any], is_in_use: bool) -> Finding:
+    model = f"{model_id} at {status['address']}"
+    option = "" if model_id.startswith("claude-") else f" --model {shlex.quote(model_id)}"
+    cure = f"Run `catcron key set{option}`."
+    if status["source"] == "keyring":
+        return Finding("ok", "key", f"{model}: from the keyring")
+    if status["source"] == "environment":
+        message = f"{model}: from ANTHROPIC_API_KEY, which an engine that a browser starts may lack"
+        return Finding("warning", "key", message, cure)
+    if not status["needsKey"]:
+        return Finding("ok", "key", f"{model}: none is saved, and none is sent")
+    if is_in_use:
+        return Finding("failure", "key", f"{model}: there is none, and a task needs it", cure)
+    return Finding("warning", "key", f"{model}: there is none; event tasks need none", cure)

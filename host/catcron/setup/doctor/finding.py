@@ -1,0 +1,12 @@
+"""What one check found."""
+
+from typing import Literal
+
+from catcron.protocol.messages import Data
+
+
+class Finding(Data):
+    status: Literal["ok", "warning", "failure"]
+    subject: str
+    message: str
+    cure: str | None = None

@@ -1,0 +1,77 @@
+"""Deleting what catcron made, by name: CATCRON_HOME may hold other things too."""
+
+import contextlib
+import re
+import shutil
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import get_args
+
+from catcron import paths
+from catcron.setup import extension, registration
+from catcron.setup.browsers import Family
+
+# install.sh puts this link to its command inside its environment, which also marks that as ours.
+LINK_RECORD = "catcron-command"
+
+
+def delete(targets: Iterable[Path]) -> list[Path]:
+    """The ones that were there. A link is deleted, never followed."""
+    deleted = []
+    for target in targets:
+        if target.is_symlink() or target.is_file() or target.is_socket():
+            target.unlink()
+        elif target.is_dir():
+            shutil.rmtree(target)
+        else:
+            continue
+        deleted.append(target)
+    return deleted
+
+
+def browser_files() -> list[Path]:
+    manifests = [place.file for place in registration.every_place()]
+    return [*manifests, registration.profiles_file(), *map(extension.folder, get_args(Family))]
+
+
+def database_files() -> list[Path]:
+    return [Path(paths.database_file() + end) for end in ("", "-wal", "-shm", "-journal")]
+
+
+def data_files() -> list[Path]:
+    home = Path(paths.home())
+    workspaces = Path(paths.workspace_folder(None)).parent.glob("*")
+    skills = Path(paths.skills_folder()).glob("*/SKILL.md")
+    return [
+        *database_files(),
+        *(folder for folder in workspaces if re.fullmatch("user|[0-9a-f]{16}", folder.name)),
+        *(file.parent for file in skills),
+        *home.glob(f"{Path(paths.log_file()).name}.[0-9]"),
+        *map(Path, (paths.log_file(), paths.crash_file(), paths.settings_file())),
+        home / paths.SOCKET_NAME,
+        Path(paths.lock_file()),
+    ]
+
+
+def own_environment() -> list[Path]:
+    """install.sh's link and environment, if that is where this process runs from."""
+    environment = Path(sys.prefix)
+    record = environment / LINK_RECORD
+    if not record.is_symlink():
+        return []
+    command = record.readlink()
+    is_still_ours = command.resolve() == (environment / "bin" / "catcron").resolve()
+    return [command, environment] if is_still_ours else [environment]
+
+
+def prune_empty_folders() -> None:
+    for folder in (
+        Path(paths.workspace_folder(None)).parent,
+        Path(paths.skills_folder()),
+        Path(paths.settings_file()).parent,
+        Path(paths.home()),
+        Path(paths.data_root(), "catcron"),
+    ):
+        with contextlib.suppress(OSError):
+            folder.rmdir()

@@ -1,0 +1,86 @@
+#!/bin/sh
+# Installs catcron from this folder into an environment of its own, without root, and registers it
+# with each browser found. Run it again to upgrade; `catcron uninstall` undoes it.
+set -eu
+
+usage="usage: ./install.sh [--demo]
+
+  --demo  then watch a task fire in a throwaway browser profile
+
+PYTHON names the Python to use (3.11 or newer); otherwise one is looked for on PATH."
+
+fail() {
+  printf 'install.sh: %s\n' "$1" >&2
+  exit "${2:-1}"
+}
+
+is_new_enough() {
+  "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+}
+
+find_python() {
+  if [ -n "${PYTHON:-}" ]; then
+    is_new_enough "$PYTHON" || fail "PYTHON=$PYTHON is not Python 3.11 or newer"
+    python=$PYTHON
+    return
+  fi
+  for python in python3 python3.15 python3.14 python3.13 python3.12 python3.11 python; do
+    if is_new_enough "$python"; then return; fi
+  done
+  fail "Python 3.11 or newer was not found. Install it, or name it: PYTHON=/path/to/python3 $0"
+}
+
+make_environment() {
+  # One that still works is kept. An upgrade of the system's Python breaks it.
+  if "$environment/bin/python" -m pip --version >/dev/null 2>&1; then return; fi
+  find_python
+  (umask 077 && mkdir -p "$data")
+  "$python" -m venv --clear "$environment" ||
+    fail "could not make a virtual environment. On Debian and Ubuntu: apt install python3-venv"
+}
+
+link_command() {
+  # `catcron uninstall` knows the environment for ours by this link, and finds the command by it.
+  ln -sfn "$command" "$environment/catcron-command"
+  mkdir -p "$bin"
+  if [ -e "$command" ] && [ "$(readlink "$command")" != "$catcron" ]; then
+    printf '\n%s is something else and was left alone. The command is %s\n' "$command" "$catcron"
+    return
+  fi
+  ln -sfn "$catcron" "$command"
+  case ":$PATH:" in
+    *":$bin:"*) ;;
+    *) printf '\nTo run catcron by name, add this to your shell profile:\n  %s\n' "$path_line" ;;
+  esac
+}
+
+demo=false
+for argument in "$@"; do
+  case $argument in
+    --demo) demo=true ;;
+    -h | --help) printf '%s\n' "$usage" && exit ;;
+    *) fail "unknown option $argument; see --help" 2 ;;
+  esac
+done
+
+source=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+data=${XDG_DATA_HOME:-$HOME/.local/share}/catcron
+environment=$data/catcron-venv
+catcron=$environment/bin/catcron
+bin=$HOME/.local/bin
+command=$bin/catcron
+path_line="export PATH=\"\$HOME/.local/bin:\$PATH\""
+
+[ -f "$source/pyproject.toml" ] || fail "run the install.sh that is in a copy of catcron's source"
+printf 'Installing catcron into %s\n' "$environment"
+make_environment
+# pip builds and installs a folder afresh each time, even if its version has not changed.
+"$environment/bin/python" -m pip install --quiet --disable-pip-version-check --upgrade "$source" ||
+  fail "pip could not install catcron; its message is above"
+"$catcron" install
+link_command
+
+if $demo; then
+  echo
+  exec "$catcron" demo
+fi
