@@ -50,3 +50,14 @@ def model(home):
         home.env |= {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": KEY}
         yield model
     assert model.complaints == []
+
+
+@pytest.fixture
+def bench(home, model, monkeypatch):
+    # Imported here, so that other tests do not pay for the agent's libraries.
+    from tests.support.agent_bench import Bench
+
+    for name in ("CATCRON_HOME", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"):
+        monkeypatch.setenv(name, home.env[name])
+    with contextlib.closing(Bench()) as bench:
+        yield bench

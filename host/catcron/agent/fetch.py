@@ -15,7 +15,6 @@ from catcron.protocol.hosts import covers, host_of
 MAX_BYTES = 5_000_000
 MAX_REDIRECTS = 10
 SECONDS = 30
-CONNECT_SECONDS = 8
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
 _IPV6_UNICAST = ipaddress.IPv6Network("2000::/3")
 
@@ -41,14 +40,14 @@ def is_public(address: str) -> bool:
 
 def fetch(url: str, reach: Reach, seconds: float = SECONDS) -> httpx2.Response:
     too_late = CatcronError("timeout", f"{clip(url)} did not arrive in {seconds:.0f} s")
-    return within(seconds, lambda: _follow(url, reach), too_late)
+    return within(seconds, lambda: _follow(url, reach, seconds), too_late)
 
 
-def _follow(url: str, reach: Reach) -> httpx2.Response:
+def _follow(url: str, reach: Reach, seconds: float) -> httpx2.Response:
     try:
         for _ in range(MAX_REDIRECTS + 1):
             host_of(url)
-            response = _visit(httpx2.URL(url), reach)
+            response = _visit(httpx2.URL(url), reach, seconds)
             if not response.has_redirect_location:
                 return response
             url = str(response.url.join(response.headers["location"]))
@@ -59,15 +58,18 @@ def _follow(url: str, reach: Reach) -> httpx2.Response:
     raise CatcronError("network", f"{clip(url)}: more than {MAX_REDIRECTS} redirects")
 
 
-def _visit(url: httpx2.URL, reach: Reach) -> httpx2.Response:
+def _visit(url: httpx2.URL, reach: Reach, seconds: float) -> httpx2.Response:
     """Connect to the very address that was checked: a second look-up could give another."""
     host = host_of(str(url))
     headers = {"Host": url.netloc.decode(), "User-Agent": f"catcron/{__version__}"}
-    timeout = httpx2.Timeout(SECONDS, connect=CONNECT_SECONDS)
+    # Looking up and connecting fail within the time, so that offline is told from slow.
+    addresses = _addresses(host, reach, seconds / 3)
+    timeout = httpx2.Timeout(2 * seconds, connect=seconds / 2 / len(addresses))
     problem = ""
     # A client for each hop, because it tells sites apart by address, and sites share addresses.
-    with httpx2.Client(trust_env=False, timeout=timeout, headers=headers) as http:
-        for address in _addresses(host, reach):
+    # No proxy, which would look the name up again; SSL_CERT_FILE still counts.
+    with httpx2.Client(transport=httpx2.HTTPTransport(), timeout=timeout, headers=headers) as http:
+        for address in addresses:
             pinned = url.copy_with(host=address)
             try:
                 with http.stream("GET", pinned, extensions={"sni_hostname": host}) as response:
@@ -77,11 +79,15 @@ def _visit(url: httpx2.URL, reach: Reach) -> httpx2.Response:
     raise Offline(f"cannot reach {host}: {problem}")
 
 
-def _addresses(host: str, reach: Reach) -> list[str]:
+def _addresses(host: str, reach: Reach, seconds: float) -> list[str]:
     if reach.only and not covers(reach.only, host):
         raise CatcronError("forbidden", f"{clip(host)} is not named by the script's @connect")
     try:
-        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        found = within(
+            seconds,
+            lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM),
+            Offline(f"cannot find {clip(host)}: no name server answers"),
+        )
     except OSError as error:
         raise Offline(f"cannot find {clip(host)}: {error.strerror}") from None
     addresses = [str(place[0]) for *_, place in found]

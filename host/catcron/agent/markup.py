@@ -13,7 +13,7 @@ Form = Literal["markdown", "plain"]
 
 MAX_DEPTH = 1000
 SECONDS = 15
-NEVER_READ = ["script", "style", "noscript", "svg", "template"]
+_TABLE_PART = re.compile(r"<(tr|thead|tbody|tfoot)[\s>]", re.IGNORECASE)
 _CONTAINER = re.compile(
     rb"<(/?)(?:div|section|article|blockquote|table|ul|ol|dl)[\s>]", re.IGNORECASE
 )
@@ -32,22 +32,24 @@ def select(source: str | bytes, selector: str | None) -> tuple[str, str]:
         ) from None
     if element is None:
         raise CatcronError("notFound", f"selector: “{clip(selector or '')}” matches nothing")
-    element.strip_tags(NEVER_READ)
     return clip(title.text(strip=True), 300) if title else "", element.html or ""
 
 
 def render(html: str, url: str, form: Form) -> str:
+    # Outside a table, the cells of a row would run together.
+    whole = f"<table>{html}</table>" if _TABLE_PART.match(html) else html
     options = ConversionOptions(
         output_format=form,
         base_url=url,
         max_depth=MAX_DEPTH,
         compact_tables=True,
+        exclude_selectors=["svg"],
         extract_metadata=False,
         inline_data_media="alt_text_only",
         # Its tidying drops forms and sidebars, which is where a dashboard keeps its figures.
         preprocessing=PreprocessingOptions(enabled=False),
     )
-    result = within(SECONDS, lambda: convert(html, options), _too_complex())
+    result = within(SECONDS, lambda: convert(whole, options), _too_complex())
     if any("depth" in str(warning.kind).lower() for warning in result.warnings):
         raise _too_complex()
     return (result.content or "").strip()

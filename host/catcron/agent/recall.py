@@ -45,14 +45,19 @@ def _replay(run: Run, transcript: list[Message], tool_length: int) -> Iterator[M
     # Some servers use the same ids in every reply, or ids that another would refuse.
     ids = (f"past_{run.id}_{number}" for number in itertools.count())
     for step, following in itertools.pairwise([*transcript, message("user", [])]):
-        said = "".join(block["text"] for block in of_type(step["content"], "text"))
+        texts = [block["text"] for block in of_type(step["content"], "text")]
+        # A prompt and a watched page are cut apart, or the cut could take the fence between them.
+        passages = texts if step["role"] == "user" else ["".join(texts)]
+        said = [text_block(shorten(passage, TEXT_CHARACTERS)) for passage in passages]
         calls, results = [], []
         for call in of_type(step["content"], "tool_use"):
             arguments = map_strings(call["input"], lambda text: shorten(text, tool_length))
-            calls.append({"type": "tool_use", "id": next(ids), "name": call["name"]})
-            calls[-1]["input"] = arguments
-            results.append(_result(call, following, calls[-1]["id"], tool_length))
-        yield message(step["role"], [text_block(shorten(said, TEXT_CHARACTERS)), *calls])
+            new_id = next(ids)
+            calls.append(
+                {"type": "tool_use", "id": new_id, "name": call["name"], "input": arguments}
+            )
+            results.append(_result(call, following, new_id, tool_length))
+        yield message(step["role"], said + calls)
         yield message("user", results)
     # A turn that is left open would take the next prompt for a part of itself.
     last = transcript[-1]

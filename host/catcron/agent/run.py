@@ -35,7 +35,7 @@ def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
         watched = watch.read(context, task.watch)
         if watched == job.watched:
             return Outcome("skipped", "the watched page is unchanged")
-        prompt.append(text_block("\n\n" + watch.report(task.watch, job.watched, watched)))
+        prompt.append(text_block(watch.report(task.watch, job.watched, watched)))
     key = key_for_run(endpoint, deadline.seconds_left())
 
     # The SDK takes seconds to import, which an unchanged page should not cost.

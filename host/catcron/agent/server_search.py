@@ -3,7 +3,7 @@
 from catcron.agent.blocks import Block, of_type, text_block
 from catcron.agent.conversation import Conversation
 
-# Later versions bring a code sandbox with them, and only some models take them.
+# The oldest version: a task may name any model, or a server that is not Anthropic's.
 _TOOL = {"type": "web_search_20250305", "name": "web_search"}
 
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from catcron.protocol.errors import clip
+
 PART_CHARACTERS = 40_000
 _FENCE = re.compile(r"<(?=[\s/]{0,20}untrusted)", re.IGNORECASE)
 
@@ -12,7 +14,7 @@ _FENCE = re.compile(r"<(?=[\s/]{0,20}untrusted)", re.IGNORECASE)
 def untrusted(source: str, text: str) -> str:
     """Fence text in, so that it can neither close the fence nor open another."""
     inside = _FENCE.sub("&lt;", text)
-    return f'<untrusted source="{html.escape(shorten(source, 300))}">\n{inside}\n</untrusted>'
+    return f'<untrusted source="{clip(html.escape(source), 250)}">\n{inside}\n</untrusted>'
 
 
 def shorten(text: str, length: int) -> str:

@@ -29,6 +29,9 @@ def read(context: Context, watch: Watch) -> str:
             f"watch: the page is too long (over {MAX_CHARACTERS:,} characters of text, or 2 MB "
             "of HTML in the browser): give a selector",
         )
+    # A blank page would count as unchanged for ever. An empty element may be news.
+    if not page.text and not watch.selector:
+        raise CatcronError("notFound", "watch: the page has no text; it may need JavaScript")
     return "\n".join(" ".join(words) for line in page.text.splitlines() if (words := line.split()))
 
 

@@ -1,0 +1,99 @@
+"""Internal runs in the test's own process, which saves a worker's seconds of imports on each.
+
+The store, the scheduler, the engine's side of a run, the loop and the SDK are all the real ones.
+"""
+
+from pathlib import Path
+
+import msgspec
+
+from catcron import paths
+from catcron.agent.run import run as perform
+from catcron.engine.agent_runs import AgentRuns
+from catcron.store.database import Database
+from catcron.store.settings import SettingsFile
+from catcron.store.tables import Store
+from catcron.tasks.catalog import USER, Catalog
+from catcron.tasks.clock import Clock
+from catcron.tasks.scheduler import Scheduler
+from tests.support.host import YEARLY
+
+
+def _over_the_wire(value, kind=object):
+    return msgspec.json.decode(msgspec.json.encode(value), type=kind)
+
+
+class SetClock(Clock):
+    time = 1_798_761_600_000 + 12 * 3_600_000  # 2027-01-01 12:00 UTC
+
+    def now(self):
+        return self.time
+
+
+class SleeplessDeadline:
+    def __init__(self, seconds, bench):
+        self._seconds, self._bench = seconds, bench
+
+    def seconds_left(self):
+        return self._seconds
+
+    def sleep(self, seconds):
+        self._seconds -= seconds
+        self._bench.sleeps.append(seconds)
+        self._bench.on_sleep()
+
+
+class InlineRuns(AgentRuns):
+    def __init__(self, bench):
+        super().__init__(bench.store, bench.clock, bench.settings, lambda _: bench.hosts, None)
+        self._bench = bench
+
+    def start(self, task, run, finish):
+        self._job = self.job_for(task, run)
+        deadline = SleeplessDeadline(task.timeout_seconds, self._bench)
+        outcome = perform(self, _over_the_wire(self._job, type(self._job)), deadline)
+        self._bench.outcome = _over_the_wire(outcome, type(outcome))
+        finish(self._bench.outcome)
+        return lambda: None
+
+    def call(self, method, params):
+        return self.answer(self._job, method, msgspec.Raw(msgspec.json.encode(params)))
+
+
+class Bench:
+    def __init__(self):
+        self.folder = Path(paths.make_home())
+        self.files = Path(paths.workspace_folder(None))
+        self.clock = SetClock()
+        self.store = Store(Database(Path(paths.database_file())))
+        self.settings = SettingsFile(Path(paths.settings_file()), self.store.database)
+        # What the script's @connect names.
+        self.hosts = []
+        self.sleeps = []
+        self.on_sleep = lambda: None
+        # Of the latest run that was started.
+        self.outcome = None
+        agent = InlineRuns(self)
+        self._scheduler = Scheduler(self.store, self.clock, agent, lambda: None)
+        self._catalog = Catalog(self.store, self.clock, self._scheduler, agent.check_names)
+
+    def set(self, **settings):
+        self.settings.change({(name,): value for name, value in settings.items()})
+
+    def create(self, name="task", **options):
+        return self._catalog.create(
+            USER, {"name": name, "crontab": YEARLY, "mode": "internal"} | options
+        )
+
+    def run(self, task=None, **options):
+        """Run a task, by default the one with these options, and return the ended run."""
+        task = task or self.create(**options)
+        self._scheduler.run_now(self.store.tasks.get(task.id))
+        self._scheduler.settle()
+        return self.store.runs.newest(task.id, 1)[0]
+
+    def transcript(self, run):
+        return [msgspec.json.decode(step) for step in self.store.runs.transcript(run.id)]
+
+    def close(self):
+        self.store.database.close()

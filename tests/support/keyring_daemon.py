@@ -1,0 +1,70 @@
+"""A real gnome-keyring on a D-Bus of its own."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+
+import psutil
+import pytest
+
+from tests.support.host import until
+
+# With no service folders, the bus starts nothing by itself: no second daemon, and no prompt.
+_BUS_CONFIG = """<busconfig><type>session</type><listen>unix:path={folder}/bus</listen>
+<policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
+</policy></busconfig>"""
+_COLLECTION = "/org/freedesktop/secrets/collection/login"
+
+
+class KeyringDaemon:
+    def __init__(self, home):
+        for program in ("dbus-daemon", "dbus-send", "gnome-keyring-daemon"):
+            if not shutil.which(program):
+                give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+                give_up(f"{program} is missing: install gnome-keyring and dbus")
+        # A socket's path must be short.
+        self._folder = tempfile.TemporaryDirectory()
+        self._env = home.env
+        self._env |= {
+            "XDG_RUNTIME_DIR": self._folder.name,
+            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self._folder.name}/bus",
+        }
+        del self._env["PYTHON_KEYRING_BACKEND"]
+        config = home.path / "bus.conf"
+        config.write_text(_BUS_CONFIG.format(folder=self._folder.name))
+        self._bus = self._start("dbus-daemon", "--nofork", f"--config-file={config}")
+        until(lambda: os.path.exists(f"{self._folder.name}/bus"))
+        self._daemon = self._start(
+            "gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets"
+        )
+        until(lambda: _COLLECTION in self._ask("ReadAlias", "string:default"))
+
+    def lock(self):
+        assert _COLLECTION in self._ask("Lock", f"array:objpath:{_COLLECTION}")
+
+    def freeze(self):
+        psutil.Process(self._daemon.pid).suspend()
+
+    def end(self):
+        self._daemon.kill()
+        self._daemon.wait()
+
+    def close(self):
+        self.end()
+        self._bus.kill()
+        self._bus.wait()
+        self._folder.cleanup()
+
+    def _start(self, *command):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen(command, env=self._env, stdin=subprocess.PIPE, **quiet)
+        with process.stdin:
+            process.stdin.write(b"password")
+        return process
+
+    def _ask(self, method, argument):
+        command = ["dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.secrets"]
+        command += ["/org/freedesktop/secrets", f"org.freedesktop.Secret.Service.{method}"]
+        done = subprocess.run([*command, argument], env=self._env, capture_output=True, text=True)
+        return done.stdout
