@@ -13,7 +13,7 @@ app = typer.Typer()
 
 @app.command()
 def serve() -> None:
-    """Run the engine in the foreground, so that tasks run with the browser closed."""
+    """Run the engine in the foreground. Tasks then run with the browser closed."""
     from catcron.engine.server import run_engine  # Costly, and no other command needs it.
 
     engine_control.take_over(note)

@@ -21,7 +21,7 @@ def logs(
     lines: Annotated[int, typer.Option("--lines", "-n", min=1, metavar="N", help="How many.")] = 50,
     follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing.")] = False,
 ) -> None:
-    """Print the end of the engine's log, which includes what scripts send to GM_log."""
+    """Print the end of the engine's log. GM_log writes there too."""
     log = Path(paths.log_file())
     current = _read(log)
     recent = (_read(Path(f"{log}.1")) + current).splitlines(keepends=True)[-lines:]

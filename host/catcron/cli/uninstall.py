@@ -30,9 +30,10 @@ def uninstall(
     if purge:
         # Before an engine starts for the keys: it must run no task, nor refuse a damaged file.
         _delete(removal.database_files())
-        _remove_keys()
-        engine_control.stop()
-        removal.delete(removal.database_files())
+        if removal.key_marks():
+            _remove_keys()
+            engine_control.stop()
+            removal.delete(removal.database_files())
         _delete(removal.data_files())
     elif Path(paths.database_file()).exists():
         say(f"Your tasks, scripts and files stay in {paths.home()}")
@@ -57,4 +58,6 @@ def _remove_keys() -> None:
                 if engine.call("key.remove", model):
                     say(f"Removed the key of {model.get('modelId', 'Anthropic')} from the keyring.")
     except CatcronError as error:
-        warn(f"any keys that you saved are still in the keyring, under “catcron”: {error}")
+        warn(error)
+    if removal.key_marks():
+        warn("some keys are still in the keyring: delete its entries for the service “catcron”")

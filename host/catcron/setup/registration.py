@@ -71,7 +71,7 @@ def _places(browsers: list[Browser]) -> list[Place]:
 def _remembered_profiles() -> list[str]:
     try:
         return msgspec.json.decode(profiles_file().read_bytes(), type=list[str])
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return []
     except msgspec.DecodeError as error:
         raise SetupError(f"{profiles_file()} is damaged ({error}); delete it") from None

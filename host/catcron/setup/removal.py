@@ -39,12 +39,19 @@ def database_files() -> list[Path]:
     return [Path(paths.database_file() + end) for end in ("", "-wal", "-shm", "-journal")]
 
 
+def key_marks() -> list[Path]:
+    """One empty file for each key that was saved in the keyring from this home."""
+    marks = _key_marks_folder().glob("*")
+    return [mark for mark in marks if re.fullmatch("[0-9a-f]{64}", mark.name)]
+
+
 def data_files() -> list[Path]:
     home = Path(paths.home())
     workspaces = Path(paths.workspace_folder(None)).parent.glob("*")
     skills = Path(paths.skills_folder()).glob("*/SKILL.md")
     return [
         *database_files(),
+        *key_marks(),
         *(folder for folder in workspaces if re.fullmatch("user|[0-9a-f]{16}", folder.name)),
         *(file.parent for file in skills),
         *home.glob(f"{Path(paths.log_file()).name}.[0-9]"),
@@ -69,9 +76,14 @@ def prune_empty_folders() -> None:
     for folder in (
         Path(paths.workspace_folder(None)).parent,
         Path(paths.skills_folder()),
+        _key_marks_folder(),
         Path(paths.settings_file()).parent,
         Path(paths.home()),
         Path(paths.data_root(), "catcron"),
     ):
         with contextlib.suppress(OSError):
             folder.rmdir()
+
+
+def _key_marks_folder() -> Path:
+    return Path(paths.home(), "saved-keys")

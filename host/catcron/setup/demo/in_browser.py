@@ -75,7 +75,7 @@ def _launch(command: str, folder: Path, url: str) -> Iterator[subprocess.Popen[b
         *_FLAGS,
         *([] if has_display() else ["--headless"]),
         *(["--no-sandbox"] if os.geteuid() == 0 else []),  # Its sandbox refuses to run as root.
-        url,
+        f"{Path(__file__).with_name('start.html').as_uri()}#{url}",
     ]
     with (folder / "browser.log").open("wb") as log:
         browser = subprocess.Popen(

@@ -88,10 +88,7 @@ def _check_keys(engine: Client) -> Iterator[Finding]:
             keyring_error = keyring_error or status.get("error")
             yield _judge_key(model_id, status, model_id in in_use)
     if keyring_error:
-        cure = (
-            "Unlock your keyring, or install one (gnome-keyring, KWallet, KeePassXC). "
-            "Without one, set ANTHROPIC_API_KEY where the engine starts."
-        )
+        cure = "Mend it as that says. Only internal tasks that need a key are affected."
         yield Finding("warning", "keyring", keyring_error, cure)
 
 

@@ -1,0 +1,90 @@
+"""`catcron doctor`, with faults planted for it."""
+
+import json
+
+
+def examine(home):
+    """The exit status, and each failure by its subject."""
+    done = home.catcron("doctor", "--json", check=False)
+    findings = json.loads(done.stdout)
+    assert all(finding["cure"] for finding in findings if finding["status"] != "ok")
+    failures = {found["subject"]: found for found in findings if found["status"] == "failure"}
+    return done.returncode, failures
+
+
+def test_each_broken_manifest_is_named_and_the_cure_works(home):
+    home.env["PATH"] = ""
+    folders = {
+        "Chromium": "chromium",
+        "Chrome": "google-chrome",
+        "Edge": "microsoft-edge",
+        "Brave": "BraveSoftware/Brave-Browser",
+        "Vivaldi": "vivaldi",
+    }
+    for folder in (*folders.values(), "mozilla"):
+        (home.path / ".config" / folder).mkdir(parents=True)
+    home.catcron("install")
+    files = {
+        name: home.path / ".config" / folder / "NativeMessagingHosts/catcron.host.json"
+        for name, folder in folders.items()
+    }
+    good = json.loads(files["Chromium"].read_text())
+    (home.path / "plain-file").touch()
+    files["Chromium"].write_text(json.dumps(good | {"path": "/gone/catcron-host"}))
+    files["Chrome"].write_text(json.dumps(good | {"path": str(home.path / "plain-file")}))
+    files["Edge"].write_text(json.dumps(good | {"allowed_origins": []}))
+    files["Brave"].write_text("{")
+    files["Vivaldi"].unlink()
+    (home.state / "catcron-extension-firefox/background/main.js").write_text("older")
+
+    status, failures = examine(home)
+
+    expected = {
+        "Chromium": "/gone/catcron-host, which does not exist",
+        "Chrome": "not executable",
+        "Edge": "wrong `allowed_origins`",
+        "Brave": "not valid JSON",
+        "Vivaldi": "is missing",
+        "extension": "differs from this release",
+    }
+    assert (status, failures.keys()) == (1, expected.keys())
+    for subject, words in expected.items():
+        assert words in failures[subject]["message"]
+        assert "`catcron install`" in failures[subject]["cure"]
+    home.catcron("install")
+    assert examine(home) == (0, {})
+
+
+def test_bad_settings_a_missing_key_and_a_stale_service_are_named(home, host):
+    home.env["PATH"] = ""
+    host.create(mode="internal")
+    (home.state / "settings.toml").write_text('daily_token_limit = "lots"')
+    unit = home.path / ".config/systemd/user/catcron.service"
+    unit.parent.mkdir(parents=True)
+    unit.write_text("[Service]\nExecStart=/gone/catcron serve\n")
+
+    _, failures = examine(home)
+
+    assert failures.keys() == {"settings", "key", "service"}
+    assert "daily_token_limit" in failures["settings"]["message"]
+    assert "`catcron key set`" in failures["key"]["cure"]
+    assert "`catcron service install`" in failures["service"]["cure"]
+
+
+def test_a_damaged_database_and_sandboxed_browsers_are_named(home):
+    home.state.mkdir()
+    (home.state / "catcron.db").write_text("not a database " * 100)
+    for folder in ("snap/firefox", ".var/app/org.chromium.Chromium"):
+        (home.path / folder).mkdir(parents=True)
+
+    said = home.catcron("doctor", check=False).stdout
+
+    assert f"FAIL  database: {home.state}/catcron.db is damaged" in said
+    assert "Firefox: its Snap edition" in said
+    assert "Chromium: its Flatpak edition" in said
+
+
+def test_a_host_that_cannot_start_is_quoted(home):
+    home.state.write_text("a file where the folder should be")
+    _, failures = examine(home)
+    assert "Not a directory" in failures["host"]["message"]
