@@ -49,7 +49,7 @@ function open(title, content) {
 /** @param {string} title @param {Child} body @param {Child} buttons */
 function layout(title, body, buttons) {
   return [
-    h("h2", { class: "clipped", title }, title),
+    h("h2", { title }, title),
     h("div", { class: "dialog-body stack" }, body),
     h("footer", {}, h("p", { class: "complaint", role: "alert" }), buttons),
   ];

@@ -42,14 +42,14 @@ export function day(isoDay) {
 const momentFormats = new Map();
 
 /**
- * With the year if it is not this one, and with seconds if there are any.
+ * With seconds if there are any, and with the year if it may not be this one.
  * @param {number} time @param {string} [timeZone]
  */
 export function moment(time, timeZone) {
   const options = { ...MOMENT };
   if (new Date(time).getFullYear() !== new Date().getFullYear()) options.year = "numeric";
   if (time % 60_000 >= 1000) options.second = "2-digit";
-  if (timeZone) Object.assign(options, { timeZone, timeZoneName: "short" });
+  if (timeZone) Object.assign(options, { year: "numeric", timeZone, timeZoneName: "short" });
   const key = JSON.stringify(options);
   const format = momentFormats.get(key) ?? new Intl.DateTimeFormat(locale, options);
   momentFormats.set(key, format);

@@ -7,8 +7,8 @@ import { action, toast } from "./feedback.js";
 import { fromNow, fullTime, t } from "./i18n.js";
 
 const ICONS = {
-  play: "M5 3.2v9.6L13 8z",
-  stop: "M4 4h8v8H4z",
+  play: "M5 3.8v8.4L12 8z",
+  stop: "M4.5 4.5h7v7h-7z",
   plus: "M8 3v10M3 8h10",
   copy: "M6 6h7.5v7.5H6zM10 3.5v-1H2.5V10h1",
   file: "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5",
@@ -22,7 +22,7 @@ const ICONS = {
 
 /** @param {keyof typeof ICONS} name */
 export function icon(name) {
-  const box = { class: "icon", viewBox: "0 0 16 16", "aria-hidden": true };
+  const box = { class: `icon icon-${name}`, viewBox: "0 0 16 16", "aria-hidden": true };
   return svg("svg", box, svg("path", { d: ICONS[name] }));
 }
 

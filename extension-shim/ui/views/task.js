@@ -7,8 +7,8 @@ import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { language, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
-import { currentRoute } from "../lib/routes.js";
-import { button, emptyState, icon, notice } from "../lib/widgets.js";
+import { currentRoute, taskRoute } from "../lib/routes.js";
+import { button, clipped, emptyState, icon, notice } from "../lib/widgets.js";
 import { filesCard } from "./files.js";
 import { runsPanel } from "./runs.js";
 import { nextRun, pauseSwitch, runControl } from "./task-controls.js";
@@ -51,6 +51,10 @@ export function taskView(signal) {
 function heading(row) {
   const { task } = row;
   const { symbol, label, work } = runControl(row);
+  const runAndFollow = async () => {
+    await work();
+    location.hash = taskRoute(task.id);
+  };
   const remove = () =>
     confirmRemoval(t("removeNamed", task.name), t("removeTaskConsequence"), async () => {
       await call("task.remove", { id: task.id });
@@ -63,7 +67,7 @@ function heading(row) {
     h("h1", { title: task.name }, task.name),
     button(t("edit"), () => openTaskForm(task)),
     button(t("remove"), remove),
-    button([icon(symbol), label], work, { class: "primary" }),
+    button([icon(symbol), label], runAndFollow, { class: "primary" }),
   );
 }
 
@@ -78,7 +82,10 @@ function facts(row) {
     fact(t("column_schedule"), [row.schedule, " ", h("code", {}, task.crontab)]),
     fact(t("timezone"), task.timezone),
     fact(t("column_next"), nextRun(row)),
-    fact(t("column_script"), row.scriptName && h("a", { href: "#/scripts" }, row.scriptName)),
+    fact(
+      t("column_script"),
+      row.scriptName && h("a", { href: "#/scripts" }, clipped(row.scriptName)),
+    ),
     isInternal
       ? [
           fact(t("model"), task.modelId ?? t("byDefault")),

@@ -20,13 +20,19 @@ export function usageCard(signal, taskId) {
     const sum = totals.reduce((all, total) => all + total);
     const caption = t("usageCaption", totals[DAYS - 1], DAYS, sum);
     const bars = days.map((entry, x) => {
-      const height = entry.total && Math.max(2, (entry.total / peak) * HEIGHT);
+      const height = Math.max(2, (entry.total / (peak || 1)) * HEIGHT);
       return svg(
         "g",
         {},
         svg("title", {}, `${day(entry.day)}: ${number(entry.total)}`),
         svg("rect", { class: "track", x, width: 0.8, height: HEIGHT }),
-        svg("rect", { x, y: HEIGHT - height, width: 0.8, height }),
+        svg("rect", {
+          class: entry.total ? "spent" : "nothing",
+          x,
+          y: HEIGHT - height,
+          width: 0.8,
+          height,
+        }),
       );
     });
     const box = { viewBox: `0 0 ${DAYS - 0.2} ${HEIGHT}`, preserveAspectRatio: "none" };

@@ -1,0 +1,99 @@
+"""The pages in browsers that are set up wrongly, or in another language."""
+
+import contextlib
+import json
+import shutil
+
+from playwright.sync_api import expect
+
+from tests.support.browsers import Chromium, Firefox
+from tests.support.host import ROOT, until
+from tests.support.keyring_daemon import KeyringDaemon
+
+# Only so that a busy machine does not fail a test.
+expect.set_options(timeout=30_000)
+
+
+def open_page(browser, path):
+    page = browser.context.new_page()
+    page.goto(browser.extension_url(f"ui/{path}"))
+    return page
+
+
+def step(page, name):
+    return page.get_by_role("listitem", name=name)
+
+
+def mark(page, name):
+    return step(page, name).get_by_role("img").first
+
+
+def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
+    with (
+        contextlib.closing(KeyringDaemon(home)),
+        contextlib.closing(Chromium(home, register_host=False, allow_scripts=False)) as browser,
+    ):
+        popup = open_page(browser, "popup.html")
+        expect(popup.get_by_role("main")).to_contain_text("The host is not connected")
+        page = open_page(browser, "dashboard.html")
+        page.get_by_role("link", name="See how to fix it").click()
+        expect(mark(page, "Install the host")).to_have_accessible_name("To do")
+        expect(step(page, "Install the host")).to_contain_text("not found")
+        expect(step(page, "Install the host")).to_contain_text("catcron install")
+
+        home.catcron("install", "--user-data-dir", home.path / "chromium")
+        page.get_by_role("button", name="Check again").click()
+        expect(mark(page, "Install the host")).to_have_accessible_name("Done")
+        expect(mark(page, "Use matching versions")).to_have_accessible_name("Done")
+        expect(mark(page, "Give the model a key")).to_have_accessible_name("To do")
+        expect(step(page, "Give the model a key")).to_contain_text("catcron key set")
+        expect(popup.get_by_role("main")).to_contain_text("User scripts are not allowed")
+
+        with browser.context.expect_page() as details:
+            page.get_by_role("button", name="Open the details page").click()
+        details.value.locator("#allow-user-scripts cr-toggle").click()
+        page.get_by_role("button", name="Check again").click()
+        expect(mark(page, "Allow user scripts")).to_have_accessible_name("Done")
+
+        page.get_by_label("API key").fill("sk-typed-secret")
+        page.get_by_role("button", name="Save key").click()
+        expect(page.get_by_text("All set.")).to_be_visible()
+
+        page.get_by_role("link", name="Settings").click()
+        expect(page.get_by_role("region", name="Default model")).to_contain_text("in your keyring")
+        expect(page.get_by_label("API key")).to_have_value("")
+        assert "sk-typed-secret" not in page.content()
+        page.get_by_role("button", name="Remove key").click()
+        expect(page.get_by_text("There is no key")).to_be_visible()
+
+
+def test_versions_that_differ_are_reported_in_the_language_of_the_browser(home, host, tmp_path):
+    folder = shutil.copytree(ROOT / "extension-shim", tmp_path / "newer")
+    manifest = json.loads((folder / "manifest.json").read_text())
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"version": "99.0.0"}))
+    host.create(crontab="*/15 * * * *")
+    flags = [f"--load-extension={folder}"]
+    with contextlib.closing(Chromium(home, language="ja", flags=flags)) as browser:
+        page = open_page(browser, "dashboard.html")
+        expect(page.get_by_role("table")).to_contain_text("15 分ごと")
+        page.get_by_role("link", name="直し方を見る").click()
+        versions = f"拡張機能は 99.0.0、ホストは {host.call('hello')['version']} です。"
+        expect(step(page, "バージョンをそろえる")).to_contain_text(versions)
+        expect(step(page, "バージョンをそろえる")).to_contain_text("./install.sh")
+
+
+def test_firefox_runs_a_task_from_its_page_and_shows_the_result(home, host):
+    task = host.create("In Firefox")
+    host.call("task.addListener", id=task["id"])
+    with contextlib.closing(Firefox(home)) as browser:
+        tab = browser.open(browser.extension_url("ui/dashboard.html"))
+
+        def find(selector):
+            return until(lambda: browser.driver.find_elements("css selector", selector))[0]
+
+        find("tbody a").click()
+        find(".facts")
+        find(".heading .primary").click()
+        host.fail(host.expect("task.trigger"), "it threw")
+        assert find(".run .notice").text == "it threw"
+        assert tab.evaluate("document.title") == "In Firefox · catcron"
