@@ -1,5 +1,6 @@
 """`catcron install`, `uninstall`, `service` and install.sh."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import catcron
 from tests.support.host import BIN, ROOT
+from tests.support.keyring_daemon import KeyringDaemon
 
 
 def files_under(folder):
@@ -73,6 +75,21 @@ def test_uninstall_keeps_the_data_and_purge_keeps_only_what_is_not_catcrons(home
 
     home.catcron("uninstall", "--purge")
     assert files_under(home.path) == others
+
+
+def test_purge_takes_a_saved_key_out_of_the_keyring_even_with_a_damaged_database(home):
+    def stored():
+        command = [BIN / "keyring", "get", "catcron", "https://api.anthropic.com"]
+        return subprocess.run(command, env=home.env, capture_output=True, text=True).stdout
+
+    with contextlib.closing(KeyringDaemon(home)):
+        home.catcron("key", "set", input="sk-secret\n")
+        assert stored() == "sk-secret\n"
+        home.catcron("stop")
+        (home.state / "catcron.db").write_text("not a database " * 100)
+        assert home.catcron("uninstall", "--purge").stderr == ""
+        assert stored() == ""
+    assert not home.state.exists()
 
 
 def test_uninstall_removes_the_environment_and_link_that_install_sh_made(home):

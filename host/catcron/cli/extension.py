@@ -10,7 +10,7 @@ from catcron.cli.output import say
 from catcron.setup import extension
 from catcron.setup.browsers import Family
 
-app = typer.Typer(help="The browser extension.", no_args_is_help=True)
+app = typer.Typer(name="extension", help="The browser extension.", no_args_is_help=True)
 
 
 @app.command()

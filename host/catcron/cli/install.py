@@ -24,7 +24,7 @@ _STEPS: dict[Family, list[str]] = {
         "In Firefox:",
         "  1. Open about:debugging#/runtime/this-firefox.",
         "  2. Choose “Load Temporary Add-on” and pick {folder}/manifest.json",
-        "  3. Open catcron's page from its toolbar button and allow user scripts.",
+        "  3. On the set-up page that opens, allow user scripts.",
         "  A temporary add-on lasts until Firefox closes; docs/install.md says how to keep it.",
     ],
 }

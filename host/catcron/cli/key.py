@@ -10,7 +10,7 @@ from catcron.cli.output import AsJson, print_fields, print_json, say
 from catcron.protocol.errors import CatcronError
 from catcron.setup.engine_control import ask
 
-app = typer.Typer(help="API keys, kept in the system keyring.", no_args_is_help=True)
+app = typer.Typer(name="key", help="API keys, kept in the system keyring.", no_args_is_help=True)
 
 ForModel = Annotated[
     str | None, typer.Option(metavar="ID", help="For this model's address, not Anthropic's.")

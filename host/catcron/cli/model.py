@@ -9,7 +9,9 @@ from catcron.cli.output import AsJson, print_json, print_table, say
 from catcron.protocol.errors import CatcronError, clip
 from catcron.setup.engine_control import ask
 
-app = typer.Typer(help="The models that internal tasks may use.", no_args_is_help=True)
+app = typer.Typer(
+    name="model", help="The models that internal tasks may use.", no_args_is_help=True
+)
 
 ModelId = Annotated[str, typer.Argument(metavar="ID", help="What tasks give as modelId.")]
 
@@ -62,7 +64,7 @@ def remove(model_id: ModelId) -> None:
 
 
 @app.command()
-def default(model_id: Annotated[str | None, typer.Argument(metavar="[ID]")] = None) -> None:
+def default(model_id: Annotated[str | None, typer.Argument(metavar="ID")] = None) -> None:
     """Choose the model for tasks that name none, or print which it is."""
     if model_id is None:
         say(ask("model.list")["default"])

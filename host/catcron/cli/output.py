@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -15,7 +16,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs."
 _BEYOND_ASCII = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 _UNSAFE = re.compile(f"[\x00-\x1f{_BEYOND_ASCII}]")
 _UNSAFE_IN_JSON = re.compile(f"[{_BEYOND_ASCII}]")
-_UNBOUNDED_WIDTH = 100_000
+_NARROWEST_COLUMN = 10
 
 
 def plain(text: object) -> str:
@@ -58,16 +59,30 @@ def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[object]], *, wrap: Sequence[str]
 ) -> None:
     """Only the columns in `wrap` give way on a narrow terminal. In a pipe, a row is one line."""
-    from rich.console import Console  # Costly, and most commands print no table.
+    from rich.cells import cell_len, set_cell_size  # Costly, and most commands print no table.
+
+    lines = [list(headings), *([_cell(value) for value in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    if sys.stdout.isatty() and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns:
+        _print_wrapped(lines, widths, wrap)
+    else:
+        # Laying out a rich table takes a millisecond a row, and there may be 10,000 tasks.
+        print("\n".join("  ".join(map(set_cell_size, line, widths)).rstrip() for line in lines))
+
+
+def _print_wrapped(lines: list[list[str]], widths: list[int], wrap: Sequence[str]) -> None:
+    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=None, pad_edge=False)
-    for heading in headings:
+    table, least = Table(box=None, pad_edge=False, header_style=None), 0
+    for heading, width in zip(lines[0], widths, strict=True):
         table.add_column(heading, no_wrap=heading not in wrap, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_cell(value)) for value in row))
-    Console(width=None if sys.stdout.isatty() else _UNBOUNDED_WIDTH).print(table)
+        least += 2 + (min(width, _NARROWEST_COLUMN) if heading in wrap else width)
+    for line in lines[1:]:
+        table.add_row(*map(Text, line))
+    # Given too little room, rich would drop whole columns.
+    Console(width=max(least, shutil.get_terminal_size().columns)).print(table)
 
 
 def _cell(value: object) -> str:

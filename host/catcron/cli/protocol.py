@@ -21,7 +21,7 @@ app = typer.Typer()
 def call(
     method: Annotated[str, typer.Argument(metavar="METHOD", help="Such as task.list.")],
     params: Annotated[
-        str, typer.Argument(metavar="[JSON]", help="The params, or - to read them from stdin.")
+        str, typer.Argument(metavar="JSON", help="The params, or - to read them from stdin.")
     ] = "{}",
 ) -> None:
     """Send one request and print its result as JSON."""

@@ -14,7 +14,7 @@ from catcron.cli.output import AsJson, local_time, note, print_json, print_table
 from catcron.protocol.errors import CatcronError, clip
 from catcron.setup.engine_control import ask
 
-app = typer.Typer(help="Install and manage userscripts.", no_args_is_help=True)
+app = typer.Typer(name="script", help="Install and manage userscripts.", no_args_is_help=True)
 
 Reference = Annotated[str, typer.Argument(metavar="SCRIPT", help="A name, an id or its start.")]
 

@@ -9,7 +9,9 @@ from catcron.cli.output import AsJson, print_json, say, warn
 from catcron.setup import engine_control, service
 from catcron.setup.installation import SetupError
 
-app = typer.Typer(help="Keep the engine up with the browser closed.", no_args_is_help=True)
+app = typer.Typer(
+    name="service", help="Keep the engine up with the browser closed.", no_args_is_help=True
+)
 
 
 @app.command()

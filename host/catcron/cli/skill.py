@@ -10,7 +10,9 @@ from catcron.cli.output import AsJson, print_json, print_table, say, warn
 from catcron.protocol.errors import CatcronError, clip
 from catcron.setup.engine_control import ask
 
-app = typer.Typer(help="Instructions that internal tasks can load.", no_args_is_help=True)
+app = typer.Typer(
+    name="skill", help="Instructions that internal tasks can load.", no_args_is_help=True
+)
 
 
 @app.command()

@@ -17,7 +17,7 @@ app = typer.Typer()
 
 @app.command()
 def export(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Default: stdout.")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="Default: stdout.")] = None,
 ) -> None:
     """Write every script and task as JSON. It holds no key, token or script value."""
     archive = ask("data.export")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from catcron import __version__, paths
+from catcron.agent.endpoints import ANTHROPIC
 from catcron.protocol.client import Client
 from catcron.protocol.errors import CatcronError
 from catcron.setup import engine_control, service
@@ -96,6 +97,11 @@ def _judge_key(model_id: str, status: dict[str, Any], is_in_use: bool) -> Findin
     model = f"{model_id} at {status['address']}"
     option = "" if model_id.startswith("claude-") else f" --model {shlex.quote(model_id)}"
     cure = f"Run `catcron key set{option}`."
+    if status["needsKey"] and status["address"] != ANTHROPIC:
+        cure = (
+            "ANTHROPIC_BASE_URL only ever gets ANTHROPIC_API_KEY. Set both where the engine "
+            "starts, or unset both and use `catcron model add`; then run `catcron stop`."
+        )
     if status["source"] == "keyring":
         return Finding("ok", "key", f"{model}: from the keyring")
     if status["source"] == "environment":

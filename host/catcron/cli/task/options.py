@@ -7,7 +7,7 @@ import typer
 
 from catcron.cli.inputs import given, read_text
 from catcron.cli.output import AsJson, print_json, say
-from catcron.cli.task import Reference, next_run, resolve
+from catcron.cli.task.manage import Reference, next_run, resolve
 from catcron.protocol.tasks import Mode
 from catcron.setup.engine_control import ask
 
@@ -146,4 +146,5 @@ def _report(task: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(task)
     else:
-        say(f"Saved “{task['name']}” ({task['id']}). Next run: {next_run(task)}.")
+        when = f"Next run: {next_run(task)}" if task["enabled"] else "It is paused"
+        say(f"Saved “{task['name']}” ({task['id']}). {when}.")

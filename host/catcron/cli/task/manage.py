@@ -16,7 +16,7 @@ from catcron.cli.output import (
 from catcron.protocol.errors import clip
 from catcron.setup.engine_control import ask
 
-app = typer.Typer(help="Scheduled tasks and their runs.", no_args_is_help=True)
+app = typer.Typer()
 
 Reference = Annotated[str, typer.Argument(metavar="TASK", help="A name, an id or its start.")]
 

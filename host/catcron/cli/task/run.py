@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.output import AsJson, note, print_json, say_text
-from catcron.cli.task import Reference
+from catcron.cli.task.manage import Reference
 from catcron.protocol.client import Client
 from catcron.protocol.errors import clip
 from catcron.setup.engine_control import connected
