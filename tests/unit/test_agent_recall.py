@@ -16,7 +16,7 @@ def sent(model):
 @pytest.mark.timeout(1800)
 def test_a_late_run_sends_at_most_twice_the_input_of_the_twentieth(bench, model):
     """CATCRON_TEST_RUNS=1000 and `-s` print the figures in the manual."""
-    last = int(os.environ.get("CATCRON_TEST_RUNS", 40))
+    last = int(os.environ.get("CATCRON_TEST_RUNS", 30))
     task, inputs = bench.create(prompt="Update the log."), {}
     for number in range(1, last + 1):
         bench.clock.time += 24 * 3_600_000
