@@ -55,7 +55,7 @@ def _machine(tmp_path_factory):
         contextlib.closing(Home(tmp_path_factory.mktemp("home"))) as home,
     ):
         home.env |= {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": KEY}
-        with contextlib.closing(Chromium(home)) as browser:
+        with contextlib.closing(Chromium(home, flags=["--disable-gpu"])) as browser:
             yield browser, home.host(), model
 
 
@@ -94,7 +94,7 @@ def test_a_pasted_script_is_confirmed_then_makes_a_task_that_runs_in_its_page(de
     with contextlib.closing(desk.browser.open(site.url(host="site.test"))) as tab:
         expect(desk.row("Tick")).to_contain_text("Ticker")
         desk.click("Run now: Tick")
-        expect(tab.page).to_have_title("ticked")
+        expect(tab).to_have_title("ticked")
         expect(desk.row("Tick").get_by_role("img", name="Success 1")).to_be_visible()
 
 

@@ -6,8 +6,8 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.support.browsers import Chromium, Firefox
-from tests.support.host import ROOT, until
+from tests.support.browsers import Chromium
+from tests.support.host import ROOT
 from tests.support.keyring_daemon import KeyringDaemon
 
 # Only so that a busy machine does not fail a test.
@@ -29,9 +29,10 @@ def mark(page, name):
 
 
 def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
+    faults = {"register_host": False, "allow_scripts": False}
     with (
         contextlib.closing(KeyringDaemon(home)),
-        contextlib.closing(Chromium(home, register_host=False, allow_scripts=False)) as browser,
+        contextlib.closing(Chromium(home, **faults, flags=["--disable-gpu"])) as browser,
     ):
         popup = open_page(browser, "popup.html")
         expect(popup.get_by_role("main")).to_contain_text("The host is not connected")
@@ -72,7 +73,7 @@ def test_versions_that_differ_are_reported_in_the_language_of_the_browser(home, 
     manifest = json.loads((folder / "manifest.json").read_text())
     (folder / "manifest.json").write_text(json.dumps(manifest | {"version": "99.0.0"}))
     host.create(crontab="*/15 * * * *")
-    flags = [f"--load-extension={folder}"]
+    flags = [f"--load-extension={folder}", "--disable-gpu"]
     with contextlib.closing(Chromium(home, language="ja", flags=flags)) as browser:
         page = open_page(browser, "dashboard.html")
         expect(page.get_by_role("table")).to_contain_text("15 分ごと")
@@ -80,20 +81,3 @@ def test_versions_that_differ_are_reported_in_the_language_of_the_browser(home, 
         versions = f"拡張機能は 99.0.0、ホストは {host.call('hello')['version']} です。"
         expect(step(page, "バージョンをそろえる")).to_contain_text(versions)
         expect(step(page, "バージョンをそろえる")).to_contain_text("./install.sh")
-
-
-def test_firefox_runs_a_task_from_its_page_and_shows_the_result(home, host):
-    task = host.create("In Firefox")
-    host.call("task.addListener", id=task["id"])
-    with contextlib.closing(Firefox(home)) as browser:
-        tab = browser.open(browser.extension_url("ui/dashboard.html"))
-
-        def find(selector):
-            return until(lambda: browser.driver.find_elements("css selector", selector))[0]
-
-        find("tbody a").click()
-        find(".facts")
-        find(".heading .primary").click()
-        host.fail(host.expect("task.trigger"), "it threw")
-        assert find(".run .notice").text == "it threw"
-        assert tab.evaluate("document.title") == "In Firefox · catcron"

@@ -61,7 +61,7 @@ function isOpen({ status }) {
 /** @param {Run} run */
 function when(run) {
   const time = run.starttime ?? run.scheduledAt ?? run.endtime;
-  return time === undefined ? t("byHand") : moment(time);
+  return time === undefined ? t("notStarted") : moment(time);
 }
 
 /** @param {Task} task @param {Run} run @param {boolean} isChosen */
