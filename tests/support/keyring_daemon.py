@@ -36,8 +36,14 @@ class KeyringDaemon:
         self._bus = self._start("dbus-daemon", "--nofork", f"--config-file={config}")
         until(lambda: os.path.exists(f"{self._folder.name}/bus"))
         self._daemon = self._start(
-            "gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets"
+            "gnome-keyring-daemon",
+            "--foreground",
+            "--unlock",
+            "--components=secrets",
+            stdin=subprocess.PIPE,
         )
+        with self._daemon.stdin as prompt:
+            prompt.write(b"password")
         until(lambda: _COLLECTION in self._ask("ReadAlias", "string:default"))
 
     def lock(self):
@@ -56,12 +62,9 @@ class KeyringDaemon:
         self._bus.wait()
         self._folder.cleanup()
 
-    def _start(self, *command):
+    def _start(self, *command, stdin=subprocess.DEVNULL):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(command, env=self._env, stdin=subprocess.PIPE, **quiet)
-        with process.stdin:
-            process.stdin.write(b"password")
-        return process
+        return subprocess.Popen(command, env=self._env, stdin=stdin, **quiet)
 
     def _ask(self, method, argument):
         command = ["dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.secrets"]
