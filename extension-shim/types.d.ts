@@ -18,7 +18,7 @@ interface Injection {
     excludes: string[];
     grants: string[];
     connects: string[];
-    sites: { patterns: string[]; globs: string[]; include: string[]; exclude: string[] };
+    sites: { patterns: string[]; include: string[]; exclude: string[] };
     runAt: "document_start" | "document_end" | "document_idle";
     noframes: boolean;
     background: boolean;

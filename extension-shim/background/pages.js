@@ -117,8 +117,7 @@ class Page {
         claimed ? new Error("the page closed or froze during the run") : notDelivered(),
       );
     }
-    // After those answers: the host counts a trigger that is still open at the close as failed.
-    setTimeout(() => host.notify("context.close", { context: this.context }));
+    host.notify("context.close", { context: this.context });
   }
 }
 

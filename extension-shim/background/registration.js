@@ -3,21 +3,10 @@
 import { asFailure, ignore } from "./errors.js";
 import * as host from "./host.js";
 
-const RUNTIME_FILES = [
-  "channel",
-  "listeners",
-  "agent",
-  "values",
-  "request",
-  "gm",
-  "run",
-  "page",
-].map((name) => ({ file: `userscript/${name}.js` }));
+const RUNTIME = ["channel", "listeners", "agent", "values", "request", "gm", "run", "page"];
 // The runtime compiles a script itself, to see its syntax errors. It does so only in a world
 // that has messaging, so no script's code ever runs in the world that overflow scripts share.
 const WORLD_CSP = "script-src 'self' 'unsafe-eval'";
-// A registration needs one pattern even when globs do all the work.
-const NOWHERE = "https://catcron.invalid/";
 
 /** @type {Injection[] | undefined} */
 let wanted;
@@ -51,8 +40,11 @@ async function reconcile() {
   for (const { worldId } of await chrome.userScripts.getWorldConfigurations()) {
     if (worldId && !ids.has(worldId)) await chrome.userScripts.resetWorldConfiguration(worldId);
   }
+  // As text, because Chromium injects a file into only one of a page's worlds.
+  const files = RUNTIME.map(async (name) => (await fetch(`/userscript/${name}.js`)).text());
+  const runtime = (await Promise.all(files)).join("");
   for (const injection of injections) {
-    await register(injection, registered.get(injection.script.id)).catch((error) => {
+    await register(injection, runtime, registered.get(injection.script.id)).catch((error) => {
       const params = { message: `The browser refused the script: ${asFailure(error).message}` };
       const call = { token: injection.token, method: "script.report", params };
       host.request("script.call", call).catch(ignore);
@@ -62,23 +54,16 @@ async function reconcile() {
 
 /**
  * @param {Injection} injection
+ * @param {string} runtime
  * @param {chrome.userScripts.RegisteredUserScript | undefined} old
  */
-async function register(injection, old) {
+async function register(injection, runtime, old) {
   const { id, sites, runAt, noframes } = injection.script;
-  const code = `catcronRunInPage(${JSON.stringify(injection)});`;
+  const code = `(() => {${runtime}catcronRunInPage(${JSON.stringify(injection)});})();`;
   await chrome.userScripts.configureWorld({ worldId: id, messaging: true, csp: WORLD_CSP });
-  if (old?.js?.at(-1)?.code === code) return;
+  if (old?.js?.[0].code === code) return;
   if (old) await chrome.userScripts.unregister({ ids: [id] });
   await chrome.userScripts.register([
-    {
-      id,
-      worldId: id,
-      js: [...RUNTIME_FILES, { code }],
-      matches: sites.patterns.length ? sites.patterns : [NOWHERE],
-      includeGlobs: sites.globs,
-      runAt,
-      allFrames: !noframes,
-    },
+    { id, worldId: id, js: [{ code }], matches: sites.patterns, runAt, allFrames: !noframes },
   ]);
 }

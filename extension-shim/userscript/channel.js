@@ -1,5 +1,5 @@
-// The files of this folder run beside a script, where modules cannot be loaded.
-// Each declares only functions, so loading one twice does no harm.
+// The files of this folder run beside a script, where modules cannot be loaded. They are joined
+// into one closure for a page, and loaded one by one in a sandbox.
 
 /**
  * @param {string} code

@@ -13,6 +13,7 @@ async function catcronRun({ script, code, crontabTaskId }, channel) {
   );
   Object.assign(globalThis, catcronGm(channel, script, values, report));
   if (granted.length) Object.assign(globalThis, { CAT: { agent: Object.fromEntries(granted) } });
+  catcronGuardTimers(report);
   channel.connect();
   try {
     // biome-ignore lint/security/noGlobalEval: running the user's script is the whole job.
@@ -55,4 +56,20 @@ function catcronReporter(channel, script) {
   addEventListener("error", (event) => reportIfOwn(event, event.error));
   addEventListener("unhandledrejection", (event) => reportIfOwn(event, event.reason));
   return report;
+}
+
+/**
+ * Firefox fires no event for a user script's uncaught error, so those in timers are caught here.
+ * @param {(error: unknown) => void} report
+ */
+function catcronGuardTimers(report) {
+  for (const name of /** @type {const} */ (["setTimeout", "setInterval"])) {
+    const start = window[name].bind(window);
+    /** @type {(callback: TimerHandler, delay?: number, ...rest: unknown[]) => number} */
+    const guarded = (callback, delay, ...rest) => {
+      if (typeof callback !== "function") return start(callback, delay);
+      return start(() => Promise.try(() => callback(...rest)).catch(report), delay);
+    };
+    Object.assign(globalThis, { [name]: guarded });
+  }
 }

@@ -12,13 +12,12 @@ RunAt = Literal["document_start", "document_end", "document_idle"]
 class Sites(msgspec.Struct, rename="camel"):
     """Where a script runs.
 
-    Browsers differ over ports and know no regular expressions, so `patterns` and `globs` only
-    choose the pages to inject into. `include` and `exclude`, JavaScript regular expressions
-    tested in the page, have the last word.
+    `patterns` only chooses the pages to inject into. `include` and `exclude`, JavaScript regular
+    expressions tested in the page, have the last word. The browsers' own finer rules are no use:
+    they differ over ports, and Chromium kills a page when a script let in by a glob connects.
     """
 
     patterns: list[str] = []
-    globs: list[str] = []
     include: list[str] = []
     exclude: list[str] = []
 

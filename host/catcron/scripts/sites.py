@@ -19,8 +19,7 @@ _ANY_TLD = r"(?:\.(?:com?|org?|net?|ac|gov?|edu))?\.[a-z]{2,}"
 
 class Rule(NamedTuple):
     regex: str
-    pattern: str | None = None
-    glob: str | None = None
+    pattern: str = _EVERYWHERE
 
 
 def match_rule(text: str) -> Rule:
@@ -42,40 +41,34 @@ def match_rule(text: str) -> Rule:
     port_regex = r"(?::\d+)?" if port == "*" else f"(?::{port}){'?' * (port in ('80', '443'))}"
     path = _as_browsers_write(parts["path"])
     regex = f"^{scheme.replace('*', 'https?')}://{host_regex}{port_regex}{_wildcards(path)}$"
-    if parts["any_tld"]:
-        return Rule(regex, glob=f"*://{host.replace('*.', '*')}.*")
-    return Rule(regex, pattern=f"{scheme}://{host}{path}")
+    return Rule(regex, f"{scheme}://{'*' if parts['any_tld'] else host}{path}")
 
 
 def include_rule(text: str) -> Rule:
     """Read a glob, or a regular expression between slashes. Raises ValueError with the cause."""
     if expression := re.fullmatch(r"/(.+)/i?", text):
-        return Rule(expression[1], pattern=_EVERYWHERE)
+        return Rule(expression[1])
     if not re.match(r"\*|https?(\*|:)", text, re.IGNORECASE):
         raise ValueError("it can match no address, because it does not start with http or *")
-    if _PATTERN.fullmatch(text) and ".tld/" in text:
+    if _PATTERN.fullmatch(text):
+        # Read as a glob, https://*.example.com/* would also match https://other.org/?.example.com/.
         return match_rule(text)
-    text = _as_browsers_write(text)
-    # Browsers' globs are case-sensitive, and `?` in them is any one character.
-    return Rule(f"^{_wildcards(text)}/?$", glob=re.sub("[A-Z]", "?", text).rstrip("*") + "*")
+    return Rule(f"^{_wildcards(_as_browsers_write(text))}/?$")
 
 
 def combine(included: list[Rule], excluded: list[Rule]) -> Sites:
     return Sites(
-        patterns=sorted({rule.pattern for rule in included if rule.pattern}),
-        globs=sorted({rule.glob for rule in included if rule.glob}),
+        patterns=sorted({rule.pattern for rule in included}),
         include=[rule.regex for rule in included],
         exclude=[rule.regex for rule in excluded],
     )
 
 
 def may_be_injected(sites: Sites, url: str) -> bool:
-    """Roughly what the browser decides from the patterns and globs."""
+    """Roughly what the browser decides from the patterns."""
     portless = re.sub(r"^(\w+://[^/]*?):\d+/", r"\1/", url)
     patterns = [*sites.patterns, *(pattern.replace("://*.", "://") for pattern in sites.patterns)]
-    return any(fnmatch.fnmatchcase(portless, pattern) for pattern in patterns) or any(
-        fnmatch.fnmatchcase(url, glob) for glob in sites.globs
-    )
+    return any(fnmatch.fnmatchcase(portless, pattern) for pattern in patterns)
 
 
 def _as_browsers_write(text: str) -> str:
