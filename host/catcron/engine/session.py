@@ -15,6 +15,8 @@ from catcron.protocol.tasks import Outcome, Trigger
 from catcron.tasks.listeners import Finish, Stop
 
 MAX_CONTEXTS = 10_000
+LAST_ANSWER_SECONDS = 1.0
+CLOSED = "the page or its connection closed during the run"
 
 Family = Literal["chromium", "firefox"]
 
@@ -113,10 +115,10 @@ class Context:
             del self._runs[finish]
             if not isinstance(reply, CatcronError):
                 finish(Outcome("success"))
+            elif reply.code == "notDelivered":
+                finish(Outcome("notDelivered"))
             else:
-                status: Literal["notDelivered", "error"]
-                status = "notDelivered" if reply.code == "notDelivered" else "error"
-                finish(Outcome(status, str(reply)))
+                finish(Outcome("error", str(reply) if self.session.can_reply else CLOSED))
 
         page = {} if self.name is None else {"context": self.name}
         params = {**page, "listenerIds": listener_ids, "trigger": trigger}
@@ -124,9 +126,14 @@ class Context:
         return lambda: self._runs.pop(finish)()
 
     def close(self) -> None:
+        if self.work_tab:
+            self.work_tab.close()
+        if self._runs:
+            # A trigger may have crossed the close on its way, and come back as not delivered.
+            asyncio.get_running_loop().call_later(LAST_ANSWER_SECONDS, self._fail_runs)
+
+    def _fail_runs(self) -> None:
         while self._runs:
             finish, give_up = self._runs.popitem()
             give_up()
-            finish(Outcome("error", "the page or its connection closed during the run"))
-        if self.work_tab:
-            self.work_tab.close()
+            finish(Outcome("error", CLOSED))

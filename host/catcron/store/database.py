@@ -65,7 +65,8 @@ class Database:
         return value
 
     def remember(self, name: str, value: str) -> None:
-        self.run("REPLACE INTO meta VALUES (?, ?)", name, value)
+        with self.transaction():
+            self.run("REPLACE INTO meta VALUES (?, ?)", name, value)
 
     def _migrate(self, migrations: Sequence[str], version: int) -> None:
         try:

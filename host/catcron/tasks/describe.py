@@ -22,6 +22,7 @@ def describe(expression: str, language: str = "en") -> str:
     locale = _LOCALES.get(language[:2], "en_US")
     options = cron_descriptor.Options(use_24hour_time_format=True, locale_code=locale)
     text = cron_descriptor.get_description(" ".join(fields[fields[0] == "0" :]), options)
+    text = text.replace("次において実施 ", "")  # A word-for-word "at" that Japanese does without.
     return text + _FIRST_ONLY[locale].get(schedule.once_each or "", "")
 
 
