@@ -1,0 +1,199 @@
+/**
+ * Types for userscripts that run under catcron. Copy this file beside your script, and start the
+ * script's body with `/// <reference path="catcron.d.ts" />`. Times are epoch milliseconds.
+ */
+
+declare namespace Catcron {
+  /** What every rejected promise carries. */
+  interface Failure extends Error {
+    code: string;
+  }
+
+  interface TaskOptions {
+    name: string;
+    crontab: string;
+    mode: "internal" | "event";
+    enabled?: boolean;
+    notify?: boolean;
+    /** A later `create` with this key updates the task instead of adding one. */
+    key?: string;
+    /** An IANA name. By default the machine's zone, followed when it changes. */
+    timezone?: string;
+    /** With false, a slot over 60 s late is recorded as missed. */
+    catchUp?: boolean;
+    timeoutSeconds?: number;
+    prompt?: string;
+    modelId?: string;
+    skills?: string[] | "auto";
+    /** The most tool calls in one run. */
+    maxIterations?: number;
+    dailyTokenLimit?: number;
+    /** The model is called only when this text has changed. */
+    watch?: { url: string; selector?: string };
+  }
+
+  interface Task extends TaskOptions {
+    id: string;
+    enabled: boolean;
+    notify: boolean;
+    catchUp: boolean;
+    timeoutSeconds: number;
+    createtime: number;
+    updatetime: number;
+    scriptId?: string;
+    nextruntime?: number;
+    lastruntime?: number;
+    lastRunStatus?: "success" | "error";
+    lastRunError?: string;
+    conversationId?: string;
+    /** Why catcron itself paused the task. */
+    pausedReason?: string;
+  }
+
+  interface Run {
+    id: string;
+    taskId: string;
+    status: "waiting" | "running" | "success" | "error" | "skipped" | "missed";
+    /** Absent for `runNow`. */
+    scheduledAt?: number;
+    starttime?: number;
+    endtime?: number;
+    /** Also the reason for a skip. */
+    error?: string;
+    result?: string;
+    conversationId?: string;
+    usage?: {
+      inputTokens: number;
+      outputTokens: number;
+      cacheCreationInputTokens: number;
+      cacheReadInputTokens: number;
+    };
+  }
+
+  interface Trigger {
+    taskId: string;
+    name: string;
+    crontab: string;
+    triggeredAt: number;
+    scheduledAt?: number;
+  }
+
+  interface TaskApi {
+    create(options: TaskOptions): Promise<Task>;
+    list(): Promise<Task[]>;
+    get(id: string): Promise<Task | undefined>;
+    /** Null resets an option. */
+    update(id: string, changes: { [Field in keyof Task]?: Task[Field] | null }): Promise<Task>;
+    remove(id: string): Promise<boolean>;
+    runNow(id: string): Promise<void>;
+    addListener(id: string, callback: (trigger: Trigger) => unknown): Promise<number>;
+    removeListener(listenerId: number | Promise<number>): Promise<void>;
+    listRuns(id: string, limit?: number): Promise<Run[]>;
+  }
+
+  interface Tab {
+    tabId: number;
+    url: string;
+    title: string;
+  }
+
+  interface DomApi {
+    navigate(
+      url: string,
+      options?: { tabId?: number; waitUntil?: boolean; timeout?: number },
+    ): Promise<Tab>;
+    readPage(options?: {
+      tabId?: number;
+      selector?: string;
+      maxLength?: number;
+      removeTags?: string[];
+    }): Promise<{
+      title: string;
+      url: string;
+      html: string;
+      truncated: boolean;
+      totalLength: number;
+    }>;
+    waitFor(
+      selector: string,
+      options?: { tabId?: number; timeout?: number },
+    ): Promise<{
+      found: boolean;
+      element?: { selector: string; tag: string; text: string; visible: boolean };
+    }>;
+    listTabs(): Promise<Array<Tab & { active: boolean; windowId: number; discarded: boolean }>>;
+  }
+
+  interface File {
+    path: string;
+    size: number;
+  }
+
+  interface FilesApi {
+    /** A string that is a data URL is decoded. */
+    write(path: string, content: string | Blob): Promise<File>;
+    read(path: string, format?: "text"): Promise<File & { content: string }>;
+    read(path: string, format: "blob"): Promise<File & { data: Blob; mimeType: string }>;
+    list(path?: string): Promise<Array<{ name: string; type: "file" | "directory"; size: number }>>;
+    delete(path: string): Promise<{ success: true }>;
+  }
+
+  interface HttpResponse {
+    status: number;
+    statusText: string;
+    readyState: 4;
+    finalUrl: string;
+    responseHeaders: string;
+    responseText: string;
+    response: unknown;
+    context: unknown;
+  }
+
+  interface HttpRequest {
+    url: string;
+    method?: string;
+    headers?: Record<string, string>;
+    data?: XMLHttpRequestBodyInit;
+    responseType?: "text" | "json" | "blob" | "arraybuffer" | "document";
+    overrideMimeType?: string;
+    timeout?: number;
+    /** Send no cookies. */
+    anonymous?: boolean;
+    context?: unknown;
+    onload?(response: HttpResponse): void;
+    onerror?(failure: { error: string; code: string }): void;
+    ontimeout?(): void;
+    onabort?(): void;
+    onloadend?(): void;
+  }
+
+  type Notice = string | { text: string; title?: string };
+}
+
+declare const CAT: {
+  agent: { task: Catcron.TaskApi; dom: Catcron.DomApi; opfs: Catcron.FilesApi };
+};
+
+declare const GM_info: {
+  scriptHandler: "catcron";
+  script: Record<"name" | "namespace" | "version" | "description", string> &
+    Record<"matches" | "excludes" | "grants" | "connects", string[]>;
+};
+declare function GM_getValue<T>(name: string, fallback?: T): T;
+declare function GM_setValue(name: string, value: unknown): void;
+declare function GM_deleteValue(name: string): void;
+declare function GM_listValues(): string[];
+declare function GM_log(...parts: unknown[]): void;
+declare function GM_notification(notice: Catcron.Notice, title?: string): void;
+declare function GM_xmlhttpRequest(request: Catcron.HttpRequest): { abort(): void };
+
+declare const GM: {
+  info: typeof GM_info;
+  getValue<T>(name: string, fallback?: T): Promise<T>;
+  setValue(name: string, value: unknown): Promise<void>;
+  deleteValue(name: string): Promise<void>;
+  listValues(): Promise<string[]>;
+  log(...parts: unknown[]): Promise<void>;
+  notification(notice: Catcron.Notice, title?: string): Promise<void>;
+  xmlHttpRequest(request: Catcron.HttpRequest): Promise<Catcron.HttpResponse>;
+};
