@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from tests.support.browsers import Chromium, Firefox
+from tests.support.browsers import Chromium, Firefox, PlainChromium
 from tests.support.host import Home
 from tests.support.stage import Stage
 
@@ -13,7 +13,7 @@ def chromium(home):
         yield browser
 
 
-@pytest.fixture(scope="module", params=[Chromium, Firefox], ids=["chromium", "firefox"])
+@pytest.fixture(scope="module", params=[PlainChromium, Firefox], ids=["chromium", "firefox"])
 def _running_browser(request, tmp_path_factory):
     with (
         contextlib.closing(Home(tmp_path_factory.mktemp("home"))) as home,
@@ -28,3 +28,12 @@ def stage(_running_browser, site):
     stage = Stage(*_running_browser, site)
     yield stage
     stage.clear()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a running browser go to the same worker."""
+    for item in items:
+        if "stage" in item.fixturenames:
+            browser = item.callspec.params["_running_browser"]
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.stem}-{browser.__name__}"))

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import functools
 import hashlib
 import json
 import os
@@ -15,6 +16,7 @@ from marionette_driver.addons import Addons
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import sync_playwright
 
+from tests.support.devtools import DevTools
 from tests.support.host import ROOT, until
 
 # Every name under .test is this machine, and no other name resolves.
@@ -30,6 +32,10 @@ def find_browser(*names):
 
 
 class Browser:
+    def in_extension(self, expression):
+        """The awaited value of an expression in a page with the extension's rights."""
+        return self._console.evaluate(expression)
+
     def registered(self):
         """The code of each user script that the browser has."""
         return self.in_extension(
@@ -40,51 +46,52 @@ class Browser:
         until(lambda: any(script["revision"] in code for code in self.registered()))
 
 
-class Chromium(Browser):
-    def __init__(self, home, register_host=True, allow_scripts=True, language="en", flags=()):
-        executable = find_browser("chromium", "chromium-browser")
-        profile = home.path / "chromium"
+class _ChromiumProfile(Browser):
+    def __init__(self, home, register_host=True, allow_scripts=True):
+        self.executable = find_browser("chromium", "chromium-browser")
+        self.profile = home.path / "chromium"
         self.extension_id = _extension_id()
+        self.flags = [
+            f"--load-extension={ROOT / 'extension-shim'}",
+            f"--host-resolver-rules={RESOLVER_RULES}",
+        ]
         if register_host:
-            home.catcron("install", "--user-data-dir", profile)
-        settings = {self.extension_id: {"user_scripts_enabled": allow_scripts}}
-        (profile / "Default").mkdir(parents=True, exist_ok=True)
-        (profile / "Default/Preferences").write_text(json.dumps({"extensions": {"settings": settings}}))
-        self._playwright = sync_playwright().start()
-        self.context = self._playwright.chromium.launch_persistent_context(
-            profile,
-            executable_path=executable,
-            headless=True,
-            env={**home.env, "LANGUAGE": language},
-            ignore_default_args=["--disable-extensions", "--disable-back-forward-cache"],
-            args=[
-                f"--load-extension={ROOT / 'extension-shim'}",
-                f"--host-resolver-rules={RESOLVER_RULES}",
-                f"--lang={language}",
-                *flags,
-            ],
-        )
-        self._console = None
-        if not self.context.service_workers:
-            self.context.wait_for_event("serviceworker")
+            home.catcron("install", "--user-data-dir", self.profile)
+        settings = {"settings": {self.extension_id: {"user_scripts_enabled": allow_scripts}}}
+        (self.profile / "Default").mkdir(parents=True, exist_ok=True)
+        (self.profile / "Default/Preferences").write_text(json.dumps({"extensions": settings}))
 
     def extension_url(self, path):
         return f"chrome-extension://{self.extension_id}/{path}"
 
+
+class Chromium(_ChromiumProfile):
+    """Under Playwright, for clicking through the extension's pages."""
+
+    def __init__(self, home, register_host=True, allow_scripts=True, language="en", flags=()):
+        super().__init__(home, register_host, allow_scripts)
+        self._playwright = sync_playwright().start()
+        self.context = self._playwright.chromium.launch_persistent_context(
+            self.profile,
+            executable_path=self.executable,
+            headless=True,
+            env={**home.env, "LANGUAGE": language},
+            ignore_default_args=["--disable-extensions"],
+            args=[*self.flags, f"--lang={language}", *flags],
+        )
+        if not self.context.service_workers:
+            self.context.wait_for_event("serviceworker")
+
     def in_extension(self, expression):
-        """The awaited value of an expression in a page with the extension's rights."""
-        if self._console is None:
-            self._console = self.context.new_page()
-            self._console.goto(self.extension_url("manifest.json"))
-        return self._console.evaluate(expression)
+        return self.context.service_workers[0].evaluate(expression)
 
     def open(self, url):
-        return ChromiumTab(self.context.new_page(), url)
+        page = self.context.new_page()
+        page.goto(url)
+        return page
 
     def kill_background(self):
-        session = self.context.new_cdp_session(self.context.pages[0])
-        session.send("ServiceWorker.enable")
-        session.send("ServiceWorker.stopAllWorkers")
+        _stop_workers(self.context.new_cdp_session(self.context.pages[0]).send)
 
     def close(self):
         try:
@@ -93,19 +100,59 @@ class Chromium(Browser):
             self._playwright.stop()
 
 
+class PlainChromium(_ChromiumProfile):
+    """Left to itself, as a user's is."""
+
+    def __init__(self, home, register_host=True):
+        super().__init__(home, register_host)
+        flags = [
+            *self.flags,
+            f"--user-data-dir={self.profile}",
+            *("--headless", "--disable-gpu", "--no-first-run", "--password-store=basic"),
+            *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+            *(["--no-sandbox"] if os.geteuid() == 0 else []),
+        ]
+        self.devtools = DevTools([self.executable, *flags, "about:blank"], home.env)
+        until(lambda: self.extension_id in str(self.devtools.send("Target.getTargets")))
+        self._console = self.open(self.extension_url("manifest.json"))
+
+    def open(self, url):
+        return ChromiumTab(self.devtools, url)
+
+    def kill_background(self):
+        _stop_workers(self._console.send)
+
+    def close(self):
+        self.devtools.close()
+
+
 class ChromiumTab:
-    def __init__(self, page, url):
-        self.page = page
-        self.evaluate, self.goto, self.close = page.evaluate, page.goto, page.close
+    def __init__(self, devtools, url):
+        self._devtools = devtools
+        self._target = devtools.send("Target.createTarget", url="about:blank")
+        attached = devtools.send("Target.attachToTarget", **self._target, flatten=True)
+        self.send = functools.partial(devtools.send, session=attached["sessionId"])
         self.goto(url)
 
+    def evaluate(self, expression):
+        answer = self.send(
+            "Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True
+        )
+        assert "exceptionDetails" not in answer, answer["result"]
+        return answer["result"].get("value")
+
+    def goto(self, url):
+        self.send("Page.navigate", url=url)
+        until(lambda: self.evaluate("document.readyState") == "complete")
+
     def back(self):
-        # Playwright loses track of a page that comes back from the cache, so it is not asked.
-        self.page.evaluate("setTimeout(() => history.back())")
+        self.evaluate("history.back()")
 
     def set_frozen(self, frozen):
-        session = self.page.context.new_cdp_session(self.page)
-        session.send("Page.setWebLifecycleState", {"state": "frozen" if frozen else "active"})
+        self.send("Page.setWebLifecycleState", state="frozen" if frozen else "active")
+
+    def close(self):
+        self._devtools.send("Target.closeTarget", **self._target)
 
 
 class Firefox(Browser):
@@ -153,9 +200,6 @@ class Firefox(Browser):
     def extension_url(self, path):
         return f"moz-extension://{self._uuid}/{path}"
 
-    def in_extension(self, expression):
-        return self._console.evaluate(expression)
-
     def open(self, url):
         return FirefoxTab(self.driver, url)
 
@@ -163,7 +207,8 @@ class Firefox(Browser):
         with self.driver.using_context("chrome"):
             self.driver.execute_script(
                 "return WebExtensionPolicy.getByHostname(arguments[0]).extension"
-                ".terminateBackground({ignoreDevToolsAttached: true, disableResetIdleForTest: true})",
+                ".terminateBackground("
+                "{ignoreDevToolsAttached: true, disableResetIdleForTest: true})",
                 [self._uuid],
             )
 
@@ -196,6 +241,11 @@ class FirefoxTab:
     def _select(self):
         self._driver.switch_to_window(self._handle)
         return self._driver
+
+
+def _stop_workers(send):
+    send("ServiceWorker.enable")
+    send("ServiceWorker.stopAllWorkers")
 
 
 def _extension_id():

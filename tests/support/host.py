@@ -98,6 +98,7 @@ class Host:
             stdout=subprocess.PIPE,
         )
         self.largest_frame = 0
+        self.last_arrival = None
         # Everything from the host that is not the answer to one of our requests.
         self.inbox = queue.Queue()
         self._ids = itertools.count(1)
@@ -182,6 +183,7 @@ class Host:
                 if not message["params"]["last"]:
                     continue
                 message, pieces = json.loads("".join(pieces)), []
+            self.last_arrival = time.time()
             self._route(message)
         self._ended = True
         while self._answers:

@@ -67,7 +67,11 @@ class Stage:
         return self.heard()
 
     def heard(self):
-        return self._told.get(timeout=45)
+        try:
+            return self._told.get(timeout=20)
+        except queue.Empty:
+            errors = [script["errors"] for script in self.host.call("script.list")]
+            raise AssertionError(f"no script told anything; their errors: {errors}") from None
 
     def heard_nothing_more(self):
         return self._told.empty()

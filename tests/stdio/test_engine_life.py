@@ -1,0 +1,141 @@
+"""One engine per user, however it is started, stopped or broken."""
+
+import contextlib
+import resource
+import sqlite3
+import stat
+
+import pytest
+
+from tests.support.crashes import crash_repeatedly
+from tests.support.host import Home, Refused, until
+
+
+def stop(home, host):
+    host.call("engine.stop")
+    until(lambda: not home.processes("catcron.engine"))
+
+
+def test_hosts_that_start_together_share_one_engine(home):
+    hosts = [home.host() for _ in range(8)]
+    assert len({host.call("hello")["pid"] for host in hosts}) == 1
+    assert len(home.processes("catcron.engine")) == 1
+
+
+def test_a_stale_socket_and_lock_heal(home, host):
+    task = host.create()
+    home.processes("catcron.engine")[0].kill()
+    assert host.process.wait(30) == 1
+    assert (home.state / "engine.sock").exists()
+    assert home.host().call("task.list") == [task]
+
+
+def test_a_client_that_arrives_as_the_engine_exits_is_served(home, host):
+    for _ in range(5):
+        pid = host.call("hello")["pid"]
+        host.call("engine.stop")
+        host = home.host()
+        assert host.call("hello")["pid"] != pid
+
+
+def test_the_engine_exits_after_its_last_client(home, host):
+    host.create(crontab="* * * * * *")
+    assert host.close() == 0
+    until(lambda: not home.processes())
+    assert not (home.state / "engine.sock").exists()
+
+
+@pytest.mark.parametrize("chosen_home", [False, True])
+def test_the_host_answers_in_an_awkward_home_with_no_path_and_a_noisy_library(
+    tmp_path, chosen_home
+):
+    with contextlib.closing(Home(tmp_path / ("私の home #?% " * 12))) as home:
+        (home.path / "sitecustomize.py").write_text("print('a library says hello')")
+        home.env = {"HOME": str(home.path), "PATH": "", "PYTHONPATH": str(home.path), "TZ": "JST-9"}
+        if chosen_home:
+            home.env["CATCRON_HOME"] = str(home.state)
+        host = home.host()
+        assert host.create(crontab="0 9 * * *")["nextruntime"] % 86_400_000 == 0
+        assert host.close() == 0
+        assert host.inbox.empty()
+        assert list(home.path.rglob("catcron.db"))
+
+
+def test_state_is_private_and_no_port_is_open_and_logs_hold_no_token(home, host):
+    page = host.install("s", "@grant CAT.agent.opfs", "@grant GM_log")
+    page.call("opfs.write", path="deep/file", content="x")
+    for _ in range(1800):
+        page.begin("gm.log", message="x" * 2000)
+    host.call("settings.set", changes={"daily_token_limit": 5})
+    for path in [home.state, *home.state.rglob("*")]:
+        assert stat.S_IMODE(path.stat().st_mode) == (0o700 if path.is_dir() else 0o600), path
+    assert [process.net_connections("inet") for process in home.processes()] == [[], []]
+    logs = list(home.state.glob("engine.log*"))
+    assert len(logs) == 3
+    assert all(log.stat().st_size <= 1_000_000 for log in logs)
+    assert all(page.script["token"] not in log.read_text() for log in logs)
+
+
+def test_tasks_follow_a_change_of_zone_between_starts(home, host):
+    task = host.create(crontab="0 9 * * *")
+    stop(home, host)
+    home.env["TZ"] = "Asia/Tokyo"
+    assert home.host().call("task.get", id=task["id"])["nextruntime"] % 86_400_000 == 0
+
+
+def from_the_future(path):
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 999")
+
+
+def with_a_torn_page(path):
+    data = path.read_bytes()
+    path.write_bytes(data[:8192] + b"\xa5" * 8192 + data[16384:])
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (from_the_future, "newer catcron"),
+        (with_a_torn_page, "damaged"),
+        (lambda path: path.write_bytes(b"not a database" * 100), "damaged"),
+    ],
+)
+def test_a_database_that_we_cannot_use_is_explained_and_left_untouched(home, host, spoil, words):
+    host.create()
+    stop(home, host)
+    path = home.state / "catcron.db"
+    spoil(path)
+    before = path.read_bytes()
+    host = home.host()
+    with pytest.raises(Refused, match=words):
+        host.create("another")
+    stop(home, host)
+    assert path.read_bytes() == before
+
+
+def test_a_disk_that_takes_no_more_is_an_error_and_loses_nothing(home, host):
+    (engine,) = until(lambda: host.call("hello") and home.processes("catcron.engine"))
+    unlimited = engine.rlimit(resource.RLIMIT_FSIZE)
+    engine.rlimit(resource.RLIMIT_FSIZE, (600_000, unlimited[1]))
+    stored = []
+
+    def fill():
+        for n in range(100):
+            stored.append(host.create(f"task {n}", prompt="x" * 50_000))
+
+    with pytest.raises(Refused) as refusal:
+        fill()
+    assert refusal.value.code == "storage"
+    assert stored
+    assert host.call("task.list") == stored
+    engine.rlimit(resource.RLIMIT_FSIZE, unlimited)
+    stored.append(host.create("after"))
+    engine.kill()
+    assert home.host().call("task.list") == stored
+
+
+def test_kills_under_load_lose_no_write_and_repeat_no_slot(home):
+    tally = crash_repeatedly(home, kills=8, seed=1)
+    assert tally["acknowledged writes"] > 8
+    assert tally["slots delivered"] > 0

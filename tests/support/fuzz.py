@@ -1,0 +1,78 @@
+"""Coverage-guided fuzzing of the parsers. Needs `pip install atheris`.
+
+python -m tests.support.fuzz frames|cron|header -max_total_time=600 CORPUS_FOLDER
+"""
+
+import contextlib
+import re
+import sys
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import atheris
+
+with atheris.instrument_imports(include=["catcron", "croniter"]):
+    from catcron.protocol import frames, messages
+    from catcron.protocol.errors import CatcronError
+    from catcron.protocol.tasks import Options
+    from catcron.scripts.header import read_header
+    from catcron.tasks.crontab import parse
+    from catcron.tasks.describe import describe
+    from catcron.tasks.slots import next_slot
+
+ZONES = [ZoneInfo(name) for name in ("UTC", "Australia/Lord_Howe", "America/Santiago")]
+SEEDS = {
+    "frames": [frames.frame(messages.request(1, "task.create", {"name": "猫", "mode": "event"}))],
+    "cron": [b"*/5 9-17 ? jan,FEB mon-fri", b"0 0 once(1-9) * once *", b"@daily", b"5 4 3 once 7"],
+    "header": [
+        *(file.read_bytes()[:500] for file in Path("docs/examples").iterdir()),
+        b"// ==UserScript==\n// @name:ja a\n// @name a\n// @match *://*.a.*:80/b*\n"
+        b"// @include /a/\n// @exclude *a\n// @require http://a/b#md5=0\n// @crontab * * * * *\n// @connect *.a.b\n"
+        b"// @run-at document-end\n// @exclude-match http*://[::1]/\n// ==/UserScript==",
+    ],
+}
+
+
+def payloads(data, step):
+    reader, found = frames.FrameReader(), []
+    for start in range(0, len(data), step):
+        reader.feed(data[start : start + step])
+        with contextlib.suppress(CatcronError):
+            while (payload := reader.take()) is not None:
+                found.append(payload)
+    return found
+
+
+def fuzz_frames(data):
+    assert payloads(data, 3) == payloads(data, 1 << 20)
+    for payload in [*payloads(data, 7), data[4:]]:
+        try:
+            messages.decode(messages.read_message(payload).params, Options)
+        except CatcronError as error:
+            messages.failure(messages.salvage(payload)[0], error)
+
+
+def fuzz_cron(data):
+    text = data.decode(errors="replace")[:1000]
+    try:
+        schedule = parse(text)
+    except CatcronError:
+        return
+    after = 1_800_000_000_000 + hash(schedule[:6]) % 10**11
+    assert all(next_slot(schedule, zone, after) > after for zone in ZONES)
+    assert describe(text)
+
+
+def fuzz_header(data):
+    with contextlib.suppress(CatcronError):
+        header = read_header(data.decode(errors="replace"))
+        messages.result(1, header)
+        assert all(re.fullmatch(r"(\*|https?)://[^/]+/.*", p) for p in header.sites.patterns)
+
+
+if __name__ == "__main__":
+    target = sys.argv.pop(1)
+    for number, seed in enumerate(SEEDS[target]):
+        Path(sys.argv[-1], f"seed-{number}").write_bytes(seed)
+    atheris.Setup(sys.argv, globals()[f"fuzz_{target}"])
+    atheris.Fuzz()

@@ -1,0 +1,165 @@
+"""The scheduling rules on a fake clock, over a real database."""
+
+import itertools
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from catcron.protocol.tasks import Outcome
+from catcron.store.database import Database
+from catcron.store.tables import Store
+from catcron.tasks.catalog import USER, Catalog
+from catcron.tasks.clock import Clock
+from catcron.tasks.scheduler import Scheduler
+
+SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
+SUCCESS = Outcome("success")
+
+
+def at(text):
+    """Epoch milliseconds of an ISO time, in UTC unless it says otherwise."""
+    moment = datetime.fromisoformat(text)
+    return int(moment.replace(tzinfo=moment.tzinfo or ZoneInfo("UTC")).timestamp() * 1000)
+
+
+class FakeClock(Clock):
+    def __init__(self, start):
+        self.wall, self.awake, self.zone_name = start, 0, "UTC"
+
+    def now(self):
+        return self.wall
+
+    def steady(self):
+        return self.awake / 1000
+
+    def zone(self):
+        return ZoneInfo(self.zone_name)
+
+    def zone_stamp(self):
+        return self.zone_name
+
+
+class Job:
+    """A run that has been handed to a page or the agent, until the test ends it."""
+
+    def __init__(self, world, task_id, slot, finish, page=None):
+        self.task_id, self.slot, self.page = task_id, slot, page
+        self.started = world.clock.awake
+        self.outcome = None
+        self._world, self._finish = world, finish
+        world.jobs.append(self)
+
+    def end(self, outcome=SUCCESS):
+        self.outcome = outcome
+        self._finish(outcome)
+        self._world.tick()
+
+    def stop(self):
+        self.outcome = Outcome("error", "stopped")
+
+
+class FakePage:
+    can_receive = True
+
+    def __init__(self, world, background=False, one_run_at_a_time=False):
+        self._world = world
+        self.background, self.one_run_at_a_time = background, one_run_at_a_time
+
+    def deliver(self, listener_ids, trigger, finish):
+        return Job(self._world, trigger.task_id, trigger.scheduled_at, finish, self).stop
+
+
+class World:
+    """Also the scheduler's agent."""
+
+    def __init__(self, path, start="2027-01-08T08:00:30"):
+        self.path = path
+        self.clock = FakeClock(at(start))
+        self.jobs = []
+        self._names = itertools.count()
+        self._boot()
+
+    def capacity(self):
+        return 3
+
+    def refusal(self, task):
+        return None
+
+    def start(self, task, run, finish):
+        return Job(self, task.id, run.scheduled_at, finish).stop
+
+    @property
+    def open_jobs(self):
+        return [job for job in self.jobs if job.outcome is None]
+
+    def create(self, crontab="* * * * *", caller=USER, **options):
+        defaults = {"name": f"task {next(self._names)}", "crontab": crontab, "mode": "event"}
+        return self.catalog.create(caller, defaults | options)
+
+    def update(self, task, **changes):
+        return self.catalog.update(USER, task.id, changes)
+
+    def get(self, task):
+        return self.catalog.require(USER, task.id).task
+
+    def run_now(self, task):
+        self.scheduler.run_now(self.catalog.require(USER, task.id))
+
+    def runs(self, task):
+        """Oldest first."""
+        return self.store.runs.newest(task.id, 500)[::-1]
+
+    def statuses(self, task):
+        return [run.status for run in self.runs(task)]
+
+    def listen(self, task, page=None, **traits):
+        page = page or FakePage(self, **traits)
+        self.scheduler.listeners.add(page, task.id)
+        self.tick()
+        return page
+
+    def notices(self):
+        taken = []
+        while oldest := self.store.notices.oldest():
+            self.store.notices.remove(oldest[0])
+            taken.append(oldest[1])
+        return taken
+
+    def tick(self):
+        """Tick as the engine would, and return the milliseconds until it should again."""
+        while True:
+            self._woken = False
+            wait = self.scheduler.tick()
+            if not self._woken and (wait is None or wait > 0):
+                return None if wait is None else max(1, round(wait * 1000))
+
+    def wait(self, duration):
+        """Let time pass with the machine awake, waking only when the scheduler asked to."""
+        while duration > 0:
+            step = min(self.tick() or duration, duration)
+            self.clock.wall += step
+            self.clock.awake += step
+            duration -= step
+        self.tick()
+
+    def jump(self, duration):
+        """Sleep, or set the clock."""
+        self.clock.wall += duration
+        self.tick()
+
+    def crash(self, down_for=0):
+        for job in self.open_jobs:
+            job.stop()
+        self.store.database.close()
+        self.clock.wall += down_for
+        self._boot()
+
+    def _boot(self):
+        self.store = Store(Database(self.path))
+        # These tests are about rules. Durability has its own, on the real engine.
+        self.store.database.run("PRAGMA synchronous = OFF")
+        self.scheduler = Scheduler(self.store, self.clock, self, self._wake)
+        self.catalog = Catalog(self.store, self.clock, self.scheduler, lambda *_: None)
+        self.tick()
+
+    def _wake(self):
+        self._woken = True

@@ -1,0 +1,78 @@
+import pytest
+
+from catcron.protocol.errors import CatcronError
+from catcron.tasks import catalog
+from catcron.tasks.catalog import Caller
+from catcron.tasks.options import fingerprint, read_options
+
+V1, V2, V3 = (Caller("script", f"revision {n}") for n in (1, 2, 3))
+OUTDATED_PAGE = Caller("script", None)
+
+
+def digest(world, caller, prompt, **options):
+    return world.create(caller=caller, name="digest", mode="internal", prompt=prompt, **options)
+
+
+def test_the_same_call_gives_the_task_as_it_now_stands(world):
+    task = digest(world, V1, "news")
+    changed = world.update(task, enabled=False, name="mine")
+    assert digest(world, V1, "news", notify=False, maxIterations=10, skills=None) == changed
+    assert digest(world, V2, "news") == changed
+    assert digest(world, Caller("another", "1"), "news").id != task.id
+
+
+def test_one_version_may_have_many_tasks_of_one_name(world):
+    first, second = digest(world, V1, "news"), digest(world, V1, "sport")
+    assert (world.get(first).enabled, second.enabled, world.notices()) == (True, True, [])
+
+
+def test_an_edited_prompt_pauses_the_old_task_and_tells_the_user_once(world):
+    old, kept = digest(world, V1, "news"), digest(world, V1, "sport")
+    for _ in range(3):
+        new = digest(world, V2, "more news")
+        digest(world, V2, "sport")
+    digest(world, OUTDATED_PAGE, "news")
+    assert [world.get(task).enabled for task in (old, kept, new)] == [False, True, True]
+    assert len(world.notices()) == 1
+
+
+def test_going_back_to_the_old_prompt_swaps_the_tasks_again(world):
+    old, new = digest(world, V1, "news"), digest(world, V2, "more news")
+    assert digest(world, V3, "news").id == old.id
+    assert [world.get(task).enabled for task in (old, new)] == [True, False]
+
+
+def test_a_key_updates_in_place_and_an_unchanged_call_changes_nothing(world):
+    task = digest(world, V1, "news", key="k", notify=True)
+    edited = world.update(task, prompt="the user's", enabled=False)
+    assert digest(world, V1, "news", key="k", notify=True) == edited
+    again = digest(world, V2, "sport", key="k")
+    assert (again.id, again.prompt, again.notify, again.enabled) == (task.id, "sport", False, False)
+    assert digest(world, V3, "sport!", key="k", enabled=True).enabled
+
+
+def test_two_tasks_cannot_share_a_key(world):
+    world.create(key="k")
+    with pytest.raises(CatcronError, match=r"^key: "):
+        world.update(world.create(), key="k")
+
+
+def test_null_resets_an_option(world):
+    task = world.create(mode="internal", maxIterations=3, timeoutSeconds=9, timezone="Asia/Tokyo")
+    task = world.update(task, maxIterations=None, timeoutSeconds=None, timezone=None)
+    assert (task.max_iterations, task.timeout_seconds, task.timezone) == (10, 600, None)
+
+
+def test_a_script_has_a_limit_on_tasks_but_may_still_repeat_a_call(world, monkeypatch):
+    monkeypatch.setattr(catalog, "MAX_TASKS_A_SCRIPT", 2)
+    first, _ = digest(world, V1, "1"), digest(world, V1, "2")
+    with pytest.raises(CatcronError, match="may have 2 tasks"):
+        digest(world, V1, "3")
+    assert digest(world, V1, "1") == first
+
+
+def test_the_fingerprint_of_given_options_never_changes(world):
+    options = read_options(
+        {"name": "task", "crontab": "* * * * * *", "mode": "event", "notify": True}, world.clock
+    )
+    assert fingerprint(options) == "fad98485b1fa64dd93459d0ec22bb70a"
