@@ -1,0 +1,19 @@
+"""Measures catcron beside its baselines: python -m tests.benchmarks [NAME...]"""
+
+import sys
+
+from tests.benchmarks import burst, calls, footprint, lateness, startup
+
+BENCHMARKS = {
+    "lateness": lateness.measure,
+    "calls": calls.measure,
+    "burst": burst.measure,
+    "startup": startup.measure,
+    "idle": footprint.measure_idle,
+    "scale": footprint.measure_scale,
+    "runs": footprint.measure_runs,
+}
+
+for name in sys.argv[1:] or BENCHMARKS:
+    for line in BENCHMARKS[name]():
+        print(f"{name:9}{line}", flush=True)
