@@ -21,8 +21,14 @@ def test_a_task_has_its_defaults_and_no_null(host):
     assert host.call("task.get", id=task["id"]) == task
     assert task.pop("createtime") == task.pop("updatetime")
     assert task == {
-        "id": task["id"], "name": "task", "crontab": "0 0 1 1 *", "mode": "event",
-        "enabled": False, "notify": False, "catchUp": True, "timeoutSeconds": 600,
+        "id": task["id"],
+        "name": "task",
+        "crontab": "0 0 1 1 *",
+        "mode": "event",
+        "enabled": False,
+        "notify": False,
+        "catchUp": True,
+        "timeoutSeconds": 600,
     }
     assert host.call("task.get", id="nothing") is None
 

@@ -27,7 +27,8 @@ SEEDS = {
     "header": [
         *(file.read_bytes()[:500] for file in Path("docs/examples").iterdir()),
         b"// ==UserScript==\n// @name:ja a\n// @name a\n// @match *://*.a.*:80/b*\n"
-        b"// @include /a/\n// @exclude *a\n// @require http://a/b#md5=0\n// @crontab * * * * *\n// @connect *.a.b\n"
+        b"// @include /a/\n// @exclude *a\n// @require http://a/b#md5=0\n"
+        b"// @crontab * * * * *\n// @connect *.a.b\n"
         b"// @run-at document-end\n// @exclude-match http*://[::1]/\n// ==/UserScript==",
     ],
 }
