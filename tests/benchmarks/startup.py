@@ -27,7 +27,7 @@ def first_output(home, command):
 
 
 def cold_start(home):
-    home.host().call("engine.stop")
+    home.catcron("stop")
     until(lambda: not home.processes())
     return first_output(home, [BIN / "catcron-host"])
 

@@ -30,6 +30,12 @@ def test_add_prints_warnings_and_the_header_but_never_the_token(home, host):
     assert "GM_download" in done.stderr
 
 
+def test_json_is_utf_8_in_any_locale(home, host):
+    home.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = home.catcron("script", "add", save(home, name="café"), "--json")
+    assert json.loads(done.stdout)["name"] == "café"
+
+
 def test_an_update_that_asks_for_more_needs_yes_when_there_is_no_terminal(home, host):
     home.catcron("script", "add", save(home))
     file = save(home, "@grant CAT.agent.dom", "@connect bank.example")

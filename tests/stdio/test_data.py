@@ -2,10 +2,12 @@
 
 import contextlib
 import json
+import os
+import time
 
 import pytest
 
-from tests.support.host import Home, Refused
+from tests.support.host import Home, Refused, until
 from tests.support.stage import OPFS, TASK
 
 
@@ -63,6 +65,15 @@ def test_a_mistake_in_the_settings_is_named_and_the_last_good_ones_hold(home, ho
     found = home.host().call("settings.get")
     assert words in found["error"]
     assert found["settings"]["daily_token_limit"] == 7
+
+
+def test_settings_caught_in_the_middle_of_a_save_keep_their_limits(home, host):
+    host.call("settings.set", changes={"daily_token_limit": 7})
+    file = home.state / "settings.toml"
+    file.write_text("")
+    os.utime(file, (time.time() + 0.9,) * 2)
+    assert host.call("settings.get")["settings"]["daily_token_limit"] == 7
+    until(lambda: host.call("settings.get")["settings"]["daily_token_limit"] == 2_000_000)
 
 
 def test_changing_a_setting_keeps_the_users_comments(home, host):

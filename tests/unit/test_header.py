@@ -25,7 +25,7 @@ CLEAN = userscript(
         CLEAN.replace("\n", " \t\n\n  "),
         CLEAN.replace("// ", "//"),
         CLEAN.replace("@match ", "@match\t\t").replace("@grant ", "@grant\u3000"),
-        CLEAN.replace("// ", "//\u00a0"),
+        CLEAN.replace(" ", "\u00a0"),
         CLEAN.replace("é", "e\u0301"),
         CLEAN.replace("==UserScript==", "==UserScript==////"),
         CLEAN.replace(".task", ".task  // for the schedule"),
@@ -71,6 +71,11 @@ def test_a_script_that_cannot_work_is_refused_with_the_cause(source, cause):
 def test_a_line_that_we_cannot_follow_is_a_warning_that_names_it(line):
     (warning,) = read_header(userscript("x", "@match *://*/*", line)).warnings
     assert warning.startswith(f"line 4: {line} is ignored: ")
+
+
+def test_a_key_that_has_lost_its_slashes_is_a_warning():
+    (warning,) = read_header(CLEAN.replace("// @grant", "@grant")).warnings
+    assert warning == "line 4 is ignored: it does not start with //"
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ COMMANDS = {
 
 def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         _assemble(sys.argv[1] if sys.argv[1:] else "")(prog_name="catcron")
     except (CatcronError, SetupError) as error:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from catcron.protocol.errors import CatcronError, clip
@@ -49,7 +49,7 @@ def tidy_source(source: str) -> str:
 
 
 def read_header(source: str) -> Header:
-    block = _Block(list(_entries(tidy_source(source))))
+    block = _Block(_header_lines(tidy_source(source)))
     name = unicodedata.normalize("NFC", block.text("name"))
     if not name:
         raise CatcronError("invalidScript", "the header has no @name")
@@ -90,9 +90,14 @@ def read_header(source: str) -> Header:
 
 
 class _Block:
-    def __init__(self, entries: list[_Entry]) -> None:
-        self._entries = entries
+    def __init__(self, lines: Iterable[tuple[int, str]]) -> None:
+        self._entries: list[_Entry] = []
         self.warnings: list[str] = []
+        for number, line in lines:
+            if found := _ENTRY.match(line):
+                self._entries.append(_Entry(number, found["key"].lower(), found["value"]))
+            elif "@" in line and not line.startswith("//"):
+                self.warnings.append(f"line {number} is ignored: it does not start with //")
 
     def has(self, key: str) -> bool:
         return any(entry.key == key for entry in self._entries)
@@ -125,7 +130,7 @@ class _Block:
         return list(results)
 
 
-def _entries(source: str) -> Iterator[_Entry]:
+def _header_lines(source: str) -> Iterable[tuple[int, str]]:
     opening = _OPENING.search(source)
     if not opening:
         raise CatcronError("invalidScript", "there is no header: no line says // ==UserScript==")
@@ -136,9 +141,8 @@ def _entries(source: str) -> Iterator[_Entry]:
     if block.count("\n") > MAX_HEADER_LINES:
         raise CatcronError("limitExceeded", f"a header may have {MAX_HEADER_LINES:,} lines")
     first_line = source.count("\n", 0, opening.end()) + 1
-    for number, line in enumerate(block.split("\n"), start=first_line):
-        if found := _ENTRY.match(line.strip()):
-            yield _Entry(number, found["key"].lower(), found["value"])
+    lines = block.replace("\N{NO-BREAK SPACE}", " ").split("\n")
+    return enumerate(map(str.strip, lines), start=first_line)
 
 
 def _word(value: str) -> str:

@@ -1,5 +1,6 @@
 """The settings file, read again whenever it changes."""
 
+import time
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -58,6 +59,9 @@ class SettingsFile:
                 return
             self._stamp = stamp
             text = self.path.read_text("utf-8-sig") if status else ""
+            if status and not text and abs(time.time() - self.path.stat().st_mtime) < 1:
+                self._stamp = "unread"  # An editor has emptied it, and is about to write.
+                return
             self._settings, self._mistake = self._parse(text), None
         except (OSError, UnicodeError, CatcronError) as error:
             self._mistake = f"{self.path}: {error}"
