@@ -20,7 +20,7 @@ function reconcile(injections) {
 /** @param {Injection} injection */
 function start(injection) {
   const frame = document.createElement("iframe");
-  // Firefox ignores the manifest's sandbox key. There, this attribute alone takes away our rights.
+  // Before 154, Firefox has no sandbox key in the manifest: this alone takes away our rights.
   frame.sandbox.add("allow-scripts");
   frame.src = "frame.html";
   frame.addEventListener("load", () => frame.contentWindow?.postMessage(injection, "*"), {

@@ -50,6 +50,10 @@ def crash_file() -> str:
     return os.path.join(home(), "engine.stderr")
 
 
+def key_marks_folder() -> str:
+    return os.path.join(home(), "saved-keys")
+
+
 def skills_folder() -> str:
     return os.path.join(home(), "skills")
 

@@ -146,7 +146,7 @@ def test_values_outlive_the_page_and_reach_the_scripts_other_pages(stage):
 
 
 @pytest.mark.parametrize("place", [ON_SITE, "@background"])
-def test_requests_cross_origins_only_to_connect_hosts(stage, place):
+def test_requests_start_at_and_are_answered_from_connect_hosts_only(stage, place):
     stage.site.pages["/echo"] = lambda visit: Reply(f'{{"got": "{visit.body.decode()}"}}')
     stage.site.pages["/away"] = Reply(status=302, headers={"Location": stage.url("/")})
     body = """

@@ -115,6 +115,25 @@ def test_a_client_that_stops_reading_stalls_nobody_and_is_not_buffered_for(home,
     assert deaf.communicate()[0].count(b'"first"') == 1001
 
 
+def test_a_trigger_that_falls_due_behind_a_huge_answer_follows_it(home, host):
+    task = host.create()
+    host.call("opfs.write", path="big", content="x" * 12_000_000)
+    requests = [
+        {"id": 1, "method": "task.addListener", "params": {"id": task["id"]}},
+        {"id": 2, "method": "opfs.read", "params": {"path": "big"}},
+    ]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([BIN / "catcron-host"], env=home.env, **pipes) as slow:
+        slow.stdin.write(framed(*(json.dumps(request).encode() for request in requests)))
+        while b"xxx" not in slow.stdout.read(1000):
+            pass
+        host.call("task.runNow", id=task["id"])
+        assert host.runs(task)[0]["status"] == "waiting"
+        tail = b""
+        while b"task.trigger" not in tail:
+            tail = tail[-20:] + slow.stdout.read(1 << 16)
+
+
 def test_a_flood_does_not_keep_another_client_waiting_for_its_end(home, host):
     flooder = home.host()
     flooder.call("hello")

@@ -151,7 +151,8 @@ def test_disabling_a_script_stops_its_tasks_across_a_restart(home, host):
 def test_removing_a_script_removes_its_things_and_revokes_its_token(host):
     page = host.install("s", TASK, OPFS)
     page.create()
-    page.call("opfs.write", path="a", content="b")
+    for n in range(30):
+        page.begin("opfs.write", path=f"{n}", content="b")
     host.call("script.remove", id=page.script["id"])
     again = host.install("s", TASK, OPFS)
     assert (host.call("task.list"), again.call("opfs.list")) == ([], [])
@@ -167,6 +168,14 @@ def test_a_crontab_header_keeps_one_task_in_step(host):
     ]:
         host.install("s", *header)
         assert [task["crontab"] for task in host.call("task.list")] == crontabs
+
+
+def test_a_crontab_script_whose_task_was_removed_is_never_sent_without_one(host):
+    host.install("s", "@crontab 0 9 * * *")
+    host.call("task.remove", id=host.call("task.list")[0]["id"])
+    host.call("browser.attach")
+    (sent,) = host.expect("scripts.sync")["params"]["scripts"]
+    assert host.call("task.get", id=sent["crontabTaskId"])["crontab"] == "0 9 * * *"
 
 
 def test_an_update_that_asks_for_more_is_flagged(host):

@@ -3,6 +3,7 @@
 The store, the scheduler, the engine's side of a run, the loop and the SDK are all the real ones.
 """
 
+import functools
 from pathlib import Path
 
 import msgspec
@@ -10,6 +11,7 @@ import msgspec
 from catcron import paths
 from catcron.agent.run import run as perform
 from catcron.engine.agent_runs import AgentRuns
+from catcron.engine.option_names import check_names
 from catcron.store.database import Database
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
@@ -75,7 +77,8 @@ class Bench:
         self.outcome = None
         agent = InlineRuns(self)
         self._scheduler = Scheduler(self.store, self.clock, agent, lambda: None)
-        self._catalog = Catalog(self.store, self.clock, self._scheduler, agent.check_names)
+        check = functools.partial(check_names, self.settings)
+        self._catalog = Catalog(self.store, self.clock, self._scheduler, check)
 
     def set(self, **settings):
         self.settings.change({(name,): value for name, value in settings.items()})

@@ -224,7 +224,7 @@ def test_server_search_is_capped_over_the_whole_run(bench, model):
     model.script(search("a"), search("b") + write("f"), search("c") + search("d", finished=False))
 
     assert bench.run(skills=["web-search"]).status == "success"
-    assert [search_cap(request) for request in model.requests] == [3, 2, 1, None]
+    assert [search_cap(request) for request in model.requests] == [3, 3, 3, None]
     assert model.requests[1]["messages"][-1]["role"] == "assistant"
 
 

@@ -6,7 +6,7 @@ from catcron.tasks.catalog import Caller
 from catcron.tasks.options import fingerprint, read_options
 
 V1, V2, V3 = (Caller("script", f"revision {n}") for n in (1, 2, 3))
-OUTDATED_PAGE = Caller("script", None)
+OUTDATED_PAGE = V2._replace(is_outdated=True)
 
 
 def digest(world, caller, prompt, **options):
@@ -36,10 +36,25 @@ def test_an_edited_prompt_pauses_the_old_task_and_tells_the_user_once(world):
     assert len(world.notices()) == 1
 
 
-def test_going_back_to_the_old_prompt_swaps_the_tasks_again(world):
+@pytest.mark.parametrize("restored", [V1, V3], ids=["exactly", "with another edit"])
+def test_going_back_to_the_old_prompt_swaps_the_tasks_again(world, restored):
     old, new = digest(world, V1, "news"), digest(world, V2, "more news")
-    assert digest(world, V3, "news").id == old.id
+    assert digest(world, restored, "news").id == old.id
     assert [world.get(task).enabled for task in (old, new)] == [True, False]
+
+
+def test_an_edit_that_changes_no_task_pauses_none(world):
+    first, second = (world.create(f"0 {hour} * * *", V1, name="twin") for hour in (1, 2))
+    world.run_now(second)
+    assert world.create("0 1 * * *", V2, name="twin") == first
+    assert world.get(second).enabled
+    assert (world.statuses(second), world.notices()) == (["waiting"], [])
+
+
+def test_an_outdated_page_cannot_start_the_old_prompt_beside_the_new(world):
+    assert world.create(caller=OUTDATED_PAGE, name="no rival").enabled
+    new, stale = digest(world, V2, "more news"), digest(world, OUTDATED_PAGE, "news")
+    assert (world.get(new).enabled, stale.enabled, len(world.notices())) == (True, False, 1)
 
 
 def test_a_key_updates_in_place_and_an_unchanged_call_changes_nothing(world):

@@ -91,8 +91,7 @@ async function preview(place, entry) {
 /** @param {Place} place @param {Entry} entry */
 async function save(place, entry) {
   const { data } = await call("opfs.read", { ...place, format: "blob" });
-  const text = atob(data);
-  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  const bytes = Uint8Array.fromBase64(data);
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   h("a", { href, download: entry.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);

@@ -44,7 +44,8 @@ function entry(script) {
     h("h2", { title: name }, name, " ", h("small", {}, script.version)),
     script.tasks > 0 &&
       h("a", { href: tasksRoute({ search: name }) }, t("taskCount", script.tasks)),
-    origin && button(t("fetchUpdate"), () => reviewAndInstall({ origin }), { title: origin }),
+    origin?.startsWith("http") &&
+      button(t("fetchUpdate"), () => reviewAndInstall({ origin }), { title: origin }),
     button(t("remove"), remove, { "data-key": "remove" }),
   );
   return h(

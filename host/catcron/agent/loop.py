@@ -6,7 +6,7 @@ from catcron.agent.failures import Rejected
 from catcron.agent.patience import persist
 from catcron.agent.provider import Provider, Reply
 from catcron.agent.server_search import ServerSearch
-from catcron.agent.toolbox import Context, Toolbox
+from catcron.agent.toolbox import RunContext, Toolbox
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS
 
@@ -21,7 +21,7 @@ _BAD_ENDINGS = {
 
 class Loop:
     def __init__(
-        self, context: Context, provider: Provider, conversation: Conversation, system: str
+        self, context: RunContext, provider: Provider, conversation: Conversation, system: str
     ) -> None:
         self._provider = provider
         self._conversation = conversation

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from catcron.agent import markup
 from catcron.agent.failures import Offline
 from catcron.agent.fetch import SECONDS, Reach, fetch
-from catcron.agent.toolbox import Context
+from catcron.agent.toolbox import RunContext
+from catcron.protocol.browser import PageHtml
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.messages import convert
 from catcron.protocol.work import PageRequest
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml", "")
@@ -25,7 +27,7 @@ class Page:
         return f"Title: {self.title}\n\n{self.text}" if self.title else self.text
 
 
-def fetch_page(context: Context, url: str, selector: str | None, form: markup.Form) -> Page:
+def fetch_page(context: RunContext, url: str, selector: str | None, form: markup.Form) -> Page:
     reach = Reach(context.job.browser_hosts, context.job.settings.allow_private_hosts)
     response = fetch(url, reach, min(SECONDS, max(context.deadline.seconds_left(), 0.1)))
     url = str(response.url)
@@ -40,12 +42,12 @@ def fetch_page(context: Context, url: str, selector: str | None, form: markup.Fo
     return Page(url, title, markup.render(html, url, form))
 
 
-def browse_page(context: Context, url: str, selector: str | None, form: markup.Form) -> Page:
+def browse_page(context: RunContext, url: str, selector: str | None, form: markup.Form) -> Page:
     try:
-        page = context.engine.call("page.read", PageRequest(url, selector))
+        page = convert(context.engine.call("page.read", PageRequest(url, selector)), PageHtml)
     except CatcronError as error:
         if error.code in ("noBrowser", "disconnected", "network"):
             raise Offline(str(error)) from None
         raise
-    text = markup.render(page["html"], page["url"], form)
-    return Page(page["url"], page["title"], text, is_whole=not page["truncated"])
+    text = markup.render(page.html, page.url, form)
+    return Page(page.url, page.title, text, is_whole=not page.truncated)

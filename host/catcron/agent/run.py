@@ -12,7 +12,7 @@ from catcron.agent.keys import key_for_run
 from catcron.agent.patience import Deadline
 from catcron.agent.recall import recall
 from catcron.agent.skills import skills_for
-from catcron.agent.toolbox import Context
+from catcron.agent.toolbox import RunContext
 from catcron.protocol.client import Client
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Outcome
@@ -29,7 +29,7 @@ def run(engine: Client, params: RunJob, deadline: Deadline | None = None) -> Out
 def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
     task, watched = job.task, None
     endpoint = endpoint_for(job.settings, task.model_id)
-    context = Context(engine, job, deadline, endpoint.model, skills_for(task))
+    context = RunContext(engine, job, deadline, endpoint.model, skills_for(task))
     prompt = [text_block(task.prompt if task.prompt and task.prompt.strip() else task.name)]
     if task.watch:
         watched = watch.read(context, task.watch)

@@ -8,23 +8,27 @@ _TOOL = {"type": "web_search_20250305", "name": "web_search"}
 
 
 class ServerSearch:
+    """On offer, unchanged, until the run has used its searches.
+
+    Lowering `max_uses` as they go would void the prompt cache and the model's signed thinking.
+    """
+
     def __init__(self, allowed: int) -> None:
-        self._allowed = self._left = allowed
+        self._allowed = allowed
 
     def definitions(self) -> list[Block]:
-        return [_TOOL | {"max_uses": self._left}] if self._left else []
+        return [_TOOL | {"max_uses": self._allowed}] if self._allowed else []
 
     def count(self, conversation: Conversation, is_paused: bool) -> None:
-        """Take the searches so far off the allowance, and keep the conversation valid."""
+        """Withdraw the tool if it is used up, and keep the conversation valid without it."""
         blocks = conversation.blocks()
         done = {block["tool_use_id"] for block in of_type(blocks, "web_search_tool_result")}
-        left = max(self._allowed - len(done), 0)
-        if left != self._left:
-            # Thinking may be signed together with the tools that were on offer.
+        if len(done) < self._allowed:
+            return
+        if self._allowed:
             conversation.withdraw([block for block in blocks if "thinking" in block["type"]])
-        self._left = left
-        if not left:
-            calls = of_type(blocks, "server_tool_use")
-            conversation.withdraw([call for call in calls if call["id"] not in done])
-            if is_paused:
-                conversation.add("user", [text_block("No more searches. Finish the task.")])
+        self._allowed = 0
+        calls = of_type(blocks, "server_tool_use")
+        conversation.withdraw([call for call in calls if call["id"] not in done])
+        if is_paused:
+            conversation.add("user", [text_block("No more searches. Finish the task.")])

@@ -24,7 +24,7 @@ Offset = Annotated[int, msgspec.Meta(ge=0, description="Characters to skip, to r
 
 
 @dataclass
-class Context:
+class RunContext:
     """What a tool may know of its run."""
 
     engine: Client
@@ -46,16 +46,16 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
     name: ClassVar[str]
 
     @classmethod
-    def is_offered(cls, context: Context) -> bool:
+    def is_offered(cls, context: RunContext) -> bool:
         return True
 
-    def run(self, context: Context) -> str:
+    def run(self, context: RunContext) -> str:
         """What this raises goes back to the model as an error result."""
         raise NotImplementedError
 
 
 class Toolbox:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: RunContext) -> None:
         for module in pkgutil.iter_modules(tools.__path__, f"{tools.__name__}."):
             importlib.import_module(module.name)
         self._context = context

@@ -55,7 +55,7 @@ def remove(entry: str) -> bool:
 
 
 def _mark(entry: str) -> Path:
-    return Path(paths.home(), "saved-keys", hashlib.sha256(entry.encode()).hexdigest())
+    return Path(paths.key_marks_folder(), hashlib.sha256(entry.encode()).hexdigest())
 
 
 def _ask(request: Callable[[], T], seconds: float) -> T:

@@ -6,14 +6,14 @@ import itertools
 from catcron.agent.pages import browse_page, fetch_page
 from catcron.agent.patience import persist
 from catcron.agent.text import PART_CHARACTERS, shorten, untrusted
-from catcron.agent.toolbox import Context
+from catcron.agent.toolbox import RunContext
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Watch
 
 MAX_CHARACTERS = 500_000
 
 
-def read(context: Context, watch: Watch) -> str:
+def read(context: RunContext, watch: Watch) -> str:
     """Words alone, so that new markup, link tokens or spacing are no change."""
     reader = browse_page if context.job.browser_hosts else fetch_page
     try:

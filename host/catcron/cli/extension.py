@@ -7,8 +7,8 @@ import typer
 
 from catcron import __version__
 from catcron.cli.output import say
+from catcron.protocol.browser import Family
 from catcron.setup import extension
-from catcron.setup.browsers import Family
 
 app = typer.Typer(name="extension", help="The browser extension.", no_args_is_help=True)
 

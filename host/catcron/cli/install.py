@@ -7,8 +7,9 @@ from typing import Annotated, get_args
 import typer
 
 from catcron.cli.output import say, warn
+from catcron.protocol.browser import Family
 from catcron.setup import engine_control, extension, registration, service
-from catcron.setup.browsers import Family, known_browsers
+from catcron.setup.browsers import known_browsers
 from catcron.setup.installation import SetupError
 
 app = typer.Typer()

@@ -9,13 +9,12 @@ import msgspec
 from msgspec import Raw
 
 from catcron.engine.workers import run_job
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import CatcronError
 from catcron.protocol.messages import decode
-from catcron.protocol.tasks import Options, Outcome, Run, Task, Usage
+from catcron.protocol.tasks import Outcome, Run, Task, Usage
 from catcron.protocol.work import PageRequest, PastRun, RunJob, Step
 from catcron.store.runs import RUNS_KEPT
 from catcron.store.settings import SettingsFile
-from catcron.store.skills import skill_names
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
 from catcron.tasks.listeners import Finish, Stop
@@ -40,21 +39,6 @@ class AgentRuns:
         self._settings = settings
         self._browser_hosts = browser_hosts
         self._read_page = read_page
-
-    def check_names(self, options: Options, before: Task | None) -> None:
-        model_id = options.model_id
-        is_new = model_id != (before and before.model_id)
-        if model_id and is_new and not self._settings.current().knows_model(model_id):
-            raise CatcronError(
-                "invalidParams",
-                f"modelId: “{clip(model_id)}” is neither a configured model (`catcron model "
-                "list`) nor a name that starts with claude-",
-            )
-        if isinstance(options.skills, list) and options.skills != (before and before.skills):
-            for name in set(options.skills).difference(skill_names()):
-                raise CatcronError(
-                    "invalidParams", f"skills: “{clip(name)}” is not in `catcron skill list`"
-                )
 
     def capacity(self) -> int:
         return self._settings.current().max_parallel_runs

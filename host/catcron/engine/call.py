@@ -28,6 +28,7 @@ class Call:
 
     @property
     def context(self) -> Context:
+        """Made on first use. A slow handler takes it before it waits, or revives a closed page."""
         return self.session.context(self.page_name, self.caller.script_id)
 
     @property

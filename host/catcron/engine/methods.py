@@ -2,7 +2,8 @@
 
 import functools
 import typing
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
 from msgspec import Meta, Raw
@@ -24,10 +25,11 @@ from catcron.engine.handlers import (
 )
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.messages import NO_PARAMS, Params, decode
-from catcron.scripts.grants import CRONTAB, DOM, OPFS, TASK, holds
+from catcron.scripts.grants import CRONTAB, DOM, OPFS, READS_VALUES, TASK, holds
 from catcron.tasks.catalog import Caller
 
 ANY_SCRIPT = "any"
+MAX_SLOW_CALLS_A_SCRIPT = 1000
 
 
 class Method:
@@ -62,9 +64,27 @@ def call_as_script(call: Call, params: ScriptCall) -> object:
         raise CatcronError("forbidden", f"a script may not call “{clip(params.method)}”")
     if not any(grant == ANY_SCRIPT or holds(script, grant) for grant in method.grants):
         raise CatcronError("forbidden", f"{params.method} needs // @grant {method.grants[0]}")
-    is_current = params.revision in (None, script.revision)
-    caller = Caller(script.id, script.revision if is_current else None)
-    return method(Call(call.engine, call.session, caller, script, params.context), params.params)
+    caller = Caller(script.id, script.revision, params.revision not in (None, script.revision))
+    result = method(Call(call.engine, call.session, caller, script, params.context), params.params)
+    if isinstance(result, Coroutine):
+        return _within_share(result, call.engine.slow_calls, script.id)
+    return result
+
+
+async def _within_share(
+    work: Coroutine[Any, Any, object], under_way: Counter[str], script_id: str
+) -> object:
+    """A browser's scripts share its connection, and one must not use up that one's allowance."""
+    if under_way[script_id] >= MAX_SLOW_CALLS_A_SCRIPT:
+        work.close()
+        raise CatcronError(
+            "limitExceeded", f"a script may have {MAX_SLOW_CALLS_A_SCRIPT:,} calls under way"
+        )
+    under_way[script_id] += 1
+    try:
+        return await work
+    finally:
+        under_way[script_id] -= 1
 
 
 # `hello` and `engine.stop` are in `engine.server`: they work even when the database will not open.
@@ -107,7 +127,7 @@ METHODS: dict[str, Method] = {
     "opfs.read": Method(files.read, OPFS),
     "opfs.list": Method(files.list_folder, OPFS),
     "opfs.delete": Method(files.delete, OPFS),
-    "gm.values": Method(gm.values, "GM_getValue", "GM_listValues"),
+    "gm.values": Method(gm.values, *READS_VALUES),
     "gm.setValue": Method(gm.set_value, "GM_setValue"),
     "gm.deleteValue": Method(gm.delete_value, "GM_deleteValue"),
     "gm.log": Method(gm.write_log, "GM_log"),

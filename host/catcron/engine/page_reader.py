@@ -1,11 +1,11 @@
 """Reading a rendered page with the user's logins, for an internal run."""
 
-import msgspec
-
 from catcron.engine.session import Session
 from catcron.engine.work_tab import WorkTab
+from catcron.protocol.browser import PageHtml
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.hosts import covers, host_of
+from catcron.protocol.messages import decode
 from catcron.protocol.work import PageRequest
 
 LOAD_MS = 30_000
@@ -15,8 +15,8 @@ MAX_HTML_CHARACTERS = 2_000_000
 NEVER_READ = ["script", "style", "noscript", "svg"]
 
 
-async def read_in_browser(browser: Session, request: PageRequest, hosts: list[str]) -> object:
-    """The result of `tab.read`. Each read has its own tab, which can leave `hosts` by no route."""
+async def read_in_browser(browser: Session, request: PageRequest, hosts: list[str]) -> PageHtml:
+    """Each read has its own tab, which can leave `hosts` by no route."""
     _check(request.url, hosts)
     tab = WorkTab(browser, browser.work_tab_ids, hosts=hosts)
     try:
@@ -26,10 +26,10 @@ async def read_in_browser(browser: Session, request: PageRequest, hosts: list[st
             place = {"tabId": tab_id, "selector": request.selector or "body"}
             await browser.request("tab.waitFor", {**place, "timeout": RENDER_MS, "settle": True})
             limits = {"maxLength": MAX_HTML_CHARACTERS, "removeTags": NEVER_READ}
-            page = msgspec.json.decode(await browser.request("tab.read", place | limits))
+            page = decode(await browser.request("tab.read", place | limits), PageHtml)
     finally:
         tab.close()
-    _check(page["url"], hosts)
+    _check(page.url, hosts)
     return page
 
 

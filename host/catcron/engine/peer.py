@@ -18,7 +18,7 @@ from catcron.protocol.messages import Id, Message
 # Its requests wait while this much of our output is unread, and it is dropped
 # if as much again in triggers and notifications piles up behind that.
 MAX_UNREAD_BYTES = 8 * 1024 * 1024
-MAX_SLOW_REQUESTS = 1000
+MAX_SLOW_REQUESTS = 5000
 MAX_SLOW_BYTES = 128 * 1024 * 1024
 # How long one connection may keep the loop before the others get a turn.
 TURN_SECONDS = 0.002

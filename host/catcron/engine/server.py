@@ -97,6 +97,11 @@ class Server:
             self._engine.scheduler.settle()
         return METHODS[method](Call(self._engine, session), params)
 
+    def context_ready(self, context: Context) -> None:
+        if isinstance(self._engine, Services):
+            self._engine.scheduler.listeners.reconsider(context)
+            self._engine.ticker.wake()
+
     def context_closed(self, context: Context) -> None:
         if isinstance(self._engine, Services):
             self._engine.scheduler.listeners.remove_page(context)

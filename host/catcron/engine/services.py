@@ -1,13 +1,15 @@
 """The engine's parts, wired together."""
 
 import asyncio
-from collections import defaultdict, deque
+import functools
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from catcron import paths
 from catcron.engine.agent_runs import AgentRuns
 from catcron.engine.browsers import Browsers
+from catcron.engine.option_names import check_names
 from catcron.engine.page_reader import read_in_browser
 from catcron.engine.session import Session
 from catcron.engine.ticker import Ticker
@@ -20,6 +22,7 @@ from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
+from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.scheduler import Scheduler
 
 ANNOUNCE_SECONDS = 0.2
@@ -35,13 +38,14 @@ class Services:
         self.ticker = Ticker(lambda: self.scheduler.tick())
         agent = AgentRuns(self.store, clock, self.settings, self._browser_hosts, self._read_page)
         self.scheduler: Scheduler = Scheduler(self.store, clock, agent, self.ticker.wake)
-        self.catalog = Catalog(self.store, clock, self.scheduler, agent.check_names)
+        check = functools.partial(check_names, self.settings)
+        self.catalog = Catalog(self.store, clock, self.scheduler, check)
         self.registry = Registry(self.store, self.scheduler, self.catalog)
         self.browsers = Browsers(self.store, self.registry)
         # One thread, so that a script's file operations happen in the order that it asked.
         self.file_thread = ThreadPoolExecutor(max_workers=1)
-        # When each script last started internal runs by hand.
-        self.manual_runs: defaultdict[str, deque[float]] = defaultdict(deque)
+        self.manual_runs = ManualRuns(clock)
+        self.slow_calls: Counter[str] = Counter()
         self._announcement: asyncio.TimerHandle | None = None
         database.on_commit = self._committed
         self.ticker.wake()

@@ -3,30 +3,32 @@
 import asyncio
 import functools
 from collections.abc import Callable
-from typing import Literal, Protocol
+from typing import Protocol
 
 from msgspec import Raw
 
 from catcron.engine.peer import Peer
 from catcron.engine.work_tab import WorkTab
 from catcron.link import WELCOME
+from catcron.protocol.browser import Family
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Outcome, Trigger
 from catcron.tasks.listeners import Finish, Stop
 
 MAX_CONTEXTS = 10_000
 LAST_ANSWER_SECONDS = 1.0
+STRAGGLER_SECONDS = 30.0
 CLOSED = "the page or its connection closed during the run"
 
-Family = Literal["chromium", "firefox"]
 
-
-class Host(Protocol):
+class Owner(Protocol):
     """What a session needs of the engine."""
 
     def admit(self, session: "Session") -> bool: ...
 
     def dispatch(self, session: "Session", method: str, params: Raw) -> object: ...
+
+    def context_ready(self, context: "Context") -> None: ...
 
     def context_closed(self, context: "Context") -> None: ...
 
@@ -34,9 +36,9 @@ class Host(Protocol):
 
 
 class Session(Peer):
-    def __init__(self, host: Host) -> None:
-        super().__init__(functools.partial(host.dispatch, self))
-        self._host = host
+    def __init__(self, owner: Owner) -> None:
+        super().__init__(functools.partial(owner.dispatch, self))
+        self.owner = owner
         self.browser: Family | None = None
         self.watches_changes = False
         self.work_tab_ids: set[int] = set()
@@ -65,10 +67,15 @@ class Session(Peer):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        if self._host.admit(self):
+        if self.owner.admit(self):
             self.transport.write(WELCOME)
         else:
             self.transport.close()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        for context in self.contexts():
+            self.owner.context_ready(context)
 
     def fell_silent(self) -> None:
         for name in list(self._contexts):
@@ -77,10 +84,10 @@ class Session(Peer):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._host.session_closed(self)
+        self.owner.session_closed(self)
 
     def _close(self, context: "Context") -> None:
-        self._host.context_closed(context)
+        self.owner.context_closed(context)
         context.close()
 
 
@@ -98,6 +105,7 @@ class Context:
         self.document_id: str | None = None
         self.work_tab: WorkTab | None = None
         self._runs: dict[Finish, Callable[[], object]] = {}
+        self._straggler: Finish | None = None
 
     @property
     def in_work_tab(self) -> bool:
@@ -105,14 +113,14 @@ class Context:
 
     @property
     def can_receive(self) -> bool:
-        return not self.in_work_tab and not self.session.congested
+        return not (self.in_work_tab or self.session.congested or self._straggler)
 
     def is_running(self) -> bool:
         return bool(self._runs)
 
     def deliver(self, listener_ids: list[int], trigger: Trigger, finish: Finish) -> Stop:
         def on_reply(reply: Raw | CatcronError) -> None:
-            del self._runs[finish]
+            self._forget(finish)
             if not isinstance(reply, CatcronError):
                 finish(Outcome("success"))
             elif reply.code == "notDelivered":
@@ -123,7 +131,7 @@ class Context:
         page = {} if self.name is None else {"context": self.name}
         params = {**page, "listenerIds": listener_ids, "trigger": trigger}
         self._runs[finish] = self.session.ask("task.trigger", params, on_reply)
-        return lambda: self._runs.pop(finish)()
+        return functools.partial(self._stop, finish)
 
     def close(self) -> None:
         if self.work_tab:
@@ -132,8 +140,22 @@ class Context:
             # A trigger may have crossed the close on its way, and come back as not delivered.
             asyncio.get_running_loop().call_later(LAST_ANSWER_SECONDS, self._fail_runs)
 
-    def _fail_runs(self) -> None:
-        while self._runs:
-            finish, give_up = self._runs.popitem()
+    def _stop(self, finish: Finish) -> None:
+        """A callback cannot be stopped. The next run must not start while it has the work tab."""
+        if self.work_tab:
+            self._straggler = finish
+            asyncio.get_running_loop().call_later(STRAGGLER_SECONDS, self._forget, finish)
+        else:
+            self._forget(finish)
+
+    def _forget(self, finish: Finish) -> None:
+        if give_up := self._runs.pop(finish, None):
             give_up()
+        if finish is self._straggler:
+            self._straggler = None
+            self.session.owner.context_ready(self)
+
+    def _fail_runs(self) -> None:
+        for finish in list(self._runs):
+            self._forget(finish)
             finish(Outcome("error", CLOSED))

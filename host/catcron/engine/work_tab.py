@@ -24,7 +24,7 @@ class WorkTab:
         self._open_ids = open_ids
         self._is_needed = is_needed
         self._hosts = hosts
-        self._tab_id: int | None = None
+        self.tab_id: int | None = None
         self._opening = asyncio.Lock()
         self._users = 0
         self._idle_timer: asyncio.TimerHandle | None = None
@@ -34,23 +34,24 @@ class WorkTab:
         self._users += 1
         try:
             async with self._opening:
-                if self._tab_id not in self._open_ids:
-                    self._tab_id = await self._open() if may_open else None
-            if self._tab_id is None:
+                if self.tab_id not in self._open_ids:
+                    self.tab_id = await self._open() if may_open else None
+            if self.tab_id is None:
                 raise CatcronError("notFound", "the work tab has closed; call navigate again")
-            yield self._tab_id
+            yield self.tab_id
         finally:
             self._users -= 1
             self._restart_idle_timer()
 
     def close(self) -> None:
         """The id stays among the open ones until the browser says that the tab has gone."""
-        if self._tab_id is not None:
-            self.browser.notify("tab.close", {"tabId": self._tab_id})
-            self._tab_id = None
+        if self.tab_id is not None:
+            self.browser.notify("tab.close", {"tabId": self.tab_id})
+            self.tab_id = None
 
     async def _open(self) -> int:
-        tab_id = decode(await self.browser.request("tab.open", {"hosts": self._hosts}), int)
+        hosts = self._hosts and [f"[{host}]" if ":" in host else host for host in self._hosts]
+        tab_id = decode(await self.browser.request("tab.open", {"hosts": hosts}), int)
         self._open_ids.add(tab_id)
         return tab_id
 

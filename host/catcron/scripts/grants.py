@@ -6,6 +6,7 @@ from catcron.protocol.scripts import Script
 TASK = "CAT.agent.task"
 DOM = "CAT.agent.dom"
 OPFS = "CAT.agent.opfs"
+READS_VALUES = ("GM_getValue", "GM_listValues")
 # Not a grant that a header can ask for: a script with `@crontab` may listen to its own task.
 CRONTAB = "@crontab"
 

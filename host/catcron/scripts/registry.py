@@ -2,13 +2,11 @@
 
 import hashlib
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import msgspec
 
-from catcron import paths
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Header, Injection, Problem, Script
 from catcron.protocol.tasks import Notice, Outcome
@@ -78,10 +76,8 @@ class Registry:
             if previous and previous.revision != script.revision:
                 self._store.scripts.clear_problems(script.id)
             if script.crontab is not None:
-                options = {"name": script.name, "crontab": script.crontab, "mode": "event"}
-                caller = Caller(script.id, script.revision)
-                self._catalog.create(caller, {**options, "key": CRONTAB_KEY})
-            elif previous and previous.crontab and (task_id := self._crontab_task_id(script)):
+                self._crontab_task_id(script)
+            elif previous and (task_id := self._crontab_task_id(previous)):
                 self._catalog.remove(USER, task_id)
         return script
 
@@ -108,8 +104,6 @@ class Registry:
                 self._store.tasks.remove(task_id)
             self._store.scripts.remove(script.id)
         self._catalog.forget(task_ids)
-        # A later script of the same name gets the same folder, and must not inherit these files.
-        shutil.rmtree(paths.workspace_folder(script.id), ignore_errors=True)
 
     def report(self, script: Script, message: str, now: int) -> None:
         """Keep a script's error. Only the first of each version is worth a notification."""
@@ -139,8 +133,12 @@ class Registry:
         )
 
     def _crontab_task_id(self, script: Script) -> str | None:
-        record = self._store.tasks.with_key(script.id, CRONTAB_KEY)
-        return record.task.id if record else None
+        """Asks for the task as a script would at each start, so one that was removed comes back."""
+        if script.crontab is None:
+            return None
+        options = {"name": script.name, "crontab": script.crontab, "mode": "event"}
+        caller = Caller(script.id, script.revision)
+        return self._catalog.create(caller, {**options, "key": CRONTAB_KEY}).id
 
     def _load(self) -> None:
         self._by_token = self._store.scripts.by_token()

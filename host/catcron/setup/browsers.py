@@ -5,14 +5,12 @@ import shutil
 import sys
 import tomllib
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
 from catcron import paths
+from catcron.protocol.browser import Family
 from catcron.setup.installation import bundled
-
-Family = Literal["chromium", "firefox"]
 
 
 class Browser(msgspec.Struct, forbid_unknown_fields=True):

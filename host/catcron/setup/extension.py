@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from catcron import paths
-from catcron.setup.browsers import Family
+from catcron.protocol.browser import Family
 from catcron.setup.installation import bundled
 from catcron.store.atomic import write_atomically
 

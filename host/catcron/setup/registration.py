@@ -8,7 +8,8 @@ from typing import NamedTuple
 import msgspec
 
 from catcron import paths
-from catcron.setup.browsers import Browser, Family, known_browsers
+from catcron.protocol.browser import Family
+from catcron.setup.browsers import Browser, known_browsers
 from catcron.setup.extension import extension_id
 from catcron.setup.installation import SetupError, bundled, executable
 from catcron.store.atomic import write_atomically

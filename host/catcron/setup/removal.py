@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import get_args
 
 from catcron import paths
+from catcron.protocol.browser import Family
 from catcron.setup import extension, registration
-from catcron.setup.browsers import Family
 
 # install.sh puts this link to its command inside its environment, which also marks that as ours.
 LINK_RECORD = "catcron-command"
@@ -41,7 +41,7 @@ def database_files() -> list[Path]:
 
 def key_marks() -> list[Path]:
     """One empty file for each key that was saved in the keyring from this home."""
-    marks = _key_marks_folder().glob("*")
+    marks = Path(paths.key_marks_folder()).glob("*")
     return [mark for mark in marks if re.fullmatch("[0-9a-f]{64}", mark.name)]
 
 
@@ -76,14 +76,10 @@ def prune_empty_folders() -> None:
     for folder in (
         Path(paths.workspace_folder(None)).parent,
         Path(paths.skills_folder()),
-        _key_marks_folder(),
+        Path(paths.key_marks_folder()),
         Path(paths.settings_file()).parent,
         Path(paths.home()),
         Path(paths.data_root(), "catcron"),
     ):
         with contextlib.suppress(OSError):
             folder.rmdir()
-
-
-def _key_marks_folder() -> Path:
-    return Path(paths.home(), "saved-keys")

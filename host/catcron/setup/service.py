@@ -6,6 +6,7 @@ import plistlib
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 from string import Template
 
@@ -14,6 +15,7 @@ from catcron.setup.installation import SetupError, bundled, executable
 from catcron.store.atomic import write_atomically
 
 MANAGER_SECONDS = 60
+BOOTOUT_SECONDS = 15
 
 
 class Systemd:
@@ -71,10 +73,15 @@ class Launchd:
     def start(self) -> None:
         with contextlib.suppress(SetupError):  # It may not be loaded.
             self.stop()
-        _manage("launchctl", "bootstrap", f"gui/{os.getuid()}", str(self.file))
+        # `bootout` returns before the job has gone, and until then `bootstrap` fails.
+        bootstrap = ("launchctl", "bootstrap", f"gui/{os.getuid()}", str(self.file))
+        for _ in range(BOOTOUT_SECONDS):
+            with contextlib.suppress(SetupError):
+                return _manage(*bootstrap)
+            time.sleep(1)
+        return _manage(*bootstrap)
 
-    def restart(self) -> None:
-        _manage("launchctl", "kickstart", "-k", f"gui/{os.getuid()}/{self.label}")
+    restart = start
 
     def stop(self) -> None:
         _manage("launchctl", "bootout", f"gui/{os.getuid()}/{self.label}")

@@ -36,6 +36,7 @@ MIGRATIONS: list[str] = [
         key TEXT,
         name TEXT NOT NULL,
         fingerprint TEXT NOT NULL,
+        asked_by TEXT NOT NULL,
         wake_at INTEGER,
         queued_as TEXT,
         planned_at INTEGER NOT NULL,
@@ -43,7 +44,7 @@ MIGRATIONS: list[str] = [
         task TEXT NOT NULL
     );
     CREATE INDEX tasks_by_owner ON tasks (owner);
-    CREATE INDEX tasks_by_name ON tasks (name, owner);
+    CREATE INDEX tasks_by_name ON tasks (name, owner, asked_by);
     CREATE INDEX tasks_by_fingerprint ON tasks (fingerprint, owner);
     CREATE UNIQUE INDEX tasks_by_key ON tasks (owner, key) WHERE key IS NOT NULL;
     CREATE INDEX tasks_by_wake ON tasks (wake_at) WHERE wake_at IS NOT NULL;

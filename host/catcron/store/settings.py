@@ -48,7 +48,8 @@ class SettingsFile:
                 table[key] = value
         text = tomlkit.dumps(document)
         self._parse(text)
-        write_atomically(self.path.resolve(), text.encode())
+        # Never empty, which would pass for an editor's half-done save.
+        write_atomically(self.path.resolve(), text.encode() or b"\n")
         self._refresh()
 
     def _refresh(self) -> None:

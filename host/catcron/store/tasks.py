@@ -67,11 +67,17 @@ class TaskTable:
 
     def left_by_others(self, task: Task, revision: str) -> list[Record]:
         """Enabled, unkeyed tasks of the same name and script that this revision never asked for."""
-        return self._where(
-            "name = ? AND owner = ? AND key IS NULL AND json_extract(task, '$.enabled')"
-            " AND json_extract(ledger, '$.askedBy') IS NOT ?",
-            *(task.name, task.script_id, revision),
+        condition = (
+            "name = ?1 AND owner = ?2 AND asked_by {} ?3"
+            " AND key IS NULL AND json_extract(task, '$.enabled')"
         )
+        # As two ranges, so that the index passes over this revision's own tasks.
+        values = task.name, task.script_id, revision
+        return [found for side in "<>" for found in self._where(condition.format(side), *values)]
+
+    def has_namesake(self, task: Task, revision: str) -> bool:
+        condition = "name = ? AND owner = ? AND asked_by = ? AND key IS NULL"
+        return self._first(condition, task.name, task.script_id, revision) is not None
 
     def called(self, reference: str) -> list[Record]:
         """Some of the tasks that a person may mean by a name or the start of an id."""
@@ -118,18 +124,18 @@ class TaskTable:
 
     def save(self, record: Record) -> None:
         """Store a new task, or one whose options may have changed."""
-        task = record.task
+        task, ledger = record.task, record.ledger
         self._db.run(
             "INSERT INTO tasks (wake_at, queued_as, planned_at, ledger, task, id, owner, key, name,"
-            " fingerprint) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
+            " fingerprint, asked_by) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)"
             " ON CONFLICT (id) DO UPDATE SET wake_at = ?1, queued_as = ?2, planned_at = ?3,"
-            " ledger = ?4, task = ?5, key = ?8, name = ?9, fingerprint = ?10",
+            " ledger = ?4, task = ?5, key = ?8, name = ?9, fingerprint = ?10, asked_by = ?11",
             *_progress(record),
-            *(task.script_id or "", task.key, task.name, record.ledger.fingerprint),
+            *(task.script_id or "", task.key, task.name, ledger.fingerprint, ledger.asked_by or ""),
         )
 
     def save_progress(self, record: Record) -> None:
-        """Like `save`, but leaves the indexes on name, key and fingerprint alone."""
+        """Like `save`, but leaves the columns by which `create` finds a task alone."""
         self._db.run(
             "UPDATE tasks SET wake_at = ?, queued_as = ?, planned_at = ?, ledger = ?, task = ?"
             " WHERE id = ?",

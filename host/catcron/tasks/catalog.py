@@ -26,8 +26,10 @@ class Caller(NamedTuple):
     """A script, or with no id the machine's user."""
 
     script_id: str | None = None
-    # None for the user, and for a page that still runs a version that has been replaced.
+    # Of the script as it is installed now.
     revision: str | None = None
+    # The page still runs a version that has been replaced.
+    is_outdated: bool = False
 
 
 USER = Caller()
@@ -62,11 +64,11 @@ class Catalog:
                 record = tasks.with_key(caller.script_id, options.key)
             if record is None:
                 record = self._add(caller, options, digest)
-            elif caller.script_id and caller.revision is None:
+            elif caller.is_outdated:
                 pass  # An outdated page must not undo what the new version asked for.
             elif record.ledger.fingerprint != digest:
                 self._replace_by_key(record, options, digest, "enabled" in given)
-            elif record.ledger.asked_by != caller.revision:
+            elif record.ledger.superseded or record.ledger.asked_by != caller.revision:
                 self._ask_again(record, caller)
         return record.task
 
@@ -119,10 +121,11 @@ class Catalog:
             createtime=now,
             updatetime=now,
         )
-        record = Record(task, Ledger(digest, caller.revision, options.enabled))
+        asked_by = None if caller.is_outdated else caller.revision
+        record = Record(task, Ledger(digest, asked_by, options.enabled))
         self.replan(record)
-        self._supersede_others(task, caller)
-        return record
+        self._pause_leftovers(task, caller)
+        return self.require(caller, task.id) if caller.is_outdated else record
 
     def _replace_by_key(self, record: Record, options: Options, digest: str, said: bool) -> None:
         """`said` is whether the call spoke of `enabled`. If not, a pause by the user stays."""
@@ -139,17 +142,22 @@ class Catalog:
         record.ledger.asked_by = caller.revision
         if record.ledger.superseded:
             self._apply(record, read_options({"enabled": True}, self._clock, record.task))
-        self._store.tasks.save_progress(record)
-        self._supersede_others(record.task, caller)
+            self._pause_leftovers(record.task, caller)
+        else:
+            self._store.tasks.save(record)
 
-    def _supersede_others(self, task: Task, caller: Caller) -> None:
+    def _pause_leftovers(self, task: Task, caller: Caller) -> None:
+        """Once the installed version has a task of this name, those of other versions give way."""
+        tasks = self._store.tasks
         if task.key is not None or caller.revision is None:
             return
-        leftovers = self._store.tasks.left_by_others(task, caller.revision)
+        if caller.is_outdated and not tasks.has_namesake(task, caller.revision):
+            return
+        leftovers = tasks.left_by_others(task, caller.revision)
         for record in leftovers:
             record.ledger.superseded = True
             self._scheduler.history.pause(record, SUPERSEDED, self._clock.now())
-            self._store.tasks.save_progress(record)
+            tasks.save_progress(record)
         if leftovers:
             message = "The script changed this task, so its earlier version was paused."
             self._store.notices.add(Notice(task.name, message, leftovers[0].task.id))

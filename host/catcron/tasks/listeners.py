@@ -96,7 +96,11 @@ class Listeners:
     def release(self, page: Page) -> None:
         if page in self._busy:
             self._busy.remove(page)
-            self.worth_trying.update(dict.fromkeys(self._by_page.get(page, {}).values()))
+            self.reconsider(page)
+
+    def reconsider(self, page: Page) -> None:
+        """The page can take triggers again."""
+        self.worth_trying.update(dict.fromkeys(self._by_page.get(page, {}).values()))
 
     def decline(self, task_id: str, page: Page) -> None:
         """The page could not take the trigger: offer it to others, and try this page last."""

@@ -2,7 +2,7 @@
 
 from catcron.agent.pages import browse_page
 from catcron.agent.text import part
-from catcron.agent.toolbox import Context, Offset, Tool
+from catcron.agent.toolbox import Offset, RunContext, Tool
 
 
 class BrowserRead(Tool):
@@ -16,10 +16,10 @@ class BrowserRead(Tool):
     offset: Offset = 0
 
     @classmethod
-    def is_offered(cls, context: Context) -> bool:
+    def is_offered(cls, context: RunContext) -> bool:
         return bool(context.job.browser_hosts)
 
-    def run(self, context: Context) -> str:
+    def run(self, context: RunContext) -> str:
         page = browse_page(context, self.url, self.selector or None, "markdown")
         note = "" if page.is_whole else "\nThe page was too long to read whole: use a selector."
         return part(page.titled(), self.offset, source=page.url) + note

@@ -2,7 +2,7 @@
 
 from catcron.agent.skills import Skill
 from catcron.agent.text import part
-from catcron.agent.toolbox import Context, Offset, Tool
+from catcron.agent.toolbox import Offset, RunContext, Tool
 from catcron.protocol.errors import CatcronError, clip
 
 
@@ -13,10 +13,10 @@ class LoadSkill(Tool):
     skill: str
 
     @classmethod
-    def is_offered(cls, context: Context) -> bool:
+    def is_offered(cls, context: RunContext) -> bool:
         return context.job.task.skills == "auto" and bool(context.skills)
 
-    def run(self, context: Context) -> str:
+    def run(self, context: RunContext) -> str:
         return _find(context, self.skill).instructions()
 
 
@@ -29,14 +29,14 @@ class ReadReference(Tool):
     offset: Offset = 0
 
     @classmethod
-    def is_offered(cls, context: Context) -> bool:
+    def is_offered(cls, context: RunContext) -> bool:
         return any(skill.references() for skill in context.skills)
 
-    def run(self, context: Context) -> str:
+    def run(self, context: RunContext) -> str:
         return part(_find(context, self.skill).read_reference(self.path), self.offset)
 
 
-def _find(context: Context, name: str) -> Skill:
+def _find(context: RunContext, name: str) -> Skill:
     for skill in context.skills:
         if skill.name == name:
             return skill

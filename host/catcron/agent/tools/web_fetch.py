@@ -2,7 +2,7 @@
 
 from catcron.agent.pages import fetch_page
 from catcron.agent.text import part
-from catcron.agent.toolbox import Context, Offset, Tool
+from catcron.agent.toolbox import Offset, RunContext, Tool
 
 
 class WebFetch(Tool):
@@ -13,6 +13,6 @@ class WebFetch(Tool):
     url: str
     offset: Offset = 0
 
-    def run(self, context: Context) -> str:
+    def run(self, context: RunContext) -> str:
         page = fetch_page(context, self.url, None, "markdown")
         return part(page.titled(), self.offset, source=page.url)

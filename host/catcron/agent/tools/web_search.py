@@ -5,7 +5,7 @@ import msgspec
 
 from catcron.agent.fetch import Reach, fetch
 from catcron.agent.text import part
-from catcron.agent.toolbox import Context, Tool
+from catcron.agent.toolbox import RunContext, Tool
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.hosts import host_of
 
@@ -29,10 +29,10 @@ class WebSearch(Tool):
     query: str
 
     @classmethod
-    def is_offered(cls, context: Context) -> bool:
+    def is_offered(cls, context: RunContext) -> bool:
         return context.may_search and context.model.searxng_url is not None
 
-    def run(self, context: Context) -> str:
+    def run(self, context: RunContext) -> str:
         if context.searches >= (limit := context.job.settings.web_search_max_uses):
             raise CatcronError("limitExceeded", f"a run may search {limit} times")
         context.searches += 1

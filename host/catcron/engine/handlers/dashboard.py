@@ -1,8 +1,6 @@
 """What the extension's pages and the command line show."""
 
-import functools
 from collections import Counter
-from collections.abc import Callable
 from datetime import timedelta
 from typing import Annotated
 
@@ -10,6 +8,7 @@ from msgspec import Meta, Raw
 
 from catcron import paths
 from catcron.engine.call import ById, Call, Nothing
+from catcron.engine.markdown import render
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.messages import Data, Params
 from catcron.protocol.scripts import Script
@@ -84,7 +83,7 @@ def run(call: Call, params: ById) -> RunDetail:
     found = runs.get(params.id)
     if found is None:
         raise CatcronError("notFound", f"id: there is no run “{clip(params.id)}”")
-    return RunDetail(found, runs.transcript(found.id), found.result and _renderer()(found.result))
+    return RunDetail(found, runs.transcript(found.id), found.result and render(found.result))
 
 
 def usage(call: Call, params: UsageQuery) -> object:
@@ -135,13 +134,3 @@ def _row(call: Call, task: Task, language: str) -> Row:
 
 def _name_in(language: str, script: Script) -> str:
     return script.names.get(language.lower()) or script.names.get(language[:2]) or script.name
-
-
-@functools.cache
-def _renderer() -> Callable[[str], str]:
-    """Markdown from a model, with its HTML escaped and no image that could call home."""
-    from markdown_it import MarkdownIt  # Costly, and needed only when a person is looking.
-
-    render = MarkdownIt("js-default", {"html": False}).disable("image").render
-    # The pages' security policy allows no style attribute. Quotes in the text itself are escaped.
-    return lambda text: render(text).replace(' style="text-align:', ' align="')

@@ -8,10 +8,12 @@ from msgspec import Meta, Raw
 
 from catcron.engine.call import Call, Nothing
 from catcron.engine.page_reader import NEVER_READ
+from catcron.engine.session import Context
 from catcron.engine.work_tab import WorkTab
+from catcron.protocol.browser import Tab
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.hosts import host_of
-from catcron.protocol.messages import Data, Params, decode
+from catcron.protocol.messages import Params, decode
 from catcron.protocol.tasks import Label, Url
 
 Milliseconds = Annotated[float, Meta(ge=0, le=600_000)]
@@ -39,15 +41,6 @@ class WaitFor(InTab):
     timeout: Milliseconds = 10_000
 
 
-class Tab(Data):
-    tab_id: int
-    url: str
-    title: str
-    active: bool
-    window_id: int
-    discarded: bool
-
-
 def navigate(call: Call, params: Navigate) -> Coroutine[Any, Any, Raw]:
     host_of(params.url)
     context = call.context
@@ -58,16 +51,16 @@ def navigate(call: Call, params: Navigate) -> Coroutine[Any, Any, Raw]:
         browser = call.engine.browsers.choose(call.session)
         if context.work_tab is None or context.work_tab.browser is not browser:
             context.work_tab = WorkTab(browser, browser.work_tab_ids, context.is_running)
-    return _in_tab(call, "tab.navigate", params, params.timeout)
+    return _in_tab(call, context, "tab.navigate", params, params.timeout)
 
 
 def read_page(call: Call, params: ReadPage) -> Coroutine[Any, Any, Raw]:
     params.remove_tags = [*NEVER_READ, *params.remove_tags]
-    return _in_tab(call, "tab.read", params, 0)
+    return _in_tab(call, call.context, "tab.read", params, 0)
 
 
 def wait_for(call: Call, params: WaitFor) -> Coroutine[Any, Any, Raw]:
-    return _in_tab(call, "tab.waitFor", params, params.timeout)
+    return _in_tab(call, call.context, "tab.waitFor", params, params.timeout)
 
 
 async def list_tabs(call: Call, params: Nothing) -> list[Tab]:
@@ -79,10 +72,12 @@ async def list_tabs(call: Call, params: Nothing) -> list[Tab]:
     ]
 
 
-async def _in_tab(call: Call, method: str, params: InTab, patience_ms: float) -> Raw:
+async def _in_tab(
+    call: Call, context: Context, method: str, params: InTab, patience_ms: float
+) -> Raw:
     """Ask in the tab that was named, or else the work tab, or else the script's own page."""
-    context, seconds = call.context, patience_ms / 1000 + ANSWER_SECONDS
-    if params.tab_id is None and context.work_tab:
+    seconds = patience_ms / 1000 + ANSWER_SECONDS
+    if context.work_tab and params.tab_id in (None, context.work_tab.tab_id):
         async with context.work_tab.use(may_open=isinstance(params, Navigate)) as tab_id:
             placed = msgspec.structs.replace(params, tab_id=tab_id)
             return await context.work_tab.browser.request(method, placed, seconds)
@@ -90,4 +85,7 @@ async def _in_tab(call: Call, method: str, params: InTab, patience_ms: float) ->
         params.tab_id = context.tab_id
     if params.tab_id is None:
         raise CatcronError("invalidParams", "tabId: give one, or call navigate first")
-    return await call.engine.browsers.choose(call.session).request(method, params, seconds)
+    browser = call.engine.browsers.choose(call.session)
+    if params.tab_id in browser.work_tab_ids and params.tab_id != context.tab_id:
+        raise CatcronError("notFound", f"tabId: there is no tab {params.tab_id}")
+    return await browser.request(method, params, seconds)

@@ -1,15 +1,18 @@
 """The `GM_*` functions."""
 
 import logging
-from typing import Annotated
+from collections.abc import Coroutine
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
 
 from catcron.engine.call import Call, Nothing
+from catcron.engine.session import Session
+from catcron.protocol.browser import HttpResponse
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.hosts import host_of
-from catcron.protocol.messages import Params
+from catcron.protocol.messages import Params, decode
 from catcron.protocol.tasks import Notice, Url
 from catcron.scripts import grants
 
@@ -66,26 +69,29 @@ def notify(call: Call, params: Notification) -> None:
     call.engine.store.notices.add(notice)
 
 
-async def request(call: Call, params: Request) -> object:
-    _check_host(call, params.url)
-    fetch = msgspec.to_builtins(params) | {"maxBytes": MAX_RESPONSE_BYTES}
-    browser = call.engine.browsers.choose(call.session)
-    reply = await browser.request("http.fetch", fetch, params.timeout / 1000 + 5)
-    response = msgspec.json.decode(reply)
-    _check_host(call, response["finalUrl"])
-    return response
+def request(call: Call, params: Request) -> Coroutine[Any, Any, HttpResponse]:
+    script, page_url = call.own_script, call.context.url
 
+    def check(url: str) -> None:
+        if not grants.may_request(script, url, page_url):
+            raise CatcronError("forbidden", f"url: the script has no // @connect {host_of(url)}")
 
-def _check_host(call: Call, url: str) -> None:
-    if not grants.may_request(call.own_script, url, call.context.url):
-        raise CatcronError("forbidden", f"url: the script has no // @connect {host_of(url)}")
+    async def fetch(browser: Session) -> HttpResponse:
+        bounded = msgspec.to_builtins(params) | {"maxBytes": MAX_RESPONSE_BYTES}
+        reply = await browser.request("http.fetch", bounded, params.timeout / 1000 + 5)
+        response = decode(reply, HttpResponse)
+        check(response.final_url)
+        return response
+
+    check(params.url)
+    return fetch(call.engine.browsers.choose(call.session))
 
 
 def _change_value(call: Call, name: str, value: str | None) -> None:
     """Store it, and tell the script's pages, which each hold a copy to read without waiting."""
     script = call.own_script
     call.engine.store.scripts.set_value(script.id, name, value)
-    if {"GM_getValue", "GM_listValues"}.isdisjoint(script.grants):
+    if set(script.grants).isdisjoint(grants.READS_VALUES):
         return
     for browser in call.engine.browsers.attached:
         for context in browser.contexts():

@@ -1,7 +1,11 @@
 """Installing and managing userscripts."""
 
+import asyncio
+import shutil
+
 import msgspec
 
+from catcron import paths
 from catcron.engine.call import ById, Call, Nothing
 from catcron.engine.workers import run_job
 from catcron.protocol.errors import CatcronError
@@ -74,7 +78,7 @@ def set_enabled(call: Call, params: Switch) -> None:
     call.engine.browsers.send_scripts()
 
 
-def remove(call: Call, params: ById) -> bool:
+def remove(call: Call, params: ById) -> object:
     script = call.engine.registry.find(params.id)
     if script is None:
         return False
@@ -83,12 +87,20 @@ def remove(call: Call, params: ById) -> bool:
     for session in call.engine.sessions:
         session.close_script(script.id)
     call.engine.browsers.send_scripts()
-    return True
+    return _remove_files(call, script)
 
 
 def report(call: Call, params: Report) -> None:
-    if call.caller.revision is not None:
+    if not call.caller.is_outdated:
         call.engine.registry.report(call.own_script, params.message, call.engine.clock.now())
+
+
+async def _remove_files(call: Call, script: Script) -> bool:
+    """Behind the script's last writes, or a later script of the same name would inherit those."""
+    folder = paths.workspace_folder(script.id)
+    deletion = call.engine.file_thread.submit(shutil.rmtree, folder, ignore_errors=True)
+    await asyncio.shield(asyncio.wrap_future(deletion))
+    return True
 
 
 def _store(call: Call, params: Install, header: Header, libraries: dict[str, str]) -> object:

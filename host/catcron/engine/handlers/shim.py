@@ -2,7 +2,8 @@
 
 from catcron import __version__
 from catcron.engine.call import Call
-from catcron.engine.session import Context, Family
+from catcron.engine.session import Context
+from catcron.protocol.browser import Family
 from catcron.protocol.messages import Params
 from catcron.protocol.tasks import Label
 from catcron.scripts.sites import may_be_injected

@@ -10,8 +10,6 @@ from catcron.protocol.messages import Params
 from catcron.protocol.tasks import Label, Run, Task
 from catcron.scripts import grants
 
-MANUAL_RUNS_A_MINUTE = 10
-
 
 class Update(ById):
     changes: dict[str, Any]
@@ -53,15 +51,7 @@ def remove(call: Call, params: ById) -> bool:
 def run_now(call: Call, params: ById) -> None:
     record = call.engine.catalog.require(call.caller, params.id)
     if call.script and record.task.mode == "internal":
-        recent, now = call.engine.manual_runs[call.script.id], call.engine.clock.steady()
-        while recent and recent[0] <= now - 60:
-            recent.popleft()
-        if len(recent) >= MANUAL_RUNS_A_MINUTE:
-            raise CatcronError(
-                "rateLimited",
-                f"a script may call runNow on internal tasks {MANUAL_RUNS_A_MINUTE} times a minute",
-            )
-        recent.append(now)
+        call.engine.manual_runs.admit(call.script.id)
     call.engine.scheduler.run_now(record)
 
 

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import get_args
 
 from catcron import link, paths
+from catcron.protocol.browser import Family
 from catcron.protocol.errors import CatcronError, clip
 from catcron.setup import extension, registration
-from catcron.setup.browsers import Family, known_browsers
+from catcron.setup.browsers import known_browsers
 from catcron.setup.doctor.finding import Finding
 from catcron.setup.host_process import start_host
 from catcron.setup.installation import executable

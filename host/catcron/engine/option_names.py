@@ -1,0 +1,22 @@
+"""Whether the model and the skills that a task names exist."""
+
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.tasks import Options, Task
+from catcron.store.settings import SettingsFile
+from catcron.store.skills import skill_names
+
+
+def check_names(settings: SettingsFile, options: Options, before: Task | None) -> None:
+    model_id = options.model_id
+    is_new = model_id != (before and before.model_id)
+    if model_id and is_new and not settings.current().knows_model(model_id):
+        raise CatcronError(
+            "invalidParams",
+            f"modelId: “{clip(model_id)}” is neither a configured model (`catcron model list`) "
+            "nor a name that starts with claude-",
+        )
+    if isinstance(options.skills, list) and options.skills != (before and before.skills):
+        for name in set(options.skills).difference(skill_names()):
+            raise CatcronError(
+                "invalidParams", f"skills: “{clip(name)}” is not in `catcron skill list`"
+            )
