@@ -55,6 +55,7 @@ def measure_scale():
                     stage.host.call("task.get", id=task["id"])
                     gets.append((time.perf_counter() - start) * 1000)
                 memory = megabytes(*home.processes("catcron.engine"))
+            stage.host.close()
             start_up = statistics.median(cold_start(home) for _ in range(5))
         yield (
             f"{count:,} tasks: lateness {spread_of(late)}; get {statistics.median(gets):.2f} ms; "

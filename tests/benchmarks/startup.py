@@ -34,12 +34,14 @@ def cold_start(home):
 
 def measure():
     with fresh_home() as home:
-        home.host().call("hello")
+        host = home.host()
+        host.call("hello")
         commands = [[BIN / "catcron-host"], ECHO]
         ours, echo = zip(
             *[[first_output(home, c) for c in commands] for _ in range(ROUNDS)], strict=True
         )
         yield compare("engine running", ours, "echo host", echo)
+        host.close()
         pairs = [(cold_start(home), first_output(home, IMPORTS)) for _ in range(ROUNDS)]
         ours, imports = zip(*pairs, strict=True)
         yield compare("engine not running", ours, "the imports alone", imports)

@@ -7,8 +7,10 @@ from collections.abc import Callable
 # Timers stand still while the machine sleeps and ignore changes of the clock,
 # so the wall clock is looked at again at least this often.
 LONGEST_SLEEP_SECONDS = 2.0
-# The kernel may end a long wait late by a thousandth of its length. A short last one is exact.
-FINAL_APPROACH_SECONDS = 0.05
+# A timer ends late: by a share of its length, and by rounding to milliseconds. So each wait stops
+# short by that much, and the last moment is polled.
+TIMER_SLACK = 0.01
+TIMER_ROUNDING_SECONDS = 0.002
 
 log = logging.getLogger(__name__)
 
@@ -41,8 +43,7 @@ class Ticker:
             if self.failure != str(error):
                 log.exception("the scheduler is held up, and will keep trying")
             self.failure = str(error)
-        if wait is None:
-            wait = LONGEST_SLEEP_SECONDS
-        elif wait > 2 * FINAL_APPROACH_SECONDS:
-            wait = min(wait - FINAL_APPROACH_SECONDS, LONGEST_SLEEP_SECONDS)
-        self._next = self._next or self._loop.call_later(wait, self._run)
+        sleep = LONGEST_SLEEP_SECONDS
+        if wait is not None:
+            sleep = min(sleep, wait * (1 - TIMER_SLACK) - TIMER_ROUNDING_SECONDS)
+        self._next = self._next or self._loop.call_later(sleep, self._run)
