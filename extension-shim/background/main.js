@@ -26,6 +26,7 @@ async function recheck() {
   chrome.runtime.onUserScriptConnect?.addListener(acceptPageScript);
   const allowed = await userScriptsAllowed();
   if (allowed && !wasAllowed) await registerScripts();
+  if (allowed !== wasAllowed) host.notify("browser.state", { userScriptsAllowed: allowed });
   wasAllowed = allowed;
   setState({ userScriptsAllowed: allowed });
 }
@@ -37,6 +38,7 @@ async function attach() {
       host.request("changes.watch"),
     ]);
     setState({ connected: true, hostVersion: version, error: undefined });
+    host.notify("browser.state", { userScriptsAllowed: await userScriptsAllowed() });
   } catch (error) {
     const { code, message } = asFailure(error);
     if (code !== "disconnected") setState({ connected: false, error: message });

@@ -49,12 +49,14 @@ def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
         expect(mark(page, "Give the model a key")).to_have_accessible_name("To do")
         expect(step(page, "Give the model a key")).to_contain_text("catcron key set")
         expect(popup.get_by_role("main")).to_contain_text("User scripts are not allowed")
+        assert "user scripts are not allowed" in home.catcron("doctor", check=False).stdout
 
         with browser.context.expect_page() as details:
             page.get_by_role("button", name="Open the details page").click()
         details.value.locator("#allow-user-scripts cr-toggle").click()
         page.get_by_role("button", name="Check again").click()
         expect(mark(page, "Allow user scripts")).to_have_accessible_name("Done")
+        assert "user scripts" not in home.catcron("doctor", check=False).stdout
 
         page.get_by_label("API key").fill("sk-typed-secret")
         page.get_by_role("button", name="Save key").click()

@@ -116,6 +116,7 @@ METHODS: dict[str, Method] = {
     "script.call": Method(call_as_script),
     "script.report": Method(scripts.report, ANY_SCRIPT),
     "browser.attach": Method(shim.attach),
+    "browser.state": Method(shim.note_state),
     "context.open": Method(shim.open_context),
     "context.close": Method(shim.close_context),
     "tab.closed": Method(shim.tab_closed),

@@ -40,6 +40,7 @@ class Session(Peer):
         super().__init__(functools.partial(owner.dispatch, self))
         self.owner = owner
         self.browser: Family | None = None
+        self.allows_user_scripts = True
         self.watches_changes = False
         self.work_tab_ids: set[int] = set()
         # By the shim's name for a page, then by script. The client's own listeners are under None.

@@ -21,7 +21,7 @@ def start_host(
     stderr: IO[bytes] | None = None,
 ) -> Iterator[HostProcess]:
     with subprocess.Popen(
-        [executable("catcron-host")],
+        [str(executable("catcron-host"))],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=stderr,

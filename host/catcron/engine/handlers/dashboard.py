@@ -107,14 +107,15 @@ def watch_changes(call: Call, params: Nothing) -> None:
 
 
 def status(call: Call, params: Nothing) -> object:
-    engine = call.engine
+    engine, browsers = call.engine, call.engine.browsers.attached
     troubles = {"settingsError": engine.settings.mistake(), "schedulerError": engine.ticker.failure}
     return {
         "home": paths.home(),
         "tasks": engine.store.tasks.count(),
         "scripts": len(engine.registry.all()),
         "running": engine.scheduler.running,
-        "browsers": [session.browser for session in engine.browsers.attached],
+        "browsers": [session.browser for session in browsers],
+        "userScriptsOff": [each.browser for each in browsers if not each.allows_user_scripts],
         **{name: message for name, message in troubles.items() if message},
     }
 

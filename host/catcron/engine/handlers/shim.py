@@ -16,6 +16,10 @@ class Attach(Params, forbid_unknown_fields=False):
     browser: Family = "chromium"
 
 
+class BrowserState(Params):
+    user_scripts_allowed: bool
+
+
 class ByContext(Params):
     context: Label
 
@@ -37,6 +41,10 @@ def attach(call: Call, params: Attach) -> dict[str, str]:
     call.session.browser = params.browser
     call.engine.browsers.attach(call.session)
     return {"version": __version__}
+
+
+def note_state(call: Call, params: BrowserState) -> None:
+    call.session.allows_user_scripts = params.user_scripts_allowed
 
 
 def open_context(call: Call, params: Open) -> None:

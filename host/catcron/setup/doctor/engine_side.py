@@ -68,6 +68,10 @@ def _check_status(status: dict[str, Any]) -> Iterator[Finding]:
     else:
         cure = "Open the browser. `catcron install` prints the steps that load the extension."
         yield Finding("warning", "extension", "no browser is attached", cure)
+    for family in status["userScriptsOff"]:
+        message = f"user scripts are not allowed in {family}, so no script runs in its pages"
+        cure = "Click catcron's toolbar button, which leads to the switch."
+        yield Finding("failure", "extension", message, cure)
 
 
 def _check_keys(engine: Client) -> Iterator[Finding]:
