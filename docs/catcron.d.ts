@@ -9,19 +9,25 @@ declare namespace Catcron {
     code: string;
   }
 
-  interface TaskOptions {
+  // #region generated
+  interface Watch {
+    url: string;
+    selector?: string;
+  }
+
+  interface Options {
     name: string;
     crontab: string;
     mode: "internal" | "event";
-    enabled?: boolean;
-    notify?: boolean;
+    enabled: boolean;
+    notify: boolean;
+    /** With false, a slot over 60 s late is recorded as missed. */
+    catchUp: boolean;
+    timeoutSeconds: number;
     /** A later `create` with this key updates the task instead of adding one. */
     key?: string;
     /** An IANA name. By default the machine's zone, followed when it changes. */
     timezone?: string;
-    /** With false, a slot over 60 s late is recorded as missed. */
-    catchUp?: boolean;
-    timeoutSeconds?: number;
     prompt?: string;
     modelId?: string;
     skills?: string[] | "auto";
@@ -29,15 +35,11 @@ declare namespace Catcron {
     maxIterations?: number;
     dailyTokenLimit?: number;
     /** The model is called only when this text has changed. */
-    watch?: { url: string; selector?: string };
+    watch?: Watch;
   }
 
-  interface Task extends TaskOptions {
+  interface Task extends Options {
     id: string;
-    enabled: boolean;
-    notify: boolean;
-    catchUp: boolean;
-    timeoutSeconds: number;
     createtime: number;
     updatetime: number;
     scriptId?: string;
@@ -48,6 +50,13 @@ declare namespace Catcron {
     conversationId?: string;
     /** Why catcron itself paused the task. */
     pausedReason?: string;
+  }
+
+  interface Usage {
+    inputTokens: number;
+    outputTokens: number;
+    cacheCreationInputTokens: number;
+    cacheReadInputTokens: number;
   }
 
   interface Run {
@@ -62,12 +71,7 @@ declare namespace Catcron {
     error?: string;
     result?: string;
     conversationId?: string;
-    usage?: {
-      inputTokens: number;
-      outputTokens: number;
-      cacheCreationInputTokens: number;
-      cacheReadInputTokens: number;
-    };
+    usage?: Usage;
   }
 
   interface Trigger {
@@ -77,6 +81,41 @@ declare namespace Catcron {
     triggeredAt: number;
     scheduledAt?: number;
   }
+
+  interface Visit {
+    tabId: number;
+    url: string;
+    title: string;
+  }
+
+  interface Tab extends Visit {
+    active: boolean;
+    windowId: number;
+    discarded: boolean;
+  }
+
+  interface PageHtml {
+    title: string;
+    url: string;
+    html: string;
+    truncated: boolean;
+    totalLength: number;
+  }
+
+  interface FoundElement {
+    selector: string;
+    tag: string;
+    text: string;
+    visible: boolean;
+  }
+
+  interface Sighting {
+    found: boolean;
+    element?: FoundElement;
+  }
+  // #endregion
+
+  type TaskOptions = Pick<Options, "name" | "crontab" | "mode"> & Partial<Options>;
 
   interface TaskApi {
     create(options: TaskOptions): Promise<Task>;
@@ -91,37 +130,22 @@ declare namespace Catcron {
     listRuns(id: string, limit?: number): Promise<Run[]>;
   }
 
-  interface Tab {
-    tabId: number;
-    url: string;
-    title: string;
-  }
-
   interface DomApi {
     navigate(
       url: string,
       options?: { tabId?: number; waitUntil?: boolean; timeout?: number },
-    ): Promise<Tab>;
+    ): Promise<Visit>;
     readPage(options?: {
       tabId?: number;
       selector?: string;
       maxLength?: number;
       removeTags?: string[];
-    }): Promise<{
-      title: string;
-      url: string;
-      html: string;
-      truncated: boolean;
-      totalLength: number;
-    }>;
+    }): Promise<PageHtml>;
     waitFor(
       selector: string,
       options?: { tabId?: number; timeout?: number },
-    ): Promise<{
-      found: boolean;
-      element?: { selector: string; tag: string; text: string; visible: boolean };
-    }>;
-    listTabs(): Promise<Array<Tab & { active: boolean; windowId: number; discarded: boolean }>>;
+    ): Promise<Sighting>;
+    listTabs(): Promise<Tab[]>;
   }
 
   interface File {

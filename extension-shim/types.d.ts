@@ -1,31 +1,8 @@
-/** Shapes that the shim's parts share. docs/protocol.md has the host's side. */
+/** Shapes that the shim's parts share. protocol.d.ts has the host's side. */
 
 interface Failure {
   code: string;
   message: string;
-}
-
-/** One script, as the host hands it over in `scripts.sync`. */
-interface Injection {
-  script: {
-    id: string;
-    name: string;
-    namespace: string;
-    version: string;
-    description: string;
-    revision: string;
-    matches: string[];
-    excludes: string[];
-    grants: string[];
-    connects: string[];
-    sites: { patterns: string[]; include: string[]; exclude: string[] };
-    runAt: "document_start" | "document_end" | "document_idle";
-    noframes: boolean;
-    background: boolean;
-  };
-  token: string;
-  code: string;
-  crontabTaskId: string | null;
 }
 
 /** What a script says to the background. Anything may arrive, since scripts are not trusted. */
@@ -38,7 +15,7 @@ type FromScript =
 type ToScript =
   | { type: "reply"; id: number; result?: unknown; error?: Failure }
   | { type: "offer"; offer: number; taskId: string }
-  | { type: "run"; offer: number; trigger: { taskId: string } }
+  | { type: "run"; offer: number; trigger: Host.Trigger }
   | { type: "rejoin" }
   | { type: "value"; name: string; value: string | null };
 

@@ -54,9 +54,9 @@ function refreshBadge() {
     const isSetUp = state.connected && state.userScriptsAllowed;
     const summary = isSetUp && (await host.request("task.summary").catch(ignore));
     const urgent = summary ? summary.failing.total : "!";
-    const count = urgent || summary.waiting.total;
+    const count = urgent || (summary ? summary.waiting.total : 0);
     await chrome.action.setBadgeBackgroundColor({ color: urgent ? "#c62828" : "#8a5a00" });
-    await chrome.action.setBadgeText({ text: count > 999 ? "999+" : `${count || ""}` });
+    await chrome.action.setBadgeText({ text: Number(count) > 999 ? "999+" : `${count || ""}` });
   }, BADGE_DELAY_MS);
 }
 

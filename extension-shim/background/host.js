@@ -20,19 +20,30 @@ let lastId = 0;
 /** Fires `open` on each new connection, before anything else is sent, and `close` at its end. */
 export const connection = new EventTarget();
 
-/** @param {Record<string, (params: any) => unknown>} methods What the host may ask. */
+/**
+ * @template {keyof Host.Requests} M
+ * @typedef {Host.Requests[M]["result"] extends null ? unknown : Host.Requests[M]["result"]} Answer
+ */
+
+/**
+ * Say how to answer what the host may ask.
+ * @param {{[M in keyof Host.Requests]?:
+ *   (params: Host.Requests[M]["params"]) => Answer<M> | Promise<Answer<M>>}} methods
+ */
 export function serve(methods) {
   for (const [method, handler] of Object.entries(methods)) handlers.set(method, handler);
 }
 
 /**
- * @param {string} method
- * @param {unknown} [params]
- * @returns {Promise<any>}
+ * @template {keyof Host.Methods} M
+ * @param {M} method
+ * @param {Host.Methods[M]["params"]} [params]
+ * @returns {Promise<Host.Methods[M]["result"]>}
  */
 export function request(method, params = {}) {
   const line = connect();
   const id = ++lastId;
+  /** @type {PromiseWithResolvers<any>} */
   const reply = Promise.withResolvers();
   try {
     line.postMessage({ jsonrpc: "2.0", id, method, params });
@@ -45,8 +56,9 @@ export function request(method, params = {}) {
 
 /**
  * Tell the present connection something. A later one would have no use for it.
- * @param {string} method
- * @param {unknown} params
+ * @template {keyof Host.Methods} M
+ * @param {M} method
+ * @param {Host.Methods[M]["params"]} params
  */
 export function notify(method, params) {
   port?.postMessage({ jsonrpc: "2.0", method, params });

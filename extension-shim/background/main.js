@@ -51,7 +51,7 @@ host.connection.addEventListener("close", (event) => {
 });
 
 host.serve({
-  /** @param {{scripts: Injection[]}} params */
+  /** @param {{scripts: Host.Injection[]}} params */
   "scripts.sync": ({ scripts }) => {
     retryRefusedPages();
     runInSandboxes(scripts.filter(({ script }) => script.background));

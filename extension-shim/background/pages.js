@@ -9,7 +9,7 @@ const CLAIM_MS = 2000;
 
 /**
  * @typedef {object} Offer
- * @property {{taskId: string}} trigger
+ * @property {Host.Trigger} trigger
  * @property {PromiseWithResolvers<void>} outcome
  * @property {ReturnType<typeof setTimeout>} timer
  * @property {boolean} claimed
@@ -80,7 +80,7 @@ class Page {
 
   /**
    * The page calls nothing until we accept its claim, so an offer that we take back can never run.
-   * @param {{taskId: string}} trigger
+   * @param {Host.Trigger} trigger
    */
   offer(trigger) {
     const offer = ++lastOffer;
@@ -154,9 +154,9 @@ host.connection.addEventListener("close", () => {
 
 host.serve({
   "task.trigger": ({ context, trigger }) =>
-    pages.get(context)?.offer(trigger) ?? Promise.reject(notDelivered()),
+    pages.get(context ?? "")?.offer(trigger) ?? Promise.reject(notDelivered()),
   "gm.valueChanged": ({ context, name, value }) => {
-    const page = pages.get(context);
+    const page = pages.get(context ?? "");
     if (page) post(page.port, { type: "value", name, value });
   },
 });

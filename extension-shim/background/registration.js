@@ -8,7 +8,7 @@ const RUNTIME = ["channel", "listeners", "agent", "values", "request", "gm", "ru
 // that has messaging, so no script's code ever runs in the world that overflow scripts share.
 const WORLD_CSP = "script-src 'self' 'unsafe-eval'";
 
-/** @type {Injection[] | undefined} */
+/** @type {Host.Injection[] | undefined} */
 let wanted;
 let queue = Promise.resolve();
 
@@ -22,7 +22,7 @@ export async function userScriptsAllowed() {
   }
 }
 
-/** @param {Injection[] | undefined} injections Those of the last call, if none are given. */
+/** @param {Host.Injection[] | undefined} injections Those of the last call, if none are given. */
 export function registerScripts(injections = wanted) {
   wanted = injections;
   queue = queue.then(reconcile).catch(console.error);
@@ -53,7 +53,7 @@ async function reconcile() {
 }
 
 /**
- * @param {Injection} injection
+ * @param {Host.Injection} injection
  * @param {string} runtime
  * @param {chrome.userScripts.RegisteredUserScript | undefined} old
  */

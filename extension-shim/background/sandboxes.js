@@ -5,12 +5,12 @@ import { post } from "./ports.js";
 
 const KEEPER = "sandbox/keeper.html";
 
-/** @type {Injection[] | undefined} */
+/** @type {Host.Injection[] | undefined} */
 let wanted;
 /** @type {chrome.runtime.Port | undefined} */
 let keeper;
 
-/** @param {Injection[]} injections */
+/** @param {Host.Injection[]} injections */
 export async function runInSandboxes(injections) {
   wanted = injections;
   if (keeper) post(keeper, wanted);

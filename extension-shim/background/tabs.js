@@ -39,7 +39,7 @@ async function navigate({ tabId, url, waitUntil, timeout }) {
     for (const stop of stops) stop();
   }
   const tab = await getTab(tabId);
-  return { tabId, url: tab.url, title: tab.title };
+  return { tabId, url: tab.url ?? "", title: tab.title?.toWellFormed() ?? "" };
 }
 
 /**
@@ -84,7 +84,7 @@ async function waitFor({ tabId, selector, timeout, settle }) {
 
 async function list() {
   return (await chrome.tabs.query({})).map(({ id, url, title, active, windowId, discarded }) => ({
-    tabId: id,
+    tabId: id ?? chrome.tabs.TAB_ID_NONE,
     url: url ?? "",
     title: title?.toWellFormed() ?? "",
     active,

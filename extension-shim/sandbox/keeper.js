@@ -3,7 +3,7 @@
 /** @type {Map<string, {frame: HTMLIFrameElement, ports: Set<chrome.runtime.Port>}>} */
 const running = new Map();
 
-/** @param {Injection[]} injections */
+/** @param {Host.Injection[]} injections */
 function reconcile(injections) {
   const wanted = new Map(injections.map((injection) => [JSON.stringify(injection), injection]));
   for (const [key, { frame, ports }] of running) {
@@ -17,7 +17,7 @@ function reconcile(injections) {
   }
 }
 
-/** @param {Injection} injection */
+/** @param {Host.Injection} injection */
 function start(injection) {
   const frame = document.createElement("iframe");
   // Before 154, Firefox has no sandbox key in the manifest: this alone takes away our rights.

@@ -57,13 +57,13 @@ function tabLinks(current) {
 
 const refreshBanner = live(async () => {
   // The setup page says what is wrong with an engine that cannot answer.
-  const status = state?.connected ? await call("engine.status").catch(() => ({})) : {};
+  const status = state?.connected ? await call("engine.status").catch(() => null) : null;
   const fault = currentRoute().page !== "setup" && setupFault();
   render(
     banner,
     fault && notice("warn", fault, " ", h("a", { href: "#/setup" }, t("seeCure"))),
-    status.settingsError && notice("bad", t("faultSettings", status.settingsError)),
-    status.schedulerError && notice("bad", t("faultScheduler", status.schedulerError)),
+    status?.settingsError && notice("bad", t("faultSettings", status.settingsError)),
+    status?.schedulerError && notice("bad", t("faultScheduler", status.schedulerError)),
   );
 });
 

@@ -1,7 +1,6 @@
 // The toolbar popup: what has failed, what waits for a page, and what runs next.
 
 /** @import {Child, Children} from "./lib/dom.js" */
-/** @import {Selection, Task} from "./lib/types.js" */
 import { h, render } from "./lib/dom.js";
 import { setupFault } from "./lib/faults.js";
 import { action, toasts } from "./lib/feedback.js";
@@ -23,12 +22,12 @@ function link(route, ...children) {
 
 /**
  * @param {"failing" | "waiting" | "upcoming"} name
- * @param {Selection} selection
- * @param {(task: Task) => Child} detail
+ * @param {Host.Selection} selection
+ * @param {(task: Host.Task) => Child} detail
  */
 function group(name, { total, tasks }, detail) {
   const title = t(`group_${name}`);
-  const item = (/** @type {Task} */ task) =>
+  const item = (/** @type {Host.Task} */ task) =>
     h("li", { "data-key": task.id }, link(taskRoute(task.id), clipped(task.name), detail(task)));
   const all = tasksRoute({ group: name === "upcoming" ? "" : name });
   const more = total > tasks.length && link(all, t("andMore", total - tasks.length));

@@ -11,7 +11,7 @@ function catcronError(code, message) {
 
 /**
  * A script's connection to the background, made again whenever it ends.
- * @param {Injection} injection
+ * @param {Host.Injection} injection
  * @param {Dial} dial
  */
 function catcronChannel({ token, script }, dial) {

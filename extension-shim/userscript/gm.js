@@ -1,7 +1,7 @@
 /**
  * The `GM_*` functions and their `GM.*` promise forms, for the grants that a script has.
  * @param {Channel} channel
- * @param {Injection["script"]} script
+ * @param {Host.Injection["script"]} script
  * @param {ReturnType<typeof catcronValues>} values
  * @param {(error: any) => void} report
  * @returns {Record<string, unknown>} Globals, by name.

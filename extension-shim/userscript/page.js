@@ -1,6 +1,6 @@
 /**
  * Start a script in its own world of a web page.
- * @param {Injection} injection
+ * @param {Host.Injection} injection
  */
 function catcronRunInPage(injection) {
   const { name, sites } = injection.script;

@@ -1,6 +1,6 @@
 /**
  * Give a script what it was granted, and run it. The host checks the grants again on each call.
- * @param {Injection} injection
+ * @param {Host.Injection} injection
  * @param {Channel} channel
  */
 async function catcronRun({ script, code, crontabTaskId }, channel) {
@@ -28,7 +28,7 @@ async function catcronRun({ script, code, crontabTaskId }, channel) {
 /**
  * A function that tells the user of an error. It is also called for the script's uncaught ones.
  * @param {Channel} channel
- * @param {Injection["script"]} script
+ * @param {Host.Injection["script"]} script
  */
 function catcronReporter(channel, script) {
   const ownFile = new RegExp(`catcron-${script.id}\\.user\\.js:(\\d+)`);

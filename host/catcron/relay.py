@@ -1,11 +1,10 @@
 """`catcron-host`, the executable that a browser starts: it copies bytes to and from the engine."""
 
-import _socket
 import _thread
 import os
 import sys
 
-from catcron import link
+from catcron.system import link
 
 
 def main() -> int:
@@ -23,9 +22,7 @@ def main() -> int:
         nonlocal input_ended
         input_ended = _copy(0, engine)
         if input_ended:
-            half_closed = _socket.socket(fileno=engine)
-            half_closed.shutdown(_socket.SHUT_WR)
-            half_closed.detach()
+            link.end_input(engine)
 
     _thread.start_new_thread(forward_input, ())
     if _copy(engine, frames_out) and input_ended:

@@ -9,7 +9,7 @@ ENDLESS = say("thinking it over").but(fault="pings", usage={"input_tokens": 777}
 
 
 def workers(home):
-    return home.processes("catcron.agent")
+    return home.processes("catcron.worker")
 
 
 def start_endless_run(host, model, task):

@@ -8,15 +8,16 @@ from pathlib import Path
 
 import msgspec
 
-from catcron import paths
 from catcron.agent.run import run as perform
-from catcron.engine.agent_runs import AgentRuns
-from catcron.engine.option_names import check_names
+from catcron.engine.runs.agent_runs import AgentRuns
+from catcron.engine.runs.budgets import Budgets
 from catcron.store.database import Database
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
+from catcron.system import paths
 from catcron.tasks.catalog import USER, Catalog
 from catcron.tasks.clock import Clock
+from catcron.tasks.option_names import check_names
 from catcron.tasks.scheduler import Scheduler
 from tests.support.host import YEARLY
 
@@ -47,19 +48,21 @@ class SleeplessDeadline:
 
 class InlineRuns(AgentRuns):
     def __init__(self, bench):
-        super().__init__(bench.store, bench.clock, bench.settings, lambda _: bench.hosts, None)
+        budgets = Budgets(bench.store.usage, bench.clock, bench.settings)
+        parts = bench.store, bench.clock, bench.settings, budgets
+        super().__init__(*parts, None, lambda _: bench.hosts, None)
         self._bench = bench
 
     def start(self, task, run, finish):
         self._job = self.job_for(task, run)
         deadline = SleeplessDeadline(task.timeout_seconds, self._bench)
-        outcome = perform(self, _over_the_wire(self._job, type(self._job)), deadline)
+        outcome = perform(_over_the_wire(self._job, type(self._job)), self, deadline)
         self._bench.outcome = _over_the_wire(outcome, type(outcome))
         finish(self._bench.outcome)
         return lambda: None
 
-    def call(self, method, params):
-        return self.answer(self._job, method, msgspec.Raw(msgspec.json.encode(params)))
+    def ask(self, request):
+        return self.answers(self._job)[type(request)](_over_the_wire(request, type(request)))
 
 
 class Bench:

@@ -12,13 +12,14 @@ from zoneinfo import ZoneInfo
 import atheris
 
 with atheris.instrument_imports(include=["catcron", "croniter"]):
-    from catcron.protocol import frames, messages
     from catcron.protocol.errors import CatcronError
+    from catcron.protocol.structs import decode
     from catcron.protocol.tasks import Options
+    from catcron.rpc import frames, messages
     from catcron.scripts.header import read_header
-    from catcron.tasks.crontab import parse
-    from catcron.tasks.describe import describe
-    from catcron.tasks.slots import next_slot
+    from catcron.tasks.schedules.cron_syntax import parse
+    from catcron.tasks.schedules.cron_times import next_slot
+    from catcron.tasks.schedules.cron_words import describe
 
 ZONES = [ZoneInfo(name) for name in ("UTC", "Australia/Lord_Howe", "America/Santiago")]
 SEEDS = {
@@ -48,7 +49,7 @@ def fuzz_frames(data):
     assert payloads(data, 3) == payloads(data, 1 << 20)
     for payload in [*payloads(data, 7), data[4:]]:
         try:
-            messages.decode(messages.read_message(payload).params, Options)
+            decode(messages.read_message(payload).params, Options)
         except CatcronError as error:
             messages.failure(messages.salvage(payload)[0], error)
 

@@ -113,7 +113,7 @@ class World:
 
     def listen(self, task, page=None, **traits):
         page = page or FakePage(self, **traits)
-        self.scheduler.listeners.add(page, task.id)
+        self.scheduler.listeners.add(page, task.id, page.one_run_at_a_time)
         self.tick()
         return page
 

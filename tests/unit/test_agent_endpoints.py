@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from catcron.agent.endpoints import ANTHROPIC, endpoint_for
+from catcron.models.endpoints import ANTHROPIC, endpoint_for
 from catcron.protocol.settings import Model, Settings
 from tests.support.model import KEY, Plain
 

@@ -2,11 +2,13 @@
 
 import zipfile
 
+import msgspec
 import pytest
 
-from catcron.agent.skill_install import add_skill, remove_skill
-from catcron.agent.skills import list_skills
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.jobs import AddSkill, ListSkills, RemoveSkill
+from catcron.skills.install import add_skill, remove_skill
+from catcron.skills.parse import list_skills
 from tests.support.model import call
 
 TEA = "---\nname: tea\ndescription: >\n  How to\n  brew.\nversion: 1\n---\nWarm the pot."
@@ -24,13 +26,13 @@ def add(bench, tmp_path_factory):
             for path, data in files.items():
                 (source / path).parent.mkdir(parents=True, exist_ok=True)
                 (source / path).write_bytes(data.encode() if isinstance(data, str) else data)
-        return add_skill(None, str(source))
+        return msgspec.to_builtins(add_skill(AddSkill(str(source)), None))
 
     return add
 
 
 def names():
-    return [skill["name"] for skill in list_skills(None, None)]
+    return [skill.name for skill in list_skills(ListSkills(), None)]
 
 
 def installed_files(bench):
@@ -87,10 +89,10 @@ def test_a_bad_skill_is_refused_with_its_cause(add, bench, files, cause):
 
 def test_a_path_that_is_no_skill_is_refused(bench, tmp_path):
     with pytest.raises(CatcronError, match="there is no folder or zip"):
-        add_skill(None, str(tmp_path / "notes"))
+        add_skill(AddSkill(str(tmp_path / "notes")), None)
     (tmp_path / "notes").write_text(TEA)
     with pytest.raises(CatcronError, match="not a folder or a readable zip"):
-        add_skill(None, str(tmp_path / "notes"))
+        add_skill(AddSkill(str(tmp_path / "notes")), None)
 
 
 def test_links_in_a_skill_s_folder_are_not_followed(bench, tmp_path):
@@ -102,7 +104,7 @@ def test_links_in_a_skill_s_folder_are_not_followed(bench, tmp_path):
     (source / "references").symlink_to(private)
     (source / "more.md").symlink_to(private / "diary.md")
 
-    add_skill(None, str(source))
+    add_skill(AddSkill(str(source)), None)
 
     assert installed_files(bench) == ["SKILL.md"]
 
@@ -113,7 +115,11 @@ def test_adding_again_replaces_and_removing_fails_the_tasks_that_name_it(add, be
     assert installed_files(bench) == ["NEW.md", "SKILL.md"]
     task = bench.create(skills=["tea"])
 
-    assert [remove_skill(None, name) for name in ("tea", "tea", "..")] == [True, False, False]
+    assert [remove_skill(RemoveSkill(name), None) for name in ("tea", "tea", "..")] == [
+        True,
+        False,
+        False,
+    ]
     assert "“tea” is no longer installed" in bench.run(task).error
 
 

@@ -10,8 +10,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from catcron.agent.fetch import Reach, fetch, is_public
 from catcron.protocol.errors import CatcronError
+from catcron.web.fetch import Reach, fetch, is_public
 from tests.support.model import call, refuse
 from tests.support.site import Reply
 

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from catcron.protocol.errors import CatcronError
-from catcron.tasks.crontab import parse
-from catcron.tasks.describe import describe
-from catcron.tasks.slots import next_slot
+from catcron.tasks.schedules.cron_syntax import parse
+from catcron.tasks.schedules.cron_times import next_slot
+from catcron.tasks.schedules.cron_words import describe
 from tests.support.world import at
 
 CASES = json.loads(Path(__file__).with_name("cron_cases.json").read_text())

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.hosts import covers, host_of
 from catcron.scripts.header import read_header
+from catcron.web.hosts import covers, host_of
 from tests.support.host import userscript
 
 CLEAN = userscript(

@@ -31,8 +31,14 @@ const pending = new Map();
 let port;
 let lastId = 0;
 
-/** @param {string} method @param {object} params @returns {Promise<any>} */
+/**
+ * @template {keyof Host.Methods} M
+ * @param {M} method
+ * @param {Host.Methods[M]["params"]} params
+ * @returns {Promise<Host.Methods[M]["result"]>}
+ */
 export function call(method, params = {}) {
+  /** @type {PromiseWithResolvers<any>} */
   const answer = Promise.withResolvers();
   pending.set(++lastId, answer);
   connect().postMessage({ id: lastId, method, params });

@@ -1,7 +1,6 @@
 // The small parts that several views share.
 
 /** @import {Attributes, Child, Children} from "./dom.js" */
-/** @import {Status} from "./types.js" */
 import { h, svg } from "./dom.js";
 import { action, toast } from "./feedback.js";
 import { fromNow, fullTime, t } from "./i18n.js";
@@ -94,7 +93,7 @@ export function clipped(text, style = "") {
   return h("span", { class: `clipped ${style}`, title: text }, text);
 }
 
-/** @param {Status} status */
+/** @param {Host.Run["status"]} status */
 export function statusPill(status) {
   return h("span", { class: `pill ${status}` }, t(`status_${status}`));
 }

@@ -1,7 +1,6 @@
 // What a script may do, in plain words.
 
 /** @import {Child} from "../lib/dom.js" */
-/** @import {Escalation, Header} from "../lib/types.js" */
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 
@@ -24,7 +23,7 @@ const EVERY_SITE = /^(<all_urls>|\*|(\*|https?|http\*):\/\/\*(\/\*)?)$/;
 
 /**
  * With what an update adds marked as new.
- * @param {Header} header @param {Escalation | null} [added]
+ * @param {Host.Header | Host.ListedScript} header @param {Host.Escalation | null} [added]
  */
 export function abilities(header, added) {
   const { matches, excludes, connects, requires } = header;

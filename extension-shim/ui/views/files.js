@@ -82,16 +82,16 @@ export function filesCard(signal, scriptId) {
  * @param {Place} place @param {Entry} entry
  */
 async function preview(place, entry) {
-  /** @type {{content?: string}} */
-  const { content } = entry.size <= PREVIEW_BYTES ? await call("opfs.read", place) : {};
+  const file = entry.size <= PREVIEW_BYTES ? await call("opfs.read", place) : null;
+  const content = file && "content" in file ? file.content : undefined;
   const isText = content !== undefined && !content.includes("\0");
   show(place.path, isText ? h("pre", {}, content) : muted(t("noPreview")));
 }
 
 /** @param {Place} place @param {Entry} entry */
 async function save(place, entry) {
-  const { data } = await call("opfs.read", { ...place, format: "blob" });
-  const bytes = Uint8Array.fromBase64(data);
+  const file = await call("opfs.read", { ...place, format: "blob" });
+  const bytes = Uint8Array.fromBase64(/** @type {Host.BinaryFile} */ (file).data);
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   h("a", { href, download: entry.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);

@@ -1,6 +1,5 @@
 // Getting a script, and asking before it is installed.
 
-/** @import {Review} from "../lib/types.js" */
 import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
@@ -55,7 +54,7 @@ function askFor(body) {
   });
 }
 
-/** @param {Review} review */
+/** @param {Host.Review} review */
 function confirmInstall({ source, origin, header, installed, escalation }) {
   const name = translated(header.names, header.name);
   const description = translated(header.descriptions, header.description);

@@ -1,6 +1,5 @@
 // A model's API key. It goes to the keyring and never comes back to the page.
 
-/** @import {KeyStatus} from "../lib/types.js" */
 import { h } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
@@ -10,7 +9,7 @@ import { button, muted, notice } from "../lib/widgets.js";
 /**
  * Asking starts a process, so a view asks when it has cause to, not at each change.
  * @param {string} [modelId]
- * @returns {Promise<KeyStatus>}
+ * @returns {Promise<Host.KeyStatus>}
  */
 export async function keyStatus(modelId) {
   try {
@@ -21,22 +20,22 @@ export async function keyStatus(modelId) {
   }
 }
 
-/** @param {KeyStatus} status */
+/** @param {Host.KeyStatus} status */
 export function isReady({ source, needsKey }) {
   return source !== "none" || !needsKey;
 }
 
-/** @param {KeyStatus} status */
+/** @param {Host.KeyStatus} status */
 export function keyInWords({ source, needsKey, address, model }) {
   return (
     model && t(needsKey || source !== "none" ? `key_${source}` : "keyOptional", model, address)
   );
 }
 
-/** @param {KeyStatus} status @param {() => unknown} changed @param {string} [modelId] */
+/** @param {Host.KeyStatus} status @param {() => unknown} changed @param {string} [modelId] */
 export function keyForm(status, changed, modelId) {
   const onsubmit = action(async (form) => {
-    await call("key.set", { key: new FormData(form).get("key"), modelId });
+    await call("key.set", { key: String(new FormData(form).get("key")), modelId });
     form.reset();
     toast(t("keySaved"));
     await changed();

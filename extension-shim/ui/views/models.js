@@ -1,6 +1,5 @@
 // The default model and its key, and the models that the user has configured.
 
-/** @import {Model, Models} from "../lib/types.js" */
 import { ask, confirmRemoval, show } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
@@ -18,7 +17,7 @@ export function modelCards(signal) {
   let keyIsFor = "";
 
   live(async () => {
-    /** @type {Models} */
+    /** @type {Host.Models} */
     const known = await call("model.list");
     const rows = known.models.map((model) => modelRow(model, key.refresh));
     render(choice, defaultForm(known));
@@ -51,7 +50,7 @@ function keyPanel(modelId, changed) {
   return { element, refresh };
 }
 
-/** @param {Models} known */
+/** @param {Host.Models} known */
 function defaultForm(known) {
   const onsubmit = action(async (form) => {
     await call("model.setDefault", { id: String(new FormData(form).get("id")).trim() });
@@ -70,7 +69,7 @@ function defaultForm(known) {
 
 /**
  * Models at one address share a key, hence `keyChanged`.
- * @param {Model} model @param {() => unknown} keyChanged
+ * @param {Host.ModelEntry} model @param {() => unknown} keyChanged
  */
 function modelRow(model, keyChanged) {
   const { id } = model;
@@ -94,9 +93,9 @@ function modelRow(model, keyChanged) {
   );
 }
 
-/** @param {Model} [model] */
+/** @param {Host.ModelEntry} [model] */
 function openModelForm(model) {
-  const input = (/** @type {keyof Model} */ name, more = {}) =>
+  const input = (/** @type {keyof Host.ModelEntry} */ name, more = {}) =>
     h("input", { name, value: model?.[name], spellcheck: "false", ...more });
   ask({
     title: t(model ? "editModel" : "addModel"),
@@ -109,6 +108,7 @@ function openModelForm(model) {
       field(t("maxTokens"), input("maxTokens", { type: "number", placeholder: t("byDefault") })),
     ],
     submit(data) {
+      /** @type {any} The host checks it. */
       const given = Object.fromEntries([...data].filter(([, value]) => value));
       return call("model.add", { ...given, maxTokens: given.maxTokens && Number(given.maxTokens) });
     },

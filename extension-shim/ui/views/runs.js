@@ -1,6 +1,5 @@
 // A task's runs beside the one that is chosen: the one in the address, or else the newest.
 
-/** @import {Run, RunDetail, Task} from "../lib/types.js" */
 import { h, render } from "../lib/dom.js";
 import { call, HostError } from "../lib/host.js";
 import { duration, moment, t } from "../lib/i18n.js";
@@ -12,7 +11,7 @@ import { transcript } from "./transcript.js";
 
 const RUNS_AT_A_TIME = 30;
 
-/** @param {AbortSignal} signal @param {Task} task */
+/** @param {AbortSignal} signal @param {Host.Task} task */
 export function runsPanel(signal, task) {
   const list = h("div", { class: "card run-list" });
   const detail = h("section", { class: "card stack run", "aria-label": t("chosenRun") });
@@ -23,7 +22,7 @@ export function runsPanel(signal, task) {
   let settledId = "";
 
   const refresh = live(async () => {
-    /** @type {Run[] | undefined} */
+    /** @type {Host.Run[] | undefined} */
     const runs = await unlessGone(call("task.listRuns", { id: task.id, limit }));
     if (!runs?.length) return render(panel, emptyState(t("noRuns"), t("noRunsAdvice")));
     if (!both.parentNode) panel.replaceChildren(both);
@@ -34,7 +33,7 @@ export function runsPanel(signal, task) {
     const scroller = h("ol", { "aria-label": title }, items);
     render(list, h("h2", {}, title), scroller, runs.length === limit && more);
     if (id === settledId) return;
-    /** @type {RunDetail | undefined} */
+    /** @type {Host.RunDetail | undefined} */
     const found = await unlessGone(call("run.get", { id }));
     settledId = found && isOpen(found.run) ? "" : id;
     render(detail, found ? report(task, found) : muted(t("runGone")));
@@ -53,18 +52,18 @@ async function unlessGone(request) {
   }
 }
 
-/** @param {Run} run */
+/** @param {Host.Run} run */
 function isOpen({ status }) {
   return status === "waiting" || status === "running";
 }
 
-/** @param {Run} run */
+/** @param {Host.Run} run */
 function when(run) {
   const time = run.starttime ?? run.scheduledAt ?? run.endtime;
   return time === undefined ? t("notStarted") : moment(time);
 }
 
-/** @param {Task} task @param {Run} run @param {boolean} isChosen */
+/** @param {Host.Task} task @param {Host.Run} run @param {boolean} isChosen */
 function item(task, run, isChosen) {
   const link = h(
     "a",
@@ -76,7 +75,7 @@ function item(task, run, isChosen) {
   return h("li", { "data-key": run.id }, link);
 }
 
-/** @param {Task} task @param {RunDetail} detail */
+/** @param {Host.Task} task @param {Host.RunDetail} detail */
 function report(task, { run, resultHtml, transcript: messages }) {
   const progress = t(`progress_${task.mode}_${run.status === "waiting" ? "waiting" : "running"}`);
   return [
@@ -88,7 +87,7 @@ function report(task, { run, resultHtml, transcript: messages }) {
   ];
 }
 
-/** @param {Run} run */
+/** @param {Host.Run} run */
 function figures({ scheduledAt, starttime, endtime, usage }) {
   const cached = usage ? usage.cacheCreationInputTokens + usage.cacheReadInputTokens : 0;
   const parts = [

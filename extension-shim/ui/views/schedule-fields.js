@@ -1,6 +1,5 @@
 // The schedule part of the task form, with the engine's reading of it as the user types.
 
-/** @import {Task} from "../lib/types.js" */
 import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { fromNow, language, moment, t } from "../lib/i18n.js";
@@ -14,7 +13,7 @@ const PRESETS = {
   weekly: "0 9 * * 1",
 };
 
-/** @param {Task} [task] */
+/** @param {Host.Task} [task] */
 export function scheduleFields(task) {
   const preview = h("div", { class: "preview", role: "status", "aria-label": t("nextRuns") });
   const refresh = oneAtATime(async () => {

@@ -1,6 +1,5 @@
 // The installed scripts.
 
-/** @import {Script} from "../lib/types.js" */
 import { confirmRemoval } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
@@ -15,7 +14,7 @@ import { installButtons, reviewAndInstall } from "./install.js";
 export function scriptsView(signal) {
   const list = h("div", { class: "stack" });
   live(async () => {
-    /** @type {Script[]} */
+    /** @type {Host.ListedScript[]} */
     const scripts = await call("script.list");
     render(
       list,
@@ -26,7 +25,7 @@ export function scriptsView(signal) {
   return h("div", { class: "stack" }, heading, list);
 }
 
-/** @param {Script} script */
+/** @param {Host.ListedScript} script */
 function entry(script) {
   const { id, origin } = script;
   const name = translated(script.names, script.name);

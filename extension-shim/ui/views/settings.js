@@ -9,13 +9,13 @@ import { card, copyable, field } from "../lib/widgets.js";
 import { modelCards } from "./models.js";
 import { usageCard } from "./usage.js";
 
-const LIMITS = [
+const LIMITS = /** @type {const} */ ([
   "daily_token_limit",
   "task_daily_token_limit",
   "max_parallel_runs",
   "web_search_max_uses",
   "workspace_quota_mb",
-];
+]);
 
 /** @param {AbortSignal} signal */
 export function settingsView(signal) {
@@ -37,13 +37,13 @@ export function settingsView(signal) {
   return h("div", { class: "stack" }, heading, cards);
 }
 
-/** @param {Record<string, number>} settings */
+/** @param {Host.Settings} settings */
 function limitsForm(settings) {
   const onsubmit = action(async (form) => {
     // An emptied field is null, which restores the default.
     const changes = Object.fromEntries(
       [...new FormData(form)]
-        .filter(([name, value]) => value !== String(settings[name]))
+        .filter(([name, value]) => value !== String(Reflect.get(settings, name)))
         .map(([name, value]) => [name, value === "" ? null : Number(value)]),
     );
     const saved = await call("settings.set", { changes });

@@ -2,7 +2,6 @@
 
 /** @import {Child} from "../lib/dom.js" */
 /** @import {State} from "../lib/host.js" */
-/** @import {KeyStatus} from "../lib/types.js" */
 import { h, render } from "../lib/dom.js";
 import { extensionVersion } from "../lib/faults.js";
 import { events, recheck, state } from "../lib/host.js";
@@ -16,7 +15,7 @@ import { isReady, keyForm, keyInWords, keyStatus } from "./key.js";
 /** @param {AbortSignal} signal */
 export function setupView(signal) {
   const content = h("div", { class: "stack" });
-  /** @type {KeyStatus | undefined} */
+  /** @type {Host.KeyStatus | undefined} */
   let key;
   let wasConnected = false;
 
@@ -121,7 +120,7 @@ function userScriptsStep({ userScriptsAllowed, family }) {
 }
 
 /**
- * @param {State} state @param {KeyStatus | undefined} key @param {() => unknown} changed
+ * @param {State} state @param {Host.KeyStatus | undefined} key @param {() => unknown} changed
  * @returns {Step}
  */
 function keyStep({ connected }, key, changed) {

@@ -1,19 +1,18 @@
 // What the table and a task's own page both show of a task.
 
-/** @import {Row, Task} from "../lib/types.js" */
 import { h } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { relativeTime, statusPill, toggle } from "../lib/widgets.js";
 
-/** @param {Task} task */
+/** @param {Host.Task} task */
 export function pauseSwitch({ id, name, enabled }) {
   return toggle(t("enabledLabel", name), enabled, (on) =>
     call("task.update", { id, changes: { enabled: on } }),
   );
 }
 
-/** One button both starts and cancels, so it keeps the focus as a run goes by. @param {Row} row */
+/** One button both starts and cancels, so it keeps the focus as a run goes by. @param {Host.Row} row */
 export function runControl({ task: { id }, openStatus }) {
   return /** @type {const} */ ({
     symbol: openStatus ? "stop" : "play",
@@ -22,7 +21,7 @@ export function runControl({ task: { id }, openStatus }) {
   });
 }
 
-/** @param {Row} row */
+/** @param {Host.Row} row */
 export function nextRun({ task, openStatus, scriptDisabled }) {
   if (openStatus) return statusPill(openStatus);
   if (task.nextruntime) return relativeTime(task.nextruntime);

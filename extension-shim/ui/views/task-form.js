@@ -1,6 +1,5 @@
 // Creating and editing a task. The engine checks every value, and its refusal is shown as it is.
 
-/** @import {Models, Task} from "../lib/types.js" */
 import { ask } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
 import { complain } from "../lib/feedback.js";
@@ -10,7 +9,7 @@ import { taskRoute } from "../lib/routes.js";
 import { checkbox, field, fold } from "../lib/widgets.js";
 import { scheduleFields } from "./schedule-fields.js";
 
-/** A new task is always internal: only a script's own tasks can call it. @param {Task} [task] */
+/** A new task is always internal: only a script's own tasks can call it. @param {Host.Task} [task] */
 export function openTaskForm(task) {
   const isInternal = task?.mode !== "event";
   const name = h("input", { name: "name", value: task?.name, required: true, autofocus: true });
@@ -36,7 +35,7 @@ export function openTaskForm(task) {
   const initial = readOptions(new FormData(dialog.querySelector("form") ?? undefined));
 }
 
-/** @param {Task | undefined} task @param {boolean} isInternal */
+/** @param {Host.Task | undefined} task @param {boolean} isInternal */
 function moreOptions(task, isInternal) {
   const models = h("datalist", { id: "models" });
   const skills = h("div", { class: "row" }, skillBoxes(task, []));
@@ -69,7 +68,7 @@ function moreOptions(task, isInternal) {
 
   // Listing skills starts a process, so it waits until they are wanted.
   async function offerChoices() {
-    /** @type {[Models, {name: string, description: string}[]]} */
+    /** @type {[Host.Models, {name: string, description: string}[]]} */
     const [known, installed] = await Promise.all([call("model.list"), call("skill.list")]);
     const ids = new Set([known.default, ...known.models.map((model) => model.id)]);
     models.append(...[...ids].map((value) => h("option", { value })));
@@ -81,7 +80,7 @@ function moreOptions(task, isInternal) {
   return options;
 }
 
-/** @param {Task | undefined} task @param {{name: string, description: string}[]} installed */
+/** @param {Host.Task | undefined} task @param {{name: string, description: string}[]} installed */
 function skillBoxes(task, installed) {
   const chosen = Array.isArray(task?.skills) ? task.skills : [];
   const descriptions = new Map(installed.map((skill) => [skill.name, skill.description]));

@@ -1,7 +1,6 @@
 // One task: what it is, its runs, what it has cost, and its files.
 
 /** @import {Child} from "../lib/dom.js" */
-/** @import {Row, Table} from "../lib/types.js" */
 import { confirmRemoval } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
@@ -24,7 +23,7 @@ export function taskView(signal) {
   const alive = AbortSignal.any([signal, removed.signal]);
 
   live(async () => {
-    /** @type {Table} */
+    /** @type {Host.Table} */
     const { rows } = await call("task.table", { taskId, language });
     if (alive.aborted) return;
     if (!rows.length) {
@@ -47,7 +46,7 @@ export function taskView(signal) {
   return h("div", { class: "stack" }, about, panels);
 }
 
-/** @param {Row} row */
+/** @param {Host.Row} row */
 function heading(row) {
   const { task } = row;
   const { symbol, label, work } = runControl(row);
@@ -71,7 +70,7 @@ function heading(row) {
   );
 }
 
-/** @param {Row} row */
+/** @param {Host.Row} row */
 function facts(row) {
   const { task } = row;
   const isInternal = task.mode === "internal";

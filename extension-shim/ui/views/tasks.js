@@ -1,6 +1,5 @@
 // The table of tasks. The engine searches and pages, so any number of tasks costs the same here.
 
-/** @import {Row, Status, Table} from "../lib/types.js" */
 import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { language, number, roughNumber, t } from "../lib/i18n.js";
@@ -11,7 +10,7 @@ import { nextRun, pauseSwitch, runControl } from "./task-controls.js";
 import { openTaskForm } from "./task-form.js";
 
 const PAGE_SIZE = 50;
-const GROUPS = ["all", "failing", "waiting", "paused"];
+const GROUPS = /** @type {const} */ (["all", "failing", "waiting", "paused"]);
 const COLUMNS = ["enabled", "name", "script", "schedule", "next", "recent", "tokens", "run"];
 
 /** @param {AbortSignal} signal */
@@ -49,9 +48,9 @@ export function tasksView(signal) {
   }
 
   const refresh = live(async () => {
-    const filter = { search: search.value, group: group.value };
+    const filter = { search: search.value, group: GROUPS[group.selectedIndex] };
     const offset = page * PAGE_SIZE;
-    /** @type {Table} */
+    /** @type {Host.Table} */
     const table = await call("task.table", { ...filter, offset, limit: PAGE_SIZE, language });
     if (table.rows.length) render(results, grid(table.rows), footer(table, offset, turnTo));
     else if (offset) turnTo(Math.max(0, Math.ceil(table.total / PAGE_SIZE) - 1));
@@ -86,7 +85,7 @@ function welcome() {
   return emptyState(t("noTasks"), t("noTasksAdvice"), install);
 }
 
-/** @param {Row[]} rows */
+/** @param {Host.Row[]} rows */
 function grid(rows) {
   const titles = COLUMNS.map((name) =>
     h("th", { class: name, scope: "col" }, h("span", {}, t(`column_${name}`))),
@@ -100,7 +99,7 @@ function grid(rows) {
   return h("div", { class: "card flush", "data-key": "table" }, table);
 }
 
-/** @param {Row} row */
+/** @param {Host.Row} row */
 function line(row) {
   const { task } = row;
   const trouble = task.pausedReason ?? task.lastRunError;
@@ -126,12 +125,12 @@ function line(row) {
   );
 }
 
-/** @param {Row} row */
+/** @param {Host.Row} row */
 function tokens({ tokensToday }) {
   return tokensToday ? roughNumber(tokensToday) : h("span", { class: "muted" }, "—");
 }
 
-/** @param {Status[]} newestFirst */
+/** @param {Host.Run["status"][]} newestFirst */
 function strip(newestFirst) {
   const counts = [...Map.groupBy(newestFirst, (status) => status)].map(
     ([status, runs]) => `${t(`status_${status}`)} ${runs.length}`,
@@ -141,7 +140,7 @@ function strip(newestFirst) {
   return h("span", { class: "strip", role: "img", title: label, "aria-label": label }, marks);
 }
 
-/** @param {Table} table @param {number} offset @param {(page: number) => void} turnTo */
+/** @param {Host.Table} table @param {number} offset @param {(page: number) => void} turnTo */
 function footer({ total, rows, totalToday, dailyTokenLimit }, offset, turnTo) {
   const page = offset / PAGE_SIZE;
   const last = offset + rows.length;

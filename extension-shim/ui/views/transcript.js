@@ -1,13 +1,16 @@
 // What was said and done in a run, with each tool's result under its call.
 
 /** @import {Child} from "../lib/dom.js" */
-/** @import {Block, Message, Run} from "../lib/types.js" */
+/**
+ * @typedef {{type: string} & Record<string, any>} Block
+ * @typedef {{role: string, content: string | Block[]}} Message
+ */
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { clipped, fold } from "../lib/widgets.js";
 import { outsideLink } from "./answer.js";
 
-/** @param {Run} run @param {Message[]} messages */
+/** @param {Host.Run} run @param {Message[]} messages */
 export function transcript(run, messages) {
   const steps = messages.flatMap(({ role, content }) =>
     asBlocks(content).map((block) => ({ role, block })),

@@ -1,1 +1,1 @@
-"""Work that is too heavy for the engine or may hang, done in processes that can be killed."""
+"""A model's turn: the loop, the conversation, and the tools."""

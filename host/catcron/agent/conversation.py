@@ -1,10 +1,10 @@
 """The messages of a run: each is stored as it happens, and sent after those of earlier runs."""
 
-from catcron.agent.blocks import Block, Message, alternating, message, of_type
-from catcron.agent.failures import Excused
-from catcron.protocol.client import Client
+from catcron.models.blocks import Block, Message, alternating, message, of_type
+from catcron.protocol.failures import Excused
 from catcron.protocol.tasks import Usage
 from catcron.protocol.work import Step
+from catcron.rpc.client import Client
 
 CACHE = {"cache_control": {"type": "ephemeral"}}
 
@@ -19,10 +19,10 @@ class Conversation:
     def add(self, role: str, blocks: list[Block]) -> None:
         if (added := message(role, blocks))["content"]:
             self._present.append(added)
-            self._must_stop = self._engine.call("run.step", Step(added))
+            self._must_stop = self._engine.ask(Step(added))
 
     def spend(self, usage: Usage) -> None:
-        self._must_stop = self._engine.call("run.step", Step(usage=usage))
+        self._must_stop = self._engine.ask(Step(usage=usage))
 
     def check_budget(self) -> None:
         if self._must_stop:

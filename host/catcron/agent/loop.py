@@ -1,14 +1,14 @@
 """Asking the model and running its tools, until it has answered or must be stopped."""
 
-from catcron.agent.blocks import Block, of_type, text_block, tool_result
 from catcron.agent.conversation import CACHE, Conversation
-from catcron.agent.failures import Rejected
-from catcron.agent.patience import persist
-from catcron.agent.provider import Provider, Reply
 from catcron.agent.server_search import ServerSearch
 from catcron.agent.toolbox import RunContext, Toolbox
+from catcron.models.blocks import Block, of_type, text_block, tool_result
+from catcron.models.messages_api import Provider, Reply
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.failures import Rejected
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS
+from catcron.retry import persist
 
 MAX_PAUSES = 10
 _BAD_ENDINGS = {

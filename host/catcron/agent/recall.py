@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 
 import msgspec
 
-from catcron.agent.blocks import Block, Message, message, of_type, text_block, tool_result
-from catcron.agent.text import map_strings, shorten
+from catcron.models.blocks import Block, Message, message, of_type, text_block, tool_result
 from catcron.protocol.tasks import Run
 from catcron.protocol.work import PastRun
+from catcron.text import map_strings, shorten
 
 RUN_BYTES = 32_000
 TEXT_CHARACTERS = 6000

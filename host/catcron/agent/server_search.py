@@ -1,7 +1,7 @@
 """Searches that the model's own server runs. Its cap is for one request, and ours is for a run."""
 
-from catcron.agent.blocks import Block, of_type, text_block
 from catcron.agent.conversation import Conversation
+from catcron.models.blocks import Block, of_type, text_block
 
 # The oldest version: a task may name any model, or a server that is not Anthropic's.
 _TOOL = {"type": "web_search_20250305", "name": "web_search"}

@@ -9,16 +9,18 @@ from typing import Annotated, ClassVar
 import msgspec
 
 from catcron.agent import tools
-from catcron.agent.blocks import Block, tool_result
-from catcron.agent.patience import Deadline
-from catcron.agent.skills import Skill
-from catcron.agent.text import well_formed
-from catcron.protocol.client import Client
+from catcron.models.blocks import Block, tool_result
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.messages import convert
 from catcron.protocol.settings import Model
+from catcron.protocol.structs import convert
 from catcron.protocol.work import RunJob
+from catcron.retry import Deadline
+from catcron.rpc.client import Client
+from catcron.skills.parse import Skill
 from catcron.store.skills import WEB_SEARCH
+from catcron.text import well_formed
+from catcron.web.fetch import Reach
+from catcron.web.pages import Access
 
 Offset = Annotated[int, msgspec.Meta(ge=0, description="Characters to skip, to read on.")]
 
@@ -33,6 +35,11 @@ class RunContext:
     model: Model
     skills: list[Skill]
     searches: int = 0
+
+    @property
+    def web(self) -> Access:
+        reach = Reach(self.job.browser_hosts, self.job.settings.allow_private_hosts)
+        return Access(self.engine, reach, self.deadline)
 
     @property
     def may_search(self) -> bool:

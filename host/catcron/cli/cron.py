@@ -8,7 +8,7 @@ import typer
 
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_json, say
-from catcron.setup.engine_control import ask
+from catcron.rpc.engine_client import ask
 
 app = typer.Typer()
 

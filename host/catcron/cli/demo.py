@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import signal
 from collections.abc import Generator
 
 import typer
@@ -10,6 +9,7 @@ import typer
 from catcron.cli.output import local_time, say
 from catcron.protocol.tasks import Trigger
 from catcron.setup.installation import SetupError
+from catcron.system import signals
 
 app = typer.Typer()
 
@@ -22,8 +22,7 @@ def demo() -> None:
     # A web server and more, which no other command needs.
     from catcron.setup.demo import in_browser, over_stdio, sandbox
 
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)  # So that it cleans up.
+    signals.interrupt_on_ending()
     with sandbox.throwaway_home() as folder:
         if browser := in_browser.find_browser():
             in_window = in_browser.has_display()

@@ -4,9 +4,9 @@ import os
 
 import typer
 
-from catcron import paths
 from catcron.cli.output import note, say
 from catcron.setup import engine_control, service
+from catcron.system import paths
 
 app = typer.Typer()
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 import typer
 
-from catcron.protocol import messages
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.structs import decode
 
 
 def read_text(path: Path) -> str:
@@ -21,7 +21,7 @@ def read_text(path: Path) -> str:
 
 def checked_json(text: bytes) -> msgspec.Raw:
     """JSON that can go into a request as it stands."""
-    messages.decode(text, object)
+    decode(text, object)
     return msgspec.Raw(text)
 
 

@@ -8,7 +8,7 @@ import typer
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_fields, print_json, say
 from catcron.protocol.errors import CatcronError
-from catcron.setup.engine_control import ask
+from catcron.rpc.engine_client import ask
 
 app = typer.Typer(name="key", help="API keys, kept in the system keyring.", no_args_is_help=True)
 

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from catcron import paths
 from catcron.cli.output import note, say_text
+from catcron.system import paths
 
 app = typer.Typer()
 

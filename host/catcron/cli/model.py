@@ -7,7 +7,7 @@ import typer
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_json, print_table, say
 from catcron.protocol.errors import CatcronError, clip
-from catcron.setup.engine_control import ask
+from catcron.rpc.engine_client import ask
 
 app = typer.Typer(
     name="model", help="The models that internal tasks may use.", no_args_is_help=True

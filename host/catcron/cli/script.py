@@ -12,7 +12,7 @@ import typer
 from catcron.cli.inputs import confirm, read_text
 from catcron.cli.output import AsJson, local_time, note, print_json, print_table, say, warn
 from catcron.protocol.errors import CatcronError, clip
-from catcron.setup.engine_control import ask
+from catcron.rpc.engine_client import ask
 
 app = typer.Typer(name="script", help="Install and manage userscripts.", no_args_is_help=True)
 

@@ -4,10 +4,10 @@ import time
 
 import typer
 
-from catcron import link
 from catcron.cli.output import AsJson, print_json, say, warn
 from catcron.setup import engine_control, service
 from catcron.setup.installation import SetupError
+from catcron.system import link
 
 app = typer.Typer(
     name="service", help="Keep the engine up with the browser closed.", no_args_is_help=True

@@ -8,7 +8,7 @@ import typer
 
 from catcron.cli.output import AsJson, print_json, print_table, say, warn
 from catcron.protocol.errors import CatcronError, clip
-from catcron.setup.engine_control import ask
+from catcron.rpc.engine_client import ask
 
 app = typer.Typer(
     name="skill", help="Instructions that internal tasks can load.", no_args_is_help=True

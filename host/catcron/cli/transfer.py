@@ -1,7 +1,6 @@
 """`catcron export` and `catcron import`."""
 
 import contextlib
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,8 @@ import typer
 
 from catcron.cli.inputs import checked_json
 from catcron.cli.output import AsJson, note, print_json, say
-from catcron.setup.engine_control import ask
+from catcron.rpc.engine_client import ask
+from catcron.system.files import open_privately
 
 app = typer.Typer()
 
@@ -23,7 +23,10 @@ def export(
     archive = ask("data.export")
     if file is None or str(file) == "-":
         return print_json(archive)
-    with open(file, "w", encoding="utf-8", opener=_private) as out, contextlib.redirect_stdout(out):
+    with (
+        open(file, "w", encoding="utf-8", opener=open_privately) as out,
+        contextlib.redirect_stdout(out),
+    ):
         print_json(archive)
     return note(
         f"Wrote {file} (scripts: {len(archive['scripts'])}, tasks: {len(archive['tasks'])})."
@@ -44,8 +47,3 @@ def restore(
         f"Imported scripts: {counts['scripts']}, tasks: {counts['tasks']}. "
         f"Already here: {counts['alreadyHere']}."
     )
-
-
-def _private(path: str, flags: int) -> int:
-    """Prompts are the user's own business."""
-    return os.open(path, flags, 0o600)

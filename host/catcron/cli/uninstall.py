@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from catcron import paths
 from catcron.cli.output import say, warn
 from catcron.cli.service import uninstall as uninstall_service
 from catcron.protocol.errors import CatcronError
+from catcron.rpc import engine_client
 from catcron.setup import engine_control, removal, service
+from catcron.system import paths
 
 app = typer.Typer()
 
@@ -52,7 +53,7 @@ def _delete(targets: Iterable[Path]) -> None:
 
 def _remove_keys() -> None:
     try:
-        with engine_control.connected() as engine:
+        with engine_client.connected() as engine:
             models = [{"modelId": model["id"]} for model in engine.call("model.list")["models"]]
             for model in ({}, *models):
                 if engine.call("key.remove", model):

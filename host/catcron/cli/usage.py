@@ -7,7 +7,7 @@ import typer
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_json, print_table, say
 from catcron.cli.task.manage import resolve
-from catcron.setup.engine_control import ask
+from catcron.rpc.engine_client import ask
 
 app = typer.Typer()
 

@@ -1,9 +1,9 @@
-"""An engine started by `catcron.link`, which hands over the lock's descriptor."""
+"""An engine started by `system.link`, which hands over the lock."""
 
-import os
 import sys
 
 from catcron.engine.server import run_engine
+from catcron.system.lock import keep_from_children
 
-os.set_inheritable(int(sys.argv[1]), False)
+keep_from_children(int(sys.argv[1]))
 run_engine(persistent=False)

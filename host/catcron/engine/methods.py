@@ -1,14 +1,6 @@
 """Every method of the protocol, and the grants that open it to a script."""
 
-import functools
-import typing
-from collections import Counter
-from collections.abc import Callable, Coroutine
-from typing import Annotated, Any
-
-from msgspec import Meta, Raw
-
-from catcron.engine.call import Call
+from catcron.engine.dispatch import ANY_SCRIPT, Method
 from catcron.engine.handlers import (
     cron,
     dashboard,
@@ -20,72 +12,12 @@ from catcron.engine.handlers import (
     settings,
     shim,
     skills,
+    status,
     tasks,
     transfer,
+    usage,
 )
-from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.messages import NO_PARAMS, Params, decode
-from catcron.scripts.grants import CRONTAB, DOM, OPFS, READS_VALUES, TASK, holds
-from catcron.tasks.catalog import Caller
-
-ANY_SCRIPT = "any"
-MAX_SLOW_CALLS_A_SCRIPT = 1000
-
-
-class Method:
-    """A handler takes the call and its params, whose annotation is what they are checked by."""
-
-    def __init__(self, handler: Callable[[Call, Any], object], *grants: str) -> None:
-        self.handler = handler
-        self.grants = grants
-
-    @functools.cached_property
-    def params_type(self) -> Any:
-        return typing.get_type_hints(self.handler)["params"]
-
-    def __call__(self, call: Call, params: Raw) -> object:
-        given = NO_PARAMS if len(params) == 4 and bytes(params) == b"null" else params
-        return self.handler(call, decode(given, self.params_type))
-
-
-class ScriptCall(Params):
-    token: str
-    method: str
-    context: Annotated[str, Meta(max_length=200)] = ""
-    params: Raw = NO_PARAMS
-    # Of the code that the page runs, which may be older than the installed script.
-    revision: str | None = None
-
-
-def call_as_script(call: Call, params: ScriptCall) -> object:
-    script = call.engine.registry.authenticate(params.token)
-    method = METHODS.get(params.method)
-    if method is None or not method.grants:
-        raise CatcronError("forbidden", f"a script may not call “{clip(params.method)}”")
-    if not any(grant == ANY_SCRIPT or holds(script, grant) for grant in method.grants):
-        raise CatcronError("forbidden", f"{params.method} needs // @grant {method.grants[0]}")
-    caller = Caller(script.id, script.revision, params.revision not in (None, script.revision))
-    result = method(Call(call.engine, call.session, caller, script, params.context), params.params)
-    if isinstance(result, Coroutine):
-        return _within_share(result, call.engine.slow_calls, script.id)
-    return result
-
-
-async def _within_share(
-    work: Coroutine[Any, Any, object], under_way: Counter[str], script_id: str
-) -> object:
-    """A browser's scripts share its connection, and one must not use up that one's allowance."""
-    if under_way[script_id] >= MAX_SLOW_CALLS_A_SCRIPT:
-        work.close()
-        raise CatcronError(
-            "limitExceeded", f"a script may have {MAX_SLOW_CALLS_A_SCRIPT:,} calls under way"
-        )
-    under_way[script_id] += 1
-    try:
-        return await work
-    finally:
-        under_way[script_id] -= 1
-
+from catcron.scripts.grants import CRONTAB, DOM, OPFS, READS_VALUES, TASK
 
 # `hello` and `engine.stop` are in `engine.server`: they work even when the database will not open.
 METHODS: dict[str, Method] = {
@@ -103,9 +35,9 @@ METHODS: dict[str, Method] = {
     "task.table": Method(dashboard.table),
     "task.summary": Method(dashboard.summary),
     "run.get": Method(dashboard.run),
-    "usage.list": Method(dashboard.usage),
+    "usage.list": Method(usage.by_day),
     "changes.watch": Method(dashboard.watch_changes),
-    "engine.status": Method(dashboard.status),
+    "engine.status": Method(status.status),
     "cron.next": Method(cron.upcoming),
     "cron.describe": Method(cron.in_words),
     "script.review": Method(scripts.review_script),
@@ -113,7 +45,7 @@ METHODS: dict[str, Method] = {
     "script.list": Method(scripts.list_all),
     "script.setEnabled": Method(scripts.set_enabled),
     "script.remove": Method(scripts.remove),
-    "script.call": Method(call_as_script),
+    "script.call": Method(scripts.call),
     "script.report": Method(scripts.report, ANY_SCRIPT),
     "browser.attach": Method(shim.attach),
     "browser.state": Method(shim.note_state),

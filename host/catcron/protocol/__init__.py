@@ -1,1 +1,1 @@
-"""Frames, message types and error codes: all that crosses between processes."""
+"""The types and error codes that cross between processes."""

@@ -1,16 +1,23 @@
-"""What a browser answers, where the engine looks inside the answer."""
+"""What the engine asks of a browser, and what it answers."""
 
 from typing import Literal
 
-from catcron.protocol.messages import Data
+from msgspec import Raw
+
+from catcron.protocol.scripts import Injection
+from catcron.protocol.structs import Data, Encoded, Request
+from catcron.protocol.tasks import Trigger
 
 Family = Literal["chromium", "firefox"]
 
 
-class Tab(Data):
+class Visit(Data):
     tab_id: int
     url: str
     title: str
+
+
+class Tab(Visit):
     active: bool
     window_id: int
     discarded: bool
@@ -24,6 +31,18 @@ class PageHtml(Data):
     total_length: int
 
 
+class FoundElement(Data):
+    selector: str
+    tag: str
+    text: str
+    visible: bool
+
+
+class Sighting(Data):
+    found: bool
+    element: FoundElement | None = None
+
+
 class HttpResponse(Data):
     status: int
     status_text: str
@@ -31,3 +50,88 @@ class HttpResponse(Data):
     response_headers: str
     # Base64, which only the script decodes.
     body: str
+
+
+class Fire(Request[Raw], kw_only=True):
+    wire_name = "task.trigger"
+    # Absent for the listeners of the connection itself.
+    context: str | None = None
+    listener_ids: list[int]
+    trigger: Trigger
+
+
+class Notice(Request[None]):
+    """A browser notification."""
+
+    wire_name = "notice.show"
+    title: str
+    message: str
+    task_id: str | None = None
+    run_id: str | None = None
+    script_id: str | None = None
+
+
+class SyncScripts(Request[None]):
+    wire_name = "scripts.sync"
+    scripts: list[Injection]
+
+
+class ValueChanged(Request[None]):
+    wire_name = "gm.valueChanged"
+    context: str | None
+    name: str
+    value: str | None
+
+
+class Changed(Request[None]):
+    wire_name = "changed"
+
+
+class OpenTab(Request[int]):
+    wire_name = "tab.open"
+    hosts: list[str] | None
+
+
+class CloseTab(Request[None]):
+    wire_name = "tab.close"
+    tab_id: int
+
+
+class ListTabs(Request[list[Tab]]):
+    wire_name = "tab.list"
+
+
+class NavigateTab(Request[Encoded[Visit]]):
+    wire_name = "tab.navigate"
+    tab_id: int
+    url: str
+    wait_until: bool
+    timeout: float
+
+
+class ReadTab(Request[PageHtml]):
+    wire_name = "tab.read"
+    tab_id: int
+    selector: str | None
+    max_length: int
+    remove_tags: list[str]
+
+
+class WaitInTab(Request[Encoded[Sighting]]):
+    wire_name = "tab.waitFor"
+    tab_id: int
+    selector: str
+    timeout: float
+    # Also wait until the element's text holds still.
+    settle: bool = False
+
+
+class HttpFetch(Request[HttpResponse]):
+    wire_name = "http.fetch"
+    url: str
+    method: str
+    headers: dict[str, str]
+    body: bytes | None
+    timeout: float
+    anonymous: bool
+    max_bytes: int

@@ -45,6 +45,11 @@ class CatcronError(Exception):
         super().__init__(message)
         self.code = code
 
+    @staticmethod
+    def from_bug(error: Exception) -> "CatcronError":
+        """For a fault in catcron itself. The caller logs the traceback."""
+        return CatcronError("internal", f"{type(error).__name__}; see `catcron logs`")
+
     @property
     def number(self) -> int:
         return _JSON_RPC_NUMBERS.get(self.code, -32000)

@@ -1,10 +1,10 @@
 """Userscripts, as the user and the shim see them."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
 import msgspec
 
-from catcron.protocol.messages import Data
+from catcron.protocol.structs import Data
 
 RunAt = Literal["document_start", "document_end", "document_idle"]
 
@@ -22,7 +22,7 @@ class Sites(msgspec.Struct, rename="camel"):
     exclude: list[str] = []
 
 
-class Header(msgspec.Struct, rename="camel"):
+class Declared(msgspec.Struct, rename="camel"):
     """What a script's metadata block says."""
 
     name: str
@@ -33,15 +33,18 @@ class Header(msgspec.Struct, rename="camel"):
     descriptions: dict[str, str]
     matches: list[str]
     excludes: list[str]
-    sites: Sites
     run_at: RunAt
     noframes: bool
     background: bool
-    crontab: str | None
     grants: list[str]
     connects: list[str]
     requires: list[str]
     warnings: list[str]
+
+
+class Header(Declared):
+    sites: Sites
+    crontab: str | None
 
 
 class Script(Header, kw_only=True):
@@ -55,6 +58,29 @@ class Script(Header, kw_only=True):
 class Problem(Data):
     time: int
     message: str
+
+
+class ShownScript(Declared, kw_only=True, omit_defaults=True):
+    id: str
+    revision: str
+    enabled: bool
+    origin: str | None = None
+    crontab: str | None = None
+
+    @classmethod
+    def of(cls, script: Script, **more: Any) -> Self:
+        return cls(
+            **{name: getattr(script, name) for name in ShownScript.__struct_fields__}, **more
+        )
+
+
+class InstalledScript(ShownScript, kw_only=True):
+    token: str
+
+
+class ListedScript(ShownScript, kw_only=True):
+    tasks: int
+    errors: list[Problem]
 
 
 class Injection(msgspec.Struct, rename="camel"):

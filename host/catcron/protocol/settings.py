@@ -1,10 +1,11 @@
 """The settings file's keys and their defaults."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 
+from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Count, Label
 
 # Unattended work pays for every run, so the default is the newest mid-priced model.
@@ -37,3 +38,16 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
 
     def knows_model(self, model_id: str) -> bool:
         return model_id in self.models or model_id.startswith("claude-")
+
+
+class KeyPlace(Data):
+    # The only address that the key will be sent to.
+    address: str
+
+
+class KeyStatus(Data):
+    source: Literal["keyring", "environment", "none"]
+    model: str
+    address: str
+    needs_key: bool
+    error: str | None = None

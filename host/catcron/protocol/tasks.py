@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from catcron.protocol.messages import Data, Params
+from catcron.protocol.structs import Data, Params
 
 Mode = Literal["internal", "event"]
 Status = Literal["waiting", "running", "success", "error", "skipped", "missed"]
@@ -26,22 +26,27 @@ class Watch(Params, omit_defaults=True):
 
 
 class Options(Params, omit_defaults=True, kw_only=True):
-    """What a caller may set. Those with no default here get one from `tasks.options`."""
+    """What a caller may set. All but the first three have a default."""
 
     name: Label
     crontab: Crontab
     mode: Mode
     enabled: bool
     notify: bool
+    # With false, a slot over 60 s late is recorded as missed.
     catch_up: bool
     timeout_seconds: Seconds
+    # A later `create` with this key updates the task instead of adding one.
     key: Label | None = None
+    # An IANA name. By default the machine's zone, followed when it changes.
     timezone: Label | None = None
     prompt: Annotated[str, Meta(max_length=200_000)] | None = None
     model_id: Label | None = None
     skills: Skills | None = None
+    # The most tool calls in one run.
     max_iterations: Annotated[int, Meta(ge=1, le=1000)] | None = None
     daily_token_limit: Count | None = None
+    # The model is called only when this text has changed.
     watch: Watch | None = None
 
 
@@ -55,6 +60,7 @@ class Task(Options, kw_only=True):
     last_run_status: Literal["success", "error"] | None = None
     last_run_error: str | None = None
     conversation_id: str | None = None
+    # Why catcron itself paused the task.
     paused_reason: str | None = None
 
 
@@ -77,9 +83,11 @@ class Run(Data):
     id: str
     task_id: str
     status: Status
+    # Absent for `runNow`.
     scheduled_at: int | None = None
     starttime: int | None = None
     endtime: int | None = None
+    # Also the reason for a skip.
     error: str | None = None
     result: str | None = None
     conversation_id: str | None = None
@@ -104,13 +112,3 @@ class Outcome(Data):
     excused: bool = False
     # The text of the watched page, to compare the next run against.
     watched: str | None = None
-
-
-class Notice(Data):
-    """A browser notification."""
-
-    title: str
-    message: str
-    task_id: str | None = None
-    run_id: str | None = None
-    script_id: str | None = None

@@ -1,11 +1,13 @@
-"""What the engine and its workers say to each other. Both sides are always the same release."""
+"""What the engine and a worker say during a run. Both sides are always the same release."""
 
 from typing import Any
 
 import msgspec
 
+from catcron.protocol.browser import PageHtml
 from catcron.protocol.settings import Settings
-from catcron.protocol.tasks import Run, Task, Usage
+from catcron.protocol.structs import Request
+from catcron.protocol.tasks import Outcome, Run, Task, Usage
 
 
 class PastRun(msgspec.Struct):
@@ -14,7 +16,8 @@ class PastRun(msgspec.Struct):
     transcript: list[dict[str, Any]]
 
 
-class RunJob(msgspec.Struct):
+class RunJob(Request[Outcome]):
+    wire_name = "run"
     task: Task
     run: Run
     settings: Settings
@@ -28,20 +31,15 @@ class RunJob(msgspec.Struct):
     deadline: float
 
 
-class Step(msgspec.Struct):
+class Step(Request[str | None]):
     """Progress to store at once. The reply is null, or the reason why the run must stop."""
 
+    wire_name = "run.step"
     message: dict[str, Any] | None = None
     usage: Usage = Usage()
 
 
-class PageRequest(msgspec.Struct):
+class PageRequest(Request[PageHtml]):
+    wire_name = "page.read"
     url: str
     selector: str | None = None
-
-
-class KeyJob(msgspec.Struct):
-    settings: Settings
-    # None is the key for Anthropic's own address.
-    model_id: str | None = None
-    key: str | None = None

@@ -1,7 +1,7 @@
 """The `@grant`s on offer, and the hosts that `@connect` opens."""
 
-from catcron.protocol.hosts import covers, host_of
 from catcron.protocol.scripts import Script
+from catcron.web.hosts import covers, host_of
 
 TASK = "CAT.agent.task"
 DOM = "CAT.agent.dom"

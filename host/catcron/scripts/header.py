@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.hosts import host_of
 from catcron.protocol.scripts import Header, RunAt
 from catcron.scripts import grants, sites
-from catcron.tasks import crontab
+from catcron.tasks.schedules import read_schedule
+from catcron.web.hosts import host_of
 
 T = TypeVar("T")
 
@@ -186,7 +186,7 @@ def _run_at(value: str) -> RunAt:
 
 def _schedule(value: str) -> str:
     expression = _word(value).strip("\"'")
-    crontab.parse(expression)
+    read_schedule(expression)
     return expression
 
 

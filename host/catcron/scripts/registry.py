@@ -7,12 +7,14 @@ from contextlib import contextmanager
 
 import msgspec
 
+from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Header, Injection, Problem, Script
-from catcron.protocol.tasks import Notice, Outcome
+from catcron.protocol.tasks import Outcome
 from catcron.store.scripts import Code
 from catcron.store.tables import Store
 from catcron.tasks.catalog import USER, Caller, Catalog
+from catcron.tasks.clock import Clock
 from catcron.tasks.scheduler import Scheduler
 
 CRONTAB_KEY = "@crontab"
@@ -24,8 +26,9 @@ def script_id(header: Header) -> str:
 
 
 class Registry:
-    def __init__(self, store: Store, scheduler: Scheduler, catalog: Catalog) -> None:
+    def __init__(self, store: Store, clock: Clock, scheduler: Scheduler, catalog: Catalog) -> None:
         self._store = store
+        self._clock = clock
         self._scheduler = scheduler
         self._catalog = catalog
         self._load()
@@ -48,6 +51,9 @@ class Registry:
         if not script.enabled:
             raise CatcronError("forbidden", f"the script “{clip(script.name)}” is disabled")
         return script
+
+    def code(self, script: Script) -> Code:
+        return self._store.scripts.code(script.id)
 
     def token(self, script: Script) -> str:
         return self._tokens[script.id]
@@ -76,7 +82,7 @@ class Registry:
             if previous and previous.revision != script.revision:
                 self._store.scripts.clear_problems(script.id)
             if script.crontab is not None:
-                self._crontab_task_id(script)
+                self._ask_for_crontab_task(script)
             elif previous and (task_id := self._crontab_task_id(previous)):
                 self._catalog.remove(USER, task_id)
         return script
@@ -87,10 +93,7 @@ class Registry:
         records = self._store.tasks.owned_by(script.id)
         with self.changing():
             changed = msgspec.structs.replace(script, enabled=enabled)
-            self._store.scripts.save(
-                changed, self.token(script), self._store.scripts.code(script.id)
-            )
-            self._load()
+            self._store.scripts.save(changed, self.token(script), self.code(script))
             for record in records:
                 self._catalog.replan(record)
         stopped = Outcome("error", "the script was disabled", excused=True)
@@ -105,12 +108,14 @@ class Registry:
             self._store.scripts.remove(script.id)
         self._catalog.forget(task_ids)
 
-    def report(self, script: Script, message: str, now: int) -> None:
+    def report(self, script: Script, message: str) -> None:
         """Keep a script's error. Only the first of each version is worth a notification."""
         with self._store.transaction():
             if not self._store.scripts.problems(script.id):
                 self._store.notices.add(Notice(script.name, message, script_id=script.id))
-            self._store.scripts.add_problem(script.id, Problem(now, clip(message, 2000)))
+            self._store.scripts.add_problem(
+                script.id, Problem(self._clock.now(), clip(message, 2000))
+            )
 
     def injections(self) -> list[Injection]:
         return [
@@ -119,12 +124,18 @@ class Registry:
             if script.enabled and (script.background or script.sites.include)
         ]
 
+    def restore_crontab_tasks(self) -> None:
+        """Ask for each as a script would at each start, so that one that was removed comes back."""
+        for script in self.all():
+            if script.enabled and script.crontab is not None:
+                self._ask_for_crontab_task(script)
+
     def _compose(self, script: Script) -> str:
         """An expression for a function that runs the script, with top-level `await`.
 
         Without libraries the body starts on the first line, so that line numbers are the file's.
         """
-        code = self._store.scripts.code(script.id)
+        code = self.code(script)
         libraries = "".join(f";{code.libraries[url]}\n;" for url in script.requires)
         body = f"//{code.source}" if code.source.startswith("#!") else code.source
         return (
@@ -133,18 +144,16 @@ class Registry:
         )
 
     def _crontab_task_id(self, script: Script) -> str | None:
-        """Asks for the task as a script would at each start, so one that was removed comes back."""
-        if script.crontab is None:
-            return None
+        record = script.crontab is not None and self._store.tasks.with_key(script.id, CRONTAB_KEY)
+        return record.task.id if record else None
+
+    def _ask_for_crontab_task(self, script: Script) -> None:
         options = {"name": script.name, "crontab": script.crontab, "mode": "event"}
-        caller = Caller(script.id, script.revision)
-        return self._catalog.create(caller, {**options, "key": CRONTAB_KEY}).id
+        self._catalog.create(Caller(script.id, script.revision), {**options, "key": CRONTAB_KEY})
 
     def _load(self) -> None:
         self._by_token = self._store.scripts.by_token()
         self._tokens = {script.id: token for token, script in self._by_token.items()}
-        disabled = {script.id for script in self._by_token.values() if not script.enabled}
-        self._scheduler.planner.disabled_scripts = disabled
 
 
 def _digest(text: str) -> str:

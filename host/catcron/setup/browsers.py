@@ -8,9 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from catcron import paths
 from catcron.protocol.browser import Family
 from catcron.setup.installation import bundled
+from catcron.system import paths
 
 
 class Browser(msgspec.Struct, forbid_unknown_fields=True):

@@ -1,40 +1,27 @@
-"""Reaching the engine, stopping it, and taking its place."""
+"""Stopping the engine, and taking its place."""
 
 import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from catcron import __version__, link, paths
-from catcron.protocol.client import Client
+from catcron import __version__
 from catcron.protocol.errors import CatcronError
+from catcron.rpc.client import Client
 from catcron.setup.installation import SetupError
+from catcron.system import link, paths
+from catcron.system.lock import is_locked, take_lock
 
 RUN_GRACE_SECONDS = 60
 # Well inside the pause that a browser makes before it reconnects.
 _POLL_SECONDS = 0.005
 
 
-@contextmanager
-def connected() -> Iterator[Client]:
-    """A client of the engine, which is started if need be."""
-    connection = link.connect_or_start()
-    try:
-        yield Client(connection, connection)
-    finally:
-        os.close(connection)
-
-
-def ask(method: str, params: object = None) -> Any:
-    with connected() as engine:
-        return engine.call(method, params or {})
-
-
 def ask_if_running(method: str) -> Any:
     """The answer, or None if there is no engine. One that is starting or ending is waited for."""
     deadline = time.monotonic() + link.START_SECONDS
-    while _is_locked():
+    while is_locked():
         if (connection := link.connect()) is not None:
             try:
                 return Client(connection, connection).call(method)
@@ -65,7 +52,7 @@ def stop() -> bool:
 
 def take_over(tell: Callable[[str], None]) -> int:
     """The engine's lock, taken from an on-demand engine if one has it."""
-    while (lock := link.take_lock()) is None:
+    while (lock := take_lock()) is None:
         hello = ask_if_running("hello")
         if hello is None:
             continue
@@ -91,14 +78,6 @@ def _runs_in_progress() -> int:
         if status := ask_if_running("engine.status"):
             return int(status["running"])
     return 0
-
-
-def _is_locked() -> bool:
-    if not os.path.exists(paths.lock_file()):
-        return False
-    if (lock := link.take_lock()) is not None:
-        os.close(lock)
-    return lock is None
 
 
 def _pause_before(deadline: float) -> None:

@@ -7,10 +7,10 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from catcron import paths
 from catcron.protocol.browser import Family
 from catcron.setup.installation import bundled
-from catcron.store.atomic import write_atomically
+from catcron.system import paths
+from catcron.system.files import write_atomically
 
 
 def extension_id(family: Family) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import IO, NamedTuple
 
-from catcron.protocol.client import Client
+from catcron.rpc.client import Client
 from catcron.setup.installation import executable
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from catcron import paths
 from catcron.protocol.browser import Family
 from catcron.setup.browsers import Browser, known_browsers
 from catcron.setup.extension import extension_id
 from catcron.setup.installation import SetupError, bundled, executable
-from catcron.store.atomic import write_atomically
+from catcron.system import paths
+from catcron.system.files import write_atomically
 
 MANIFEST_NAME = "catcron.host.json"
 

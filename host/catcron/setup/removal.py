@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
 
-from catcron import paths
 from catcron.protocol.browser import Family
 from catcron.setup import extension, registration
+from catcron.system import paths
 
 # install.sh puts this link to its command inside its environment, which also marks that as ours.
 LINK_RECORD = "catcron-command"

@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 from string import Template
 
-from catcron import paths
 from catcron.setup.installation import SetupError, bundled, executable
-from catcron.store.atomic import write_atomically
+from catcron.system import paths
+from catcron.system.files import write_atomically
 
 MANAGER_SECONDS = 60
 BOOTOUT_SECONDS = 15

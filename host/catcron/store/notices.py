@@ -2,8 +2,8 @@
 
 import msgspec
 
+from catcron.protocol.browser import Notice
 from catcron.protocol.errors import clip
-from catcron.protocol.tasks import Notice
 from catcron.store.database import Database, as_json
 
 NOTICES_KEPT = 100

@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-from catcron.protocol.messages import Data
+from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Status, Task
 from catcron.store.database import Database
 

@@ -25,6 +25,10 @@ class ScriptTable:
         rows = self._db.run("SELECT token, script FROM scripts ORDER BY rowid")
         return {token: msgspec.json.decode(script, type=Script) for token, script in rows}
 
+    def is_disabled(self, script_id: str | None) -> bool:
+        query = "SELECT NOT json_extract(script, '$.enabled') FROM scripts WHERE id = ?"
+        return script_id is not None and bool(self._db.value(query, script_id))
+
     def code(self, script_id: str) -> Code:
         ((source, libraries),) = self._db.run(
             "SELECT source, libraries FROM scripts WHERE id = ?", script_id

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.messages import convert
 from catcron.protocol.settings import Model, Settings
-from catcron.store.atomic import write_atomically
+from catcron.protocol.structs import convert
 from catcron.store.database import Database
+from catcron.system.files import write_atomically
 
 
 class SettingsFile:

@@ -3,8 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from catcron import paths
-from catcron.store.atomic import DRAFT_PREFIX, write_atomically
+from catcron.system import paths
+from catcron.system.files import DRAFT_PREFIX, write_atomically
 
 WEB_SEARCH = "web-search"
 MANIFEST = "SKILL.md"

@@ -1,12 +1,12 @@
 """Stored tasks."""
 
+from typing import NamedTuple
+
 import msgspec
 
-from catcron.protocol.messages import Data
+from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Run, Task
 from catcron.store.database import Database, as_json
-
-GRACE_MS = 60_000
 
 
 class Waiting(Data):
@@ -37,13 +37,12 @@ class Record(msgspec.Struct):
     task: Task
     ledger: Ledger
 
-    @property
-    def expires_at(self) -> int | None:
-        """When the waiting run becomes too late to start, if it ever does."""
-        waiting = self.ledger.waiting
-        if not waiting or waiting.by_hand or self.task.catch_up or not waiting.run.scheduled_at:
-            return None
-        return waiting.run.scheduled_at + GRACE_MS + 1
+
+class Place(NamedTuple):
+    """The keys by which `due` and `queued` find a task."""
+
+    wake_at: int | None
+    queued_as: str | None
 
 
 _read_task = msgspec.json.Decoder(Task).decode
@@ -95,7 +94,7 @@ class TaskTable:
         return self._where("wake_at <= ? ORDER BY wake_at LIMIT ?", now, limit)
 
     def queued(self, limit: int) -> list[Record]:
-        """Internal tasks with a waiting run, longest wait first."""
+        """Those with a place in the queue, in its order."""
         return self._where("queued_as IS NOT NULL ORDER BY queued_as LIMIT ?", limit)
 
     def planned_after(self, time: int) -> list[Record]:
@@ -122,7 +121,7 @@ class TaskTable:
             )
         return msgspec.Raw(b"[" + b",".join(rows) + b"]")
 
-    def save(self, record: Record) -> None:
+    def save(self, record: Record, place: Place) -> None:
         """Store a new task, or one whose options may have changed."""
         task, ledger = record.task, record.ledger
         self._db.run(
@@ -130,16 +129,16 @@ class TaskTable:
             " fingerprint, asked_by) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)"
             " ON CONFLICT (id) DO UPDATE SET wake_at = ?1, queued_as = ?2, planned_at = ?3,"
             " ledger = ?4, task = ?5, key = ?8, name = ?9, fingerprint = ?10, asked_by = ?11",
-            *_progress(record),
+            *_progress(record, place),
             *(task.script_id or "", task.key, task.name, ledger.fingerprint, ledger.asked_by or ""),
         )
 
-    def save_progress(self, record: Record) -> None:
+    def save_progress(self, record: Record, place: Place) -> None:
         """Like `save`, but leaves the columns by which `create` finds a task alone."""
         self._db.run(
             "UPDATE tasks SET wake_at = ?, queued_as = ?, planned_at = ?, ledger = ?, task = ?"
             " WHERE id = ?",
-            *_progress(record),
+            *_progress(record, place),
         )
 
     def remove(self, task_id: str) -> None:
@@ -162,10 +161,6 @@ class TaskTable:
         return [Record(_read_task(task), _read_ledger(ledger)) for task, ledger in rows]
 
 
-def _progress(record: Record) -> tuple[object, ...]:
+def _progress(record: Record, place: Place) -> tuple[object, ...]:
     task, ledger = record.task, record.ledger
-    times = [time for time in (task.nextruntime, record.expires_at) if time is not None]
-    # Run ids sort by age, so the id is the place in the queue.
-    queued_as = ledger.waiting.run.id if ledger.waiting and task.mode == "internal" else None
-    wake_at = min(times, default=None)
-    return wake_at, queued_as, ledger.planned_at, as_json(ledger), as_json(task), task.id
+    return *place, ledger.planned_at, as_json(ledger), as_json(task), task.id

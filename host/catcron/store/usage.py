@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import msgspec
 
-from catcron.protocol.messages import Data
+from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Task, Usage
 from catcron.store.database import Database, as_json
 

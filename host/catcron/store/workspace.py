@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.messages import Data
-from catcron.store.atomic import DRAFT_PREFIX, write_atomically
+from catcron.protocol.structs import Data
+from catcron.system.files import DRAFT_PREFIX, write_atomically
 
 MAX_ENTRIES = 10_000
 MAX_DEPTH = 32

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.tasks import Notice, Options, Outcome, Task
+from catcron.protocol.tasks import Options, Outcome, Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record
-from catcron.tasks import crontab
+from catcron.tasks.agenda import Agenda
 from catcron.tasks.clock import Clock
 from catcron.tasks.options import fingerprint, read_options
 from catcron.tasks.scheduler import Scheduler
+from catcron.tasks.schedules import read_schedule
 
 MAX_TASKS_A_SCRIPT = 10_000
 SUPERSEDED = "Paused because a newer version of the script made another task of this name."
@@ -38,6 +40,7 @@ USER = Caller()
 class Catalog:
     def __init__(self, store: Store, clock: Clock, scheduler: Scheduler, check: NameCheck) -> None:
         self._store = store
+        self._agenda = Agenda(store.tasks)
         self._clock = clock
         self._scheduler = scheduler
         self._check_names = check
@@ -51,6 +54,17 @@ class Catalog:
         if record := self.find(caller, task_id):
             return record
         raise CatcronError("notFound", f"id: there is no task “{clip(task_id)}”")
+
+    def resolve(self, reference: str) -> Task:
+        """The one task that a person means by an id, the start of one, or a name."""
+        exact, shown = self._store.tasks.get(reference), clip(reference)
+        records = [exact] if exact else self._store.tasks.called(reference)
+        if not records:
+            raise CatcronError("notFound", f"no task has the name or id “{shown}”")
+        if len(records) > 1:
+            ids = ", ".join(record.task.id for record in records)
+            raise CatcronError("conflict", f"“{shown}” could be any of these tasks: {ids}")
+        return records[0].task
 
     def create(self, caller: Caller, given: Mapping[str, Any]) -> Task:
         """Safe to call on every page load: the same call gives the same task."""
@@ -99,15 +113,15 @@ class Catalog:
 
     def replan(self, record: Record) -> None:
         """Start the task's schedule afresh, as after it or its script is switched on or off."""
-        now, planner = self._clock.now(), self._scheduler.planner
-        planner.plan(record, now)
+        now = self._clock.now()
+        self._scheduler.planner.plan(record, now)
         waiting = record.ledger.waiting
         survives = waiting and waiting.by_hand
-        if record.task.script_id in planner.disabled_scripts:
+        if self._store.scripts.is_disabled(record.task.script_id):
             self._scheduler.history.drop_waiting(record, "skipped", "the script was disabled", now)
         elif not record.task.enabled and not survives:
             self._scheduler.history.drop_waiting(record, "skipped", "the task was paused", now)
-        self._store.tasks.save(record)
+        self._agenda.save(record)
 
     def _add(self, caller: Caller, options: Options, digest: str) -> Record:
         self._check_names(options, None)
@@ -144,7 +158,7 @@ class Catalog:
             self._apply(record, read_options({"enabled": True}, self._clock, record.task))
             self._pause_leftovers(record.task, caller)
         else:
-            self._store.tasks.save(record)
+            self._agenda.save(record)
 
     def _pause_leftovers(self, task: Task, caller: Caller) -> None:
         """Once the installed version has a task of this name, those of other versions give way."""
@@ -157,7 +171,7 @@ class Catalog:
         for record in leftovers:
             record.ledger.superseded = True
             self._scheduler.history.pause(record, SUPERSEDED, self._clock.now())
-            tasks.save_progress(record)
+            self._agenda.save_progress(record)
         if leftovers:
             message = "The script changed this task, so its earlier version was paused."
             self._store.notices.add(Notice(task.name, message, leftovers[0].task.id))
@@ -172,12 +186,12 @@ class Catalog:
         if task.watch != before.watch:
             self._store.tasks.set_watched_text(task.id, None)
         if task.mode != before.mode:
-            self._scheduler.listeners.worth_trying[task.id] = None
+            self._scheduler.listeners.try_again(task.id)
         if _timing(task) == _timing(before):
-            self._store.tasks.save(record)  # A slot that is due stays due.
+            self._agenda.save(record)  # A slot that is due stays due.
         else:
             self.replan(record)
 
 
 def _timing(task: Task) -> object:
-    return crontab.parse(task.crontab), task.timezone, task.enabled
+    return read_schedule(task.crontab), task.timezone, task.enabled

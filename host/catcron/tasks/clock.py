@@ -1,11 +1,11 @@
 """The time and the machine's zone."""
 
-import os
 import time
 import zoneinfo
 from datetime import date, datetime, tzinfo
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.system import clocks
 
 
 class Clock:
@@ -16,7 +16,7 @@ class Clock:
 
     def steady(self) -> float:
         """Seconds that no one can set, and that stand still during sleep."""
-        return time.monotonic()
+        return clocks.awake_seconds()
 
     def zone(self) -> tzinfo | None:
         """None is the C library's local time, which understands every form of TZ."""
@@ -24,9 +24,7 @@ class Clock:
 
     def zone_stamp(self) -> str:
         """Reload the machine's zone. The result changes when the zone does."""
-        time.tzset()
-        link = os.readlink("/etc/localtime") if os.path.islink("/etc/localtime") else ""
-        return f"{os.environ.get('TZ', link)} {time.tzname} {time.timezone} {time.altzone}"
+        return clocks.reload_zone()
 
     def zone_named(self, name: str | None) -> tzinfo | None:
         if name is None:

@@ -2,8 +2,9 @@
 
 import os
 
+from catcron.protocol.browser import Notice
 from catcron.protocol.errors import clip
-from catcron.protocol.tasks import Notice, Outcome, Run, Status, Task
+from catcron.protocol.tasks import Outcome, Run, Status, Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Record
 

@@ -20,10 +20,6 @@ class Page(Protocol):
     @property
     def can_receive(self) -> bool: ...
 
-    @property
-    def one_run_at_a_time(self) -> bool:
-        """Its runs would share a work tab, and nothing tells their calls apart."""
-
     def deliver(self, listener_ids: list[int], trigger: Trigger, finish: Finish) -> Stop: ...
 
 
@@ -33,21 +29,25 @@ class Listeners:
         self._by_task: dict[str, dict[Page, list[int]]] = {}
         self._by_page: dict[Page, dict[int, str]] = {}
         self._declined: dict[str, set[Page]] = {}
+        self._serial: set[Page] = set()
         self._busy: set[Page] = set()
         # Tasks whose waiting run, if they have one, may now find a page. An ordered set.
-        self.worth_trying: dict[str, None] = {}
+        self._worth_trying: dict[str, None] = {}
 
-    def add(self, page: Page, task_id: str) -> int:
+    def add(self, page: Page, task_id: str, one_run_at_a_time: bool = False) -> int:
+        """A page takes one run at a time if its runs would share a work tab."""
         own = self._by_page.setdefault(page, {})
         if len(own) >= MAX_LISTENERS_A_PAGE:
             raise CatcronError(
                 "limitExceeded", f"a page may have {MAX_LISTENERS_A_PAGE:,} listeners"
             )
+        if one_run_at_a_time:
+            self._serial.add(page)
         listener_id = next(self._ids)
         own[listener_id] = task_id
         self._by_task.setdefault(task_id, {}).setdefault(page, []).append(listener_id)
         self._declined.get(task_id, set()).discard(page)
-        self.worth_trying[task_id] = None
+        self._worth_trying[task_id] = None
         return listener_id
 
     def remove(self, page: Page, listener_id: int) -> None:
@@ -66,11 +66,21 @@ class Listeners:
         for listener_id in list(self._by_page.get(page, ())):
             self.remove(page, listener_id)
         self._by_page.pop(page, None)
+        self._serial.discard(page)
 
     def remove_task(self, task_id: str) -> None:
         for page, listener_ids in list(self._by_task.get(task_id, {}).items()):
             for listener_id in list(listener_ids):
                 self.remove(page, listener_id)
+
+    def worth_trying(self) -> list[str]:
+        return list(self._worth_trying)
+
+    def try_again(self, task_id: str) -> None:
+        self._worth_trying[task_id] = None
+
+    def all_were_tried(self) -> None:
+        self._worth_trying.clear()
 
     def choose(self, task_id: str) -> Page | None:
         """A background script if there is one, or else the page that began listening last."""
@@ -86,7 +96,7 @@ class Listeners:
         return list(self._by_task[task_id][page])
 
     def occupy(self, page: Page, task_id: str) -> None:
-        if page.one_run_at_a_time:
+        if page in self._serial:
             self._busy.add(page)
             # To the back of the page's queue, so that a frequent task cannot starve the others.
             own = self._by_page[page]
@@ -100,7 +110,7 @@ class Listeners:
 
     def reconsider(self, page: Page) -> None:
         """The page can take triggers again."""
-        self.worth_trying.update(dict.fromkeys(self._by_page.get(page, {}).values()))
+        self._worth_trying.update(dict.fromkeys(self._by_page.get(page, {}).values()))
 
     def decline(self, task_id: str, page: Page) -> None:
         """The page could not take the trigger: offer it to others, and try this page last."""
@@ -108,7 +118,7 @@ class Listeners:
         if page in pages:
             self._by_task[task_id] = {page: pages[page], **pages}
             self._declined.setdefault(task_id, set()).add(page)
-        self.worth_trying[task_id] = None
+        self._worth_trying[task_id] = None
 
     def forgive(self, task_id: str) -> None:
         self._declined.pop(task_id, None)

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.messages import convert
+from catcron.protocol.structs import convert
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Options, Task
-from catcron.tasks import crontab
 from catcron.tasks.clock import Clock
+from catcron.tasks.schedules import read_schedule
 
 _DEFAULTS = {"enabled": True, "notify": False, "catchUp": True, "timeoutSeconds": 600}
 _SETTABLE = frozenset(Options.__struct_encode_fields__)
@@ -31,10 +31,10 @@ def read_options(given: Mapping[str, Any], clock: Clock, base: Task | None = Non
     if options.watch and not re.match(r"https?://[^\s/]", options.watch.url, re.IGNORECASE):
         raise CatcronError("invalidParams", "watch.url: it must start with http:// or https://")
     clock.zone_named(options.timezone)
-    schedule = crontab.parse(options.crontab)
+    schedule = read_schedule(options.crontab)
     if options.mode == "internal":
         options.max_iterations = options.max_iterations or DEFAULT_MAX_ITERATIONS
-        if len(schedule.seconds) > 1:
+        if schedule.repeats_within_a_minute:
             raise CatcronError(
                 "invalidCron", "crontab: an internal task may not fire more than once a minute"
             )

@@ -3,9 +3,9 @@
 from catcron.protocol.tasks import Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Record
-from catcron.tasks import crontab
+from catcron.tasks.agenda import Agenda
 from catcron.tasks.clock import Clock
-from catcron.tasks.slots import next_slot
+from catcron.tasks.schedules import read_schedule
 
 # A clock that goes back by more than this was wrong before, and what ran then no longer counts.
 # Otherwise one boot with the wrong year would silence every task until that year.
@@ -15,16 +15,16 @@ CORRECTION_MS = 24 * 3600 * 1000
 class Planner:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
+        self._agenda = Agenda(store.tasks)
         self._clock = clock
         self._zone_stamp = store.database.recall("zone")
         self._last_seen: int | None = None
-        self.disabled_scripts: set[str] = set()
 
     def is_active(self, task: Task) -> bool:
-        return task.enabled and task.script_id not in self.disabled_scripts
+        return task.enabled and not self._store.scripts.is_disabled(task.script_id)
 
-    def slot_after(self, task: Task, time: int) -> int:
-        return next_slot(crontab.parse(task.crontab), self._clock.zone_named(task.timezone), time)
+    def slot_after(self, task: Task, time: int) -> int | None:
+        return read_schedule(task.crontab).slot_after(time, self._clock.zone_named(task.timezone))
 
     def plan(self, record: Record, now: int) -> None:
         task, ledger = record.task, record.ledger
@@ -51,4 +51,4 @@ class Planner:
             # A slot that is already due is owed, whatever the clock says next.
             if record.task.nextruntime is not None and record.task.nextruntime > now:
                 self.plan(record, now)
-                self._store.tasks.save_progress(record)
+                self._agenda.save_progress(record)

@@ -13,7 +13,8 @@ from typing import Protocol
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Outcome, Run, Task, Trigger, Usage
 from catcron.store.tables import Store
-from catcron.store.tasks import GRACE_MS, Record, Waiting
+from catcron.store.tasks import Record, Waiting
+from catcron.tasks.agenda import GRACE_MS, Agenda, expires_at
 from catcron.tasks.clock import Clock
 from catcron.tasks.history import History, new_run
 from catcron.tasks.listeners import Finish, Listeners, Page, Stop
@@ -53,6 +54,7 @@ class Scheduler:
         self.listeners = Listeners()
         self.history = History(store)
         self._store = store
+        self._agenda = Agenda(store.tasks)
         self._clock = clock
         self._agent = agent
         self._wake = wake
@@ -85,26 +87,26 @@ class Scheduler:
             for record in self._store.tasks.due(now, BATCH):
                 self._expire(record, now)
                 self._claim_slot(record, now)
-                self._store.tasks.save_progress(record)
+                self._agenda.save_progress(record)
             self._offer_waiting(now)
-        self.listeners.worth_trying.clear()
+        self.listeners.all_were_tried()
         return self._time_to_spare()
 
     def run_now(self, record: Record) -> None:
-        if record.task.script_id in self.planner.disabled_scripts:
+        if self._store.scripts.is_disabled(record.task.script_id):
             raise CatcronError("conflict", "the task's script is disabled")
         now = self._clock.now()
         with self._starting_runs():
             self._expire(record, now)
             self._request_run(record, now, slot=None)
-            self._store.tasks.save_progress(record)
+            self._agenda.save_progress(record)
 
     def cancel(self, record: Record) -> bool:
         """End the task's open run, and say whether it had one."""
         if record.ledger.waiting:
             with self._store.transaction():
                 self.history.drop_waiting(record, "skipped", "cancelled", self._clock.now())
-                self._store.tasks.save_progress(record)
+                self._agenda.save_progress(record)
             return True
         return self.abort(record.task.id, Outcome("error", "cancelled", excused=True))
 
@@ -131,7 +133,7 @@ class Scheduler:
                 # Read afresh: what was done to the task during the run stands.
                 if record := self._store.tasks.get(active.task.id):
                     self._record_end(record, active, outcome, now)
-                    self._store.tasks.save_progress(record)
+                    self._agenda.save_progress(record)
         for active, outcome in self._ended.items():
             self._release(active)
             if active.page and outcome.status == "notDelivered":
@@ -147,7 +149,7 @@ class Scheduler:
         if not task.catch_up and now - slot > GRACE_MS:
             self.history.pass_over(new_run(task, now, slot), "missed", TOO_LATE, now)
             slot = self.planner.slot_after(task, now - GRACE_MS - 1)
-        if slot <= now:
+        if slot is not None and slot <= now:
             self._request_run(record, now, slot)
         record.ledger.served_until = now
         self.planner.plan(record, now)
@@ -167,8 +169,8 @@ class Scheduler:
             self._store.runs.save(waiting.run)
 
     def _expire(self, record: Record, now: int) -> None:
-        waiting, expires_at = record.ledger.waiting, record.expires_at
-        if waiting and expires_at is not None and expires_at <= now:
+        waiting, expiry = record.ledger.waiting, expires_at(record)
+        if waiting and expiry is not None and expiry <= now:
             self.history.drop_waiting(record, "missed", TOO_LATE, now)
             # A later slot that collapsed into the run may still be in time.
             if waiting.latest_slot and now - waiting.latest_slot <= GRACE_MS:
@@ -179,7 +181,7 @@ class Scheduler:
             self._resume(queued[0], now)
 
     def _offer_waiting(self, now: int) -> None:
-        for task_id in self.listeners.worth_trying:
+        for task_id in self.listeners.worth_trying():
             record = self.listeners.choose(task_id) and self._store.tasks.get(task_id)
             if record and record.ledger.waiting:
                 self._resume(record, now)
@@ -187,7 +189,7 @@ class Scheduler:
     def _resume(self, record: Record, now: int) -> None:
         self._expire(record, now)
         self._try_to_start(record, now)
-        self._store.tasks.save_progress(record)
+        self._agenda.save_progress(record)
 
     def _try_to_start(self, record: Record, now: int) -> None:
         task, waiting, page = record.task, record.ledger.waiting, None

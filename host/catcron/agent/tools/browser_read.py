@@ -1,8 +1,8 @@
 """Reading a rendered page with the user's logins."""
 
-from catcron.agent.pages import browse_page
-from catcron.agent.text import part
 from catcron.agent.toolbox import Offset, RunContext, Tool
+from catcron.text import part
+from catcron.web.pages import browse_page
 
 
 class BrowserRead(Tool):
@@ -20,6 +20,6 @@ class BrowserRead(Tool):
         return bool(context.job.browser_hosts)
 
     def run(self, context: RunContext) -> str:
-        page = browse_page(context, self.url, self.selector or None, "markdown")
+        page = browse_page(context.web, self.url, self.selector or None, "markdown")
         note = "" if page.is_whole else "\nThe page was too long to read whole: use a selector."
         return part(page.titled(), self.offset, source=page.url) + note

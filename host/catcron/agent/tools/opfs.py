@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from catcron import paths
-from catcron.agent.text import part
 from catcron.agent.toolbox import Offset, RunContext, Tool
 from catcron.protocol.errors import CatcronError, clip
 from catcron.store.workspace import Workspace, tidy_path
+from catcron.system import paths
+from catcron.text import part
 
 
 class Write(Tool):

@@ -1,9 +1,9 @@
 """Reading the skills that the task was given."""
 
-from catcron.agent.skills import Skill
-from catcron.agent.text import part
 from catcron.agent.toolbox import Offset, RunContext, Tool
 from catcron.protocol.errors import CatcronError, clip
+from catcron.skills.parse import Skill
+from catcron.text import part
 
 
 class LoadSkill(Tool):

@@ -1,8 +1,8 @@
 """Reading a page with no login and no JavaScript."""
 
-from catcron.agent.pages import fetch_page
-from catcron.agent.text import part
 from catcron.agent.toolbox import Offset, RunContext, Tool
+from catcron.text import part
+from catcron.web.pages import fetch_page
 
 
 class WebFetch(Tool):
@@ -14,5 +14,5 @@ class WebFetch(Tool):
     offset: Offset = 0
 
     def run(self, context: RunContext) -> str:
-        page = fetch_page(context, self.url, None, "markdown")
+        page = fetch_page(context.web, self.url, None, "markdown")
         return part(page.titled(), self.offset, source=page.url)

@@ -3,11 +3,11 @@
 import httpx2
 import msgspec
 
-from catcron.agent.fetch import Reach, fetch
-from catcron.agent.text import part
 from catcron.agent.toolbox import RunContext, Tool
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.hosts import host_of
+from catcron.text import part
+from catcron.web.fetch import Reach, fetch
+from catcron.web.hosts import host_of
 
 RESULTS = 10
 

@@ -14,7 +14,7 @@ from catcron.cli.output import (
     say_text,
 )
 from catcron.protocol.errors import clip
-from catcron.setup.engine_control import ask
+from catcron.rpc.engine_client import ask
 
 app = typer.Typer()
 

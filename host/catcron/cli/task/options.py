@@ -9,7 +9,7 @@ from catcron.cli.inputs import given, read_text
 from catcron.cli.output import AsJson, print_json, say
 from catcron.cli.task.manage import Reference, next_run, resolve
 from catcron.protocol.tasks import Mode
-from catcron.setup.engine_control import ask
+from catcron.rpc.engine_client import ask
 
 app = typer.Typer()
 

@@ -8,9 +8,9 @@ import typer
 
 from catcron.cli.output import AsJson, note, print_json, say_text
 from catcron.cli.task.manage import Reference
-from catcron.protocol.client import Client
 from catcron.protocol.errors import clip
-from catcron.setup.engine_control import connected
+from catcron.rpc.client import Client
+from catcron.rpc.engine_client import connected
 
 app = typer.Typer()
 

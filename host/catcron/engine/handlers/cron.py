@@ -4,12 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from catcron.engine.call import Call
-from catcron.protocol.messages import Params
+from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Crontab, Label
-from catcron.tasks import crontab
-from catcron.tasks.describe import describe
-from catcron.tasks.slots import next_slot
+from catcron.tasks.clock import Clock
+from catcron.tasks.schedules import read_schedule
 
 _YEAR_3000 = 32_503_680_000_000
 
@@ -26,11 +24,13 @@ class Describe(Params):
     language: Label = "en"
 
 
-def upcoming(call: Call, params: Next) -> list[int]:
-    schedule, zone = crontab.parse(params.crontab), call.engine.clock.zone_named(params.timezone)
-    time = call.engine.clock.now() if params.after is None else int(params.after)
-    return [time := next_slot(schedule, zone, time) for _ in range(params.count)]
+def upcoming(params: Next, clock: Clock) -> list[int]:
+    schedule, zone = read_schedule(params.crontab), clock.zone_named(params.timezone)
+    time, slots = clock.now() if params.after is None else int(params.after), list[int]()
+    while len(slots) < params.count and (slot := schedule.slot_after(time, zone)) is not None:
+        slots.append(time := slot)
+    return slots
 
 
-def in_words(call: Call, params: Describe) -> str:
-    return describe(params.crontab, params.language)
+def in_words(params: Describe) -> str:
+    return read_schedule(params.crontab).describe(params.language)

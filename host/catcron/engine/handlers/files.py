@@ -1,22 +1,19 @@
 """`CAT.agent.opfs`. The user may name the script whose folder is meant."""
 
-import asyncio
 import base64
 import binascii
 import mimetypes
 import re
-from collections.abc import Callable
-from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 from urllib.parse import unquote_to_bytes
 
-from catcron import paths
-from catcron.engine.call import Call
+from catcron.engine.changes import Changes
+from catcron.engine.folders import Folders
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.messages import Params
-from catcron.store.workspace import Entry, Workspace, tidy_path
-
-T = TypeVar("T")
+from catcron.protocol.structs import Data, Params
+from catcron.scripts.registry import Registry
+from catcron.store.workspace import Entry, tidy_path
+from catcron.tasks.catalog import Caller
 
 _DATA_URL = re.compile(r"data:(?:[\w.+-]+/[\w.+-]+)?(?:;[\w-]+=[^;,]*)*(?P<base64>;base64)?,")
 
@@ -42,41 +39,65 @@ class Read(AtPath):
     format: Literal["text", "blob"] = "text"
 
 
-async def write(call: Call, params: Write) -> object:
-    data = _as_bytes(params.content)
-    await _in_workspace(call, params, lambda workspace: workspace.write(params.path, data))
-    call.engine.announce_change()
-    return {"path": tidy_path(params.path), "size": len(data)}
+class SavedFile(Data):
+    path: str
+    size: int
 
 
-async def read(call: Call, params: Read) -> object:
-    data = await _in_workspace(call, params, lambda workspace: workspace.read(params.path))
-    file = {"path": tidy_path(params.path), "size": len(data)}
+class TextFile(SavedFile):
+    content: str
+
+
+class BinaryFile(SavedFile):
+    data: bytes
+    mime_type: str
+
+
+class Deletion(Data):
+    success: bool
+
+
+async def write(
+    params: Write, caller: Caller, registry: Registry, folders: Folders, changes: Changes
+) -> SavedFile:
+    data, owner = _as_bytes(params.content), _owner(params, caller, registry)
+    await folders.use(owner, lambda folder: folder.write(params.path, data))
+    changes.announce()
+    return SavedFile(tidy_path(params.path), len(data))
+
+
+async def read(
+    params: Read, caller: Caller, registry: Registry, folders: Folders
+) -> TextFile | BinaryFile:
+    owner = _owner(params, caller, registry)
+    data = await folders.use(owner, lambda folder: folder.read(params.path))
     if params.format == "text":
-        return {**file, "content": data.decode(errors="replace")}
+        return TextFile(tidy_path(params.path), len(data), data.decode(errors="replace"))
     mime_type = mimetypes.guess_type(f"/{params.path}")[0] or "application/octet-stream"
-    return {**file, "data": data, "mimeType": mime_type}
+    return BinaryFile(tidy_path(params.path), len(data), data, mime_type)
 
 
-async def list_folder(call: Call, params: Listing) -> list[Entry]:
-    return await _in_workspace(call, params, lambda workspace: workspace.entries(params.path))
+async def list_folder(
+    params: Listing, caller: Caller, registry: Registry, folders: Folders
+) -> list[Entry]:
+    owner = _owner(params, caller, registry)
+    return await folders.use(owner, lambda folder: folder.entries(params.path))
 
 
-async def delete(call: Call, params: AtPath) -> object:
-    await _in_workspace(call, params, lambda workspace: workspace.delete(params.path))
-    call.engine.announce_change()
-    return {"success": True}
+async def delete(
+    params: AtPath, caller: Caller, registry: Registry, folders: Folders, changes: Changes
+) -> Deletion:
+    await folders.use(_owner(params, caller, registry), lambda folder: folder.delete(params.path))
+    changes.announce()
+    return Deletion(success=True)
 
 
-async def _in_workspace(call: Call, params: InFolder, work: Callable[[Workspace], T]) -> T:
-    owner = call.caller.script_id
-    if params.script_id is not None:
-        if call.script:
-            raise CatcronError("forbidden", "scriptId: a script has only its own folder")
-        owner = call.engine.registry.require(params.script_id).id
-    quota = call.engine.settings.current().workspace_quota_mb
-    workspace = Workspace(Path(paths.workspace_folder(owner)), quota)
-    return await asyncio.wrap_future(call.engine.file_thread.submit(work, workspace))
+def _owner(params: InFolder, caller: Caller, registry: Registry) -> str | None:
+    if params.script_id is None:
+        return caller.script_id
+    if caller.script_id:
+        raise CatcronError("forbidden", "scriptId: a script has only its own folder")
+    return registry.require(params.script_id).id
 
 
 def _as_bytes(content: str) -> bytes:

@@ -7,14 +7,18 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from catcron.engine.call import Call, Nothing
-from catcron.engine.session import Session
-from catcron.protocol.browser import HttpResponse
+from catcron.engine.browser.browsers import Browser, Browsers
+from catcron.engine.browser.context import Context
+from catcron.engine.browser.contexts import Contexts
+from catcron.protocol.browser import HttpFetch, HttpResponse, Notice, ValueChanged
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.hosts import host_of
-from catcron.protocol.messages import Params, decode
-from catcron.protocol.tasks import Notice, Url
+from catcron.protocol.scripts import Script
+from catcron.protocol.structs import Params
+from catcron.protocol.tasks import Url
 from catcron.scripts import grants
+from catcron.store.notices import NoticeTable
+from catcron.store.scripts import ScriptTable
+from catcron.web.hosts import host_of
 
 MAX_RESPONSE_BYTES = 16 * 1024 * 1024
 
@@ -47,55 +51,55 @@ class Request(Params):
     anonymous: bool = False
 
 
-def values(call: Call, params: Nothing) -> dict[str, str]:
-    return call.engine.store.scripts.values(call.own_script.id)
+def values(script: Script, table: ScriptTable) -> dict[str, str]:
+    return table.values(script.id)
 
 
-def set_value(call: Call, params: Value) -> None:
-    _change_value(call, params.name, params.value)
+def set_value(
+    params: Value, script: Script, writer: Context, table: ScriptTable, contexts: Contexts
+) -> None:
+    table.set_value(script.id, params.name, params.value)
+    _tell_other_pages(script, writer, contexts, params.name, params.value)
 
 
-def delete_value(call: Call, params: ByName) -> None:
-    _change_value(call, params.name, None)
+def delete_value(
+    params: ByName, script: Script, writer: Context, table: ScriptTable, contexts: Contexts
+) -> None:
+    table.set_value(script.id, params.name, None)
+    _tell_other_pages(script, writer, contexts, params.name, None)
 
 
-def write_log(call: Call, params: Line) -> None:
-    log.info("script %r: %r", clip(call.own_script.name), clip(params.message, 2000))
+def write_log(params: Line, script: Script) -> None:
+    log.info("script %r: %r", clip(script.name), clip(params.message, 2000))
 
 
-def notify(call: Call, params: Notification) -> None:
-    script = call.own_script
-    notice = Notice(params.title or script.name, params.message, script_id=script.id)
-    call.engine.store.notices.add(notice)
+def notify(params: Notification, script: Script, notices: NoticeTable) -> None:
+    notices.add(Notice(params.title or script.name, params.message, script_id=script.id))
 
 
-def request(call: Call, params: Request) -> Coroutine[Any, Any, HttpResponse]:
-    script, page_url = call.own_script, call.context.url
-
+def request(
+    params: Request, script: Script, context: Context, browsers: Browsers
+) -> Coroutine[Any, Any, HttpResponse]:
     def check(url: str) -> None:
-        if not grants.may_request(script, url, page_url):
+        if not grants.may_request(script, url, context.where.url):
             raise CatcronError("forbidden", f"url: the script has no // @connect {host_of(url)}")
 
-    async def fetch(browser: Session) -> HttpResponse:
-        bounded = msgspec.to_builtins(params) | {"maxBytes": MAX_RESPONSE_BYTES}
-        reply = await browser.request("http.fetch", bounded, params.timeout / 1000 + 5)
-        response = decode(reply, HttpResponse)
+    async def fetch(browser: Browser) -> HttpResponse:
+        bounded = HttpFetch(**msgspec.structs.asdict(params), max_bytes=MAX_RESPONSE_BYTES)
+        response = await browser.connection.ask(bounded, params.timeout / 1000 + 5)
         check(response.final_url)
         return response
 
     check(params.url)
-    return fetch(call.engine.browsers.choose(call.session))
+    return fetch(browsers.choose(context.connection))
 
 
-def _change_value(call: Call, name: str, value: str | None) -> None:
-    """Store it, and tell the script's pages, which each hold a copy to read without waiting."""
-    script = call.own_script
-    call.engine.store.scripts.set_value(script.id, name, value)
+def _tell_other_pages(
+    script: Script, writer: Context, contexts: Contexts, name: str, value: str | None
+) -> None:
+    """Each holds a copy of the values, to read without waiting."""
     if set(script.grants).isdisjoint(grants.READS_VALUES):
         return
-    for browser in call.engine.browsers.attached:
-        for context in browser.contexts():
-            is_writer = browser is call.session and context.name == call.page_name
-            if context.script_id == script.id and not is_writer:
-                change = {"context": context.name, "name": name, "value": value}
-                browser.notify("gm.valueChanged", change)
+    for context in contexts.in_browsers(script.id):
+        if context is not writer:
+            context.connection.notify(ValueChanged(context.name, name, value))

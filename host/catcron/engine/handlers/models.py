@@ -3,20 +3,20 @@
 from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Raw
+from msgspec import Meta
 
-from catcron.engine.call import ById, Call, Nothing
-from catcron.engine.workers import run_job
+from catcron.engine.runs.pool import Workers
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.messages import Params
-from catcron.protocol.settings import Address, Model, ModelId
+from catcron.protocol.jobs import FindKey, RemoveKey, SetKey
+from catcron.protocol.settings import Address, KeyPlace, KeyStatus, Model, ModelId
+from catcron.protocol.structs import ById, Data, Params
 from catcron.protocol.tasks import Count, Label
-from catcron.protocol.work import KeyJob
+from catcron.store.settings import SettingsFile
 
 KEYRING_SECONDS = 30
 
 
-class NewModel(Params, omit_defaults=True):
+class ModelEntry(Params, omit_defaults=True):
     id: ModelId
     name: Label
     base_url: Address | None = None
@@ -32,50 +32,49 @@ class NewKey(ForModel):
     key: Annotated[str, Meta(max_length=4000)]
 
 
-def list_all(call: Call, params: Nothing) -> object:
-    settings = call.engine.settings.current()
+class Models(Data):
+    default: str
+    models: list[ModelEntry]
+
+
+def list_all(file: SettingsFile) -> Models:
+    settings = file.current()
     models = [
-        NewModel(model_id, **msgspec.structs.asdict(model))
+        ModelEntry(model_id, **msgspec.structs.asdict(model))
         for model_id, model in settings.models.items()
     ]
-    return {"default": settings.default_model, "models": models}
+    return Models(settings.default_model, models)
 
 
-def add(call: Call, params: NewModel) -> None:
+def add(params: ModelEntry, file: SettingsFile) -> None:
     fields = {name: value for name in Model.__struct_fields__ if (value := getattr(params, name))}
-    call.engine.settings.change({("models", params.id): fields})
+    file.change({("models", params.id): fields})
 
 
-def remove(call: Call, params: ById) -> bool:
-    settings = call.engine.settings.current()
+def remove(params: ById, file: SettingsFile) -> bool:
+    settings = file.current()
     if params.id not in settings.models:
         return False
     changes: dict[tuple[str, ...], object] = {("models", params.id): None}
     if settings.default_model == params.id:
         changes["default_model",] = None
-    call.engine.settings.change(changes)
+    file.change(changes)
     return True
 
 
-def set_default(call: Call, params: ById) -> None:
-    if not call.engine.settings.current().knows_model(params.id):
+def set_default(params: ById, file: SettingsFile) -> None:
+    if not file.current().knows_model(params.id):
         raise CatcronError("notFound", f"id: there is no model “{clip(params.id)}”")
-    call.engine.settings.change({("default_model",): params.id})
+    file.change({("default_model",): params.id})
 
 
-async def set_key(call: Call, params: NewKey) -> Raw:
-    return await _with_keyring(call, "key.set", params.model_id, params.key)
+async def set_key(params: NewKey, file: SettingsFile, workers: Workers) -> KeyPlace:
+    return await workers.run(SetKey(file.current(), params.model_id, params.key), KEYRING_SECONDS)
 
 
-async def remove_key(call: Call, params: ForModel) -> Raw:
-    return await _with_keyring(call, "key.remove", params.model_id)
+async def remove_key(params: ForModel, file: SettingsFile, workers: Workers) -> bool:
+    return await workers.run(RemoveKey(file.current(), params.model_id), KEYRING_SECONDS)
 
 
-async def key_status(call: Call, params: ForModel) -> Raw:
-    return await _with_keyring(call, "key.status", params.model_id)
-
-
-async def _with_keyring(call: Call, job: str, model_id: str | None, key: str | None = None) -> Raw:
-    return await run_job(
-        job, KeyJob(call.engine.settings.current(), model_id, key), KEYRING_SECONDS
-    )
+async def key_status(params: ForModel, file: SettingsFile, workers: Workers) -> KeyStatus:
+    return await workers.run(FindKey(file.current(), params.model_id), KEYRING_SECONDS)

@@ -1,21 +1,25 @@
 """Installing and managing userscripts."""
 
-import asyncio
-import shutil
+from collections.abc import Coroutine
+from typing import Any
 
-import msgspec
-
-from catcron import paths
-from catcron.engine.call import ById, Call, Nothing
-from catcron.engine.workers import run_job
+from catcron.engine.browser.browsers import Browsers
+from catcron.engine.browser.contexts import Contexts
+from catcron.engine.connection import Connection
+from catcron.engine.dispatch import Dispatcher, ScriptCall
+from catcron.engine.folders import Folders
+from catcron.engine.runs.pool import Workers
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.messages import Params, decode
-from catcron.protocol.scripts import Header, Script
+from catcron.protocol.jobs import Download
+from catcron.protocol.scripts import InstalledScript, ListedScript, Script
+from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Url
 from catcron.scripts.header import read_header, tidy_source
-from catcron.scripts.registry import script_id
+from catcron.scripts.registry import Registry, script_id
 from catcron.scripts.review import Review, review
-from catcron.store.scripts import Code
+from catcron.store.scripts import Code, ScriptTable
+from catcron.store.tasks import TaskTable
+from catcron.tasks.catalog import Caller
 
 DOWNLOAD_SECONDS = 60
 
@@ -38,83 +42,73 @@ class Report(Params):
     message: str
 
 
-async def review_script(call: Call, params: Candidate) -> Review:
+async def review_script(params: Candidate, registry: Registry, workers: Workers) -> Review:
     """With no source, it is downloaded from the origin."""
     source = params.source
     if source is None:
         if params.origin is None:
             raise CatcronError("invalidParams", "source: give it, or an origin to download it from")
-        source = (await _download([params.origin]))[params.origin]
+        source = (await workers.run(Download([params.origin]), DOWNLOAD_SECONDS))[params.origin]
     header = read_header(source)
-    return review(source, params.origin, header, call.engine.registry.find(script_id(header)))
+    return review(source, params.origin, header, registry.find(script_id(header)))
 
 
-def install(call: Call, params: Install) -> object:
+def install(
+    params: Install, registry: Registry, workers: Workers, browsers: Browsers
+) -> InstalledScript | Coroutine[Any, Any, InstalledScript]:
     header = read_header(params.source)
-    installed = call.engine.registry.find(script_id(header))
-    known = call.engine.store.scripts.code(installed.id).libraries if installed else {}
+    installed = registry.find(script_id(header))
+    known = registry.code(installed).libraries if installed else {}
     libraries = {url: known[url] for url in header.requires if url in known}
     missing = [url for url in header.requires if url not in known]
 
-    async def after_downloads() -> object:
-        return _store(call, params, header, libraries | await _download(missing))
+    def store(downloaded: dict[str, str]) -> InstalledScript:
+        code = Code(tidy_source(params.source), libraries | downloaded)
+        script = registry.install(header, code, params.origin)
+        browsers.send_scripts()
+        return InstalledScript.of(script, token=registry.token(script))
+
+    async def after_downloads() -> InstalledScript:
+        return store(await workers.run(Download(missing), DOWNLOAD_SECONDS))
 
     # At once where possible, so that a request pipelined behind this one finds the script.
-    return after_downloads() if missing else _store(call, params, header, libraries)
+    return after_downloads() if missing else store({})
 
 
-def list_all(call: Call, params: Nothing) -> list[dict[str, object]]:
-    store = call.engine.store
+def list_all(registry: Registry, tasks: TaskTable, table: ScriptTable) -> list[ListedScript]:
     return [
-        _fields(
-            script, tasks=store.tasks.count(script.id), errors=store.scripts.problems(script.id)
-        )
-        for script in call.engine.registry.all()
+        ListedScript.of(script, tasks=tasks.count(script.id), errors=table.problems(script.id))
+        for script in registry.all()
     ]
 
 
-def set_enabled(call: Call, params: Switch) -> None:
-    call.engine.registry.set_enabled(call.engine.registry.require(params.id), params.enabled)
-    call.engine.browsers.send_scripts()
+def set_enabled(params: Switch, registry: Registry, browsers: Browsers) -> None:
+    registry.set_enabled(registry.require(params.id), params.enabled)
+    browsers.send_scripts()
 
 
-def remove(call: Call, params: ById) -> object:
-    script = call.engine.registry.find(params.id)
+def remove(
+    params: ById, registry: Registry, contexts: Contexts, browsers: Browsers, folders: Folders
+) -> bool | Coroutine[Any, Any, bool]:
+    script = registry.find(params.id)
     if script is None:
         return False
-    call.engine.registry.remove(script)
+    registry.remove(script)
     # Its old pages must not hear from a later script that takes the same name.
-    for session in call.engine.sessions:
-        session.close_script(script.id)
-    call.engine.browsers.send_scripts()
-    return _remove_files(call, script)
+    contexts.close_script(script.id)
+    browsers.send_scripts()
+
+    async def remove_files() -> bool:
+        await folders.remove(script.id)
+        return True
+
+    return remove_files()
 
 
-def report(call: Call, params: Report) -> None:
-    if not call.caller.is_outdated:
-        call.engine.registry.report(call.own_script, params.message, call.engine.clock.now())
+def call(params: ScriptCall, connection: Connection, dispatcher: Dispatcher) -> Any:
+    return dispatcher.call_as_script(connection, params)
 
 
-async def _remove_files(call: Call, script: Script) -> bool:
-    """Behind the script's last writes, or a later script of the same name would inherit those."""
-    folder = paths.workspace_folder(script.id)
-    deletion = call.engine.file_thread.submit(shutil.rmtree, folder, ignore_errors=True)
-    await asyncio.shield(asyncio.wrap_future(deletion))
-    return True
-
-
-def _store(call: Call, params: Install, header: Header, libraries: dict[str, str]) -> object:
-    code = Code(tidy_source(params.source), libraries)
-    script = call.engine.registry.install(header, code, params.origin)
-    call.engine.browsers.send_scripts()
-    return _fields(script, token=call.engine.registry.token(script))
-
-
-def _fields(script: Script, **more: object) -> dict[str, object]:
-    fields: dict[str, object] = msgspec.to_builtins(script)
-    del fields["sites"]
-    return {name: value for name, value in (fields | more).items() if value is not None}
-
-
-async def _download(urls: list[str]) -> dict[str, str]:
-    return decode(await run_job("download", urls, DOWNLOAD_SECONDS), dict[str, str])
+def report(params: Report, caller: Caller, script: Script, registry: Registry) -> None:
+    if not caller.is_outdated:
+        registry.report(script, params.message)

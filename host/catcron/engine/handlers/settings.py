@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from catcron.engine.call import Call, Nothing
-from catcron.protocol.messages import Params
+from catcron.protocol.settings import Settings
+from catcron.protocol.structs import Data, Params
+from catcron.store.settings import SettingsFile
 
 
 class Changes(Params):
@@ -11,12 +12,17 @@ class Changes(Params):
     changes: dict[str, Any]
 
 
-def get(call: Call, params: Nothing) -> object:
-    file = call.engine.settings
-    mistake = {"error": error} if (error := file.mistake()) else {}
-    return {"path": str(file.path), "settings": file.current(), **mistake}
+class SettingsState(Data):
+    path: str
+    settings: Settings
+    # The file's mistake. Meanwhile `settings` are its last good contents.
+    error: str | None = None
 
 
-def change(call: Call, params: Changes) -> object:
-    call.engine.settings.change({(key,): value for key, value in params.changes.items()})
-    return get(call, Nothing())
+def get(file: SettingsFile) -> SettingsState:
+    return SettingsState(str(file.path), file.current(), file.mistake())
+
+
+def change(params: Changes, file: SettingsFile) -> SettingsState:
+    file.change({(key,): value for key, value in params.changes.items()})
+    return get(file)

@@ -1,14 +1,17 @@
 """What the extension tells the engine about its browser, pages and tabs."""
 
 from catcron import __version__
-from catcron.engine.call import Call
-from catcron.engine.session import Context
+from catcron.engine.browser.browsers import Browsers
+from catcron.engine.browser.context import Whereabouts
+from catcron.engine.browser.contexts import Contexts
+from catcron.engine.browser.crowding import report_crowded_out
+from catcron.engine.browser.notices import Notices
+from catcron.engine.connection import Connection
 from catcron.protocol.browser import Family
-from catcron.protocol.messages import Params
+from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Label
-from catcron.scripts.sites import may_be_injected
+from catcron.scripts.registry import Registry
 
-CHROMIUM_WORLDS_A_PAGE = 10
 MAX_URL_CHARACTERS = 2000
 
 
@@ -37,50 +40,37 @@ class ByTab(Params):
     tab_id: int
 
 
-def attach(call: Call, params: Attach) -> dict[str, str]:
-    call.session.browser = params.browser
-    call.engine.browsers.attach(call.session)
-    return {"version": __version__}
+class Attached(Data):
+    version: str
 
 
-def note_state(call: Call, params: BrowserState) -> None:
-    call.session.allows_user_scripts = params.user_scripts_allowed
+def attach(
+    params: Attach, connection: Connection, browsers: Browsers, notices: Notices
+) -> Attached:
+    browsers.attach(connection, params.browser)
+    notices.show()
+    return Attached(__version__)
 
 
-def open_context(call: Call, params: Open) -> None:
-    script = call.engine.registry.authenticate(params.token)
-    context = call.session.context(params.context, script.id)
-    context.background, context.tab_id = params.background, params.tab_id
-    context.url, context.document_id = (
-        params.url and params.url[:MAX_URL_CHARACTERS],
-        params.document_id,
-    )
-    if call.session.browser == "chromium" and context.document_id:
-        _report_crowded_out(call, context)
+def note_state(params: BrowserState, connection: Connection, browsers: Browsers) -> None:
+    browsers.note_user_scripts(connection, params.user_scripts_allowed)
 
 
-def close_context(call: Call, params: ByContext) -> None:
-    call.session.close_page(params.context)
+def open_context(
+    params: Open, connection: Connection, registry: Registry, contexts: Contexts, browsers: Browsers
+) -> None:
+    context = contexts.open(connection, params.context, registry.authenticate(params.token).id)
+    url = params.url and params.url[:MAX_URL_CHARACTERS]
+    context.locate(Whereabouts(params.background, url, params.tab_id, params.document_id))
+    browser = browsers.on(connection)
+    if browser and browser.family == "chromium" and params.document_id:
+        report_crowded_out(context, contexts.on(connection), registry)
 
 
-def tab_closed(call: Call, params: ByTab) -> None:
-    call.session.work_tab_ids.discard(params.tab_id)
+def close_context(params: ByContext, connection: Connection, contexts: Contexts) -> None:
+    contexts.close_page(connection, params.context)
 
 
-def _report_crowded_out(call: Call, newcomer: Context) -> None:
-    """A script that gets no world of its own cannot speak, so its absence is worked out here."""
-    present = {
-        context.script_id
-        for context in call.session.contexts()
-        if context.document_id == newcomer.document_id
-    }
-    if len(present) != CHROMIUM_WORLDS_A_PAGE:
-        return
-    for script in call.engine.registry.all():
-        expected = script.enabled and may_be_injected(script.sites, newcomer.url or "")
-        if expected and script.id not in present:
-            message = (
-                f"Not run on {newcomer.url}: the browser lets only {CHROMIUM_WORLDS_A_PAGE} "
-                "scripts run in one page. Disable some, or narrow their @match."
-            )
-            call.engine.registry.report(script, message, call.engine.clock.now())
+def tab_closed(params: ByTab, connection: Connection, browsers: Browsers) -> None:
+    if browser := browsers.on(connection):
+        browser.work_tabs.has_gone(params.tab_id)

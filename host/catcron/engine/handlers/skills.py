@@ -1,10 +1,9 @@
 """Skills. Reading YAML and unpacking archives is a worker's job."""
 
-from msgspec import Raw
-
-from catcron.engine.call import Call, Nothing
-from catcron.engine.workers import run_job
-from catcron.protocol.messages import Params
+from catcron.engine.runs.pool import Workers
+from catcron.protocol.jobs import AddSkill, ListSkills, RemoveSkill
+from catcron.protocol.skills import AddedSkill, SkillEntry
+from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Label
 
 JOB_SECONDS = 60
@@ -19,13 +18,13 @@ class ByName(Params):
     name: Label
 
 
-async def list_all(call: Call, params: Nothing) -> Raw:
-    return await run_job("skill.list", None, JOB_SECONDS)
+async def list_all(workers: Workers) -> list[SkillEntry]:
+    return await workers.run(ListSkills(), JOB_SECONDS)
 
 
-async def add(call: Call, params: FromPath) -> Raw:
-    return await run_job("skill.add", params.path, JOB_SECONDS)
+async def add(params: FromPath, workers: Workers) -> AddedSkill:
+    return await workers.run(AddSkill(params.path), JOB_SECONDS)
 
 
-async def remove(call: Call, params: ByName) -> Raw:
-    return await run_job("skill.remove", params.name, JOB_SECONDS)
+async def remove(params: ByName, workers: Workers) -> bool:
+    return await workers.run(RemoveSkill(params.name), JOB_SECONDS)

@@ -2,13 +2,21 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta, Raw
+from msgspec import Meta
 
-from catcron.engine.call import ById, Call, Nothing
-from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.messages import Params
+from catcron.engine.browser.context import Context
+from catcron.engine.ticker import Ticker
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.structs import ById, Encoded, Params
 from catcron.protocol.tasks import Label, Run, Task
 from catcron.scripts import grants
+from catcron.scripts.registry import Registry
+from catcron.store.runs import RunTable
+from catcron.store.tasks import TaskTable
+from catcron.tasks.catalog import Caller, Catalog
+from catcron.tasks.listeners import Listeners
+from catcron.tasks.manual_runs import ManualRuns
+from catcron.tasks.scheduler import Scheduler
 
 
 class Update(ById):
@@ -27,64 +35,64 @@ class Reference(Params):
     reference: Label
 
 
-def create(call: Call, params: dict[str, Any]) -> Task:
-    return call.engine.catalog.create(call.caller, params)
+def create(params: dict[str, Any], caller: Caller, catalog: Catalog) -> Task:
+    return catalog.create(caller, params)
 
 
-def list_all(call: Call, params: Nothing) -> Raw:
-    return call.engine.store.tasks.listing(call.caller.script_id)
+def list_all(caller: Caller, tasks: TaskTable) -> Encoded[list[Task]]:
+    return tasks.listing(caller.script_id)
 
 
-def get(call: Call, params: ById) -> Task | None:
-    record = call.engine.catalog.find(call.caller, params.id)
+def get(params: ById, caller: Caller, catalog: Catalog) -> Task | None:
+    record = catalog.find(caller, params.id)
     return record.task if record else None
 
 
-def update(call: Call, params: Update) -> Task:
-    return call.engine.catalog.update(call.caller, params.id, params.changes)
+def update(params: Update, caller: Caller, catalog: Catalog) -> Task:
+    return catalog.update(caller, params.id, params.changes)
 
 
-def remove(call: Call, params: ById) -> bool:
-    return call.engine.catalog.remove(call.caller, params.id)
+def remove(params: ById, caller: Caller, catalog: Catalog) -> bool:
+    return catalog.remove(caller, params.id)
 
 
-def run_now(call: Call, params: ById) -> None:
-    record = call.engine.catalog.require(call.caller, params.id)
-    if call.script and record.task.mode == "internal":
-        call.engine.manual_runs.admit(call.script.id)
-    call.engine.scheduler.run_now(record)
+def run_now(
+    params: ById, caller: Caller, catalog: Catalog, manual_runs: ManualRuns, scheduler: Scheduler
+) -> None:
+    record = catalog.require(caller, params.id)
+    if caller.script_id and record.task.mode == "internal":
+        manual_runs.admit(caller.script_id)
+    scheduler.run_now(record)
 
 
-def cancel(call: Call, params: ById) -> bool:
-    return call.engine.scheduler.cancel(call.engine.catalog.require(call.caller, params.id))
+def cancel(params: ById, caller: Caller, catalog: Catalog, scheduler: Scheduler) -> bool:
+    return scheduler.cancel(catalog.require(caller, params.id))
 
 
-def list_runs(call: Call, params: ListRuns) -> list[Run]:
-    call.engine.catalog.require(call.caller, params.id)
-    return call.engine.store.runs.newest(params.id, 50 if params.limit is None else params.limit)
+def list_runs(params: ListRuns, caller: Caller, catalog: Catalog, runs: RunTable) -> list[Run]:
+    catalog.require(caller, params.id)
+    return runs.newest(params.id, 50 if params.limit is None else params.limit)
 
 
-def add_listener(call: Call, params: ById) -> int:
-    if call.engine.catalog.require(call.caller, params.id).task.mode != "event":
+def add_listener(
+    params: ById,
+    caller: Caller,
+    context: Context,
+    catalog: Catalog,
+    registry: Registry,
+    listeners: Listeners,
+    ticker: Ticker,
+) -> int:
+    if catalog.require(caller, params.id).task.mode != "event":
         raise CatcronError("invalidParams", "id: only a task whose mode is event has listeners")
-    context = call.context
-    context.one_run_at_a_time = call.script is not None and grants.DOM in call.script.grants
-    call.engine.ticker.wake()
-    return call.engine.scheduler.listeners.add(context, params.id)
+    script = registry.find(caller.script_id)
+    ticker.wake()
+    return listeners.add(context, params.id, script is not None and grants.DOM in script.grants)
 
 
-def remove_listener(call: Call, params: ByListener) -> None:
-    call.engine.scheduler.listeners.remove(call.context, params.listener_id)
+def remove_listener(params: ByListener, context: Context, listeners: Listeners) -> None:
+    listeners.remove(context, params.listener_id)
 
 
-def resolve(call: Call, params: Reference) -> Task:
-    """The one task that a person means by an id, the start of one, or a name."""
-    tasks, shown = call.engine.store.tasks, clip(params.reference)
-    exact = tasks.get(params.reference)
-    records = [exact] if exact else tasks.called(params.reference)
-    if not records:
-        raise CatcronError("notFound", f"no task has the name or id “{shown}”")
-    if len(records) > 1:
-        ids = ", ".join(record.task.id for record in records)
-        raise CatcronError("conflict", f"“{shown}” could be any of these tasks: {ids}")
-    return records[0].task
+def resolve(params: Reference, catalog: Catalog) -> Task:
+    return catalog.resolve(params.reference)

@@ -13,7 +13,8 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from catcron.protocol.tasks import Trigger
-from catcron.setup import engine_control, extension, registration
+from catcron.rpc import engine_client
+from catcron.setup import extension, registration
 from catcron.setup.browsers import known_browsers
 from catcron.setup.demo.page_server import serve_page
 from catcron.setup.installation import SetupError
@@ -50,7 +51,7 @@ def has_display() -> bool:
 
 def page_runs(command: str, folder: Path) -> Generator[Trigger, None, None]:
     """Each trigger that the page's listener has handled, until the user closes the browser."""
-    engine_control.ask("script.install", {"source": SCRIPT.read_text("utf-8")})
+    engine_client.ask("script.install", {"source": SCRIPT.read_text("utf-8")})
     handled: queue.Queue[Trigger] = queue.Queue()
     with serve_page(handled) as url, _launch(command, folder, url) as browser:
         deadline: float | None = time.monotonic() + PATIENCE_SECONDS

@@ -2,16 +2,13 @@
 
 from collections.abc import Generator
 
-from catcron.protocol import messages
-from catcron.protocol.messages import Data
+from catcron.protocol.browser import Fire
+from catcron.protocol.structs import decode
 from catcron.protocol.tasks import Trigger
+from catcron.rpc import messages
 from catcron.setup.host_process import start_host
 
 _TASK = {"name": "Every two seconds", "crontab": "*/2 * * * * *", "mode": "event"}
-
-
-class _Delivery(Data):
-    trigger: Trigger
 
 
 def stdio_runs() -> Generator[Trigger, None, None]:
@@ -22,4 +19,4 @@ def stdio_runs() -> Generator[Trigger, None, None]:
             request = host.client.receive()
             if request.method == "task.trigger" and isinstance(request.id, int | str):
                 host.client.send(messages.result(request.id, None))
-                yield messages.decode(request.params, _Delivery).trigger
+                yield decode(request.params, Fire).trigger

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.messages import decode
+from catcron.protocol.structs import decode
 from catcron.protocol.tasks import Trigger
 
 

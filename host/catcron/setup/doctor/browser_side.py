@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from catcron import link, paths
 from catcron.protocol.browser import Family
 from catcron.protocol.errors import CatcronError, clip
 from catcron.setup import extension, registration
@@ -18,6 +17,7 @@ from catcron.setup.doctor.finding import Finding
 from catcron.setup.host_process import start_host
 from catcron.setup.installation import executable
 from catcron.setup.registration import Place
+from catcron.system import link, paths
 
 # The host gives up on the engine first, and then says why.
 PROBE_SECONDS = link.START_SECONDS + 5

@@ -4,16 +4,18 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from catcron import __version__, paths
-from catcron.agent.endpoints import ANTHROPIC
-from catcron.protocol.client import Client
+from catcron import __version__
+from catcron.models.endpoints import ANTHROPIC
 from catcron.protocol.errors import CatcronError
+from catcron.rpc import engine_client
+from catcron.rpc.client import Client
 from catcron.setup import engine_control, service
 from catcron.setup.doctor.finding import Finding
+from catcron.system import paths
 
 
 def check_engine() -> Iterator[Finding]:
-    with engine_control.connected() as engine:
+    with engine_client.connected() as engine:
         hello = engine.call("hello")
         yield _check_build(hello)
         yield _check_service(hello)

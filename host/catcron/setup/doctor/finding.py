@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from catcron.protocol.messages import Data
+from catcron.protocol.structs import Data
 
 
 class Finding(Data):

@@ -1,0 +1,543 @@
+// Generated from the host's types by `python -m tests.support.declarations`. Do not edit.
+
+declare namespace Host {
+  interface Watch {
+    url: string;
+    selector?: string;
+  }
+
+  interface Options {
+    name: string;
+    crontab: string;
+    mode: "internal" | "event";
+    enabled: boolean;
+    notify: boolean;
+    /** With false, a slot over 60 s late is recorded as missed. */
+    catchUp: boolean;
+    timeoutSeconds: number;
+    /** A later `create` with this key updates the task instead of adding one. */
+    key?: string;
+    /** An IANA name. By default the machine's zone, followed when it changes. */
+    timezone?: string;
+    prompt?: string;
+    modelId?: string;
+    skills?: string[] | "auto";
+    /** The most tool calls in one run. */
+    maxIterations?: number;
+    dailyTokenLimit?: number;
+    /** The model is called only when this text has changed. */
+    watch?: Watch;
+  }
+
+  interface Task extends Options {
+    id: string;
+    createtime: number;
+    updatetime: number;
+    scriptId?: string;
+    nextruntime?: number;
+    lastruntime?: number;
+    lastRunStatus?: "success" | "error";
+    lastRunError?: string;
+    conversationId?: string;
+    /** Why catcron itself paused the task. */
+    pausedReason?: string;
+  }
+
+  interface Usage {
+    inputTokens: number;
+    outputTokens: number;
+    cacheCreationInputTokens: number;
+    cacheReadInputTokens: number;
+  }
+
+  interface Run {
+    id: string;
+    taskId: string;
+    status: "waiting" | "running" | "success" | "error" | "skipped" | "missed";
+    /** Absent for `runNow`. */
+    scheduledAt?: number;
+    starttime?: number;
+    endtime?: number;
+    /** Also the reason for a skip. */
+    error?: string;
+    result?: string;
+    conversationId?: string;
+    usage?: Usage;
+  }
+
+  interface Row {
+    task: Task;
+    schedule: string;
+    /** Newest first. */
+    recent: ("waiting" | "running" | "success" | "error" | "skipped" | "missed")[];
+    tokensToday: number;
+    scriptName?: string;
+    scriptDisabled?: boolean;
+    /** Of the run that has not ended, if there is one. */
+    openStatus?: "waiting" | "running" | "success" | "error" | "skipped" | "missed";
+  }
+
+  interface Table {
+    total: number;
+    rows: Row[];
+    totalToday: number;
+    dailyTokenLimit: number;
+  }
+
+  interface Selection {
+    total: number;
+    tasks: Task[];
+  }
+
+  interface Summary {
+    upcoming: Selection;
+    failing: Selection;
+    waiting: Selection;
+  }
+
+  interface RunDetail {
+    run: Run;
+    transcript: any[];
+    resultHtml?: string;
+  }
+
+  interface DayUsage {
+    day: string;
+    taskId: string;
+    name: string;
+    total: number;
+    usage: Usage;
+  }
+
+  interface DayTotal {
+    day: string;
+    total: number;
+  }
+
+  interface UsageReport {
+    today: string;
+    totalToday: number;
+    dailyTokenLimit: number;
+    rows: DayUsage[];
+    days: DayTotal[];
+  }
+
+  interface EngineStatus {
+    home: string;
+    tasks: number;
+    scripts: number;
+    running: number;
+    browsers: ("chromium" | "firefox")[];
+    userScriptsOff: ("chromium" | "firefox")[];
+    settingsError?: string;
+    schedulerError?: string;
+  }
+
+  interface Declared {
+    name: string;
+    namespace: string;
+    version: string;
+    description: string;
+    names: Record<string, string>;
+    descriptions: Record<string, string>;
+    matches: string[];
+    excludes: string[];
+    runAt: "document_start" | "document_end" | "document_idle";
+    noframes: boolean;
+    background: boolean;
+    grants: string[];
+    connects: string[];
+    requires: string[];
+    warnings: string[];
+  }
+
+  interface Sites {
+    patterns: string[];
+    include: string[];
+    exclude: string[];
+  }
+
+  interface Header extends Declared {
+    sites: Sites;
+    crontab: string | null;
+  }
+
+  interface Script extends Header {
+    id: string;
+    /** A digest of the source: it changes with every edit, whatever `@version` says. */
+    revision: string;
+    origin: string | null;
+    enabled: boolean;
+  }
+
+  interface Escalation {
+    grants: string[];
+    matches: string[];
+    connects: string[];
+    liftedExcludes: string[];
+    background: boolean;
+    otherOrigin: boolean;
+  }
+
+  interface Review {
+    source: string;
+    origin: string | null;
+    header: Header;
+    installed: Script | null;
+    /** Present when the user should confirm an update. */
+    escalation: Escalation | null;
+  }
+
+  interface ShownScript extends Declared {
+    id: string;
+    revision: string;
+    enabled: boolean;
+    origin?: string;
+    crontab?: string;
+  }
+
+  interface InstalledScript extends ShownScript {
+    token: string;
+  }
+
+  interface Problem {
+    time: number;
+    message: string;
+  }
+
+  interface ListedScript extends ShownScript {
+    tasks: number;
+    errors: Problem[];
+  }
+
+  interface Attached {
+    version: string;
+  }
+
+  interface Visit {
+    tabId: number;
+    url: string;
+    title: string;
+  }
+
+  interface PageHtml {
+    title: string;
+    url: string;
+    html: string;
+    truncated: boolean;
+    totalLength: number;
+  }
+
+  interface FoundElement {
+    selector: string;
+    tag: string;
+    text: string;
+    visible: boolean;
+  }
+
+  interface Sighting {
+    found: boolean;
+    element?: FoundElement;
+  }
+
+  interface Tab extends Visit {
+    active: boolean;
+    windowId: number;
+    discarded: boolean;
+  }
+
+  interface SavedFile {
+    path: string;
+    size: number;
+  }
+
+  interface TextFile extends SavedFile {
+    content: string;
+  }
+
+  interface BinaryFile extends SavedFile {
+    data: string;
+    mimeType: string;
+  }
+
+  interface Entry {
+    name: string;
+    type: "file" | "directory";
+    size: number;
+  }
+
+  interface Deletion {
+    success: boolean;
+  }
+
+  interface HttpResponse {
+    status: number;
+    statusText: string;
+    finalUrl: string;
+    responseHeaders: string;
+    /** Base64, which only the script decodes. */
+    body: string;
+  }
+
+  interface Model {
+    name: string;
+    base_url?: string;
+    searxng_url?: string;
+    max_tokens?: number;
+  }
+
+  interface Settings {
+    daily_token_limit: number;
+    task_daily_token_limit: number;
+    max_parallel_runs: number;
+    web_search_max_uses: number;
+    workspace_quota_mb: number;
+    allow_private_hosts: string[];
+    default_model: string;
+    models: Record<string, Model>;
+  }
+
+  interface SettingsState {
+    path: string;
+    settings: Settings;
+    /** The file's mistake. Meanwhile `settings` are its last good contents. */
+    error?: string;
+  }
+
+  interface ModelEntry {
+    id: string;
+    name: string;
+    baseUrl?: string;
+    searxngUrl?: string;
+    maxTokens?: number;
+  }
+
+  interface Models {
+    default: string;
+    models: ModelEntry[];
+  }
+
+  interface KeyPlace {
+    /** The only address that the key will be sent to. */
+    address: string;
+  }
+
+  interface KeyStatus {
+    source: "keyring" | "environment" | "none";
+    model: string;
+    address: string;
+    needsKey: boolean;
+    error?: string;
+  }
+
+  interface SkillEntry {
+    name: string;
+    description: string;
+    builtIn: boolean;
+  }
+
+  interface AddedSkill {
+    name: string;
+    description: string;
+    warnings: string[];
+  }
+
+  interface SavedScript {
+    source: string;
+    enabled: boolean;
+    origin?: string;
+    libraries?: Record<string, string>;
+  }
+
+  interface SavedTask {
+    task: Task;
+    /** With these, the script's next `create` finds this task and makes no second one. */
+    fingerprint?: string;
+    askedBy?: string;
+    superseded?: boolean;
+  }
+
+  interface Archive {
+    format: number;
+    scripts: SavedScript[];
+    tasks: SavedTask[];
+  }
+
+  interface Imported {
+    scripts: number;
+    tasks: number;
+    alreadyHere: number;
+  }
+
+  interface Hello {
+    protocol: number;
+    version: string;
+    pid: number;
+    build: string;
+    persistent: boolean;
+  }
+
+  interface Changed {
+  }
+
+  interface ValueChanged {
+    context: string | null;
+    name: string;
+    value: string | null;
+  }
+
+  interface HttpFetch {
+    url: string;
+    method: string;
+    headers: Record<string, string>;
+    body: string | null;
+    timeout: number;
+    anonymous: boolean;
+    maxBytes: number;
+  }
+
+  interface Notice {
+    title: string;
+    message: string;
+    taskId?: string;
+    runId?: string;
+    scriptId?: string;
+  }
+
+  interface Injection {
+    script: Script;
+    token: string;
+    code: string;
+    crontabTaskId: string | null;
+  }
+
+  interface SyncScripts {
+    scripts: Injection[];
+  }
+
+  interface CloseTab {
+    tabId: number;
+  }
+
+  interface ListTabs {
+  }
+
+  interface NavigateTab {
+    tabId: number;
+    url: string;
+    waitUntil: boolean;
+    timeout: number;
+  }
+
+  interface OpenTab {
+    hosts: string[] | null;
+  }
+
+  interface ReadTab {
+    tabId: number;
+    selector: string | null;
+    maxLength: number;
+    removeTags: string[];
+  }
+
+  interface WaitInTab {
+    tabId: number;
+    selector: string;
+    timeout: number;
+    /** Also wait until the element's text holds still. */
+    settle?: boolean;
+  }
+
+  interface Trigger {
+    taskId: string;
+    name: string;
+    crontab: string;
+    triggeredAt: number;
+    scheduledAt?: number;
+  }
+
+  interface Fire {
+    /** Absent for the listeners of the connection itself. */
+    context?: string;
+    listenerIds: number[];
+    trigger: Trigger;
+  }
+
+  interface Methods {
+    "task.create": { params: Record<string, any>; result: Task };
+    "task.list": { params: Record<string, never>; result: Task[] };
+    "task.get": { params: { id: string }; result: Task | null };
+    "task.update": { params: { id: string; changes: Record<string, any> }; result: Task };
+    "task.remove": { params: { id: string }; result: boolean };
+    "task.runNow": { params: { id: string }; result: null };
+    "task.listRuns": { params: { id: string; limit?: number | null }; result: Run[] };
+    "task.addListener": { params: { id: string }; result: number };
+    "task.removeListener": { params: { listenerId: number }; result: null };
+    "task.cancel": { params: { id: string }; result: boolean };
+    "task.resolve": { params: { reference: string }; result: Task };
+    "task.table": { params: { search?: string; offset?: number; limit?: number; language?: string; group?: "all" | "failing" | "waiting" | "paused"; taskId?: string | null }; result: Table };
+    "task.summary": { params: Record<string, never>; result: Summary };
+    "run.get": { params: { id: string }; result: RunDetail };
+    "usage.list": { params: { days?: number; taskId?: string | null }; result: UsageReport };
+    "changes.watch": { params: Record<string, never>; result: null };
+    "engine.status": { params: Record<string, never>; result: EngineStatus };
+    "cron.next": { params: { crontab: string; timezone?: string | null; after?: number | null; count?: number }; result: number[] };
+    "cron.describe": { params: { crontab: string; language?: string }; result: string };
+    "script.review": { params: { source?: string | null; origin?: string | null }; result: Review };
+    "script.install": { params: { source: string; origin?: string | null }; result: InstalledScript };
+    "script.list": { params: Record<string, never>; result: ListedScript[] };
+    "script.setEnabled": { params: { id: string; enabled: boolean }; result: null };
+    "script.remove": { params: { id: string }; result: boolean };
+    "script.call": { params: { token: string; method: string; context?: string; params?: any; revision?: string | null }; result: any };
+    "script.report": { params: { message: string }; result: null };
+    "browser.attach": { params: { browser?: "chromium" | "firefox" }; result: Attached };
+    "browser.state": { params: { userScriptsAllowed: boolean }; result: null };
+    "context.open": { params: { context: string; token: string; background?: boolean; url?: string | null; tabId?: number | null; documentId?: string | null }; result: null };
+    "context.close": { params: { context: string }; result: null };
+    "tab.closed": { params: { tabId: number }; result: null };
+    "dom.navigate": { params: { url: string; waitUntil?: boolean; timeout?: number; tabId?: number | null }; result: Visit };
+    "dom.readPage": { params: { selector?: string | null; maxLength?: number; removeTags?: string[]; tabId?: number | null }; result: PageHtml };
+    "dom.waitFor": { params: { selector: string; timeout?: number; tabId?: number | null }; result: Sighting };
+    "dom.listTabs": { params: Record<string, never>; result: Tab[] };
+    "opfs.write": { params: { path: string; content: string; scriptId?: string | null }; result: SavedFile };
+    "opfs.read": { params: { path: string; format?: "text" | "blob"; scriptId?: string | null }; result: TextFile | BinaryFile };
+    "opfs.list": { params: { path?: string; scriptId?: string | null }; result: Entry[] };
+    "opfs.delete": { params: { path: string; scriptId?: string | null }; result: Deletion };
+    "gm.values": { params: Record<string, never>; result: Record<string, string> };
+    "gm.setValue": { params: { name: string; value: string }; result: null };
+    "gm.deleteValue": { params: { name: string }; result: null };
+    "gm.log": { params: { message: string }; result: null };
+    "gm.notify": { params: { message: string; title?: string | null }; result: null };
+    "gm.request": { params: { url: string; method?: string; headers?: Record<string, string>; body?: string | null; timeout?: number; anonymous?: boolean }; result: HttpResponse };
+    "settings.get": { params: Record<string, never>; result: SettingsState };
+    "settings.set": { params: { changes: Record<string, any> }; result: SettingsState };
+    "model.list": { params: Record<string, never>; result: Models };
+    "model.add": { params: { id: string; name: string; baseUrl?: string | null; searxngUrl?: string | null; maxTokens?: number | null }; result: null };
+    "model.remove": { params: { id: string }; result: boolean };
+    "model.setDefault": { params: { id: string }; result: null };
+    "key.set": { params: { key: string; modelId?: string | null }; result: KeyPlace };
+    "key.remove": { params: { modelId?: string | null }; result: boolean };
+    "key.status": { params: { modelId?: string | null }; result: KeyStatus };
+    "skill.list": { params: Record<string, never>; result: SkillEntry[] };
+    "skill.add": { params: { path: string }; result: AddedSkill };
+    "skill.remove": { params: { name: string }; result: boolean };
+    "data.export": { params: Record<string, never>; result: Archive };
+    "data.import": { params: { format: number; scripts: SavedScript[]; tasks: SavedTask[] }; result: Imported };
+    "hello": { params: Record<string, never>; result: Hello };
+  }
+
+  interface Requests {
+    "changed": { params: Changed; result: null };
+    "gm.valueChanged": { params: ValueChanged; result: null };
+    "http.fetch": { params: HttpFetch; result: HttpResponse };
+    "notice.show": { params: Notice; result: null };
+    "scripts.sync": { params: SyncScripts; result: null };
+    "tab.close": { params: CloseTab; result: null };
+    "tab.list": { params: ListTabs; result: Tab[] };
+    "tab.navigate": { params: NavigateTab; result: Visit };
+    "tab.open": { params: OpenTab; result: number };
+    "tab.read": { params: ReadTab; result: PageHtml };
+    "tab.waitFor": { params: WaitInTab; result: Sighting };
+    "task.trigger": { params: Fire; result: any };
+  }
+}

@@ -1,0 +1,1 @@
+"""The attached browsers: their pages, tabs and notifications."""

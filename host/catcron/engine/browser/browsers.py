@@ -1,0 +1,59 @@
+"""The attached browsers: which one to ask, and the scripts that they all must run."""
+
+from catcron.engine.browser.work_tabs import WorkTabs
+from catcron.engine.connection import Connection
+from catcron.protocol.browser import Family, SyncScripts
+from catcron.protocol.errors import CatcronError
+from catcron.scripts.registry import Registry
+
+
+class Browser:
+    def __init__(self, connection: Connection, family: Family) -> None:
+        self.connection = connection
+        self.family = family
+        self.work_tabs = WorkTabs(connection)
+
+
+class Browsers:
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._attached: dict[Connection, Browser] = {}
+        self._user_scripts_off: set[Connection] = set()
+
+    def all(self) -> list[Browser]:
+        return list(self._attached.values())
+
+    def on(self, connection: Connection) -> Browser | None:
+        return self._attached.get(connection)
+
+    def attach(self, connection: Connection, family: Family) -> None:
+        self._attached.setdefault(connection, Browser(connection, family)).family = family
+        self.send_scripts([connection])
+
+    def detach(self, connection: Connection) -> None:
+        self._attached.pop(connection, None)
+        self._user_scripts_off.discard(connection)
+
+    def note_user_scripts(self, connection: Connection, allowed: bool) -> None:
+        if allowed:
+            self._user_scripts_off.discard(connection)
+        else:
+            self._user_scripts_off.add(connection)
+
+    def without_user_scripts(self) -> list[Browser]:
+        return [each for each in self.all() if each.connection in self._user_scripts_off]
+
+    def first(self) -> Browser | None:
+        return next((each for each in self.all() if each.connection.can_reply), None)
+
+    def choose(self, preferred: Connection | None = None) -> Browser:
+        if browser := (preferred and self.on(preferred)) or self.first():
+            return browser
+        raise CatcronError("noBrowser", "no browser with the catcron extension is open")
+
+    def send_scripts(self, connections: list[Connection] | None = None) -> None:
+        if connections := connections or list(self._attached):
+            self._registry.restore_crontab_tasks()
+            scripts = SyncScripts(self._registry.injections())
+            for connection in connections:
+                connection.notify(scripts)

@@ -1,0 +1,109 @@
+"""One script in one page, and the triggers that it is running."""
+
+import asyncio
+import functools
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec import Raw
+
+from catcron.engine.browser.browsers import Browser, Browsers
+from catcron.engine.browser.work_tabs import WorkTab
+from catcron.engine.connection import Connection
+from catcron.protocol.browser import Fire
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.tasks import Outcome, Trigger
+from catcron.tasks.listeners import Finish, Stop
+
+LAST_ANSWER_SECONDS = 1.0
+STRAGGLER_SECONDS = 30.0
+CLOSED = "the page or its connection closed during the run"
+
+
+class Whereabouts(NamedTuple):
+    background: bool = False
+    url: str | None = None
+    tab_id: int | None = None
+    document_id: str | None = None
+
+
+class Context:
+    def __init__(
+        self,
+        connection: Connection,
+        name: str | None,
+        script_id: str | None,
+        browsers: Browsers,
+        on_ready: Callable[["Context"], None],
+    ) -> None:
+        """`name` is the shim's for the page, and None for the connection's own listeners."""
+        self.connection = connection
+        self.name = name
+        self.script_id = script_id
+        self.where = Whereabouts()
+        self.work_tab: WorkTab | None = None
+        self._browsers = browsers
+        self._on_ready = on_ready
+        self._runs: dict[Finish, Callable[[], object]] = {}
+        self._straggler: Finish | None = None
+
+    @property
+    def background(self) -> bool:
+        return self.where.background
+
+    @property
+    def in_work_tab(self) -> bool:
+        browser = self._browsers.on(self.connection)
+        return browser is not None and self.where.tab_id in browser.work_tabs
+
+    @property
+    def can_receive(self) -> bool:
+        return not (self.in_work_tab or self.connection.congested or self._straggler)
+
+    def locate(self, where: Whereabouts) -> None:
+        self.where = where
+
+    def take_work_tab(self, browser: Browser) -> None:
+        if self.work_tab is None or self.work_tab.tabs is not browser.work_tabs:
+            self.work_tab = WorkTab(browser.work_tabs, lambda: bool(self._runs))
+
+    def deliver(self, listener_ids: list[int], trigger: Trigger, finish: Finish) -> Stop:
+        def on_reply(reply: Raw | CatcronError) -> None:
+            self._forget(finish)
+            if not isinstance(reply, CatcronError):
+                finish(Outcome("success"))
+            elif reply.code == "notDelivered":
+                finish(Outcome("notDelivered"))
+            else:
+                finish(Outcome("error", str(reply) if self.connection.can_reply else CLOSED))
+
+        request = Fire(context=self.name, listener_ids=listener_ids, trigger=trigger)
+        self._runs[finish] = self.connection.send(request, on_reply)
+        return functools.partial(self._stop, finish)
+
+    def close(self) -> None:
+        if self.work_tab:
+            self.work_tab.close()
+        if self._runs:
+            # A trigger may have crossed the close on its way, and come back as not delivered.
+            asyncio.get_running_loop().call_later(LAST_ANSWER_SECONDS, self._fail_runs)
+
+    def _stop(self, finish: Finish) -> None:
+        """A callback cannot be stopped. The next run must not start while it has the work tab."""
+        if self.work_tab:
+            self._straggler = finish
+            asyncio.get_running_loop().call_later(STRAGGLER_SECONDS, self._forget, finish)
+        else:
+            self._forget(finish)
+
+    def _forget(self, finish: Finish) -> None:
+        if give_up := self._runs.pop(finish, None):
+            give_up()
+        if finish is self._straggler:
+            self._straggler = None
+            self._on_ready(self)
+
+    def _fail_runs(self) -> None:
+        for finish in list(self._runs):
+            self._forget(finish)
+            finish(Outcome("error", CLOSED))

@@ -1,0 +1,122 @@
+"""Calling a handler with what its signature asks for, once the caller is known to be allowed.
+
+`params` is decoded by its annotation. Every other argument is found by its type: `Connection`,
+`Caller`, `Context` and `Script` describe the call, and the rest are the parts in `engine.wiring`.
+"""
+
+import functools
+import typing
+from collections import Counter
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from typing import Annotated, Any
+
+from msgspec import Meta, Raw
+
+from catcron.engine.browser.context import Context
+from catcron.engine.browser.contexts import Contexts
+from catcron.engine.connection import Connection
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.scripts import Script
+from catcron.protocol.structs import Params, decode
+from catcron.rpc.messages import NO_PARAMS
+from catcron.scripts.grants import holds
+from catcron.scripts.registry import Registry
+from catcron.tasks.catalog import USER, Caller
+
+ANY_SCRIPT = "any"
+MAX_SLOW_CALLS_A_SCRIPT = 1000
+
+
+class ScriptCall(Params):
+    token: str
+    method: str
+    context: Annotated[str, Meta(max_length=200)] = ""
+    params: Raw = NO_PARAMS
+    # Of the code that the page runs, which may be older than the installed script.
+    revision: str | None = None
+
+
+class Method:
+    """A handler, and the grants that open it to a script."""
+
+    def __init__(self, handler: Callable[..., object], *grants: str) -> None:
+        self.handler = handler
+        self.grants = grants
+
+    @functools.cached_property
+    def needs(self) -> dict[str, Any]:
+        hints = typing.get_type_hints(self.handler)
+        return {name: kind for name, kind in hints.items() if name != "return"}
+
+    @property
+    def params_type(self) -> Any:
+        return self.needs.get("params", Params)
+
+
+class Dispatcher:
+    def __init__(
+        self,
+        methods: Mapping[str, Method],
+        registry: Registry,
+        contexts: Contexts,
+        other_parts: Iterable[object],
+    ) -> None:
+        self._methods = methods
+        self._registry = registry
+        self._contexts = contexts
+        self._parts = {type(part): part for part in (self, registry, contexts, *other_parts)}
+        self._slow_calls: Counter[str] = Counter()
+
+    def call_as_user(self, connection: Connection, method: str, params: Raw) -> object:
+        return self._invoke(self._methods[method], params, connection, USER, None)
+
+    def call_as_script(self, connection: Connection, call: ScriptCall) -> object:
+        script = self._registry.authenticate(call.token)
+        method = self._methods.get(call.method)
+        if method is None or not method.grants:
+            raise CatcronError("forbidden", f"a script may not call “{clip(call.method)}”")
+        if not any(grant == ANY_SCRIPT or holds(script, grant) for grant in method.grants):
+            raise CatcronError("forbidden", f"{call.method} needs // @grant {method.grants[0]}")
+        caller = Caller(script.id, script.revision, call.revision not in (None, script.revision))
+        result = self._invoke(method, call.params, connection, caller, call.context)
+        return self._within_share(result, script.id) if isinstance(result, Coroutine) else result
+
+    def _invoke(
+        self, method: Method, params: Raw, connection: Connection, caller: Caller, page: str | None
+    ) -> object:
+        given = NO_PARAMS if len(params) == 4 and bytes(params) == b"null" else params
+        decoded = decode(given, method.params_type)
+        return method.handler(
+            *(
+                decoded if name == "params" else self._provide(kind, connection, caller, page)
+                for name, kind in method.needs.items()
+            )
+        )
+
+    def _provide(
+        self, kind: type, connection: Connection, caller: Caller, page: str | None
+    ) -> object:
+        if kind is Caller:
+            return caller
+        if kind is Connection:
+            return connection
+        if kind is Context:
+            return self._contexts.open(connection, page, caller.script_id)
+        if kind is not Script:
+            return self._parts[kind]
+        if caller.script_id is None:
+            raise CatcronError("forbidden", "this method is for scripts: use script.call")
+        return self._registry.require(caller.script_id)
+
+    async def _within_share(self, work: Coroutine[Any, Any, object], script_id: str) -> object:
+        """A browser's scripts share its connection, and none may use up its whole allowance."""
+        if self._slow_calls[script_id] >= MAX_SLOW_CALLS_A_SCRIPT:
+            work.close()
+            raise CatcronError(
+                "limitExceeded", f"a script may have {MAX_SLOW_CALLS_A_SCRIPT:,} calls under way"
+            )
+        self._slow_calls[script_id] += 1
+        try:
+            return await work
+        finally:
+            self._slow_calls[script_id] -= 1

@@ -1,0 +1,30 @@
+"""The state of the engine, for `doctor` and the setup page."""
+
+from catcron.engine.browser.browsers import Browsers
+from catcron.engine.ticker import Ticker
+from catcron.protocol.status import EngineStatus
+from catcron.scripts.registry import Registry
+from catcron.store.settings import SettingsFile
+from catcron.store.tasks import TaskTable
+from catcron.system import paths
+from catcron.tasks.scheduler import Scheduler
+
+
+def status(
+    tasks: TaskTable,
+    registry: Registry,
+    scheduler: Scheduler,
+    browsers: Browsers,
+    settings: SettingsFile,
+    ticker: Ticker,
+) -> EngineStatus:
+    return EngineStatus(
+        home=paths.home(),
+        tasks=tasks.count(),
+        scripts=len(registry.all()),
+        running=scheduler.running,
+        browsers=[browser.family for browser in browsers.all()],
+        user_scripts_off=[browser.family for browser in browsers.without_user_scripts()],
+        settings_error=settings.mistake(),
+        scheduler_error=ticker.failure,
+    )

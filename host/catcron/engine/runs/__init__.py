@@ -1,0 +1,1 @@
+"""Runs that the engine performs itself, and the workers that do the work."""

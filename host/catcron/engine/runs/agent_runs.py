@@ -1,0 +1,103 @@
+"""The engine's side of an internal run: start its worker, store its steps, hold it to budget."""
+
+import asyncio
+import functools
+import logging
+from collections.abc import Awaitable, Callable
+
+import msgspec
+
+from catcron.engine.runs.budgets import Budgets
+from catcron.engine.runs.pool import Answers, Workers
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.tasks import Outcome, Run, Task, Usage
+from catcron.protocol.work import PageRequest, PastRun, RunJob, Step
+from catcron.store.runs import RUNS_KEPT
+from catcron.store.settings import SettingsFile
+from catcron.store.tables import Store
+from catcron.tasks.clock import Clock
+from catcron.tasks.listeners import Finish, Stop
+
+RUNS_RESUMED = 3
+RUNS_RECALLED = 12
+
+log = logging.getLogger(__name__)
+
+
+class AgentRuns:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        settings: SettingsFile,
+        budgets: Budgets,
+        workers: Workers,
+        browser_hosts: Callable[[Task], list[str]],
+        read_page: Callable[[PageRequest, list[str]], Awaitable[object]],
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._settings = settings
+        self._budgets = budgets
+        self._workers = workers
+        self._browser_hosts = browser_hosts
+        self._read_page = read_page
+
+    def capacity(self) -> int:
+        return self._settings.current().max_parallel_runs
+
+    def refusal(self, task: Task) -> str | None:
+        return self._budgets.refusal(task)
+
+    def start(self, task: Task, run: Run, finish: Finish) -> Stop:
+        return asyncio.create_task(self._perform(task, run, finish)).cancel
+
+    def job_for(self, task: Task, run: Run) -> RunJob:
+        return RunJob(
+            task,
+            run,
+            self._settings.current(),
+            self._past_runs(task),
+            self._browser_hosts(task),
+            self._store.tasks.watched_text(task.id),
+            self._clock.steady() + task.timeout_seconds,
+        )
+
+    def answers(self, job: RunJob) -> Answers:
+        return {
+            PageRequest: lambda request: self._read_page(request, job.browser_hosts),
+            Step: functools.partial(self._store_step, job.task, job.run),
+        }
+
+    async def _perform(self, task: Task, run: Run, finish: Finish) -> None:
+        try:
+            job = self.job_for(task, run)
+            finish(await self._workers.run(job, None, self.answers(job)))
+        except (CatcronError, OSError) as error:
+            log.warning("run %s failed outside the model: %r", run.id, str(error))
+            finish(Outcome("error", str(error)))
+
+    def _past_runs(self, task: Task) -> list[PastRun]:
+        # Runs that never reached the model are left out, so that a day offline erases nothing.
+        runs = [
+            run
+            for run in self._store.runs.newest_completed(task.id, RUNS_KEPT)
+            if run.usage and (run.usage.total or run.status == "success")
+        ]
+        past = []
+        for age, run in enumerate(runs[:RUNS_RECALLED]):
+            steps = self._store.runs.transcript(run.id) if age < RUNS_RESUMED else []
+            past.append(PastRun(run, [msgspec.json.decode(step) for step in steps]))
+        return past[::-1]
+
+    def _store_step(self, task: Task, run: Run, step: Step) -> str | None:
+        record = self._store.tasks.get(task.id)
+        run.usage = (run.usage or Usage()) + step.usage
+        with self._store.transaction():
+            self._budgets.spend(task, step.usage)
+            if record is None:
+                return "the task was removed"
+            self._store.runs.save(run)
+            if step.message is not None:
+                self._store.runs.add_step(run.id, step.message)
+        return self.refusal(record.task)

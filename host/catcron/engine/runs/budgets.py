@@ -1,0 +1,35 @@
+"""What tasks have spent today, and the limits on it."""
+
+from catcron.protocol.tasks import Task, Usage
+from catcron.store.settings import SettingsFile
+from catcron.store.usage import UsageTable
+from catcron.tasks.clock import Clock
+
+
+class Budgets:
+    def __init__(self, usage: UsageTable, clock: Clock, settings: SettingsFile) -> None:
+        self._usage = usage
+        self._clock = clock
+        self._settings = settings
+
+    @property
+    def daily_token_limit(self) -> int:
+        return self._settings.current().daily_token_limit
+
+    def tokens_today(self, task_id: str | None = None) -> int:
+        return self._usage.total(self._clock.today(), task_id)
+
+    def spend(self, task: Task, usage: Usage) -> None:
+        if usage.total:
+            self._usage.add(self._clock.today(), task, usage)
+
+    def refusal(self, task: Task) -> str | None:
+        limit = task.daily_token_limit or self._settings.current().task_daily_token_limit
+        if self.tokens_today(task.id) >= limit:
+            return f"the task has reached its limit of {limit:,} tokens a day (dailyTokenLimit)"
+        if self.tokens_today() >= self.daily_token_limit:
+            return (
+                f"all tasks together have reached the limit of {self.daily_token_limit:,} "
+                "tokens a day (daily_token_limit in the settings)"
+            )
+        return None

@@ -1,0 +1,89 @@
+"""Making the engine's parts, and joining them."""
+
+import asyncio
+import functools
+from pathlib import Path
+
+from catcron.engine.archive import Archiver
+from catcron.engine.browser.browsers import Browsers
+from catcron.engine.browser.contexts import Contexts
+from catcron.engine.browser.notices import Notices
+from catcron.engine.browser.page_reader import read_in_browser
+from catcron.engine.browser.tab_access import TabAccess
+from catcron.engine.changes import Changes
+from catcron.engine.connection import Connection
+from catcron.engine.dispatch import Dispatcher
+from catcron.engine.folders import Folders
+from catcron.engine.methods import METHODS
+from catcron.engine.runs.agent_runs import AgentRuns
+from catcron.engine.runs.budgets import Budgets
+from catcron.engine.runs.pool import Workers
+from catcron.engine.task_rows import TaskRows
+from catcron.engine.ticker import Ticker
+from catcron.scripts import grants
+from catcron.scripts.registry import Registry
+from catcron.store.database import Database
+from catcron.store.settings import SettingsFile
+from catcron.store.tables import Store
+from catcron.system import paths
+from catcron.tasks.catalog import Catalog
+from catcron.tasks.clock import Clock
+from catcron.tasks.manual_runs import ManualRuns
+from catcron.tasks.option_names import check_names
+from catcron.tasks.scheduler import Scheduler
+
+
+class Engine:
+    """Only the server holds this. A handler is given the parts that it names."""
+
+    def __init__(self, clock: Clock) -> None:
+        database = self._database = Database(Path(paths.database_file()))
+        store = Store(database)
+        settings = SettingsFile(Path(paths.settings_file()), database)
+        ticker = self._ticker = Ticker(lambda: scheduler.tick())
+        workers = self._workers = Workers()
+        budgets = Budgets(store.usage, clock, settings)
+        agent = AgentRuns(
+            *(store, clock, settings, budgets, workers),
+            browser_hosts=lambda task: grants.browser_hosts(registry.find(task.script_id)),
+            read_page=lambda request, hosts: read_in_browser(browsers.choose(), request, hosts),
+        )
+        scheduler: Scheduler = Scheduler(store, clock, agent, ticker.wake)
+        catalog = Catalog(store, clock, scheduler, functools.partial(check_names, settings))
+        registry: Registry = Registry(store, clock, scheduler, catalog)
+        browsers: Browsers = Browsers(registry)
+        self.scheduler, self._browsers = scheduler, browsers
+        self.contexts = Contexts(browsers, scheduler.listeners, ticker.wake)
+        self._notices = Notices(store.notices, browsers)
+        self._changes = Changes(self._notices.show)
+        parts = [
+            *(clock, settings, ticker, workers, budgets),
+            *(store.tasks, store.runs, store.scripts, store.notices, store.usage, store.reports),
+            *(scheduler, scheduler.listeners, catalog, ManualRuns(clock)),
+            *(browsers, self._notices, self._changes, TabAccess(browsers)),
+            Archiver(store.tasks, clock, catalog, registry),
+            Folders(settings),
+            TaskRows(store.reports, budgets, registry),
+        ]
+        self.dispatcher = Dispatcher(METHODS, registry, self.contexts, parts)
+        database.on_commit = self._committed
+        ticker.wake()
+
+    def forget(self, connection: Connection) -> None:
+        self._changes.forget(connection)
+        self._browsers.detach(connection)
+        self._notices.show()
+
+    def shut_down(self) -> None:
+        self._ticker.stop()
+        self._changes.stop()
+        self._database.on_commit = lambda: None
+        self.scheduler.shut_down()
+
+    def close(self) -> None:
+        self._workers.close()
+        self._database.close()
+
+    def _committed(self) -> None:
+        asyncio.get_running_loop().call_soon(self._ticker.wake)
+        self._changes.announce()

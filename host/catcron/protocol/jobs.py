@@ -1,0 +1,55 @@
+"""The jobs that the engine gives to workers, but for runs, which are in `work`.
+
+Both sides are always the same release, so these may change freely.
+"""
+
+from catcron.protocol.settings import KeyPlace, KeyStatus, Settings
+from catcron.protocol.skills import AddedSkill, SkillEntry
+from catcron.protocol.structs import Request
+
+
+class Spent(Request[None]):
+    """From a worker, ahead of its answer: it cannot take another job."""
+
+    wire_name = "worker.spent"
+
+
+class Download(Request[dict[str, str]]):
+    """The answer has the text at each address."""
+
+    wire_name = "download"
+    urls: list[str]
+
+
+class SetKey(Request[KeyPlace]):
+    wire_name = "key.set"
+    settings: Settings
+    # None is the key for Anthropic's own address.
+    model_id: str | None
+    key: str
+
+
+class RemoveKey(Request[bool]):
+    wire_name = "key.remove"
+    settings: Settings
+    model_id: str | None
+
+
+class FindKey(Request[KeyStatus]):
+    wire_name = "key.status"
+    settings: Settings
+    model_id: str | None
+
+
+class AddSkill(Request[AddedSkill]):
+    wire_name = "skill.add"
+    path: str
+
+
+class ListSkills(Request[list[SkillEntry]]):
+    wire_name = "skill.list"
+
+
+class RemoveSkill(Request[bool]):
+    wire_name = "skill.remove"
+    name: str

@@ -1,0 +1,76 @@
+"""The bases of every message type, and turning JSON into those types."""
+
+import functools
+import re
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, cast, get_args
+
+import msgspec
+from msgspec import Raw
+
+from catcron.protocol.errors import CatcronError, Code, clip
+
+T = TypeVar("T")
+R = TypeVar("R")
+# A value, or the JSON in which it was stored, to be passed on without decoding it.
+Encoded: TypeAlias = T | Raw
+
+
+class Params(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
+    """Base of what comes in: an unknown field is refused by name."""
+
+
+class ById(Params):
+    id: str
+
+
+class Data(msgspec.Struct, rename="camel", omit_defaults=True):
+    """Base of what goes out or is stored: a field with no value is absent."""
+
+
+class Request(Data, Generic[R]):
+    """Base of what the engine asks of a browser or a worker, and a worker of the engine.
+
+    `R` is the type of the answer.
+    """
+
+    wire_name: ClassVar[str]
+
+    @classmethod
+    def answer_type(cls) -> type[R]:
+        return cast(type[R], get_args(cast(Any, cls).__orig_bases__[0])[0])
+
+    def read_answer(self, payload: Raw) -> R:
+        """An answer that may stay `Encoded` does."""
+        kind = self.answer_type()
+        return cast(R, payload) if Raw in get_args(kind) else decode(payload, kind)
+
+
+def decode(payload: bytes | Raw, kind: type[T], code: Code = "invalidParams") -> T:
+    try:
+        return cast(T, _decoder(cast(type, kind)).decode(payload))
+    except msgspec.ValidationError as error:
+        raise CatcronError(code, explain(error)) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise CatcronError("parseError", f"not valid UTF-8 JSON: {error}") from None
+    except RecursionError:
+        raise CatcronError("parseError", "the JSON is nested too deeply") from None
+
+
+def convert(value: object, kind: type[T], code: Code = "invalidParams") -> T:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise CatcronError(code, explain(error)) from None
+
+
+def explain(error: msgspec.ValidationError) -> str:
+    """msgspec's complaint, with the field first."""
+    problem, _, place = str(error).partition(" - at `$")
+    problem = re.sub(r"^Object (contains )?", "", problem)
+    problem = clip(problem[0].lower() + problem[1:], 200)
+    return f"{clip(place.strip('.`'))}: {problem}" if place else problem
+
+
+@functools.cache
+def _decoder(kind: type) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(kind)

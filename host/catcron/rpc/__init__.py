@@ -1,0 +1,1 @@
+"""JSON-RPC over length-prefixed frames: the engine's peer, and the blocking client."""

@@ -1,0 +1,70 @@
+"""JSON-RPC 2.0 messages."""
+
+import json
+from typing import Any, Literal, cast, get_args
+
+import msgspec
+from msgspec import UNSET, Raw, UnsetType
+
+from catcron.protocol.errors import CatcronError, Code
+from catcron.protocol.structs import decode
+
+Id = int | float | str | None
+NO_PARAMS = Raw(b"{}")
+
+
+class Failure(msgspec.Struct):
+    code: int | str | None = None
+    message: str = ""
+    data: Any = None
+
+    def as_error(self) -> CatcronError:
+        code = self.data.get("code") if isinstance(self.data, dict) else None
+        known = cast(Code, code) if code in get_args(Code) else "internal"
+        return CatcronError(known, self.message or "an error with no message")
+
+
+class Message(msgspec.Struct):
+    """A request, a notification or a reply. Its body stays raw until its type is known."""
+
+    jsonrpc: Literal["2.0"] = "2.0"
+    id: Id | UnsetType = UNSET
+    method: str | None = None
+    params: Raw = NO_PARAMS
+    result: Raw = Raw()
+    error: Failure | None = None
+
+
+def request(request_id: int | None, method: str, params: object) -> bytes:
+    """A request, or with no id a notification."""
+    numbered = {} if request_id is None else {"id": request_id}
+    return msgspec.json.encode({"jsonrpc": "2.0", **numbered, "method": method, "params": params})
+
+
+def result(request_id: Id, value: object) -> bytes:
+    return msgspec.json.encode({"jsonrpc": "2.0", "id": request_id, "result": value})
+
+
+def failure(request_id: Id, error: CatcronError) -> bytes:
+    body = Failure(error.number, str(error), {"code": error.code})
+    return msgspec.json.encode({"jsonrpc": "2.0", "id": request_id, "error": body})
+
+
+def read_message(payload: bytes) -> Message:
+    message = decode(payload, Message, "invalidRequest")
+    if message.method is None and message.error is None and not message.result:
+        raise CatcronError("invalidRequest", "a message needs a `method`, `result` or `error`")
+    return message
+
+
+def salvage(payload: bytes) -> tuple[Id, bool]:
+    """The id of a refused message, and whether it was a reply, so that nobody is left waiting.
+
+    The standard parser lets through the lone surrogates that JavaScript can produce.
+    """
+    try:
+        loose = json.loads(payload.decode(errors="replace"))
+        request_id = msgspec.json.decode(msgspec.json.encode(loose["id"]), type=int | str)
+    except (ValueError, RecursionError, LookupError, TypeError):
+        return None, False
+    return request_id, "method" not in loose and ("result" in loose or "error" in loose)

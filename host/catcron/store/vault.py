@@ -1,0 +1,77 @@
+"""The system keyring, which may be missing, locked or hung.
+
+An empty file marks each entry that was saved. A run opens the keyring only for a marked entry, so
+a model that has no key never waits for it or makes it ask for a password.
+"""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import keyring
+from keyring.errors import InitError, KeyringLocked, NoKeyringError
+
+from catcron.protocol.failures import Excused
+from catcron.retry import within
+from catcron.system import paths
+from catcron.system.files import write_atomically
+
+T = TypeVar("T")
+
+SERVICE = "catcron"
+READ_SECONDS = 10
+# Time for a person to answer the keyring's prompt.
+WRITE_SECONDS = 25
+
+
+def was_saved(entry: str) -> bool:
+    return _mark(entry).exists()
+
+
+def read(entry: str, seconds: float = READ_SECONDS) -> str | None:
+    return _ask(lambda: keyring.get_password(SERVICE, entry), seconds)
+
+
+def save(entry: str, key: str) -> None:
+    def save_and_read() -> str | None:
+        keyring.set_password(SERVICE, entry, key)
+        return keyring.get_password(SERVICE, entry)
+
+    if _ask(save_and_read, WRITE_SECONDS) != key:
+        raise Excused("keyring", "the system keyring is switched off: it did not keep the key")
+    write_atomically(_mark(entry), b"")
+
+
+def remove(entry: str) -> bool:
+    def delete() -> bool:
+        if existed := keyring.get_password(SERVICE, entry) is not None:
+            keyring.delete_password(SERVICE, entry)
+        return existed
+
+    existed = _ask(delete, WRITE_SECONDS)
+    _mark(entry).unlink(missing_ok=True)
+    return existed
+
+
+def _mark(entry: str) -> Path:
+    return Path(paths.key_marks_folder(), hashlib.sha256(entry.encode()).hexdigest())
+
+
+def _ask(request: Callable[[], T], seconds: float) -> T:
+    hung = f"the system keyring did not answer in {seconds:.0f} s: it is locked or has hung"
+    try:
+        return within(seconds, request, Excused("keyring", hung))
+    except Excused:
+        raise
+    except KeyringLocked:
+        problem = "the system keyring is locked: unlock it"
+    except (NoKeyringError, InitError):
+        problem = (
+            "no system keyring is available: start one (such as gnome-keyring), or set "
+            "ANTHROPIC_API_KEY, and then run `catcron stop`"
+        )
+    except Exception as error:
+        # Back ends raise errors of their own, whose text might quote the key.
+        problem = f"the system keyring failed ({type(error).__name__})"
+    raise Excused("keyring", problem)

@@ -1,0 +1,21 @@
+"""The ways in which the system asks a process to end."""
+
+import signal
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import asyncio
+
+_ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def call_on_ending(loop: "asyncio.AbstractEventLoop", callback: Callable[[], None]) -> None:
+    for number in _ENDINGS:
+        loop.add_signal_handler(number, callback)
+
+
+def interrupt_on_ending() -> None:
+    """Raise KeyboardInterrupt, so that `finally` blocks run."""
+    for number in _ENDINGS:
+        signal.signal(number, signal.default_int_handler)

@@ -1,0 +1,151 @@
+"""Reading a cron expression into plain lists of values.
+
+croniter reads some fields in its own way (`5-5` is every value, `R` is random), so it is only
+ever given the lists made here.
+"""
+
+import functools
+import re
+import unicodedata
+from typing import Literal, NamedTuple
+
+from catcron.protocol.errors import CatcronError, clip
+
+Values = tuple[int, ...]
+
+
+class Field(NamedTuple):
+    label: str
+    low: int
+    high: int
+    names: tuple[str, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return self.high - self.low + 1
+
+
+_MONTHS = "january february march april may june july august september october november december"
+_WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday"
+FIELDS = SECOND, MINUTE, HOUR, DAY, MONTH, WEEKDAY = (
+    Field("second", 0, 59),
+    Field("minute", 0, 59),
+    Field("hour", 0, 23),
+    Field("day of month", 1, 31),
+    Field("month", 1, 12, tuple(_MONTHS.split())),
+    Field("day of week", 0, 6, tuple(_WEEKDAYS.split())),
+)
+_LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+_SHORTHANDS = {
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+    "@monthly": "0 0 1 * *",
+    "@weekly": "0 0 * * 0",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@hourly": "0 * * * *",
+}
+# Dashes and invisible characters that come with pasting, or with a Japanese keyboard.
+_LOOKALIKES = str.maketrans("?‐–—−ー、", "*-----,", "\u200b\ufeff")
+_ONCE = re.compile(r"once(?:\((.+)\))?")
+_ITEM = re.compile(r"(?:\*|(?P<first>\w+)(?:-(?P<last>\w+))?)(?:/(?P<step>\d+))?", re.ASCII)
+
+
+class Fields(NamedTuple):
+    seconds: Values
+    minutes: Values
+    hours: Values
+    days: Values
+    months: Values
+    weekdays: Values
+    # Debian cron's rule: with `*` leading the minute or the hour, a job follows real time.
+    follows_real_time: bool
+    # `once` in a smaller field is already folded into the lists above.
+    once_each: Literal["month", "week"] | None
+
+    @property
+    def days_exist(self) -> bool:
+        return self.days[0] <= max(_LONGEST_MONTHS[month - 1] for month in self.months)
+
+
+@functools.lru_cache(maxsize=1024)
+def parse(crontab: str) -> Fields:
+    words, once = split(crontab)
+    seconds, minutes, hours, days, months, weekdays = map(_expand, words, FIELDS)
+    schedule = Fields(
+        seconds,
+        minutes,
+        hours,
+        days,
+        months,
+        weekdays,
+        follows_real_time=words[1].startswith("*") or words[2].startswith("*"),
+        once_each="month" if once is MONTH else "week" if once is WEEKDAY else None,
+    )
+    if not schedule.days_exist and len(weekdays) == WEEKDAY.size:
+        raise _invalid(f"it can never fire, because no chosen month has a day {days[0]}")
+    return schedule
+
+
+def split(crontab: str) -> tuple[list[str], Field | None]:
+    """Six tidy fields without `once`, and the field that had it."""
+    text = unicodedata.normalize("NFKC", crontab).translate(_LOOKALIKES).lower()
+    text = re.sub(" ?, ?", ",", " ".join(text.split()))
+    if text.startswith("@") and text not in _SHORTHANDS:
+        raise _invalid(f"“{clip(text)}” is not one of {', '.join(_SHORTHANDS)}")
+    words = _SHORTHANDS.get(text, text).split()
+    if len(words) not in (5, 6):
+        raise _invalid(
+            "expected 5 fields (minute, hour, day of month, month, day of week), or 6 with "
+            f"seconds first, but found {len(words)}"
+        )
+    words = ["0", *words][-6:]
+    marked = [
+        (index, found) for index, word in enumerate(words) if (found := _ONCE.fullmatch(word))
+    ]
+    if not marked:
+        return words, None
+    position, found = marked[0]
+    if len(marked) > 1 or position == 0:
+        raise _invalid("`once` may stand in one field only, and not in the seconds")
+    words[position] = found[1] or "*"
+    # The first match in a period has the lowest value of each smaller time field.
+    for smaller in range(min(position, FIELDS.index(DAY))):
+        words[smaller] = str(_expand(words[smaller], FIELDS[smaller])[0])
+    return words, FIELDS[position]
+
+
+def _expand(word: str, field: Field) -> Values:
+    values: set[int] = set()
+    for item in word.split(","):
+        parts = _ITEM.fullmatch(item)
+        if not parts:
+            raise _invalid(f"the {field.label} “{clip(item)}” is not a value, range or step")
+        step = int(parts["step"] or 1)
+        if not 1 <= step <= field.size:
+            raise _invalid(f"the step of the {field.label} must be from 1 to {field.size}")
+        first, last = field.low, field.high
+        if parts["first"]:
+            first = _value(parts["first"], field)
+            open_end = max(first, field.high) if parts["step"] else first
+            last = _value(parts["last"], field) if parts["last"] else open_end
+        if last < first:  # It wraps round, as in fri-mon or 22-2.
+            last += field.size
+        values.update(
+            (n - field.low) % field.size + field.low for n in range(first, last + 1, step)
+        )
+    return tuple(sorted(values))
+
+
+def _value(text: str, field: Field) -> int:
+    for number, name in enumerate(field.names, start=field.low):
+        if len(text) >= 3 and name.startswith(text):
+            return number
+    highest = 7 if field is WEEKDAY else field.high
+    if not text.isdigit() or not field.low <= int(text) <= highest:
+        raise _invalid(f"the {field.label} “{clip(text)}” is not from {field.low} to {highest}")
+    return int(text)
+
+
+def _invalid(cause: str) -> CatcronError:
+    return CatcronError("invalidCron", f"crontab: {cause}")

@@ -1,0 +1,1 @@
+"""Fetching pages, turning them into text, and watching them for changes."""

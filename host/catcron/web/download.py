@@ -1,0 +1,54 @@
+"""Fetching a script, or its `@require`s, from an address that the user chose to install."""
+
+import base64
+import hashlib
+import re
+from urllib.parse import unquote
+
+import httpx2
+
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.jobs import Download
+from catcron.rpc.client import Client
+from catcron.web.hosts import host_of
+
+MAX_BYTES = 10_000_000
+_HASH = re.compile(r"(md5|sha-?(?:1|256|384|512))[=-](.+)", re.IGNORECASE)
+
+
+def download(job: Download, engine: Client) -> dict[str, str]:
+    with httpx2.Client(follow_redirects=True, timeout=20) as http:
+        return {url: _fetch_text(http, url) for url in job.urls}
+
+
+def _fetch_text(http: httpx2.Client, url: str) -> str:
+    host_of(url)
+    address, _, hashes = url.partition("#")
+    body = bytearray()
+    try:
+        with http.stream("GET", address) as response:
+            if not response.is_success:
+                raise CatcronError("network", f"{clip(address)}: HTTP {response.status_code}")
+            for piece in response.iter_bytes():
+                body += piece
+                if len(body) > MAX_BYTES:
+                    raise CatcronError("limitExceeded", f"{clip(address)} is over 10 MB")
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise CatcronError("network", f"{clip(address)}: {error}") from None
+    for claim in filter(None, re.split("[,;]", unquote(hashes))):
+        _check_hash(address, bytes(body), claim)
+    try:
+        return body.decode("utf-8-sig")
+    except UnicodeError:
+        raise CatcronError("invalidScript", f"{clip(address)} is not UTF-8 text") from None
+
+
+def _check_hash(address: str, body: bytes, claim: str) -> None:
+    """The hash is in hex or base64, after `sha256=` or `sha256-`."""
+    parts = _HASH.fullmatch(claim)
+    if not parts:
+        raise CatcronError("invalidScript", f"{clip(address)}: #{clip(claim)} is no known hash")
+    digest = hashlib.new(parts[1].lower().replace("-", ""), body).digest()
+    as_base64 = base64.b64encode(digest).decode().rstrip("=")
+    if parts[2].lower() != digest.hex() and parts[2].rstrip("=") != as_base64:
+        raise CatcronError("invalidScript", f"{clip(address)} does not match its {parts[1]} hash")

@@ -1,0 +1,59 @@
+"""A worker: it does the engine's jobs one at a time, and never outlives the engine."""
+
+import logging
+import pkgutil
+import threading
+
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.jobs import Spent
+from catcron.protocol.structs import decode
+from catcron.rpc import messages
+from catcron.rpc.client import Client
+from catcron.system import lifeline
+from catcron.worker.jobs import JOBS
+
+THREAD_END_SECONDS = 0.05
+
+log = logging.getLogger("catcron.worker")
+
+
+def main() -> None:
+    line = lifeline.attach_to_engine()
+    engine = Client(line, line)
+    # The engine copies our stderr to its log. Libraries stay quiet: they may quote a secret.
+    logging.getLogger().addHandler(logging.NullHandler())
+    logging.getLogger("catcron").addHandler(logging.StreamHandler())
+    own_threads = set(threading.enumerate())
+    try:
+        while True:
+            reply = _perform(engine.receive(), engine)
+            if _has_stuck_thread(own_threads):
+                engine.ask(Spent())
+            engine.send(reply)
+    except CatcronError:  # The engine has hung up.
+        lifeline.wait_for_the_end()
+
+
+def _perform(request: messages.Message, engine: Client) -> bytes:
+    assert isinstance(request.id, int)
+    try:
+        kind = next(kind for kind in JOBS if kind.wire_name == request.method)
+        function = pkgutil.resolve_name(JOBS[kind])
+        return messages.result(request.id, function(decode(request.params, kind), engine))
+    except CatcronError as error:
+        return messages.failure(request.id, error)
+    except Exception as error:
+        log.exception("the job %s failed", request.method)
+        return messages.failure(request.id, CatcronError.from_bug(error))
+
+
+def _has_stuck_thread(own_threads: set[threading.Thread]) -> bool:
+    """A call that was given up on, such as one to a hung keyring, ends only with the process."""
+    for thread in set(threading.enumerate()) - own_threads:
+        thread.join(THREAD_END_SECONDS)
+        if thread.is_alive():
+            return True
+    return False
+
+
+main()

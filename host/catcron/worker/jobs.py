@@ -1,0 +1,27 @@
+"""Every job, and the function that does it.
+
+Functions are named and not imported, so that a job pays only for its own imports, and the engine
+for none. Each takes the job and a client of the engine, and returns the job's type of answer.
+"""
+
+from typing import Any
+
+from catcron.protocol import jobs
+from catcron.protocol.structs import Request
+from catcron.protocol.work import RunJob
+
+JOBS: dict[type[Request[Any]], str] = {
+    RunJob: "catcron.agent.run:run",
+    jobs.Download: "catcron.web.download:download",
+    jobs.SetKey: "catcron.models.keys:set_key",
+    jobs.RemoveKey: "catcron.models.keys:remove_key",
+    jobs.FindKey: "catcron.models.keys:key_status",
+    jobs.AddSkill: "catcron.skills.install:add_skill",
+    jobs.ListSkills: "catcron.skills.parse:list_skills",
+    jobs.RemoveSkill: "catcron.skills.install:remove_skill",
+}
+
+
+def module_of(job: type[Request[Any]]) -> str:
+    """A worker is reused for the jobs of one module, whose imports it has paid for."""
+    return JOBS[job].partition(":")[0]

@@ -1,0 +1,59 @@
+"""The worker processes, seen from outside."""
+
+import psutil
+import pytest
+
+from tests.support.host import Refused, until
+
+
+def workers(home):
+    return home.processes("catcron.worker")
+
+
+def plant(home, tmp_path, code):
+    """Have each Python process run `code` as it starts."""
+    (tmp_path / "sitecustomize.py").write_text(code)
+    home.env["PYTHONPATH"] = str(tmp_path)
+
+
+def test_a_worker_takes_the_next_job_of_its_kind_and_ends_with_the_engine(home, host):
+    host.call("skill.list")
+    (first,) = workers(home)
+    host.call("skill.list")
+    assert workers(home) == [first]
+
+    host.call("engine.stop")
+    until(lambda: not workers(home))
+
+
+def test_an_idle_worker_that_died_is_replaced(home, host):
+    listed = host.call("skill.list")
+    (first,) = workers(home)
+    first.kill()
+    until(lambda: not first.is_running())
+    assert host.call("skill.list") == listed
+
+
+def test_a_fault_in_a_job_reaches_the_log_with_its_traceback(home, tmp_path):
+    plant(home, tmp_path, "import catcron.store.skills as s\ns.installed_names = lambda: 1 / 0")
+
+    with pytest.raises(Refused, match="ZeroDivisionError; see `catcron logs`"):
+        home.host().call("skill.list")
+
+    log = home.state / "engine.log"
+    until(lambda: "ZeroDivisionError" in log.read_text())
+    assert "in list_skills" in log.read_text()
+    until(lambda: not workers(home))
+
+
+@pytest.mark.parametrize("victim", ["catcron.worker", "catcron.engine"])
+def test_a_worker_s_children_end_with_it(home, tmp_path, victim):
+    start_child = "lambda: subprocess.Popen(['sleep', '600']) and []"
+    code = f"import subprocess, catcron.store.skills as s\ns.installed_names = {start_child}"
+    plant(home, tmp_path, code)
+    home.host().call("skill.list")
+    (child,) = home.processes("sleep 600")
+
+    home.processes(victim)[0].kill()
+
+    until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
