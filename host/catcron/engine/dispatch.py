@@ -64,7 +64,9 @@ class Dispatcher:
         self._methods = methods
         self._registry = registry
         self._contexts = contexts
-        self._parts = {type(part): part for part in (self, registry, contexts, *other_parts)}
+        parts = self, registry, contexts, *other_parts
+        # By its bases too, so that a stand-in for the clock is found as a `Clock`.
+        self._parts = {kind: part for part in parts for kind in type(part).__mro__}
         self._slow_calls: Counter[str] = Counter()
 
     def call_as_user(self, connection: Connection, method: str, params: Raw) -> object:

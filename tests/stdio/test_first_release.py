@@ -1,0 +1,161 @@
+"""What users stored with the first release opens whole.
+
+The engine's clock is set from the time at which the data was made, so today's date plays no part.
+"""
+
+import contextlib
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.host import ROOT, Page, until
+from tests.support.model import say
+
+FIXTURE = ROOT / "tests/fixtures/first-release"
+THEN = json.loads((FIXTURE / "answers.json").read_text("utf-8"))
+TASKS = {task["name"]: task for task in THEN["tasks"]}
+DIGEST = "朝のダイジェスト"
+DIGEST_OPTIONS = {
+    "mode": "internal",
+    "prompt": "Write the digest.",
+    "skills": ["web-search", "tea"],
+    "notify": True,
+    "timezone": "Asia/Tokyo",
+}
+SHOP = (
+    "<!doctype html><title>Shop</title><div id=price><h2>Sencha</h2><p>980 <b>円</b>"
+    "<ul><li>In stock<li><a href=/more>More</a></ul></div>"
+)
+ENGINE = """
+import sys
+from catcron.engine.server import run_engine
+from catcron.system.lock import take_lock
+from catcron.tasks.clock import Clock
+
+shift = int(sys.argv[1]) - Clock().now()
+
+class Shifted(Clock):
+    def now(self):
+        return super().now() + shift
+
+lock = take_lock()
+print(flush=True)
+run_engine(persistent=True, clock=Shifted())
+"""
+
+
+@pytest.fixture
+def open_release(home, model, site):
+    """Opens a copy of the data, some days after it was made."""
+    with contextlib.ExitStack() as stack:
+
+        def open_after(days):
+            shutil.copytree(FIXTURE / "state", home.state)
+            with contextlib.closing(sqlite3.connect(home.state / "catcron.db")) as sql, sql:
+                moved = THEN["site"], site.url("")
+                sql.execute("UPDATE tasks SET task = replace(task, ?, ?)", moved)
+            now = THEN["madeAt"] + 1000 + days * 86_400_000
+            command = [sys.executable, "-c", ENGINE, str(now)]
+            engine = subprocess.Popen(command, env=home.env, stdout=subprocess.PIPE)
+            stack.enter_context(engine)
+            stack.callback(engine.kill)
+            engine.stdout.readline()
+            return home.host()
+
+        site.pages["/price"] = SHOP
+        yield open_after
+
+
+def like(found, then):
+    """`found`, without the fields that results have gained since."""
+    if isinstance(found, dict) and isinstance(then, dict):
+        return {key: like(found[key], then[key]) for key in then if key in found}
+    if isinstance(found, list) and isinstance(then, list) and len(found) == len(then):
+        return [like(*pair) for pair in zip(found, then, strict=True)]
+    return found
+
+
+def page_of(host, script_name):
+    return Page(host, {"token": THEN["tokens"][script_name]}, "page")
+
+
+def test_everything_stored_is_found(open_release, site):
+    host = open_release(days=0)
+    tasks = json.loads(json.dumps(THEN["tasks"]).replace(THEN["site"], site.url("")))
+    for found, then in [
+        (host.call("task.list"), tasks),
+        (host.call("script.list"), THEN["scripts"]),
+        ([host.call("run.get", id=each["run"]["id"]) for each in THEN["runs"]], THEN["runs"]),
+        (host.call("usage.list")["rows"], THEN["usage"]),
+        (host.call("model.list"), THEN["models"]),
+        (host.call("skill.list")[1:], THEN["skills"]),
+    ]:
+        assert like(found, then) == then
+    settings = host.call("settings.get")
+    assert (settings.get("error"), settings["settings"]["daily_token_limit"]) == (None, 900_000)
+    page = page_of(host, "Digest")
+    assert page.call("gm.values") == {"seen": '["a","ニュース"]', "count": "3"}
+    assert page.call("opfs.read", path="notes/today.md")["content"] == "お茶が値上がり\n"
+    assert page.call("opfs.read", path="logo.bin", format="blob")["data"] == "AP8Q"
+
+
+def test_repeated_creates_make_no_second_task_and_what_waited_arrives(open_release):
+    host = open_release(days=0)
+    digest, bank = page_of(host, "Digest"), page_of(host, "Bank")
+    watch = {"url": "https://bank.test/", "selector": "#sum"}
+    for task in [
+        digest.create(DIGEST, **DIGEST_OPTIONS),
+        digest.create("Ping", key="ping", catchUp=False),
+        bank.create("Check in"),
+        bank.create(
+            "Balance", mode="internal", prompt="Report the balance.", watch=watch, enabled=False
+        ),
+        host.create("Once a day", crontab="* 9-17 once * *"),
+    ]:
+        assert like(task, TASKS[task["name"]]) == TASKS[task["name"]]
+
+    bank.call("task.addListener", id=TASKS["Check in"]["id"])
+    host.reply(host.expect("task.trigger"))
+    until(lambda: [run["status"] for run in host.runs(TASKS["Check in"])] == ["success"])
+
+    host.call("browser.attach")
+    shown = []
+    for _ in range(2):
+        host.reply(notice := host.expect("notice.show"))
+        shown.append((notice["params"]["title"], notice["params"]["message"]))
+    assert shown == [(DIGEST, "Tea is **dearer**."), ("Bank", "TypeError: sum is null")]
+    assert len(host.call("task.list")) == len(TASKS)
+
+
+def test_years_later_the_conversation_resumes_and_the_baseline_holds(open_release, model, site):
+    model.script(say("Cheaper again."))
+    host = open_release(days=1000)
+
+    def caught_up(name):
+        run = host.runs(TASKS[name])[0]
+        return "scheduledAt" in run and "endtime" in run and run
+
+    resumed = until(lambda: caught_up(DIGEST), seconds=90)
+    assert (resumed["status"], resumed.get("result")) == ("success", "Cheaper again.")
+    assert resumed["conversationId"] == TASKS[DIGEST]["conversationId"]
+    recalled = json.dumps(model.requests[0]["messages"])
+    assert "Tea is **dearer**." in recalled
+    assert "notes/today.md" in recalled
+
+    assert until(lambda: caught_up("Price"), seconds=90)["status"] == "skipped"
+    site.pages["/price"] = SHOP.replace("980", "750")
+    assert host.run(TASKS["Price"])["status"] == "success"
+    assert "-980 円\n+750 円" in model.requests[-1]["messages"][-1]["content"][-1]["text"]
+
+
+def test_its_export_is_imported(home, host):
+    imported = json.loads(home.catcron("import", FIXTURE / "export.json", "--json").stdout)
+    assert (imported["scripts"], imported["tasks"]) == (4, 8)
+    assert {task["id"] for task in host.call("task.list")} == {t["id"] for t in THEN["tasks"]}
+    saved = json.loads((FIXTURE / "export.json").read_text("utf-8"))
+    page = Page(host, host.call("script.install", source=saved["scripts"][0]["source"]), "page")
+    assert page.create(DIGEST, **DIGEST_OPTIONS)["id"] == TASKS[DIGEST]["id"]
