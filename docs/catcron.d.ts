@@ -13,6 +13,12 @@ declare namespace Catcron {
   interface Watch {
     url: string;
     selector?: string;
+    /** Read with the user's logins. By default, only if the task's script may do so. */
+    browser?: boolean;
+    /** Selectors of parts that do not count, such as clocks and advertisements. */
+    ignore?: string[];
+    /** An extra wait in the browser, for a page that fills on a timer. */
+    delaySeconds?: number;
   }
 
   interface Options {

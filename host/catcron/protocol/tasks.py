@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from catcron.protocol.structs import Data, Params
+from catcron.protocol.watch import Watch
 
 Mode = Literal["internal", "event"]
 Status = Literal["waiting", "running", "success", "error", "skipped", "missed"]
@@ -18,11 +19,6 @@ _WEEK = 7 * 24 * 3600
 Seconds = Annotated[int, Meta(gt=0, le=_WEEK)] | Annotated[float, Meta(gt=0, le=_WEEK)]
 
 DEFAULT_MAX_ITERATIONS = 10
-
-
-class Watch(Params, omit_defaults=True):
-    url: Url
-    selector: Label | None = None
 
 
 class Options(Params, omit_defaults=True, kw_only=True):

@@ -4,7 +4,7 @@ import difflib
 import itertools
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.tasks import Watch
+from catcron.protocol.watch import Watch
 from catcron.retry import persist
 from catcron.text import PART_CHARACTERS, shorten, untrusted
 from catcron.web.pages import Access, browse_page, fetch_page

@@ -1,0 +1,48 @@
+"""What is watched, and how it has changed, as scripts and the dashboard see them."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from catcron.protocol.structs import Data, Params
+
+Selector = Annotated[str, Meta(min_length=1, max_length=1000)]
+Delay = Annotated[int, Meta(ge=0, le=120)] | Annotated[float, Meta(ge=0, le=120)]
+
+
+class Watch(Params, omit_defaults=True):
+    url: Annotated[str, Meta(max_length=8192)]
+    selector: Selector | None = None
+    # Read with the user's logins. By default, only if the task's script may do so.
+    browser: bool | None = None
+    # Selectors of parts that do not count, such as clocks and advertisements.
+    ignore: Annotated[list[Selector], Meta(max_length=100)] | None = None
+    # An extra wait in the browser, for a page that fills on a timer.
+    delay_seconds: Delay | None = None
+
+
+class Change(Data):
+    # A unified diff of the lines. For a feed, each new entry with its link.
+    diff: str
+    # All of the watched text, as it is now.
+    text: str
+
+
+class Preview(Data):
+    url: str
+    title: str
+    text: str
+
+
+class Piece(Data):
+    """A stretch of text in a word-level diff. A `gap` stands for text that was left out."""
+
+    kind: Literal["same", "removed", "added", "gap"]
+    text: str = ""
+    # Of a feed's entry.
+    link: str | None = None
+
+
+class ShownChange(Data):
+    url: str
+    pieces: list[Piece]
