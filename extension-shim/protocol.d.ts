@@ -292,6 +292,14 @@ declare namespace Host {
     max_tokens?: number;
   }
 
+  interface Channel {
+    url?: string;
+    folder?: string;
+    /** Noted when the address goes into the keyring, so that a listing need not open that. */
+    service?: string;
+    failures?: boolean;
+  }
+
   interface Settings {
     daily_token_limit: number;
     task_daily_token_limit: number;
@@ -301,6 +309,7 @@ declare namespace Host {
     allow_private_hosts: string[];
     default_model: string;
     models: Record<string, Model>;
+    channels: Record<string, Channel>;
   }
 
   interface SettingsState {
@@ -346,6 +355,19 @@ declare namespace Host {
     name: string;
     description: string;
     warnings: string[];
+  }
+
+  interface ChannelEntry {
+    name: string;
+    failures: boolean;
+    /** Messages that are not sent yet. */
+    pending: number;
+    service?: string;
+    folder?: string;
+    /** It came with an import, which carries no secret. */
+    needsAddress?: boolean;
+    /** Why the latest try of a pending message failed. */
+    error?: string;
   }
 
   interface SavedScript {
@@ -527,6 +549,10 @@ declare namespace Host {
     "skill.list": { params: Record<string, never>; result: SkillEntry[] };
     "skill.add": { params: { path: string }; result: AddedSkill };
     "skill.remove": { params: { name: string }; result: boolean };
+    "channel.list": { params: Record<string, never>; result: ChannelEntry[] };
+    "channel.add": { params: { name: string; url?: string | null; folder?: string | null; failures?: boolean | null; inFile?: boolean }; result: ChannelEntry };
+    "channel.test": { params: { name: string }; result: null };
+    "channel.remove": { params: { name: string }; result: boolean };
     "data.export": { params: Record<string, never>; result: Archive };
     "data.import": { params: { format: number; scripts: SavedScript[]; tasks: SavedTask[] }; result: Imported };
     "hello": { params: Record<string, never>; result: Hello };

@@ -23,6 +23,7 @@ COMMANDS = {
     "key": "key",
     "model": "model",
     "skill": "skill",
+    "channel": "channel",
     "service": "service",
     "extension": "extension",
     "cron": "cron",

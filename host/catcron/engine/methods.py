@@ -2,6 +2,7 @@
 
 from catcron.engine.dispatch import ANY_SCRIPT, Method
 from catcron.engine.handlers import (
+    channels,
     cron,
     dashboard,
     dom,
@@ -78,6 +79,10 @@ METHODS: dict[str, Method] = {
     "skill.list": Method(skills.list_all),
     "skill.add": Method(skills.add),
     "skill.remove": Method(skills.remove),
+    "channel.list": Method(channels.list_all),
+    "channel.add": Method(channels.add),
+    "channel.test": Method(channels.test),
+    "channel.remove": Method(channels.remove),
     "data.export": Method(transfer.export),
     "data.import": Method(transfer.restore),
 }

@@ -106,7 +106,7 @@ class Server:
             self._idle_timer = asyncio.get_running_loop().call_later(delay, self._stop_if_idle)
 
     def _stop_if_idle(self) -> None:
-        if isinstance(self._engine, Engine) and self._engine.scheduler.is_busy():
+        if isinstance(self._engine, Engine) and self._engine.is_busy():
             self._stop_when_idle(LINGER_SECONDS)
         elif not self._connections:
             self._stopping.set()

@@ -17,6 +17,7 @@ from catcron.engine.folders import Folders
 from catcron.engine.methods import METHODS
 from catcron.engine.runs.agent_runs import AgentRuns
 from catcron.engine.runs.budgets import Budgets
+from catcron.engine.runs.courier import Courier
 from catcron.engine.runs.pool import Workers
 from catcron.engine.task_rows import TaskRows
 from catcron.engine.ticker import Ticker
@@ -56,7 +57,9 @@ class Engine:
         self.contexts = Contexts(browsers, scheduler.listeners, ticker.wake)
         self._notices = Notices(store.notices, browsers)
         self._changes = Changes(self._notices.show)
+        courier = self._courier = Courier(store, clock, settings, workers)
         parts = [
+            *(courier, store.outbox),
             *(clock, settings, ticker, workers, budgets),
             *(store.tasks, store.runs, store.scripts, store.notices, store.usage, store.reports),
             *(scheduler, scheduler.listeners, catalog, ManualRuns(clock)),
@@ -67,7 +70,13 @@ class Engine:
         ]
         self.dispatcher = Dispatcher(METHODS, registry, self.contexts, parts)
         database.on_commit = self._committed
+        store.outbox.on_add = courier.wake
         ticker.wake()
+        courier.wake()
+
+    def is_busy(self) -> bool:
+        """Whether stopping now would cut a run short, or strand a run or a message."""
+        return self.scheduler.is_busy() or self._courier.is_busy()
 
     def forget(self, connection: Connection) -> None:
         self._changes.forget(connection)
@@ -77,6 +86,7 @@ class Engine:
     def shut_down(self) -> None:
         self._ticker.stop()
         self._changes.stop()
+        self._courier.stop()
         self._database.on_commit = lambda: None
         self.scheduler.shut_down()
 

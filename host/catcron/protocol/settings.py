@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
+from catcron.protocol.channels import MAX_CHANNELS, Channel, ChannelName
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Count, Label
 
@@ -31,6 +32,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     allow_private_hosts: list[str] = []
     default_model: str = DEFAULT_MODEL
     models: dict[ModelId, Model] = {}
+    channels: Annotated[dict[ChannelName, Channel], Meta(max_length=MAX_CHANNELS)] = {}
 
     def __post_init__(self) -> None:
         if not self.knows_model(self.default_model):

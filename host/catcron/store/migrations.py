@@ -80,4 +80,15 @@ MIGRATIONS: list[str] = [
     );
     CREATE TABLE notices (seq INTEGER PRIMARY KEY AUTOINCREMENT, notice TEXT NOT NULL);
     """,
+    """
+    CREATE TABLE outbox (
+        seq INTEGER PRIMARY KEY AUTOINCREMENT,
+        channel TEXT NOT NULL,
+        next_try INTEGER NOT NULL DEFAULT 0,
+        tries INTEGER NOT NULL DEFAULT 0,
+        error TEXT,
+        message TEXT NOT NULL
+    );
+    CREATE INDEX outbox_by_channel ON outbox (channel, next_try);
+    """,
 ]

@@ -2,14 +2,21 @@
 
 import time
 import tomllib
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, get_args, get_origin
+
+import msgspec
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.settings import Model, Settings
+from catcron.protocol.settings import Settings
 from catcron.protocol.structs import convert
 from catcron.store.database import Database
 from catcron.system.files import write_atomically
+
+KeyPath = tuple[str, ...]
+# The value for each path of keys. None removes it.
+Changes = Mapping[KeyPath, object]
 
 
 class SettingsFile:
@@ -21,7 +28,7 @@ class SettingsFile:
         self._stamp: object = "unread"
         self._mistake: str | None = None
         self._good_text = database.recall("settings") or ""
-        self._settings = self._parse(self._good_text)
+        self._settings = _parse(self._good_text)
 
     def current(self) -> Settings:
         self._refresh()
@@ -31,26 +38,33 @@ class SettingsFile:
         self._refresh()
         return self._mistake
 
-    def change(self, changes: dict[tuple[str, ...], object]) -> None:
-        """Set the value at each path of keys, or remove it for None. Comments are kept."""
-        import tomlkit  # Costly, and seldom needed.
-
+    def require_sound(self) -> None:
         if mistake := self.mistake():
             raise CatcronError("invalidSettings", mistake)
-        document = tomlkit.parse(self._good_text)
-        for (*tables, key), value in changes.items():
-            table: Any = document
-            for name in tables:
-                table = table.setdefault(name, tomlkit.table(is_super_table=True))
-            if value is None:
-                table.pop(key, None)
-            else:
-                table[key] = value
-        text = tomlkit.dumps(document)
-        self._parse(text)
-        # Never empty, which would pass for an editor's half-done save.
-        write_atomically(self.path.resolve(), text.encode() or b"\n")
-        self._refresh()
+
+    def change(self, changes: Changes) -> None:
+        """Only keys whose meaning changes are written, so all other lines stay as they are."""
+        text = self.rehearse(changes)
+        if text != self._good_text:
+            # Never empty, which would pass for an editor's half-done save.
+            write_atomically(self.path.resolve(), text.encode() or b"\n")
+            self._refresh()
+
+    def rehearse(self, changes: Changes) -> str:
+        """The file as `change` would leave it."""
+        import tomlkit  # Costly, and seldom needed.
+
+        self.require_sound()
+        wanted = tomllib.loads(self._good_text)
+        for path, value in changes.items():
+            _put(wanted, path, value, dict)
+        before, after = map(msgspec.to_builtins, (self._settings, _checked(wanted)))
+        document = tomlkit.parse(self._good_text.replace("\r\n", "\n"))
+        for path, value in _differences(before, after, wanted):
+            _put(document, path, value, lambda: tomlkit.table(is_super_table=True))
+        text = tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in self._good_text else "\n")
+        _parse(text)
+        return text
 
     def _refresh(self) -> None:
         try:
@@ -59,11 +73,11 @@ class SettingsFile:
             if stamp == self._stamp:
                 return
             self._stamp = stamp
-            text = self.path.read_text("utf-8-sig") if status else ""
+            text = self.path.read_bytes().decode("utf-8-sig") if status else ""
             if status and not text and abs(time.time() - self.path.stat().st_mtime) < 1:
                 self._stamp = "unread"  # An editor has emptied it, and is about to write.
                 return
-            self._settings, self._mistake = self._parse(text), None
+            self._settings, self._mistake = _parse(text), None
         except (OSError, UnicodeError, CatcronError) as error:
             self._mistake = f"{self.path}: {error}"
             return
@@ -71,17 +85,51 @@ class SettingsFile:
             self._good_text = text
             self._db.remember("settings", text)
 
-    @staticmethod
-    def _parse(text: str) -> Settings:
-        try:
-            table = tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            raise CatcronError("invalidSettings", str(error)) from None
-        models = table.get("models")
-        # One by one, because msgspec leaves a mapping's keys out of its messages.
-        for model_id, model in models.items() if isinstance(models, dict) else ():
-            try:
-                convert(model, Model)
-            except CatcronError as error:
-                raise CatcronError("invalidSettings", f"[models.{model_id}] {error}") from None
-        return convert(table, Settings, "invalidSettings")
+
+def _parse(text: str) -> Settings:
+    try:
+        return _checked(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise CatcronError("invalidSettings", str(error)) from None
+
+
+def _checked(table: dict[str, Any]) -> Settings:
+    # One by one first, because msgspec leaves a mapping's keys out of its messages.
+    for field in msgspec.structs.fields(Settings):
+        kind = get_args(field.type)[0] if get_origin(field.type) is Annotated else field.type
+        if get_origin(kind) is dict and isinstance(inner := table.get(field.name), dict):
+            for name, entry in inner.items():
+                try:
+                    convert(entry, get_args(kind)[1])
+                except CatcronError as error:
+                    place = f"[{field.name}.{name}]"
+                    raise CatcronError("invalidSettings", f"{place} {error}") from None
+    return convert(table, Settings, "invalidSettings")
+
+
+def _put(table: Any, path: KeyPath, value: object, new_table: Callable[[], object]) -> None:
+    for name in path[:-1]:
+        table = table.setdefault(name, new_table())
+    if value is None:
+        table.pop(path[-1], None)
+    else:
+        table[path[-1]] = _without_nulls(value)
+
+
+def _without_nulls(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _without_nulls(inner) for key, inner in value.items() if inner is not None}
+    return value
+
+
+def _differences(
+    before: dict[str, Any], after: dict[str, Any], written: dict[str, Any]
+) -> Iterator[tuple[KeyPath, object]]:
+    """Each key whose meaning differs, with what `written` has there."""
+    for key in before | after:
+        old, new = before.get(key), after.get(key)
+        if isinstance(old, dict) and isinstance(new, dict) and key in written:
+            for path, value in _differences(old, new, written[key]):
+                yield (key, *path), value
+        elif old != new:
+            yield (key,), written.get(key)

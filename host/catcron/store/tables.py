@@ -2,6 +2,7 @@
 
 from catcron.store.database import Database
 from catcron.store.notices import NoticeTable
+from catcron.store.outbox import OutboxTable
 from catcron.store.reports import Reports
 from catcron.store.runs import RunTable
 from catcron.store.scripts import ScriptTable
@@ -17,5 +18,6 @@ class Store:
         self.runs = RunTable(database)
         self.scripts = ScriptTable(database)
         self.notices = NoticeTable(database)
+        self.outbox = OutboxTable(database)
         self.usage = UsageTable(database)
         self.reports = Reports(database)

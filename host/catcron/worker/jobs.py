@@ -6,7 +6,7 @@ for none. Each takes the job and a client of the engine, and returns the job's t
 
 from typing import Any
 
-from catcron.protocol import jobs
+from catcron.protocol import channels, jobs
 from catcron.protocol.structs import Request
 from catcron.protocol.work import RunJob
 
@@ -19,6 +19,10 @@ JOBS: dict[type[Request[Any]], str] = {
     jobs.AddSkill: "catcron.skills.install:add_skill",
     jobs.ListSkills: "catcron.skills.parse:list_skills",
     jobs.RemoveSkill: "catcron.skills.install:remove_skill",
+    channels.SendToService: "catcron.channels.services:send",
+    channels.TakeAddress: "catcron.channels.services:take_address",
+    channels.ForgetAddress: "catcron.channels.services:forget_address",
+    channels.WriteNote: "catcron.channels.notes:write_note",
 }
 
 

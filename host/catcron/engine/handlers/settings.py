@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import msgspec
+
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import Data, Params
 from catcron.store.settings import SettingsFile
@@ -20,9 +22,14 @@ class SettingsState(Data):
 
 
 def get(file: SettingsFile) -> SettingsState:
-    return SettingsState(str(file.path), file.current(), file.mistake())
+    settings = file.current()
+    channels = {name: channel.masked() for name, channel in settings.channels.items()}
+    shown = msgspec.structs.replace(settings, channels=channels)
+    return SettingsState(str(file.path), shown, file.mistake())
 
 
 def change(params: Changes, file: SettingsFile) -> SettingsState:
-    file.change({(key,): value for key, value in params.changes.items()})
+    # What comes back as it was shown is no change, though its secrets were masked.
+    shown = msgspec.to_builtins(get(file).settings)
+    file.change({(k,): new for k, new in params.changes.items() if (k, new) not in shown.items()})
     return get(file)

@@ -1,0 +1,39 @@
+"""A folder with one Markdown file for each run."""
+
+import hashlib
+import unicodedata
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from catcron.protocol.channels import Message, WriteNote
+from catcron.protocol.errors import CatcronError
+from catcron.rpc.client import Client
+from catcron.system.files import write_atomically
+
+# File systems allow 255 bytes, and a character takes up to four.
+MAX_NAME_CHARACTERS = 50
+
+
+def write_note(job: WriteNote, engine: Client) -> None:
+    message = job.message
+    time = datetime.fromtimestamp(message.time // 1000).astimezone()
+    # YAML reads a JSON string, so no name can break out of its line.
+    title = msgspec.json.encode(" ".join(message.title.split())).decode()
+    status = "error" if message.is_failure else "success"
+    front = f"---\ntitle: {title}\ndate: {time.isoformat()}\nstatus: {status}\n---\n"
+    file = Path(job.folder).expanduser() / _file_name(message, time)
+    try:
+        write_atomically(file, f"{front}\n{message.text.strip()}\n".encode())
+    except OSError as error:
+        raise CatcronError("storage", f"{job.folder}: {error.strerror}") from None
+
+
+def _file_name(message: Message, time: datetime) -> str:
+    """The same for the same message, so that a second try leaves no second file."""
+    # Letters, the marks that go with them, and digits are safe in a name on every system.
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c == "-" else " " for c in message.title)
+    words = " ".join("".join(kept).split())[:MAX_NAME_CHARACTERS]
+    digest = hashlib.sha256(msgspec.json.encode(message)).hexdigest()[:6]
+    return " ".join(filter(None, [f"{time:%Y-%m-%d %H%M%S}", words.strip(), f"{digest}.md"]))

@@ -1,0 +1,106 @@
+"""Channels. No method returns an address, and only a worker touches the keyring."""
+
+import re
+
+from catcron.engine.runs.courier import Courier
+from catcron.engine.runs.pool import Workers
+from catcron.protocol.channels import (
+    Channel,
+    ChannelEntry,
+    ForgetAddress,
+    Location,
+    Message,
+    TakeAddress,
+)
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.structs import Params, convert
+from catcron.protocol.tasks import Label
+from catcron.store.outbox import OutboxTable
+from catcron.store.settings import SettingsFile
+from catcron.tasks.clock import Clock
+
+KEYRING_SECONDS = 40
+_NOWHERE: dict[str, object] = {"url": None, "folder": None, "service": None}
+
+
+class Named(Params):
+    name: Label
+
+
+class NewChannel(Named):
+    url: Location | None = None
+    folder: Location | None = None
+    failures: bool | None = None
+    # Keep the address in the settings file, on a machine with no keyring.
+    in_file: bool = False
+
+
+def list_all(file: SettingsFile, outbox: OutboxTable) -> list[ChannelEntry]:
+    return [_entry(name, channel, outbox) for name, channel in file.current().channels.items()]
+
+
+async def add(
+    params: NewChannel, file: SettingsFile, workers: Workers, outbox: OutboxTable, courier: Courier
+) -> ChannelEntry:
+    """What is not given stays as it is in a channel of that name."""
+    name, url, folder = params.name, params.url, params.folder
+    # Not quoted, since an address may have been given in its place.
+    if not re.fullmatch(r"\w[\w.-]{0,99}", name):
+        raise CatcronError("invalidParams", "name: use one word of letters, digits and dashes")
+    convert({"url": url, "folder": folder}, Channel)
+    before = file.current().channels.get(name)
+    if not (url or folder or before):
+        raise CatcronError("invalidParams", "url: give it, or a folder")
+    file.require_sound()
+    keys: dict[str, object] = {}
+    if url:
+        job = TakeAddress(name, url.strip(), into_keyring=not params.in_file)
+        service = await workers.run(job, KEYRING_SECONDS)
+        keys = _NOWHERE | ({"url": job.url} if params.in_file else {"service": service})
+    elif folder:
+        keys = _NOWHERE | {"folder": folder}
+    if params.failures is not None:
+        keys["failures"] = params.failures or None
+    file.change({("channels", name, key): value for key, value in keys.items()})
+    courier.try_again(name)
+    channel = file.current().channels[name]
+    if before and _uses_keyring(before) and not _uses_keyring(channel):
+        await workers.run(ForgetAddress(name), KEYRING_SECONDS)
+    return _entry(name, channel, outbox)
+
+
+async def test(params: Named, file: SettingsFile, courier: Courier, clock: Clock) -> None:
+    channel = file.current().channels.get(params.name)
+    if channel is None:
+        raise CatcronError("notFound", f"name: there is no channel “{clip(params.name)}”")
+    message = Message("catcron", f"The channel “{params.name}” works.", clock.now())
+    await courier.send(params.name, channel, message)
+    courier.try_again(params.name)
+
+
+async def remove(params: Named, file: SettingsFile, workers: Workers, courier: Courier) -> bool:
+    channel = file.current().channels.get(params.name)
+    if channel is None:
+        return False
+    file.require_sound()
+    if _uses_keyring(channel):
+        await workers.run(ForgetAddress(params.name), KEYRING_SECONDS)
+    file.change({("channels", params.name): None})
+    courier.try_again(params.name)
+    return True
+
+
+def _uses_keyring(channel: Channel) -> bool:
+    return bool(channel.service) and not (channel.url or channel.folder)
+
+
+def _entry(name: str, channel: Channel, outbox: OutboxTable) -> ChannelEntry:
+    return ChannelEntry(
+        name,
+        channel.failures,
+        outbox.count(name),
+        service=channel.service or channel.scheme,
+        folder=channel.folder,
+        needs_address=not (channel.url or channel.folder or channel.service),
+        error=outbox.latest_error(name),
+    )

@@ -1,0 +1,95 @@
+"""Channels: their tables in the settings, what is sent to them, and the workers' jobs."""
+
+import copy
+import os
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from catcron.protocol.structs import Data, Request
+
+MAX_CHANNELS = 50
+# Ends an address of which only the start is shown.
+HIDDEN = "://…"
+
+ChannelName = Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z", max_length=100)]
+Location = Annotated[str, Meta(min_length=1, max_length=4000)]
+
+
+class Channel(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """With neither `url` nor `folder`, its address is in the keyring."""
+
+    url: Location | None = None
+    folder: Location | None = None
+    # Noted when the address goes into the keyring, so that a listing need not open that.
+    service: Location | None = None
+    failures: bool = False
+
+    def __post_init__(self) -> None:
+        if self.url and self.folder:
+            raise ValueError("give `url` or `folder`, not both")
+        if self.url and self.url.endswith(HIDDEN):
+            raise ValueError("url: this is the address with its secret part left out")
+        if self.folder and not os.path.isabs(os.path.expanduser(self.folder)):
+            raise ValueError("folder: it must be a full path, or start with ~")
+
+    @property
+    def scheme(self) -> str | None:
+        """The part of `url` that is no secret."""
+        scheme, separator, _ = (self.url or "").strip().partition("://")
+        return scheme if separator and scheme.isalnum() else None
+
+    def masked(self) -> "Channel":
+        shown = copy.copy(self)
+        shown.url = self.url and f"{self.scheme or ''}{HIDDEN}"
+        return shown
+
+
+class ChannelEntry(Data):
+    name: str
+    failures: bool
+    # Messages that are not sent yet.
+    pending: int
+    service: str | None = None
+    folder: str | None = None
+    # It came with an import, which carries no secret.
+    needs_address: bool = False
+    # Why the latest try of a pending message failed.
+    error: str | None = None
+
+
+class Message(Data):
+    title: str
+    text: str
+    time: int
+    is_failure: bool = False
+    run_id: str | None = None
+
+
+class SendToService(Request[None]):
+    wire_name = "channel.send"
+    name: str
+    # None if it is in the keyring.
+    url: str | None
+    message: Message
+
+
+class WriteNote(Request[None]):
+    wire_name = "channel.writeNote"
+    folder: str
+    message: Message
+
+
+class TakeAddress(Request[str]):
+    """Check an address. The answer is the name of its service."""
+
+    wire_name = "channel.takeAddress"
+    name: str
+    url: str
+    into_keyring: bool
+
+
+class ForgetAddress(Request[None]):
+    wire_name = "channel.forgetAddress"
+    name: str
