@@ -101,9 +101,64 @@ declare namespace Host {
     waiting: Selection;
   }
 
+  interface Source {
+    type: "source";
+    url: string;
+    title?: string;
+  }
+
+  interface Text {
+    type: "text";
+    text: string;
+    /** What it cites. */
+    sources?: Source[];
+    native?: Record<string, any>;
+  }
+
+  interface Image {
+    type: "image";
+    mediaType: string;
+    /** In base64. */
+    data: string;
+  }
+
+  interface Thinking {
+    type: "thinking";
+    /** Empty where the server keeps it secret. */
+    text: string;
+    native?: Record<string, any>;
+  }
+
+  interface ToolCall {
+    type: "toolCall";
+    id: string;
+    name: string;
+    arguments: Record<string, any>;
+    /** What the model wrote for arguments, if it is not a whole JSON object. Such a call never runs. */
+    malformed?: string;
+    /** The model's server runs it, and its result is in the model's own message. */
+    onServer?: boolean;
+    native?: Record<string, any>;
+  }
+
+  interface ToolResult {
+    type: "toolResult";
+    callId: string;
+    parts: (Text | Image | Source)[];
+    isError?: boolean;
+    native?: Record<string, any>;
+  }
+
+  interface Message {
+    role: "user" | "assistant";
+    parts: (Text | Image | Source | Thinking | ToolCall | ToolResult)[];
+  }
+
   interface RunDetail {
     run: Run;
-    transcript: any[];
+    messages: Message[];
+    /** The same, as Messages API messages. */
+    transcript: Record<string, any>[];
     resultHtml?: string;
   }
 

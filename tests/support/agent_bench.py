@@ -11,6 +11,7 @@ import msgspec
 from catcron.agent.run import run as perform
 from catcron.engine.runs.agent_runs import AgentRuns
 from catcron.engine.runs.budgets import Budgets
+from catcron.models.messages_format import read_step, write_message
 from catcron.store.database import Database
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
@@ -99,7 +100,7 @@ class Bench:
         return self.store.runs.newest(task.id, 1)[0]
 
     def transcript(self, run):
-        return [msgspec.json.decode(step) for step in self.store.runs.transcript(run.id)]
+        return [write_message(read_step(step)) for step in self.store.runs.transcript(run.id)]
 
     def close(self):
         self.store.database.close()

@@ -260,3 +260,20 @@ def test_no_task_can_raise_the_host_s_budget(bench, model):
     assert bench.run(name="first", dailyTokenLimit=10**9).result == "paid for, so kept"
     assert "daily_token_limit" in bench.run(name="second", dailyTokenLimit=10**9).error
     assert len(model.requests) == 1
+
+
+def test_a_fault_in_catcron_is_not_retried_as_a_bad_reply(bench, model, monkeypatch):
+    monkeypatch.setattr("catcron.models.messages_api._complete", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        bench.run()
+    assert len(model.requests) == 1
+
+
+def test_a_fault_in_a_tool_is_logged_with_its_traceback(bench, model, monkeypatch, caplog):
+    monkeypatch.setattr("catcron.store.workspace.Workspace.entries", lambda *_: 1 / 0)
+    model.script(call("opfs_list"))
+
+    bench.run()
+
+    assert model.tool_results()[0]["content"] == "ZeroDivisionError; see `catcron logs`"
+    assert "Traceback" in caplog.text

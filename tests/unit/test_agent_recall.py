@@ -108,3 +108,22 @@ def test_tasks_do_not_share_a_conversation(bench, model):
 
     assert one.conversation_id != other.conversation_id
     assert "private" not in sent(model)
+
+
+def test_steps_that_the_first_release_stored_are_read_whole_and_resumed(bench, model):
+    cited = {"type": "web_search_result_location", "url": "https://a.example/", "title": "A"}
+    asked = (think("hm") + search("q") + call("opfs_list")).blocks
+    asked[-1] |= {"id": "toolu_1"}
+    listing = {"type": "tool_result", "tool_use_id": "toolu_1", "content": "old.md"}
+    steps = [
+        {"role": "assistant", "content": asked},
+        {"role": "user", "content": [listing | {"is_error": True}]},
+        {"role": "assistant", "content": [{"type": "text", "text": "Aye", "citations": [cited]}]},
+    ]
+    run = bench.run()
+    for step in steps:
+        bench.store.runs.add_step(run.id, step)
+
+    assert bench.transcript(run)[2:] == steps
+    bench.run()
+    assert all(word in sent(model) for word in ("opfs_list", "old.md", "Aye"))

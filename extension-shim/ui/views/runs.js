@@ -76,7 +76,7 @@ function item(task, run, isChosen) {
 }
 
 /** @param {Host.Task} task @param {Host.RunDetail} detail */
-function report(task, { run, resultHtml, transcript: messages }) {
+function report(task, { run, resultHtml, messages }) {
   const progress = t(`progress_${task.mode}_${run.status === "waiting" ? "waiting" : "running"}`);
   return [
     h("header", { class: "row" }, h("h2", {}, when(run)), statusPill(run.status), figures(run)),

@@ -1,82 +1,67 @@
 // What was said and done in a run, with each tool's result under its call.
 
 /** @import {Child} from "../lib/dom.js" */
-/**
- * @typedef {{type: string} & Record<string, any>} Block
- * @typedef {{role: string, content: string | Block[]}} Message
- */
+/** @typedef {{role: string, part: Host.Message["parts"][number]}} Step */
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { clipped, fold } from "../lib/widgets.js";
 import { outsideLink } from "./answer.js";
 
-/** @param {Host.Run} run @param {Message[]} messages */
+/** @param {Host.Run} run @param {Host.Message[]} messages */
 export function transcript(run, messages) {
-  const steps = messages.flatMap(({ role, content }) =>
-    asBlocks(content).map((block) => ({ role, block })),
+  const steps = joinTexts(
+    messages.flatMap(({ role, parts }) => parts.map((part) => ({ role, part }))),
   );
-  const results = new Map(steps.map(({ block }) => [block.tool_use_id, block]));
-  const shown = joinTexts(steps.filter(({ block }) => !block.tool_use_id));
-  const calls = shown.filter(({ block }) => isCall(block)).length;
-  const items = shown.map(({ role, block }) =>
-    isCall(block) ? toolCall(block, results.get(block.id)) : speech(role, block),
-  );
+  const items = steps.map(({ role, part }, at) => {
+    if (part.type === "toolCall") return toolCall(part, resultOf(part, steps.slice(at)));
+    if (part.type === "thinking") {
+      return part.text && step(t("thinking"), h("p", { class: "muted" }, part.text));
+    }
+    if (part.type === "toolResult") return undefined;
+    return step(t(role === "user" ? "prompt" : "model"), h("p", {}, content(part)));
+  });
+  const calls = steps.filter(({ part }) => part.type === "toolCall").length;
   const whole = fold(run.id, t("transcript", calls), h("ol", { class: "transcript" }, items));
   whole.open = run.status === "running";
   return whole;
 }
 
-/** @param {string | Block[] | Block | undefined} content @returns {Block[]} */
-function asBlocks(content = []) {
-  return typeof content === "string" ? [{ type: "text", text: content }] : [content].flat();
-}
-
-/** Citations cut one speech into many blocks. @param {{role: string, block: Block}[]} steps */
+/** Citations cut one speech into many parts. @param {Step[]} steps */
 function joinTexts(steps) {
-  /** @type {typeof steps} */
+  /** @type {Step[]} */
   const joined = [];
-  for (const { role, block } of steps) {
+  for (const { role, part } of steps) {
     const last = joined.at(-1);
-    if (block.type === "text" && last?.block.type === "text" && last.role === role) {
-      last.block.text += (role === "user" ? "\n\n" : "") + block.text;
-    } else joined.push({ role, block: { ...block } });
+    if (part.type === "text" && last?.part.type === "text" && last.role === role) {
+      last.part.text += (role === "user" ? "\n\n" : "") + part.text;
+    } else joined.push({ role, part: { ...part } });
   }
   return joined;
 }
 
-/** @param {Block} block */
-function isCall({ type }) {
-  return type === "tool_use" || type === "server_tool_use";
+/** The nearest, since some servers repeat ids. @param {Host.ToolCall} call @param {Step[]} later */
+function resultOf(call, later) {
+  const results = later.map(({ part }) => part).filter((part) => part.type === "toolResult");
+  return results.find(({ callId }) => callId === call.id);
 }
 
-/** @param {string} role @param {Block} block */
-function speech(role, block) {
-  if (block.type === "thinking") {
-    return step(t("thinking"), h("p", { class: "muted" }, block.thinking));
-  }
-  const words = block.type === "text" ? h("p", {}, block.text) : h("code", {}, block.type);
-  return step(t(role === "user" ? "prompt" : "model"), words);
-}
-
-/** @param {Block} call @param {Block} [result] */
+/** @param {Host.ToolCall} call @param {Host.ToolResult} [result] */
 function toolCall(call, result) {
-  const parts = asBlocks(result?.content);
-  const failed = result?.is_error || parts.some((part) => part.error_code);
-  const gist = Object.values(call.input ?? {}).find((value) => typeof value === "string");
+  const gist = Object.values(call.arguments).find((value) => typeof value === "string");
   const summary = [
     h("code", {}, call.name),
-    failed && h("span", { class: "pill error" }, t("status_error")),
+    result?.isError && h("span", { class: "pill error" }, t("status_error")),
     gist && clipped(gist.slice(0, 200), "muted"),
   ];
-  const input = h("pre", {}, JSON.stringify(call.input, null, 2));
-  const output = result && h("pre", {}, parts.map(resultPart));
+  const input = h("pre", {}, call.malformed ?? JSON.stringify(call.arguments, null, 2));
+  const output = result && h("pre", {}, result.parts.map(content));
   return step(t("tool"), fold(call.id, summary, input, output));
 }
 
-/** @param {Block} part @returns {Child} */
-function resultPart(part) {
-  if (part.type === "web_search_result") return [outsideLink(part.url, part.title), "\n"];
-  return part.text ?? part.error_code ?? part.type;
+/** @param {Host.Text | Host.Image | Host.Source} part @returns {Child} */
+function content(part) {
+  if (part.type === "source") return [outsideLink(part.url, part.title || part.url), "\n"];
+  return part.type === "text" ? part.text : `[${part.mediaType}]\n`;
 }
 
 /** @param {string} who @param {Child} what */

@@ -1,55 +1,49 @@
-"""The messages of a run: each is stored as it happens, and sent after those of earlier runs."""
+"""The messages of a turn: each is reported as it happens, and sent after the earlier ones."""
 
-from catcron.models.blocks import Block, Message, alternating, message, of_type
-from catcron.protocol.failures import Excused
-from catcron.protocol.tasks import Usage
-from catcron.protocol.work import Step
-from catcron.rpc.client import Client
+from collections.abc import Iterable
 
-CACHE = {"cache_control": {"type": "ephemeral"}}
+from catcron.agent.turn import Progress
+from catcron.protocol.messages import Message, Part, Role, Text, ToolResult, alternating, of_kind
 
 
 class Conversation:
-    def __init__(self, engine: Client, past: list[Message]) -> None:
+    def __init__(self, past: list[Message], progress: Progress) -> None:
         self.past = past
-        self._engine = engine
+        self._progress = progress
         self._present: list[Message] = []
-        self._must_stop: str | None = None
 
-    def add(self, role: str, blocks: list[Block]) -> None:
-        if (added := message(role, blocks))["content"]:
+    def add(self, role: Role, parts: Iterable[Part]) -> None:
+        if (added := message(role, parts)).parts:
             self._present.append(added)
-            self._must_stop = self._engine.ask(Step(added))
+            self._progress.record(added)
 
-    def spend(self, usage: Usage) -> None:
-        self._must_stop = self._engine.ask(Step(usage=usage))
+    def parts(self) -> list[Part]:
+        """Of this turn."""
+        return [part for each in self._present for part in each.parts]
 
-    def check_budget(self) -> None:
-        if self._must_stop:
-            raise Excused("limitExceeded", self._must_stop)
-
-    def blocks(self) -> list[Block]:
-        """Of this run."""
-        return [block for each in self._present for block in each["content"]]
-
-    def withdraw(self, unwanted: list[Block]) -> None:
-        """Send these blocks no more. The transcript keeps them."""
-        for each in self._present:
-            each["content"] = [block for block in each["content"] if block not in unwanted]
+    def withdraw(self, unwanted: Iterable[Part]) -> None:
+        """Send these parts no more. The transcript keeps them."""
+        gone = set(map(id, unwanted))
+        self._present = [
+            Message(each.role, [part for part in each.parts if id(part) not in gone])
+            for each in self._present
+        ]
 
     def answer(self) -> str | None:
-        """What the model said last. Citations cut one passage into many blocks."""
+        """What the model said last. Citations cut one passage into many parts."""
         for each in reversed(self._present):
-            blocks = each["content"] if each["role"] == "assistant" else []
-            searched = [at for at, block in enumerate(blocks) if "tool_use_id" in block]
-            passage = of_type(blocks[max(searched, default=0) :], "text") or of_type(blocks, "text")
-            if passage:
-                return "".join(block["text"] for block in passage).strip()
+            parts = each.parts if each.role == "assistant" else []
+            searched = [at for at, part in enumerate(parts) if isinstance(part, ToolResult)]
+            if passage := of_kind(parts[max(searched, default=0) :], Text) or of_kind(parts, Text):
+                return "".join(part.text for part in passage).strip()
         return None
 
     def to_send(self) -> list[Message]:
-        """The newest cache mark writes an entry, and the one before finds the last request's."""
-        messages = alternating([*self.past, *self._present])
-        for each in [each for each in messages if each["role"] == "user"][-2:]:
-            each["content"][-1] = each["content"][-1] | CACHE
-        return messages
+        return alternating([*self.past, *self._present])
+
+
+def message(role: Role, parts: Iterable[Part]) -> Message:
+    """Without the blank text that models write and servers refuse."""
+    return Message(
+        role, [each for each in parts if not isinstance(each, Text) or each.text.strip()]
+    )

@@ -9,7 +9,18 @@ from collections.abc import Callable, Iterator
 
 import msgspec
 
-from catcron.models.blocks import Block, Message, message, of_type, text_block, tool_result
+from catcron.agent.conversation import message
+from catcron.models.messages_format import read_step
+from catcron.protocol.messages import (
+    Message,
+    Part,
+    Text,
+    ToolCall,
+    ToolResult,
+    as_text,
+    calls_to_run,
+    of_kind,
+)
 from catcron.protocol.tasks import Run
 from catcron.protocol.work import PastRun
 from catcron.text import map_strings, shorten
@@ -24,15 +35,15 @@ SUMMARY_CHARACTERS = 600
 def recall(past: list[PastRun], time_of: Callable[[Run], str]) -> list[Message]:
     messages = []
     for earlier in past:
-        heading = message("user", [text_block(f"[An earlier run, {time_of(earlier.run)}]")])
+        heading = message("user", [Text(f"[An earlier run, {time_of(earlier.run)}]")])
         messages += [heading, *_condense(earlier, is_latest=earlier is past[-1])]
     return messages
 
 
 def _condense(earlier: PastRun, is_latest: bool) -> list[Message]:
     """The fullest form that fits. Tool output goes first, and the answer last."""
-    run, transcript = earlier.run, earlier.transcript
-    if not any(step["role"] == "assistant" for step in transcript):
+    run, transcript = earlier.run, [read_step(step) for step in earlier.steps]
+    if not any(step.role == "assistant" for step in transcript):
         return [_ending(run, SUMMARY_CHARACTERS)]
     for length in (LATEST_TOOL_CHARACTERS, OLDER_TOOL_CHARACTERS)[0 if is_latest else 1 :]:
         messages = list(_replay(run, transcript, length))
@@ -44,34 +55,34 @@ def _condense(earlier: PastRun, is_latest: bool) -> list[Message]:
 def _replay(run: Run, transcript: list[Message], tool_length: int) -> Iterator[Message]:
     # Some servers use the same ids in every reply, or ids that another would refuse.
     ids = (f"past_{run.id}_{number}" for number in itertools.count())
-    for step, following in itertools.pairwise([*transcript, message("user", [])]):
-        texts = [block["text"] for block in of_type(step["content"], "text")]
+    for step, following in itertools.pairwise([*transcript, Message("user", [])]):
+        texts = [part.text for part in of_kind(step.parts, Text)]
         # A prompt and a watched page are cut apart, or the cut could take the fence between them.
-        passages = texts if step["role"] == "user" else ["".join(texts)]
-        said = [text_block(shorten(passage, TEXT_CHARACTERS)) for passage in passages]
-        calls, results = [], []
-        for call in of_type(step["content"], "tool_use"):
-            arguments = map_strings(call["input"], lambda text: shorten(text, tool_length))
+        passages = texts if step.role == "user" else ["".join(texts)]
+        said: list[Part] = [Text(shorten(passage, TEXT_CHARACTERS)) for passage in passages]
+        results = []
+        for call in calls_to_run(step.parts):
+            arguments = map_strings(call.arguments, lambda text: shorten(text, tool_length))
             new_id = next(ids)
-            calls.append(
-                {"type": "tool_use", "id": new_id, "name": call["name"], "input": arguments}
-            )
+            said.append(ToolCall(new_id, call.name, arguments))
             results.append(_result(call, following, new_id, tool_length))
-        yield message(step["role"], said + calls)
+        yield message(step.role, said)
         yield message("user", results)
     # A turn that is left open would take the next prompt for a part of itself.
     last = transcript[-1]
-    if run.error or last["role"] == "user" or not of_type(last["content"], "text"):
+    if run.error or last.role == "user" or not of_kind(last.parts, Text):
         yield _ending(run, SUMMARY_CHARACTERS)
 
 
-def _result(call: Block, following: Message, new_id: str, length: int) -> Block:
-    for result in of_type(following["content"], "tool_result"):
-        if result["tool_use_id"] == call["id"]:
-            return tool_result(new_id, shorten(result["content"], length), "is_error" in result)
-    return tool_result(new_id, "The run ended here. This call may or may not have run.", True)
+def _result(call: ToolCall, following: Message, new_id: str, length: int) -> ToolResult:
+    for result in of_kind(following.parts, ToolResult):
+        if result.call_id == call.id:
+            text = shorten(as_text(result.parts), length)
+            return ToolResult(new_id, [Text(text)], result.is_error)
+    unknown = Text("The run ended here. This call may or may not have run.")
+    return ToolResult(new_id, [unknown], is_error=True)
 
 
 def _ending(run: Run, length: int) -> Message:
     text = f"[The run failed: {run.error}]" if run.error else run.result or "[Done.]"
-    return message("assistant", [text_block(shorten(text, length))])
+    return message("assistant", [Text(shorten(text, length))])

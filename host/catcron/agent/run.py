@@ -1,23 +1,45 @@
-"""One internal run, from its job to its outcome."""
+"""One internal run, from its job to its outcome: a turn in its task's conversation."""
 
-import contextlib
 import functools
 
-from catcron.agent import briefing
-from catcron.agent.conversation import Conversation
+from catcron.agent import briefing, loop
 from catcron.agent.recall import recall
-from catcron.agent.toolbox import RunContext
-from catcron.models.blocks import text_block
+from catcron.agent.toolsets.built_in import BuiltInTools
+from catcron.agent.toolsets.built_in.tool import ToolContext
+from catcron.agent.turn import Turn
+from catcron.models.connect import connect
 from catcron.models.endpoints import endpoint_for
-from catcron.models.keys import key_for_run
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused
-from catcron.protocol.tasks import Outcome
-from catcron.protocol.work import RunJob
+from catcron.protocol.messages import Message, Part, Text, Thinking
+from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Outcome, Usage
+from catcron.protocol.work import RunJob, Step
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
 from catcron.skills.parse import skills_for
 from catcron.web import watch
+from catcron.web.fetch import Reach
+from catcron.web.pages import Access
+
+
+class _Steps:
+    """A run's progress goes to the engine, which stores it and says when a budget is spent."""
+
+    def __init__(self, engine: Client) -> None:
+        self._engine = engine
+        self._refusal: str | None = None
+
+    def hear(self, delta: Text | Thinking) -> None:
+        """Nobody watches a run as it is written."""
+
+    def spend(self, usage: Usage) -> None:
+        self._refusal = self._engine.ask(Step(usage=usage))
+
+    def record(self, message: Message) -> None:
+        self._refusal = self._engine.ask(Step(message))
+
+    def refusal(self) -> str | None:
+        return self._refusal
 
 
 def run(job: RunJob, engine: Client, deadline: Deadline | None = None) -> Outcome:
@@ -28,23 +50,29 @@ def run(job: RunJob, engine: Client, deadline: Deadline | None = None) -> Outcom
 
 
 def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
-    task, watched = job.task, None
-    endpoint = endpoint_for(job.settings, task.model_id)
-    context = RunContext(engine, job, deadline, endpoint.model, skills_for(task))
-    prompt = [text_block(task.prompt if task.prompt and task.prompt.strip() else task.name)]
+    task, settings, watched = job.task, job.settings, None
+    endpoint = endpoint_for(settings, task.model_id)
+    web = Access(engine, Reach(job.browser_hosts, settings.allow_private_hosts), deadline)
+    context = ToolContext(
+        *(settings, endpoint.model, web, job.browser_hosts),
+        *(task.script_id, task.skills, skills_for(task)),
+    )
+    prompt: list[Part] = [Text(task.prompt if task.prompt and task.prompt.strip() else task.name)]
     if task.watch:
-        watched = watch.read(context.web, task.watch)
+        watched = watch.read(web, task.watch)
         if watched == job.watched:
             return Outcome("skipped", "the watched page is unchanged")
-        prompt.append(text_block(watch.report(task.watch, job.watched, watched)))
-    key = key_for_run(endpoint, deadline.seconds_left())
-
-    # The SDK takes seconds to import, which an unchanged page should not cost.
-    from catcron.agent.loop import Loop
-    from catcron.models.messages_api import Provider
-
-    conversation = Conversation(engine, recall(job.past, functools.partial(briefing.time_of, task)))
-    conversation.add("user", prompt)
-    with contextlib.closing(Provider(endpoint, key, deadline)) as provider:
-        Loop(context, provider, conversation, briefing.system_prompt(context)).finish()
-    return Outcome("success", result=conversation.answer(), watched=watched)
+        prompt.append(Text(watch.report(task.watch, job.watched, watched)))
+    on_server = context.may_search and not endpoint.model.searxng_url
+    turn = Turn(
+        system=briefing.system_prompt(task, job.run, context),
+        past=recall(job.past, functools.partial(briefing.time_of, task)),
+        prompt=prompt,
+        toolsets=[BuiltInTools(context)],
+        max_calls=task.max_iterations or DEFAULT_MAX_ITERATIONS,
+        deadline=deadline,
+        server_searches=settings.web_search_max_uses if on_server else 0,
+    )
+    with connect(endpoint, deadline) as provider:
+        answer = loop.perform(turn, provider, _Steps(engine))
+    return Outcome("success", result=answer, watched=watched)

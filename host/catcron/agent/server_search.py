@@ -1,34 +1,29 @@
-"""Searches that the model's own server runs. Its cap is for one request, and ours is for a run."""
+"""Searches that the model's own server runs. Its cap is for one request, and ours is for a turn."""
 
 from catcron.agent.conversation import Conversation
-from catcron.models.blocks import Block, of_type, text_block
-
-# The oldest version: a task may name any model, or a server that is not Anthropic's.
-_TOOL = {"type": "web_search_20250305", "name": "web_search"}
+from catcron.protocol.messages import Text, Thinking, ToolCall, ToolResult, of_kind
 
 
 class ServerSearch:
-    """On offer, unchanged, until the run has used its searches.
+    """On offer, unchanged, until the turn has used its searches.
 
-    Lowering `max_uses` as they go would void the prompt cache and the model's signed thinking.
+    Lowering the cap as they go would void the prompt cache and the model's signed thinking.
     """
 
     def __init__(self, allowed: int) -> None:
-        self._allowed = allowed
-
-    def definitions(self) -> list[Block]:
-        return [_TOOL | {"max_uses": self._allowed}] if self._allowed else []
+        self.allowed = allowed
 
     def count(self, conversation: Conversation, is_paused: bool) -> None:
         """Withdraw the tool if it is used up, and keep the conversation valid without it."""
-        blocks = conversation.blocks()
-        done = {block["tool_use_id"] for block in of_type(blocks, "web_search_tool_result")}
-        if len(done) < self._allowed:
+        parts = conversation.parts()
+        answered = {result.call_id for result in of_kind(parts, ToolResult)}
+        searches = [call for call in of_kind(parts, ToolCall) if call.on_server]
+        unfinished = [call for call in searches if call.id not in answered]
+        if len(searches) - len(unfinished) < self.allowed:
             return
-        if self._allowed:
-            conversation.withdraw([block for block in blocks if "thinking" in block["type"]])
-        self._allowed = 0
-        calls = of_type(blocks, "server_tool_use")
-        conversation.withdraw([call for call in calls if call["id"] not in done])
+        if self.allowed:
+            conversation.withdraw(of_kind(parts, Thinking))
+        self.allowed = 0
+        conversation.withdraw(unfinished)
         if is_paused:
-            conversation.add("user", [text_block("No more searches. Finish the task.")])
+            conversation.add("user", [Text("No more searches. Finish the task.")])

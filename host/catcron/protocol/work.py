@@ -1,10 +1,9 @@
 """What the engine and a worker say during a run. Both sides are always the same release."""
 
-from typing import Any
-
 import msgspec
 
 from catcron.protocol.browser import PageHtml
+from catcron.protocol.messages import Message
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import Request
 from catcron.protocol.tasks import Outcome, Run, Task, Usage
@@ -12,8 +11,8 @@ from catcron.protocol.tasks import Outcome, Run, Task, Usage
 
 class PastRun(msgspec.Struct):
     run: Run
-    # Its messages for the Messages API. Empty for all but the latest runs.
-    transcript: list[dict[str, Any]]
+    # Its messages as they were stored. Empty for all but the latest runs.
+    steps: list[msgspec.Raw]
 
 
 class RunJob(Request[Outcome]):
@@ -35,7 +34,7 @@ class Step(Request[str | None]):
     """Progress to store at once. The reply is null, or the reason why the run must stop."""
 
     wire_name = "run.step"
-    message: dict[str, Any] | None = None
+    message: Message | None = None
     usage: Usage = Usage()
 
 

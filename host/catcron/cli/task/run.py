@@ -61,9 +61,9 @@ def _follow(engine: Client, run_id: str, mode: str) -> Any:
         found = detail["run"]
         if found["status"] != status and found["status"] in ("waiting", "running"):
             note(f"{found['status'].capitalize()}…")
-        for message in detail["transcript"][steps_shown:]:
+        for message in detail["messages"][steps_shown:]:
             _show_tool_calls(message)
-        status, steps_shown = found["status"], len(detail["transcript"])
+        status, steps_shown = found["status"], len(detail["messages"])
         if status == "waiting" and mode == "event" and time.monotonic() < patience:
             time.sleep(0.1)
         elif status == "running" or (status == "waiting" and mode == "internal"):
@@ -73,9 +73,10 @@ def _follow(engine: Client, run_id: str, mode: str) -> Any:
 
 
 def _show_tool_calls(message: dict[str, Any]) -> None:
-    for block in message["content"] if isinstance(message["content"], list) else []:
-        if block["type"] in ("tool_use", "server_tool_use"):
-            note(f"  {block['name']} {clip(json.dumps(block['input'], ensure_ascii=False), 100)}")
+    for part in message["parts"]:
+        if part["type"] == "toolCall":
+            arguments = json.dumps(part["arguments"], ensure_ascii=False)
+            note(f"  {part['name']} {clip(part.get('malformed', arguments), 100)}")
 
 
 def _conclude(found: dict[str, Any], waited: bool) -> int:

@@ -1,15 +1,17 @@
 """What the extension's pages and the command line show."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from msgspec import Meta, Raw
+from msgspec import Meta
 
 from catcron.engine.changes import Changes
 from catcron.engine.connection import Connection
 from catcron.engine.markdown import render
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.task_rows import Row, TaskRows
+from catcron.models.messages_format import read_step, write_message
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.messages import Message
 from catcron.protocol.structs import ById, Data, Params
 from catcron.protocol.tasks import Label, Run
 from catcron.store.reports import Group, Reports, Selection
@@ -43,7 +45,9 @@ class Summary(Data):
 
 class RunDetail(Data):
     run: Run
-    transcript: list[Raw]
+    messages: list[Message]
+    # The same, as Messages API messages.
+    transcript: list[dict[str, Any]]
     result_html: str | None = None
 
 
@@ -68,7 +72,9 @@ def run(params: ById, runs: RunTable) -> RunDetail:
     found = runs.get(params.id)
     if found is None:
         raise CatcronError("notFound", f"id: there is no run “{clip(params.id)}”")
-    return RunDetail(found, runs.transcript(found.id), found.result and render(found.result))
+    messages = [read_step(step) for step in runs.transcript(found.id)]
+    transcript = [write_message(message) for message in messages]
+    return RunDetail(found, messages, transcript, found.result and render(found.result))
 
 
 def watch_changes(connection: Connection, changes: Changes) -> None:

@@ -5,8 +5,6 @@ import functools
 import logging
 from collections.abc import Awaitable, Callable
 
-import msgspec
-
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.pool import Answers, Workers
 from catcron.protocol.errors import CatcronError
@@ -87,7 +85,7 @@ class AgentRuns:
         past = []
         for age, run in enumerate(runs[:RUNS_RECALLED]):
             steps = self._store.runs.transcript(run.id) if age < RUNS_RESUMED else []
-            past.append(PastRun(run, [msgspec.json.decode(step) for step in steps]))
+            past.append(PastRun(run, steps))
         return past[::-1]
 
     def _store_step(self, task: Task, run: Run, step: Step) -> str | None:

@@ -1,6 +1,6 @@
 """Reading a page with no login and no JavaScript."""
 
-from catcron.agent.toolbox import Offset, RunContext, Tool
+from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
 from catcron.text import part
 from catcron.web.pages import fetch_page
 
@@ -13,6 +13,6 @@ class WebFetch(Tool):
     url: str
     offset: Offset = 0
 
-    def run(self, context: RunContext) -> str:
+    def run(self, context: ToolContext) -> str:
         page = fetch_page(context.web, self.url, None, "markdown")
         return part(page.titled(), self.offset, source=page.url)

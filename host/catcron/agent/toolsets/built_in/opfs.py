@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from catcron.agent.toolbox import Offset, RunContext, Tool
+from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
 from catcron.protocol.errors import CatcronError, clip
 from catcron.store.workspace import Workspace, tidy_path
 from catcron.system import paths
@@ -17,7 +17,7 @@ class Write(Tool):
     path: str
     content: str
 
-    def run(self, context: RunContext) -> str:
+    def run(self, context: ToolContext) -> str:
         data = self.content.encode()
         _workspace(context).write(self.path, data)
         return f"Saved {tidy_path(self.path)} ({len(data):,} bytes)."
@@ -30,7 +30,7 @@ class Read(Tool):
     path: str
     offset: Offset = 0
 
-    def run(self, context: RunContext) -> str:
+    def run(self, context: ToolContext) -> str:
         try:
             return part(_workspace(context).read(self.path).decode(), self.offset)
         except UnicodeError:
@@ -44,7 +44,7 @@ class List(Tool):
     path: str = ""
     offset: Offset = 0
 
-    def run(self, context: RunContext) -> str:
+    def run(self, context: ToolContext) -> str:
         lines = [
             f"{entry.name}/" if entry.type == "directory" else f"{entry.name} ({entry.size} bytes)"
             for entry in _workspace(context).entries(self.path)
@@ -58,11 +58,11 @@ class Delete(Tool):
     name = "opfs_delete"
     path: str
 
-    def run(self, context: RunContext) -> str:
+    def run(self, context: ToolContext) -> str:
         _workspace(context).delete(self.path)
         return f"Deleted {tidy_path(self.path)}."
 
 
-def _workspace(context: RunContext) -> Workspace:
-    folder = Path(paths.workspace_folder(context.job.task.script_id))
-    return Workspace(folder, context.job.settings.workspace_quota_mb)
+def _workspace(context: ToolContext) -> Workspace:
+    folder = Path(paths.workspace_folder(context.script_id))
+    return Workspace(folder, context.settings.workspace_quota_mb)

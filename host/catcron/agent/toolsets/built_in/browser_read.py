@@ -1,6 +1,6 @@
 """Reading a rendered page with the user's logins."""
 
-from catcron.agent.toolbox import Offset, RunContext, Tool
+from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
 from catcron.text import part
 from catcron.web.pages import browse_page
 
@@ -16,10 +16,10 @@ class BrowserRead(Tool):
     offset: Offset = 0
 
     @classmethod
-    def is_offered(cls, context: RunContext) -> bool:
-        return bool(context.job.browser_hosts)
+    def is_offered(cls, context: ToolContext) -> bool:
+        return bool(context.browser_hosts)
 
-    def run(self, context: RunContext) -> str:
+    def run(self, context: ToolContext) -> str:
         page = browse_page(context.web, self.url, self.selector or None, "markdown")
         note = "" if page.is_whole else "\nThe page was too long to read whole: use a selector."
         return part(page.titled(), self.offset, source=page.url) + note

@@ -1,6 +1,6 @@
 """Reading the skills that the task was given."""
 
-from catcron.agent.toolbox import Offset, RunContext, Tool
+from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
 from catcron.protocol.errors import CatcronError, clip
 from catcron.skills.parse import Skill
 from catcron.text import part
@@ -13,10 +13,10 @@ class LoadSkill(Tool):
     skill: str
 
     @classmethod
-    def is_offered(cls, context: RunContext) -> bool:
-        return context.job.task.skills == "auto" and bool(context.skills)
+    def is_offered(cls, context: ToolContext) -> bool:
+        return context.chosen_skills == "auto" and bool(context.skills)
 
-    def run(self, context: RunContext) -> str:
+    def run(self, context: ToolContext) -> str:
         return _find(context, self.skill).instructions()
 
 
@@ -29,14 +29,14 @@ class ReadReference(Tool):
     offset: Offset = 0
 
     @classmethod
-    def is_offered(cls, context: RunContext) -> bool:
+    def is_offered(cls, context: ToolContext) -> bool:
         return any(skill.references() for skill in context.skills)
 
-    def run(self, context: RunContext) -> str:
+    def run(self, context: ToolContext) -> str:
         return part(_find(context, self.skill).read_reference(self.path), self.offset)
 
 
-def _find(context: RunContext, name: str) -> Skill:
+def _find(context: ToolContext, name: str) -> Skill:
     for skill in context.skills:
         if skill.name == name:
             return skill

@@ -3,7 +3,7 @@
 import httpx2
 import msgspec
 
-from catcron.agent.toolbox import RunContext, Tool
+from catcron.agent.toolsets.built_in.tool import Tool, ToolContext
 from catcron.protocol.errors import CatcronError, clip
 from catcron.text import part
 from catcron.web.fetch import Reach, fetch
@@ -29,11 +29,11 @@ class WebSearch(Tool):
     query: str
 
     @classmethod
-    def is_offered(cls, context: RunContext) -> bool:
+    def is_offered(cls, context: ToolContext) -> bool:
         return context.may_search and context.model.searxng_url is not None
 
-    def run(self, context: RunContext) -> str:
-        if context.searches >= (limit := context.job.settings.web_search_max_uses):
+    def run(self, context: ToolContext) -> str:
+        if context.searches >= (limit := context.settings.web_search_max_uses):
             raise CatcronError("limitExceeded", f"a run may search {limit} times")
         context.searches += 1
         address = (context.model.searxng_url or "").rstrip("/").removesuffix("/search")

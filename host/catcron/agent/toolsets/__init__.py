@@ -1,0 +1,14 @@
+"""Where a model's tools come from. The loop treats every toolset alike."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from catcron.protocol.messages import Content, ToolSpec
+
+
+class Toolset(Protocol):
+    def list(self) -> Sequence[ToolSpec]:
+        """Asked once in a turn. A name that an earlier toolset has taken is refused."""
+
+    def call(self, name: str, arguments: dict[str, Any]) -> Sequence[Content]:
+        """A `CatcronError` goes back to the model as an error result."""
