@@ -498,8 +498,37 @@ declare namespace Host {
     scripts: Injection[];
   }
 
+  interface ActInTab {
+    tabId: number;
+    selector: string;
+    /** The text to fill in, or null for a click. */
+    value: string | null;
+  }
+
+  interface NewTab {
+    tabId: number;
+    url: string;
+  }
+
+  interface Effects {
+    navigated: boolean;
+    url: string;
+    /** The address of a link that asks for a new tab. The browser has not followed it. */
+    opens?: string;
+    /** A tab that the page itself opened. */
+    popup?: NewTab;
+  }
+
   interface CloseTab {
     tabId: number;
+  }
+
+  interface ExecuteInTab {
+    tabId: number;
+    code: string;
+    world: "ISOLATED" | "MAIN";
+    /** Each caller's isolated code has a world of its own. */
+    worldId: string;
   }
 
   interface ListTabs {
@@ -521,6 +550,26 @@ declare namespace Host {
     selector: string | null;
     maxLength: number;
     removeTags: string[];
+  }
+
+  interface CaptureTab {
+    tabId: number;
+    selector: string | null;
+    fullPage: boolean;
+    quality: number;
+  }
+
+  interface ScrollTab {
+    tabId: number;
+    direction: "up" | "down" | "top" | "bottom";
+    selector: string | null;
+  }
+
+  interface ScrollPosition {
+    scrollTop: number;
+    scrollHeight: number;
+    clientHeight: number;
+    atBottom: boolean;
   }
 
   interface WaitInTab {
@@ -619,11 +668,15 @@ declare namespace Host {
     "http.fetch": { params: HttpFetch; result: HttpResponse };
     "notice.show": { params: Notice; result: null };
     "scripts.sync": { params: SyncScripts; result: null };
+    "tab.act": { params: ActInTab; result: Effects };
     "tab.close": { params: CloseTab; result: null };
+    "tab.execute": { params: ExecuteInTab; result: any };
     "tab.list": { params: ListTabs; result: Tab[] };
     "tab.navigate": { params: NavigateTab; result: Visit };
     "tab.open": { params: OpenTab; result: number };
     "tab.read": { params: ReadTab; result: PageHtml };
+    "tab.screenshot": { params: CaptureTab; result: string };
+    "tab.scroll": { params: ScrollTab; result: ScrollPosition };
     "tab.waitFor": { params: WaitInTab; result: Sighting };
     "task.trigger": { params: Fire; result: any };
   }

@@ -3,16 +3,16 @@
 import { CodedError } from "./errors.js";
 import * as host from "./host.js";
 import { describeElement, serializePage } from "./in-page.js";
+import { ABORTED, getTab, runInTab, sleep, watch } from "./in-tab.js";
 
 const POLL_MS = 100;
 // A page whose text holds still for this long has finished drawing.
 const SETTLE_MS = 500;
-// Chromium's and Firefox's words for a navigation that gave way to another.
-const ABORTED = /ERR_ABORTED|2152398850/;
 
 /** @param {{tabId: number, url: string, waitUntil: boolean, timeout: number}} params */
 async function navigate({ tabId, url, waitUntil, timeout }) {
-  await getTab(tabId);
+  // The browser does nothing when it is sent to the address with a fragment that it already shows.
+  const isShown = (await getTab(tabId)).url === new URL(url).href && url.includes("#");
   /** @type {PromiseWithResolvers<void>} */
   const { promise, resolve, reject } = Promise.withResolvers();
   let committed = false;
@@ -24,7 +24,7 @@ async function navigate({ tabId, url, waitUntil, timeout }) {
     }),
     watch(webNavigation.onCompleted, tabId, () => committed && resolve()),
     watch(webNavigation.onReferenceFragmentUpdated, tabId, (event) => {
-      if (!committed && event.url === new URL(url).href) resolve();
+      if (!committed && !isShown && event.url === new URL(url).href) resolve();
     }),
     watch(webNavigation.onErrorOccurred, tabId, ({ url, error }) => {
       if (!ABORTED.test(error)) reject(new CodedError("network", `${url} did not load: ${error}`));
@@ -33,30 +33,14 @@ async function navigate({ tabId, url, waitUntil, timeout }) {
   const late = new CodedError("timeout", `${url} did not load in ${timeout} ms`);
   const timer = setTimeout(reject, timeout, late);
   try {
-    await Promise.all([chrome.tabs.update(tabId, { url }), promise]);
+    const going = isShown ? chrome.tabs.reload(tabId) : chrome.tabs.update(tabId, { url });
+    await Promise.all([going, promise]);
   } finally {
     clearTimeout(timer);
     for (const stop of stops) stop();
   }
   const tab = await getTab(tabId);
   return { tabId, url: tab.url ?? "", title: tab.title?.toWellFormed() ?? "" };
-}
-
-/**
- * Hear of one tab's top frame, apart from the blank page that a new tab starts with.
- * @param {{addListener: (listener: any) => void, removeListener: (listener: any) => void}} event
- * @param {number} tabId
- * @param {(details: {url: string, error: string}) => unknown} react
- */
-function watch(event, tabId, react) {
-  /** @param {{tabId: number, frameId: number, url: string, error: string}} details */
-  const listener = (details) => {
-    if (details.tabId === tabId && !details.frameId && details.url.startsWith("http")) {
-      react(details);
-    }
-  };
-  event.addListener(listener);
-  return () => event.removeListener(listener);
 }
 
 /** @param {{tabId: number, selector: string | null, maxLength: number, removeTags: string[]}} params */
@@ -78,7 +62,7 @@ async function waitFor({ tabId, selector, timeout, settle }) {
     if (ready || Date.now() >= deadline)
       return element ? { found: true, element } : { found: false };
     lastLength = sight?.length;
-    await new Promise((resolve) => setTimeout(resolve, element ? SETTLE_MS : POLL_MS));
+    await sleep(element ? SETTLE_MS : POLL_MS);
   }
 }
 
@@ -91,36 +75,6 @@ async function list() {
     windowId,
     discarded: discarded ?? false,
   }));
-}
-
-/** @param {number} tabId */
-function getTab(tabId) {
-  return chrome.tabs.get(tabId).catch(() => {
-    throw new CodedError("notFound", `tabId: there is no tab ${tabId}`);
-  });
-}
-
-/**
- * @param {number} tabId
- * @param {(...args: any[]) => unknown} func
- * @param {unknown[]} args
- * @returns {Promise<any>}
- */
-async function runInTab(tabId, func, args) {
-  if (!(await getTab(tabId)).url?.startsWith("http")) {
-    throw new CodedError("forbidden", `tabId: tab ${tabId} does not show an http(s) page`);
-  }
-  const target = { tabId };
-  const [frame] = await chrome.scripting.executeScript({
-    target,
-    func,
-    args,
-    injectImmediately: true,
-  });
-  const result = /** @type {{failure?: Failure} | undefined} */ (frame?.result);
-  if (!result) throw new Error("the page could not be read");
-  if (result.failure) throw new CodedError(result.failure.code, result.failure.message);
-  return result;
 }
 
 host.serve({

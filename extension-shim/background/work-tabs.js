@@ -12,9 +12,7 @@ async function open({ hosts }) {
   });
   const tabId = tab?.id;
   if (tabId === undefined) throw new Error("the browser would not open a tab");
-  // Remembered across a restart of the worker, so that the tab is not left behind.
-  await chrome.storage.session.set({ [tabId]: true });
-  await chrome.tabs.update(tabId, { autoDiscardable: false, muted: true });
+  await adopt(tabId);
   if (hosts) {
     const condition = { tabIds: [tabId], excludedRequestDomains: hosts };
     await chrome.declarativeNetRequest.updateSessionRules({
@@ -30,6 +28,18 @@ async function open({ hosts }) {
   return tabId;
 }
 
+/** @param {number} tabId */
+export async function adopt(tabId) {
+  // Remembered across a restart of the worker, so that the tab is not left behind.
+  await chrome.storage.session.set({ [tabId]: true });
+  await chrome.tabs.update(tabId, { autoDiscardable: false, muted: true });
+}
+
+/** @param {number} tabId */
+export async function isWorkTab(tabId) {
+  return Boolean((await chrome.storage.session.get(`${tabId}`))[tabId]);
+}
+
 /** @param {{tabId: number}} params */
 function close({ tabId }) {
   return chrome.tabs.remove(tabId).catch(ignore);
@@ -42,7 +52,7 @@ export async function closeLeftovers() {
 }
 
 chrome.tabs.onRemoved.addListener(async (tabId) => {
-  if (!(await chrome.storage.session.get(`${tabId}`))[tabId]) return;
+  if (!(await isWorkTab(tabId))) return;
   await chrome.storage.session.remove(`${tabId}`);
   await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [tabId] });
   // Not at once: the last messages of its pages must still be known to come from a work tab.

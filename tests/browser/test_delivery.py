@@ -1,19 +1,25 @@
 """Triggers through the real life of pages, in each browser."""
 
+import contextlib
 import os
 import signal
 
+import psutil
 import pytest
 
 from tests.support.browsers import PlainChromium
 from tests.support.host import until
 from tests.support.stage import DOM, ON_SITE, TASK
 
-LISTEN = """
+BARRIER = 'await CAT.agent.task.addListener((await make("barrier")).id, () => {});'
+LISTEN = (
+    BARRIER
+    + """
     const task = await make();
     await CAT.agent.task.addListener(task.id, () => tell(`ran in ${location.pathname}`));
-    tell("listening");
+    await tell("listening");
 """
+)
 
 
 @pytest.fixture(autouse=True)
@@ -64,7 +70,7 @@ def test_every_listener_of_the_page_runs_and_a_rejection_is_the_runs_error(stage
     stage.install("two", ON_SITE, TASK, body=body)
     open_listening(stage, "/a")
     run = stage.host.run(stage.task())
-    assert not stage.heard_nothing_more()
+    assert stage.has_heard()
     assert (run["status"], run["error"]) == ("error", "no stock")
 
 
@@ -96,7 +102,7 @@ def test_closing_the_page_in_mid_run_is_an_error_and_no_replay(stage):
           async () => { await tell("started"); await new Promise(() => {}); });
         tell("listening");
     """
-    stage.install("slow", ON_SITE, TASK, body=body)
+    stage.install("slow", ON_SITE, TASK, body=BARRIER + body)
     open_listening(stage, "/a")
     latest = open_listening(stage, "/b")
     stage.host.call("task.runNow", id=stage.task()["id"])
@@ -108,20 +114,35 @@ def test_closing_the_page_in_mid_run_is_an_error_and_no_replay(stage):
     assert stage.heard_nothing_more()
 
 
+def processes_of_pages(browser):
+    if isinstance(browser, PlainChromium):
+        children = psutil.Process(browser.devtools.process.pid).children(recursive=True)
+        commands = {child: " ".join(child.cmdline()) for child in children}
+        return [
+            child
+            for child, command in commands.items()
+            if "--type=renderer" in command and "--extension-process" not in command
+        ]
+    with browser.driver.using_context("chrome"):
+        script = "return gBrowser.selectedBrowser.browsingContext.currentWindowGlobal.osPid"
+        return [psutil.Process(browser.driver.execute_script(script))]
+
+
 def test_a_stuck_page_does_not_swallow_a_trigger_and_runs_it_once(stage):
-    body = f"""{LISTEN}
-        await sleep(100);
-        const request = new XMLHttpRequest();
-        request.open("GET", `${{SITE}}/b?stuck`, false);
-        request.send();
-        for (const end = Date.now() + 3500; Date.now() < end; );
-    """
-    stage.install("stuck", ON_SITE, TASK, body=body)
+    stage.install("stuck", ON_SITE, TASK, body=LISTEN)
     open_listening(stage, "/a")
-    until(lambda: any(visit.path.endswith("stuck") for visit in stage.site.visits))
-    assert stage.host.run(stage.task())["status"] == "success"
+    task = stage.task()
+    with contextlib.ExitStack() as stuck:
+        for process in processes_of_pages(stage.browser):
+            process.suspend()
+            stuck.callback(process.resume)
+        stage.host.call("task.runNow", id=task["id"])
+        # It has started by the next answer, and waits again once the page lets the offer lapse.
+        stage.host.call("hello")
+        until(lambda: stage.host.runs(task)[0]["status"] == "waiting")
     assert stage.heard() == "ran in /a"
     assert stage.heard_nothing_more()
+    assert [run["status"] for run in stage.host.runs(task)] == ["success"]
 
 
 @pytest.mark.usefixtures("chromium_only")

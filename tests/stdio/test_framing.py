@@ -4,8 +4,10 @@ import json
 import struct
 import subprocess
 
+import psutil
 import pytest
 
+from catcron.system import link
 from tests.support.host import BIN, YEARLY, Refused, until
 
 
@@ -134,13 +136,20 @@ def test_a_trigger_that_falls_due_behind_a_huge_answer_follows_it(home, host):
             tail = tail[-20:] + slow.stdout.read(1 << 16)
 
 
-def test_a_flood_does_not_keep_another_client_waiting_for_its_end(home, host):
-    flooder = home.host()
-    flooder.call("hello")
+def test_a_flood_does_not_keep_another_client_waiting_for_its_end(home, host, monkeypatch):
+    """Both clients have sent everything before the engine reads any of it."""
+    engine = psutil.Process(host.call("hello")["pid"])
+    monkeypatch.setenv("CATCRON_HOME", str(home.state))
+    params = {"crontab": "* * * * *", "count": 200}
     slow = [
-        flooder.begin("cron.next", crontab="* * * * *", after=n * 10**8, count=200)
-        for n in range(100)
+        json.dumps({"jsonrpc": "2.0", "method": "cron.next", "params": params | {"after": n}})
+        for n in range(0, 10**10, 10**8)
     ]
-    host.call("hello")
-    assert not slow[-1].done()
-    assert len(slow[-1].result(120)) == 200
+    with open(link.connect(), "wb", 0) as flooder, open(link.connect(), "wb", 0) as bystander:
+        engine.suspend()
+        until(lambda: engine.status() == psutil.STATUS_STOPPED)
+        flooder.write(framed(*map(str.encode, slow), create_with_name(b'"end of the flood"')))
+        bystander.write(framed(create_with_name(b'"bystander"')))
+        engine.resume()
+        tasks = until(lambda: len(tasks := host.call("task.list")) == 2 and tasks)
+    assert [task["name"] for task in tasks] == ["bystander", "end of the flood"]

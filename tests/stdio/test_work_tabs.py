@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.host import Refused
+from tests.support.host import Refused, until
+from tests.support.model import call
 from tests.support.stage import DOM, OPFS, TASK
 
 WORK_TAB = 7
@@ -67,3 +68,17 @@ def test_a_page_that_closes_during_a_request_stays_closed(host):
     ]
 
     assert [n for n, reply in enumerate(opened) if reply.exception(30)] == [10_000]
+
+
+def test_a_tab_that_opens_after_its_run_was_cancelled_is_closed(host, model):
+    host.call("browser.attach")
+    host.call("model.add", id="scripted", name="claude-test", baseUrl=model.url)
+    model.script(call("browser_read", url="https://a.example/"))
+    page = host.install("reader", TASK, DOM, "@connect a.example")
+    task = page.create(mode="internal", modelId="scripted")
+    page.call("task.runNow", id=task["id"])
+    opening = host.expect("tab.open")
+    host.call("task.cancel", id=task["id"])
+    until(lambda: "endtime" in host.runs(task)[0])
+    host.reply(opening, WORK_TAB)
+    assert host.expect("tab.close")["params"] == {"tabId": WORK_TAB}

@@ -15,7 +15,10 @@ ON_SITE = "@match *://site.test/*"
 HELPERS = " ".join(
     """
     const SITE = %(site)s, OTHER = %(other)s;
-    const tell = (value) => fetch(%(tell)s, {method: "POST", body: JSON.stringify([value])});
+    let telling = 0;
+    addEventListener("telling", (event) => telling && event.preventDefault());
+    const tell = (value) => (telling++,
+      fetch(%(tell)s, {method: "POST", body: JSON.stringify([value])}).finally(() => telling--));
     const failure = (promise) => promise.then(() => "no error", (error) =>
       ({isError: error instanceof Error, code: error.code, message: error.message}));
     const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -23,6 +26,11 @@ HELPERS = " ".join(
       CAT.agent.task.create({name, crontab: "%(yearly)s", mode: "event", ...more});
     """.split()  # noqa: SIM905
 )
+NOBODY_IS_TELLING = """chrome.tabs.query({url: "http://*/*", discarded: false})
+  .then((tabs) => Promise.all(tabs.map((tab) => chrome.scripting.executeScript({
+    target: {tabId: tab.id, allFrames: true},
+    func: () => dispatchEvent(new Event("telling", {cancelable: true})),
+  })))).then((frames) => frames.flat().every((frame) => frame.result))"""
 
 
 class Stage:
@@ -73,8 +81,20 @@ class Stage:
             errors = [script["errors"] for script in self.host.call("script.list")]
             raise AssertionError(f"no script told anything; their errors: {errors}") from None
 
+    def has_heard(self):
+        return not self._told.empty()
+
     def heard_nothing_more(self):
-        return self._told.empty()
+        """Looks only after barriers, which follow a duplicate down each path that it could take.
+
+        A trigger is followed by that of the task "barrier", if the script has one. An injection
+        is followed by a later one into each frame, which asks whether a `tell` is on its way.
+        """
+        for task in self.host.call("task.list"):
+            if task["name"] == "barrier":
+                assert self.host.run(task)["status"] == "success"
+        until(lambda: self.browser.in_extension(NOBODY_IS_TELLING))
+        return not self.has_heard()
 
     def task(self, name="task"):
         return until(lambda: [t for t in self.host.call("task.list") if t["name"] == name])[0]

@@ -17,6 +17,7 @@ from catcron.tasks.listeners import Finish, Stop
 
 LAST_ANSWER_SECONDS = 1.0
 STRAGGLER_SECONDS = 30.0
+MAX_SIDE_TABS = 10
 CLOSED = "the page or its connection closed during the run"
 
 
@@ -42,6 +43,8 @@ class Context:
         self.script_id = script_id
         self.where = Whereabouts()
         self.work_tab: WorkTab | None = None
+        # The tabs that its clicks have opened.
+        self._side_tabs: list[WorkTab] = []
         self._browsers = browsers
         self._on_ready = on_ready
         self._runs: dict[Finish, Callable[[], object]] = {}
@@ -67,6 +70,18 @@ class Context:
         if self.work_tab is None or self.work_tab.tabs is not browser.work_tabs:
             self.work_tab = WorkTab(browser.work_tabs, lambda: bool(self._runs))
 
+    def add_side_tab(self, browser: Browser) -> WorkTab:
+        self._side_tabs = [tab for tab in self._side_tabs if not tab.has_closed]
+        if len(self._side_tabs) >= MAX_SIDE_TABS:
+            self._side_tabs.pop(0).close()
+        self._side_tabs.append(WorkTab(browser.work_tabs, lambda: bool(self._runs)))
+        return self._side_tabs[-1]
+
+    def find_work_tab(self, tab_id: int | None) -> WorkTab | None:
+        if self.work_tab and tab_id in (None, self.work_tab.tab_id):
+            return self.work_tab
+        return next((tab for tab in self._side_tabs if tab_id and tab.tab_id == tab_id), None)
+
     def deliver(self, listener_ids: list[int], trigger: Trigger, finish: Finish) -> Stop:
         def on_reply(reply: Raw | CatcronError) -> None:
             self._forget(finish)
@@ -82,8 +97,8 @@ class Context:
         return functools.partial(self._stop, finish)
 
     def close(self) -> None:
-        if self.work_tab:
-            self.work_tab.close()
+        for tab in filter(None, [self.work_tab, *self._side_tabs]):
+            tab.close()
         if self._runs:
             # A trigger may have crossed the close on its way, and come back as not delivered.
             asyncio.get_running_loop().call_later(LAST_ANSWER_SECONDS, self._fail_runs)

@@ -9,6 +9,7 @@ from catcron.protocol.errors import CatcronError
 from catcron.rpc.peer import Peer
 
 IDLE_SECONDS = 15
+OPEN_SECONDS = 30
 
 
 class WorkTabs:
@@ -23,15 +24,29 @@ class WorkTabs:
 
     async def open(self, hosts: list[str] | None) -> int:
         as_in_urls = hosts and [f"[{host}]" if ":" in host else host for host in hosts]
-        tab_id = await self.connection.ask(OpenTab(as_in_urls))
+        opening = asyncio.create_task(self.connection.ask(OpenTab(as_in_urls), seconds=None))
+        try:
+            await asyncio.wait([opening], timeout=OPEN_SECONDS)
+            if not opening.done():
+                raise CatcronError("timeout", f"the browser opened no tab in {OPEN_SECONDS} s")
+        except BaseException:
+            opening.add_done_callback(self._close_unwanted)
+            raise
+        self.adopt(opening.result())
+        return opening.result()
+
+    def adopt(self, tab_id: int) -> None:
         self._open.add(tab_id)
-        return tab_id
 
     def close(self, tab_id: int) -> None:
         self.connection.notify(CloseTab(tab_id))
 
     def has_gone(self, tab_id: int) -> None:
         self._open.discard(tab_id)
+
+    def _close_unwanted(self, opening: asyncio.Task[int]) -> None:
+        if not opening.cancelled() and opening.exception() is None:
+            self.close(opening.result())
 
 
 class WorkTab:
@@ -52,6 +67,10 @@ class WorkTab:
         self._users = 0
         self._idle_timer: asyncio.TimerHandle | None = None
 
+    @property
+    def has_closed(self) -> bool:
+        return not self._users and self.tab_id not in self.tabs
+
     @asynccontextmanager
     async def use(self, may_open: bool) -> AsyncIterator[int]:
         self._users += 1
@@ -65,6 +84,12 @@ class WorkTab:
         finally:
             self._users -= 1
             self._restart_idle_timer()
+
+    def adopt(self, tab_id: int) -> None:
+        """Stand for a tab that a page has opened."""
+        self.tabs.adopt(tab_id)
+        self.tab_id = tab_id
+        self._restart_idle_timer()
 
     def close(self) -> None:
         if self.tab_id is not None:

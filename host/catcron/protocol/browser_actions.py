@@ -1,0 +1,74 @@
+"""Acting in a tab: what the engine asks of a browser, and what a script is told."""
+
+from typing import Any, Literal
+
+from catcron.protocol.structs import Data, Encoded, Request
+
+Direction = Literal["up", "down", "top", "bottom"]
+World = Literal["ISOLATED", "MAIN"]
+
+
+class NewTab(Data):
+    tab_id: int
+    url: str
+
+
+class Effects(Data):
+    navigated: bool
+    url: str
+    # The address of a link that asks for a new tab. The browser has not followed it.
+    opens: str | None = None
+    # A tab that the page itself opened.
+    popup: NewTab | None = None
+
+
+class ActionResult(Data):
+    success: bool
+    navigated: bool
+    url: str
+    new_tab: NewTab | None = None
+
+
+class ScrollPosition(Data):
+    scroll_top: float
+    scroll_height: float
+    client_height: float
+    at_bottom: bool
+
+
+class Screenshot(Data):
+    data_url: str
+    path: str | None = None
+    size: int | None = None
+
+
+class ActInTab(Request[Effects]):
+    wire_name = "tab.act"
+    tab_id: int
+    selector: str
+    # The text to fill in, or null for a click.
+    value: str | None
+
+
+class ScrollTab(Request[Encoded[ScrollPosition]]):
+    wire_name = "tab.scroll"
+    tab_id: int
+    direction: Direction
+    selector: str | None
+
+
+class ExecuteInTab(Request[Encoded[Any]]):
+    wire_name = "tab.execute"
+    tab_id: int
+    code: str
+    world: World
+    # Each caller's isolated code has a world of its own.
+    world_id: str
+
+
+class CaptureTab(Request[bytes]):
+    wire_name = "tab.screenshot"
+    tab_id: int
+    selector: str | None
+    full_page: bool
+    quality: int
