@@ -16,9 +16,14 @@ def serve() -> None:
     """Run the engine in the foreground. Tasks then run with the browser closed."""
     from catcron.engine.server import run_engine  # Costly, and no other command needs it.
 
-    engine_control.take_over(note)
-    note(f"Serving as pid {os.getpid()} until Ctrl-C or `catcron stop`. Log: {paths.log_file()}")
-    run_engine(persistent=True)
+    while True:
+        lock = engine_control.take_over(note)
+        log = paths.log_file()
+        note(f"Serving as pid {os.getpid()} until Ctrl-C or `catcron stop`. Log: {log}")
+        if run_engine(persistent=True):
+            return
+        os.close(lock)
+        note(f"Files were removed from {paths.home()}. Starting again.")
 
 
 @app.command()

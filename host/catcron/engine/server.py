@@ -15,39 +15,48 @@ from catcron.engine.wiring import Engine
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.status import Hello
 from catcron.system import listen, paths, signals
+from catcron.system.files import identity
 from catcron.tasks.clock import Clock
 
 PROTOCOL_VERSION = 1
 LINGER_SECONDS = 3.0
+CHECK_FILES_SECONDS = 2.0
 LOG_BYTES = 1_000_000
 
 log = logging.getLogger(__name__)
 
 
-def run_engine(persistent: bool, clock: Clock | None = None) -> None:
-    """Serve until told to stop or, unless persistent, until idle. The caller holds the lock."""
+def run_engine(persistent: bool, clock: Clock | None = None) -> bool:
+    """Serve until told to stop or, unless persistent, until idle. The caller holds the lock.
+
+    False if it stopped because its lock or its database was taken from under it.
+    """
     listen.enter_home()
     handler = logging.handlers.RotatingFileHandler(
         paths.log_file(), maxBytes=LOG_BYTES, backupCount=2, encoding="utf-8"
     )
     logging.basicConfig(
-        handlers=[handler], level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s"
+        handlers=[handler],
+        level=logging.INFO,
+        format="%(asctime)s %(levelname)s %(message)s",
+        force=True,
     )
     logging.raiseExceptions = False  # A full disk must not also fill stderr.
-    asyncio.run(Server(persistent).serve(clock or Clock()))
+    return asyncio.run(Server(persistent).serve(clock or Clock()))
 
 
 class Server:
     def __init__(self, persistent: bool) -> None:
         self._persistent = persistent
         self._build = paths.build_stamp()
+        self._lock = identity(paths.lock_file())
         self._connections: set[Connection] = set()
         self._stopping = asyncio.Event()
         self._idle_timer: asyncio.TimerHandle | None = None
         # A database that will not open is explained to each client, who has no other way to know.
         self._engine: Engine | CatcronError
 
-    async def serve(self, clock: Clock) -> None:
+    async def serve(self, clock: Clock) -> bool:
         loop = asyncio.get_running_loop()
         try:
             self._engine = Engine(clock)
@@ -57,11 +66,13 @@ class Server:
                 raise
             self._engine = error
         signals.call_on_ending(loop, self._stopping.set)
-        async with listen.listening(lambda: Connection(self)):
+        with contextlib.closing(listen.Listener(lambda: Connection(self))) as listener:
+            await listener.keep_open()
             log.info("engine %s started, pid %d", __version__, os.getpid())
             self._stop_when_idle(LINGER_SECONDS)
-            await self._stopping.wait()
+            has_its_files = await self._stay_reachable(listener)
         await self._shut_down()
+        return has_its_files
 
     def admit(self, connection: Connection) -> bool:
         if not self._stopping.is_set():
@@ -98,6 +109,23 @@ class Server:
         elif not self._stopping.is_set():
             self._engine.forget(connection)
             self._stop_when_idle(LINGER_SECONDS)
+
+    async def _stay_reachable(self, listener: listen.Listener) -> bool:
+        """Until it is time to stop. A socket can be made again; the other files cannot."""
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(CHECK_FILES_SECONDS):
+                    return await self._stopping.wait()
+            if not self._has_its_files():
+                log.error("the lock or the database was removed or replaced")
+                self._stopping.set()
+                return False
+            with contextlib.suppress(OSError):
+                await listener.keep_open()
+
+    def _has_its_files(self) -> bool:
+        has_database = not isinstance(self._engine, Engine) or self._engine.has_its_database()
+        return has_database and identity(paths.lock_file()) == self._lock
 
     def _stop_when_idle(self, delay: float) -> None:
         if self._idle_timer:

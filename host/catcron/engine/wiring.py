@@ -65,7 +65,7 @@ class Engine:
             *(scheduler, scheduler.listeners, catalog, ManualRuns(clock)),
             *(browsers, self._notices, self._changes, TabAccess(browsers)),
             Archiver(store.tasks, clock, catalog, registry),
-            Folders(settings),
+            Folders(settings, database),
             TaskRows(store.reports, budgets, registry),
         ]
         self.dispatcher = Dispatcher(METHODS, registry, self.contexts, parts)
@@ -73,6 +73,9 @@ class Engine:
         store.outbox.on_add = courier.wake
         ticker.wake()
         courier.wake()
+
+    def has_its_database(self) -> bool:
+        return self._database.is_in_place()
 
     def is_busy(self) -> bool:
         """Whether stopping now would cut a run short, or strand a run or a message."""

@@ -52,7 +52,7 @@ def data_files() -> list[Path]:
     return [
         *database_files(),
         *key_marks(),
-        *(folder for folder in workspaces if re.fullmatch("user|[0-9a-f]{16}", folder.name)),
+        *(each for each in workspaces if re.fullmatch(r"(user|[0-9a-f]{16})(\.tally)?", each.name)),
         *(file.parent for file in skills),
         *home.glob(f"{Path(paths.log_file()).name}.[0-9]"),
         *map(Path, (paths.log_file(), paths.crash_file(), paths.settings_file())),

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import msgspec
 
 from catcron.protocol.errors import CatcronError
 from catcron.store.migrations import MIGRATIONS
+from catcron.system.files import identity
 
 
 class Database:
@@ -23,13 +24,31 @@ class Database:
                 "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8000000;"
             )
             self._migrate(migrations, version)
+            self._sql.execute("PRAGMA user_version")  # A read opens the write-ahead log.
+            self._files = {file: identity(file) for file in (str(path), f"{path}-wal")}
         except sqlite3.OperationalError as error:
             raise CatcronError("storage", f"{path} could not be opened: {error}") from error
         except sqlite3.DatabaseError as error:
             raise _damaged(path, str(error)) from error
 
     def close(self) -> None:
+        if not self.is_in_place():
+            # SQLite would leave the log unmerged, where it could be taken for another file's.
+            with suppress(sqlite3.Error):
+                self._sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         self._sql.close()
+
+    def is_in_place(self) -> bool:
+        """Writing to a file that has been removed succeeds, and keeps nothing."""
+        return all(identity(file) == opened for file, opened in self._files.items())
+
+    def require_in_place(self) -> None:
+        if not self.is_in_place():
+            raise CatcronError(
+                "storage",
+                "catcron's database was removed or replaced, so this was not saved. The engine "
+                "starts afresh in a moment",
+            )
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -41,6 +60,8 @@ class Database:
         self.run("BEGIN")
         try:
             yield
+            if self._sql.total_changes != changes:
+                self.require_in_place()
             self.run("COMMIT")
         finally:
             self._sql.rollback()

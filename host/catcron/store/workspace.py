@@ -9,9 +9,11 @@ from typing import Literal
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import Data
+from catcron.store import tally
 from catcron.system.files import DRAFT_PREFIX, write_atomically
 
 MAX_ENTRIES = 10_000
+RECOUNT_SECONDS = 1
 MAX_DEPTH = 32
 MAX_PATH_CHARACTERS = 1000
 
@@ -28,18 +30,29 @@ class Workspace:
         self._quota_mb = quota_mb
 
     def write(self, path: str, data: bytes) -> None:
-        with self._reach(path) as file:
+        with self._reach(path) as file, tally.changing(self._root) as held:
             if file == self._root or file.is_dir():
                 raise IsADirectoryError
-            others = [entry for entry in self._root.rglob("*") if entry != file]
-            used = sum(entry.lstat().st_size for entry in others if not entry.is_dir())
-            if used + len(data) > self._quota_mb * 1024 * 1024 or len(others) >= MAX_ENTRIES:
-                raise CatcronError(
-                    "limitExceeded",
-                    f"the folder's quota is {self._quota_mb} MiB (workspace_quota_mb in the "
-                    f"settings) and {MAX_ENTRIES:,} entries",
-                )
-            write_atomically(file, data)
+            size = len(data) - (file.stat().st_size if file.exists() else 0)
+            below_root = [file, *file.parents][: len(file.relative_to(self._root).parts)]
+            entries = sum(not place.exists() for place in below_root)
+            # The user may have made room by hand.
+            if not self._has_room(held, size, entries) and held.age > RECOUNT_SECONDS:
+                held.recount(self._root)
+            if self._has_room(held, size, entries):
+                write_atomically(file, data)
+                held.size += size
+                held.entries += entries
+                return
+        raise CatcronError(
+            "limitExceeded",
+            f"the folder's quota is {self._quota_mb} MiB (workspace_quota_mb in the settings) "
+            f"and {MAX_ENTRIES:,} entries",
+        )
+
+    def has(self, path: str) -> bool:
+        with self._reach(path) as place:
+            return place.exists()
 
     def read(self, path: str) -> bytes:
         with self._reach(path) as file:
@@ -49,22 +62,32 @@ class Workspace:
         with self._reach(path) as folder:
             if folder == self._root and not folder.exists():
                 return []
-            return [
-                Entry(entry.name, "directory", 0)
-                if entry.is_dir()
-                else Entry(entry.name, "file", entry.stat().st_size)
-                for entry in sorted(folder.iterdir())
-                if not entry.is_symlink() and not entry.name.startswith(DRAFT_PREFIX)
-            ]
+            with os.scandir(folder) as listing:
+                found = [entry for each in listing if (entry := _entry(each))]
+            return sorted(found, key=lambda entry: entry.name)
 
     def delete(self, path: str) -> None:
         with self._reach(path) as target:
             if target == self._root:
                 raise CatcronError("invalidParams", "path: name a file or folder to delete")
-            if target.is_dir():
-                shutil.rmtree(target)
-            else:
-                target.unlink()
+            target.stat()  # A path that is not there must not cost the next write a count.
+            with tally.changing(self._root) as held:
+                if target.is_dir():
+                    size, entries = tally.measure(target)
+                    shutil.rmtree(target)
+                else:
+                    size, entries = target.stat().st_size, 0
+                    target.unlink()
+                held.size -= size
+                held.entries -= entries + 1
+
+    def erase(self) -> None:
+        shutil.rmtree(self._root, ignore_errors=True)
+        self._root.with_suffix(tally.SUFFIX).unlink(missing_ok=True)
+
+    def _has_room(self, held: tally.Tally, size: int, entries: int) -> bool:
+        most = self._quota_mb * 1024 * 1024
+        return held.size + size <= most and held.entries + entries <= MAX_ENTRIES
 
     @contextmanager
     def _reach(self, path: str) -> Iterator[Path]:
@@ -90,6 +113,17 @@ class Workspace:
             raise CatcronError("invalidParams", f"{shown} takes a file for a folder") from None
         except OSError as error:
             raise CatcronError("storage", f"{shown}: {error.strerror}") from None
+
+
+def _entry(found: os.DirEntry[str]) -> Entry | None:
+    if found.is_symlink() or found.name.startswith(DRAFT_PREFIX):
+        return None
+    if found.is_dir():
+        return Entry(found.name, "directory", 0)
+    try:
+        return Entry(found.name, "file", found.stat().st_size)
+    except FileNotFoundError:  # Another run has just deleted it.
+        return None
 
 
 def tidy_path(path: str) -> str:

@@ -29,3 +29,12 @@ def write_atomically(path: Path, data: bytes) -> None:
 def open_privately(path: str, flags: int) -> int:
     """An `opener` whose new files only this user can read."""
     return os.open(path, flags, 0o600)
+
+
+def identity(path: str) -> object:
+    """Differs once a file that is held open has been removed, moved or replaced."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -2,10 +2,11 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
 from catcron.system import paths
+from catcron.system.files import identity
 
 
 def enter_home() -> None:
@@ -16,16 +17,34 @@ def enter_home() -> None:
     os.chdir(paths.make_home())
 
 
-@asynccontextmanager
-async def listening(accept: Callable[[], asyncio.Protocol]) -> AsyncIterator[None]:
-    _remove_socket()
-    server = await asyncio.get_running_loop().create_unix_server(accept, paths.SOCKET_NAME)
-    os.chmod(paths.SOCKET_NAME, 0o600)
-    try:
-        yield
-    finally:
-        server.close()
+class Listener:
+    """Only the holder of the lock may open one."""
+
+    def __init__(self, accept: Callable[[], asyncio.Protocol]) -> None:
+        self._accept = accept
+        self._server: asyncio.Server | None = None
+        self._socket: object = None
+
+    async def keep_open(self) -> None:
+        """Make the socket, or make it again if it has been removed."""
+        if self._is_reachable():
+            return
+        self.close()
         _remove_socket()
+        loop = asyncio.get_running_loop()
+        self._server = await loop.create_unix_server(self._accept, paths.SOCKET_NAME)
+        os.chmod(paths.SOCKET_NAME, 0o600)
+        self._socket = identity(paths.SOCKET_NAME)
+
+    def close(self) -> None:
+        if self._is_reachable():  # Otherwise the name may be another engine's by now.
+            _remove_socket()
+        if self._server:
+            self._server.close()
+            self._server = None
+
+    def _is_reachable(self) -> bool:
+        return self._server is not None and identity(paths.SOCKET_NAME) == self._socket
 
 
 def _remove_socket() -> None:
