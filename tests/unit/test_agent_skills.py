@@ -54,14 +54,31 @@ def test_a_skill_is_added_from_a_folder_or_a_zip(add, form, files):
 
 
 @pytest.mark.parametrize("form", ["folder", "zip"])
-def test_scripts_and_binary_references_are_left_out_with_a_warning(add, bench, form):
-    files = {"SKILL.md": TEA, "scripts/brew.js": "x", "references/pot.png": b"\x89PNG"}
+def test_every_folder_is_installed_and_what_cannot_be_used_is_named(add, bench, model, form):
+    files = {"SKILL.md": TEA, "scripts/brew.js": "x", "assets/pot.png": b"\x89PNG"}
+    files |= {"examples/deep/green.txt": "80 degrees", "LICENSE": "free", ".git/HEAD": "x"}
+    model.script(
+        call("read_reference", skill="tea", path="examples/deep/green.txt")
+        + call("read_reference", skill="tea", path="assets/pot.png")
+    )
 
     scripts, picture = add(files, form)["warnings"]
+    bench.run(skills=["tea"])
 
     assert "does not run" in scripts
     assert "pot.png" in picture
-    assert installed_files(bench) == ["SKILL.md"]
+    assert installed_files(bench) == ["LICENSE", "SKILL.md", "brew.js", "green.txt", "pot.png"]
+    read, refused = model.tool_results()
+    assert (read["content"], "not UTF-8 text" in refused["content"]) == ("80 degrees", True)
+
+
+def test_other_files_past_the_limit_are_left_out_by_name(add, bench):
+    files = {"SKILL.md": TEA, "assets/a.txt": "small", "assets/film": bytes(51_000_000)}
+
+    (warning,) = add(files, "zip")["warnings"]
+
+    assert warning.endswith("were left out: assets/film")
+    assert installed_files(bench) == ["SKILL.md", "a.txt"]
 
 
 @pytest.mark.parametrize(
@@ -104,8 +121,9 @@ def test_links_in_a_skill_s_folder_are_not_followed(bench, tmp_path):
     (source / "references").symlink_to(private)
     (source / "more.md").symlink_to(private / "diary.md")
 
-    add_skill(AddSkill(str(source)), None)
+    added = add_skill(AddSkill(str(source)), None)
 
+    assert added.warnings == ["links were left out: references, more.md"]
     assert installed_files(bench) == ["SKILL.md"]
 
 

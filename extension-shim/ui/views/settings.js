@@ -1,4 +1,4 @@
-// Models, keys and limits. The engine keeps them in the settings file and the keyring.
+// Models, keys, channels and limits. The engine keeps them in the settings file and the keyring.
 
 import { h, render } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
@@ -6,6 +6,7 @@ import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { card, copyable, field } from "../lib/widgets.js";
+import { channelsCard } from "./channels.js";
 import { modelCards } from "./models.js";
 import { usageCard } from "./usage.js";
 
@@ -24,12 +25,19 @@ export function settingsView(signal) {
   const cards = h(
     "div",
     { class: "pair", hidden: true },
-    h("div", { class: "stack" }, modelCards(signal), card(t("settingsFile"), file)),
+    h(
+      "div",
+      { class: "stack" },
+      modelCards(signal),
+      channelsCard(signal),
+      card(t("settingsFile"), file),
+    ),
     h("div", { class: "stack" }, card(t("limits"), limits), usageCard(signal)),
   );
   live(async () => {
     const { path, settings } = await call("settings.get");
-    render(limits, limitsForm(settings));
+    // While there are edits, the form keeps the values against which they were made.
+    if (!edited(limits).length) render(limits, limitsForm(settings));
     render(file, h("p", { class: "muted" }, t("settingsFileHint")), copyable(path));
     cards.hidden = false;
   }, signal);
@@ -37,14 +45,17 @@ export function settingsView(signal) {
   return h("div", { class: "stack" }, heading, cards);
 }
 
+/** @param {Element} form */
+function edited(form) {
+  return [...form.querySelectorAll("input")].filter((input) => input.value !== input.defaultValue);
+}
+
 /** @param {Host.Settings} settings */
 function limitsForm(settings) {
   const onsubmit = action(async (form) => {
     // An emptied field is null, which restores the default.
     const changes = Object.fromEntries(
-      [...new FormData(form)]
-        .filter(([name, value]) => value !== String(Reflect.get(settings, name)))
-        .map(([name, value]) => [name, value === "" ? null : Number(value)]),
+      edited(form).map(({ name, value }) => [name, value === "" ? null : Number(value)]),
     );
     const saved = await call("settings.set", { changes });
     render(form, ...limitsForm(saved.settings).children);

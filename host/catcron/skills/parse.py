@@ -34,7 +34,10 @@ class Skill:
         references, wanted = self.references(), str(Path(path))
         for known in (wanted, f"references/{wanted}"):
             if known in references:
-                return (skill_folder(self.name) / known).read_text("utf-8-sig")
+                try:
+                    return (skill_folder(self.name) / known).read_text("utf-8-sig")
+                except UnicodeError:
+                    raise CatcronError("invalidParams", f"“{known}” is not UTF-8 text") from None
         raise CatcronError("notFound", f"the skill {self.name} has no reference “{clip(path)}”")
 
     def instructions(self) -> str:

@@ -1,0 +1,114 @@
+// Channels, and how a run's deliveries stand. An address goes to the host and never comes back.
+
+import { ask, confirmRemoval } from "../lib/dialog.js";
+import { h, render } from "../lib/dom.js";
+import { toast } from "../lib/feedback.js";
+import { call } from "../lib/host.js";
+import { t } from "../lib/i18n.js";
+import { live } from "../lib/live.js";
+import {
+  button,
+  card,
+  checkbox,
+  clipped,
+  field,
+  icon,
+  iconButton,
+  muted,
+  notice,
+} from "../lib/widgets.js";
+
+/** @param {AbortSignal} signal */
+export function channelsCard(signal) {
+  const list = h("div", { class: "stack tight" });
+  live(async () => {
+    /** @type {Host.ChannelEntry[]} */
+    const channels = await call("channel.list");
+    const add = button([icon("plus"), t("addChannel")], () => openForm(channels));
+    render(
+      list,
+      channels.length ? channels.map(row) : muted(t("noChannels")),
+      h("div", { "data-key": "+" }, add),
+    );
+  }, signal);
+  return card(t("channels"), list);
+}
+
+/** @param {Host.ChannelEntry} channel */
+function row(channel) {
+  const { name, pending, error } = channel;
+  const test = async () => {
+    await call("channel.test", { name });
+    toast(t("channelTested", name));
+  };
+  const remove = () =>
+    confirmRemoval(t("removeNamed", name), t("removeChannelConsequence"), () =>
+      call("channel.remove", { name }),
+    );
+  const facts = [channel.folder ?? channel.service, channel.failures && t("hearsOfFailures")];
+  return h(
+    "div",
+    { class: "channel", "data-key": name },
+    h("code", {}, name),
+    clipped(facts.filter(Boolean).join(" · "), "muted"),
+    button(t("testChannel"), test, { class: "quiet" }),
+    button(t("edit"), () => openForm([], channel), { class: "quiet" }),
+    iconButton("trash", t("removeLabel", name), remove),
+    channel.needsAddress && notice("warn", t("channelNeedsAddress")),
+    error && notice("warn", t("channelPending", pending, error)),
+  );
+}
+
+/** @param {Host.ChannelEntry[]} others @param {Host.ChannelEntry} [channel] */
+function openForm(others, channel) {
+  const keepsAddress = channel && !channel.folder && !channel.needsAddress;
+  const secret = { type: "password", autocomplete: "off" };
+  const url = h("input", { ...secret, name: "url", required: !keepsAddress });
+  url.placeholder = keepsAddress ? t("addressUnchanged") : "ntfy://my-secret-topic";
+  const folder = h("input", { name: "folder", required: true, value: channel?.folder });
+  folder.placeholder = "~/Notes/catcron";
+  const inFile = checkbox(t("addressInFile"), { name: "inFile" });
+  const forService = h(
+    "fieldset",
+    { class: "stack tight" },
+    field(t("channelUrl"), url, t("channelUrlHint")),
+    inFile,
+  );
+  const forFolder = h("fieldset", {}, field(t("channelFolder"), folder, t("channelFolderHint")));
+  const kind = h(
+    "select",
+    { onchange: () => showKind() },
+    h("option", {}, t("toService")),
+    h("option", { selected: !!channel?.folder }, t("toFolder")),
+  );
+  const showKind = () => {
+    forService.hidden = forService.disabled = kind.selectedIndex === 1;
+    forFolder.hidden = forFolder.disabled = kind.selectedIndex === 0;
+  };
+  showKind();
+  const named = { name: "name", value: channel?.name, required: true, readonly: !!channel };
+  ask({
+    title: t(channel ? "editChannel" : "addChannel"),
+    verb: t("save"),
+    body: [
+      field(t("channelName"), h("input", named), t("channelNameHint")),
+      field(t("channelKind"), kind),
+      forService,
+      forFolder,
+      checkbox(t("channelFailures"), { name: "failures", checked: !!channel?.failures }),
+    ],
+    submit(data) {
+      const text = (/** @type {string} */ key) => String(data.get(key) ?? "").trim() || undefined;
+      const name = String(text("name"));
+      if (others.some((other) => other.name === name)) throw new Error(t("channelExists", name));
+      // Only what was changed, so that an edit of the settings file meanwhile stands.
+      return call("channel.add", {
+        name,
+        url: text("url"),
+        folder: text("folder") === channel?.folder ? undefined : text("folder"),
+        failures: data.has("failures") === !!channel?.failures ? undefined : data.has("failures"),
+        inFile: data.has("inFile"),
+      });
+    },
+  });
+}
