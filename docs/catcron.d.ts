@@ -21,10 +21,17 @@ declare namespace Catcron {
     delaySeconds?: number;
   }
 
+  interface Retry {
+    /** How many more tries a run gets after its first. */
+    times: number;
+    /** Before the second try. It doubles for each one after that. */
+    delaySeconds?: number;
+  }
+
   interface Options {
     name: string;
     crontab: string;
-    mode: "internal" | "event";
+    mode: "internal" | "event" | "notice";
     enabled: boolean;
     notify: boolean;
     /** With false, a slot over 60 s late is recorded as missed. */
@@ -42,6 +49,17 @@ declare namespace Catcron {
     dailyTokenLimit?: number;
     /** The model is called only when this text has changed. */
     watch?: Watch;
+    /** No slot after this time fires. */
+    until?: number;
+    /** Each slot starts a random 0 to this many seconds late. */
+    jitterSeconds?: number;
+    retry?: Retry;
+    /** When `notify` and `deliver` speak. By default, always. */
+    notifyOn?: "always" | "error" | "news";
+    /** Names of the user's channels. */
+    deliver?: string[];
+    /** A JSON Schema for an object. The model's answer must fit it, and becomes the run's `data`. */
+    outputSchema?: Record<string, any>;
   }
 
   interface Task extends Options {
@@ -78,6 +96,19 @@ declare namespace Catcron {
     result?: string;
     conversationId?: string;
     usage?: Usage;
+    /** From 2, for the tries that `retry` makes. */
+    attempt?: number;
+    /** What a listener returned, if that was not a string, or the answer that fits `outputSchema`. */
+    data?: any;
+    /** The model had nothing to report. */
+    quiet?: boolean;
+  }
+
+  interface Change {
+    /** A unified diff of the lines. For a feed, each new entry with its link. */
+    diff: string;
+    /** All of the watched text, as it is now. */
+    text: string;
   }
 
   interface Trigger {
@@ -86,6 +117,11 @@ declare namespace Catcron {
     crontab: string;
     triggeredAt: number;
     scheduledAt?: number;
+    attempt?: number;
+    /** As given to `run`. */
+    input?: string;
+    /** Of a task with `watch`. */
+    change?: Change;
   }
 
   interface Visit {
@@ -131,7 +167,11 @@ declare namespace Catcron {
     update(id: string, changes: { [Field in keyof Task]?: Task[Field] | null }): Promise<Task>;
     remove(id: string): Promise<boolean>;
     runNow(id: string): Promise<void>;
+    /** As `runNow`, but gives the run once it has ended, whatever its status. */
+    run(id: string, options?: { input?: string }): Promise<Run>;
+    /** A string that the callback returns is the run's `result`, and other JSON its `data`. */
     addListener(id: string, callback: (trigger: Trigger) => unknown): Promise<number>;
+    addResultListener(id: string, callback: (run: Run) => unknown): Promise<number>;
     removeListener(listenerId: number | Promise<number>): Promise<void>;
     listRuns(id: string, limit?: number): Promise<Run[]>;
   }

@@ -12,10 +12,17 @@ declare namespace Host {
     delaySeconds?: number;
   }
 
+  interface Retry {
+    /** How many more tries a run gets after its first. */
+    times: number;
+    /** Before the second try. It doubles for each one after that. */
+    delaySeconds?: number;
+  }
+
   interface Options {
     name: string;
     crontab: string;
-    mode: "internal" | "event";
+    mode: "internal" | "event" | "notice";
     enabled: boolean;
     notify: boolean;
     /** With false, a slot over 60 s late is recorded as missed. */
@@ -33,6 +40,17 @@ declare namespace Host {
     dailyTokenLimit?: number;
     /** The model is called only when this text has changed. */
     watch?: Watch;
+    /** No slot after this time fires. */
+    until?: number;
+    /** Each slot starts a random 0 to this many seconds late. */
+    jitterSeconds?: number;
+    retry?: Retry;
+    /** When `notify` and `deliver` speak. By default, always. */
+    notifyOn?: "always" | "error" | "news";
+    /** Names of the user's channels. */
+    deliver?: string[];
+    /** A JSON Schema for an object. The model's answer must fit it, and becomes the run's `data`. */
+    outputSchema?: Record<string, any>;
   }
 
   interface Task extends Options {
@@ -69,6 +87,12 @@ declare namespace Host {
     result?: string;
     conversationId?: string;
     usage?: Usage;
+    /** From 2, for the tries that `retry` makes. */
+    attempt?: number;
+    /** What a listener returned, if that was not a string, or the answer that fits `outputSchema`. */
+    data?: any;
+    /** The model had nothing to report. */
+    quiet?: boolean;
   }
 
   interface Row {
@@ -580,12 +604,30 @@ declare namespace Host {
     settle?: boolean;
   }
 
+  interface GiveResult {
+    context?: string;
+    listenerIds: number[];
+    run: Run;
+  }
+
+  interface Change {
+    /** A unified diff of the lines. For a feed, each new entry with its link. */
+    diff: string;
+    /** All of the watched text, as it is now. */
+    text: string;
+  }
+
   interface Trigger {
     taskId: string;
     name: string;
     crontab: string;
     triggeredAt: number;
     scheduledAt?: number;
+    attempt?: number;
+    /** As given to `run`. */
+    input?: string;
+    /** Of a task with `watch`. */
+    change?: Change;
   }
 
   interface Fire {
@@ -593,6 +635,8 @@ declare namespace Host {
     context?: string;
     listenerIds: number[];
     trigger: Trigger;
+    /** How long a callback of this task that has not settled keeps the page from starting another. */
+    overlapMs: number;
   }
 
   interface Methods {
@@ -602,8 +646,10 @@ declare namespace Host {
     "task.update": { params: { id: string; changes: Record<string, any> }; result: Task };
     "task.remove": { params: { id: string }; result: boolean };
     "task.runNow": { params: { id: string }; result: null };
+    "task.run": { params: { id: string; input?: string | null }; result: Run };
     "task.listRuns": { params: { id: string; limit?: number | null }; result: Run[] };
     "task.addListener": { params: { id: string }; result: number };
+    "task.addResultListener": { params: { id: string }; result: number };
     "task.removeListener": { params: { listenerId: number }; result: null };
     "task.cancel": { params: { id: string }; result: boolean };
     "task.resolve": { params: { reference: string }; result: Task };
@@ -678,6 +724,7 @@ declare namespace Host {
     "tab.screenshot": { params: CaptureTab; result: string };
     "tab.scroll": { params: ScrollTab; result: ScrollPosition };
     "tab.waitFor": { params: WaitInTab; result: Sighting };
+    "task.result": { params: GiveResult; result: null };
     "task.trigger": { params: Fire; result: any };
   }
 }

@@ -5,17 +5,21 @@ interface Failure {
   message: string;
 }
 
+type ListenerKind = "trigger" | "result";
+
 /** What a script says to the background. Anything may arrive, since scripts are not trusted. */
 type FromScript =
   | { type: "open"; token: string; revision: string }
   | { type: "call"; id: number; method: string; params: unknown }
   | { type: "claim" | "decline"; offer: number }
-  | { type: "done"; offer: number; error?: string };
+  | { type: "overlap"; offer: number }
+  // `value` is JSON text.
+  | { type: "done"; offer: number; value?: string; error?: string; retryAt?: number };
 
 type ToScript =
   | { type: "reply"; id: number; result?: unknown; error?: Failure }
-  | { type: "offer"; offer: number; taskId: string }
-  | { type: "run"; offer: number; trigger: Host.Trigger }
+  | { type: "offer"; offer: number; taskId: string; kind: ListenerKind; overlapMs?: number }
+  | { type: "run"; offer: number; kind: ListenerKind; event: Host.Trigger | Host.Run }
   | { type: "rejoin" }
   | { type: "value"; name: string; value: string | null };
 

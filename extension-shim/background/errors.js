@@ -3,10 +3,12 @@ export class CodedError extends Error {
   /**
    * @param {string} code
    * @param {string} message
+   * @param {object} [details] More for the host, beside the code.
    */
-  constructor(code, message) {
+  constructor(code, message, details) {
     super(message);
     this.code = code;
+    this.details = details;
   }
 }
 

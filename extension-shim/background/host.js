@@ -124,7 +124,8 @@ async function answer(line, id, method, params) {
     body = { result: (await handler(params)) ?? null };
   } catch (error) {
     const { code, message } = asFailure(error);
-    body = { error: { code: -32000, message, data: { code } } };
+    const details = error instanceof CodedError ? error.details : undefined;
+    body = { error: { code: -32000, message, data: { ...details, code } } };
   }
   if (id !== undefined && line === port) line.postMessage({ jsonrpc: "2.0", id, ...body });
 }

@@ -9,8 +9,9 @@ const CLAIM_MS = 2000;
 
 /**
  * @typedef {object} Offer
- * @property {Host.Trigger} trigger
- * @property {PromiseWithResolvers<void>} outcome
+ * @property {ListenerKind} kind
+ * @property {Host.Trigger | Host.Run} event
+ * @property {PromiseWithResolvers<unknown>} outcome
  * @property {ReturnType<typeof setTimeout>} timer
  * @property {boolean} claimed
  */
@@ -54,10 +55,10 @@ class Page {
       this.grant(message.offer);
     } else if (message.type === "decline") {
       this.withdraw(message.offer);
+    } else if (message.type === "overlap") {
+      this.withdraw(message.offer, new CodedError("stillRunning", "an earlier callback is going"));
     } else if (message.type === "done") {
-      const outcome = this.offers.get(message.offer)?.outcome;
-      if (message.error === undefined) outcome?.resolve();
-      else outcome?.reject(new Error(String(message.error)));
+      this.offers.get(message.offer)?.outcome.resolve(Promise.try(outcomeOf, message));
     }
   }
 
@@ -80,15 +81,17 @@ class Page {
 
   /**
    * The page calls nothing until we accept its claim, so an offer that we take back can never run.
-   * @param {Host.Trigger} trigger
+   * @param {ListenerKind} kind
+   * @param {Offer["event"]} event
+   * @param {number} [overlapMs]
    */
-  offer(trigger) {
+  offer(kind, event, overlapMs) {
     const offer = ++lastOffer;
-    /** @type {PromiseWithResolvers<void>} */
+    /** @type {PromiseWithResolvers<unknown>} */
     const outcome = Promise.withResolvers();
     const timer = setTimeout(() => this.withdraw(offer), CLAIM_MS);
-    this.offers.set(offer, { trigger, outcome, timer, claimed: false });
-    post(this.port, { type: "offer", offer, taskId: trigger.taskId });
+    this.offers.set(offer, { kind, event, outcome, timer, claimed: false });
+    post(this.port, { type: "offer", offer, taskId: event.taskId, kind, overlapMs });
     return outcome.promise.finally(() => {
       clearTimeout(timer);
       this.offers.delete(offer);
@@ -101,24 +104,32 @@ class Page {
     // Too late, but the page is evidently awake: let it listen afresh.
     if (!offer) return void post(this.port, { type: "rejoin" });
     offer.claimed = true;
-    post(this.port, { type: "run", offer: number, trigger: offer.trigger });
+    post(this.port, { type: "run", offer: number, kind: offer.kind, event: offer.event });
   }
 
   /** @param {number} number */
-  withdraw(number) {
+  withdraw(number, reason = notDelivered()) {
     const offer = this.offers.get(number);
-    if (offer && !offer.claimed) offer.outcome.reject(notDelivered());
+    if (offer && !offer.claimed) offer.outcome.reject(reason);
   }
 
   close() {
     pages.delete(this.context);
     for (const { claimed, outcome } of this.offers.values()) {
       outcome.reject(
-        claimed ? new Error("the page closed or froze during the run") : notDelivered(),
+        claimed
+          ? new CodedError("disconnected", "the page closed or froze during the run")
+          : notDelivered(),
       );
     }
     host.notify("context.close", { context: this.context });
   }
+}
+
+/** @param {Extract<FromScript, {type: "done"}>} done */
+function outcomeOf({ value, error, retryAt }) {
+  if (error !== undefined) throw new CodedError("browser", String(error), { retryAt });
+  return value && JSON.parse(value);
 }
 
 function notDelivered() {
@@ -153,8 +164,10 @@ host.connection.addEventListener("close", () => {
 });
 
 host.serve({
-  "task.trigger": ({ context, trigger }) =>
-    pages.get(context ?? "")?.offer(trigger) ?? Promise.reject(notDelivered()),
+  "task.trigger": ({ context = "", trigger, overlapMs }) =>
+    pages.get(context)?.offer("trigger", trigger, overlapMs) ?? Promise.reject(notDelivered()),
+  "task.result": ({ context = "", run }) =>
+    pages.get(context)?.offer("result", run) ?? Promise.reject(notDelivered()),
   "gm.valueChanged": ({ context, name, value }) => {
     const page = pages.get(context ?? "");
     if (page) post(page.port, { type: "value", name, value });

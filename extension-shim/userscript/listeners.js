@@ -3,17 +3,27 @@
  * @param {Channel} channel
  */
 function catcronListeners(channel) {
-  /** @typedef {{taskId: string, callback: (trigger: object) => unknown, hostId?: number}} Listener */
+  /**
+   * @typedef {object} Listener
+   * @property {ListenerKind} kind
+   * @property {string} taskId
+   * @property {(event: object) => unknown} callback
+   * @property {number} [hostId]
+   */
   /** @type {Map<number, Listener>} */
   const listeners = new Map();
+  /** When each task's callbacks began, until they settle. @type {Map<string, number>} */
+  const unsettled = new Map();
   let lastId = 0;
 
-  /** @param {string} taskId */
-  const listeningTo = (taskId) => [...listeners.values()].filter((one) => one.taskId === taskId);
+  /** @param {ListenerKind} kind @param {string} taskId */
+  const listeningTo = (kind, taskId) =>
+    [...listeners.values()].filter((one) => one.kind === kind && one.taskId === taskId);
 
   /** @param {Listener} listener */
   async function subscribe(listener) {
-    listener.hostId = await channel.call("task.addListener", { id: listener.taskId });
+    const method = listener.kind === "result" ? "task.addResultListener" : "task.addListener";
+    listener.hostId = await channel.call(method, { id: listener.taskId });
   }
 
   /** @param {Listener} listener */
@@ -31,50 +41,64 @@ function catcronListeners(channel) {
     }
   }
 
-  /**
-   * @param {number} offer
-   * @param {{taskId: string}} trigger
-   */
-  async function run(offer, trigger) {
-    const called = listeningTo(trigger.taskId).map(async ({ callback }) =>
-      callback({ ...trigger }),
+  /** @param {Extract<ToScript, {type: "run"}>} message */
+  async function run({ offer, kind, event }) {
+    const began = performance.now();
+    if (kind === "trigger") unsettled.set(event.taskId, began);
+    const settled = await Promise.allSettled(
+      listeningTo(kind, event.taskId).map(async ({ callback }) => callback({ ...event })),
     );
-    const failures = (await Promise.allSettled(called)).filter((one) => one.status === "rejected");
-    for (const { reason } of failures) console.error(reason);
-    let error = called.length ? undefined : "the listener was removed as the trigger arrived";
-    if (failures.length) error = catcronDescribe(failures[0].reason);
-    channel.post({ type: "done", offer, error });
+    if (unsettled.get(event.taskId) === began && kind === "trigger") unsettled.delete(event.taskId);
+    const reasons = settled.filter((one) => one.status === "rejected").map((one) => one.reason);
+    const values = settled.filter((one) => one.status === "fulfilled").map((one) => one.value);
+    for (const reason of reasons) console.error(reason);
+    let error = settled.length ? undefined : "the listener was removed as the trigger arrived";
+    if (reasons.length) error = catcronDescribe(reasons[0]);
+    // A trigger's error is on its run. This one would be seen nowhere.
+    if (reasons.length && kind === "result") {
+      channel.call("script.report", { message: error }).catch(() => {});
+    }
+    const value = catcronReturned(values.find((one) => one !== undefined));
+    channel.post({ type: "done", offer, error, value });
+  }
+
+  /** @param {Extract<ToScript, {type: "offer"}>} message */
+  function answerTo({ kind, taskId, overlapMs = 0 }) {
+    if (!listeningTo(kind, taskId).length) return "decline";
+    const began = unsettled.get(taskId);
+    return began !== undefined && performance.now() - began < overlapMs ? "overlap" : "claim";
   }
 
   channel.subscribe((message) => {
     if (message.type === "rejoin") rejoin();
-    if (message.type === "run") run(message.offer, message.trigger);
-    if (message.type === "offer") {
-      const type = listeningTo(message.taskId).length ? "claim" : "decline";
-      channel.post({ type, offer: message.offer });
-    }
+    if (message.type === "run") run(message);
+    if (message.type === "offer") channel.post({ type: answerTo(message), offer: message.offer });
   });
 
+  /**
+   * @param {ListenerKind} kind
+   * @param {string} taskId
+   * @param {Listener["callback"]} callback
+   */
+  async function add(kind, taskId, callback) {
+    if (typeof callback !== "function") {
+      throw catcronError("invalidParams", "callback: expected a function");
+    }
+    const id = ++lastId;
+    const listener = { kind, taskId, callback };
+    listeners.set(id, listener);
+    await subscribe(listener).catch((error) => {
+      // With no host for now, the listener stands, and joins when the host is back.
+      if (error.code === "disconnected") return;
+      listeners.delete(id);
+      throw error;
+    });
+    return id;
+  }
+
   return {
-    /**
-     * @param {string} taskId
-     * @param {Listener["callback"]} callback
-     */
-    async add(taskId, callback) {
-      if (typeof callback !== "function") {
-        throw catcronError("invalidParams", "callback: expected a function");
-      }
-      const id = ++lastId;
-      const listener = { taskId, callback };
-      listeners.set(id, listener);
-      await subscribe(listener).catch((error) => {
-        // With no host for now, the listener stands, and joins when the host is back.
-        if (error.code === "disconnected") return;
-        listeners.delete(id);
-        throw error;
-      });
-      return id;
-    },
+    add: add.bind(null, "trigger"),
+    addForResults: add.bind(null, "result"),
 
     /** @param {number | Promise<number>} listenerId */
     async remove(listenerId) {
@@ -84,6 +108,20 @@ function catcronListeners(channel) {
       if (listener) await unsubscribe(listener);
     },
   };
+}
+
+/**
+ * What a callback returned, as JSON text. A value that JSON cannot hold is no value.
+ * @param {unknown} value
+ */
+function catcronReturned(value) {
+  try {
+    return JSON.stringify(value, (_, part) =>
+      typeof part === "string" ? part.toWellFormed() : part,
+    );
+  } catch {
+    return undefined;
+  }
 }
 
 /**

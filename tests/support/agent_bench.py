@@ -12,6 +12,7 @@ from catcron.agent.run import run as perform
 from catcron.engine.runs.agent_runs import AgentRuns
 from catcron.engine.runs.budgets import Budgets
 from catcron.models.messages_format import read_step, write_message
+from catcron.protocol.tasks import Outcome
 from catcron.store.database import Database
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
@@ -54,12 +55,16 @@ class InlineRuns(AgentRuns):
         super().__init__(*parts, None, lambda _: bench.hosts, None)
         self._bench = bench
 
-    def start(self, task, run, finish):
-        self._job = self.job_for(task, run)
+    def start(self, task, run, extras, finish):
+        self._job = self.job_for(task, run, extras)
         deadline = SleeplessDeadline(task.timeout_seconds, self._bench)
         outcome = perform(_over_the_wire(self._job, type(self._job)), self, deadline)
         self._bench.outcome = _over_the_wire(outcome, type(outcome))
         finish(self._bench.outcome)
+        return lambda: None
+
+    def look(self, task, run, finish):
+        finish(Outcome("changed"))
         return lambda: None
 
     def ask(self, request):
@@ -80,7 +85,7 @@ class Bench:
         # Of the latest run that was started.
         self.outcome = None
         agent = InlineRuns(self)
-        self._scheduler = Scheduler(self.store, self.clock, agent, lambda: None)
+        self._scheduler = Scheduler(self.store, self.clock, agent, agent, lambda: None)
         check = functools.partial(check_names, self.settings)
         self._catalog = Catalog(self.store, self.clock, self._scheduler, check)
 
@@ -97,6 +102,9 @@ class Bench:
         task = task or self.create(**options)
         self._scheduler.run_now(self.store.tasks.get(task.id))
         self._scheduler.settle()
+        if self.store.tasks.get(task.id).ledger.waiting and task.watch:
+            self._scheduler.tick()
+            self._scheduler.settle()
         return self.store.runs.newest(task.id, 1)[0]
 
     def transcript(self, run):

@@ -6,6 +6,7 @@ python -m tests.support.fuzz frames|cron|header -max_total_time=600 CORPUS_FOLDE
 import contextlib
 import re
 import sys
+import zlib
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -17,14 +18,21 @@ with atheris.instrument_imports(include=["catcron", "croniter"]):
     from catcron.protocol.tasks import Options
     from catcron.rpc import frames, messages
     from catcron.scripts.header import read_header
-    from catcron.tasks.schedules.cron_syntax import parse
-    from catcron.tasks.schedules.cron_times import next_slot
-    from catcron.tasks.schedules.cron_words import describe
+    from catcron.tasks.schedules import read_schedule
 
 ZONES = [ZoneInfo(name) for name in ("UTC", "Australia/Lord_Howe", "America/Santiago")]
 SEEDS = {
     "frames": [frames.frame(messages.request(1, "task.create", {"name": "猫", "mode": "event"}))],
-    "cron": [b"*/5 9-17 ? jan,FEB mon-fri", b"0 0 once(1-9) * once *", b"@daily", b"5 4 3 once 7"],
+    "cron": [
+        b"*/5 9-17 ? jan,FEB mon-fri",
+        b"0 0 once(1-9) * once *",
+        b"@daily",
+        b"5 4 3 once 7",
+        b"0 9 L * 5L,mon#2",
+        b"@at 2028-01-05 15:00:01+09:00",
+        b"@every 1h30m",
+        b"@manual",
+    ],
     "header": [
         *(file.read_bytes()[:500] for file in Path("docs/examples").iterdir()),
         b"// ==UserScript==\n// @name:ja a\n// @name a\n// @match *://*.a.*:80/b*\n"
@@ -57,12 +65,19 @@ def fuzz_frames(data):
 def fuzz_cron(data):
     text = data.decode(errors="replace")[:1000]
     try:
-        schedule = parse(text)
+        schedule = read_schedule(text)
     except CatcronError:
         return
-    after = 1_800_000_000_000 + hash(schedule[:6]) % 10**11
-    assert all(next_slot(schedule, zone, after) > after for zone in ZONES)
-    assert describe(text)
+    after = 1_800_000_000_000 + zlib.crc32(data) * 23 % 10**11
+    for zone in ZONES:
+        first, slot = (
+            schedule.first_slot(after, zone, after),
+            schedule.slot_after(after, zone, after),
+        )
+        assert slot is first is None or after < first <= slot
+    with contextlib.suppress(CatcronError):
+        schedule.check_is_ahead(after, ZONES[1])
+    assert all(map(schedule.describe, ["en", "ja", "zh"]))
 
 
 def fuzz_header(data):

@@ -41,9 +41,11 @@ class FakeClock(Clock):
 class Job:
     """A run that has been handed to a page or the agent, until the test ends it."""
 
-    def __init__(self, world, task_id, slot, finish, page=None):
+    def __init__(self, world, task_id, slot, finish, page=None, given=None):
+        self.given = given
         self.task_id, self.slot, self.page = task_id, slot, page
-        self.started = world.clock.awake
+        self.started_at, self.started = world.clock.wall, world.clock.awake
+        self.attempt = getattr(given, "attempt", None)
         self.outcome = None
         self._world, self._finish = world, finish
         world.jobs.append(self)
@@ -64,17 +66,19 @@ class FakePage:
         self._world = world
         self.background, self.one_run_at_a_time = background, one_run_at_a_time
 
-    def deliver(self, listener_ids, trigger, finish):
-        return Job(self._world, trigger.task_id, trigger.scheduled_at, finish, self).stop
+    def deliver(self, listener_ids, task, trigger, finish):
+        return Job(self._world, task.id, trigger.scheduled_at, finish, self, trigger).stop
 
 
 class World:
-    """Also the scheduler's agent."""
+    """Also the scheduler's agent and lookout."""
 
     def __init__(self, path, start="2027-01-08T08:00:30"):
         self.path = path
         self.clock = FakeClock(at(start))
         self.jobs = []
+        self.looks = []
+        self.spent_budget = None
         self._names = itertools.count()
         self._boot()
 
@@ -82,10 +86,21 @@ class World:
         return 3
 
     def refusal(self, task):
-        return None
+        return self.spent_budget
 
-    def start(self, task, run, finish):
-        return Job(self, task.id, run.scheduled_at, finish).stop
+    def start(self, task, run, extras, finish):
+        job = Job(self, task.id, run.scheduled_at, finish, given=extras)
+        job.attempt = run.attempt
+        return job.stop
+
+    def look(self, task, run, finish):
+        self.looks.append(finish)
+        return lambda: self.looks.remove(finish)
+
+    def see(self, outcome):
+        """End the oldest look at a watch."""
+        self.looks.pop(0)(outcome)
+        self.tick()
 
     @property
     def open_jobs(self):
@@ -101,8 +116,8 @@ class World:
     def get(self, task):
         return self.catalog.require(USER, task.id).task
 
-    def run_now(self, task):
-        self.scheduler.run_now(self.catalog.require(USER, task.id))
+    def run_now(self, task, given=None):
+        return self.catalog.run_now(USER, task.id, given)
 
     def runs(self, task):
         """Oldest first."""
@@ -149,6 +164,7 @@ class World:
     def crash(self, down_for=0):
         for job in self.open_jobs:
             job.stop()
+        self.looks.clear()
         self.store.database.close()
         self.clock.wall += down_for
         self._boot()
@@ -157,7 +173,7 @@ class World:
         self.store = Store(Database(self.path))
         # These tests are about rules. Durability has its own, on the real engine.
         self.store.database.run("PRAGMA synchronous = OFF")
-        self.scheduler = Scheduler(self.store, self.clock, self, self._wake)
+        self.scheduler = Scheduler(self.store, self.clock, self, self, self._wake)
         self.catalog = Catalog(self.store, self.clock, self.scheduler, lambda *_: None)
         self.tick()
 

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from catcron.protocol.errors import CatcronError
+from catcron.tasks.schedules import read_schedule
 from catcron.tasks.schedules.cron_syntax import parse
 from catcron.tasks.schedules.cron_times import next_slot
-from catcron.tasks.schedules.cron_words import describe
 from tests.support.world import at
 
 CASES = json.loads(Path(__file__).with_name("cron_cases.json").read_text())
@@ -66,7 +66,15 @@ def test_once_a_month_is_the_first_match_even_when_asked_after_it():
 
 
 @pytest.mark.parametrize(
-    "crontab", [*CASES["refused"], "*/90 * * * *", "0 0 L * *", "0 9 * * 1#2", "once * * * * *"]
+    "crontab",
+    [
+        *CASES["refused"],
+        "*/90 * * * *",
+        "0 0 15W * *",
+        "0 9 * * 1#6",
+        "0 9 * * L",
+        "once * * * * *",
+    ],
 )
 def test_a_bad_expression_is_refused_by_field(crontab):
     with pytest.raises(CatcronError, match=r"^crontab: ") as refusal:
@@ -84,7 +92,7 @@ def test_a_bad_expression_is_refused_by_field(crontab):
     ],
 )
 def test_an_expression_is_put_into_words(crontab, language, words):
-    assert describe(crontab, language) == words
+    assert read_schedule(crontab).describe(language) == words
 
 
 def clock_changes(zone):

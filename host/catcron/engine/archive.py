@@ -7,9 +7,9 @@ from msgspec import Meta
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import Data, Params
-from catcron.protocol.tasks import Task
+from catcron.protocol.tasks import CRONTAB_KEY, Task
 from catcron.scripts.header import read_header, tidy_source
-from catcron.scripts.registry import CRONTAB_KEY, Registry, script_id
+from catcron.scripts.registry import Registry, script_id
 from catcron.store.scripts import Code
 from catcron.store.tasks import Ledger, Record, TaskTable
 from catcron.tasks.catalog import Catalog

@@ -15,6 +15,7 @@ from catcron.engine.connection import Connection
 from catcron.engine.dispatch import Dispatcher
 from catcron.engine.folders import Folders
 from catcron.engine.methods import METHODS
+from catcron.engine.results import Results
 from catcron.engine.runs.agent_runs import AgentRuns
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.courier import Courier
@@ -29,7 +30,6 @@ from catcron.store.tables import Store
 from catcron.system import paths
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
-from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.option_names import check_names
 from catcron.tasks.scheduler import Scheduler
 
@@ -49,12 +49,16 @@ class Engine:
             browser_hosts=lambda task: grants.browser_hosts(registry.find(task.script_id)),
             read_page=lambda request, hosts: read_in_browser(browsers.choose(), request, hosts),
         )
-        scheduler: Scheduler = Scheduler(store, clock, agent, ticker.wake)
+        scheduler: Scheduler = Scheduler(store, clock, agent, agent, ticker.wake)
         catalog = Catalog(store, clock, scheduler, functools.partial(check_names, settings))
         registry: Registry = Registry(store, clock, scheduler, catalog)
         browsers: Browsers = Browsers(registry)
         self.scheduler, self._browsers = scheduler, browsers
-        self.contexts = Contexts(browsers, scheduler.listeners, ticker.wake)
+        results = self._results = Results(store)
+        scheduler.history.observe(results.touch)
+        self.contexts = Contexts(
+            browsers, [scheduler.listeners, results.listeners], self._page_is_ready
+        )
         self._notices = Notices(store.notices, browsers)
         self._changes = Changes(self._notices.show)
         courier = self._courier = Courier(store, clock, settings, workers)
@@ -62,7 +66,7 @@ class Engine:
             *(courier, store.outbox),
             *(clock, settings, ticker, workers, budgets),
             *(store.tasks, store.runs, store.scripts, store.notices, store.usage, store.reports),
-            *(scheduler, scheduler.listeners, catalog, ManualRuns(clock)),
+            *(scheduler, catalog, results),
             *(browsers, self._notices, self._changes, TabAccess(browsers)),
             Archiver(store.tasks, clock, catalog, registry),
             Folders(settings, database),
@@ -96,6 +100,10 @@ class Engine:
     def close(self) -> None:
         self._workers.close()
         self._database.close()
+
+    def _page_is_ready(self) -> None:
+        self._ticker.wake()
+        self._results.wake()
 
     def _committed(self) -> None:
         asyncio.get_running_loop().call_soon(self._ticker.wake)

@@ -6,7 +6,7 @@ from msgspec import Raw
 
 from catcron.protocol.scripts import Injection
 from catcron.protocol.structs import Data, Encoded, Request
-from catcron.protocol.tasks import Trigger
+from catcron.protocol.tasks import Run, Trigger
 
 Family = Literal["chromium", "firefox"]
 
@@ -58,6 +58,15 @@ class Fire(Request[Raw], kw_only=True):
     context: str | None = None
     listener_ids: list[int]
     trigger: Trigger
+    # How long a callback of this task that has not settled keeps the page from starting another.
+    overlap_ms: int
+
+
+class GiveResult(Request[None], kw_only=True):
+    wire_name = "task.result"
+    context: str | None = None
+    listener_ids: list[int]
+    run: Run
 
 
 class Notice(Request[None]):

@@ -25,6 +25,7 @@ Code = Literal[
     "disconnected",
     "notDelivered",
     "internal",
+    "stillRunning",
 ]
 
 _JSON_RPC_NUMBERS: dict[Code, int] = {
@@ -41,9 +42,11 @@ _JSON_RPC_NUMBERS: dict[Code, int] = {
 class CatcronError(Exception):
     """A failure whose message is fit to show to a person."""
 
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: Code, message: str, details: object = None) -> None:
+        """`details` is the `data` of an error that came over the wire."""
         super().__init__(message)
         self.code = code
+        self.details = details
 
     @staticmethod
     def from_bug(error: Exception) -> "CatcronError":

@@ -1,24 +1,36 @@
 """Tasks, runs and triggers, as scripts see them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
 
 from catcron.protocol.structs import Data, Params
-from catcron.protocol.watch import Watch
+from catcron.protocol.watch import Change, Watch
 
-Mode = Literal["internal", "event"]
+Mode = Literal["internal", "event", "notice"]
 Status = Literal["waiting", "running", "success", "error", "skipped", "missed"]
 Label = Annotated[str, Meta(min_length=1, max_length=1000)]
 Crontab = Annotated[str, Meta(max_length=1000)]
 Url = Annotated[str, Meta(max_length=8192)]
 Count = Annotated[int, Meta(ge=1, le=10**12)]
 Skills = Annotated[list[Label], Meta(max_length=100)] | Literal["auto"]
+Prompt = Annotated[str, Meta(max_length=200_000)]
 _WEEK = 7 * 24 * 3600
 Seconds = Annotated[int, Meta(gt=0, le=_WEEK)] | Annotated[float, Meta(gt=0, le=_WEEK)]
 
+Jitter = Annotated[int, Meta(ge=0, le=_WEEK)] | Annotated[float, Meta(ge=0, le=_WEEK)]
+
 DEFAULT_MAX_ITERATIONS = 10
+# The key of the task that a script's `@crontab` makes.
+CRONTAB_KEY = "@crontab"
+
+
+class Retry(Params, omit_defaults=True):
+    # How many more tries a run gets after its first.
+    times: Annotated[int, Meta(ge=0, le=10)]
+    # Before the second try. It doubles for each one after that.
+    delay_seconds: Seconds = 60
 
 
 class Options(Params, omit_defaults=True, kw_only=True):
@@ -36,7 +48,7 @@ class Options(Params, omit_defaults=True, kw_only=True):
     key: Label | None = None
     # An IANA name. By default the machine's zone, followed when it changes.
     timezone: Label | None = None
-    prompt: Annotated[str, Meta(max_length=200_000)] | None = None
+    prompt: Prompt | None = None
     model_id: Label | None = None
     skills: Skills | None = None
     # The most tool calls in one run.
@@ -44,6 +56,17 @@ class Options(Params, omit_defaults=True, kw_only=True):
     daily_token_limit: Count | None = None
     # The model is called only when this text has changed.
     watch: Watch | None = None
+    # No slot after this time fires.
+    until: Annotated[int, Meta(ge=0, le=10**14)] | None = None
+    # Each slot starts a random 0 to this many seconds late.
+    jitter_seconds: Jitter | None = None
+    retry: Retry | None = None
+    # When `notify` and `deliver` speak. By default, always.
+    notify_on: Literal["always", "error", "news"] | None = None
+    # Names of the user's channels.
+    deliver: Annotated[list[Label], Meta(max_length=20)] | None = None
+    # A JSON Schema for an object. The model's answer must fit it, and becomes the run's `data`.
+    output_schema: dict[str, Any] | None = None
 
 
 class Task(Options, kw_only=True):
@@ -88,6 +111,12 @@ class Run(Data):
     result: str | None = None
     conversation_id: str | None = None
     usage: Usage | None = None
+    # From 2, for the tries that `retry` makes.
+    attempt: int | None = None
+    # What a listener returned, if that was not a string, or the answer that fits `outputSchema`.
+    data: Any = None
+    # The model had nothing to report.
+    quiet: bool = False
 
 
 class Trigger(Data):
@@ -96,15 +125,29 @@ class Trigger(Data):
     crontab: str
     triggered_at: int
     scheduled_at: int | None = None
+    attempt: int | None = None
+    # As given to `run`.
+    input: str | None = None
+    # Of a task with `watch`.
+    change: Change | None = None
 
 
 class Outcome(Data):
     """How a run ended, as told by whoever ran it."""
 
-    status: Literal["success", "error", "skipped", "notDelivered"]
+    status: Literal["success", "error", "skipped", "notDelivered", "changed", "unchanged"]
     error: str | None = None
     result: str | None = None
     # The task was not at fault (no network, a locked keyring), so this brings no auto-pause nearer.
     excused: bool = False
     # The text of the watched page, to compare the next run against.
     watched: str | None = None
+    data: Any = None
+    quiet: bool = False
+    # It was stopped from outside and may have had its effect, so it is not tried again.
+    cut_short: bool = False
+    # When the script asked to be tried again.
+    retry_at: int | None = None
+    # Of a watch that has changed: for a listener, and as text to follow a model's prompt.
+    change: Change | None = None
+    report: str | None = None

@@ -28,6 +28,9 @@ class RunJob(Request[Outcome]):
     watched: str | None
     # When the engine will end the run, on the steady clock that all processes share.
     deadline: float
+    # These follow the prompt: what `run` was given, and what the watch found.
+    input: str | None = None
+    report: str | None = None
 
 
 class Step(Request[str | None]):

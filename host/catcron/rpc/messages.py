@@ -21,7 +21,7 @@ class Failure(msgspec.Struct):
     def as_error(self) -> CatcronError:
         code = self.data.get("code") if isinstance(self.data, dict) else None
         known = cast(Code, code) if code in get_args(Code) else "internal"
-        return CatcronError(known, self.message or "an error with no message")
+        return CatcronError(known, self.message or "an error with no message", self.data)
 
 
 class Message(msgspec.Struct):

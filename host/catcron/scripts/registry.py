@@ -10,14 +10,13 @@ import msgspec
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Header, Injection, Problem, Script
-from catcron.protocol.tasks import Outcome
+from catcron.protocol.tasks import CRONTAB_KEY, Outcome
+from catcron.scripts.grants import TASK
 from catcron.store.scripts import Code
 from catcron.store.tables import Store
 from catcron.tasks.catalog import USER, Caller, Catalog
 from catcron.tasks.clock import Clock
 from catcron.tasks.scheduler import Scheduler
-
-CRONTAB_KEY = "@crontab"
 
 
 def script_id(header: Header) -> str:
@@ -81,6 +80,8 @@ class Registry:
             self._store.scripts.save(script, token, code)
             if previous and previous.revision != script.revision:
                 self._store.scripts.clear_problems(script.id)
+            if previous and TASK in previous.grants and TASK not in script.grants:
+                self._catalog.pause_for_lost_grant(script.id)
             if script.crontab is not None:
                 self._ask_for_crontab_task(script)
             elif previous and (task_id := self._crontab_task_id(previous)):

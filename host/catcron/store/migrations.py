@@ -91,4 +91,9 @@ MIGRATIONS: list[str] = [
     );
     CREATE INDEX outbox_by_channel ON outbox (channel, next_try);
     """,
+    """
+    UPDATE tasks SET queued_as = 'model:' || queued_as WHERE queued_as IS NOT NULL;
+    ALTER TABLE runs ADD COLUMN unheard INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX runs_unheard ON runs (task_id, seq) WHERE unheard;
+    """,
 ]

@@ -42,6 +42,15 @@ class RunTable:
         if run.endtime is not None:
             self._trim(run)
 
+    def mark_unheard(self, run_id: str, unheard: bool) -> None:
+        """Whether the run has yet to be given to a result listener."""
+        self._db.run("UPDATE runs SET unheard = ? WHERE id = ?", unheard, run_id)
+
+    def oldest_unheard(self, task_id: str) -> Run | None:
+        return next(
+            iter(self._where("task_id = ? AND unheard ORDER BY seq LIMIT 1", task_id)), None
+        )
+
     def add_step(self, run_id: str, message: object) -> None:
         self._db.run("INSERT INTO steps (run_id, message) VALUES (?, ?)", run_id, as_json(message))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import msgspec
 
 from catcron.protocol.structs import Data
-from catcron.protocol.tasks import Run, Task
+from catcron.protocol.tasks import Outcome, Run, Task
 from catcron.store.database import Database, as_json
 
 
@@ -15,6 +15,16 @@ class Waiting(Data):
     run: Run
     latest_slot: int | None = None
     by_hand: bool = False
+    # When it was meant to start, and its latest slot too, where that is later than the slot.
+    due_at: int | None = None
+    latest_due_at: int | None = None
+    # Of a try that is not due yet.
+    not_before: int | None = None
+    # Of a try: how the one before it failed.
+    failure: Outcome | None = None
+    input: str | None = None
+    # What the watch found, once it has looked.
+    finding: Outcome | None = None
 
 
 class Ledger(Data):
@@ -27,8 +37,16 @@ class Ledger(Data):
     asked_enabled: bool = True
     superseded: bool = False
     failures: int = 0
-    # Every slot up to this time has been dealt with.
+    # The user has been told that the task is failing, and has yet to hear that it recovered.
+    told_of_failure: bool = False
+    # The user has changed an option that the script had set.
+    edited: bool = False
+    # Every slot up to this time has been dealt with, and so has each within a later span.
     served_until: int = 0
+    served_spans: list[tuple[int, int]] = []
+    schedule_set_at: int = 0
+    # How much of `nextruntime` is random delay.
+    jitter: int = 0
     planned_at: int = 0
     waiting: Waiting | None = None
 
@@ -39,7 +57,7 @@ class Record(msgspec.Struct):
 
 
 class Place(NamedTuple):
-    """The keys by which `due` and `queued` find a task."""
+    """The keys by which `due` and `first_in` find a task."""
 
     wake_at: int | None
     queued_as: str | None
@@ -74,13 +92,18 @@ class TaskTable:
         values = task.name, task.script_id, revision
         return [found for side in "<>" for found in self._where(condition.format(side), *values)]
 
+    def superseded_namesakes(self, task: Task) -> list[Record]:
+        condition = "name = ? AND owner = ? AND json_extract(ledger, '$.superseded')"
+        return self._where(condition, task.name, task.script_id)
+
     def has_namesake(self, task: Task, revision: str) -> bool:
         condition = "name = ? AND owner = ? AND asked_by = ? AND key IS NULL"
         return self._first(condition, task.name, task.script_id, revision) is not None
 
     def called(self, reference: str) -> list[Record]:
         """Some of the tasks that a person may mean by a name or the start of an id."""
-        return self._where("name = ? LIMIT 10", reference) or self._where(
+        live_first = "ORDER BY json_extract(ledger, '$.superseded')"
+        return self._where(f"name = ? {live_first} LIMIT 10", reference) or self._where(
             "id >= ? AND id < ? LIMIT 10", reference, reference + "\U0010ffff"
         )
 
@@ -93,9 +116,11 @@ class TaskTable:
     def due(self, now: int, limit: int) -> list[Record]:
         return self._where("wake_at <= ? ORDER BY wake_at LIMIT ?", now, limit)
 
-    def queued(self, limit: int) -> list[Record]:
-        """Those with a place in the queue, in its order."""
-        return self._where("queued_as IS NOT NULL ORDER BY queued_as LIMIT ?", limit)
+    def first_in(self, queue: str) -> Record | None:
+        """A place in a queue is its name, a colon, and then whatever sorts it."""
+        return self._first(
+            "queued_as > ? AND queued_as < ? ORDER BY queued_as", f"{queue}:", f"{queue};"
+        )
 
     def planned_after(self, time: int) -> list[Record]:
         return self._where("planned_at > ?", time)

@@ -1,8 +1,22 @@
-"""When a task next needs the scheduler, and its place in the queue. Tasks are saved from here."""
+"""When a task next needs the scheduler, and its place in a queue. Tasks are saved from here."""
 
-from catcron.store.tasks import Place, Record, TaskTable
+from typing import Literal
+
+from catcron.protocol.tasks import Task
+from catcron.store.tasks import Place, Record, TaskTable, Waiting
 
 GRACE_MS = 60_000
+_AT_ONCE = 0
+
+# What a waiting run needs next: its time, a look at its watch, a page, a model, or nothing.
+Need = Literal["time", "watch", "page", "model", "nothing"]
+_BY_MODE: dict[str, Need] = {"event": "page", "internal": "model", "notice": "nothing"}
+
+
+def need_of(task: Task, waiting: Waiting) -> Need:
+    if waiting.not_before is not None:
+        return "time"
+    return "watch" if task.watch and waiting.finding is None else _BY_MODE[task.mode]
 
 
 def expires_at(record: Record) -> int | None:
@@ -10,7 +24,7 @@ def expires_at(record: Record) -> int | None:
     waiting = record.ledger.waiting
     if not waiting or waiting.by_hand or record.task.catch_up or not waiting.run.scheduled_at:
         return None
-    return waiting.run.scheduled_at + GRACE_MS + 1
+    return (waiting.due_at or waiting.run.scheduled_at) + GRACE_MS + 1
 
 
 class Agenda:
@@ -24,10 +38,16 @@ class Agenda:
     def save_progress(self, record: Record) -> None:
         self._tasks.save_progress(record, _place(record))
 
+    def first_needing(self, need: Need) -> Record | None:
+        """The one that has waited longest. Those that need a page are in no queue."""
+        return self._tasks.first_in(need)
+
 
 def _place(record: Record) -> Place:
-    task, waiting = record.task, record.ledger.waiting
-    times = [time for time in (task.nextruntime, expires_at(record)) if time is not None]
-    # Run ids sort by age, so the longest wait comes first.
-    queued_as = waiting.run.id if waiting and task.mode == "internal" else None
-    return Place(min(times, default=None), queued_as)
+    times, queued_as = [record.task.nextruntime, expires_at(record)], None
+    if waiting := record.ledger.waiting:
+        need = need_of(record.task, waiting)
+        times.append(_AT_ONCE if need == "nothing" else waiting.not_before)
+        # Run ids sort by age.
+        queued_as = None if need == "page" else f"{need}:{waiting.run.id}"
+    return Place(min((time for time in times if time is not None), default=None), queued_as)

@@ -8,17 +8,21 @@ import msgspec
 
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.tasks import Options, Outcome, Task
+from catcron.protocol.tasks import CRONTAB_KEY, Options, Outcome, Run, Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record
 from catcron.tasks.agenda import Agenda
 from catcron.tasks.clock import Clock
+from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.options import fingerprint, read_options
 from catcron.tasks.scheduler import Scheduler
 from catcron.tasks.schedules import read_schedule
 
 MAX_TASKS_A_SCRIPT = 10_000
 SUPERSEDED = "Paused because a newer version of the script made another task of this name."
+NO_GRANT = "Paused because the script no longer has // @grant CAT.agent.task."
+# A task that is replaced sooner than this was a draft, and is not kept for long.
+DRAFT_MS = 24 * 3600 * 1000
 
 # Refuses a model or skill that the options name, unless the task already had it.
 NameCheck = Callable[[Options, Task | None], None]
@@ -44,6 +48,7 @@ class Catalog:
         self._clock = clock
         self._scheduler = scheduler
         self._check_names = check
+        self._manual_runs = ManualRuns(clock)
 
     def find(self, caller: Caller, task_id: str) -> Record | None:
         """To a script, another's task does not exist."""
@@ -61,6 +66,7 @@ class Catalog:
         records = [exact] if exact else self._store.tasks.called(reference)
         if not records:
             raise CatcronError("notFound", f"no task has the name or id “{shown}”")
+        records = [record for record in records if not record.ledger.superseded] or records
         if len(records) > 1:
             ids = ", ".join(record.task.id for record in records)
             raise CatcronError("conflict", f"“{shown}” could be any of these tasks: {ids}")
@@ -70,18 +76,14 @@ class Catalog:
         """Safe to call on every page load: the same call gives the same task."""
         options = read_options(given, self._clock)
         digest = fingerprint(options)
-        tasks = self._store.tasks
         with self._store.transaction():
-            if options.key is None:
-                record = tasks.with_fingerprint(caller.script_id, digest)
-            else:
-                record = tasks.with_key(caller.script_id, options.key)
+            record = self._asked_before(caller, options, digest)
             if record is None:
                 record = self._add(caller, options, digest)
             elif caller.is_outdated:
                 pass  # An outdated page must not undo what the new version asked for.
             elif record.ledger.fingerprint != digest:
-                self._replace_by_key(record, options, digest, "enabled" in given)
+                self._replace_by_key(caller, record, options, digest, "enabled" in given)
             elif record.ledger.superseded or record.ledger.asked_by != caller.revision:
                 self._ask_again(record, caller)
         return record.task
@@ -93,9 +95,23 @@ class Catalog:
         holder = options.key and self._store.tasks.with_key(record.task.script_id, options.key)
         if holder and holder.task.id != task_id:
             raise CatcronError("conflict", f"key: task {holder.task.id} already has this key")
+        if caller == USER and _differ(record.task, options):
+            record.ledger.edited = True
         with self._store.transaction():
-            self._apply(record, options)
+            self._apply(caller, record, options)
         return record.task
+
+    def run_now(self, caller: Caller, task_id: str, given: str | None = None) -> Run:
+        record = self.require(caller, task_id)
+        if caller.script_id and record.task.mode == "internal":
+            self._manual_runs.admit(caller.script_id)
+        return self._scheduler.run_now(record, given)
+
+    def pause_for_lost_grant(self, script_id: str) -> None:
+        """The script can no longer see its tasks, so they must not go on spending."""
+        records = self._store.tasks.owned_by(script_id)
+        live = [each for each in records if each.task.enabled and each.task.key != CRONTAB_KEY]
+        self._supersede(live, NO_GRANT, NO_GRANT)
 
     def remove(self, caller: Caller, task_id: str) -> bool:
         if self.find(caller, task_id) is None:
@@ -110,6 +126,7 @@ class Catalog:
         for task_id in removed_ids:
             self._scheduler.abort(task_id, Outcome("error", "the task was removed"))
             self._scheduler.listeners.remove_task(task_id)
+            self._scheduler.history.touch(task_id)
 
     def replan(self, record: Record) -> None:
         """Start the task's schedule afresh, as after it or its script is switched on or off."""
@@ -118,13 +135,38 @@ class Catalog:
         waiting = record.ledger.waiting
         survives = waiting and waiting.by_hand
         if self._store.scripts.is_disabled(record.task.script_id):
-            self._scheduler.history.drop_waiting(record, "skipped", "the script was disabled", now)
+            self._scheduler.history.withdraw_waiting(record, "the script was disabled", now)
         elif not record.task.enabled and not survives:
-            self._scheduler.history.drop_waiting(record, "skipped", "the task was paused", now)
+            self._scheduler.history.withdraw_waiting(record, "the task was paused", now)
         self._agenda.save(record)
+
+    def _asked_before(self, caller: Caller, options: Options, digest: str) -> Record | None:
+        """A script repeats its call whatever became of the task. The user means a new one."""
+        tasks = self._store.tasks
+        if options.key is not None:
+            record = tasks.with_key(caller.script_id, options.key)
+            if record and caller == USER and _differ(record.task, options):
+                record.ledger.fingerprint = ""
+            return record
+        while record := tasks.with_fingerprint(caller.script_id, digest):
+            if caller != USER or not _differ(record.task, options):
+                return record
+            self._renew_fingerprint(record)
+            self._agenda.save(record)
+        return None
+
+    def _renew_fingerprint(self, record: Record) -> None:
+        as_it_stands = {name: getattr(record.task, name) for name in Options.__struct_fields__}
+        as_it_stands["enabled"] = record.ledger.asked_enabled
+        record.ledger.fingerprint = fingerprint(Options(**as_it_stands))
+
+    def _check_is_ahead(self, options: Options) -> None:
+        zone = self._clock.zone_named(options.timezone)
+        read_schedule(options.crontab).check_is_ahead(self._clock.now(), zone)
 
     def _add(self, caller: Caller, options: Options, digest: str) -> Record:
         self._check_names(options, None)
+        self._check_is_ahead(options)
         if caller.script_id and self._store.tasks.count(caller.script_id) >= MAX_TASKS_A_SCRIPT:
             raise CatcronError("limitExceeded", f"a script may have {MAX_TASKS_A_SCRIPT:,} tasks")
         now = self._clock.now()
@@ -141,7 +183,9 @@ class Catalog:
         self._pause_leftovers(task, caller)
         return self.require(caller, task.id) if caller.is_outdated else record
 
-    def _replace_by_key(self, record: Record, options: Options, digest: str, said: bool) -> None:
+    def _replace_by_key(
+        self, caller: Caller, record: Record, options: Options, digest: str, said: bool
+    ) -> None:
         """`said` is whether the call spoke of `enabled`. If not, a pause by the user stays."""
         self._check_names(options, record.task)
         task, ledger = record.task, record.ledger
@@ -149,13 +193,17 @@ class Catalog:
         ledger.fingerprint, ledger.asked_enabled = digest, options.enabled
         if paused_by_user and not said:
             options.enabled = False
-        self._apply(record, options)
+        if caller != USER and ledger.edited and _differ(task, options):
+            message = "The script changed this task, which undid your own changes to it."
+            self._store.notices.add(Notice(options.name, message, task.id))
+        ledger.edited = False
+        self._apply(caller, record, options)
 
     def _ask_again(self, record: Record, caller: Caller) -> None:
         """A new version of the script wants this task too, so it is not a leftover."""
         record.ledger.asked_by = caller.revision
         if record.ledger.superseded:
-            self._apply(record, read_options({"enabled": True}, self._clock, record.task))
+            self._apply(caller, record, read_options({"enabled": True}, self._clock, record.task))
             self._pause_leftovers(record.task, caller)
         else:
             self._agenda.save(record)
@@ -168,30 +216,67 @@ class Catalog:
         if caller.is_outdated and not tasks.has_namesake(task, caller.revision):
             return
         leftovers = tasks.left_by_others(task, caller.revision)
-        for record in leftovers:
-            record.ledger.superseded = True
-            self._scheduler.history.pause(record, SUPERSEDED, self._clock.now())
-            self._agenda.save_progress(record)
         if leftovers:
-            message = "The script changed this task, so its earlier version was paused."
-            self._store.notices.add(Notice(task.name, message, leftovers[0].task.id))
+            self._remove_drafts(task)
+        message = "The script changed this task, so its earlier version was paused."
+        self._supersede(leftovers, SUPERSEDED, message)
 
-    def _apply(self, record: Record, options: Options) -> None:
-        before = record.task
+    def _remove_drafts(self, task: Task) -> None:
+        """Otherwise each save of a script that is being written would leave a paused copy."""
+        for record in self._store.tasks.superseded_namesakes(task):
+            draft = record.task
+            if draft.id != task.id and draft.updatetime - draft.createtime < DRAFT_MS:
+                self._store.tasks.remove(draft.id)
+                self.forget([draft.id])
+
+    def _supersede(self, records: list[Record], reason: str, message: str) -> None:
+        """Pause them until their script asks for them again."""
+        for record in records:
+            record.ledger.superseded = True
+            self._scheduler.history.pause(record, reason, self._clock.now())
+            self._agenda.save_progress(record)
+        if records:
+            self._store.notices.add(Notice(records[0].task.name, message, records[0].task.id))
+
+    def _apply(self, caller: Caller, record: Record, options: Options) -> None:
+        before, ledger, now = record.task, record.ledger, self._clock.now()
+        is_rescheduled = read_schedule(options.crontab) != read_schedule(before.crontab)
+        if is_rescheduled:
+            self._check_is_ahead(options)
+            ledger.schedule_set_at = now
+        if options.mode != before.mode:
+            self._follow_mode(caller, record, options)
         task = record.task = msgspec.structs.replace(
-            before, **msgspec.structs.asdict(options), updatetime=self._clock.now()
+            before, **msgspec.structs.asdict(options), updatetime=now
         )
+        if task.script_id is None:
+            self._renew_fingerprint(record)
         if task.enabled and not before.enabled:
-            task.paused_reason, record.ledger.failures, record.ledger.superseded = None, 0, False
+            task.paused_reason, ledger.failures, ledger.superseded = None, 0, False
         if task.watch != before.watch:
-            self._store.tasks.set_watched_text(task.id, None)
-        if task.mode != before.mode:
-            self._scheduler.listeners.try_again(task.id)
-        if _timing(task) == _timing(before):
-            self._agenda.save(record)  # A slot that is due stays due.
-        else:
+            self._forget_baseline(record)
+        if is_rescheduled or (task.timezone, task.enabled) != (before.timezone, before.enabled):
             self.replan(record)
+            return
+        if (task.until, task.jitter_seconds) != (before.until, before.jitter_seconds):
+            self._scheduler.planner.adjust(record, now)
+        self._agenda.save(record)  # A slot that is due stays due.
+
+    def _follow_mode(self, caller: Caller, record: Record, options: Options) -> None:
+        """A run that was asked for as an event counts as the model's once it becomes one."""
+        self._scheduler.listeners.try_again(record.task.id)
+        has_run = record.ledger.waiting or self._scheduler.is_running(record.task.id)
+        if caller.script_id and options.mode == "internal" and has_run:
+            self._manual_runs.admit(caller.script_id)
+
+    def _forget_baseline(self, record: Record) -> None:
+        self._store.tasks.set_watched_text(record.task.id, None)
+        self._scheduler.listeners.try_again(record.task.id)
+        if record.ledger.waiting:
+            record.ledger.waiting.finding = None
 
 
-def _timing(task: Task) -> object:
-    return read_schedule(task.crontab), task.timezone, task.enabled
+def _differ(task: Task, options: Options) -> bool:
+    """Whether one is paused does not count."""
+    names = set(Options.__struct_fields__) - {"enabled"}
+    return any(getattr(task, name) != getattr(options, name) for name in names)

@@ -1,8 +1,11 @@
 """The time and the machine's zone."""
 
+import contextlib
+import functools
 import time
 import zoneinfo
 from datetime import date, datetime, tzinfo
+from importlib import resources
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.system import clocks
@@ -29,12 +32,21 @@ class Clock:
     def zone_named(self, name: str | None) -> tzinfo | None:
         if name is None:
             return self.zone()
-        try:
-            return zoneinfo.ZoneInfo(name)
-        except (LookupError, ValueError, OSError):
-            raise CatcronError(
-                "invalidParams", f"timezone: “{clip(name)}” is not an IANA name like Asia/Tokyo"
-            ) from None
+        return zoneinfo.ZoneInfo(proper_zone_name(name))
 
     def today(self) -> date:
         return datetime.fromtimestamp(self.now() / 1000, self.zone()).date()
+
+
+@functools.lru_cache(maxsize=256)
+def proper_zone_name(typed: str) -> str:
+    """`Asia/Tokyo` for `asia/tokyo`, and `America/New_York` for `America/New York`."""
+    with contextlib.suppress(LookupError, ValueError, OSError):
+        return zoneinfo.ZoneInfo(typed).key
+    wanted = "_".join(typed.split()).casefold()
+    for name in resources.files("tzdata").joinpath("zones").read_text("ascii").split():
+        if name.casefold() == wanted:
+            return name
+    raise CatcronError(
+        "invalidParams", f"timezone: “{clip(typed)}” is not an IANA name like Asia/Tokyo"
+    )

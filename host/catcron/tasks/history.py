@@ -1,15 +1,18 @@
 """Writing down how runs end, and what follows for the task and the user."""
 
 import os
+from collections.abc import Callable
+from typing import cast
 
-from catcron.protocol.browser import Notice
 from catcron.protocol.errors import clip
 from catcron.protocol.tasks import Outcome, Run, Status, Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Record
+from catcron.tasks.announcements import Announcer
 
 FAILURES_BEFORE_PAUSE = 10
 MAX_ERROR_CHARACTERS = 4000
+CANCELLED = Outcome("error", "cancelled", excused=True, cut_short=True)
 
 
 def new_run(task: Task, now: int, slot: int | None) -> Run:
@@ -20,48 +23,87 @@ def new_run(task: Task, now: int, slot: int | None) -> Run:
 class History:
     """Callers save the record, in the same transaction."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, announcer: Announcer) -> None:
         self._store = store
+        self._announcer = announcer
+        self._observers: list[Callable[[str], None]] = []
+
+    def observe(self, observer: Callable[[str], None]) -> None:
+        """It gets a task's id when a run of it ends or is removed, perhaps before the commit."""
+        self._observers.append(observer)
+
+    def touch(self, task_id: str) -> None:
+        for observer in self._observers:
+            observer(task_id)
 
     def pass_over(self, run: Run, status: Status, reason: str, now: int) -> None:
         """End a run that never started."""
         run.status, run.error, run.starttime, run.endtime = status, reason, now, now
         self._store.runs.save(run)
+        self.touch(run.task_id)
 
-    def drop_waiting(self, record: Record, status: Status, reason: str, now: int) -> None:
+    def withdraw_waiting(self, record: Record, reason: str, now: int) -> None:
+        """For the user, who needs no word of it."""
+        if waiting := record.ledger.waiting:
+            self.pass_over(waiting.run, "skipped", reason, now)
+            record.ledger.waiting = None
+
+    def give_up_waiting(self, record: Record, status: Status, reason: str, now: int) -> None:
+        """If it was another try, the one before it turns out to have been the last."""
         if waiting := record.ledger.waiting:
             self.pass_over(waiting.run, status, reason, now)
             record.ledger.waiting = None
+            if waiting.failure and (failed := self._store.runs.newest_completed(record.task.id, 1)):
+                self._count_failure(record, failed[0], waiting.failure, now)
 
-    def conclude(self, record: Record, run: Run, outcome: Outcome, now: int) -> None:
-        assert outcome.status != "notDelivered"
-        task, ledger = record.task, record.ledger
-        run.status, run.result = outcome.status, outcome.result
+    def refuse_waiting(self, record: Record, reason: str, now: int) -> None:
+        """A budget is spent."""
+        if waiting := record.ledger.waiting:
+            self.give_up_waiting(record, "skipped", reason, now)
+            self._announcer.over_budget(record.task, waiting.run, reason)
+
+    def conclude(
+        self, record: Record, run: Run, outcome: Outcome, now: int, is_last_try: bool = True
+    ) -> None:
+        assert outcome.status not in ("notDelivered", "changed")
+        task = record.task
+        run.status = "skipped" if outcome.status == "unchanged" else cast(Status, outcome.status)
+        run.result, run.data, run.quiet = outcome.result, outcome.data, outcome.quiet
         run.error = outcome.error and clip(outcome.error, MAX_ERROR_CHARACTERS)
         run.endtime = max(now, run.starttime or now)
         self._store.runs.save(run)
-        if outcome.status != "error":
-            ledger.failures = 0
-        if outcome.status == "skipped":
-            return
-        task.lastruntime, task.last_run_status = run.starttime, outcome.status
-        task.last_run_error = run.error
-        if outcome.watched is not None:
-            self._store.tasks.set_watched_text(task.id, outcome.watched)
-        if outcome.status == "error" and task.mode == "internal" and not outcome.excused:
-            ledger.failures += 1
-        if ledger.failures >= FAILURES_BEFORE_PAUSE and task.enabled:
-            reason = f"Paused after {ledger.failures} failures in a row. The last: {run.error}"
-            self.pause(record, reason, now)
-            self._tell(task, run, reason)
-        elif task.notify:
-            self._tell(task, run, f"Failed: {run.error}" if run.error else run.result or "Done.")
+        self.touch(task.id)
+        if run.status == "success" or run.status == "error":
+            self._store.runs.mark_unheard(run.id, True)
+            task.lastruntime, task.last_run_status = run.starttime, run.status
+            task.last_run_error = run.error
+        if outcome.status in ("success", "unchanged"):
+            self._count_success(record, run, outcome)
+        elif outcome.status == "error" and is_last_try and outcome != CANCELLED:
+            self._count_failure(record, run, outcome, now)
 
     def pause(self, record: Record, reason: str, now: int) -> None:
         task = record.task
         task.enabled, task.nextruntime, task.paused_reason = False, None, reason
         task.updatetime = now
-        self.drop_waiting(record, "skipped", reason, now)
+        self.withdraw_waiting(record, reason, now)
 
-    def _tell(self, task: Task, run: Run, message: str) -> None:
-        self._store.notices.add(Notice(task.name, message, task.id, run.id))
+    def _count_success(self, record: Record, run: Run, outcome: Outcome) -> None:
+        task = record.task
+        record.ledger.failures = 0
+        if task.last_run_status == "error":  # Its watch can be read again, and has not changed.
+            task.last_run_status = task.last_run_error = None
+        if outcome.watched is not None:
+            self._store.tasks.set_watched_text(task.id, outcome.watched)
+        self._announcer.succeeded(record, run)
+
+    def _count_failure(self, record: Record, run: Run, outcome: Outcome, now: int) -> None:
+        task, ledger = record.task, record.ledger
+        if task.mode == "internal" and not outcome.excused:
+            ledger.failures += 1
+        if ledger.failures >= FAILURES_BEFORE_PAUSE and task.enabled:
+            reason = f"Paused after {ledger.failures} failures in a row. The last: {run.error}"
+            self.pause(record, reason, now)
+            self._announcer.paused(record, run, reason)
+        else:
+            self._announcer.failed(record, run)

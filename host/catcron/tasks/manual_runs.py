@@ -20,6 +20,6 @@ class ManualRuns:
         if len(recent) >= RUNS_A_MINUTE:
             raise CatcronError(
                 "rateLimited",
-                f"a script may call runNow on internal tasks {RUNS_A_MINUTE} times a minute",
+                f"a script may call run or runNow on internal tasks {RUNS_A_MINUTE} times a minute",
             )
         recent.append(now)

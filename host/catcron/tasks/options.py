@@ -10,10 +10,12 @@ import msgspec
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import convert
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Options, Task
-from catcron.tasks.clock import Clock
+from catcron.tasks.clock import Clock, proper_zone_name
 from catcron.tasks.schedules import read_schedule
 
-_DEFAULTS = {"enabled": True, "notify": False, "catchUp": True, "timeoutSeconds": 600}
+_DEFAULTS = {"enabled": True, "catchUp": True, "timeoutSeconds": 600}
+_EARLIEST_UNTIL = 10**11
+MAX_SCHEMA_BYTES = 50_000
 _SETTABLE = frozenset(Options.__struct_encode_fields__)
 # Scripts spread a fetched task into `update`, and ScriptCat's tasks have two more fields.
 _IGNORED = frozenset(Task.__struct_encode_fields__) - _SETTABLE | {"generation", "revision"}
@@ -25,12 +27,16 @@ def read_options(given: Mapping[str, Any], clock: Clock, base: Task | None = Non
         raise CatcronError("invalidParams", f"unknown option `{clip(name)}`")
     merged = {**(msgspec.to_builtins(base) if base else {}), **given}
     chosen = {name: merged[name] for name in _SETTABLE if merged.get(name) is not None}
-    options = convert(_DEFAULTS | chosen, Options)
+    defaults = _DEFAULTS | {"notify": chosen.get("mode") == "notice"}
+    options = convert(defaults | chosen, Options)
     if not options.name.strip():
         raise CatcronError("invalidParams", "name: it is blank")
     if options.watch and not re.match(r"https?://[^\s/]", options.watch.url, re.IGNORECASE):
         raise CatcronError("invalidParams", "watch.url: it must start with http:// or https://")
-    clock.zone_named(options.timezone)
+    options.timezone = options.timezone and proper_zone_name(options.timezone)
+    if options.until is not None and options.until < _EARLIEST_UNTIL:
+        raise CatcronError("invalidParams", "until: give epoch milliseconds, not seconds")
+    _check_output_schema(options.output_schema)
     schedule = read_schedule(options.crontab)
     if options.mode == "internal":
         options.max_iterations = options.max_iterations or DEFAULT_MAX_ITERATIONS
@@ -39,6 +45,15 @@ def read_options(given: Mapping[str, Any], clock: Clock, base: Task | None = Non
                 "invalidCron", "crontab: an internal task may not fire more than once a minute"
             )
     return options
+
+
+def _check_output_schema(schema: dict[str, Any] | None) -> None:
+    if schema is None:
+        return
+    if schema.get("type", "object") != "object":
+        raise CatcronError("invalidParams", 'outputSchema: its type must be "object"')
+    if len(msgspec.json.encode(schema)) > MAX_SCHEMA_BYTES:
+        raise CatcronError("limitExceeded", f"outputSchema: it is over {MAX_SCHEMA_BYTES:,} bytes")
 
 
 def fingerprint(options: Options) -> str:

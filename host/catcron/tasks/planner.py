@@ -1,8 +1,11 @@
 """Keeping each task's `nextruntime` right when it, the clock or the zone changes."""
 
+import random
+from datetime import tzinfo
+
 from catcron.protocol.tasks import Task
 from catcron.store.tables import Store
-from catcron.store.tasks import Record
+from catcron.store.tasks import Ledger, Record
 from catcron.tasks.agenda import Agenda
 from catcron.tasks.clock import Clock
 from catcron.tasks.schedules import read_schedule
@@ -10,6 +13,14 @@ from catcron.tasks.schedules import read_schedule
 # A clock that goes back by more than this was wrong before, and what ran then no longer counts.
 # Otherwise one boot with the wrong year would silence every task until that year.
 CORRECTION_MS = 24 * 3600 * 1000
+SPANS_KEPT = 8
+# A slot that is put off still starts this long before the next.
+JITTER_MARGIN_MS = 1000
+
+
+def planned_slot(record: Record) -> int | None:
+    time = record.task.nextruntime
+    return None if time is None else time - record.ledger.jitter
 
 
 class Planner:
@@ -23,16 +34,39 @@ class Planner:
     def is_active(self, task: Task) -> bool:
         return task.enabled and not self._store.scripts.is_disabled(task.script_id)
 
-    def slot_after(self, task: Task, time: int) -> int | None:
-        return read_schedule(task.crontab).slot_after(time, self._clock.zone_named(task.timezone))
+    def slot_after(self, record: Record, time: int) -> int | None:
+        schedule, zone = read_schedule(record.task.crontab), self._zone(record)
+        return _unless_ended(record, schedule.slot_after(time, zone, record.ledger.schedule_set_at))
 
     def plan(self, record: Record, now: int) -> None:
+        """Choose the first slot after now that has not had its turn."""
         task, ledger = record.task, record.ledger
-        if ledger.served_until > now + CORRECTION_MS:
-            ledger.served_until = now
+        if ledger.planned_at > now + CORRECTION_MS:
+            ledger.served_until, ledger.served_spans = min(ledger.served_until, now), []
         ledger.planned_at = now
-        after = max(now, ledger.served_until)
-        task.nextruntime = self.slot_after(task, after) if self.is_active(task) else None
+        ledger.schedule_set_at = min(ledger.schedule_set_at or now, now)
+        slot = self._first_unserved(record, now) if self.is_active(task) else None
+        if slot != planned_slot(record):
+            self._aim_at(record, slot)
+
+    def adjust(self, record: Record, now: int) -> None:
+        """Follow a change of `until` or `jitterSeconds`. A slot that is due stays due."""
+        slot = planned_slot(record)
+        if slot is None:
+            self.plan(record, now)
+        else:
+            self._aim_at(record, _unless_ended(record, slot))
+
+    def mark_served(self, record: Record, slot: int) -> None:
+        """Only slots that got a run count. Others may still fire if the clock is put back."""
+        ledger = record.ledger
+        earlier = [span for span in ledger.served_spans if span[1] < slot]
+        later = ledger.served_spans[len(earlier) :]
+        follows_on = earlier and self.slot_after(record, earlier[-1][1]) == slot
+        first = earlier.pop()[0] if follows_on else slot
+        ledger.served_spans = [*earlier, (first, slot), *later]
+        if len(ledger.served_spans) > SPANS_KEPT:
+            ledger.served_until = ledger.served_spans.pop(0)[1]
 
     def follow_clock(self, now: int) -> None:
         """Plan again after the clock went back or the machine changed zone."""
@@ -49,6 +83,36 @@ class Planner:
     def _replan(self, records: list[Record], now: int) -> None:
         for record in records:
             # A slot that is already due is owed, whatever the clock says next.
-            if record.task.nextruntime is not None and record.task.nextruntime > now:
+            if (slot := planned_slot(record)) is not None and slot > now:
                 self.plan(record, now)
                 self._agenda.save_progress(record)
+
+    def _first_unserved(self, record: Record, now: int) -> int | None:
+        task, ledger = record.task, record.ledger
+        if _is_new(task, ledger):
+            schedule, zone = read_schedule(task.crontab), self._zone(record)
+            return _unless_ended(record, schedule.first_slot(now, zone, ledger.schedule_set_at))
+        slot = self.slot_after(record, max(now, ledger.served_until))
+        for first, last in ledger.served_spans:
+            if slot is not None and first <= slot <= last:
+                slot = self.slot_after(record, last)
+        return slot
+
+    def _aim_at(self, record: Record, slot: int | None) -> None:
+        longest = int((record.task.jitter_seconds or 0) * 1000) if slot else 0
+        if slot and longest and (following := self.slot_after(record, slot)):
+            longest = min(longest, max(following - slot - JITTER_MARGIN_MS, 0))
+        record.ledger.jitter = random.randint(0, longest)
+        record.task.nextruntime = slot and slot + record.ledger.jitter
+
+    def _zone(self, record: Record) -> tzinfo | None:
+        return self._clock.zone_named(record.task.timezone)
+
+
+def _is_new(task: Task, ledger: Ledger) -> bool:
+    return not (task.lastruntime or ledger.served_until or ledger.served_spans)
+
+
+def _unless_ended(record: Record, slot: int | None) -> int | None:
+    until = record.task.until
+    return None if slot is None or (until is not None and slot > until) else slot

@@ -7,74 +7,63 @@ is told to run it, so a crash in between reports an interruption and never runs 
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Protocol
+
+import msgspec
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.tasks import Outcome, Run, Task, Trigger, Usage
+from catcron.protocol.tasks import CRONTAB_KEY, Outcome, Run, Task, Trigger, Usage
 from catcron.store.tables import Store
 from catcron.store.tasks import Record, Waiting
-from catcron.tasks.agenda import GRACE_MS, Agenda, expires_at
+from catcron.tasks.active_runs import Active, ActiveRuns
+from catcron.tasks.agenda import GRACE_MS, Agenda, Need, expires_at, need_of
+from catcron.tasks.announcements import Announcer
 from catcron.tasks.clock import Clock
-from catcron.tasks.history import History, new_run
-from catcron.tasks.listeners import Finish, Listeners, Page, Stop
-from catcron.tasks.planner import Planner
+from catcron.tasks.history import CANCELLED, History, new_run
+from catcron.tasks.listeners import Listeners
+from catcron.tasks.performers import Agent, Extras, Lookout, Page
+from catcron.tasks.planner import Planner, planned_slot
+from catcron.tasks.retries import next_try_at
 
 # Slots that are due together share a commit, up to this many.
 BATCH = 250
-INTERRUPTED = Outcome("error", "interrupted: the engine stopped during the run", excused=True)
+INTERRUPTED = Outcome(
+    "error", "interrupted: the engine stopped during the run", excused=True, cut_short=True
+)
 TOO_LATE = "the slot was over 60 s late, and catchUp is off"
-
-
-class Agent(Protocol):
-    """Whatever performs internal runs."""
-
-    def capacity(self) -> int: ...
-
-    def refusal(self, task: Task) -> str | None:
-        """Why the task may not run now, if it may not."""
-
-    def start(self, task: Task, run: Run, finish: Finish) -> Stop: ...
-
-
-@dataclass(eq=False, slots=True)
-class Active:
-    task: Task
-    run: Run
-    by_hand: bool
-    page: Page | None
-    deadline: float
-    stop: Stop = lambda: None
+_QUEUES: tuple[Need, ...] = ("watch", "model")
 
 
 class Scheduler:
-    def __init__(self, store: Store, clock: Clock, agent: Agent, wake: Callable[[], None]) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, agent: Agent, lookout: Lookout, wake: Callable[[], None]
+    ) -> None:
         """`wake` asks for a `tick` soon."""
         self.planner = Planner(store, clock)
-        self.listeners = Listeners()
-        self.history = History(store)
+        self.listeners = Listeners[Page]()
+        self.history = History(store, Announcer(store, clock))
         self._store = store
         self._agenda = Agenda(store.tasks)
         self._clock = clock
         self._agent = agent
+        self._lookout = lookout
         self._wake = wake
-        self._active: dict[str, Active] = {}
-        self._internal_count = 0
+        self._active = ActiveRuns(self.listeners)
         self._starting: list[Active] = []
-        # Kept until they are on disk, so that a full disk delays an outcome and does not lose it.
-        self._ended: dict[Active, Outcome] = {}
         for run in store.runs.running():
             if record := store.tasks.get(run.task_id):
-                self._ended[self._hold(record.task, run, False, None)] = INTERRUPTED
+                left = self._active.hold(Active(record.task, Waiting(run), "nothing", None, 0))
+                self._active.end(left, INTERRUPTED)
 
     @property
     def running(self) -> int:
         return len(self._active)
 
+    def is_running(self, task_id: str) -> bool:
+        return task_id in self._active
+
     def is_busy(self) -> bool:
         """Whether stopping now would cut a run short or strand a queued one."""
-        under_way = len(self._active) > len(self._ended)
-        return under_way or bool(self._store.tasks.queued(1))
+        return bool(self._active.under_way()) or any(map(self._agenda.first_needing, _QUEUES))
 
     def tick(self) -> float | None:
         """Do all that is due. Returns the seconds until there is more, if any is planned."""
@@ -83,136 +72,161 @@ class Scheduler:
         now = self._clock.now()
         self.planner.follow_clock(now)
         with self._starting_runs():
-            self._start_queued(now)
+            for queue in _QUEUES:
+                while self._has_room(queue) and (first := self._agenda.first_needing(queue)):
+                    self._advance(first, now)
             for record in self._store.tasks.due(now, BATCH):
-                self._expire(record, now)
-                self._claim_slot(record, now)
-                self._agenda.save_progress(record)
-            self._offer_waiting(now)
-        self.listeners.all_were_tried()
+                self._advance(record, now)
+            for task_id in self.listeners.take_worth_trying():
+                if (listened := self._store.tasks.get(task_id)) and listened.ledger.waiting:
+                    self._advance(listened, now)
         return self._time_to_spare()
 
-    def run_now(self, record: Record) -> None:
+    def run_now(self, record: Record, given: str | None = None) -> Run:
+        """The run that answers the request: a new one, or the waiting one that it joins."""
         if self._store.scripts.is_disabled(record.task.script_id):
             raise CatcronError("conflict", "the task's script is disabled")
         now = self._clock.now()
         with self._starting_runs():
             self._expire(record, now)
-            self._request_run(record, now, slot=None)
-            self._agenda.save_progress(record)
+            run = self._request_run(
+                record, now, Waiting(new_run(record.task, now, None), by_hand=True, input=given)
+            )
+            self._try_to_start(record, now)
+            self._save(record)
+        return run
 
     def cancel(self, record: Record) -> bool:
         """End the task's open run, and say whether it had one."""
         if record.ledger.waiting:
             with self._store.transaction():
-                self.history.drop_waiting(record, "skipped", "cancelled", self._clock.now())
-                self._agenda.save_progress(record)
+                self.history.withdraw_waiting(record, "cancelled", self._clock.now())
+                self._save(record)
             return True
-        return self.abort(record.task.id, Outcome("error", "cancelled", excused=True))
+        return self.abort(record.task.id, CANCELLED)
 
     def abort(self, task_id: str, outcome: Outcome) -> bool:
-        active = self._active.get(task_id)
-        if active is None or active in self._ended:
-            return False
-        self._finish(active, outcome)
-        active.stop()
-        return True
+        """A run that is ended from outside is not tried again: it may have had its effect."""
+        self._wake()
+        return self._active.abort(task_id, msgspec.structs.replace(outcome, cut_short=True))
 
     def shut_down(self) -> None:
-        for task_id in list(self._active):
-            self.abort(task_id, INTERRUPTED)
+        for active in self._active.under_way():
+            self.abort(active.task.id, INTERRUPTED)
         self.settle()
 
     def settle(self) -> None:
         """Record the runs that have ended, all in one commit."""
-        if not self._ended:
+        if not (ended := self._active.ended()):
             return
         now = self._clock.now()
         with self._store.transaction():
-            for active, outcome in self._ended.items():
+            for active, outcome in ended:
                 # Read afresh: what was done to the task during the run stands.
                 if record := self._store.tasks.get(active.task.id):
                     self._record_end(record, active, outcome, now)
-                    self._agenda.save_progress(record)
-        for active, outcome in self._ended.items():
-            self._release(active)
+                    self._save(record)
+        for active, outcome in ended:
+            self._active.release(active)
             if active.page and outcome.status == "notDelivered":
                 self.listeners.decline(active.task.id, active.page)
-        self._ended.clear()
+            elif outcome.status == "changed":
+                self.listeners.try_again(active.task.id)
         self._wake()
+
+    def _advance(self, record: Record, now: int) -> None:
+        self._expire(record, now)
+        self._claim_slot(record, now)
+        self._try_to_start(record, now)
+        self._save(record)
+
+    def _save(self, record: Record) -> None:
+        if waiting := record.ledger.waiting:
+            self._store.runs.save(waiting.run)
+        self._agenda.save_progress(record)
 
     def _claim_slot(self, record: Record, now: int) -> None:
         """Deal with every slot up to now. However many were missed, they make one run."""
-        task, slot = record.task, record.task.nextruntime
-        if slot is None or slot > now:
+        task, slot, due_at = record.task, planned_slot(record), record.task.nextruntime
+        if due_at is None or due_at > now:
             return
-        if not task.catch_up and now - slot > GRACE_MS:
+        if (waiting := record.ledger.waiting) and waiting.failure and not waiting.by_hand:
+            self.history.give_up_waiting(record, "skipped", "it gave way to the next slot", now)
+        if not task.catch_up and now - due_at > GRACE_MS:
             self.history.pass_over(new_run(task, now, slot), "missed", TOO_LATE, now)
-            slot = self.planner.slot_after(task, now - GRACE_MS - 1)
-        if slot is not None and slot <= now:
-            self._request_run(record, now, slot)
-        record.ledger.served_until = now
+            slot = due_at = self.planner.slot_after(record, now - GRACE_MS - 1)
+        if slot is not None and slot <= now and task.enabled:
+            self._request_slot(record, now, slot, due_at)
+            self.planner.mark_served(record, slot)
         self.planner.plan(record, now)
 
-    def _request_run(self, record: Record, now: int, slot: int | None) -> None:
-        task, ledger = record.task, record.ledger
+    def _request_slot(self, record: Record, now: int, slot: int, due_at: int | None) -> None:
+        run = new_run(record.task, now, slot)
+        self._request_run(record, now, Waiting(run, slot, due_at=due_at, latest_due_at=due_at))
+
+    def _request_run(self, record: Record, now: int, request: Waiting) -> Run:
+        task, waiting = record.task, record.ledger.waiting
         if task.id in self._active:
-            reason = "the previous run was still going"
-            self.history.pass_over(new_run(task, now, slot), "skipped", reason, now)
-            return
-        waiting = ledger.waiting = ledger.waiting or Waiting(new_run(task, now, slot))
-        waiting.latest_slot = slot or waiting.latest_slot
-        waiting.by_hand |= slot is None
+            self.history.pass_over(request.run, "skipped", "the previous run was still going", now)
+            return request.run
+        if waiting and waiting.input is not None and request.input not in (None, waiting.input):
+            self.history.pass_over(
+                request.run, "skipped", "a run with other input was waiting", now
+            )
+            return request.run
+        waiting = record.ledger.waiting = waiting or request
+        if request.by_hand:
+            waiting.by_hand, waiting.not_before = True, None
+            waiting.input = waiting.input if request.input is None else request.input
+        else:
+            waiting.latest_slot, waiting.latest_due_at = request.latest_slot, request.due_at
         self.listeners.forgive(task.id)
-        self._try_to_start(record, now)
-        if ledger.waiting:
-            self._store.runs.save(waiting.run)
+        return waiting.run
 
     def _expire(self, record: Record, now: int) -> None:
         waiting, expiry = record.ledger.waiting, expires_at(record)
         if waiting and expiry is not None and expiry <= now:
-            self.history.drop_waiting(record, "missed", TOO_LATE, now)
+            self.history.give_up_waiting(record, "missed", TOO_LATE, now)
             # A later slot that collapsed into the run may still be in time.
-            if waiting.latest_slot and now - waiting.latest_slot <= GRACE_MS:
-                self._request_run(record, now, waiting.latest_slot)
-
-    def _start_queued(self, now: int) -> None:
-        while self._has_room() and (queued := self._store.tasks.queued(1)):
-            self._resume(queued[0], now)
-
-    def _offer_waiting(self, now: int) -> None:
-        for task_id in self.listeners.worth_trying():
-            record = self.listeners.choose(task_id) and self._store.tasks.get(task_id)
-            if record and record.ledger.waiting:
-                self._resume(record, now)
-
-    def _resume(self, record: Record, now: int) -> None:
-        self._expire(record, now)
-        self._try_to_start(record, now)
-        self._agenda.save_progress(record)
+            slot, due_at = waiting.latest_slot, waiting.latest_due_at
+            if slot and now - (due_at or slot) <= GRACE_MS:
+                self._request_slot(record, now, slot, due_at)
 
     def _try_to_start(self, record: Record, now: int) -> None:
-        task, waiting, page = record.task, record.ledger.waiting, None
+        task, waiting = record.task, record.ledger.waiting
         if waiting is None:
             return
-        run = waiting.run
-        if task.mode == "event":
-            if (page := self.listeners.choose(task.id)) is None:
-                return
-        elif reason := self._agent.refusal(task):
-            self.history.drop_waiting(record, "skipped", reason, now)
-            return
-        elif self._has_room():
+        if waiting.not_before is not None and waiting.not_before <= now:
+            waiting.not_before = None
+        need = need_of(task, waiting)
+        if need == "nothing":
+            waiting.run.starttime, record.ledger.waiting = now, None
+            self.history.conclude(record, waiting.run, _notice(task, waiting), now)
+        elif need == "page":
+            if page := self.listeners.choose(task.id):
+                self._start(record, waiting, need, page, now)
+            else:
+                self.listeners.wait_for_turn(task.id)
+        elif need != "time" and task.mode == "internal" and (reason := self._agent.refusal(task)):
+            self.history.refuse_waiting(record, reason, now)
+        elif need != "time" and self._has_room(need):
+            self._start(record, waiting, need, None, now)
+
+    def _has_room(self, queue: Need) -> bool:
+        performer = self._lookout if queue == "watch" else self._agent
+        return self._active.in_lane(queue) < performer.capacity()
+
+    def _start(
+        self, record: Record, waiting: Waiting, lane: Need, page: Page | None, now: int
+    ) -> None:
+        task, run = record.task, waiting.run
+        if lane == "model":
             run.conversation_id = task.conversation_id = task.conversation_id or f"c{run.id}"
             run.usage = Usage()
-        else:
-            return
         run.status, run.starttime, record.ledger.waiting = "running", now, None
         self._store.runs.save(run)
-        self._starting.append(self._hold(task, run, waiting.by_hand, page))
-
-    def _has_room(self) -> bool:
-        return self._internal_count < self._agent.capacity()
+        deadline = self._clock.steady() + task.timeout_seconds
+        self._starting.append(self._active.hold(Active(task, waiting, lane, page, deadline)))
 
     @contextmanager
     def _starting_runs(self) -> Iterator[None]:
@@ -223,62 +237,79 @@ class Scheduler:
                 yield
         except BaseException:
             for active in starting:
-                self._release(active)
+                self._active.release(active)
+            self.listeners.try_all_again()
             raise
         for active in starting:
             self._launch(active)
 
     def _launch(self, active: Active) -> None:
-        task, run, finish = active.task, active.run, functools.partial(self._finish, active)
-        if active.page is None:
-            active.stop = self._agent.start(task, run, finish)
-            return
-        trigger = Trigger(task.id, task.name, task.crontab, run.starttime or 0, run.scheduled_at)
-        active.stop = active.page.deliver(self.listeners.ids(task.id, active.page), trigger, finish)
+        task, request, finish = active.task, active.request, functools.partial(self._finish, active)
+        run, finding = request.run, request.finding or Outcome("unchanged")
+        if active.page:
+            times = run.starttime or 0, run.scheduled_at
+            trigger = Trigger(
+                task.id, task.name, task.crontab, *times, run.attempt, request.input, finding.change
+            )
+            listener_ids = self.listeners.ids(task.id, active.page)
+            active.stop = active.page.deliver(listener_ids, task, trigger, finish)
+        elif active.lane == "watch":
+            active.stop = self._lookout.look(task, run, finish)
+        else:
+            active.stop = self._agent.start(
+                task, run, Extras(request.input, finding.report), finish
+            )
 
     def _finish(self, active: Active, outcome: Outcome) -> None:
-        if self._active.get(active.task.id) is active:
-            self._ended.setdefault(active, outcome)
+        if self._active.end(active, outcome):
             self._wake()
 
     def _record_end(self, record: Record, active: Active, outcome: Outcome, now: int) -> None:
-        run = active.run
-        if outcome.status != "notDelivered":
-            if record.task.watch != active.task.watch:
-                outcome.watched = None
-            self.history.conclude(record, run, outcome, now)
-        elif active.by_hand or self.planner.is_active(record.task):
+        task, request, run = record.task, active.request, active.request.run
+        finding = outcome if active.lane == "watch" else request.finding
+        watched = outcome.watched or (finding.watched if finding else None)
+        if task.watch != active.task.watch:
+            finding = watched = None  # They are of a page that the task no longer watches.
+        if outcome.status not in ("notDelivered", "changed"):
+            outcome = msgspec.structs.replace(outcome, watched=watched)
+            self._conclude_try(record, request, outcome, now)
+        elif request.by_hand or self.planner.is_active(task):
             run.status, run.starttime = "waiting", None
-            record.ledger.waiting = Waiting(run, run.scheduled_at, active.by_hand)
-            self._store.runs.save(run)
+            record.ledger.waiting = msgspec.structs.replace(request, finding=finding)
         else:
             self.history.pass_over(run, "skipped", "the task was paused", now)
 
+    def _conclude_try(self, record: Record, request: Waiting, outcome: Outcome, now: int) -> None:
+        task, run = record.task, request.run
+        again_at = next_try_at(task, run, outcome, now) if self.planner.is_active(task) else None
+        self.history.conclude(record, run, outcome, now, is_last_try=again_at is None)
+        if again_at is not None:
+            another = new_run(task, now, run.scheduled_at)
+            another.attempt = (run.attempt or 1) + 1
+            failure = Outcome("error", excused=outcome.excused)
+            record.ledger.waiting = Waiting(
+                another, due_at=again_at, not_before=again_at, failure=failure, input=request.input
+            )
+
     def _end_overdue_runs(self) -> None:
         steady = self._clock.steady()
-        for task in [active.task for active in self._active.values() if active.deadline <= steady]:
+        for task in [each.task for each in self._active.under_way() if each.deadline <= steady]:
             reason = f"timed out after {task.timeout_seconds:g} s (timeoutSeconds)"
-            self.abort(task.id, Outcome("error", reason))
-
-    def _hold(self, task: Task, run: Run, by_hand: bool, page: Page | None) -> Active:
-        deadline = self._clock.steady() + task.timeout_seconds
-        active = self._active[task.id] = Active(task, run, by_hand, page, deadline)
-        if page:
-            self.listeners.occupy(page, task.id)
-        else:
-            self._internal_count += 1
-        return active
-
-    def _release(self, active: Active) -> None:
-        del self._active[active.task.id]
-        if active.page:
-            self.listeners.release(active.page)
-        else:
-            self._internal_count -= 1
+            if task.key == CRONTAB_KEY:
+                reason += ": if the script returns a promise, it must resolve or reject it"
+            self._active.abort(task.id, Outcome("error", reason))
 
     def _time_to_spare(self) -> float | None:
         steady = self._clock.steady()
-        waits = [active.deadline - steady for active in self._active.values()]
+        waits = [active.deadline - steady for active in self._active.under_way()]
         if (wake_at := self._store.tasks.next_wake()) is not None:
             waits.append((wake_at - self._clock.now()) / 1000)
         return min(waits, default=None)
+
+
+def _notice(task: Task, request: Waiting) -> Outcome:
+    """The whole of a run in notice mode."""
+    if request.finding:
+        return msgspec.structs.replace(request.finding, status="success")
+    reminder = task.prompt if task.prompt and task.prompt.strip() else task.name
+    return Outcome("success", result="\n\n".join(filter(None, [reminder, request.input])))

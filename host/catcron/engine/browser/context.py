@@ -2,23 +2,27 @@
 
 import asyncio
 import functools
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Raw
 
 from catcron.engine.browser.browsers import Browser, Browsers
+from catcron.engine.browser.trigger_answers import CLOSED, outcome_of
 from catcron.engine.browser.work_tabs import WorkTab
 from catcron.engine.connection import Connection
 from catcron.protocol.browser import Fire
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.tasks import Outcome, Trigger
-from catcron.tasks.listeners import Finish, Stop
+from catcron.protocol.tasks import Task, Trigger
+from catcron.tasks.performers import Finish, Stop
 
 LAST_ANSWER_SECONDS = 1.0
 STRAGGLER_SECONDS = 30.0
 MAX_SIDE_TABS = 10
-CLOSED = "the page or its connection closed during the run"
+# A callback that never settles cannot be told from a slow one, and must not block for ever.
+SHORTEST_OVERLAP_SECONDS = 600
+
+T = TypeVar("T")
 
 
 class Whereabouts(NamedTuple):
@@ -49,6 +53,8 @@ class Context:
         self._on_ready = on_ready
         self._runs: dict[Finish, Callable[[], object]] = {}
         self._straggler: Finish | None = None
+        self._awaited: set[asyncio.Future[Any]] = set()
+        self._is_gone = False
 
     @property
     def background(self) -> bool:
@@ -82,21 +88,40 @@ class Context:
             return self.work_tab
         return next((tab for tab in self._side_tabs if tab_id and tab.tab_id == tab_id), None)
 
-    def deliver(self, listener_ids: list[int], trigger: Trigger, finish: Finish) -> Stop:
+    def deliver(
+        self, listener_ids: list[int], task: Task, trigger: Trigger, finish: Finish
+    ) -> Stop:
         def on_reply(reply: Raw | CatcronError) -> None:
             self._forget(finish)
-            if not isinstance(reply, CatcronError):
-                finish(Outcome("success"))
-            elif reply.code == "notDelivered":
-                finish(Outcome("notDelivered"))
-            else:
-                finish(Outcome("error", str(reply) if self.connection.can_reply else CLOSED))
+            is_lost = isinstance(reply, CatcronError) and not self.connection.can_reply
+            finish(CLOSED if is_lost else outcome_of(reply))
 
-        request = Fire(context=self.name, listener_ids=listener_ids, trigger=trigger)
+        overlap_ms = int(1000 * max(2 * task.timeout_seconds, SHORTEST_OVERLAP_SECONDS))
+        request = Fire(
+            context=self.name, listener_ids=listener_ids, trigger=trigger, overlap_ms=overlap_ms
+        )
         self._runs[finish] = self.connection.send(request, on_reply)
         return functools.partial(self._stop, finish)
 
+    async def while_open(self, work: Awaitable[T]) -> T:
+        """Give the work up if the page closes. A client whose input ends still gets its answer."""
+        future = asyncio.ensure_future(work)
+        self._awaited.add(future)
+        if self._is_gone:
+            future.cancel()
+        try:
+            await asyncio.wait([future])
+        finally:
+            self._awaited.discard(future)
+            future.cancel()
+        if future.cancelled():
+            raise CatcronError("disconnected", "the page has closed")
+        return future.result()
+
     def close(self) -> None:
+        self._is_gone = self.name is not None
+        for future in self._awaited if self._is_gone else ():
+            future.cancel()
         for tab in filter(None, [self.work_tab, *self._side_tabs]):
             tab.close()
         if self._runs:
@@ -121,4 +146,4 @@ class Context:
     def _fail_runs(self) -> None:
         for finish in list(self._runs):
             self._forget(finish)
-            finish(Outcome("error", CLOSED))
+            finish(CLOSED)

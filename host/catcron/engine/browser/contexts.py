@@ -1,6 +1,7 @@
 """Every script that is running in a page. A context ends with its page or its connection."""
 
 from collections.abc import Callable
+from typing import Any
 
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
@@ -15,7 +16,9 @@ _Pages = dict[str | None, dict[str | None, Context]]
 
 
 class Contexts:
-    def __init__(self, browsers: Browsers, listeners: Listeners, wake: Callable[[], None]) -> None:
+    def __init__(
+        self, browsers: Browsers, listeners: list[Listeners[Any]], wake: Callable[[], None]
+    ) -> None:
         self._browsers = browsers
         self._listeners = listeners
         self._wake = wake
@@ -63,9 +66,11 @@ class Contexts:
                     self._close(context)
 
     def _ready(self, context: Context) -> None:
-        self._listeners.reconsider(context)
+        for listeners in self._listeners:
+            listeners.reconsider(context)
         self._wake()
 
     def _close(self, context: Context) -> None:
-        self._listeners.remove_page(context)
+        for listeners in self._listeners:
+            listeners.remove_page(context)
         context.close()

@@ -26,8 +26,9 @@ class Describe(Params):
 
 def upcoming(params: Next, clock: Clock) -> list[int]:
     schedule, zone = read_schedule(params.crontab), clock.zone_named(params.timezone)
-    time, slots = clock.now() if params.after is None else int(params.after), list[int]()
-    while len(slots) < params.count and (slot := schedule.slot_after(time, zone)) is not None:
+    time = start = clock.now() if params.after is None else int(params.after)
+    slots: list[int] = []
+    while len(slots) < params.count and (slot := schedule.slot_after(time, zone, start)):
         slots.append(time := slot)
     return slots
 

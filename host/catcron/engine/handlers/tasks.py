@@ -1,26 +1,30 @@
 """`CAT.agent.task`."""
 
+from collections.abc import Coroutine
 from typing import Annotated, Any
 
 from msgspec import Meta
 
 from catcron.engine.browser.context import Context
+from catcron.engine.results import Results
 from catcron.engine.ticker import Ticker
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import ById, Encoded, Params
-from catcron.protocol.tasks import Label, Run, Task
+from catcron.protocol.tasks import Label, Prompt, Run, Task
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry
 from catcron.store.runs import RunTable
 from catcron.store.tasks import TaskTable
 from catcron.tasks.catalog import Caller, Catalog
-from catcron.tasks.listeners import Listeners
-from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.scheduler import Scheduler
 
 
 class Update(ById):
     changes: dict[str, Any]
+
+
+class RunWithInput(ById):
+    input: Prompt | None = None
 
 
 class ListRuns(ById):
@@ -56,13 +60,14 @@ def remove(params: ById, caller: Caller, catalog: Catalog) -> bool:
     return catalog.remove(caller, params.id)
 
 
-def run_now(
-    params: ById, caller: Caller, catalog: Catalog, manual_runs: ManualRuns, scheduler: Scheduler
-) -> None:
-    record = catalog.require(caller, params.id)
-    if caller.script_id and record.task.mode == "internal":
-        manual_runs.admit(caller.script_id)
-    scheduler.run_now(record)
+def run_now(params: ById, caller: Caller, catalog: Catalog) -> None:
+    catalog.run_now(caller, params.id)
+
+
+def run(
+    params: RunWithInput, caller: Caller, context: Context, catalog: Catalog, results: Results
+) -> Coroutine[Any, Any, Run]:
+    return results.once_ended(catalog.run_now(caller, params.id, params.input), context)
 
 
 def cancel(params: ById, caller: Caller, catalog: Catalog, scheduler: Scheduler) -> bool:
@@ -80,18 +85,28 @@ def add_listener(
     context: Context,
     catalog: Catalog,
     registry: Registry,
-    listeners: Listeners,
+    scheduler: Scheduler,
     ticker: Ticker,
 ) -> int:
     if catalog.require(caller, params.id).task.mode != "event":
         raise CatcronError("invalidParams", "id: only a task whose mode is event has listeners")
     script = registry.find(caller.script_id)
     ticker.wake()
-    return listeners.add(context, params.id, script is not None and grants.DOM in script.grants)
+    shares_work_tab = script is not None and grants.DOM in script.grants
+    return scheduler.listeners.add(context, params.id, shares_work_tab)
 
 
-def remove_listener(params: ByListener, context: Context, listeners: Listeners) -> None:
-    listeners.remove(context, params.listener_id)
+def add_result_listener(
+    params: ById, caller: Caller, context: Context, catalog: Catalog, results: Results
+) -> int:
+    return results.add_listener(context, catalog.require(caller, params.id).task.id)
+
+
+def remove_listener(
+    params: ByListener, context: Context, scheduler: Scheduler, results: Results
+) -> None:
+    scheduler.listeners.remove(context, params.listener_id)
+    results.listeners.remove(context, params.listener_id)
 
 
 def resolve(params: Reference, catalog: Catalog) -> Task:

@@ -14,7 +14,7 @@ from catcron.store.runs import RUNS_KEPT
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
-from catcron.tasks.listeners import Finish, Stop
+from catcron.tasks.performers import Extras, Finish, Stop
 
 RUNS_RESUMED = 3
 RUNS_RECALLED = 12
@@ -47,10 +47,14 @@ class AgentRuns:
     def refusal(self, task: Task) -> str | None:
         return self._budgets.refusal(task)
 
-    def start(self, task: Task, run: Run, finish: Finish) -> Stop:
-        return asyncio.create_task(self._perform(task, run, finish)).cancel
+    def start(self, task: Task, run: Run, extras: Extras, finish: Finish) -> Stop:
+        return asyncio.create_task(self._perform(task, run, extras, finish)).cancel
 
-    def job_for(self, task: Task, run: Run) -> RunJob:
+    def look(self, task: Task, run: Run, finish: Finish) -> Stop:
+        """The model's own job reads the watch."""
+        return asyncio.get_running_loop().call_soon(finish, Outcome("changed")).cancel
+
+    def job_for(self, task: Task, run: Run, extras: Extras) -> RunJob:
         return RunJob(
             task,
             run,
@@ -59,6 +63,7 @@ class AgentRuns:
             self._browser_hosts(task),
             self._store.tasks.watched_text(task.id),
             self._clock.steady() + task.timeout_seconds,
+            *extras,
         )
 
     def answers(self, job: RunJob) -> Answers:
@@ -67,13 +72,13 @@ class AgentRuns:
             Step: functools.partial(self._store_step, job.task, job.run),
         }
 
-    async def _perform(self, task: Task, run: Run, finish: Finish) -> None:
+    async def _perform(self, task: Task, run: Run, extras: Extras, finish: Finish) -> None:
         try:
-            job = self.job_for(task, run)
+            job = self.job_for(task, run, extras)
             finish(await self._workers.run(job, None, self.answers(job)))
         except (CatcronError, OSError) as error:
             log.warning("run %s failed outside the model: %r", run.id, str(error))
-            finish(Outcome("error", str(error)))
+            finish(Outcome("error", str(error), cut_short=True))
 
     def _past_runs(self, task: Task) -> list[PastRun]:
         # Runs that never reached the model are left out, so that a day offline erases nothing.

@@ -1,24 +1,21 @@
 """What a task's `crontab` may say. Each kind of schedule has a file."""
 
 import functools
-from datetime import tzinfo
-from typing import Protocol
 
+from catcron.tasks.schedules.at import At
+from catcron.tasks.schedules.base import Schedule, tidy
 from catcron.tasks.schedules.cron import Cron
-
-
-class Schedule(Protocol):
-    """Two schedules are equal if they fire at the same times. Times are epoch milliseconds."""
-
-    @property
-    def repeats_within_a_minute(self) -> bool: ...
-
-    def slot_after(self, time: int, zone: tzinfo | None) -> int | None:
-        """The first slot strictly after a time. None if the schedule has ended."""
-
-    def describe(self, language: str) -> str: ...
+from catcron.tasks.schedules.every import Every
+from catcron.tasks.schedules.manual import Manual
 
 
 @functools.lru_cache(maxsize=1024)
 def read_schedule(crontab: str) -> Schedule:
+    match tidy(crontab).partition(" "):
+        case "@at", _, moment:
+            return At.read(moment)
+        case "@every", _, interval:
+            return Every.read(interval)
+        case "@manual", _, "":
+            return Manual()
     return Cron.read(crontab)

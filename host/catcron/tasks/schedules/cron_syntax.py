@@ -4,12 +4,11 @@ croniter reads some fields in its own way (`5-5` is every value, `R` is random),
 ever given the lists made here.
 """
 
-import functools
 import re
-import unicodedata
 from typing import Literal, NamedTuple
 
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import clip
+from catcron.tasks.schedules.base import invalid, tidy
 
 Values = tuple[int, ...]
 
@@ -35,6 +34,7 @@ FIELDS = SECOND, MINUTE, HOUR, DAY, MONTH, WEEKDAY = (
     Field("month", 1, 12, tuple(_MONTHS.split())),
     Field("day of week", 0, 6, tuple(_WEEKDAYS.split())),
 )
+_PERIODS: dict[Field | None, Literal["month", "week"]] = {MONTH: "month", WEEKDAY: "week"}
 _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _SHORTHANDS = {
     "@yearly": "0 0 1 1 *",
@@ -45,10 +45,16 @@ _SHORTHANDS = {
     "@midnight": "0 0 * * *",
     "@hourly": "0 * * * *",
 }
-# Dashes and invisible characters that come with pasting, or with a Japanese keyboard.
-_LOOKALIKES = str.maketrans("?‐–—−ー、", "*-----,", "\u200b\ufeff")
 _ONCE = re.compile(r"once(?:\((.+)\))?")
 _ITEM = re.compile(r"(?:\*|(?P<first>\w+)(?:-(?P<last>\w+))?)(?:/(?P<step>\d+))?", re.ASCII)
+_NTH_WEEKDAY = re.compile(r"(?P<day>\w+?)(?:#(?P<nth>\w+)|l)", re.ASCII)
+LAST = -1
+
+
+class NthWeekday(NamedTuple):
+    weekday: int
+    # From 1 to 5, or LAST.
+    nth: int
 
 
 class Fields(NamedTuple):
@@ -62,40 +68,56 @@ class Fields(NamedTuple):
     follows_real_time: bool
     # `once` in a smaller field is already folded into the lists above.
     once_each: Literal["month", "week"] | None
+    last_day: bool
+    nth_weekdays: tuple[NthWeekday, ...]
 
     @property
     def days_exist(self) -> bool:
-        return self.days[0] <= max(_LONGEST_MONTHS[month - 1] for month in self.months)
+        longest = max(_LONGEST_MONTHS[month - 1] for month in self.months)
+        return bool(self.days) and self.days[0] <= longest
+
+    @property
+    def restricts_day(self) -> bool:
+        return len(self.days) < DAY.size
+
+    @property
+    def restricts_weekday(self) -> bool:
+        return len(self.weekdays) < WEEKDAY.size
 
 
-@functools.lru_cache(maxsize=1024)
-def parse(crontab: str) -> Fields:
-    words, once = split(crontab)
-    seconds, minutes, hours, days, months, weekdays = map(_expand, words, FIELDS)
-    schedule = Fields(
-        seconds,
-        minutes,
-        hours,
-        days,
-        months,
-        weekdays,
+def parse(crontab: str, obey_once: bool = True) -> Fields:
+    words, once = _split(crontab)
+    if once and obey_once:
+        # The first match in a period has the lowest value of each smaller time field.
+        for smaller in range(min(FIELDS.index(once), FIELDS.index(DAY))):
+            words[smaller] = str(_expand(words[smaller].split(","), FIELDS[smaller])[0])
+    items = [word.split(",") for word in words]
+    last_day = "l" in items[3]
+    items[3] = [item for item in items[3] if item != "l"]
+    nth_weekdays = {_nth_weekday(found) for found in map(_NTH_WEEKDAY.fullmatch, items[5]) if found}
+    items[5] = [item for item in items[5] if not _NTH_WEEKDAY.fullmatch(item)]
+    seconds, minutes, hours, days, months, weekdays = map(_expand, items, FIELDS)
+    fields = Fields(
+        *(seconds, minutes, hours, days, months, weekdays),
         follows_real_time=words[1].startswith("*") or words[2].startswith("*"),
-        once_each="month" if once is MONTH else "week" if once is WEEKDAY else None,
+        once_each=_PERIODS.get(once) if obey_once else None,
+        last_day=last_day and len(days) < DAY.size,
+        nth_weekdays=tuple(sorted(each for each in nth_weekdays if each.weekday not in weekdays)),
     )
-    if not schedule.days_exist and len(weekdays) == WEEKDAY.size:
-        raise _invalid(f"it can never fire, because no chosen month has a day {days[0]}")
-    return schedule
+    if not (fields.days_exist or last_day or fields.restricts_weekday):
+        raise invalid(f"it can never fire, because no chosen month has a day {days[0]}")
+    return fields
 
 
-def split(crontab: str) -> tuple[list[str], Field | None]:
+def _split(crontab: str) -> tuple[list[str], Field | None]:
     """Six tidy fields without `once`, and the field that had it."""
-    text = unicodedata.normalize("NFKC", crontab).translate(_LOOKALIKES).lower()
-    text = re.sub(" ?, ?", ",", " ".join(text.split()))
+    text = re.sub(" ?, ?", ",", tidy(crontab))
     if text.startswith("@") and text not in _SHORTHANDS:
-        raise _invalid(f"“{clip(text)}” is not one of {', '.join(_SHORTHANDS)}")
+        known = ", ".join(["@at TIME", "@every INTERVAL", "@manual", *_SHORTHANDS])
+        raise invalid(f"“{clip(text)}” is not one of {known}")
     words = _SHORTHANDS.get(text, text).split()
     if len(words) not in (5, 6):
-        raise _invalid(
+        raise invalid(
             "expected 5 fields (minute, hour, day of month, month, day of week), or 6 with "
             f"seconds first, but found {len(words)}"
         )
@@ -107,23 +129,27 @@ def split(crontab: str) -> tuple[list[str], Field | None]:
         return words, None
     position, found = marked[0]
     if len(marked) > 1 or position == 0:
-        raise _invalid("`once` may stand in one field only, and not in the seconds")
+        raise invalid("`once` may stand in one field only, and not in the seconds")
     words[position] = found[1] or "*"
-    # The first match in a period has the lowest value of each smaller time field.
-    for smaller in range(min(position, FIELDS.index(DAY))):
-        words[smaller] = str(_expand(words[smaller], FIELDS[smaller])[0])
     return words, FIELDS[position]
 
 
-def _expand(word: str, field: Field) -> Values:
+def _nth_weekday(found: re.Match[str]) -> NthWeekday:
+    weekday, nth = _value(found["day"], WEEKDAY) % 7, found["nth"] or "l"
+    if nth not in ("1", "2", "3", "4", "5", "l"):
+        raise invalid(f"the day of week “{clip(found[0])}” needs a number from 1 to 5 after #")
+    return NthWeekday(weekday, LAST if nth == "l" else int(nth))
+
+
+def _expand(items: list[str], field: Field) -> Values:
     values: set[int] = set()
-    for item in word.split(","):
+    for item in items:
         parts = _ITEM.fullmatch(item)
         if not parts:
-            raise _invalid(f"the {field.label} “{clip(item)}” is not a value, range or step")
+            raise invalid(f"the {field.label} “{clip(item)}” is not a value, range or step")
         step = int(parts["step"] or 1)
         if not 1 <= step <= field.size:
-            raise _invalid(f"the step of the {field.label} must be from 1 to {field.size}")
+            raise invalid(f"the step of the {field.label} must be from 1 to {field.size}")
         first, last = field.low, field.high
         if parts["first"]:
             first = _value(parts["first"], field)
@@ -143,9 +169,5 @@ def _value(text: str, field: Field) -> int:
             return number
     highest = 7 if field is WEEKDAY else field.high
     if not text.isdigit() or not field.low <= int(text) <= highest:
-        raise _invalid(f"the {field.label} “{clip(text)}” is not from {field.low} to {highest}")
+        raise invalid(f"the {field.label} “{clip(text)}” is not from {field.low} to {highest}")
     return int(text)
-
-
-def _invalid(cause: str) -> CatcronError:
-    return CatcronError("invalidCron", f"crontab: {cause}")

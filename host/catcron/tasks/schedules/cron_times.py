@@ -10,7 +10,7 @@ from datetime import datetime, timedelta, tzinfo
 
 from croniter import croniter
 
-from catcron.tasks.schedules.cron_syntax import DAY, FIELDS, WEEKDAY, Fields
+from catcron.tasks.schedules.cron_syntax import FIELDS, LAST, Fields
 
 _SECOND = timedelta(seconds=1)
 
@@ -26,6 +26,12 @@ def next_slot(schedule: Fields, zone: tzinfo | None, after_ms: int) -> int:
         turn = _change_between(first_pass, second_pass, zone)
         slot = min(slot, _first_from(schedule, zone, _wall(turn, zone) - _SECOND, turn - 1))
     return slot * 1000
+
+
+def first_instant_of(wall: datetime, zone: tzinfo | None) -> int:
+    """A wall time that the clocks skip is reached as the gap ends."""
+    first, second = _readings(wall, zone)
+    return _change_between(second, first, zone) if first > second else first
 
 
 def _first_from(schedule: Fields, zone: tzinfo | None, wall: datetime, after: int) -> int:
@@ -68,13 +74,15 @@ def _change_between(early: int, late: int, zone: tzinfo | None) -> int:
 @functools.lru_cache(maxsize=256)
 def _next_wall(schedule: Fields, after: datetime) -> datetime:
     match = _next_match(schedule, after)
-    while schedule.once_each:
-        days_in = match.day - 1 if schedule.once_each == "month" else match.weekday()
-        period_start = match.replace(hour=0, minute=0, second=0) - timedelta(days=days_in)
-        if match == _next_match(schedule, period_start - _SECOND):
-            break
-        match = _next_match(schedule, match)
-    return match
+    if schedule.once_each is None:
+        return match
+    is_month = schedule.once_each == "month"
+    midnight = match.replace(hour=0, minute=0, second=0)
+    start = midnight - timedelta(days=match.day - 1 if is_month else match.weekday())
+    if start > after or match == _next_match(schedule, start - _SECOND):
+        return match
+    end = (start + timedelta(days=31)).replace(day=1) if is_month else start + timedelta(days=7)
+    return _next_match(schedule, end - _SECOND)
 
 
 def _next_match(schedule: Fields, after: datetime) -> datetime:
@@ -83,14 +91,19 @@ def _next_match(schedule: Fields, after: datetime) -> datetime:
 
 @functools.lru_cache(maxsize=256)
 def _steppers(schedule: Fields) -> list[croniter]:
-    """One croniter for each day field that restricts, since either may match."""
+    """One croniter for each way of choosing a day, since any may match."""
     second, minute, hour, day, month, weekday = (
         "*" if len(values) == field.size else ",".join(map(str, values))
         for values, field in zip(schedule[:6], FIELDS, strict=True)
     )
-    by_weekday = len(schedule.weekdays) < WEEKDAY.size
-    by_day = len(schedule.days) < DAY.size and schedule.days_exist
-    day_fields = [("*", weekday)] if by_weekday else []
-    if by_day or not by_weekday:
+    day_fields = [
+        ("*", f"L{number}" if nth == LAST else f"{number}#{nth}")
+        for number, nth in schedule.nth_weekdays
+    ]
+    if schedule.restricts_weekday and schedule.weekdays:
+        day_fields.append(("*", weekday))
+    if schedule.last_day:
+        day_fields.append(("L", "*"))
+    if schedule.days_exist and (schedule.restricts_day or not schedule.restricts_weekday):
         day_fields.append((day, "*"))
     return [croniter(f"{minute} {hour} {d} {month} {w} {second}") for d, w in day_fields]
