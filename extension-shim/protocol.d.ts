@@ -645,7 +645,7 @@ declare namespace Host {
     "task.get": { params: { id: string }; result: Task | null };
     "task.update": { params: { id: string; changes: Record<string, any> }; result: Task };
     "task.remove": { params: { id: string }; result: boolean };
-    "task.runNow": { params: { id: string }; result: null };
+    "task.runNow": { params: { id: string; input?: string | null }; result: null };
     "task.run": { params: { id: string; input?: string | null }; result: Run };
     "task.listRuns": { params: { id: string; limit?: number | null }; result: Run[] };
     "task.addListener": { params: { id: string }; result: number };

@@ -20,6 +20,7 @@ COMMANDS = {
     "uninstall": "uninstall",
     "script": "script",
     "task": "task",
+    "remind": "remind",
     "key": "key",
     "model": "model",
     "skill": "skill",

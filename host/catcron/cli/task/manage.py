@@ -1,5 +1,6 @@
 """`catcron task`: looking at tasks, and switching them."""
 
+import json
 from typing import Annotated, Any
 
 import typer
@@ -28,7 +29,7 @@ def resolve(reference: str) -> Any:
 
 
 def next_run(task: dict[str, Any]) -> str:
-    return local_time(task.get("nextruntime")) or ("script off" if task["enabled"] else "paused")
+    return local_time(task.get("nextruntime")) or ("none" if task["enabled"] else "paused")
 
 
 @app.command("list")
@@ -61,7 +62,7 @@ def show(reference: Reference, as_json: AsJson = False) -> None:
     if as_json:
         return print_json(task)
     scripts = {script["id"]: script["name"] for script in ask("script.list")}
-    skills, watch = task.get("skills"), task.get("watch", {})
+    skills, watch, retry = task.get("skills"), task.get("watch", {}), task.get("retry", {})
     last_run = (local_time(task.get("lastruntime")), task.get("lastRunStatus"))
     print_fields(
         {
@@ -73,19 +74,28 @@ def show(reference: Reference, as_json: AsJson = False) -> None:
             "crontab": task["crontab"],
             "schedule": ask("cron.describe", {"crontab": task["crontab"]}),
             "timezone": task.get("timezone"),
+            "until": local_time(task.get("until")),
+            "jitter": _seconds(task.get("jitterSeconds")),
+            "retries": retry.get("times"),
+            "first retry after": _seconds(retry.get("delaySeconds", 60) if retry else None),
             "next run": next_run(task),
             "paused because": task.get("pausedReason"),
             "last run": ", ".join(filter(None, last_run)),
             "last error": task.get("lastRunError"),
             "notify": "yes" if task["notify"] else "no",
+            "deliver": ", ".join(task.get("deliver", [])),
+            "notify on": task.get("notifyOn"),
             "catch up": "yes" if task["catchUp"] else "no",
-            "timeout": f"{task['timeoutSeconds']} s",
+            "timeout": _seconds(task["timeoutSeconds"]),
             "model": task.get("modelId"),
             "skills": ", ".join(skills) if isinstance(skills, list) else skills,
             "max iterations": task.get("maxIterations"),
             "tokens a day": task.get("dailyTokenLimit"),
             "watch": watch.get("url"),
             "selector": watch.get("selector"),
+            "ignore": ", ".join(watch.get("ignore", [])),
+            "in the browser": "yes" if watch.get("browser") else None,
+            "output schema": _compact(task.get("outputSchema")),
         }
     )
     if task.get("prompt"):
@@ -145,11 +155,22 @@ def remove(reference: Reference) -> None:
 
 
 def _run_row(run: dict[str, Any]) -> tuple[object, ...]:
+    said = (
+        "nothing to report" if run.get("quiet") else run.get("result") or _compact(run.get("data"))
+    )
     has_ended = run["status"] in ("success", "error") and "starttime" in run
     return (
         local_time(run.get("starttime")),
-        run["status"],
+        run["status"] + (f" (try {run['attempt']})" if "attempt" in run else ""),
         f"{(run['endtime'] - run['starttime']) / 1000:.1f} s" if has_ended else None,
         f"{sum(run['usage'].values()):,}" if "usage" in run else None,
-        run.get("error") or clip(" ".join(run.get("result", "").split()), 120),
+        run.get("error") or clip(" ".join(said.split()), 120),
     )
+
+
+def _seconds(number: float | None) -> str | None:
+    return f"{number:g} s" if number else None
+
+
+def _compact(value: object) -> str:
+    return "" if value is None else json.dumps(value, ensure_ascii=False)

@@ -1,6 +1,8 @@
 """`catcron task run`."""
 
 import json
+import math
+import sys
 import time
 from typing import Annotated, Any
 
@@ -24,13 +26,18 @@ _RUNS_COMPARED = 10
 def run(
     reference: Reference,
     wait: Annotated[bool, typer.Option(help="Follow the run to its end.")] = True,
+    text: Annotated[
+        str | None, typer.Option("--input", metavar="TEXT", help="For this run; - reads stdin.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a task now, show its progress, and print the answer."""
     with connected() as engine:
         task = engine.call("task.resolve", {"reference": reference})
         engine.call("changes.watch")
-        found = _start(engine, task["id"])
+        found = _start(
+            engine, task["id"], sys.stdin.buffer.read().decode() if text == "-" else text
+        )
         if wait:
             try:
                 found = _follow(engine, found["id"], task["mode"])
@@ -39,17 +46,19 @@ def run(
                 raise
     if as_json:
         print_json(found)
+    elif "data" in found:
+        print_json(found["data"])
     elif found.get("result"):
         say_text(found["result"])
     raise typer.Exit(_conclude(found, wait))
 
 
-def _start(engine: Client, task_id: str) -> Any:
+def _start(engine: Client, task_id: str, text: str | None) -> Any:
     """The run that answers our request: a new one, or the waiting one that it collapsed into."""
     query = {"id": task_id, "limit": _RUNS_COMPARED}
     earlier = engine.call("task.listRuns", query)
     taken = {run["id"] for run in earlier if run["status"] != "waiting"}
-    engine.call("task.runNow", {"id": task_id})
+    engine.call("task.runNow", {"id": task_id, "input": text})
     fresh = [run for run in engine.call("task.listRuns", query) if run["id"] not in taken]
     return next((run for run in fresh if "scheduledAt" not in run), fresh[0])
 
@@ -63,10 +72,14 @@ def _follow(engine: Client, run_id: str, mode: str) -> Any:
             note(f"{found['status'].capitalize()}…")
         for message in detail["messages"][steps_shown:]:
             _show_tool_calls(message)
+        if found["status"] == "running":
+            patience = math.inf
+        elif patience == math.inf:  # Its watch has found a change, and now it needs a page.
+            patience = time.monotonic() + LISTENER_SECONDS
         status, steps_shown = found["status"], len(detail["messages"])
         if status == "waiting" and mode == "event" and time.monotonic() < patience:
             time.sleep(0.1)
-        elif status == "running" or (status == "waiting" and mode == "internal"):
+        elif status == "running" or (status == "waiting" and mode != "event"):
             engine.receive()  # Something has changed.
         else:
             return found
@@ -82,6 +95,8 @@ def _show_tool_calls(message: dict[str, Any]) -> None:
 def _conclude(found: dict[str, Any], waited: bool) -> int:
     status, tokens = found["status"], sum(found.get("usage", {}).values())
     if status == "success":
+        if found.get("quiet"):
+            note("The model had nothing to report.")
         note(f"Done, with {tokens:,} tokens." if tokens else "Done.")
         return 0
     if status not in ("waiting", "running"):

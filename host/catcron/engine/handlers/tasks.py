@@ -60,8 +60,8 @@ def remove(params: ById, caller: Caller, catalog: Catalog) -> bool:
     return catalog.remove(caller, params.id)
 
 
-def run_now(params: ById, caller: Caller, catalog: Catalog) -> None:
-    catalog.run_now(caller, params.id)
+def run_now(params: RunWithInput, caller: Caller, catalog: Catalog) -> None:
+    catalog.run_now(caller, params.id, params.input)
 
 
 def run(

@@ -1,0 +1,52 @@
+"""`catcron remind`."""
+
+from typing import Annotated
+
+import typer
+
+from catcron.cli.inputs import given
+from catcron.cli.output import AsJson, note, print_json, say
+from catcron.cli.when import now_in, read_when
+from catcron.protocol.errors import clip
+from catcron.rpc.engine_client import connected
+
+app = typer.Typer()
+
+NAME_CHARACTERS = 60
+
+
+@app.command()
+def remind(
+    when: Annotated[str, typer.Argument(metavar="WHEN", help="'in 20m', 'tomorrow 15:00'.")],
+    words: Annotated[list[str], typer.Argument(metavar="TEXT")],
+    deliver: Annotated[
+        list[str] | None, typer.Option(metavar="CHANNEL", help="Also send it there. Repeat it.")
+    ] = None,
+    timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="Such as UTC.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Be told something once, at a given time. It needs no model."""
+    moment, text = read_when(when, now_in(timezone)), " ".join(words)
+    # With its offset, so that "in 20m" stays that far off if the clocks or the zone change.
+    placed = moment if moment.tzinfo else moment.astimezone()
+    options = given(
+        name=clip(" ".join(text.split()), NAME_CHARACTERS),
+        crontab=f"@at {placed.isoformat()}",
+        mode="notice",
+        prompt=text,
+        deliver=deliver or None,
+        timezone=timezone,
+    )
+    with connected() as engine:
+        task = engine.call("task.create", options)
+        stays_up = engine.call("hello")["persistent"]
+        has_browser = engine.call("engine.status")["browsers"]
+    if as_json:
+        print_json(task)
+    else:
+        say(f"You will be reminded on {placed:%a %Y-%m-%d at %H:%M %Z}.")
+    if not has_browser and not (stays_up and deliver):
+        note(
+            "No browser with catcron is open. The reminder waits for one, unless it has a "
+            "channel (--deliver) and `catcron service install` keeps the engine running."
+        )
