@@ -83,6 +83,13 @@ declare namespace Catcron {
     cacheReadInputTokens: number;
   }
 
+  interface Delivery {
+    channel: string;
+    status: "pending" | "sent" | "failed";
+    /** Also why the latest try of a pending one failed. */
+    error?: string;
+  }
+
   interface Run {
     id: string;
     taskId: string;
@@ -102,6 +109,7 @@ declare namespace Catcron {
     data?: any;
     /** The model had nothing to report. */
     quiet?: boolean;
+    deliveries?: Delivery[];
   }
 
   interface Change {

@@ -74,6 +74,13 @@ declare namespace Host {
     cacheReadInputTokens: number;
   }
 
+  interface Delivery {
+    channel: string;
+    status: "pending" | "sent" | "failed";
+    /** Also why the latest try of a pending one failed. */
+    error?: string;
+  }
+
   interface Run {
     id: string;
     taskId: string;
@@ -93,6 +100,7 @@ declare namespace Host {
     data?: any;
     /** The model had nothing to report. */
     quiet?: boolean;
+    deliveries?: Delivery[];
   }
 
   interface Row {

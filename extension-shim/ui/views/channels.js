@@ -112,3 +112,11 @@ function openForm(others, channel) {
     },
   });
 }
+
+/** @param {Host.Run} run */
+export function deliveries(run) {
+  return run.deliveries?.map(({ channel, status, error }) => {
+    const words = [t(`delivery_${status}`, channel), error].filter(Boolean).join(" ");
+    return error ? notice(status === "failed" ? "bad" : "warn", words) : muted(words);
+  });
+}

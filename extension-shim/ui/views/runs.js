@@ -7,6 +7,7 @@ import { live } from "../lib/live.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
 import { button, clipped, emptyState, muted, notice, statusPill } from "../lib/widgets.js";
 import { answer } from "./answer.js";
+import { deliveries } from "./channels.js";
 import { transcript } from "./transcript.js";
 
 const RUNS_AT_A_TIME = 30;
@@ -18,7 +19,7 @@ export function runsPanel(signal, task) {
   const panel = h("div");
   const both = h("div", { class: "runs" }, list, detail);
   let limit = RUNS_AT_A_TIME;
-  // A run that has ended never changes, and its transcript may be long.
+  // A run that is settled never changes, and its transcript may be long.
   let settledId = "";
 
   const refresh = live(async () => {
@@ -35,7 +36,7 @@ export function runsPanel(signal, task) {
     if (id === settledId) return;
     /** @type {Host.RunDetail | undefined} */
     const found = await unlessGone(call("run.get", { id }));
-    settledId = found && isOpen(found.run) ? "" : id;
+    settledId = found && mayChange(found.run) ? "" : id;
     render(detail, found ? report(task, found) : muted(t("runGone")));
   }, signal);
 
@@ -55,6 +56,11 @@ async function unlessGone(request) {
 /** @param {Host.Run} run */
 function isOpen({ status }) {
   return status === "waiting" || status === "running";
+}
+
+/** @param {Host.Run} run */
+function mayChange(run) {
+  return isOpen(run) || run.deliveries?.some(({ status }) => status === "pending");
 }
 
 /** @param {Host.Run} run */
@@ -83,6 +89,7 @@ function report(task, { run, resultHtml, messages }) {
     run.error && notice(run.status === "error" ? "bad" : "warn", run.error),
     isOpen(run) && muted(progress),
     resultHtml ? answer(resultHtml) : run.status === "success" && muted(t("noAnswer")),
+    deliveries(run),
     messages.length > 0 && transcript(run, messages),
   ];
 }

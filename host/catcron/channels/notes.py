@@ -1,11 +1,13 @@
 """A folder with one Markdown file for each run."""
 
 import hashlib
+import math
 import unicodedata
 from datetime import datetime
 from pathlib import Path
 
 import msgspec
+import yaml
 
 from catcron.protocol.channels import Message, WriteNote
 from catcron.protocol.errors import CatcronError
@@ -19,13 +21,12 @@ MAX_NAME_CHARACTERS = 50
 def write_note(job: WriteNote, engine: Client) -> None:
     message = job.message
     time = datetime.fromtimestamp(message.time // 1000).astimezone()
-    # YAML reads a JSON string, so no name can break out of its line.
-    title = msgspec.json.encode(" ".join(message.title.split())).decode()
     status = "error" if message.is_failure else "success"
-    front = f"---\ntitle: {title}\ndate: {time.isoformat()}\nstatus: {status}\n---\n"
+    facts = {"title": " ".join(message.title.split()), "date": time.isoformat(), "status": status}
+    front = yaml.safe_dump(facts, allow_unicode=True, sort_keys=False, width=math.inf)
     file = Path(job.folder).expanduser() / _file_name(message, time)
     try:
-        write_atomically(file, f"{front}\n{message.text.strip()}\n".encode())
+        write_atomically(file, f"---\n{front}---\n\n{message.text.strip()}\n".encode())
     except OSError as error:
         raise CatcronError("storage", f"{job.folder}: {error.strerror}") from None
 

@@ -21,11 +21,15 @@ _BODY_BYTES = {"ntfy": 3000, "Bark": 3000}
 _CHATS = {"Slack", "Discord", "Mattermost", "Rocket.Chat"}
 _CHAT_MARKS = re.compile(r"<(?=\S)|@(?=everyone|here|channel|all)")
 _CAUSES = {
-    r"SSL|certificate": "its certificate was not accepted",
+    r"SSL|certificate": "no secure connection could be made",
     r"timed out|timeout": "it did not answer in time",
     r"Authentication|\b535\b": "it refused the user name or the password",
     r"Connection|Socket": "it could not be reached",
 }
+
+# Only its finest level says why a connection failed. None of it may reach a log.
+logging.getLogger("apprise").setLevel(logging.DEBUG)
+logging.getLogger("apprise").propagate = False
 
 
 def take_address(job: TakeAddress, engine: Client) -> str:

@@ -49,7 +49,9 @@ class Engine:
             browser_hosts=lambda task: grants.browser_hosts(registry.find(task.script_id)),
             read_page=lambda request, hosts: read_in_browser(browsers.choose(), request, hosts),
         )
-        scheduler: Scheduler = Scheduler(store, clock, agent, agent, ticker.wake)
+        scheduler: Scheduler = Scheduler(
+            store, clock, agent, agent, ticker.wake, lambda: settings.current().failure_channels
+        )
         catalog = Catalog(store, clock, scheduler, functools.partial(check_names, settings))
         registry: Registry = Registry(store, clock, scheduler, catalog)
         browsers: Browsers = Browsers(registry)

@@ -38,6 +38,10 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
         if not self.knows_model(self.default_model):
             raise ValueError(f"default_model: there is no [models.{self.default_model}] table")
 
+    @property
+    def failure_channels(self) -> list[str]:
+        return [name for name, channel in self.channels.items() if channel.failures]
+
     def knows_model(self, model_id: str) -> bool:
         return model_id in self.models or model_id.startswith("claude-")
 

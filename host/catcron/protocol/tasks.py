@@ -98,6 +98,13 @@ class Usage(msgspec.Struct, rename="camel", frozen=True):
         return sum(msgspec.structs.astuple(self))
 
 
+class Delivery(Data):
+    channel: str
+    status: Literal["pending", "sent", "failed"]
+    # Also why the latest try of a pending one failed.
+    error: str | None = None
+
+
 class Run(Data):
     id: str
     task_id: str
@@ -117,6 +124,7 @@ class Run(Data):
     data: Any = None
     # The model had nothing to report.
     quiet: bool = False
+    deliveries: list[Delivery] | None = None
 
 
 class Trigger(Data):

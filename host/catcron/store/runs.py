@@ -42,6 +42,10 @@ class RunTable:
         if run.endtime is not None:
             self._trim(run)
 
+    def amend(self, run: Run) -> None:
+        """Store what has become of an ended run, if it is still kept."""
+        self._db.run("UPDATE runs SET run = ? WHERE id = ?", as_json(run), run.id)
+
     def mark_unheard(self, run_id: str, unheard: bool) -> None:
         """Whether the run has yet to be given to a result listener."""
         self._db.run("UPDATE runs SET unheard = ? WHERE id = ?", unheard, run_id)

@@ -1,4 +1,4 @@
-"""Whether the model and the skills that a task names exist."""
+"""Whether the model, the skills and the channels that a task names exist."""
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Options, Task
@@ -19,4 +19,9 @@ def check_names(settings: SettingsFile, options: Options, before: Task | None) -
         for name in set(options.skills).difference(skill_names()):
             raise CatcronError(
                 "invalidParams", f"skills: “{clip(name)}” is not in `catcron skill list`"
+            )
+    for name in set(options.deliver or []).difference((before and before.deliver) or []):
+        if name not in settings.current().channels:
+            raise CatcronError(
+                "invalidParams", f"deliver: “{clip(name)}” is not in `catcron channel list`"
             )

@@ -16,7 +16,7 @@ from catcron.store.tables import Store
 from catcron.store.tasks import Record, Waiting
 from catcron.tasks.active_runs import Active, ActiveRuns
 from catcron.tasks.agenda import GRACE_MS, Agenda, Need, expires_at, need_of
-from catcron.tasks.announcements import Announcer
+from catcron.tasks.announcements import Announcer, FailureChannels
 from catcron.tasks.clock import Clock
 from catcron.tasks.history import CANCELLED, History, new_run
 from catcron.tasks.listeners import Listeners
@@ -35,12 +35,18 @@ _QUEUES: tuple[Need, ...] = ("watch", "model")
 
 class Scheduler:
     def __init__(
-        self, store: Store, clock: Clock, agent: Agent, lookout: Lookout, wake: Callable[[], None]
+        self,
+        store: Store,
+        clock: Clock,
+        agent: Agent,
+        lookout: Lookout,
+        wake: Callable[[], None],
+        failure_channels: FailureChannels = list,
     ) -> None:
         """`wake` asks for a `tick` soon."""
         self.planner = Planner(store, clock)
         self.listeners = Listeners[Page]()
-        self.history = History(store, Announcer(store, clock))
+        self.history = History(store, Announcer(store, clock, failure_channels))
         self._store = store
         self._agenda = Agenda(store.tasks)
         self._clock = clock

@@ -6,27 +6,22 @@ and never loses it.
 
 import asyncio
 import contextlib
-import logging
+from collections.abc import Callable
 
 from catcron.engine.runs.pool import Workers
-from catcron.protocol.browser import Notice
 from catcron.protocol.channels import Channel, Message, SendToService, WriteNote
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import CatcronError
 from catcron.store.outbox import Parcel
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
+from catcron.tasks.deliveries import Deliveries
 
 SEND_SECONDS = 90
-FIRST_WAIT_MS = 5000
-LONGEST_WAIT_MS = 15 * 60_000
-GIVE_UP_MS = 24 * 3_600_000
 # After a failure, so that a long backlog does not hammer a channel that is down.
 REST_SECONDS = 1
 # Timers stand still while the machine sleeps.
 LONGEST_SLEEP_SECONDS = 30
-
-log = logging.getLogger(__name__)
 
 
 class Courier:
@@ -37,6 +32,7 @@ class Courier:
         self._clock = clock
         self._settings = settings
         self._workers = workers
+        self._deliveries = Deliveries(store)
         self._rounds: dict[str, asyncio.Task[None]] = {}
         self._news: dict[str, asyncio.Event] = {}
         self._waking: asyncio.Handle | None = None
@@ -78,9 +74,7 @@ class Courier:
     async def _make_round(self, name: str) -> None:
         try:
             while parcel := self._store.outbox.first(name):
-                wait = parcel.next_try - self._clock.now()
-                # A wait longer than any that is planned means that the clock was set back.
-                if 0 < wait <= LONGEST_WAIT_MS:
+                if wait := self._deliveries.wait_before(parcel, self._clock.now()):
                     await self._sleep(name, min(wait / 1000, LONGEST_SLEEP_SECONDS))
                 else:
                     await self._deliver(parcel)
@@ -94,44 +88,27 @@ class Courier:
                 await self._news[name].wait()
 
     async def _deliver(self, parcel: Parcel) -> None:
+        deliveries = self._deliveries
         channel = self._settings.current().channels.get(parcel.channel)
         if channel is None:
-            await self._record(parcel, "the channel was removed", is_last=True)
+            await self._record(lambda: deliveries.give_up(parcel, "there is no such channel"))
             return
         try:
             await self.send(parcel.channel, channel, parcel.message)
-        except CatcronError as error:
-            # By when the try was planned, so that a machine that slept through the day gets two.
-            is_last = parcel.next_try > parcel.message.time + GIVE_UP_MS
-            await self._record(parcel, str(error), is_last)
-            if is_last:
-                self._tell_of_loss(parcel, str(error))
+        except (CatcronError, OSError) as error:
+            cause = str(error)
+            await self._record(lambda: deliveries.failed(parcel, cause, self._clock.now()))
             await asyncio.sleep(REST_SECONDS)
         else:
-            await self._record(parcel, None, is_last=True)
+            await self._record(lambda: deliveries.sent(parcel))
 
-    async def _record(self, parcel: Parcel, error: str | None, is_last: bool) -> None:
+    async def _record(self, write: Callable[[], None]) -> None:
         """Waits out a full disk, since the message would otherwise be sent again and again."""
-        await asyncio.sleep(0)
         while True:
             try:
                 with self._store.transaction():
-                    self._write(parcel, error, is_last)
+                    write()
             except CatcronError:
                 await asyncio.sleep(REST_SECONDS)
             else:
-                return
-
-    def _write(self, parcel: Parcel, error: str | None, is_last: bool) -> None:
-        if error and not is_last:
-            wait = min(FIRST_WAIT_MS << min(parcel.tries, 20), LONGEST_WAIT_MS)
-            self._store.outbox.postpone(parcel.number, self._clock.now() + wait, error)
-        else:
-            self._store.outbox.remove(parcel.number)
-        # RUN
-
-    def _tell_of_loss(self, parcel: Parcel, error: str) -> None:
-        title = clip(parcel.message.title)
-        log.warning("gave up on sending %r to %s: %s", title, parcel.channel, error)
-        with contextlib.suppress(CatcronError):
-            self._store.notices.add(Notice(title, f"Not sent to {parcel.channel}: {error}"))
+                return await asyncio.sleep(0)

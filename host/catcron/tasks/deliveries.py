@@ -1,0 +1,68 @@
+"""A run's messages to channels: putting them in the outbox, and what becomes of each try.
+
+Callers hold a transaction.
+"""
+
+from collections.abc import Mapping
+
+from catcron.protocol.browser import Notice
+from catcron.protocol.channels import Message
+from catcron.protocol.tasks import Delivery, Run
+from catcron.store.outbox import Parcel
+from catcron.store.tables import Store
+
+MAX_PENDING = 10_000
+FIRST_WAIT_MS = 5000
+LONGEST_WAIT_MS = 15 * 60_000
+GIVE_UP_MS = 24 * 3_600_000
+
+
+class Deliveries:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def queue(self, run: Run, messages: Mapping[str, Message]) -> None:
+        """The messages are by channel."""
+        by_channel = {each.channel: each for each in run.deliveries or []}
+        for channel, message in messages.items():
+            if self._store.outbox.count(channel) < MAX_PENDING:
+                self._store.outbox.add(channel, message)
+                delivery = Delivery(channel, "pending")
+            else:
+                delivery = Delivery(channel, "failed", f"{MAX_PENDING:,} messages were pending")
+            by_channel[channel] = delivery
+        if messages:
+            run.deliveries = list(by_channel.values())
+            self._store.runs.amend(run)
+
+    def wait_before(self, parcel: Parcel, now: int) -> int:
+        wait = parcel.next_try - now
+        # One longer than any that is planned means that the clock was set back.
+        return wait if 0 < wait <= LONGEST_WAIT_MS else 0
+
+    def sent(self, parcel: Parcel) -> None:
+        self._store.outbox.remove(parcel.number)
+        self._note(parcel, Delivery(parcel.channel, "sent"))
+
+    def failed(self, parcel: Parcel, error: str, now: int) -> None:
+        # By when the try was planned, so that a machine that slept through the day gets two.
+        if parcel.next_try > parcel.message.time + GIVE_UP_MS:
+            self.give_up(parcel, error)
+            text = f"Not sent to {parcel.channel}: {error}"
+            self._store.notices.add(Notice(parcel.message.title, text))
+            return
+        wait = min(FIRST_WAIT_MS * 2**parcel.tries, LONGEST_WAIT_MS)
+        self._store.outbox.postpone(parcel.number, now + wait, error)
+        self._note(parcel, Delivery(parcel.channel, "pending", error))
+
+    def give_up(self, parcel: Parcel, error: str) -> None:
+        self._store.outbox.remove(parcel.number)
+        self._note(parcel, Delivery(parcel.channel, "failed", error))
+
+    def _note(self, parcel: Parcel, delivery: Delivery) -> None:
+        run = self._store.runs.get(parcel.message.run_id or "")
+        if run and run.deliveries:
+            run.deliveries = [
+                delivery if d.channel == parcel.channel else d for d in run.deliveries
+            ]
+            self._store.runs.amend(run)
