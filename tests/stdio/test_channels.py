@@ -146,3 +146,15 @@ def test_a_failures_channel_hears_of_any_task_once_and_of_its_recovery(host, sit
         ("Check in", "Failed: no button", "failure"),
         ("Check in", "Working again.", "info"),
     ]
+
+
+def test_the_command_line_shows_how_each_delivery_stands(home, host, site):
+    site.pages["/s3cret-down"] = Reply(status=404)
+    add(host, site, "down")
+    home.catcron("channel", "add", "notes", "--folder", "Notes", cwd=home.path)
+    host.create("Reminder", mode="notice", prompt="Stretch.", deliver=["notes", "down"])
+    ran = home.catcron("task", "run", "Reminder")
+    assert (ran.stdout, len(list(home.path.glob("Notes/*.md")))) == ("Stretch.\n", 1)
+    for output in (ran.stderr, home.catcron("task", "runs", "Reminder").stdout):
+        assert "sent to notes" in output
+        assert "waiting to be sent to down: JSON did not take the message: HTTP 404" in output

@@ -14,6 +14,7 @@ from catcron.cli.output import (
     say,
     say_text,
 )
+from catcron.cli.task import deliveries
 from catcron.protocol.errors import clip
 from catcron.rpc.engine_client import ask
 
@@ -116,8 +117,12 @@ def runs(
         return print_json(found)
     if not found:
         return say("It has not run yet.")
-    headings = ("STARTED", "STATUS", "TOOK", "TOKENS", "OUTCOME")
-    return print_table(headings, map(_run_row, found), wrap=("OUTCOME",))
+    headings: tuple[str, ...] = ("STARTED", "STATUS", "TOOK", "TOKENS", "OUTCOME")
+    rows = list(map(_run_row, found))
+    if any("deliveries" in run for run in found):
+        headings += ("DELIVERIES",)
+        rows = [(*_run_row(run), "; ".join(deliveries.in_words(run))) for run in found]
+    return print_table(headings, rows, wrap=("OUTCOME", "DELIVERIES"))
 
 
 @app.command()

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.output import AsJson, note, print_json, say_text
+from catcron.cli.task import deliveries
 from catcron.cli.task.manage import Reference
 from catcron.protocol.errors import clip
 from catcron.rpc.client import Client
@@ -41,6 +42,7 @@ def run(
         if wait:
             try:
                 found = _follow(engine, found["id"], task["mode"])
+                found = deliveries.after_first_tries(engine, found)
             except KeyboardInterrupt:
                 note(f"The run goes on. `catcron task cancel {task['id']}` ends it.")
                 raise
@@ -50,6 +52,8 @@ def run(
         print_json(found["data"])
     elif found.get("result"):
         say_text(found["result"])
+    for line in deliveries.in_words(found):
+        note(f"  {line}")
     raise typer.Exit(_conclude(found, wait))
 
 
