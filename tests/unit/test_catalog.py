@@ -2,8 +2,9 @@ import pytest
 
 from catcron.protocol.errors import CatcronError
 from catcron.tasks import catalog
-from catcron.tasks.catalog import Caller
+from catcron.tasks.catalog import USER, Caller
 from catcron.tasks.options import fingerprint, read_options
+from tests.support.world import DAY
 
 V1, V2, V3 = (Caller("script", f"revision {n}") for n in (1, 2, 3))
 OUTDATED_PAGE = V2._replace(is_outdated=True)
@@ -91,3 +92,42 @@ def test_the_fingerprint_of_given_options_never_changes(world):
         {"name": "task", "crontab": "* * * * * *", "mode": "event", "notify": True}, world.clock
     )
     assert fingerprint(options) == "fad98485b1fa64dd93459d0ec22bb70a"
+
+
+def test_for_the_user_only_a_task_that_has_those_options_now_is_a_repeat(world):
+    first = digest(world, USER, "news")
+    world.update(first, prompt="sport")
+    second = digest(world, USER, "news")
+    world.update(second, enabled=False)
+    assert second.id != first.id
+    assert [digest(world, USER, text).id for text in ("sport", "news")] == [first.id, second.id]
+
+
+def test_a_script_that_is_being_written_leaves_one_paused_copy_and_the_live_one_is_meant(world):
+    established = digest(world, V1, "news")
+    world.jump(2 * DAY)
+    drafts = [digest(world, Caller("script", f"edit {n}"), f"draft {n}") for n in range(20)]
+    kept = [record.task.id for record in world.store.tasks.everything()]
+    assert kept == [established.id, drafts[-2].id, drafts[-1].id]
+    assert world.catalog.resolve("digest").id == drafts[-1].id
+
+
+def test_the_user_is_told_when_a_new_version_undoes_their_edit(world):
+    task = digest(world, V1, "news", key="k")
+    digest(world, V2, "sport", key="k")
+    assert world.notices() == []
+    world.update(task, crontab="@daily")
+    digest(world, V3, "weather", key="k")
+    assert ["undid your own changes" in notice.message for notice in world.notices()] == [True]
+
+
+def test_a_change_of_mode_does_not_dodge_the_limit_on_runs_by_hand(world):
+    def start_as_an_event():
+        task = world.create("@manual", V1)
+        world.catalog.run_now(V1, task.id)
+        world.catalog.update(V1, task.id, {"mode": "internal"})
+
+    for _ in range(10):
+        start_as_an_event()
+    with pytest.raises(CatcronError, match="10 times a minute"):
+        start_as_an_event()

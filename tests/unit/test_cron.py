@@ -1,3 +1,4 @@
+import itertools
 import json
 import random
 import time
@@ -89,10 +90,73 @@ def test_a_bad_expression_is_refused_by_field(crontab):
         ("5-5 * * * *", "en-GB", "At 5 minutes past the hour"),
         ("0 9 * once 1", "en", "At 09:00, only on Monday (first match of each month)"),
         ("*/15 * * * *", "zh-CN", "每 15 分钟"),
+        ("*/45 * * * *", "en", "At 0 and 45 minutes past the hour"),
+        ("0 */5 * * *", "en", "At 00:00, 05:00, 10:00, 15:00 and 20:00"),
+        ("0 9 */2 * 1", "en", "At 09:00, on odd days of the month, and also on Monday"),
+        ("*/20 9-17 * * *", "en", "Every 20 minutes, between 09:00 and 17:59"),
+        (
+            "0 9 L jan,jul *",
+            "en",
+            "At 09:00, on the last day of the month, only in January and July",
+        ),
+        ("0 9 * * 5L", "en", "At 09:00, on the last Friday of the month"),
+        ("*/10 * * * * *", "ja", "10 秒ごと"),
+        ("0 5 * * *", "ja", "毎日 5:00"),
+        ("0 9 * * mon#2", "ja-JP", "毎月第2月曜日 9:00"),
+        ("0 9 1,L * *", "zh", "每月 1 日及每月最后一天 09:00"),
+        ("@every 90m", "en", "Every 1 hour 30 minutes"),
+        ("@every 1d", "ja", "1 日ごと"),
+        ("@at 2027-01-05 15:00+09:00", "en", "Once, on 2027-01-05 at 15:00 UTC+09:00"),
+        ("@at 2027-01-05 15:00", "zh", "仅一次：2027年1月5日 15:00"),
+        ("@manual", "ja", "手動で実行したときのみ"),
     ],
 )
 def test_an_expression_is_put_into_words(crontab, language, words):
     assert read_schedule(crontab).describe(language) == words
+
+
+DAY_RULES = {
+    "L *": lambda day: (day + timedelta(days=1)).day == 1,
+    "* 5L": lambda day: day.isoweekday() == 5 and (day + timedelta(days=7)).month != day.month,
+    "* 7l": lambda day: day.isoweekday() == 7 and (day + timedelta(days=7)).month != day.month,
+    "* mon#2": lambda day: day.isoweekday() == 1 and 8 <= day.day <= 14,
+    "* 0#5": lambda day: day.isoweekday() == 7 and day.day >= 29,
+    "15 *": lambda day: day.day == 15,
+    "* wed": lambda day: day.isoweekday() == 3,
+}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_last_and_nth_days_agree_with_a_walk_through_the_calendar(seed):
+    dice = random.Random(seed)
+    rules = dice.sample(sorted(DAY_RULES), dice.randint(1, 3))
+    days, weekdays = (
+        ",".join(set(words) - {"*"}) or "*" for words in zip(*map(str.split, rules), strict=True)
+    )
+    calendar = [datetime(2027, 1, 1, 9) + timedelta(days=n) for n in range(3 * 365)]
+    matches = [day for day in calendar if any(DAY_RULES[rule](day) for rule in rules)]
+    firsts = [next(group) for _, group in itertools.groupby(matches, lambda day: f"{day:%Y%m}")]
+
+    for month, expected in [("*", matches), ("once", firsts)]:
+        found = slots(f"0 9 {days} {month} {weekdays}", "2026-12-31T23:00", len(expected))
+        assert found == [f"{day.isoformat()}+00:00" for day in expected], rules
+
+
+@pytest.mark.parametrize("name", ODD_ZONES)
+def test_at_and_every_agree_with_a_minute_walk_around_clock_changes(name):
+    zone = ZoneInfo(name)
+    for change in clock_changes(zone):
+        span = range(change - 4 * 3600, change + 4 * 3600, 60)
+        walls = [(t, datetime.fromtimestamp(t, zone).replace(tzinfo=None)) for t in span]
+        start = moment = span[0] * 1000
+        for quarter in range(1, 20):
+            wanted = walls[0][1] + timedelta(minutes=15 * quarter)
+            once = read_schedule(f"@at {wanted}")
+            (expected,) = walk_minutes(walls, wanted.__eq__, follows_real_time=False)
+            assert once.slot_after(start, zone, start) == expected
+            assert once.slot_after(expected, zone, start) is None
+            moment = read_schedule("@every 15m").slot_after(moment, zone, start)
+            assert moment == span[15 * quarter] * 1000
 
 
 def clock_changes(zone):

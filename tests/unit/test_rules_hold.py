@@ -1,5 +1,7 @@
 """The API's six rules, under any order of calls, pages, sleeps, clock jumps and crashes."""
 
+import itertools
+import random
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -13,18 +15,27 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Outcome
 from catcron.tasks.catalog import Caller
-from tests.support.world import DAY, HOUR, MINUTE, SECOND, World
+from catcron.tasks.planner import planned_slot
+from tests.support.world import DAY, HOUR, MINUTE, SECOND, World, at
 
 CALLERS = [Caller("alpha", "1"), Caller("beta", "1")]
-CRONTABS = st.sampled_from(["* * * * *", "*/2 * * * *", "0 * * * *"])
+CRONTABS = st.sampled_from(
+    ["* * * * *", "*/2 * * * *", "0 * * * *", "* once * * *", "@every 100s", "@manual"]
+)
+SOON = "@at 2027-01-08 08:03"
 OPTIONS = st.fixed_dictionaries(
     {
         "name": st.sampled_from("ab"),
-        "crontab": CRONTABS,
+        "crontab": CRONTABS | st.just(SOON),
         "mode": st.sampled_from(["event", "event", "internal"]),
         "catchUp": st.booleans(),
         "timeoutSeconds": st.sampled_from([20, 600]),
-    }
+    },
+    optional={
+        "jitterSeconds": st.sampled_from([10, 500]),
+        "retry": st.sampled_from([{"times": 2, "delaySeconds": 10}, {"times": 1}]),
+        "until": st.just(at("2027-01-08T08:06")),
+    },
 )
 OUTCOMES = st.sampled_from([Outcome("success"), Outcome("error", "no"), Outcome("notDelivered")])
 PICK = st.integers(0, 100)
@@ -34,6 +45,7 @@ has_tasks = precondition(lambda self: self.made)
 class Rules(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
+        random.seed(0)  # For jitter.
         self.folder = tempfile.TemporaryDirectory()
         self.world = World(Path(self.folder.name) / "catcron.db")
         self.made = {}
@@ -57,8 +69,13 @@ class Rules(RuleBasedStateMachine):
 
     @rule(caller=st.sampled_from(CALLERS), options=OPTIONS)
     def create(self, caller, options):
-        call = (caller, *sorted(options.items()))
+        call = (caller, repr(sorted(options.items())))
         before = self.tasks()
+        has_passed = options["crontab"] == SOON and self.world.clock.now() >= at(SOON[4:])
+        if has_passed and call not in self.made:
+            with pytest.raises(CatcronError, match="has passed"):
+                self.world.catalog.create(caller, options)
+            return
         task = self.world.catalog.create(caller, options)
         if call in self.made:
             assert task == self.world.get(self.made[call])
@@ -153,21 +170,35 @@ class Rules(RuleBasedStateMachine):
 
     def passing_time(self, action):
         """A slot that comes due leaves a run of its own, or joins one that was waiting."""
-        before = [(task, self.world.statuses(task)) for task in self.tasks()]
+        before = [
+            (task, self.world.statuses(task), planned_slot(self.world.store.tasks.get(task.id)))
+            for task in self.tasks()
+        ]
         action()
-        for task, statuses in before:
+        for task, statuses, slot in before:
             if task.nextruntime and task.nextruntime <= self.world.clock.now():
                 slots = [run.scheduled_at for run in self.world.runs(task)]
-                assert task.nextruntime in slots or "waiting" in statuses
+                assert slot in slots or "waiting" in statuses
 
     @invariant()
     def no_slot_is_run_twice(self):
         ran = Counter(
-            (job.task_id, job.slot)
+            (job.task_id, job.slot, job.attempt)
             for job in self.world.jobs
             if job.slot and (job.outcome is None or job.outcome.status != "notDelivered")
         )
         assert max(ran.values(), default=1) == 1
+
+    @invariant()
+    def slots_and_tries_keep_within_their_options(self):
+        for task in self.tasks():
+            jobs = [job for job in self.world.jobs if job.task_id == task.id]
+            jobs = [job for job in jobs if not job.outcome or job.outcome.status != "notDelivered"]
+            for earlier, job in itertools.pairwise([None, *jobs]):
+                assert not job.slot or not task.until or job.slot <= task.until
+                if job.attempt:
+                    assert job.attempt == (earlier.attempt or 1) + 1 <= task.retry.times + 1
+                    assert (earlier.slot, earlier.outcome.status) == (job.slot, "error")
 
     @invariant()
     def history_is_what_really_happened(self):
@@ -187,8 +218,15 @@ class Rules(RuleBasedStateMachine):
         for job in world.open_jobs:
             assert world.clock.awake - job.started < tasks[job.task_id].timeout_seconds * 1000
         for task in tasks.values():
-            assert task.nextruntime > world.clock.now() if task.enabled else not task.nextruntime
-            if "waiting" in world.statuses(task):
+            can_end = task.until or task.crontab in (SOON, "@manual")
+            assert task.nextruntime is None or task.nextruntime > world.clock.now()
+            assert bool(task.nextruntime) == task.enabled or (can_end and task.enabled)
+            waiting = world.store.tasks.get(task.id).ledger.waiting
+            assert bool(waiting) == ("waiting" in world.statuses(task))
+            if waiting and waiting.not_before:
+                assert task.enabled
+                assert waiting.not_before > world.clock.now()
+            elif waiting:
                 assert not self.willing.get(task.id)
                 assert task.mode == "event" or sum(not job.page for job in world.open_jobs) == 3
 
