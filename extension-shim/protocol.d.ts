@@ -194,6 +194,30 @@ declare namespace Host {
     resultHtml?: string;
   }
 
+  interface Preview {
+    url: string;
+    title: string;
+    text: string;
+  }
+
+  interface Suggestion {
+    /** With `browser` set. */
+    watch: Watch;
+    preview: Preview;
+  }
+
+  interface Piece {
+    kind: "same" | "removed" | "added" | "gap";
+    text?: string;
+    /** Of a feed's entry. */
+    link?: string;
+  }
+
+  interface ShownChange {
+    url: string;
+    pieces: Piece[];
+  }
+
   interface DayUsage {
     day: string;
     taskId: string;
@@ -571,6 +595,8 @@ declare namespace Host {
     url: string;
     waitUntil: boolean;
     timeout: number;
+    /** So that a later `settle` can wait for them. */
+    followRequests?: boolean;
   }
 
   interface OpenTab {
@@ -582,6 +608,24 @@ declare namespace Host {
     selector: string | null;
     maxLength: number;
     removeTags: string[];
+  }
+
+  interface ReadShown {
+    tabId: number;
+    selector: string;
+    maxLength: number;
+    /** For a browser that does not know `shown`. */
+    removeTags: string[];
+    /** Leave out what is hidden, and what `ignore` matches. */
+    shown: boolean;
+    ignore: string[];
+  }
+
+  interface ShownHtml extends PageHtml {
+    /** The page's HTTP status. */
+    status?: number;
+    /** Only if it is not HTML. Then `html` is its source. */
+    contentType?: string;
   }
 
   interface CaptureTab {
@@ -608,8 +652,10 @@ declare namespace Host {
     tabId: number;
     selector: string;
     timeout: number;
-    /** Also wait until the element's text holds still. */
+    /** Also wait until the page's requests have ended and the element's text holds still. */
     settle?: boolean;
+    /** Parts that need not hold still. */
+    ignore?: string[];
   }
 
   interface GiveResult {
@@ -664,6 +710,9 @@ declare namespace Host {
     "task.table": { params: { search?: string; offset?: number; limit?: number; language?: string; group?: "all" | "failing" | "waiting" | "paused"; taskId?: string | null }; result: Table };
     "task.summary": { params: Record<string, never>; result: Summary };
     "run.get": { params: { id: string }; result: RunDetail };
+    "watch.preview": { params: { watch: Watch }; result: Preview };
+    "watch.suggest": { params: { watch: Watch }; result: Suggestion };
+    "watch.change": { params: { id: string }; result: ShownChange | null };
     "usage.list": { params: { days?: number; taskId?: string | null }; result: UsageReport };
     "changes.watch": { params: Record<string, never>; result: null };
     "engine.status": { params: Record<string, never>; result: EngineStatus };
@@ -728,7 +777,7 @@ declare namespace Host {
     "tab.list": { params: ListTabs; result: Tab[] };
     "tab.navigate": { params: NavigateTab; result: Visit };
     "tab.open": { params: OpenTab; result: number };
-    "tab.read": { params: ReadTab; result: PageHtml };
+    "tab.read": { params: ReadShown; result: ShownHtml };
     "tab.screenshot": { params: CaptureTab; result: string };
     "tab.scroll": { params: ScrollTab; result: ScrollPosition };
     "tab.waitFor": { params: WaitInTab; result: Sighting };

@@ -37,7 +37,6 @@ export function describeElement(selector) {
     if (!element) return {};
     const text = element.textContent.trim();
     return {
-      length: text.length,
       element: {
         selector,
         tag: element.localName,

@@ -10,6 +10,7 @@ import { isOwnPage } from "./ports.js";
 import { registerScripts, userScriptsAllowed } from "./registration.js";
 import { acceptKeeper, runInSandboxes } from "./sandboxes.js";
 import "./tabs.js";
+import "./watch-page.js";
 import { closeLeftovers } from "./work-tabs.js";
 
 let wasAllowed = false;

@@ -3,18 +3,19 @@
 import { CodedError } from "./errors.js";
 import * as host from "./host.js";
 import { describeElement, serializePage } from "./in-page.js";
+import { serializeShown } from "./in-page-shown.js";
 import { ABORTED, getTab, runInTab, sleep, watch } from "./in-tab.js";
+import { followRequests, isBlocked, settle } from "./settle.js";
 
 const POLL_MS = 100;
-// A page whose text holds still for this long has finished drawing.
-const SETTLE_MS = 500;
 
-/** @param {{tabId: number, url: string, waitUntil: boolean, timeout: number}} params */
-async function navigate({ tabId, url, waitUntil, timeout }) {
+/** @param {{tabId: number, url: string, waitUntil: boolean, timeout: number, followRequests?: boolean}} params */
+async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFollowed }) {
   // The browser does nothing when it is sent to the address with a fragment that it already shows.
   const isShown = (await getTab(tabId)).url === new URL(url).href && url.includes("#");
   /** @type {PromiseWithResolvers<void>} */
   const { promise, resolve, reject } = Promise.withResolvers();
+  if (isFollowed) followRequests(tabId, reject);
   let committed = false;
   const { webNavigation } = chrome;
   const stops = [
@@ -27,7 +28,8 @@ async function navigate({ tabId, url, waitUntil, timeout }) {
       if (!committed && !isShown && event.url === new URL(url).href) resolve();
     }),
     watch(webNavigation.onErrorOccurred, tabId, ({ url, error }) => {
-      if (!ABORTED.test(error)) reject(new CodedError("network", `${url} did not load: ${error}`));
+      if (ABORTED.test(error) || (isFollowed && isBlocked(error))) return;
+      reject(new CodedError("network", `${url} did not load: ${error}`));
     }),
   ];
   const late = new CodedError("timeout", `${url} did not load in ${timeout} ms`);
@@ -43,26 +45,28 @@ async function navigate({ tabId, url, waitUntil, timeout }) {
   return { tabId, url: tab.url ?? "", title: tab.title?.toWellFormed() ?? "" };
 }
 
-/** @param {{tabId: number, selector: string | null, maxLength: number, removeTags: string[]}} params */
-function read({ tabId, selector, maxLength, removeTags }) {
+/**
+ * @param {{tabId: number, selector: string | null, maxLength: number, removeTags: string[],
+ *   shown?: boolean, ignore?: string[]}} params
+ */
+function read({ tabId, selector, maxLength, removeTags, shown, ignore }) {
+  if (shown) return runInTab(tabId, serializeShown, [selector, ignore, maxLength]);
   return runInTab(tabId, serializePage, [selector ?? "html", maxLength, removeTags]);
 }
 
 /** @param {{tabId: number, selector: string, timeout: number, settle?: boolean}} params */
-async function waitFor({ tabId, selector, timeout, settle }) {
+async function waitFor(params) {
+  if (params.settle) return settle(params);
+  const { tabId, selector, timeout } = params;
   const deadline = Date.now() + timeout;
-  let lastLength;
   for (;;) {
     const sight = await runInTab(tabId, describeElement, [selector]).catch((error) => {
       // The page may be on its way to another.
       if (error instanceof CodedError || Date.now() >= deadline) throw error;
     });
-    const element = sight?.element;
-    const ready = element && (!settle || sight.length === lastLength);
-    if (ready || Date.now() >= deadline)
-      return element ? { found: true, element } : { found: false };
-    lastLength = sight?.length;
-    await sleep(element ? SETTLE_MS : POLL_MS);
+    if (sight?.element) return { found: true, element: sight.element };
+    if (Date.now() >= deadline) return { found: false };
+    await sleep(POLL_MS);
   }
 }
 

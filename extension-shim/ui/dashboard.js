@@ -13,6 +13,7 @@ import { settingsView } from "./views/settings.js";
 import { setupView } from "./views/setup.js";
 import { taskView } from "./views/task.js";
 import { tasksView } from "./views/tasks.js";
+import { watchView } from "./views/watch.js";
 
 const VIEWS = new Map([
   ["tasks", tasksView],
@@ -20,6 +21,7 @@ const VIEWS = new Map([
   ["scripts", scriptsView],
   ["settings", settingsView],
   ["setup", setupView],
+  ["watch", watchView],
 ]);
 const TABS = ["tasks", "scripts", "settings", "setup"];
 
@@ -38,7 +40,7 @@ function navigate() {
   if (wanted === shown && page === "task") return;
   leaving.abort();
   leaving = new AbortController();
-  const tab = page === "task" ? "tasks" : page;
+  const tab = page === "task" || page === "watch" ? "tasks" : page;
   document.title = `${t(`tab_${tab}`)} · catcron`;
   render(tabs, tabLinks(tab));
   main.replaceChildren(view(leaving.signal));

@@ -1,6 +1,7 @@
 // The toolbar popup: what has failed, what waits for a page, and what runs next.
 
 /** @import {Child, Children} from "./lib/dom.js" */
+import { canPick, startPicker } from "../picker/start.js";
 import { h, render } from "./lib/dom.js";
 import { setupFault } from "./lib/faults.js";
 import { action, toasts } from "./lib/feedback.js";
@@ -8,7 +9,7 @@ import { call, state } from "./lib/host.js";
 import { t } from "./lib/i18n.js";
 import { live } from "./lib/live.js";
 import { taskRoute, tasksRoute } from "./lib/routes.js";
-import { brand, clipped, muted, notice, relativeTime } from "./lib/widgets.js";
+import { brand, button, clipped, muted, notice, relativeTime } from "./lib/widgets.js";
 
 /** @param {string} route @param {Children} children */
 function link(route, ...children) {
@@ -44,6 +45,15 @@ function group(name, { total, tasks }, detail) {
 
 const main = h("main");
 document.body.append(h("header", {}, brand(), link("#/tasks", t("openDashboard"))), main, toasts);
+
+chrome.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
+  if (!canPick(tab)) return;
+  const pick = async () => {
+    await startPicker(tab.id ?? chrome.tabs.TAB_ID_NONE);
+    close();
+  };
+  main.before(h("div", { class: "this-page" }, button(t("watchThisPage"), pick)));
+});
 
 live(async () => {
   const fault = setupFault();

@@ -3,7 +3,9 @@
 The store, the scheduler, the engine's side of a run, the loop and the SDK are all the real ones.
 """
 
+import asyncio
 import functools
+import pkgutil
 from pathlib import Path
 
 import msgspec
@@ -11,8 +13,8 @@ import msgspec
 from catcron.agent.run import run as perform
 from catcron.engine.runs.agent_runs import AgentRuns
 from catcron.engine.runs.budgets import Budgets
+from catcron.engine.runs.watches import Watches
 from catcron.models.messages_format import read_step, write_message
-from catcron.protocol.tasks import Outcome
 from catcron.store.database import Database
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
@@ -21,6 +23,7 @@ from catcron.tasks.catalog import USER, Catalog
 from catcron.tasks.clock import Clock
 from catcron.tasks.option_names import check_names
 from catcron.tasks.scheduler import Scheduler
+from catcron.worker.jobs import JOBS
 from tests.support.host import YEARLY
 
 
@@ -63,12 +66,28 @@ class InlineRuns(AgentRuns):
         finish(self._bench.outcome)
         return lambda: None
 
-    def look(self, task, run, finish):
-        finish(Outcome("changed"))
-        return lambda: None
-
     def ask(self, request):
         return self.answers(self._job)[type(request)](_over_the_wire(request, type(request)))
+
+
+class InlineWatches(Watches):
+    def __init__(self, bench):
+        async def sleep(seconds):
+            bench.sleeps.append(seconds)
+
+        parts = bench.store, bench.clock, bench.settings
+        super().__init__(*parts, self, lambda _: bench.hosts, None, sleep)
+        self._bench = bench
+
+    def look(self, task, run, finish):
+        self._bench.outcome = asyncio.run(self.outcome_of(task, run))
+        finish(self._bench.outcome)
+        return lambda: None
+
+    async def run(self, job, seconds):
+        """In place of the pool of workers."""
+        answer = pkgutil.resolve_name(JOBS[type(job)])(_over_the_wire(job, type(job)), None)
+        return _over_the_wire(answer, job.answer_type())
 
 
 class Bench:
@@ -85,7 +104,9 @@ class Bench:
         # Of the latest run that was started.
         self.outcome = None
         agent = InlineRuns(self)
-        self._scheduler = Scheduler(self.store, self.clock, agent, agent, lambda: None)
+        self._scheduler = Scheduler(
+            self.store, self.clock, agent, InlineWatches(self), lambda: None
+        )
         check = functools.partial(check_names, self.settings)
         self._catalog = Catalog(self.store, self.clock, self._scheduler, check)
 

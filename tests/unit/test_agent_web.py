@@ -11,7 +11,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from catcron.protocol.errors import CatcronError
-from catcron.web.fetch import Reach, fetch, is_public
+from catcron.web.addresses import is_public
+from catcron.web.fetch import Reach, fetch
 from tests.support.model import call, refuse
 from tests.support.site import Reply
 
@@ -233,7 +234,7 @@ def test_the_cells_of_a_watched_row_are_kept_apart(bench, site):
     ("page", "selector", "cause"),
     [
         ("<p>redesigned", "#price", "“#price” matches nothing"),
-        ("<p>text", "p[", "is not CSS"),
+        ("<p>text", "p:bogus", "is not CSS"),
         ("<script>draw()</script>", None, "no text"),
         (Reply("", 404), None, "HTTP 404"),
         (typed("long " * 101_000, "text/plain"), None, "give a selector"),

@@ -9,6 +9,7 @@ import { button, clipped, emptyState, muted, notice, statusPill } from "../lib/w
 import { answer } from "./answer.js";
 import { deliveries } from "./channels.js";
 import { transcript } from "./transcript.js";
+import { watchChange } from "./watch-change.js";
 
 const RUNS_AT_A_TIME = 30;
 
@@ -37,7 +38,8 @@ export function runsPanel(signal, task) {
     /** @type {Host.RunDetail | undefined} */
     const found = await unlessGone(call("run.get", { id }));
     settledId = found && mayChange(found.run) ? "" : id;
-    render(detail, found ? report(task, found) : muted(t("runGone")));
+    const change = await call("watch.change", { id });
+    render(detail, found ? report(task, found, change) : muted(t("runGone")));
   }, signal);
 
   addEventListener("hashchange", refresh, { signal });
@@ -81,14 +83,18 @@ function item(task, run, isChosen) {
   return h("li", { "data-key": run.id }, link);
 }
 
-/** @param {Host.Task} task @param {Host.RunDetail} detail */
-function report(task, { run, resultHtml, messages }) {
+/** @param {Host.Task} task @param {Host.RunDetail} detail @param {Host.ShownChange | null} change */
+function report(task, { run, resultHtml, messages }, change) {
+  // A notice's result is the change itself, in short.
+  const hasAnswer = !(change && task.mode === "notice");
   const progress = t(`progress_${task.mode}_${run.status === "waiting" ? "waiting" : "running"}`);
   return [
     h("header", { class: "row" }, h("h2", {}, when(run)), statusPill(run.status), figures(run)),
     run.error && notice(run.status === "error" ? "bad" : "warn", run.error),
     isOpen(run) && muted(progress),
-    resultHtml ? answer(resultHtml) : run.status === "success" && muted(t("noAnswer")),
+    hasAnswer &&
+      (resultHtml ? answer(resultHtml) : run.status === "success" && muted(t("noAnswer"))),
+    change && watchChange(change),
     deliveries(run),
     messages.length > 0 && transcript(run, messages),
   ];

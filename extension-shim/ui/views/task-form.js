@@ -8,6 +8,7 @@ import { t } from "../lib/i18n.js";
 import { taskRoute } from "../lib/routes.js";
 import { checkbox, field, fold } from "../lib/widgets.js";
 import { scheduleFields } from "./schedule-fields.js";
+import { readWatch, watchFields } from "./watch-fields.js";
 
 /** A new task is always internal: only a script's own tasks can call it. @param {Host.Task} [task] */
 export function openTaskForm(task) {
@@ -56,12 +57,11 @@ function moreOptions(task, isInternal) {
           text("modelId", task?.modelId, { list: "models", placeholder: t("byDefault") }),
         ),
         field(t("maxIterations"), count("maxIterations")),
-        field(t("watchUrl"), text("watchUrl", task?.watch?.url), t("watchHint")),
-        field(t("watchSelector"), text("watchSelector", task?.watch?.selector)),
         field(t("dailyTokenLimit"), count("dailyTokenLimit")),
       ],
       field(t("timeout"), text("timeoutSeconds", task?.timeoutSeconds.toString(), timeout)),
     ),
+    watchFields(task?.watch),
     isInternal && h("fieldset", {}, h("legend", {}, t("skills")), skills, models),
     checkbox(t("catchUp"), { name: "catchUp", checked: task?.catchUp ?? true }),
   );
@@ -96,7 +96,6 @@ function readOptions(data) {
   const text = (/** @type {string} */ name) => String(data.get(name) ?? "").trim() || null;
   const figure = (/** @type {string} */ name) => (text(name) ? Number(text(name)) : null);
   const skills = data.getAll("skills");
-  const [url, selector] = [text("watchUrl"), text("watchSelector")];
   return {
     name: text("name") ?? " ",
     crontab: text("crontab") ?? "",
@@ -109,7 +108,7 @@ function readOptions(data) {
     maxIterations: figure("maxIterations"),
     dailyTokenLimit: figure("dailyTokenLimit"),
     timeoutSeconds: figure("timeoutSeconds"),
-    watch: url || selector ? { url: url ?? "", selector } : null,
+    watch: readWatch(data),
   };
 }
 

@@ -8,6 +8,7 @@ import { language, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
 import { button, clipped, emptyState, icon, notice } from "../lib/widgets.js";
+import { outsideLink } from "./answer.js";
 import { filesCard } from "./files.js";
 import { runsPanel } from "./runs.js";
 import { nextRun, pauseSwitch, runControl } from "./task-controls.js";
@@ -85,15 +86,20 @@ function facts(row) {
       t("column_script"),
       row.scriptName && h("a", { href: "#/scripts" }, clipped(row.scriptName)),
     ),
+    fact(t("watchUrl"), task.watch && watched(task.watch)),
     isInternal
       ? [
           fact(t("model"), task.modelId ?? t("byDefault")),
           fact(t("skills"), skills),
-          fact(t("watchUrl"), task.watch && `${task.watch.url} ${task.watch.selector ?? ""}`),
           fact(t("prompt"), task.prompt, "prompt"),
         ]
-      : fact(t("eachRun"), t("callsScript")),
+      : task.mode === "event" && fact(t("eachRun"), t("callsScript")),
   );
+}
+
+/** @param {Host.Watch} watch */
+function watched({ url, selector }) {
+  return [outsideLink(url, url), selector && [" ", h("code", {}, selector)]];
 }
 
 /** @param {string} name @param {Child} value @param {string} [style] */

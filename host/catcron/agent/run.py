@@ -17,7 +17,6 @@ from catcron.protocol.work import RunJob, Step
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
 from catcron.skills.parse import skills_for
-from catcron.web import watch
 from catcron.web.fetch import Reach
 from catcron.web.pages import Access
 
@@ -50,7 +49,7 @@ def run(job: RunJob, engine: Client, deadline: Deadline | None = None) -> Outcom
 
 
 def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
-    task, settings, watched = job.task, job.settings, None
+    task, settings = job.task, job.settings
     endpoint = endpoint_for(settings, task.model_id)
     web = Access(engine, Reach(job.browser_hosts, settings.allow_private_hosts), deadline)
     context = ToolContext(
@@ -58,11 +57,8 @@ def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
         *(task.script_id, task.skills, skills_for(task)),
     )
     prompt: list[Part] = [Text(task.prompt if task.prompt and task.prompt.strip() else task.name)]
-    if task.watch:
-        watched = watch.read(web, task.watch)
-        if watched == job.watched:
-            return Outcome("skipped", "the watched page is unchanged")
-        prompt.append(Text(watch.report(task.watch, job.watched, watched)))
+    if job.report:
+        prompt.append(Text(job.report))
     on_server = context.may_search and not endpoint.model.searxng_url
     turn = Turn(
         system=briefing.system_prompt(task, job.run, context),
@@ -75,4 +71,4 @@ def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
     )
     with connect(endpoint, deadline) as provider:
         answer = loop.perform(turn, provider, _Steps(engine))
-    return Outcome("success", result=answer, watched=watched)
+    return Outcome("success", result=answer)

@@ -17,6 +17,7 @@ from catcron.engine.handlers import (
     tasks,
     transfer,
     usage,
+    watch,
 )
 from catcron.scripts.grants import CRONTAB, DOM, OPFS, READS_VALUES, TASK
 
@@ -38,6 +39,9 @@ METHODS: dict[str, Method] = {
     "task.table": Method(dashboard.table),
     "task.summary": Method(dashboard.summary),
     "run.get": Method(dashboard.run),
+    "watch.preview": Method(watch.preview),
+    "watch.suggest": Method(watch.suggest),
+    "watch.change": Method(watch.change),
     "usage.list": Method(usage.by_day),
     "changes.watch": Method(dashboard.watch_changes),
     "engine.status": Method(status.status),

@@ -20,6 +20,7 @@ from catcron.engine.runs.agent_runs import AgentRuns
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.courier import Courier
 from catcron.engine.runs.pool import Workers
+from catcron.engine.runs.watches import Watches
 from catcron.engine.task_rows import TaskRows
 from catcron.engine.ticker import Ticker
 from catcron.scripts import grants
@@ -49,8 +50,13 @@ class Engine:
             browser_hosts=lambda task: grants.browser_hosts(registry.find(task.script_id)),
             read_page=lambda request, hosts: read_in_browser(browsers.choose(), request, hosts),
         )
+        watches = Watches(
+            *(store, clock, settings, workers),
+            script_hosts=lambda task: grants.browser_hosts(registry.find(task.script_id)),
+            choose_browser=lambda: browsers.choose(),
+        )
         scheduler: Scheduler = Scheduler(
-            store, clock, agent, agent, ticker.wake, lambda: settings.current().failure_channels
+            store, clock, agent, watches, ticker.wake, lambda: settings.current().failure_channels
         )
         catalog = Catalog(store, clock, scheduler, functools.partial(check_names, settings))
         registry: Registry = Registry(store, clock, scheduler, catalog)
@@ -65,6 +71,7 @@ class Engine:
         self._changes = Changes(self._notices.show)
         courier = self._courier = Courier(store, clock, settings, workers)
         parts = [
+            *(watches, store.changes),
             *(courier, store.outbox),
             *(clock, settings, ticker, workers, budgets),
             *(store.tasks, store.runs, store.scripts, store.notices, store.usage, store.reports),

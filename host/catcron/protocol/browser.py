@@ -31,6 +31,13 @@ class PageHtml(Data):
     total_length: int
 
 
+class ShownHtml(PageHtml):
+    # The page's HTTP status.
+    status: int | None = None
+    # Only if it is not HTML. Then `html` is its source.
+    content_type: str | None = None
+
+
 class FoundElement(Data):
     selector: str
     tag: str
@@ -116,6 +123,8 @@ class NavigateTab(Request[Encoded[Visit]]):
     url: str
     wait_until: bool
     timeout: float
+    # So that a later `settle` can wait for them.
+    follow_requests: bool = False
 
 
 class ReadTab(Request[PageHtml]):
@@ -126,13 +135,27 @@ class ReadTab(Request[PageHtml]):
     remove_tags: list[str]
 
 
+class ReadShown(Request[ShownHtml]):
+    wire_name = "tab.read"
+    tab_id: int
+    selector: str
+    max_length: int
+    # For a browser that does not know `shown`.
+    remove_tags: list[str]
+    # Leave out what is hidden, and what `ignore` matches.
+    shown: bool
+    ignore: list[str]
+
+
 class WaitInTab(Request[Encoded[Sighting]]):
     wire_name = "tab.waitFor"
     tab_id: int
     selector: str
     timeout: float
-    # Also wait until the element's text holds still.
+    # Also wait until the page's requests have ended and the element's text holds still.
     settle: bool = False
+    # Parts that need not hold still.
+    ignore: list[str] = []
 
 
 class HttpFetch(Request[HttpResponse]):

@@ -34,6 +34,12 @@ class Preview(Data):
     text: str
 
 
+class Suggestion(Data):
+    # With `browser` set.
+    watch: Watch
+    preview: Preview
+
+
 class Piece(Data):
     """A stretch of text in a word-level diff. A `gap` stands for text that was left out."""
 

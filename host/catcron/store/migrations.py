@@ -96,4 +96,10 @@ MIGRATIONS: list[str] = [
     ALTER TABLE runs ADD COLUMN unheard INTEGER NOT NULL DEFAULT 0;
     CREATE INDEX runs_unheard ON runs (task_id, seq) WHERE unheard;
     """,
+    """
+    CREATE TABLE watch_changes (
+        run_id TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
+        change TEXT NOT NULL
+    );
+    """,
 ]

@@ -8,6 +8,7 @@ from catcron.store.runs import RunTable
 from catcron.store.scripts import ScriptTable
 from catcron.store.tasks import TaskTable
 from catcron.store.usage import UsageTable
+from catcron.store.watch_changes import ChangeTable
 
 
 class Store:
@@ -20,4 +21,5 @@ class Store:
         self.notices = NoticeTable(database)
         self.outbox = OutboxTable(database)
         self.usage = UsageTable(database)
+        self.changes = ChangeTable(database)
         self.reports = Reports(database)

@@ -4,9 +4,13 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Options, Task
 from catcron.store.settings import SettingsFile
 from catcron.store.skills import skill_names
+from catcron.tasks.watch_option import check_watch
 
 
 def check_names(settings: SettingsFile, options: Options, before: Task | None) -> None:
+    # Only a new one, so that a task with an older mistake can still be edited and paused.
+    if options.watch and options.watch != (before and before.watch):
+        check_watch(options.watch)
     model_id = options.model_id
     is_new = model_id != (before and before.model_id)
     if model_id and is_new and not settings.current().knows_model(model_id):

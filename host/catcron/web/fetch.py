@@ -1,7 +1,10 @@
 """Fetching an address that a model or a script chose, and so may not be trusted with."""
 
-import ipaddress
+import functools
+import os
 import socket
+import ssl
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import httpx2
@@ -10,13 +13,15 @@ from catcron import __version__
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline, Passing
 from catcron.retry import within
+from catcron.web.addresses import outside_addresses
 from catcron.web.hosts import covers, host_of
 
 MAX_BYTES = 5_000_000
 MAX_REDIRECTS = 10
 SECONDS = 30
-_NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
-_IPV6_UNICAST = ipaddress.IPv6Network("2000::/3")
+
+# More headers for the request to an address.
+Headers = Callable[[str], Mapping[str, str]]
 
 
 @dataclass(frozen=True)
@@ -27,29 +32,37 @@ class Reach:
     private: list[str]
 
 
-def is_public(address: str) -> bool:
-    ip = ipaddress.ip_address(address)
-    if isinstance(ip, ipaddress.IPv6Address):
-        # These forms are delivered to the IPv4 address inside them.
-        translated = ipaddress.IPv4Address(ip.packed[-4:]) if ip in _NAT64 else None
-        if inner := ip.ipv4_mapped or ip.sixtofour or translated:
-            return is_public(str(inner))
-        return ip.is_global and ip in _IPV6_UNICAST
-    return ip.is_global and not ip.is_multicast
-
-
 def fetch(url: str, reach: Reach, seconds: float = SECONDS) -> httpx2.Response:
+    response = fetch_any(url, reach, seconds, lambda _: {})
+    if not response.is_success:
+        raise refusal(str(response.url), response.status_code)
+    return response
+
+
+def fetch_any(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx2.Response:
+    """The response at the end of the redirects, whatever its status."""
     too_late = CatcronError("timeout", f"{clip(url)} did not arrive in {seconds:.0f} s")
-    return within(seconds, lambda: _follow(url, reach, seconds), too_late)
+    return within(seconds, lambda: _follow(url, reach, seconds, headers), too_late)
 
 
-def _follow(url: str, reach: Reach, seconds: float) -> httpx2.Response:
+def refusal(url: str, status: int) -> CatcronError:
+    kind = Passing if status >= 500 else CatcronError
+    return kind("network", f"{clip(url)} answered HTTP {status}")
+
+
+def _follow(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx2.Response:
+    # Some sites redirect until they are sent the cookie that they set. None outlives the fetch.
+    cookies = httpx2.Cookies()
     try:
         for _ in range(MAX_REDIRECTS + 1):
             host_of(url)
-            response = _visit(httpx2.URL(url), reach, seconds)
+            address = httpx2.URL(url)
+            request = httpx2.Request("GET", address, headers=headers(str(address)))
+            cookies.set_cookie_header(request)
+            response = _visit(request, reach, seconds)
             if not response.has_redirect_location:
                 return response
+            cookies.extract_cookies(response)
             url = str(response.url.join(response.headers["location"]))
     except httpx2.InvalidURL as error:
         raise CatcronError("invalidParams", f"url: “{clip(url)}”: {error}") from None
@@ -58,25 +71,33 @@ def _follow(url: str, reach: Reach, seconds: float) -> httpx2.Response:
     raise CatcronError("network", f"{clip(url)}: more than {MAX_REDIRECTS} redirects")
 
 
-def _visit(url: httpx2.URL, reach: Reach, seconds: float) -> httpx2.Response:
+def _visit(request: httpx2.Request, reach: Reach, seconds: float) -> httpx2.Response:
     """Connect to the very address that was checked: a second look-up could give another."""
+    url = request.url
     host = host_of(str(url))
-    headers = {"Host": url.netloc.decode(), "User-Agent": f"catcron/{__version__}"}
+    request.headers["User-Agent"] = f"catcron/{__version__}"
     # Looking up and connecting fail within the time, so that offline is told from slow.
     addresses = _addresses(host, reach, seconds / 3)
     timeout = httpx2.Timeout(2 * seconds, connect=seconds / 2 / len(addresses))
     problem = ""
     # A client for each hop, because it tells sites apart by address, and sites share addresses.
-    # No proxy, which would look the name up again; SSL_CERT_FILE still counts.
-    with httpx2.Client(transport=httpx2.HTTPTransport(), timeout=timeout, headers=headers) as http:
+    # No proxy, which would look the name up again.
+    transport = httpx2.HTTPTransport(verify=_tls(os.environ.get("SSL_CERT_FILE")))
+    with httpx2.Client(transport=transport, timeout=timeout, headers=request.headers) as http:
         for address in addresses:
             pinned = url.copy_with(host=address)
             try:
                 with http.stream("GET", pinned, extensions={"sni_hostname": host}) as response:
-                    return _receive(url, response)
+                    return _receive(request, response)
             except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
                 problem = clip(str(error) or "no answer", 200)
     raise Offline(f"cannot reach {host}: {problem}")
+
+
+@functools.cache
+def _tls(certificates_file: str | None) -> ssl.SSLContext:
+    """Loading the certificates costs ten times as much as a fetch."""
+    return httpx2.create_ssl_context()
 
 
 def _addresses(host: str, reach: Reach, seconds: float) -> list[str]:
@@ -91,26 +112,23 @@ def _addresses(host: str, reach: Reach, seconds: float) -> list[str]:
     except OSError as error:
         raise Offline(f"cannot find {clip(host)}: {error.strerror}") from None
     addresses = [str(place[0]) for *_, place in found]
-    allowed = [name.lower().strip("[]") for name in reach.private]
-    if host not in allowed and not all(map(is_public, addresses)):
-        raise CatcronError(
-            "forbidden",
-            f"{clip(host)} is a private address, and not in allow_private_hosts in the settings",
-        )
-    return addresses
+    if host in [name.lower().strip("[]") for name in reach.private]:
+        return addresses
+    if outside := outside_addresses(host, addresses):
+        return outside
+    raise CatcronError(
+        "forbidden",
+        f"{clip(host)} is a private address, and not in allow_private_hosts in the settings",
+    )
 
 
-def _receive(url: httpx2.URL, response: httpx2.Response) -> httpx2.Response:
+def _receive(request: httpx2.Request, response: httpx2.Response) -> httpx2.Response:
     """The response with its body read and unpacked, under the address that was asked for."""
-    status, body = response.status_code, bytearray()
+    body = bytearray()
     if not response.has_redirect_location:
-        if not response.is_success:
-            kind = Passing if status >= 500 else CatcronError
-            raise kind("network", f"{clip(str(url))} answered HTTP {status}")
         for piece in response.iter_bytes():
             body += piece
             if len(body) > MAX_BYTES:
-                raise CatcronError("limitExceeded", f"{clip(str(url))} is over 5 MB")
+                raise CatcronError("limitExceeded", f"{clip(str(request.url))} is over 5 MB")
     kept = [pair for pair in response.headers.raw if pair[0].lower() != b"content-encoding"]
-    request = httpx2.Request("GET", url)
-    return httpx2.Response(status, headers=kept, content=bytes(body), request=request)
+    return httpx2.Response(response.status_code, headers=kept, content=bytes(body), request=request)

@@ -26,3 +26,7 @@ def host_of(url: str) -> str:
 def covers(allowed: Iterable[str], host: str) -> bool:
     """A domain covers its subdomains, except that a bare `com` does not cover every site."""
     return any(host == name or ("." in name and host.endswith(f".{name}")) for name in allowed)
+
+
+def has_moved(asked: str, reached: str) -> bool:
+    return asked.partition("#")[0].rstrip("/") != reached.partition("#")[0].rstrip("/")

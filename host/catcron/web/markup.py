@@ -1,71 +1,100 @@
-"""Turning HTML into text."""
+"""Parsing a page, unless that would take too long or too much memory."""
 
+import html
 import re
-from typing import Literal
+from collections import Counter
 
-from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.retry import within
 
-Form = Literal["markdown", "plain"]
-
 MAX_DEPTH = 1000
+# Each later block may get its own copy of every formatting element that was left open.
+MAX_COPIES = 500_000
 SECONDS = 15
-_TABLE_PART = re.compile(r"<(tr|thead|tbody|tfoot)[\s>]", re.IGNORECASE)
 _CONTAINER = re.compile(
-    rb"<(/?)(?:div|section|article|blockquote|table|ul|ol|dl)[\s>]", re.IGNORECASE
+    r"<(/?)(?:div|section|article|blockquote|table|ul|ol|dl)[\s/>]", re.IGNORECASE
 )
+_FORMATTING = re.compile(
+    r"<(/?)(b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u|td|th)(?=[\s/>])[^<>]*",
+    re.IGNORECASE,
+)
+# The parser copies no more than this many that have the same attributes.
+_COPIES_OF_A_KIND = 3
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 
-def select(source: str | bytes, selector: str | None) -> tuple[str, str]:
-    """A page's title, and the HTML of its body or of the first element that matches."""
-    _check_depth(source.encode(errors="replace") if isinstance(source, str) else source)
-    tree = within(SECONDS, lambda: LexborHTMLParser(source, encoding=True), _too_complex())
+def parse(source: str) -> LexborHTMLParser:
+    _check_depth(source)
+    _check_copies(source)
+    return within(SECONDS, lambda: LexborHTMLParser(source), too_complex())
+
+
+def parse_xml(source: str) -> LexborHTMLParser:
+    """Inside <math>, the parser gives <link>, <title> and <x/> their meaning in XML."""
+    return parse("<math>" + _CDATA.sub(lambda found: html.escape(found[1]), source))
+
+
+def title_of(tree: LexborHTMLParser) -> str:
     title = tree.css_first("head > title")
+    return clip(title.text(strip=True), 300) if title else ""
+
+
+def matches(tree: LexborHTMLParser, selector: str, option: str = "selector") -> list[LexborNode]:
     try:
-        element = tree.css_first(selector) if selector else tree.body or tree.root
+        return tree.css(selector)
     except SelectolaxError:
         raise CatcronError(
-            "invalidParams", f"selector: “{clip(selector or '')}” is not CSS"
+            "invalidParams", f"{option}: “{clip(selector)}” is not CSS that a plain fetch can use"
         ) from None
-    if element is None:
-        raise CatcronError("notFound", f"selector: “{clip(selector or '')}” matches nothing")
-    return clip(title.text(strip=True), 300) if title else "", element.html or ""
 
 
-def render(html: str, url: str, form: Form) -> str:
-    # Outside a table, the cells of a row would run together.
-    whole = f"<table>{html}</table>" if _TABLE_PART.match(html) else html
-    options = ConversionOptions(
-        output_format=form,
-        base_url=url,
-        max_depth=MAX_DEPTH,
-        compact_tables=True,
-        exclude_selectors=["svg"],
-        extract_metadata=False,
-        inline_data_media="alt_text_only",
-        # Its tidying drops forms and sidebars, which is where a dashboard keeps its figures.
-        preprocessing=PreprocessingOptions(enabled=False),
+def ancestors(node: LexborNode) -> list[LexborNode]:
+    found = []
+    while (parent := node.parent) and parent.is_element_node:
+        found.append(node := parent)
+    return found
+
+
+def too_complex() -> CatcronError:
+    return CatcronError(
+        "limitExceeded",
+        f"the page is nested over {MAX_DEPTH:,} levels deep, or takes over {SECONDS} s to read",
     )
-    result = within(SECONDS, lambda: convert(whole, options), _too_complex())
-    if any("depth" in str(warning.kind).lower() for warning in result.warnings):
-        raise _too_complex()
-    return (result.content or "").strip()
 
 
-def _check_depth(source: bytes) -> None:
+def _check_depth(source: str) -> None:
     """A rough count, made first because parsing takes time by the square of the depth."""
     depth = 0
     for tag in _CONTAINER.finditer(source):
         depth = max(depth - 1, 0) if tag[1] else depth + 1
         if depth > 5 * MAX_DEPTH:
-            raise _too_complex()
+            raise too_complex()
 
 
-def _too_complex() -> CatcronError:
-    return CatcronError(
-        "limitExceeded",
-        f"the page is nested over {MAX_DEPTH:,} levels deep, or takes over {SECONDS} s to read",
-    )
+def _check_copies(source: str) -> None:
+    left_open: list[tuple[str, str]] = []
+    kinds: Counter[str] = Counter()
+    copies = position = outside_cell = 0
+    for tag in _FORMATTING.finditer(source):
+        copies += len(left_open) * source.count("<", position, tag.start())
+        position, name = tag.end(), tag[2].lower()
+        if copies > MAX_COPIES or len(left_open) > MAX_DEPTH:
+            break
+        if name in ("td", "th"):
+            # The end of a cell closes what was opened in it.
+            if outside_cell:
+                kinds.subtract(kind for _, kind in left_open[outside_cell - 1 :])
+                del left_open[outside_cell - 1 :]
+            outside_cell = 0 if tag[1] else len(left_open) + 1
+        elif tag[1]:
+            for index in reversed(range(len(left_open))):
+                if left_open[index][0] == name:
+                    kinds[left_open.pop(index)[1]] -= 1
+                    break
+        elif kinds[tag[0]] < _COPIES_OF_A_KIND:
+            kinds[tag[0]] += 1
+            left_open.append((name, tag[0]))
+    if copies + len(left_open) * source.count("<", position) > MAX_COPIES:
+        raise CatcronError("limitExceeded", "the page leaves too many tags unclosed to be read")

@@ -1,18 +1,15 @@
 """A page as readable text, by fetch or through the user's browser."""
 
-import re
 from dataclasses import dataclass
 
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Offline
 from catcron.protocol.work import PageRequest
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
-from catcron.web import markup
+from catcron.web import feeds, markdown, markup
+from catcron.web.documents import decode
 from catcron.web.fetch import SECONDS, Reach, fetch
-
-_HTML_TYPES = ("text/html", "application/xhtml+xml", "")
-_TEXT_TYPE = re.compile(r"text/.*|.*[/+](json|xml|yaml|javascript)")
 
 
 @dataclass(frozen=True)
@@ -35,26 +32,24 @@ class Access:
     deadline: Deadline
 
 
-def fetch_page(access: Access, url: str, selector: str | None, form: markup.Form) -> Page:
-    response = fetch(url, access.reach, min(SECONDS, max(access.deadline.seconds_left(), 0.1)))
-    url = str(response.url)
-    kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
-    if kind not in _HTML_TYPES and not _TEXT_TYPE.fullmatch(kind):
-        raise CatcronError("invalidParams", f"{clip(url)} is {clip(kind)}, which is not text")
-    if kind not in _HTML_TYPES and not selector:
-        return Page(url, "", response.text)
-    # Given bytes, the parser goes by the page's own <meta charset>.
-    source = response.text if response.charset_encoding else response.content
-    title, html = markup.select(source, selector)
-    return Page(url, title, markup.render(html, url, form))
+def fetch_page(access: Access, url: str) -> Page:
+    seconds = min(SECONDS, max(access.deadline.seconds_left(), 0.1))
+    document = decode(fetch(url, access.reach, seconds))
+    if document.kind == "feed" and (feed := feeds.read(document)).entries:
+        return Page(document.url, feed.title, "\n\n".join(each.in_full() for each in feed.entries))
+    if document.kind != "html":
+        return Page(document.url, "", document.source)
+    tree = markup.parse(document.source)
+    html = (tree.body.html if tree.body else tree.html) or ""
+    return Page(document.url, markup.title_of(tree), markdown.render(html, document.url))
 
 
-def browse_page(access: Access, url: str, selector: str | None, form: markup.Form) -> Page:
+def browse_page(access: Access, url: str, selector: str | None) -> Page:
     try:
         page = access.engine.ask(PageRequest(url, selector))
     except CatcronError as error:
         if error.code in ("noBrowser", "disconnected", "network"):
             raise Offline(str(error)) from None
         raise
-    text = markup.render(page.html, page.url, form)
+    text = markdown.render(page.html, page.url)
     return Page(page.url, page.title, text, is_whole=not page.truncated)

@@ -8,6 +8,7 @@ from typing import Any
 
 from catcron.protocol import channels, jobs
 from catcron.protocol.structs import Request
+from catcron.protocol.watch_jobs import Look, PreviewWatch
 from catcron.protocol.work import RunJob
 
 JOBS: dict[type[Request[Any]], str] = {
@@ -23,6 +24,8 @@ JOBS: dict[type[Request[Any]], str] = {
     channels.TakeAddress: "catcron.channels.services:take_address",
     channels.ForgetAddress: "catcron.channels.services:forget_address",
     channels.WriteNote: "catcron.channels.notes:write_note",
+    Look: "catcron.web.watch:look",
+    PreviewWatch: "catcron.web.watch:preview",
 }
 
 

@@ -50,10 +50,6 @@ class AgentRuns:
     def start(self, task: Task, run: Run, extras: Extras, finish: Finish) -> Stop:
         return asyncio.create_task(self._perform(task, run, extras, finish)).cancel
 
-    def look(self, task: Task, run: Run, finish: Finish) -> Stop:
-        """The model's own job reads the watch."""
-        return asyncio.get_running_loop().call_soon(finish, Outcome("changed")).cancel
-
     def job_for(self, task: Task, run: Run, extras: Extras) -> RunJob:
         return RunJob(
             task,

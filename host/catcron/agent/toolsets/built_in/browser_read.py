@@ -20,6 +20,6 @@ class BrowserRead(Tool):
         return bool(context.browser_hosts)
 
     def run(self, context: ToolContext) -> str:
-        page = browse_page(context.web, self.url, self.selector or None, "markdown")
+        page = browse_page(context.web, self.url, self.selector or None)
         note = "" if page.is_whole else "\nThe page was too long to read whole: use a selector."
         return part(page.titled(), self.offset, source=page.url) + note

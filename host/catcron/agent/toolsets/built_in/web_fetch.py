@@ -6,13 +6,13 @@ from catcron.web.pages import fetch_page
 
 
 class WebFetch(Tool):
-    """Fetch an http(s) address. A page comes as Markdown; JSON, XML and plain text come as they
-    are. No login is used and no JavaScript is run."""
+    """Fetch an http(s) address. A page comes as Markdown and a feed as its entries; JSON, XML
+    and plain text come as they are. No login is used and no JavaScript is run."""
 
     name = "web_fetch"
     url: str
     offset: Offset = 0
 
     def run(self, context: ToolContext) -> str:
-        page = fetch_page(context.web, self.url, None, "markdown")
+        page = fetch_page(context.web, self.url)
         return part(page.titled(), self.offset, source=page.url)

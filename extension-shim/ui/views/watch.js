@@ -1,0 +1,118 @@
+// The short form that follows the picker: how often, what to be told of, and where.
+
+import { h, render } from "../lib/dom.js";
+import { action, complain } from "../lib/feedback.js";
+import { call } from "../lib/host.js";
+import { t } from "../lib/i18n.js";
+import { currentRoute, taskRoute } from "../lib/routes.js";
+import { card, checkbox, clipped, field, fold, notice } from "../lib/widgets.js";
+import { readWatch, watchFields } from "./watch-fields.js";
+import { watchPreview } from "./watch-preview.js";
+
+const PERIODS = ["5m", "15m", "1h", "6h", "1d"];
+const USUAL_PERIOD = "1h";
+
+export function watchView() {
+  const { query } = currentRoute();
+  const url = query.get("url") ?? "";
+  const picked = { url, selector: query.get("selector") ?? "", ignore: query.getAll("ignore") };
+  const preview = watchPreview();
+  const name = h("input", { name: "name", maxlength: 1000, placeholder: URL.parse(url)?.host });
+  const parts = fold("watch", t("watchDetails"), watchFields(picked));
+  parts.open = !url;
+  const form = h(
+    "form",
+    { class: "card stack", onsubmit: action(submit) },
+    field(t("column_name"), name),
+    periods(),
+    condition(),
+    destinations(),
+    parts,
+    h("div", { class: "row" }, h("button", { class: "primary" }, t("watchStart"))),
+  );
+
+  async function read() {
+    const watch = readWatch(new FormData(form));
+    const found = watch ? await preview.show(watch, watch.browser === undefined) : undefined;
+    name.value ||= found?.preview.title ?? "";
+    return found;
+  }
+  let reading = read();
+  parts.onchange = () => {
+    reading = read();
+  };
+
+  async function submit() {
+    // A page that could not be read gets another try: the user may have signed in since.
+    if (!(await reading)) reading = read();
+    const found = await reading;
+    if (!found) throw new Error(t("watchUnreadable"));
+    const data = new FormData(form);
+    const rule = data.get("when") === "model" && String(data.get("rule")).trim();
+    const deliver = data.getAll("deliver");
+    const task = await call("task.create", {
+      name: name.value.trim() || new URL(found.preview.url).host,
+      crontab: `@every ${data.get("period")}`,
+      watch: found.watch,
+      notify: data.has("notify"),
+      notifyOn: "news",
+      deliver: deliver.length ? deliver : null,
+      ...(rule ? { mode: "internal", prompt: t("watchPrompt", rule) } : { mode: "notice" }),
+    });
+    // Changes count from now, and not from the first slot.
+    await call("task.runNow", { id: task.id });
+    location.replace(taskRoute(task.id));
+  }
+
+  return h(
+    "div",
+    { class: "stack" },
+    h("div", {}, h("h1", {}, t("watchThisPage")), clipped(url, "muted")),
+    h("div", { class: "pair watch-form" }, form, card(t("watchPreview"), preview.element)),
+  );
+}
+
+/** @param {string} legend @param {import("../lib/dom.js").Children} children */
+function group(legend, ...children) {
+  return h("fieldset", {}, h("legend", {}, legend), h("div", { class: "stack tight" }, children));
+}
+
+function periods() {
+  const choices = PERIODS.map((value) =>
+    h("option", { value, selected: value === USUAL_PERIOD }, t(`watchEvery_${value}`)),
+  );
+  return field(t("watchHowOften"), h("select", { name: "period" }, choices));
+}
+
+function condition() {
+  const named = { name: "rule", "aria-label": t("watchAskModel") };
+  const rule = h("input", { ...named, placeholder: t("watchRuleHint"), hidden: true });
+  const warning = h("div", { hidden: true });
+  const choice = (/** @type {string} */ value, /** @type {string} */ label) =>
+    checkbox(label, { type: "radio", name: "when", value, checked: value === "any", onchange });
+
+  /** @param {{target: HTMLInputElement}} event */
+  async function onchange({ target }) {
+    rule.required = target.value === "model";
+    rule.hidden = warning.hidden = !rule.required;
+    if (!rule.required) return;
+    rule.focus();
+    const key = await call("key.status").catch(complain);
+    const settings = h("a", { href: "#/settings", target: "_blank" }, t("tab_settings"));
+    const isMissing = key?.needsKey && key.source === "none";
+    render(warning, isMissing && notice("warn", t("watchNeedsKey"), " ", settings));
+  }
+
+  const choices = [choice("any", t("watchAnyChange")), choice("model", t("watchAskModel"))];
+  return group(t("watchWhen"), choices, rule, warning);
+}
+
+function destinations() {
+  const boxes = h("div", { class: "row" });
+  boxes.append(checkbox(t("watchByNotification"), { name: "notify", checked: true }));
+  call("channel.list").then((channels) => {
+    boxes.append(...channels.map(({ name }) => checkbox(name, { name: "deliver", value: name })));
+    if (!channels.length) boxes.after(h("small", {}, t("watchNoChannels")));
+  }, complain);
+  return group(t("watchWhere"), boxes);
+}

@@ -1,0 +1,176 @@
+"""The engine's side of a watch: when and how its page is read, and what that means for the run."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from weakref import WeakValueDictionary
+
+import msgspec
+
+from catcron.engine.browser.browsers import Browser
+from catcron.engine.browser.page_reader import render_watched
+from catcron.engine.runs.pool import MOST_IDLE, Workers
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.tasks import Outcome, Run, Task, Usage
+from catcron.protocol.watch import Suggestion, Watch
+from catcron.protocol.watch_jobs import (
+    Blind,
+    Finding,
+    Glimpse,
+    Look,
+    PreviewWatch,
+    Source,
+    is_bare_text,
+)
+from catcron.retry import BACK_OFF_SECONDS, MARGIN_SECONDS
+from catcron.store.settings import SettingsFile
+from catcron.store.tables import Store
+from catcron.tasks.clock import Clock
+from catcron.tasks.performers import Finish, Stop
+from catcron.web.hosts import covers, host_of
+
+# Most of these only wait: for their host, a tab, a worker or the next try.
+MOST_UNDER_WAY = 64
+MOST_A_HOST = 2
+MOST_TABS = 4
+JOB_SECONDS = 90
+UNCHANGED = "the watched page is unchanged"
+FIRST_READ = "the first read of the watched page only sets the baseline"
+
+
+class Watches:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        settings: SettingsFile,
+        workers: Workers,
+        script_hosts: Callable[[Task], list[str]],
+        choose_browser: Callable[[], Browser],
+        sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
+    ) -> None:
+        """`script_hosts` are those that a task's script may read with the user's logins."""
+        self._store = store
+        self._clock = clock
+        self._settings = settings
+        self._workers = workers
+        self._script_hosts = script_hosts
+        self._choose_browser = choose_browser
+        self._sleep = sleep
+        self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._tabs = asyncio.Semaphore(MOST_TABS)
+        self._free_workers = asyncio.Semaphore(MOST_IDLE)
+
+    def capacity(self) -> int:
+        return MOST_UNDER_WAY
+
+    def look(self, task: Task, run: Run, finish: Finish) -> Stop:
+        async def perform() -> None:
+            finish(await self.outcome_of(task, run))
+
+        return asyncio.create_task(perform()).cancel
+
+    async def outcome_of(self, task: Task, run: Run) -> Outcome:
+        if task.mode == "internal":
+            # Scripts read what such a run has cost, even if it never reaches the model.
+            run.usage = Usage()
+        try:
+            finding = await self._look_until_seen(task)
+            if finding.news and finding.news.shown:
+                self._store.changes.put(task.id, run.id, finding.news.shown)
+        except (CatcronError, OSError) as error:
+            return Outcome("error", f"watch: {error}")
+        if blind := finding.blind:
+            return Outcome("error", f"watch: {blind.message}", excused=blind.is_excused)
+        news, baseline = finding.news, finding.baseline
+        if news is None:
+            return Outcome("unchanged", UNCHANGED, watched=baseline)
+        if finding.is_first and task.mode != "internal":
+            return Outcome("unchanged", FIRST_READ, watched=baseline)
+        return Outcome(
+            "changed", result=news.gist, watched=baseline, change=news.change, report=news.report
+        )
+
+    async def preview(self, watch: Watch) -> Glimpse:
+        """As a task of the user's own would read it."""
+        async with self._turn_at(watch.url):
+            source = await self._source(watch, None, False)
+            async with self._free_workers:
+                return await self._workers.run(PreviewWatch(source), JOB_SECONDS)
+
+    async def suggest(self, watch: Watch) -> Suggestion:
+        """The plain fetch if it gives what the browser does, since it needs no open browser."""
+        plain, in_browser = (msgspec.structs.replace(watch, browser=way) for way in (False, True))
+        try:
+            fetched = await self.preview(plain)
+        except CatcronError:
+            return Suggestion(in_browser, (await self.preview(in_browser)).preview)
+        try:
+            # A browser would save a feed as a file.
+            drawn = fetched if fetched.is_feed else await self.preview(in_browser)
+        except CatcronError as error:
+            if error.code != "noBrowser":
+                raise
+            drawn = fetched
+        # Styles put spaces between elements, which a fetch cannot know of.
+        letters = "".join(fetched.preview.text.split())
+        if letters and letters == "".join(drawn.preview.text.split()):
+            return Suggestion(plain, fetched.preview)
+        return Suggestion(in_browser, drawn.preview)
+
+    async def _look_until_seen(self, task: Task) -> Finding:
+        """Between tries no worker is held, so a site that is down delays no other."""
+        give_up_at = self._clock.steady() + task.timeout_seconds - 2 * MARGIN_SECONDS
+        for seconds in BACK_OFF_SECONDS:
+            finding = await self._look_once(task)
+            if not (finding.blind and finding.blind.is_passing):
+                return finding
+            wait = seconds * random.uniform(0.75, 1)
+            if self._clock.steady() + wait >= give_up_at:
+                finding.blind.message += " (no time to try again within timeoutSeconds)"
+                return finding
+            await self._sleep(wait)
+        return await self._look_once(task)
+
+    async def _look_once(self, task: Task) -> Finding:
+        assert task.watch
+        hosts = self._script_hosts(task) if task.script_id else None
+        async with self._turn_at(task.watch.url):
+            baseline = self._store.tasks.watched_text(task.id)
+            try:
+                source = await self._source(task.watch, hosts, is_bare_text(baseline))
+            except CatcronError as error:
+                is_offline = error.code in ("noBrowser", "disconnected", "network")
+                return Finding(blind=Blind(str(error), is_offline, is_offline))
+            async with self._free_workers:
+                job = Look(source, baseline, self._clock.now())
+                return await self._workers.run(job, JOB_SECONDS)
+
+    async def _source(self, watch: Watch, hosts: list[str] | None, is_upgrade: bool) -> Source:
+        """`hosts` are the script's, or None for the user."""
+        rendered = None
+        if watch.browser or (watch.browser is None and hosts):
+            check_access(watch, hosts)
+            held_to = hosts or [host_of(watch.url)]
+            try:
+                async with self._tabs:
+                    browser = self._choose_browser()
+                    rendered = await render_watched(browser, watch, held_to, is_upgrade)
+            except CatcronError as error:
+                if error.code == "forbidden":
+                    error.args = (f"the login is missing, or the page has moved: {error}",)
+                raise
+        private = self._settings.current().allow_private_hosts
+        return Source(watch, rendered, hosts or [], private)
+
+    def _turn_at(self, url: str) -> asyncio.Semaphore:
+        return self._turns.setdefault(host_of(url), asyncio.Semaphore(MOST_A_HOST))
+
+
+def check_access(watch: Watch, script_hosts: list[str] | None) -> None:
+    if script_hosts is not None and not covers(script_hosts, host := host_of(watch.url)):
+        raise CatcronError(
+            "forbidden",
+            f"to watch in the browser, a script needs // @grant CAT.agent.dom and "
+            f"// @connect {clip(host)}",
+        )

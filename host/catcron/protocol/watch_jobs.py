@@ -1,0 +1,75 @@
+"""What the engine and a worker say about a watch. Both sides are always the same release."""
+
+from catcron.protocol.browser import ShownHtml
+from catcron.protocol.structs import Data, Request
+from catcron.protocol.watch import Change, Preview, ShownChange, Watch
+
+# A stored baseline is this, and then JSON. The first release stored bare text, which never starts
+# with white space.
+BASELINE_MARK = "\n"
+
+
+def is_bare_text(baseline: str | None) -> bool:
+    return baseline is not None and not baseline.startswith(BASELINE_MARK)
+
+
+class Rendered(Data):
+    """A page as the browser drew it."""
+
+    # None if the selector matches nothing.
+    part: ShownHtml | None
+    # The start of the whole page, where it may be some other page than the one asked for.
+    whole: ShownHtml | None = None
+    # The part with all that is hidden or ignored, to compare with a baseline of bare text.
+    unfiltered: str | None = None
+
+
+class Source(Data):
+    watch: Watch
+    # Without this, the worker fetches the page, within these limits.
+    rendered: Rendered | None
+    only_hosts: list[str]
+    private_hosts: list[str]
+
+
+class News(Data):
+    """One change, in the form that each of its readers takes."""
+
+    change: Change
+    gist: str
+    report: str
+    shown: ShownChange | None
+
+
+class Blind(Data):
+    """Why a page could not be read."""
+
+    message: str
+    is_passing: bool
+    is_excused: bool
+
+
+class Finding(Data):
+    # To store if the run goes well. None keeps the one that is stored.
+    baseline: str | None = None
+    # There was nothing to compare with, and the news is the whole text.
+    is_first: bool = False
+    news: News | None = None
+    blind: Blind | None = None
+
+
+class Look(Request[Finding]):
+    wire_name = "watch.look"
+    source: Source
+    baseline: str | None
+    now: int
+
+
+class Glimpse(Data):
+    preview: Preview
+    is_feed: bool
+
+
+class PreviewWatch(Request[Glimpse]):
+    wire_name = "watch.preview"
+    source: Source
