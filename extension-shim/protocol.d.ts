@@ -266,6 +266,9 @@ declare namespace Host {
     connects: string[];
     requires: string[];
     warnings: string[];
+    /** For each grant, gravest first, the key of the extension's message that describes it. */
+    abilities: Record<string, string>;
+    storageName: string | null;
   }
 
   interface Sites {
@@ -277,6 +280,29 @@ declare namespace Host {
   interface Header extends Declared {
     sites: Sites;
     crontab: string | null;
+    author: string;
+    icon: string;
+  }
+
+  interface Allowed {
+    hosts?: string[];
+  }
+
+  interface ConfigField {
+    group: string;
+    name: string;
+    title: string;
+    type: "text" | "textarea" | "checkbox" | "number" | "select" | "mult-select" | "time";
+    description?: string;
+    default?: string | boolean | number | (string | boolean | number)[];
+    /** Of a number, or of a text's length. */
+    min?: number;
+    max?: number;
+    unit?: string;
+    password?: boolean;
+    values?: (string | boolean | number)[];
+    /** The stored list that gives the choices, in place of `values`. */
+    bind?: string;
   }
 
   interface Script extends Header {
@@ -285,6 +311,13 @@ declare namespace Host {
     revision: string;
     origin: string | null;
     enabled: boolean;
+    allowed: Allowed;
+    /** Null until a worker has read its `==UserConfig==`. It does not run before that. */
+    config: ConfigField[] | null;
+    /** What its header asks for that catcron did not offer when the user confirmed it. */
+    withheld: string[];
+    /** A digest of the parser that read its header. */
+    readBy: string;
   }
 
   interface Escalation {
@@ -294,6 +327,7 @@ declare namespace Host {
     liftedExcludes: string[];
     background: boolean;
     otherOrigin: boolean;
+    storageName: string | null;
   }
 
   interface Review {
@@ -303,6 +337,8 @@ declare namespace Host {
     installed: Script | null;
     /** Present when the user should confirm an update. */
     escalation: Escalation | null;
+    /** The names of the other scripts with its `@storageName`. */
+    sharesWith: string[];
   }
 
   interface ShownScript extends Declared {
@@ -325,6 +361,22 @@ declare namespace Host {
   interface ListedScript extends ShownScript {
     tasks: number;
     errors: Problem[];
+    allowed: Allowed;
+    /** Those that it asked for and was refused, newest first. */
+    refusedHosts: string[];
+    withheld: string[];
+    hasConfig: boolean;
+    /** The names of the other scripts with its `@storageName`. */
+    sharesWith: string[];
+  }
+
+  interface ConfigEntry {
+    key: string;
+    field: ConfigField;
+    /** Whether a value is stored, so that the default does not apply. */
+    isSet: boolean;
+    /** What the script reads. Absent for a password. */
+    value?: string | boolean | number | (string | boolean | number)[];
   }
 
   interface Attached {
@@ -394,6 +446,46 @@ declare namespace Host {
     responseHeaders: string;
     /** Base64, which only the script decodes. */
     body: string;
+  }
+
+  interface RequestLimits {
+    timeout: number;
+    maxBytes: number;
+  }
+
+  interface Cookie {
+    name: string;
+    value: string;
+    domain: string;
+    path: string;
+    secure: boolean;
+    httpOnly: boolean;
+    hostOnly: boolean;
+    session: boolean;
+    sameSite: "no_restriction" | "lax" | "strict" | "unspecified";
+    /** In seconds, as browsers have it. */
+    expirationDate?: number;
+  }
+
+  interface Command {
+    id: string;
+    name: string;
+    title: string | null;
+  }
+
+  interface MenuEntry {
+    scriptId: string;
+    scriptName: string;
+    scriptNames: Record<string, string>;
+    context: string;
+    id: string;
+    name: string;
+    title?: string;
+  }
+
+  interface Destination {
+    url?: string;
+    dashboard?: boolean;
   }
 
   interface Model {
@@ -519,6 +611,34 @@ declare namespace Host {
   interface Changed {
   }
 
+  interface WriteClipboard {
+    text: string;
+  }
+
+  interface ListCookies {
+    url?: string;
+    domain?: string;
+    name?: string;
+    path?: string;
+  }
+
+  interface RemoveCookie {
+    url: string;
+    name: string;
+  }
+
+  interface SetCookie {
+    url: string;
+    name: string;
+    value: string;
+    domain?: string;
+    path?: string;
+    secure?: boolean;
+    httpOnly?: boolean;
+    sameSite?: "no_restriction" | "lax" | "strict" | "unspecified";
+    expirationDate?: number;
+  }
+
   interface ValueChanged {
     context: string | null;
     name: string;
@@ -533,6 +653,13 @@ declare namespace Host {
     timeout: number;
     anonymous: boolean;
     maxBytes: number;
+    /** The script's, with which to ask before following a redirect to another host. */
+    token: string;
+  }
+
+  interface CloseNotice {
+    scriptId: string;
+    id: string;
   }
 
   interface Notice {
@@ -541,6 +668,33 @@ declare namespace Host {
     taskId?: string;
     runId?: string;
     scriptId?: string;
+    /** The rest are a script's own, from `GM_notification`. */
+    id?: string;
+    image?: string;
+    timeout?: number;
+    silent?: boolean;
+  }
+
+  interface MenuClicked {
+    name: "menuClicked";
+    id: string;
+  }
+
+  interface OpenedTabClosed {
+    name: "tabClosed";
+    tabId: number;
+  }
+
+  interface NotificationEnded {
+    name: "notificationEnded";
+    id: string;
+    clicked: boolean;
+    byUser: boolean;
+  }
+
+  interface PageEvent {
+    context: string | null;
+    event: MenuClicked | OpenedTabClosed | NotificationEnded;
   }
 
   interface Injection {
@@ -548,6 +702,11 @@ declare namespace Host {
     token: string;
     code: string;
     crontabTaskId: string | null;
+    /** The `GM_*` functions that its grants give. */
+    functions: string[];
+    readsValues: boolean;
+    /** The metadata block, as it was written. */
+    header: string;
   }
 
   interface SyncScripts {
@@ -648,6 +807,14 @@ declare namespace Host {
     atBottom: boolean;
   }
 
+  interface ShowTab {
+    url: string;
+    active: boolean;
+    pinned: boolean;
+    /** The tab to open it beside. */
+    after?: number;
+  }
+
   interface WaitInTab {
     tabId: number;
     selector: string;
@@ -718,13 +885,18 @@ declare namespace Host {
     "engine.status": { params: Record<string, never>; result: EngineStatus };
     "cron.next": { params: { crontab: string; timezone?: string | null; after?: number | null; count?: number }; result: number[] };
     "cron.describe": { params: { crontab: string; language?: string }; result: string };
-    "script.review": { params: { source?: string | null; origin?: string | null }; result: Review };
+    "script.review": { params: { source?: string | null; origin?: string | null; id?: string | null }; result: Review };
     "script.install": { params: { source: string; origin?: string | null }; result: InstalledScript };
     "script.list": { params: Record<string, never>; result: ListedScript[] };
     "script.setEnabled": { params: { id: string; enabled: boolean }; result: null };
     "script.remove": { params: { id: string }; result: boolean };
     "script.call": { params: { token: string; method: string; context?: string; params?: any; revision?: string | null }; result: any };
     "script.report": { params: { message: string }; result: null };
+    "script.warn": { params: { message: string }; result: null };
+    "script.allow": { params: { id: string; hosts?: string[] }; result: Allowed };
+    "script.disallow": { params: { id: string; hosts?: string[] }; result: Allowed };
+    "script.config": { params: { id: string }; result: ConfigEntry[] };
+    "script.configure": { params: { id: string; changes: Record<string, string | boolean | number | (string | boolean | number)[] | null> }; result: ConfigEntry[] };
     "browser.attach": { params: { browser?: "chromium" | "firefox" }; result: Attached };
     "browser.state": { params: { userScriptsAllowed: boolean }; result: null };
     "context.open": { params: { context: string; token: string; background?: boolean; url?: string | null; tabId?: number | null; documentId?: string | null }; result: null };
@@ -740,10 +912,22 @@ declare namespace Host {
     "opfs.delete": { params: { path: string; scriptId?: string | null }; result: Deletion };
     "gm.values": { params: Record<string, never>; result: Record<string, string> };
     "gm.setValue": { params: { name: string; value: string }; result: null };
+    "gm.setValues": { params: { values: Record<string, string | null> }; result: null };
     "gm.deleteValue": { params: { name: string }; result: null };
+    "gm.deleteValues": { params: { names: string[] }; result: null };
     "gm.log": { params: { message: string }; result: null };
-    "gm.notify": { params: { message: string; title?: string | null }; result: null };
+    "gm.notify": { params: { message: string; title?: string | null; id?: string | null; image?: string | null; url?: string | null; timeout?: number | null; silent?: boolean; hearsClick?: boolean }; result: null };
+    "gm.closeNotification": { params: { id: string }; result: null };
     "gm.request": { params: { url: string; method?: string; headers?: Record<string, string>; body?: string | null; timeout?: number; anonymous?: boolean }; result: HttpResponse };
+    "gm.approveRequest": { params: { url: string; timeout?: number; redirect?: "follow" | "error" | "manual" }; result: RequestLimits };
+    "gm.cookie": { params: { action: "list" | "set" | "delete"; url?: string | null; domain?: string | null; name?: string | null; value?: string | null; path?: string | null; secure?: boolean | null; httpOnly?: boolean | null; hostOnly?: boolean | null; sameSite?: "no_restriction" | "lax" | "strict" | "unspecified" | null; expirationDate?: number | null }; result: Cookie[] };
+    "gm.openTab": { params: { url: string; active?: boolean; insert?: boolean; pinned?: boolean }; result: number };
+    "gm.closeTab": { params: { tabId: number }; result: null };
+    "gm.setClipboard": { params: { text: string }; result: null };
+    "gm.setMenu": { params: { commands: Command[] }; result: null };
+    "menu.list": { params: { tabId?: number | null }; result: MenuEntry[] };
+    "menu.click": { params: { scriptId: string; context: string; id: string }; result: null };
+    "notice.ended": { params: { id: string; scriptId: string; clicked?: boolean; byUser?: boolean }; result: Destination };
     "settings.get": { params: Record<string, never>; result: SettingsState };
     "settings.set": { params: { changes: Record<string, any> }; result: SettingsState };
     "model.list": { params: Record<string, never>; result: Models };
@@ -767,9 +951,15 @@ declare namespace Host {
 
   interface Requests {
     "changed": { params: Changed; result: null };
+    "clipboard.write": { params: WriteClipboard; result: null };
+    "cookie.list": { params: ListCookies; result: Cookie[] };
+    "cookie.remove": { params: RemoveCookie; result: null };
+    "cookie.set": { params: SetCookie; result: null };
     "gm.valueChanged": { params: ValueChanged; result: null };
     "http.fetch": { params: HttpFetch; result: HttpResponse };
+    "notice.close": { params: CloseNotice; result: null };
     "notice.show": { params: Notice; result: null };
+    "script.event": { params: PageEvent; result: null };
     "scripts.sync": { params: SyncScripts; result: null };
     "tab.act": { params: ActInTab; result: Effects };
     "tab.close": { params: CloseTab; result: null };
@@ -780,6 +970,7 @@ declare namespace Host {
     "tab.read": { params: ReadShown; result: ShownHtml };
     "tab.screenshot": { params: CaptureTab; result: string };
     "tab.scroll": { params: ScrollTab; result: ScrollPosition };
+    "tab.show": { params: ShowTab; result: number };
     "tab.waitFor": { params: WaitInTab; result: Sighting };
     "task.result": { params: GiveResult; result: null };
     "task.trigger": { params: Fire; result: any };

@@ -9,18 +9,21 @@ type ListenerKind = "trigger" | "result";
 
 /** What a script says to the background. Anything may arrive, since scripts are not trusted. */
 type FromScript =
-  | { type: "open"; token: string; revision: string }
+  | { type: "open"; token: string; revision: string; probe: ArrayBuffer }
   | { type: "call"; id: number; method: string; params: unknown }
   | { type: "claim" | "decline"; offer: number }
   | { type: "overlap"; offer: number }
   // `value` is JSON text.
   | { type: "done"; offer: number; value?: string; error?: string; retryAt?: number };
 
+type PageEvent = Host.PageEvent["event"];
+
 type ToScript =
   | { type: "reply"; id: number; result?: unknown; error?: Failure }
   | { type: "offer"; offer: number; taskId: string; kind: ListenerKind; overlapMs?: number }
   | { type: "run"; offer: number; kind: ListenerKind; event: Host.Trigger | Host.Run }
   | { type: "rejoin" }
+  | { type: "event"; event: PageEvent }
   | { type: "value"; name: string; value: string | null };
 
 /** A script's line to the background: a runtime port in a page, a message channel in a sandbox. */
@@ -31,3 +34,18 @@ interface Line {
 type Dial = (onMessage: (message: ToScript) => void, onClose: () => void) => Line;
 
 type Channel = ReturnType<typeof catcronChannel>;
+
+/** `GM_*` functions, by their names without that prefix. */
+// biome-ignore lint/suspicious/noExplicitAny: a script may pass anything.
+type GmFunctions = Record<string, (...args: any[]) => unknown>;
+
+/** What each group of `GM_*` functions is made with. */
+interface GmTools {
+  channel: Channel;
+  /** Tell the user of an error. */
+  report(error: unknown): void;
+  /** Call one of the script's callbacks, if it gave one. What it throws is reported. */
+  callBack(callback: unknown, ...args: unknown[]): void;
+  /** Warn of each option that is not among those supported. */
+  checkOptions(name: string, options: object, supported: string[]): void;
+}

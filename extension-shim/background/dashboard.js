@@ -3,6 +3,7 @@
 import { ignore } from "./errors.js";
 import * as host from "./host.js";
 import { post, reply } from "./ports.js";
+import { bringUp } from "./user-tabs.js";
 
 // The badge's question looks at every task, so a busy engine is not asked at each change.
 const BADGE_DELAY_MS = 2000;
@@ -17,7 +18,7 @@ export const family = chrome.offscreen ? "chromium" : "firefox";
 
 /** @param {string} route */
 export function openDashboard(route) {
-  return chrome.tabs.create({ url: chrome.runtime.getURL(`ui/dashboard.html#${route}`) });
+  return bringUp(chrome.runtime.getURL(`ui/dashboard.html#${route}`));
 }
 
 /** @param {typeof state} changes */

@@ -1,5 +1,7 @@
 /** The extension's background: it wires the browser's events to the parts that handle them. */
 
+import "./clipboard.js";
+import "./cookies.js";
 import { acceptViewer, family, openDashboard, setState } from "./dashboard.js";
 import { asFailure } from "./errors.js";
 import * as host from "./host.js";

@@ -3,6 +3,7 @@
 import { CodedError, ignore } from "./errors.js";
 import * as host from "./host.js";
 import { post, reply } from "./ports.js";
+import { answerScript } from "./script-calls.js";
 
 // A page that is frozen or stuck loses the trigger to another after this long.
 const CLAIM_MS = 2000;
@@ -27,6 +28,8 @@ class Page {
   token = "";
   revision = "";
   refused = false;
+  // Whether its port takes bytes as they are, or only JSON.
+  carriesBytes = false;
 
   /**
    * @param {chrome.runtime.Port} port
@@ -42,15 +45,12 @@ class Page {
     if (message.type === "open" && !pages.has(this.context)) {
       this.token = message.token;
       this.revision = message.revision;
+      this.carriesBytes = message.probe instanceof ArrayBuffer;
       host.connect();
       pages.set(this.context, this);
       this.open();
     } else if (message.type === "call") {
-      // The only way from a script to the host. The host checks the token and the grants.
-      const { token, revision, context } = this;
-      const { method, params } = message;
-      const answer = host.request("script.call", { token, revision, context, method, params });
-      reply(this.port, message.id, answer);
+      reply(this.port, message.id, answerScript(this, message.method, message.params));
     } else if (message.type === "claim") {
       this.grant(message.offer);
     } else if (message.type === "decline") {
@@ -132,6 +132,12 @@ function outcomeOf({ value, error, retryAt }) {
   return value && JSON.parse(value);
 }
 
+/** @param {string | null} context @param {ToScript} message */
+function tell(context, message) {
+  const page = pages.get(context ?? "");
+  if (page) post(page.port, message);
+}
+
 function notDelivered() {
   return new CodedError("notDelivered", "the page did not take the trigger");
 }
@@ -168,8 +174,6 @@ host.serve({
     pages.get(context)?.offer("trigger", trigger, overlapMs) ?? Promise.reject(notDelivered()),
   "task.result": ({ context = "", run }) =>
     pages.get(context)?.offer("result", run) ?? Promise.reject(notDelivered()),
-  "gm.valueChanged": ({ context, name, value }) => {
-    const page = pages.get(context ?? "");
-    if (page) post(page.port, { type: "value", name, value });
-  },
+  "gm.valueChanged": ({ context, name, value }) => tell(context, { type: "value", name, value }),
+  "script.event": ({ context, event }) => tell(context, { type: "event", event }),
 });

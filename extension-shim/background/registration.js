@@ -3,7 +3,20 @@
 import { asFailure, ignore } from "./errors.js";
 import * as host from "./host.js";
 
-const RUNTIME = ["channel", "listeners", "agent", "values", "request", "gm", "run", "page"];
+const RUNTIME = [
+  "channel",
+  "listeners",
+  "agent",
+  "values",
+  "request",
+  "gm-cookies",
+  "gm-menu",
+  "gm-notifications",
+  "gm-tabs",
+  "gm",
+  "run",
+  "page",
+];
 // The runtime compiles a script itself, to see its syntax errors. It does so only in a world
 // that has messaging, so no script's code ever runs in the world that overflow scripts share.
 const WORLD_CSP = "script-src 'self' 'unsafe-eval'";

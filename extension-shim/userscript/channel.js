@@ -21,6 +21,8 @@ function catcronChannel({ token, script }, dial) {
   const subscribers = [];
   /** @type {Line | undefined} */
   let line;
+  /** @type {Set<string>} */
+  const warnings = new Set();
   let lastId = 0;
   let retryMs = 0;
   let suspended = false;
@@ -32,7 +34,7 @@ function catcronChannel({ token, script }, dial) {
     } catch {
       return; // The extension was reloaded or removed. Only a reload of the page helps.
     }
-    line.post({ type: "open", token, revision: script.revision });
+    line.post({ type: "open", token, revision: script.revision, probe: new ArrayBuffer(0) });
     receive({ type: "rejoin" });
   }
 
@@ -112,6 +114,27 @@ function catcronChannel({ token, script }, dial) {
 
     /** @param {(message: ToScript) => void} subscriber */
     subscribe: (subscriber) => void subscribers.push(subscriber),
+
+    /**
+     * Hear of one kind of event from the host.
+     * @template {PageEvent["name"]} Name
+     * @param {Name} name
+     * @param {(event: Extract<PageEvent, {name: Name}>) => void} hear
+     */
+    on(name, hear) {
+      subscribers.push((message) => {
+        if (message.type !== "event" || message.event.name !== name) return;
+        hear(/** @type {Extract<PageEvent, {name: Name}>} */ (message.event));
+      });
+    },
+
+    /** Say on the script's card that it uses what is not supported. @param {string} message */
+    warn(message) {
+      if (warnings.has(message) || warnings.size >= 20) return;
+      warnings.add(message);
+      console.warn(`${script.name}: ${message}`);
+      this.call("script.warn", { message }).catch(() => warnings.delete(message));
+    },
 
     suspend() {
       suspended = true;

@@ -1,52 +1,109 @@
 /**
- * The `GM_*` functions and their `GM.*` promise forms, for the grants that a script has.
+ * The `GM_*` functions and their `GM.*` promise forms, of those that the host says a script has.
  * @param {Channel} channel
- * @param {Host.Injection["script"]} script
- * @param {ReturnType<typeof catcronValues>} values
+ * @param {Host.Injection} injection
+ * @param {GmFunctions} valueFunctions
  * @param {(error: any) => void} report
  * @returns {Record<string, unknown>} Globals, by name.
  */
-function catcronGm(channel, script, values, report) {
+function catcronGm(channel, injection, valueFunctions, report) {
   /** @param {unknown} part */
   const inWords = (part) => (typeof part === "string" ? part : catcronDescribe(part));
 
-  /** @type {Record<string, (...args: any[]) => any>} */
+  /** @type {GmTools} */
+  const tools = {
+    channel,
+    report,
+    callBack(callback, ...args) {
+      if (typeof callback === "function") Promise.try(() => callback(...args)).catch(report);
+    },
+    checkOptions(name, options, supported) {
+      for (const [option, value] of Object.entries(options)) {
+        // An option that is switched off asks for nothing.
+        if (!value || supported.includes(option)) continue;
+        channel.warn(`${name}: the option “${option}” is not supported, and is ignored`);
+      }
+    },
+  };
+
+  /** @type {GmFunctions} */
   const functions = {
-    getValue: values.get,
-    listValues: values.names,
-    setValue: values.set,
-    deleteValue: (name) => values.set(name),
-    xmlhttpRequest: (details) => catcronRequest(channel, details),
+    ...valueFunctions,
+    ...catcronRequests(tools),
+    ...catcronNotifications(tools),
+    ...catcronMenu(tools),
+    ...catcronTabs(tools),
+    ...catcronCookies(tools),
+    async setClipboard(text, kind) {
+      const type = kind?.mimetype ?? kind?.type ?? kind ?? "text";
+      if (!["text", "text/plain"].includes(type)) {
+        channel.warn("GM_setClipboard: only plain text is supported, and was copied instead");
+      }
+      await channel.call("gm.setClipboard", { text: String(text).toWellFormed() });
+    },
     async log(...parts) {
       console.log(...parts);
       await channel.call("gm.log", { message: parts.map(inWords).join(" ").toWellFormed() });
     },
-    async notification(details, title) {
-      const given = typeof details === "object" ? details : { text: details, title };
-      await channel.call("gm.notify", { message: String(given.text ?? ""), title: given.title });
-    },
   };
 
-  const { name, namespace, version, description, matches, excludes, grants, connects } = script;
-  const info = {
-    scriptHandler: "catcron",
-    script: { name, namespace, version, description, matches, excludes, grants, connects },
-  };
+  const info = catcronInfo(injection);
   /** @type {Record<string, unknown>} */
   const GM = { info };
   /** @type {Record<string, unknown>} */
   const globals = { GM, GM_info: info };
   for (const [name, perform] of Object.entries(functions)) {
-    if (!grants.includes(`GM_${name}`)) continue;
-    GM[name] = (/** @type {unknown[]} */ ...args) => Promise.resolve(perform(...args));
-    globals[`GM_${name}`] = (/** @type {any[]} */ ...args) => {
+    if (!injection.functions.includes(`GM_${name}`)) continue;
+    /** @param {unknown[]} args */
+    const promising = (...args) => Promise.resolve(perform(...args));
+    /** @param {unknown[]} args */
+    const plain = (...args) => {
       const result = perform(...args);
       if (!(result instanceof Promise)) return result;
-      // Nobody awaits this form, so a failure that no callback hears of goes to the user.
-      result.catch((error) => error.code === "aborted" || args[0]?.onerror || report(error));
-      return "abort" in result ? { abort: result.abort } : undefined;
+      // Nobody awaits this form, so a failure that no callback has heard of goes to the user.
+      result.catch((error) => error?.heard || report(error));
+      return Reflect.get(result, "handle");
     };
+    // A function's members, such as those of `GM.cookie`, come with it.
+    GM[name] = Object.assign(promising, perform);
+    globals[`GM_${name}`] = Object.assign(plain, perform);
   }
-  if (GM.xmlhttpRequest) GM.xmlHttpRequest = GM.xmlhttpRequest;
   return globals;
+}
+
+/**
+ * `GM_info`.
+ * @param {Host.Injection} injection
+ */
+function catcronInfo({ script, header }) {
+  const { name, namespace, version, description, author, icon, matches, excludes } = script;
+  const { grants, connects, config } = script;
+  const groups = [...Map.groupBy(config ?? [], (field) => field.group)].map(([title, fields]) => [
+    title,
+    Object.fromEntries(fields.map(({ group, name, ...field }) => [name, field])),
+  ]);
+  const agent = Reflect.get(navigator, "userAgentData");
+  return {
+    scriptHandler: "catcron",
+    scriptMetaStr: header,
+    userConfig: groups.length ? Object.fromEntries(groups) : undefined,
+    // Firefox has no such data, and Chromium has it only in secure pages.
+    userAgentData: agent?.toJSON() ?? {
+      brands: [...navigator.userAgent.matchAll(/(Firefox|Chrome)\/(\d+)/g)].map(
+        ([, brand, version]) => ({ brand, version }),
+      ),
+      mobile: false,
+      platform: navigator.platform,
+    },
+    isIncognito: catcronIsIncognito(),
+    script: {
+      ...{ name, namespace, version, description, author, icon, header },
+      ...{ matches, excludes, grants, connects },
+    },
+  };
+}
+
+function catcronIsIncognito() {
+  const api = Reflect.get(globalThis, "browser") ?? globalThis.chrome;
+  return api?.extension?.inIncognitoContext ?? false;
 }

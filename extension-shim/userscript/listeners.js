@@ -58,8 +58,9 @@ function catcronListeners(channel) {
     if (reasons.length && kind === "result") {
       channel.call("script.report", { message: error }).catch(() => {});
     }
+    const retryAt = reasons[0] instanceof CatcronRetryError ? reasons[0].time : undefined;
     const value = catcronReturned(values.find((one) => one !== undefined));
-    channel.post({ type: "done", offer, error, value });
+    channel.post({ type: "done", offer, error, value, retryAt });
   }
 
   /** @param {Extract<ToScript, {type: "offer"}>} message */
@@ -108,6 +109,18 @@ function catcronListeners(channel) {
       if (listener) await unsubscribe(listener);
     },
   };
+}
+
+/** `CATRetryError`: a run that fails with one is tried again at the time that it names. */
+class CatcronRetryError extends Error {
+  name = "CATRetryError";
+
+  /** @param {string} message @param {number | Date} [when] Seconds from now, or a time. */
+  constructor(message, when) {
+    super(message);
+    const time = typeof when === "object" ? Number(when) : Date.now() + 1000 * Number(when);
+    this.time = Number.isFinite(time) ? time : Date.now();
+  }
 }
 
 /**

@@ -18,16 +18,33 @@ function catcronRunInPage(injection) {
     return { post: (message) => port.postMessage(message), close: () => port.disconnect() };
   });
 
-  const address = location.href.split("#")[0];
-  /** @param {string} source */
-  const fits = (source) => new RegExp(source, "i").test(address);
+  /** A rule sees the address's fragment only if it names one. @param {string} source */
+  const fits = (source) =>
+    new RegExp(source, "i").test(
+      source.includes("#") ? location.href : location.href.split("#")[0],
+    );
+  const isWanted = () => sites.include.some(fits) && !sites.exclude.some(fits);
   try {
-    if (!sites.include.some(fits) || sites.exclude.some(fits)) return;
+    if (isWanted()) return catcronStartInPage(injection, channel);
   } catch (error) {
-    catcronReporter(channel, injection.script)(error);
-    return;
+    return catcronReporter(channel, injection.script)(error);
   }
+  if (![...sites.include, ...sites.exclude].some((source) => source.includes("#"))) return;
 
+  // A page that routes by fragment may come to a matching address without loading again.
+  const waiting = new AbortController();
+  function reconsider() {
+    if (!isWanted()) return;
+    waiting.abort();
+    catcronStartInPage(injection, channel);
+  }
+  const { signal } = waiting;
+  addEventListener("hashchange", reconsider, { signal });
+  Reflect.get(window, "navigation")?.addEventListener("currententrychange", reconsider, { signal });
+}
+
+/** @param {Host.Injection} injection @param {Channel} channel */
+function catcronStartInPage(injection, channel) {
   // A frozen or cached page must hold no port: one browser leaves it open, the other kills it
   // without telling the page.
   const reactions = {

@@ -1,81 +1,146 @@
 /**
  * `GM_xmlhttpRequest`: calls the callbacks in `details`, and also gives a promise.
- * @param {Channel} channel
- * @param {Record<string, any>} details
- * @returns {Promise<object> & {abort: () => void}}
+ * @param {GmTools} tools
+ * @returns {GmFunctions}
  */
-function catcronRequest(channel, details) {
-  /** @type {PromiseWithResolvers<object>} */
-  const { promise, resolve, reject } = Promise.withResolvers();
-  let ended = false;
+function catcronRequests({ channel, callBack, checkOptions }) {
+  const OPTIONS = [
+    ...["url", "method", "headers", "data", "cookie", "anonymous", "user", "password", "redirect"],
+    ...["nocache", "timeout", "responseType", "overrideMimeType", "context", "fetch"],
+    ...["onload", "onerror", "ontimeout", "onabort", "onloadstart", "onloadend"],
+    "onreadystatechange",
+  ];
+  const RESPONSE_TYPES = ["text", "json", "arraybuffer", "blob", "document"];
+  let lastId = 0;
 
-  async function send() {
-    const headers = new Headers(Object.entries(details.headers ?? {}));
+  /** @param {number} id @param {Record<string, any>} details @param {() => boolean} hasEnded */
+  async function send(id, details, hasEnded) {
+    checkOptions("GM_xmlhttpRequest", details, OPTIONS);
+    const method = String(details.method || "GET").toUpperCase();
     /** @type {Record<string, string>} */
-    const plainHeaders = {};
+    const headers = {};
+    for (const [name, value] of Object.entries(details.headers ?? {})) {
+      if (value != null) headers[name.toLowerCase()] = String(value).trim();
+    }
+    if (details.user != null) {
+      const login = new Blob([`${details.user}:${details.password ?? ""}`]);
+      headers.authorization ??= `Basic ${await catcronBase64(login)}`;
+    }
     let body;
-    if (details.data != null) {
+    if (details.data != null && !["GET", "HEAD"].includes(method)) {
       // A Response encodes every kind of body as fetch would, and names its type.
       const encoded = new Response(details.data);
       const type = encoded.headers.get("content-type");
-      if (type && !headers.has("content-type")) headers.set("content-type", type);
+      if (type) headers["content-type"] ??= type;
       body = await catcronBase64(await encoded.blob());
+    } else if (details.data) {
+      channel.warn(`GM_xmlhttpRequest: a ${method} request cannot have data, so none is sent`);
     }
-    headers.forEach((value, name) => {
-      plainHeaders[name] = value;
+    if (hasEnded()) return {};
+    const { body: answer, ...response } = await channel.call("request.send", {
+      ...{ id, method, headers, body },
+      url: URL.parse(details.url, location.href)?.href ?? String(details.url),
+      cookie: details.cookie ? String(details.cookie) : undefined,
+      redirect: details.redirect || undefined,
+      timeout: details.timeout > 0 ? Number(details.timeout) : undefined,
+      anonymous: Boolean(details.anonymous),
+      nocache: Boolean(details.nocache),
     });
-    const { body: answer, ...response } = await channel.call("gm.request", {
-      url: URL.parse(details.url, location.href)?.href ?? details.url,
-      method: details.method?.toUpperCase(),
-      headers: plainHeaders,
-      body,
-      timeout: details.timeout || undefined,
-      anonymous: details.anonymous,
-    });
-    return { ...response, ...decode(Uint8Array.fromBase64(answer), response.responseHeaders) };
+    const bytes = typeof answer === "string" ? Uint8Array.fromBase64(answer).buffer : answer;
+    return withBody(response, bytes, details);
   }
 
   /**
-   * @param {Uint8Array<ArrayBuffer>} bytes
-   * @param {string} headers
+   * Each form of the body is made only if the script reads it.
+   * @param {Record<string, any>} response
+   * @param {ArrayBuffer} bytes
+   * @param {Record<string, any>} details
    */
-  function decode(bytes, headers) {
-    const type = details.overrideMimeType ?? /^content-type: (.*)/m.exec(headers)?.[1] ?? "";
-    if (details.responseType === "arraybuffer") return { response: bytes.buffer };
-    if (details.responseType === "blob") return { response: new Blob([bytes], { type }) };
-    const responseText = new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]).decode(bytes);
-    if (details.responseType === "document") {
-      return { responseText, response: new DOMParser().parseFromString(responseText, "text/html") };
+  function withBody(response, bytes, details) {
+    const kind = String(details.responseType || "text").toLowerCase();
+    if (!RESPONSE_TYPES.includes(kind)) {
+      channel.warn(`GM_xmlhttpRequest: the responseType “${kind}” is not supported, and is text`);
     }
-    if (details.responseType !== "json") return { responseText, response: responseText };
+    /** @type {string} */
+    const type =
+      details.overrideMimeType ?? /^content-type: (.*)/m.exec(response.responseHeaders)?.[1] ?? "";
+    const markup = /[/+]xml\b/.test(type) && !type.includes("html") ? "text/xml" : "text/html";
+    /** @type {Record<string, () => unknown>} */
+    const forms = {
+      arraybuffer: () => bytes,
+      blob: () => new Blob([bytes], { type }),
+      document: () => response.responseXML,
+      json: () => attempt(() => JSON.parse(response.responseText)),
+    };
+    const makers = {
+      responseText() {
+        const decoder = attempt(() => new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]));
+        return (decoder ?? new TextDecoder()).decode(bytes);
+      },
+      responseXML: () =>
+        attempt(() => new DOMParser().parseFromString(response.responseText, markup)),
+      response: forms[kind] ?? (() => response.responseText),
+    };
+    for (const [name, make] of Object.entries(makers)) {
+      /** @param {unknown} value */
+      const set = (value) => Object.defineProperty(response, name, { value, writable: true })[name];
+      const get = () => set(make());
+      Object.defineProperty(response, name, { get, set, enumerable: true, configurable: true });
+    }
+    return response;
+  }
+
+  /**
+   * Null for what cannot be read, as with XMLHttpRequest.
+   * @template T
+   * @param {() => T} read
+   */
+  function attempt(read) {
     try {
-      return { responseText, response: JSON.parse(responseText) };
+      return read();
     } catch {
-      return { responseText, response: null }; // As XMLHttpRequest does.
+      return null;
     }
   }
 
-  /**
-   * @param {string} callback
-   * @param {object} fields
-   * @param {unknown} [error]
-   */
-  function end(callback, fields, error) {
-    if (ended) return;
-    ended = true;
-    const response = { status: 0, readyState: 4, context: details.context, ...fields };
-    if (error) reject(error);
-    else resolve(response);
-    for (const name of ["onreadystatechange", callback, "onloadend"]) details[name]?.(response);
+  /** @param {Record<string, any>} details */
+  function request(details) {
+    /** @type {PromiseWithResolvers<object>} */
+    const { promise, resolve, reject } = Promise.withResolvers();
+    const [id, { context }] = [++lastId, details];
+    let ended = false;
+
+    /**
+     * @param {string} callback
+     * @param {Record<string, unknown>} response
+     * @param {Error} [error]
+     */
+    function end(callback, response, error) {
+      if (ended) return;
+      ended = true;
+      Object.assign(response, { status: response.status ?? 0, readyState: 4, context });
+      if (!error) resolve(response);
+      else reject(Object.assign(error, { heard: callback === "onabort" || !!details[callback] }));
+      for (const name of ["onreadystatechange", callback, "onloadend"]) {
+        callBack(details[name]?.bind(response), response);
+      }
+    }
+
+    function abort() {
+      if (!ended) channel.call("request.abort", { id }).catch(() => {});
+      end("onabort", {}, catcronError("aborted", "the request was aborted"));
+    }
+
+    queueMicrotask(() => callBack(details.onloadstart, { status: 0, readyState: 1, context }));
+    send(id, details, () => ended).then(
+      (response) => end("onload", response),
+      (error) => {
+        const callback = error.code === "timeout" && details.ontimeout ? "ontimeout" : "onerror";
+        end(callback, { error: error.message, code: error.code }, error);
+      },
+    );
+    return Object.assign(promise, { abort, handle: { abort } });
   }
 
-  send().then(
-    (response) => end("onload", response),
-    (error) => {
-      const callback = error.code === "timeout" && details.ontimeout ? "ontimeout" : "onerror";
-      end(callback, { error: error.message, code: error.code }, error);
-    },
-  );
-  const abort = () => end("onabort", {}, catcronError("aborted", "the request was aborted"));
-  return Object.assign(promise, { abort });
+  return { xmlhttpRequest: request, xmlHttpRequest: request };
 }

@@ -3,15 +3,16 @@
  * @param {Host.Injection} injection
  * @param {Channel} channel
  */
-async function catcronRun({ script, code, crontabTaskId }, channel) {
+async function catcronRun(injection, channel) {
+  const { script, code, crontabTaskId } = injection;
   const report = catcronReporter(channel, script);
   const listeners = catcronListeners(channel);
-  const mayRead = ["GM_getValue", "GM_listValues"].some((grant) => script.grants.includes(grant));
-  const values = catcronValues(channel, mayRead);
+  const values = catcronValues(channel, injection, report);
   const granted = Object.entries(catcronAgent(channel, listeners)).filter(([name]) =>
     script.grants.includes(`CAT.agent.${name}`),
   );
-  Object.assign(globalThis, catcronGm(channel, script, values, report));
+  Object.assign(globalThis, catcronGm(channel, injection, values.functions, report));
+  Object.assign(globalThis, { CATRetryError: CatcronRetryError });
   if (granted.length) Object.assign(globalThis, { CAT: { agent: Object.fromEntries(granted) } });
   catcronGuardTimers(report);
   channel.connect();

@@ -5,7 +5,7 @@ import typing
 import pytest
 
 from catcron.protocol.tasks import Status
-from catcron.scripts.grants import OFFERED
+from catcron.scripts.grants import GRANTS
 from tests.support.host import ROOT
 
 SHIM = ROOT / "extension-shim"
@@ -46,12 +46,11 @@ def test_each_message_is_used():
     # A family such as `status_…` is reached through a template string.
     families = tuple(re.findall(r"`(\w+_)\$\{", CODE))
     named = set(re.findall(r'"(?:__MSG_)?(\w+?)(?:__)?"', CODE))
+    named |= {grant.words for grant in GRANTS.values()}
     assert [
         key for key in messages("en") if key not in named and not key.startswith(families)
     ] == []
 
 
 def test_each_grant_on_offer_has_plain_words():
-    words = dict(re.findall(r'\["([A-Z][\w.]+)", "(may\w+)"\]', CODE))
-    assert words.keys() == set(OFFERED.values())
-    assert set(words.values()) <= messages("en").keys()
+    assert {grant.words for grant in GRANTS.values()} <= messages("en").keys()

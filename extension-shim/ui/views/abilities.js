@@ -4,31 +4,19 @@
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 
-// The gravest first. A grant that is not here is shown by its own name.
-const GRANT_WORDS = new Map([
-  ["CAT.agent.task", "mayTask"],
-  ["CAT.agent.dom", "mayDom"],
-  ["GM_xmlhttpRequest", "mayRequest"],
-  ["CAT.agent.opfs", "mayFiles"],
-  ["GM_notification", "mayNotify"],
-  ["GM_getValue", "mayStore"],
-  ["GM_setValue", "mayStore"],
-  ["GM_deleteValue", "mayStore"],
-  ["GM_listValues", "mayStore"],
-  ["GM_log", "mayLog"],
-  ["GM_info", "mayInfo"],
-]);
-const GRAVE = ["mayTask", "mayDom"];
+const GRAVE = ["mayTask", "mayDom", "mayCookie"];
 const EVERY_SITE = /^(<all_urls>|\*|(\*|https?|http\*):\/\/\*(\/\*)?)$/;
 
 /**
  * With what an update adds marked as new.
- * @param {Host.Header | Host.ListedScript} header @param {Host.Escalation | null} [added]
+ * @param {Host.Header | Host.ListedScript} header
+ * @param {string[]} sharesWith The other scripts that have its `@storageName`.
+ * @param {Host.Escalation | null} [added]
  */
-export function abilities(header, added) {
+export function abilities(header, sharesWith, added) {
   const { matches, excludes, connects, requires } = header;
   const lifted = added?.liftedExcludes ?? [];
-  const reachesHosts = ["GM_xmlhttpRequest", "CAT.agent.dom"].some((grant) =>
+  const reachesHosts = ["GM_xmlhttpRequest", "GM_cookie", "CAT.agent.dom"].some((grant) =>
     header.grants.includes(grant),
   );
   const items = [
@@ -37,21 +25,20 @@ export function abilities(header, added) {
     lifted.length > 0 && item(t("noLongerExcept"), places(lifted, lifted)),
     header.background && item(t("mayBackground"), added?.background && newMark()),
     header.crontab && item(t("maySchedule"), places([header.crontab])),
-    grantItems(header.grants, added?.grants ?? []),
+    grantItems(header.abilities, added?.grants ?? []),
+    header.storageName && item(t("mayShare", header.storageName), added?.storageName && newMark()),
+    sharesWith.length > 0 && item(h("strong", {}, t("sharesWith")), places(sharesWith)),
     reachesHosts && connects.length > 0 && item(t("mayConnect"), places(connects, added?.connects)),
     requires.length > 0 && item(t("mayRequire"), places(requires)),
   ];
   return h("ul", { class: "abilities" }, items);
 }
 
-/** @param {string[]} grants @param {string[]} added */
-function grantItems(grants, added) {
-  const ordered = new Set([...GRANT_WORDS.keys(), ...grants].filter((it) => grants.includes(it)));
-  const byWords = Map.groupBy(ordered, (grant) => GRANT_WORDS.get(grant) ?? grant);
-  return [...byWords].map(([key, group]) => {
-    const words = GRANT_WORDS.has(group[0]) ? t(key) : key;
+/** @param {Record<string, string>} words By grant. @param {string[]} added */
+function grantItems(words, added) {
+  return [...Map.groupBy(Object.keys(words), (grant) => words[grant])].map(([key, group]) => {
     const isNew = group.some((grant) => added.includes(grant));
-    return item(GRAVE.includes(key) ? h("strong", {}, words) : words, isNew && newMark());
+    return item(GRAVE.includes(key) ? h("strong", {}, t(key)) : t(key), isNew && newMark());
   });
 }
 

@@ -32,7 +32,7 @@ export function installButtons() {
   ];
 }
 
-/** @param {{source?: string, origin?: string | null}} candidate */
+/** @param {{source?: string, origin?: string | null, id?: string}} candidate */
 export async function reviewAndInstall(candidate) {
   confirmInstall(await call("script.review", candidate));
 }
@@ -55,7 +55,7 @@ function askFor(body) {
 }
 
 /** @param {Host.Review} review */
-function confirmInstall({ source, origin, header, installed, escalation }) {
+function confirmInstall({ source, origin, header, installed, escalation, sharesWith }) {
   const name = translated(header.names, header.name);
   const description = translated(header.descriptions, header.description);
   const versions = new Set([installed?.version, header.version].filter(Boolean));
@@ -70,11 +70,14 @@ function confirmInstall({ source, origin, header, installed, escalation }) {
       installed && !escalation && muted(t("asksNothingNew")),
       escalation?.otherOrigin && notice("warn", t("otherOrigin", installed?.origin ?? t("local"))),
       h("h3", {}, t("itMay")),
-      abilities(header, escalation),
+      abilities(header, sharesWith, escalation),
       header.warnings.map((warning) => notice("warn", warning)),
       fold("source", t("sourceCode"), h("pre", {}, source)),
     ],
     async submit() {
+      // At once, since the browser asks only during a click. If refused, the card offers it again.
+      if (header.grants.includes("GM_cookie"))
+        chrome.permissions.request({ permissions: ["cookies"] });
       await call("script.install", { source, origin });
       toast(t(header.background ? "installedInBackground" : "installedNamed", name));
     },

@@ -9,6 +9,8 @@ import { tasksRoute } from "../lib/routes.js";
 import { button, emptyState, fold, muted, notice, relativeTime, toggle } from "../lib/widgets.js";
 import { abilities } from "./abilities.js";
 import { installButtons, reviewAndInstall } from "./install.js";
+import { allowList, COOKIES } from "./script-allow.js";
+import { editConfig } from "./script-config.js";
 
 /** @param {AbortSignal} signal */
 export function scriptsView(signal) {
@@ -16,17 +18,16 @@ export function scriptsView(signal) {
   live(async () => {
     /** @type {Host.ListedScript[]} */
     const scripts = await call("script.list");
-    render(
-      list,
-      scripts.length ? scripts.map(entry) : emptyState(t("noScripts"), t("noScriptsAdvice")),
-    );
+    const hasCookies = await chrome.permissions.contains(COOKIES);
+    const cards = scripts.map((script) => entry(script, hasCookies));
+    render(list, cards.length ? cards : emptyState(t("noScripts"), t("noScriptsAdvice")));
   }, signal);
   const heading = h("div", { class: "heading" }, h("h1", {}, t("tab_scripts")), installButtons());
   return h("div", { class: "stack" }, heading, list);
 }
 
-/** @param {Host.ListedScript} script */
-function entry(script) {
+/** @param {Host.ListedScript} script @param {boolean} hasCookies */
+function entry(script, hasCookies) {
   const { id, origin } = script;
   const name = translated(script.names, script.name);
   const description = translated(script.descriptions, script.description);
@@ -43,6 +44,8 @@ function entry(script) {
     h("h2", { title: name }, name, " ", h("small", {}, script.version)),
     script.tasks > 0 &&
       h("a", { href: tasksRoute({ search: name }) }, t("taskCount", script.tasks)),
+    script.hasConfig &&
+      button(t("configure"), () => editConfig(id, name), { "data-key": "config" }),
     origin?.startsWith("http") &&
       button(t("fetchUpdate"), () => reviewAndInstall({ origin }), { title: origin }),
     button(t("remove"), remove, { "data-key": "remove" }),
@@ -52,7 +55,8 @@ function entry(script) {
     { class: "card script stack tight", "data-key": id, "aria-label": name },
     heading,
     description && muted(description),
-    fold("abilities", t("itMay"), abilities(script)),
+    fold("abilities", t("itMay"), abilities(script, script.sharesWith)),
+    allowList(script, hasCookies),
     script.warnings.map((warning) => notice("warn", warning)),
     script.errors.map(({ time, message }) => notice("bad", relativeTime(time), " · ", message)),
   );

@@ -11,12 +11,13 @@ import typer
 
 from catcron.cli.inputs import confirm, read_text
 from catcron.cli.output import AsJson, local_time, note, print_json, print_table, say, warn
-from catcron.protocol.errors import CatcronError, clip
+from catcron.cli.script_allow import allow, disallow
+from catcron.cli.script_config import config
+from catcron.cli.script_lookup import Reference, find_script
+from catcron.protocol.errors import CatcronError
 from catcron.rpc.engine_client import ask
 
 app = typer.Typer(name="script", help="Install and manage userscripts.", no_args_is_help=True)
-
-Reference = Annotated[str, typer.Argument(metavar="SCRIPT", help="A name, an id or its start.")]
 
 WATCH_SECONDS = 0.2
 ERRORS_SHOWN = 3
@@ -32,7 +33,8 @@ _ESCALATIONS = {
 def add(
     location: Annotated[str, typer.Argument(metavar="FILE|URL")],
     yes: Annotated[
-        bool, typer.Option("--yes", "-y", help="Accept an update that asks for more.")
+        bool,
+        typer.Option("--yes", "-y", help="Accept an update that asks for more, or shared values."),
     ] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Install again on each save.")] = False,
     as_json: AsJson = False,
@@ -64,21 +66,18 @@ def list_scripts(as_json: AsJson = False) -> None:
         ("ID", "NAME", "VERSION", "STATE", "TASKS", "RUNS ON"), rows, wrap=("NAME", "RUNS ON")
     )
     for script in scripts:
-        errors = sorted(script["errors"], key=lambda error: error["time"])[-ERRORS_SHOWN:]
-        if script["warnings"] or errors:
+        if remarks := _remarks(script):
             say()
             say(f"{script['name']}:")
-        for warning in script["warnings"]:
-            say(f"  warning: {warning}")
-        for error in errors:
-            say(f"  error at {local_time(error['time'])}: {error['message']}")
+        for remark in remarks:
+            say(f"  {remark}")
     return None
 
 
 @app.command()
 def enable(reference: Reference) -> None:
     """Let a script and its tasks run again."""
-    script = _find(reference)
+    script = find_script(reference)
     ask("script.setEnabled", {"id": script["id"], "enabled": True})
     say(f"Enabled “{script['name']}”.")
 
@@ -86,7 +85,7 @@ def enable(reference: Reference) -> None:
 @app.command()
 def disable(reference: Reference) -> None:
     """Stop a script and its tasks."""
-    script = _find(reference)
+    script = find_script(reference)
     ask("script.setEnabled", {"id": script["id"], "enabled": False})
     say(f"Disabled “{script['name']}” and its tasks.")
 
@@ -94,9 +93,13 @@ def disable(reference: Reference) -> None:
 @app.command()
 def remove(reference: Reference) -> None:
     """Remove a script with its tasks, values and files."""
-    script = _find(reference)
+    script = find_script(reference)
     ask("script.remove", {"id": script["id"]})
     say(f"Removed “{script['name']}” with its tasks, values and files.")
+
+
+for command in (config, allow, disallow):
+    app.command()(command)
 
 
 def _from_file(path: Path) -> dict[str, str]:
@@ -107,8 +110,11 @@ def _install(candidate: dict[str, str], yes: bool, as_json: bool) -> None:
     review = ask("script.review", candidate)
     if review["escalation"]:
         _explain_escalation(review)
-        if not yes:
-            confirm("Install it?")
+    joins_others = review["sharesWith"] and (review["escalation"] or not review["installed"])
+    if joins_others:
+        note(f"It can read and change the values of: {', '.join(review['sharesWith'])}")
+    if (review["escalation"] or joins_others) and not yes:
+        confirm("Install it?")
     script = ask("script.install", {"source": review["source"], "origin": review["origin"]})
     del script["token"]
     for warning in script["warnings"]:
@@ -132,6 +138,8 @@ def _explain_escalation(review: dict[str, Any]) -> None:
             note(f"  {words}: {', '.join(escalation[field])}")
     if escalation["background"]:
         note("  now runs in the background")
+    if escalation["storageName"]:
+        note(f"  opens its values to every script with @storageName {escalation['storageName']}")
     if escalation["otherOrigin"]:
         note(f"  comes from {review['origin']}, not from {earlier or 'pasted text'}")
 
@@ -153,20 +161,19 @@ def _install_on_each_save(path: Path, yes: bool, as_json: bool) -> None:
                     note(f"catcron: {error}")
 
 
+def _remarks(script: dict[str, Any]) -> list[str]:
+    errors = sorted(script["errors"], key=lambda error: error["time"])[-ERRORS_SHOWN:]
+    allowing = f"catcron script allow {script['id']} --host"
+    return [
+        *(f"warning: {warning}" for warning in script["warnings"]),
+        *(f"not in force until you install it again: {it}" for it in script["withheld"]),
+        *(f"you allowed: {host}" for host in script["allowed"].get("hosts", [])),
+        *(f"refused: {host} (to allow it: {allowing} {host})" for host in script["refusedHosts"]),
+        *(f"error at {local_time(error['time'])}: {error['message']}" for error in errors),
+    ]
+
+
 def _where(script: dict[str, Any]) -> str:
     if script.get("crontab"):
         return f"the background, at {script['crontab']}"
     return "the background" if script["background"] else ", ".join(script["matches"]) or "no page"
-
-
-def _find(reference: str) -> Any:
-    scripts = ask("script.list")
-    found = [script for script in scripts if reference in (script["id"], script["name"])] or [
-        script for script in scripts if reference and script["id"].startswith(reference)
-    ]
-    if not found:
-        raise CatcronError("notFound", f"no script has the name or id “{clip(reference)}”")
-    if len(found) > 1:
-        ids = ", ".join(script["id"] for script in found)
-        raise CatcronError("conflict", f"“{clip(reference)}” could be any of these scripts: {ids}")
-    return found[0]

@@ -8,12 +8,16 @@ from catcron.engine.archive import Archiver
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.notices import Notices
+from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.browser.page_reader import read_in_browser
+from catcron.engine.browser.shared_values import SharedValues
 from catcron.engine.browser.tab_access import TabAccess
 from catcron.engine.changes import Changes
+from catcron.engine.config_reader import ConfigReader
 from catcron.engine.connection import Connection
 from catcron.engine.dispatch import Dispatcher
 from catcron.engine.folders import Folders
+from catcron.engine.handlers.gm_menu import Menus
 from catcron.engine.methods import METHODS
 from catcron.engine.results import Results
 from catcron.engine.runs.agent_runs import AgentRuns
@@ -24,7 +28,9 @@ from catcron.engine.runs.watches import Watches
 from catcron.engine.task_rows import TaskRows
 from catcron.engine.ticker import Ticker
 from catcron.scripts import grants
+from catcron.scripts.reach import Reach
 from catcron.scripts.registry import Registry
+from catcron.scripts.values import Values
 from catcron.store.database import Database
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
@@ -70,7 +76,11 @@ class Engine:
         self._notices = Notices(store.notices, browsers)
         self._changes = Changes(self._notices.show)
         courier = self._courier = Courier(store, clock, settings, workers)
+        values = Values(store)
         parts = [
+            *(store.notes, values, SharedValues(values, registry, self.contexts)),
+            *(Reach(store, registry), Menus(), OpenedTabs(browsers, self.contexts)),
+            ConfigReader(registry, workers, browsers.send_scripts),
             *(watches, store.changes),
             *(courier, store.outbox),
             *(clock, settings, ticker, workers, budgets),

@@ -85,6 +85,11 @@ class Notice(Request[None]):
     task_id: str | None = None
     run_id: str | None = None
     script_id: str | None = None
+    # The rest are a script's own, from `GM_notification`.
+    id: str | None = None
+    image: str | None = None
+    timeout: float | None = None
+    silent: bool = False
 
 
 class SyncScripts(Request[None]):
@@ -167,3 +172,5 @@ class HttpFetch(Request[HttpResponse]):
     timeout: float
     anonymous: bool
     max_bytes: int
+    # The script's, with which to ask before following a redirect to another host.
+    token: str

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 import msgspec
 
 from catcron.protocol.structs import Data
+from catcron.protocol.user_config import ConfigField
 
 RunAt = Literal["document_start", "document_end", "document_idle"]
 
@@ -22,8 +23,11 @@ class Sites(msgspec.Struct, rename="camel"):
     exclude: list[str] = []
 
 
-class Declared(msgspec.Struct, rename="camel"):
-    """What a script's metadata block says."""
+class Declared(msgspec.Struct, rename="camel", kw_only=True):
+    """What a script's metadata block says.
+
+    Give a new field a default. Stored scripts are then read again from their source.
+    """
 
     name: str
     namespace: str
@@ -40,11 +44,22 @@ class Declared(msgspec.Struct, rename="camel"):
     connects: list[str]
     requires: list[str]
     warnings: list[str]
+    # For each grant, gravest first, the key of the extension's message that describes it.
+    abilities: dict[str, str] = {}
+    storage_name: str | None = None
 
 
-class Header(Declared):
+class Header(Declared, kw_only=True):
     sites: Sites
     crontab: str | None
+    author: str = ""
+    icon: str = ""
+
+
+class Allowed(Data):
+    """What the user has let a script do beyond its header. It outlasts the script's updates."""
+
+    hosts: list[str] = []
 
 
 class Script(Header, kw_only=True):
@@ -53,6 +68,13 @@ class Script(Header, kw_only=True):
     revision: str
     origin: str | None
     enabled: bool
+    allowed: Allowed = msgspec.field(default_factory=Allowed)
+    # Null until a worker has read its `==UserConfig==`. It does not run before that.
+    config: list[ConfigField] | None = []
+    # What its header asks for that catcron did not offer when the user confirmed it.
+    withheld: list[str] = []
+    # A digest of the parser that read its header.
+    read_by: str = ""
 
 
 class Problem(Data):
@@ -69,9 +91,8 @@ class ShownScript(Declared, kw_only=True, omit_defaults=True):
 
     @classmethod
     def of(cls, script: Script, **more: Any) -> Self:
-        return cls(
-            **{name: getattr(script, name) for name in ShownScript.__struct_fields__}, **more
-        )
+        shown = {name: getattr(script, name) for name in ShownScript.__struct_fields__}
+        return cls(**shown | more)
 
 
 class InstalledScript(ShownScript, kw_only=True):
@@ -81,6 +102,13 @@ class InstalledScript(ShownScript, kw_only=True):
 class ListedScript(ShownScript, kw_only=True):
     tasks: int
     errors: list[Problem]
+    allowed: Allowed
+    # Those that it asked for and was refused, newest first.
+    refused_hosts: list[str]
+    withheld: list[str]
+    has_config: bool
+    # The names of the other scripts with its `@storageName`.
+    shares_with: list[str]
 
 
 class Injection(msgspec.Struct, rename="camel"):
@@ -90,3 +118,8 @@ class Injection(msgspec.Struct, rename="camel"):
     token: str
     code: str
     crontab_task_id: str | None
+    # The `GM_*` functions that its grants give.
+    functions: list[str]
+    reads_values: bool
+    # The metadata block, as it was written.
+    header: str

@@ -1,30 +1,58 @@
 """The `@grant`s on offer, and the hosts that `@connect` opens."""
 
+from typing import NamedTuple
+
 from catcron.protocol.scripts import Script
 from catcron.web.hosts import covers, host_of
 
 TASK = "CAT.agent.task"
 DOM = "CAT.agent.dom"
 OPFS = "CAT.agent.opfs"
-READS_VALUES = ("GM_getValue", "GM_listValues")
+REQUEST = "GM_xmlhttpRequest"
+COOKIE = "GM_cookie"
+NOTIFY = "GM_notification"
+READS_VALUES = ("GM_getValue", "GM_listValues", "GM_getValues", "GM_addValueChangeListener")
 # Not a grant that a header can ask for: a script with `@crontab` may listen to its own task.
 CRONTAB = "@crontab"
 
-_GM_FUNCTIONS = (
-    "info",
-    "getValue",
-    "setValue",
-    "deleteValue",
-    "listValues",
-    "log",
-    "notification",
-    "xmlhttpRequest",
-)
+
+class Grant(NamedTuple):
+    # The key of the extension's message that says what it lets a script do.
+    words: str
+    # The functions that come with the one of its own name. Asking for one of them asks for it.
+    companions: tuple[str, ...] = ()
+    # A script that was installed before catcron offered it must be confirmed again.
+    needs_consent: bool = False
+
+
+# The gravest first, as the user sees them.
+GRANTS = {
+    TASK: Grant("mayTask"),
+    DOM: Grant("mayDom"),
+    COOKIE: Grant("mayCookie", needs_consent=True),
+    REQUEST: Grant("mayRequest", ("GM_xmlHttpRequest",)),
+    OPFS: Grant("mayFiles"),
+    "GM_openInTab": Grant("mayOpenTabs"),
+    "GM_setClipboard": Grant("mayCopy"),
+    NOTIFY: Grant("mayNotify", ("GM_closeNotification", "GM_updateNotification")),
+    "GM_registerMenuCommand": Grant("mayMenu", ("GM_unregisterMenuCommand",)),
+    "GM_getValue": Grant("mayStore"),
+    "GM_getValues": Grant("mayStore"),
+    "GM_listValues": Grant("mayStore"),
+    "GM_addValueChangeListener": Grant("mayStore", ("GM_removeValueChangeListener",)),
+    "GM_setValue": Grant("mayStore"),
+    "GM_setValues": Grant("mayStore"),
+    "GM_deleteValue": Grant("mayStore"),
+    "GM_deleteValues": Grant("mayStore"),
+    "GM_log": Grant("mayLog"),
+    "GM_info": Grant("mayInfo"),
+}
 # Each spelling, and the grant that it stands for. Either GM form gives both.
 OFFERED = {
-    **{name: name for name in (TASK, DOM, OPFS)},
-    **{f"GM{joint}{name}": f"GM_{name}" for name in _GM_FUNCTIONS for joint in "_."},
-    "GM.xmlHttpRequest": "GM_xmlhttpRequest",
+    spelling: name
+    for name, grant in GRANTS.items()
+    for function in (name, *grant.companions)
+    for spelling in (function, function.replace("GM_", "GM."))
 }
 
 
@@ -32,8 +60,23 @@ def holds(script: Script, grant: str) -> bool:
     return script.crontab is not None if grant == CRONTAB else grant in script.grants
 
 
+def reads_values(script: Script) -> bool:
+    return any(grant in script.grants for grant in READS_VALUES)
+
+
+def in_words(names: list[str]) -> dict[str, str]:
+    return {name: grant.words for name, grant in GRANTS.items() if name in names}
+
+
+def functions(script: Script) -> list[str]:
+    """The `GM_*` functions that the script's pages are given."""
+    held = [name for name in script.grants if name.startswith("GM_")]
+    return [function for name in held for function in (name, *GRANTS[name].companions)]
+
+
 def named_hosts(script: Script) -> list[str]:
-    return [host for host in script.connects if host not in ("*", "self")]
+    """Those of `@connect`, and those that the user has allowed since."""
+    return [host for host in script.connects if host not in ("*", "self")] + script.allowed.hosts
 
 
 def browser_hosts(script: Script | None) -> list[str]:
@@ -41,8 +84,11 @@ def browser_hosts(script: Script | None) -> list[str]:
     return named_hosts(script) if script and DOM in script.grants else []
 
 
-def may_request(script: Script, url: str, page_url: str | None) -> bool:
-    host = host_of(url)
+def names_host(script: Script, host: str, page_url: str | None) -> bool:
     if "self" in script.connects and page_url and host == host_of(page_url):
         return True
-    return "*" in script.connects or covers(named_hosts(script), host)
+    return covers(named_hosts(script), host)
+
+
+def may_request(script: Script, url: str, page_url: str | None) -> bool:
+    return names_host(script, host_of(url), page_url) or "*" in script.connects

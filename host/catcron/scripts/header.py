@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Header, RunAt
+from catcron.protocol.user_config import ReadConfig
 from catcron.scripts import grants, sites
 from catcron.tasks.schedules import read_schedule
 from catcron.web.hosts import host_of
@@ -17,10 +18,16 @@ MAX_SOURCE_CHARACTERS = 10_000_000
 MAX_HEADER_LINES = 5000
 MAX_VALUE_CHARACTERS = 1000
 MAX_REQUIRES = 20
+MAX_ICON_CHARACTERS = 20_000
+MAX_CONFIG_CHARACTERS = 100_000
 
 _SPACE = r"[^\S\n]"
 _OPENING = re.compile(rf"^{_SPACE}*+//++{_SPACE}*+==UserScript==", re.MULTILINE | re.IGNORECASE)
 _CLOSING = re.compile(rf"^{_SPACE}*+//++{_SPACE}*+==/UserScript==", re.MULTILINE | re.IGNORECASE)
+_CONFIG_OPENING = re.compile(r"/\*++\s{0,20}+==UserConfig==", re.IGNORECASE)
+_CONFIG_CLOSING = re.compile("==/UserConfig==", re.IGNORECASE)
+# Other managers run a script differently for these, so ignoring one is worth a warning.
+_UNSUPPORTED_KEYS = ("resource", "require-css", "inject-into", "early-start", "run-in", "unwrap")
 _ENTRY = re.compile(r"//++\s*+[@＠](?P<key>\S+)\s*(?P<value>.*)")
 _RUN_AT: dict[str, RunAt] = {
     "document-start": "document_start",
@@ -68,6 +75,9 @@ def read_header(source: str) -> Header:
         block.warnings.append("a background script runs in no page, so its @match is ignored")
     if not background and not included:
         block.warnings.append("the script never runs: it has no usable @match, or @background")
+    granted = [grant for grant in block.each("grant", _grant) if grant != "none"]
+    block.warnings += [f"@{key} is not supported" for key in _UNSUPPORTED_KEYS if block.has(key)]
+    icons = [icon for icon in block.values("icon", "iconurl") if len(icon) <= MAX_ICON_CHARACTERS]
     return Header(
         name=name,
         namespace=unicodedata.normalize("NFC", block.text("namespace")),
@@ -82,11 +92,31 @@ def read_header(source: str) -> Header:
         noframes=block.has("noframes"),
         background=background,
         crontab=next(iter(schedules), None),
-        grants=[grant for grant in block.each("grant", _grant) if grant != "none"],
-        connects=block.each("connect", _connect_host),
+        grants=granted,
+        abilities=grants.in_words(granted),
+        storage_name=unicodedata.normalize("NFC", _word(block.text("storagename"))) or None,
+        author=clip(next(iter(block.values("author")), ""), MAX_VALUE_CHARACTERS),
+        icon=next(iter(icons), ""),
+        connects=block.each("connect", connect_host),
         requires=requires,
         warnings=block.warnings,
     )
+
+
+def header_text(source: str) -> str:
+    opening, closing = _header_ends(source)
+    return source[opening.start() : closing.end()]
+
+
+def config_block(source: str) -> ReadConfig | None:
+    """The `==UserConfig==` block, as a job for a worker. One that is too long is cut just after."""
+    opening = _CONFIG_OPENING.search(source)
+    if not opening:
+        return None
+    text = source[opening.end() : opening.end() + MAX_CONFIG_CHARACTERS + 1]
+    closing = _CONFIG_CLOSING.search(text)
+    first_line = source.count("\n", 0, opening.end()) + 1
+    return ReadConfig(text[: closing.start()] if closing else text, first_line)
 
 
 class _Block:
@@ -130,13 +160,18 @@ class _Block:
         return list(results)
 
 
-def _header_lines(source: str) -> Iterable[tuple[int, str]]:
+def _header_ends(source: str) -> tuple[re.Match[str], re.Match[str]]:
     opening = _OPENING.search(source)
     if not opening:
         raise CatcronError("invalidScript", "there is no header: no line says // ==UserScript==")
     closing = _CLOSING.search(source, opening.end())
     if not closing:
         raise CatcronError("invalidScript", "the header never ends: add // ==/UserScript==")
+    return opening, closing
+
+
+def _header_lines(source: str) -> Iterable[tuple[int, str]]:
+    opening, closing = _header_ends(source)
     block = source[opening.end() : closing.start()]
     if block.count("\n") > MAX_HEADER_LINES:
         raise CatcronError("limitExceeded", f"a header may have {MAX_HEADER_LINES:,} lines")
@@ -165,7 +200,7 @@ def _grant(value: str) -> str:
     return grants.OFFERED.get(name, name)
 
 
-def _connect_host(value: str) -> str:
+def connect_host(value: str) -> str:
     host = _word(value).lower().split("://")[-1].removeprefix("*.").removeprefix(".")
     if host in ("*", "self"):
         return host

@@ -2,16 +2,20 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import msgspec
 
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.scripts import Header, Injection, Problem, Script
+from catcron.protocol.scripts import Allowed, Header, Injection, Problem, Script
 from catcron.protocol.tasks import CRONTAB_KEY, Outcome
-from catcron.scripts.grants import TASK
+from catcron.protocol.user_config import UserConfig
+from catcron.scripts import grants
+from catcron.scripts.header import config_block, header_text
+from catcron.scripts.rereading import parser_digest, reread
+from catcron.scripts.values import Values
 from catcron.store.scripts import Code
 from catcron.store.tables import Store
 from catcron.tasks.catalog import USER, Caller, Catalog
@@ -30,7 +34,11 @@ class Registry:
         self._clock = clock
         self._scheduler = scheduler
         self._catalog = catalog
+        self._values = Values(store)
+        self._parser = parser_digest()
+        self.on_change: Callable[[], None] = lambda: None
         self._load()
+        self._reread_headers()
 
     def all(self) -> list[Script]:
         return list(self._by_token.values())
@@ -63,8 +71,10 @@ class Registry:
         try:
             with self._store.transaction():
                 yield
-        finally:
+        except BaseException:
             self._load()
+            raise
+        self.on_change()
 
     def install(self, header: Header, code: Code, origin: str | None) -> Script:
         previous = self.find(script_id(header))
@@ -74,13 +84,21 @@ class Registry:
             revision=_digest(code.source),
             origin=origin,
             enabled=previous.enabled if previous else True,
+            allowed=previous.allowed if previous else Allowed(),
+            config=None if config_block(code.source) else [],
+            read_by=self._parser,
         )
         with self.changing():
             token = self.token(previous) if previous else os.urandom(32).hex()
             self._store.scripts.save(script, token, code)
+            self._by_token[token], self._tokens[script.id] = script, token
             if previous and previous.revision != script.revision:
                 self._store.scripts.clear_problems(script.id)
-            if previous and TASK in previous.grants and TASK not in script.grants:
+                self._store.notes.remove(script.id, "warning")
+                self._store.notes.remove(script.id, "refusedHost")
+            if previous:
+                self._values.move(previous, script, self.all())
+            if previous and grants.TASK in previous.grants and grants.TASK not in script.grants:
                 self._catalog.pause_for_lost_grant(script.id)
             if script.crontab is not None:
                 self._ask_for_crontab_task(script)
@@ -93,13 +111,23 @@ class Registry:
             return
         records = self._store.tasks.owned_by(script.id)
         with self.changing():
-            changed = msgspec.structs.replace(script, enabled=enabled)
-            self._store.scripts.save(changed, self.token(script), self.code(script))
+            self._update(msgspec.structs.replace(script, enabled=enabled))
             for record in records:
                 self._catalog.replan(record)
         stopped = Outcome("error", "the script was disabled", excused=True)
         for record in [] if enabled else records:
             self._scheduler.abort(record.task.id, stopped)
+
+    def set_allowed(self, script: Script, allowed: Allowed) -> None:
+        with self.changing():
+            self._update(msgspec.structs.replace(script, allowed=allowed))
+
+    def set_config(self, script: Script, config: UserConfig) -> None:
+        warnings = script.warnings + config.warnings
+        changed = msgspec.structs.replace(script, config=config.fields, warnings=warnings)
+        with self.changing():
+            self._update(changed)
+            self._values.mark_passwords(changed)
 
     def remove(self, script: Script) -> None:
         task_ids = [record.task.id for record in self._store.tasks.owned_by(script.id)]
@@ -107,10 +135,13 @@ class Registry:
             for task_id in task_ids:
                 self._store.tasks.remove(task_id)
             self._store.scripts.remove(script.id)
+            del self._by_token[self._tokens.pop(script.id)]
+            self._values.move(script, None, self.all())
         self._catalog.forget(task_ids)
 
     def report(self, script: Script, message: str) -> None:
         """Keep a script's error. Only the first of each version is worth a notification."""
+        message = self._values.conceal(script, message)
         with self._store.transaction():
             if not self._store.scripts.problems(script.id):
                 self._store.notices.add(Notice(script.name, message, script_id=script.id))
@@ -118,11 +149,19 @@ class Registry:
                 script.id, Problem(self._clock.now(), clip(message, 2000))
             )
 
+    def warn(self, script: Script, message: str) -> None:
+        """Note on the script's card, once, that it uses something which is not supported."""
+        self._store.notes.add(
+            script.id, "warning", clip(self._values.conceal(script, message), 300)
+        )
+
     def injections(self) -> list[Injection]:
         return [
-            Injection(script, token, self._compose(script), self._crontab_task_id(script))
-            for token, script in self._by_token.items()
-            if script.enabled and (script.background or script.sites.include)
+            self._injection(script)
+            for script in self.all()
+            if script.enabled
+            and script.config is not None
+            and (script.background or script.sites.include)
         ]
 
     def restore_crontab_tasks(self) -> None:
@@ -131,12 +170,23 @@ class Registry:
             if script.enabled and script.crontab is not None:
                 self._ask_for_crontab_task(script)
 
-    def _compose(self, script: Script) -> str:
+    def _injection(self, script: Script) -> Injection:
+        code = self.code(script)
+        return Injection(
+            script=script,
+            token=self.token(script),
+            code=self._compose(script, code),
+            crontab_task_id=self._crontab_task_id(script),
+            functions=grants.functions(script),
+            reads_values=grants.reads_values(script),
+            header=header_text(code.source),
+        )
+
+    def _compose(self, script: Script, code: Code) -> str:
         """An expression for a function that runs the script, with top-level `await`.
 
         Without libraries the body starts on the first line, so that line numbers are the file's.
         """
-        code = self.code(script)
         libraries = "".join(f";{code.libraries[url]}\n;" for url in script.requires)
         body = f"//{code.source}" if code.source.startswith("#!") else code.source
         return (
@@ -151,6 +201,17 @@ class Registry:
     def _ask_for_crontab_task(self, script: Script) -> None:
         options = {"name": script.name, "crontab": script.crontab, "mode": "event"}
         self._catalog.create(Caller(script.id, script.revision), {**options, "key": CRONTAB_KEY})
+
+    def _reread_headers(self) -> None:
+        if outdated := [script for script in self.all() if script.read_by != self._parser]:
+            with self.changing():
+                for script in outdated:
+                    source = self.code(script).source
+                    self._update(reread(script, source, self._parser))
+
+    def _update(self, script: Script) -> None:
+        self._store.scripts.update(script)
+        self._by_token[self.token(script)] = script
 
     def _load(self) -> None:
         self._by_token = self._store.scripts.by_token()

@@ -3,6 +3,8 @@
 import msgspec
 
 from catcron.protocol.scripts import Header, Script
+from catcron.scripts.registry import script_id
+from catcron.scripts.values import sharers
 
 
 class Escalation(msgspec.Struct, rename="camel"):
@@ -14,6 +16,7 @@ class Escalation(msgspec.Struct, rename="camel"):
     lifted_excludes: list[str]
     background: bool
     other_origin: bool
+    storage_name: str | None
 
 
 class Review(msgspec.Struct, rename="camel"):
@@ -23,11 +26,19 @@ class Review(msgspec.Struct, rename="camel"):
     installed: Script | None
     # Present when the user should confirm an update.
     escalation: Escalation | None
+    # The names of the other scripts with its `@storageName`.
+    shares_with: list[str]
 
 
-def review(source: str, origin: str | None, header: Header, installed: Script | None) -> Review:
-    if installed is None:
-        return Review(source, origin, header, None, None)
+def review(source: str, origin: str | None, header: Header, scripts: list[Script]) -> Review:
+    own_id = script_id(header)
+    installed = next((script for script in scripts if script.id == own_id), None)
+    shares_with = [script.name for script in sharers(header, own_id, scripts)]
+    escalation = _escalation(header, origin, installed) if installed else None
+    return Review(source, origin, header, installed, escalation, shares_with)
+
+
+def _escalation(header: Header, origin: str | None, installed: Script) -> Escalation | None:
     escalation = Escalation(
         grants=_added(header.grants, installed.grants),
         matches=_added(header.matches, installed.matches),
@@ -35,9 +46,9 @@ def review(source: str, origin: str | None, header: Header, installed: Script | 
         lifted_excludes=_added(installed.excludes, header.excludes),
         background=header.background and not installed.background,
         other_origin=origin != installed.origin,
+        storage_name=None if header.storage_name == installed.storage_name else header.storage_name,
     )
-    asks_for_more = any(msgspec.structs.astuple(escalation))
-    return Review(source, origin, header, installed, escalation if asks_for_more else None)
+    return escalation if any(msgspec.structs.astuple(escalation)) else None
 
 
 def _added(new: list[str], old: list[str]) -> list[str]:

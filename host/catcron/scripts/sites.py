@@ -41,7 +41,7 @@ def match_rule(text: str) -> Rule:
     port_regex = r"(?::\d+)?" if port == "*" else f"(?::{port}){'?' * (port in ('80', '443'))}"
     path = _as_browsers_write(parts["path"])
     regex = f"^{scheme.replace('*', 'https?')}://{host_regex}{port_regex}{_wildcards(path)}$"
-    return Rule(regex, f"{scheme}://{'*' if parts['any_tld'] else host}{path}")
+    return Rule(regex, f"{scheme}://{'*' if parts['any_tld'] else host}{path.partition('#')[0]}")
 
 
 def include_rule(text: str) -> Rule:
@@ -72,10 +72,10 @@ def may_be_injected(sites: Sites, url: str) -> bool:
 
 
 def _as_browsers_write(text: str) -> str:
-    """Without a fragment, and with other scripts' letters percent-encoded."""
+    """With other scripts' letters percent-encoded."""
     return "".join(
         letter if letter.isascii() else "".join(f"%{byte:02X}" for byte in letter.encode())
-        for letter in text.partition("#")[0]
+        for letter in text
     )
 
 

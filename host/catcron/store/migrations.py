@@ -102,4 +102,40 @@ MIGRATIONS: list[str] = [
         change TEXT NOT NULL
     );
     """,
+    """
+    CREATE TABLE stored_values (
+        storage TEXT NOT NULL,
+        name TEXT NOT NULL,
+        size INTEGER NOT NULL,
+        secret INTEGER NOT NULL,
+        value TEXT NOT NULL,
+        PRIMARY KEY (storage, name)
+    );
+    CREATE INDEX secret_values ON stored_values (storage) WHERE secret;
+    CREATE TABLE storages (
+        storage TEXT PRIMARY KEY,
+        count INTEGER NOT NULL,
+        size INTEGER NOT NULL
+    ) WITHOUT ROWID;
+    CREATE TRIGGER value_added AFTER INSERT ON stored_values BEGIN
+        INSERT INTO storages VALUES (new.storage, 1, new.size)
+        ON CONFLICT (storage) DO UPDATE SET count = count + 1, size = size + new.size;
+    END;
+    CREATE TRIGGER value_changed AFTER UPDATE OF size ON stored_values BEGIN
+        UPDATE storages SET size = size - old.size + new.size WHERE storage = old.storage;
+    END;
+    CREATE TRIGGER value_deleted AFTER DELETE ON stored_values BEGIN
+        UPDATE storages SET count = count - 1, size = size - old.size WHERE storage = old.storage;
+    END;
+    INSERT INTO stored_values SELECT script_id, name, size, 0, value FROM script_values;
+    DROP TABLE script_values;
+
+    CREATE TABLE script_notes (
+        script_id TEXT NOT NULL REFERENCES scripts ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        detail TEXT NOT NULL,
+        PRIMARY KEY (script_id, kind, name)
+    );
+    """,
 ]

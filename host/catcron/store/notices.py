@@ -24,5 +24,12 @@ class NoticeTable:
             return number, msgspec.json.decode(notice, type=Notice)
         return None
 
+    def withdraw(self, script_id: str, own_id: str) -> None:
+        self._db.run(
+            "DELETE FROM notices WHERE json_extract(notice, '$.scriptId') = ?"
+            " AND json_extract(notice, '$.id') = ?",
+            *(script_id, own_id),
+        )
+
     def remove(self, number: int) -> None:
         self._db.run("DELETE FROM notices WHERE seq = ?", number)

@@ -1,14 +1,11 @@
-"""Stored userscripts, with their values and recent errors."""
+"""Stored userscripts, with their recent errors."""
 
 import msgspec
 
-from catcron.protocol.errors import CatcronError
 from catcron.protocol.scripts import Problem, Script
 from catcron.store.database import Database, as_json
 
 PROBLEMS_KEPT = 20
-MAX_VALUES = 10_000
-MAX_VALUE_CHARACTERS = 5_000_000
 
 
 class Code(msgspec.Struct):
@@ -42,33 +39,11 @@ class ScriptTable:
             *(script.id, token, as_json(script), code.source, as_json(code.libraries)),
         )
 
+    def update(self, script: Script) -> None:
+        self._db.run("UPDATE scripts SET script = ? WHERE id = ?", as_json(script), script.id)
+
     def remove(self, script_id: str) -> None:
         self._db.run("DELETE FROM scripts WHERE id = ?", script_id)
-
-    def values(self, script_id: str) -> dict[str, str]:
-        query = "SELECT name, value FROM script_values WHERE script_id = ?"
-        return dict(self._db.run(query, script_id))
-
-    def set_value(self, script_id: str, name: str, value: str | None) -> None:
-        with self._db.transaction():
-            self._db.run(
-                "DELETE FROM script_values WHERE script_id = ? AND name = ?", script_id, name
-            )
-            if value is None:
-                return
-            ((count, used),) = self._db.run(
-                "SELECT count(*), total(size) FROM script_values WHERE script_id = ?", script_id
-            )
-            size = len(name) + len(value)
-            if count >= MAX_VALUES or used + size > MAX_VALUE_CHARACTERS:
-                raise CatcronError(
-                    "limitExceeded",
-                    f"a script may keep {MAX_VALUES:,} values of {MAX_VALUE_CHARACTERS:,} "
-                    "characters in all",
-                )
-            self._db.run(
-                "INSERT INTO script_values VALUES (?, ?, ?, ?)", script_id, name, size, value
-            )
 
     def problems(self, script_id: str) -> list[Problem]:
         query = "SELECT time, message FROM script_problems WHERE script_id = ? ORDER BY rowid DESC"

@@ -5,9 +5,11 @@ from catcron.store.notices import NoticeTable
 from catcron.store.outbox import OutboxTable
 from catcron.store.reports import Reports
 from catcron.store.runs import RunTable
+from catcron.store.script_notes import NoteTable
 from catcron.store.scripts import ScriptTable
 from catcron.store.tasks import TaskTable
 from catcron.store.usage import UsageTable
+from catcron.store.values import ValueTable
 from catcron.store.watch_changes import ChangeTable
 
 
@@ -18,6 +20,8 @@ class Store:
         self.tasks = TaskTable(database)
         self.runs = RunTable(database)
         self.scripts = ScriptTable(database)
+        self.values = ValueTable(database)
+        self.notes = NoteTable(database)
         self.notices = NoticeTable(database)
         self.outbox = OutboxTable(database)
         self.usage = UsageTable(database)

@@ -8,11 +8,13 @@ from typing import Any
 
 from catcron.protocol import channels, jobs
 from catcron.protocol.structs import Request
+from catcron.protocol.user_config import ReadConfig
 from catcron.protocol.watch_jobs import Look, PreviewWatch
 from catcron.protocol.work import RunJob
 
 JOBS: dict[type[Request[Any]], str] = {
     RunJob: "catcron.agent.run:run",
+    ReadConfig: "catcron.scripts.config_syntax:read_config_job",
     jobs.Download: "catcron.web.download:download",
     jobs.SetKey: "catcron.models.keys:set_key",
     jobs.RemoveKey: "catcron.models.keys:remove_key",

@@ -1,22 +1,28 @@
 """Installing and managing userscripts."""
 
 from collections.abc import Coroutine
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.contexts import Contexts
+from catcron.engine.config_reader import ConfigReader
 from catcron.engine.connection import Connection
 from catcron.engine.dispatch import Dispatcher, ScriptCall
 from catcron.engine.folders import Folders
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs import Download
-from catcron.protocol.scripts import InstalledScript, ListedScript, Script
+from catcron.protocol.scripts import Allowed, InstalledScript, ListedScript, Script
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Url
 from catcron.scripts.header import read_header, tidy_source
+from catcron.scripts.reach import MAX_ALLOWED_HOSTS, Reach
 from catcron.scripts.registry import Registry, script_id
 from catcron.scripts.review import Review, review
+from catcron.scripts.values import sharers
+from catcron.store.script_notes import NoteTable
 from catcron.store.scripts import Code, ScriptTable
 from catcron.store.tasks import TaskTable
 from catcron.tasks.catalog import Caller
@@ -32,6 +38,13 @@ class Install(Params):
 class Candidate(Params):
     source: str | None = None
     origin: Url | None = None
+    id: str | None = None
+
+
+class Allowance(ById):
+    """The parts of a script's `Allowed` to give, or to take back."""
+
+    hosts: Annotated[list[Url], Meta(max_length=MAX_ALLOWED_HOSTS)] = []
 
 
 class Switch(ById):
@@ -42,44 +55,87 @@ class Report(Params):
     message: str
 
 
-async def review_script(params: Candidate, registry: Registry, workers: Workers) -> Review:
-    """With no source, it is downloaded from the origin."""
-    source = params.source
+async def review_script(
+    params: Candidate, registry: Registry, workers: Workers, reader: ConfigReader
+) -> Review:
+    """With no source, it is the installed script's, or is downloaded from the origin."""
+    source, origin = params.source, params.origin
+    if params.id is not None:
+        installed = registry.require(params.id)
+        source, origin = registry.code(installed).source, installed.origin
     if source is None:
-        if params.origin is None:
+        if origin is None:
             raise CatcronError("invalidParams", "source: give it, or an origin to download it from")
-        source = (await workers.run(Download([params.origin]), DOWNLOAD_SECONDS))[params.origin]
+        source = (await workers.run(Download([origin]), DOWNLOAD_SECONDS))[origin]
     header = read_header(source)
-    return review(source, params.origin, header, registry.find(script_id(header)))
+    header.warnings += (await reader.read(tidy_source(source))).warnings
+    return review(source, origin, header, registry.all())
 
 
 def install(
-    params: Install, registry: Registry, workers: Workers, browsers: Browsers
+    params: Install, registry: Registry, workers: Workers, browsers: Browsers, reader: ConfigReader
 ) -> InstalledScript | Coroutine[Any, Any, InstalledScript]:
     header = read_header(params.source)
     installed = registry.find(script_id(header))
     known = registry.code(installed).libraries if installed else {}
-    libraries = {url: known[url] for url in header.requires if url in known}
-    missing = [url for url in header.requires if url not in known]
+    # Only a hash promises that the text at an address is what it was.
+    pinned = {url: known[url] for url in header.requires if url in known and url.partition("#")[2]}
+    wanted = [url for url in header.requires if url not in pinned]
 
-    def store(downloaded: dict[str, str]) -> InstalledScript:
-        code = Code(tidy_source(params.source), libraries | downloaded)
+    def store(downloaded: dict[str, str]) -> Script:
+        code = Code(tidy_source(params.source), pinned | downloaded)
         script = registry.install(header, code, params.origin)
         browsers.send_scripts()
+        return script
+
+    async def download() -> dict[str, str]:
+        try:
+            return await workers.run(Download(wanted), DOWNLOAD_SECONDS)
+        except CatcronError as error:
+            if error.code not in ("network", "timeout") or not known.keys() >= set(wanted):
+                raise
+            header.warnings.append(f"the earlier copy of each @require is kept: {error}")
+            return {url: known[url] for url in wanted}
+
+    async def finish(stored: Script | None) -> InstalledScript:
+        script = await reader.complete((stored or store(await download())).id)
         return InstalledScript.of(script, token=registry.token(script))
 
-    async def after_downloads() -> InstalledScript:
-        return store(await workers.run(Download(missing), DOWNLOAD_SECONDS))
-
     # At once where possible, so that a request pipelined behind this one finds the script.
-    return after_downloads() if missing else store({})
+    script = None if wanted else store({})
+    if script is None or script.config is None:
+        return finish(script)
+    return InstalledScript.of(script, token=registry.token(script))
 
 
-def list_all(registry: Registry, tasks: TaskTable, table: ScriptTable) -> list[ListedScript]:
+def list_all(
+    registry: Registry, tasks: TaskTable, table: ScriptTable, notes: NoteTable, reach: Reach
+) -> list[ListedScript]:
+    scripts = registry.all()
     return [
-        ListedScript.of(script, tasks=tasks.count(script.id), errors=table.problems(script.id))
-        for script in registry.all()
+        ListedScript.of(
+            script,
+            tasks=tasks.count(script.id),
+            errors=table.problems(script.id),
+            warnings=script.warnings + notes.names(script.id, "warning")[::-1],
+            allowed=script.allowed,
+            refused_hosts=reach.refused(script),
+            withheld=script.withheld,
+            has_config=script.config != [],
+            shares_with=[other.name for other in sharers(script, script.id, scripts)],
+        )
+        for script in scripts
     ]
+
+
+def allow(params: Allowance, registry: Registry, reach: Reach) -> Allowed:
+    reach.allow(registry.require(params.id), params.hosts)
+    return registry.require(params.id).allowed
+
+
+def disallow(params: Allowance, registry: Registry, reach: Reach) -> Allowed:
+    reach.disallow(registry.require(params.id), params.hosts)
+    return registry.require(params.id).allowed
 
 
 def set_enabled(params: Switch, registry: Registry, browsers: Browsers) -> None:
@@ -112,3 +168,8 @@ def call(params: ScriptCall, connection: Connection, dispatcher: Dispatcher) -> 
 def report(params: Report, caller: Caller, script: Script, registry: Registry) -> None:
     if not caller.is_outdated:
         registry.report(script, params.message)
+
+
+def warn(params: Report, caller: Caller, script: Script, registry: Registry) -> None:
+    if not caller.is_outdated:
+        registry.warn(script, params.message)

@@ -6,6 +6,7 @@ from catcron.engine.browser.context import Whereabouts
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.crowding import report_crowded_out
 from catcron.engine.browser.notices import Notices
+from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.connection import Connection
 from catcron.protocol.browser import Family
 from catcron.protocol.structs import Data, Params
@@ -71,6 +72,9 @@ def close_context(params: ByContext, connection: Connection, contexts: Contexts)
     contexts.close_page(connection, params.context)
 
 
-def tab_closed(params: ByTab, connection: Connection, browsers: Browsers) -> None:
+def tab_closed(
+    params: ByTab, connection: Connection, browsers: Browsers, opened: OpenedTabs
+) -> None:
     if browser := browsers.on(connection):
         browser.work_tabs.has_gone(params.tab_id)
+        opened.has_gone(browser, params.tab_id)

@@ -1,0 +1,36 @@
+/** Where a script's call goes: to the host, or for a few, to a part of the shim. */
+
+import * as host from "./host.js";
+
+/** @typedef {{token: string, revision?: string, context?: string, carriesBytes?: boolean}} Caller */
+
+/** @type {Map<string, (params: any, caller: Caller) => unknown>} */
+const inBrowser = new Map();
+
+/**
+ * Serve calls whose data should stay in the browser. Each must ask the host before it acts.
+ * @param {Record<string, (params: any, caller: Caller) => unknown>} methods
+ */
+export function serveScripts(methods) {
+  for (const [method, handler] of Object.entries(methods)) inBrowser.set(method, handler);
+}
+
+/**
+ * The only way from a script to the host. The host checks the token and the grants.
+ * @param {Caller} caller
+ * @param {string} method
+ * @param {unknown} params
+ */
+export function askHost({ token, revision, context }, method, params) {
+  return host.request("script.call", { token, revision, context, method, params });
+}
+
+/**
+ * @param {Caller} caller
+ * @param {string} method
+ * @param {unknown} params
+ */
+export async function answerScript(caller, method, params) {
+  const handler = inBrowser.get(method);
+  return handler ? handler(params, caller) : askHost(caller, method, params);
+}

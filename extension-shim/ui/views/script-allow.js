@@ -1,0 +1,56 @@
+// What a script awaits the user's consent for, and what they have allowed it.
+
+/** @import {Child} from "../lib/dom.js" */
+import { h } from "../lib/dom.js";
+import { call } from "../lib/host.js";
+import { t } from "../lib/i18n.js";
+import { button } from "../lib/widgets.js";
+import { reviewAndInstall } from "./install.js";
+
+/** @type {chrome.permissions.Permissions} */
+export const COOKIES = { permissions: ["cookies"] };
+
+/**
+ * @param {Host.ListedScript} script
+ * @param {boolean} hasCookies Whether the browser has given the extension that permission.
+ */
+export function allowList({ id, grants, withheld, refusedHosts, allowed }, hasCookies) {
+  /** @param {"script.allow" | "script.disallow"} method @param {string} host */
+  const change = (method, host) => () => call(method, { id, hosts: [host] });
+  const allowCookies = () => chrome.permissions.request(COOKIES);
+  return [
+    withheld.length > 0 &&
+      request(
+        "withheld",
+        t("withheld", withheld.join(", ")),
+        button(t("review"), () => reviewAndInstall({ id })),
+      ),
+    grants.includes("GM_cookie") &&
+      !hasCookies &&
+      request("cookies", t("needsCookies"), button(t("allow"), allowCookies)),
+    refusedHosts.map((host) =>
+      request(`refused ${host}`, t("refusedHost", host), [
+        button(t("allow"), change("script.allow", host)),
+        button(t("dismissHost"), change("script.disallow", host), { class: "quiet" }),
+      ]),
+    ),
+    allowed.hosts?.map((host) =>
+      h(
+        "div",
+        { class: "consent muted", "data-key": `allowed ${host}` },
+        h("span", { class: "words" }, t("allowedHost", host)),
+        button(t("takeBack"), change("script.disallow", host), { class: "quiet" }),
+      ),
+    ),
+  ];
+}
+
+/** @param {string} key @param {string} words @param {Child} buttons */
+function request(key, words, buttons) {
+  return h(
+    "div",
+    { class: "consent notice warn", "data-key": key },
+    h("span", { class: "words" }, words),
+    buttons,
+  );
+}

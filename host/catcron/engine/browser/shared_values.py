@@ -1,0 +1,25 @@
+"""Writing values, and telling each page that holds a copy of them to read without waiting."""
+
+from catcron.engine.browser.context import Context
+from catcron.engine.browser.contexts import Contexts
+from catcron.protocol.browser import ValueChanged
+from catcron.protocol.scripts import Script
+from catcron.scripts import grants
+from catcron.scripts.registry import Registry
+from catcron.scripts.values import Changes, Values, sharers
+
+
+class SharedValues:
+    def __init__(self, values: Values, registry: Registry, contexts: Contexts) -> None:
+        self._values = values
+        self._registry = registry
+        self._contexts = contexts
+
+    def write(self, script: Script, changes: Changes, writer: Context | None = None) -> None:
+        self._values.write(script, changes)
+        scripts = [script, *sharers(script, script.id, self._registry.all())]
+        readers = [each for each in scripts if each.enabled and grants.reads_values(each)]
+        for context in (it for reader in readers for it in self._contexts.in_browsers(reader.id)):
+            if context is not writer:
+                for name, value in changes.items():
+                    context.connection.notify(ValueChanged(context.name, name, value))

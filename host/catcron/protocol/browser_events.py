@@ -1,0 +1,30 @@
+"""What the engine tells a script in a page. A new event needs a struct here, and no more wiring."""
+
+from catcron.protocol.structs import Data, Request
+
+
+class _Event(Data, tag_field="name"):
+    pass
+
+
+class MenuClicked(_Event, tag="menuClicked"):
+    id: str
+
+
+class OpenedTabClosed(_Event, tag="tabClosed"):
+    tab_id: int
+
+
+class NotificationEnded(_Event, tag="notificationEnded"):
+    id: str
+    clicked: bool
+    by_user: bool
+
+
+Event = MenuClicked | OpenedTabClosed | NotificationEnded
+
+
+class PageEvent(Request[None]):
+    wire_name = "script.event"
+    context: str | None
+    event: Event

@@ -1,0 +1,70 @@
+"""What the engine asks of a browser for a script's `GM_*` functions."""
+
+from typing import Literal
+
+from catcron.protocol.structs import Data, Request
+
+SameSite = Literal["no_restriction", "lax", "strict", "unspecified"]
+
+
+class ShowTab(Request[int]):
+    """A tab for the user to see, unlike a work tab."""
+
+    wire_name = "tab.show"
+    url: str
+    active: bool
+    pinned: bool
+    # The tab to open it beside.
+    after: int | None = None
+
+
+class CloseNotice(Request[None]):
+    wire_name = "notice.close"
+    script_id: str
+    id: str
+
+
+class WriteClipboard(Request[None]):
+    wire_name = "clipboard.write"
+    text: str
+
+
+class Cookie(Data):
+    name: str
+    value: str
+    domain: str
+    path: str
+    secure: bool
+    http_only: bool
+    host_only: bool
+    session: bool
+    same_site: SameSite
+    # In seconds, as browsers have it.
+    expiration_date: float | None = None
+
+
+class ListCookies(Request[list[Cookie]]):
+    wire_name = "cookie.list"
+    url: str | None = None
+    domain: str | None = None
+    name: str | None = None
+    path: str | None = None
+
+
+class SetCookie(Request[None]):
+    wire_name = "cookie.set"
+    url: str
+    name: str
+    value: str
+    domain: str | None = None
+    path: str | None = None
+    secure: bool = False
+    http_only: bool = False
+    same_site: SameSite | None = None
+    expiration_date: float | None = None
+
+
+class RemoveCookie(Request[None]):
+    wire_name = "cookie.remove"
+    url: str
+    name: str

@@ -1,0 +1,69 @@
+"""Holding a script to its hosts, and keeping those that it was refused for the user to allow."""
+
+import msgspec
+
+from catcron.protocol.browser import Notice
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.scripts import Script
+from catcron.scripts.header import connect_host
+from catcron.scripts.registry import Registry
+from catcron.store.tables import Store
+from catcron.web.hosts import covers
+
+MAX_ALLOWED_HOSTS = 1000
+MAX_HOST_CHARACTERS = 253
+
+
+class Reach:
+    def __init__(self, store: Store, registry: Registry) -> None:
+        self._store = store
+        self._registry = registry
+
+    def refused(self, script: Script) -> list[str]:
+        return self._store.notes.names(script.id, "refusedHost")
+
+    def refuse(self, script: Script, host: str) -> CatcronError:
+        """The error to raise. The user is notified unless an earlier host still awaits them."""
+        host = clip(host, MAX_HOST_CHARACTERS)
+        with self._store.transaction():
+            if not self.refused(script):
+                message = f"It was refused {host}, which its header does not name. Allow it?"
+                self._store.notices.add(Notice(script.name, message, script_id=script.id))
+            self._store.notes.add(script.id, "refusedHost", host)
+        return CatcronError(
+            "forbidden",
+            f"url: the script has no // @connect {host}. Allow it in the dashboard, or with "
+            f"`catcron script allow {script.id} --host {host}`",
+        )
+
+    def allow(self, script: Script, typed: list[str]) -> None:
+        hosts = list(dict.fromkeys([*script.allowed.hosts, *map(_named_host, typed)]))
+        if len(hosts) > MAX_ALLOWED_HOSTS:
+            raise CatcronError("limitExceeded", f"hosts: a script may have {MAX_ALLOWED_HOSTS:,}")
+        self._settle(script, hosts, [it for it in self.refused(script) if covers(hosts, it)])
+
+    def disallow(self, script: Script, typed: list[str]) -> None:
+        """This also dismisses a refusal."""
+        refused = self.refused(script)
+        gone = [host if host in refused else _named_host(host) for host in typed]
+        for host in gone:
+            if host not in refused and host not in script.allowed.hosts:
+                raise CatcronError("notFound", f"hosts: you have not allowed {clip(host)}")
+        self._settle(script, [host for host in script.allowed.hosts if host not in gone], gone)
+
+    def _settle(self, script: Script, hosts: list[str], answered: list[str]) -> None:
+        with self._registry.changing():
+            for host in answered:
+                self._store.notes.remove(script.id, "refusedHost", host)
+            self._registry.set_allowed(script, msgspec.structs.replace(script.allowed, hosts=hosts))
+
+
+def _named_host(typed: str) -> str:
+    is_bare_ipv6 = typed.count(":") > 1 and set(typed).isdisjoint("/[")
+    try:
+        host = connect_host(f"[{typed}]" if is_bare_ipv6 else typed)
+        if host in ("*", "self"):
+            raise ValueError("name each host")
+    except ValueError as cause:
+        raise CatcronError("invalidParams", f"hosts: “{clip(typed)}”: {cause}") from None
+    return host

@@ -1,0 +1,49 @@
+"""Reading a stored script's header again, because a new release may understand more of it."""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.scripts import Script
+from catcron.scripts import grants
+from catcron.scripts.header import config_block, read_header
+
+_PARSER_FILES = (
+    *("scripts/header.py", "scripts/sites.py", "scripts/grants.py", "scripts/config_syntax.py"),
+    *("protocol/scripts.py", "protocol/user_config.py"),
+)
+
+
+def parser_digest() -> str:
+    """It changes whenever the parser does, so that nobody has to remember a version number."""
+    code = b"".join((Path(__file__).parents[1] / name).read_bytes() for name in _PARSER_FILES)
+    return hashlib.sha256(code).hexdigest()[:16]
+
+
+def reread(stored: Script, source: str, parser: str) -> Script:
+    """It keeps its identity, and gains nothing grave that the user was never shown."""
+    try:
+        header = read_header(source)
+    except CatcronError as error:
+        warning = f"the header is followed as an earlier catcron read it: {error}"
+        warnings = list(dict.fromkeys([*stored.warnings, warning]))
+        abilities = grants.in_words(stored.grants)
+        return msgspec.structs.replace(
+            stored, warnings=warnings, abilities=abilities, read_by=parser
+        )
+    new_grants = set(header.grants) - set(stored.grants)
+    withheld = sorted(name for name in new_grants if grants.GRANTS[name].needs_consent)
+    header.grants = [name for name in header.grants if name not in withheld]
+    header.abilities = grants.in_words(header.grants)
+    if header.storage_name != stored.storage_name:
+        withheld.append(f"@storageName {header.storage_name}")
+        header.storage_name = stored.storage_name
+    return msgspec.structs.replace(
+        stored,
+        **msgspec.structs.asdict(header),
+        config=None if config_block(source) else [],
+        withheld=withheld,
+        read_by=parser,
+    )

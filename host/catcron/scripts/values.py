@@ -1,0 +1,140 @@
+"""A script's values: where they are kept, how many it may have, and which are passwords."""
+
+import contextlib
+import json
+from collections.abc import Mapping
+from urllib.parse import quote, quote_plus
+
+import msgspec
+
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.scripts import Header, Script
+from catcron.protocol.user_config import ConfigEntry, ConfigField, ConfigValue, Scalar
+from catcron.scripts.config_values import checked_value
+from catcron.store.database import as_json
+from catcron.store.tables import Store
+
+MAX_VALUES = 10_000
+MAX_VALUE_CHARACTERS = 5_000_000
+MAX_BOUND_CHOICES = 1000
+# Hiding a shorter one would garble ordinary words, and so give it away.
+SHORTEST_HIDDEN_PASSWORD = 4
+HIDDEN = "[password]"
+
+# JSON text, which only the script reads, by name. None deletes.
+Changes = Mapping[str, str | None]
+
+
+def storage_of(script: Script) -> str:
+    return f"@storageName {script.storage_name}" if script.storage_name else script.id
+
+
+def sharers(header: Header, script_id: str, scripts: list[Script]) -> list[Script]:
+    """The other scripts that have this `@storageName`."""
+    if header.storage_name is None:
+        return []
+    return [it for it in scripts if it.storage_name == header.storage_name and it.id != script_id]
+
+
+class Values:
+    def __init__(self, store: Store) -> None:
+        self._table = store.values
+        self._transaction = store.transaction
+
+    def read(self, script: Script) -> dict[str, str]:
+        fields = [field for field in script.config or [] if field.default is not None]
+        defaults = {field.key: as_json(field.default) for field in fields}
+        return defaults | self._table.all(storage_of(script))
+
+    def write(self, script: Script, changes: Changes) -> None:
+        """All or nothing."""
+        storage, passwords = storage_of(script), _password_keys(script)
+        with self._transaction():
+            count_before, size_before = self._table.totals(storage)
+            for name, value in changes.items():
+                if value is None:
+                    self._table.delete(storage, name)
+                else:
+                    self._table.put(storage, name, value, name in passwords)
+            count, size = self._table.totals(storage)
+            # Joining a shared storage may have left it too full, and it must be able to shrink.
+            if count > max(MAX_VALUES, count_before) or size > max(
+                MAX_VALUE_CHARACTERS, size_before
+            ):
+                raise CatcronError(
+                    "limitExceeded",
+                    f"a script may keep {MAX_VALUES:,} values of {MAX_VALUE_CHARACTERS:,} "
+                    "characters in all",
+                )
+
+    def move(self, before: Script, after: Script | None, scripts: list[Script]) -> None:
+        """Follow an update or a removal. A storage goes with the last script that uses it."""
+        if after and storage_of(after) == storage_of(before):
+            return
+        if after:
+            self._table.copy_missing(storage_of(before), storage_of(after))
+        if not sharers(before, before.id, scripts):
+            self._table.drop(storage_of(before))
+
+    def mark_passwords(self, script: Script) -> None:
+        for key in _password_keys(script):
+            self._table.mark_secret(storage_of(script), key)
+
+    def secret_names(self, script: Script) -> set[str]:
+        """Those of its stored values that must never be shown, logged or exported."""
+        return set(self._table.secrets(storage_of(script)))
+
+    def conceal(self, script: Script, text: str) -> str:
+        """The script's own words, without its passwords as they are or in an address or JSON."""
+        stored = map(_decoded, self._table.secrets(storage_of(script)).values())
+        for password in sorted((str(it) for it in stored if it), key=len, reverse=True):
+            if len(password) >= SHORTEST_HIDDEN_PASSWORD:
+                in_json = json.dumps(password, ensure_ascii=False)[1:-1]
+                for form in (in_json, password, quote(password, "!*'()"), quote_plus(password)):
+                    text = text.replace(form, HIDDEN)
+        return text
+
+    def config(self, script: Script) -> list[ConfigEntry]:
+        storage, entries = storage_of(script), []
+        secrets = self._table.secrets(storage)
+        for declared in script.config or []:
+            field = self._with_choices(storage, declared)
+            field.password |= field.key in secrets
+            stored = self._table.get(storage, field.key)
+            value = field.default if stored is None else _decoded(stored)
+            shown = None if field.password else value
+            entries.append(ConfigEntry(field.key, field, stored is not None, shown))
+        return entries
+
+    def checked(self, script: Script, given: Mapping[str, ConfigValue | None]) -> Changes:
+        fields = {field.key: field for field in script.config or []}
+        changes: dict[str, str | None] = {}
+        for key, value in given.items():
+            if key not in fields:
+                known = clip(", ".join(fields), 300) or "none"
+                raise CatcronError(
+                    "notFound", f"{clip(key)}: no such setting. The script has {known}"
+                )
+            field = self._with_choices(storage_of(script), fields[key])
+            changes[key] = None if value is None else as_json(checked_value(field, value))
+        return changes
+
+    def _with_choices(self, storage: str, field: ConfigField) -> ConfigField:
+        choices: list[Scalar] = field.values
+        if field.bind:
+            names = (field.bind.removeprefix("$"), field.bind)
+            stored = _decoded(next(filter(None, (self._table.get(storage, n) for n in names)), ""))
+            choices = stored[:MAX_BOUND_CHOICES] if isinstance(stored, list) else choices
+        return msgspec.structs.replace(field, values=choices)
+
+
+def _password_keys(script: Script) -> set[str]:
+    return {field.key for field in script.config or [] if field.password}
+
+
+def _decoded(text: str) -> ConfigValue | None:
+    """None for what a script has stored that no field can show."""
+    with contextlib.suppress(msgspec.MsgspecError, RecursionError):
+        value: ConfigValue = msgspec.json.decode(text, type=ConfigValue)
+        return value
+    return None

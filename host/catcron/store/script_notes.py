@@ -1,0 +1,46 @@
+"""Short lists kept for each script: its warnings, refused hosts and shown notifications."""
+
+from typing import Literal
+
+from catcron.store.database import Database
+
+Kind = Literal["warning", "refusedHost", "notification"]
+KEPT: dict[Kind, int] = {"warning": 20, "refusedHost": 20, "notification": 200}
+
+
+class NoteTable:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def names(self, script_id: str, kind: Kind) -> list[str]:
+        """Newest first."""
+        query = "SELECT name FROM script_notes WHERE script_id = ? AND kind = ? ORDER BY rowid DESC"
+        return self._db.column(query, script_id, kind)
+
+    def detail(self, script_id: str, kind: Kind, name: str) -> str | None:
+        query = "SELECT detail FROM script_notes WHERE script_id = ? AND kind = ? AND name = ?"
+        detail: str | None = self._db.value(query, script_id, kind, name)
+        return detail
+
+    def add(self, script_id: str, kind: Kind, name: str, detail: str = "") -> None:
+        """A repeat writes nothing."""
+        if self.detail(script_id, kind, name) == detail:
+            return
+        with self._db.transaction():
+            self._db.run(
+                "REPLACE INTO script_notes VALUES (?, ?, ?, ?)", script_id, kind, name, detail
+            )
+            self._db.run(
+                "DELETE FROM script_notes WHERE rowid IN (SELECT rowid FROM script_notes"
+                " WHERE script_id = ? AND kind = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                *(script_id, kind, KEPT[kind]),
+            )
+
+    def remove(self, script_id: str, kind: Kind, name: str | None = None) -> None:
+        """With no name, all of that kind."""
+        with self._db.transaction():
+            self._db.run(
+                "DELETE FROM script_notes"
+                " WHERE script_id = ?1 AND kind = ?2 AND (?3 IS NULL OR name = ?3)",
+                *(script_id, kind, name),
+            )
