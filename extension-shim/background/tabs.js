@@ -8,9 +8,11 @@ import { ABORTED, getTab, runInTab, sleep, watch } from "./in-tab.js";
 import { followRequests, isBlocked, settle } from "./settle.js";
 
 const POLL_MS = 100;
+const BLANK_PAGE_MS = 5000;
 
 /** @param {{tabId: number, url: string, waitUntil: boolean, timeout: number, followRequests?: boolean}} params */
 async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFollowed }) {
+  await blankPageIn(tabId);
   // The browser does nothing when it is sent to the address with a fragment that it already shows.
   const isShown = (await getTab(tabId)).url === new URL(url).href && url.includes("#");
   /** @type {PromiseWithResolvers<void>} */
@@ -43,6 +45,13 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
   }
   const tab = await getTab(tabId);
   return { tabId, url: tab.url ?? "", title: tab.title?.toWellFormed() ?? "" };
+}
+
+/** A new tab's blank page, if it arrives late, cancels a navigation. @param {number} tabId */
+async function blankPageIn(tabId) {
+  for (const deadline = Date.now() + BLANK_PAGE_MS; Date.now() < deadline; await sleep(10)) {
+    if ((await getTab(tabId)).pendingUrl !== "about:blank") return;
+  }
 }
 
 /**

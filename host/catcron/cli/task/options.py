@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.inputs import given
-from catcron.cli.output import AsJson, print_json, say
+from catcron.cli.output import AsJson, note, print_json, say, say_text
 from catcron.cli.task.flags import Flags, option_name, with_flags
 from catcron.cli.task.manage import Reference, next_run, resolve
 from catcron.protocol.tasks import Mode
@@ -31,9 +31,15 @@ def add(
         str | None, typer.Option(metavar="TEXT", help="A later add with it updates this task.")
     ] = None,
     paused: Annotated[bool, typer.Option("--paused", help="Add it switched off.")] = False,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Print the text that --watch reads, and add nothing.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Add a task of your own. The same command twice makes one task."""
+    if preview:
+        _preview(flags, as_json)
+        return
     own = given(name=name, crontab=crontab, mode=mode, key=key, enabled=not paused)
     _report(ask("task.create", own | flags.options({})), as_json)
 
@@ -59,6 +65,17 @@ def edit(
     if not changes:
         raise typer.BadParameter("give at least one option to change")
     _report(ask("task.update", {"id": task["id"], "changes": changes}), as_json)
+
+
+def _preview(flags: Flags, as_json: bool) -> None:
+    if not flags.watch:
+        raise typer.BadParameter("--preview needs --watch URL")
+    page = ask("watch.preview", {"watch": flags.options({})["watch"]})
+    if as_json:
+        print_json(page)
+    else:
+        say_text(page["text"])
+        note(f"That is what a run reads at {page['url']}. No task was added.")
 
 
 def _report(task: dict[str, Any], as_json: bool) -> None:
