@@ -135,7 +135,9 @@ def test_a_disk_that_takes_no_more_is_an_error_and_loses_nothing(home, host):
     assert home.host().call("task.list") == stored
 
 
-def test_kills_under_load_lose_no_write_and_repeat_no_slot(home):
+def test_kills_under_load_lose_no_write_or_delivery_and_repeat_no_slot(home):
     tally = crash_repeatedly(home, kills=8, seed=1)
     assert tally["acknowledged writes"] > 8
     assert tally["slots delivered"] > 0
+    assert tally["reminders delivered"] > 0
+    assert tally["changes delivered"] > 0

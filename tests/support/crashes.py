@@ -4,10 +4,13 @@ For a long run: python -m tests.support.crashes 1000
 """
 
 import contextlib
+import functools
 import itertools
+import json
 import os
 import queue
 import random
+import re
 import signal
 import sqlite3
 import sys
@@ -16,9 +19,14 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.support.host import Home
+from tests.support.host import Home, until
+from tests.support.site import Site
 
 TICKERS = 20
+# These fail each first try.
+RETRIERS = 3
+REMINDERS_A_LIFE = 2
+CHANNELS = ["hook", "notes"]
 
 
 class Client:
@@ -30,6 +38,8 @@ class Client:
         self.expected = {}
         self.writes = 0
         self.slots = []
+        # The texts of runs that were seen to end, which each channel must get.
+        self.owed = set()
 
     def check(self, host):
         stored = {task["id"]: task.get("prompt") for task in host.call("task.list")}
@@ -41,10 +51,14 @@ class Client:
         with contextlib.suppress(ConnectionError):
             for task in tickers:
                 host.call("task.addListener", id=task["id"])
-            while True:
+            for turn in itertools.count():
                 self._write(host, f"{self.name} {next(self.counter)}")
+                if turn % 10 == 0 and turn < 10 * REMINDERS_A_LIFE:
+                    self._remind(host, f"reminder {self.name} {next(self.counter)}")
                 for request in self._triggers(host):
-                    host.reply(request)
+                    trigger = request["params"]["trigger"]
+                    is_to_fail = trigger["name"].startswith("retry") and "attempt" not in trigger
+                    host.fail(request, "not yet") if is_to_fail else host.reply(request)
         host.close()
         list(self._triggers(host))
 
@@ -61,39 +75,100 @@ class Client:
         self.expected[task_id] = {text}
         self.writes += 1
 
+    def _remind(self, host, text):
+        task = host.create(text, mode="notice", prompt=text, notify=False, deliver=CHANNELS)
+        if host.call("task.run", id=task["id"])["status"] == "success":
+            self.owed.add(text)
+        host.call("task.remove", id=task["id"])
+
     def _triggers(self, host):
         with contextlib.suppress(queue.Empty):
             while request := host.inbox.get_nowait():
                 trigger = request["params"]["trigger"]
-                self.slots.append((trigger["taskId"], trigger["scheduledAt"]))
+                self.slots.append(
+                    (trigger["taskId"], trigger["scheduledAt"], trigger.get("attempt"))
+                )
                 yield request
+
+
+class Outside:
+    """The two channels, and a watched page that changes at every read."""
+
+    def __init__(self, home, site):
+        self._home, self._site = home, site
+        numbers = itertools.count()
+        site.pages |= {"/hook": "ok", "/page": lambda _: f"<p>v{next(numbers)}"}
+        host = home.host()
+        host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+        host.call("channel.add", name="hook", url=f"json://127.0.0.1:{site.port}/hook", inFile=True)
+        host.call("channel.add", name="notes", folder="~/notes")
+        watch = {"url": site.url("/page")}
+        options = {"crontab": "@manual", "mode": "notice", "notify": False, "deliver": CHANNELS}
+        self.watcher = host.create("watcher", watch=watch, **options)
+        host.run(self.watcher)
+        host.close()
+
+    def check(self, host, owed):
+        """Returns how many changes of the page were told."""
+        until(lambda: host.call("task.run", id=self.watcher["id"])["status"] == "success")
+        until(lambda: not any(each["pending"] for each in host.call("channel.list")), seconds=600)
+        posts = [json.loads(visit.body) for visit in self._site.visits if visit.body]
+        notes = [note.read_text("utf-8") for note in self._home.path.glob("notes/*.md")]
+        hooked = {post["message"].strip() for post in posts}
+        assert hooked == {note.partition("\n\n")[2].strip() for note in notes}, "one channel missed"
+        assert not owed - hooked, "a delivery was lost"
+        # Each change starts from the page that the one before it ended with.
+        changes = [list(map(int, re.findall(r"\bv(\d+)", text))) for text in hooked]
+        ends = [number for change in sorted(filter(None, changes)) for number in change]
+        assert [0, *ends[1:-1:2]] == ends[::2], "a change of the page was lost or told twice"
+        return len(ends) // 2
 
 
 def crash_repeatedly(home, kills, seed):
     dice, clients = random.Random(seed), [Client("a"), Client("b")]
-    for _ in range(kills):
-        hosts = [home.host() for _ in clients]
-        (pid,) = {host.call("hello")["pid"] for host in hosts}
-        for client, host in zip(clients, hosts, strict=True):
+    with contextlib.closing(Site()) as site:
+        outside = Outside(home, site)
+        for _ in range(kills):
+            _live_and_die(home, clients, outside.watcher, dice)
+        host = home.host()
+        for client in clients:
             client.check(host)
-        tickers = [hosts[0].create(f"tick {n}", crontab="* * * * * *") for n in range(TICKERS)]
-        with ThreadPoolExecutor() as pool:
-            working = [pool.submit(c.work, h, tickers) for c, h in zip(clients, hosts, strict=True)]
-            # One kill in four is aimed at the milliseconds in which slots are claimed and sent.
-            aimed = 1 - time.time() % 1 + dice.uniform(0, 0.008)
-            time.sleep(aimed if dice.random() < 0.25 else dice.uniform(0, 0.3))
-            os.kill(pid, signal.SIGKILL)
-        for work in working:
-            work.result()
-        uri = f"{(home.state / 'catcron.db').as_uri()}?mode=ro"
-        with contextlib.closing(sqlite3.connect(uri, uri=True)) as database:
-            assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-    for client in clients:
-        client.check(home.host())
+        owed = {text for client in clients for text in client.owed}
+        changes = outside.check(host, owed)
     slots = Counter(slot for client in clients for slot in client.slots)
-    assert max(slots.values(), default=1) == 1, "a slot was delivered twice"
-    writes = sum(client.writes for client in clients)
-    return {"kills": kills, "acknowledged writes": writes, "slots delivered": len(slots)}
+    assert max(slots.values(), default=1) == 1, "a slot, or a try of one, was delivered twice"
+    return {
+        "kills": kills,
+        "acknowledged writes": sum(client.writes for client in clients),
+        "slots delivered": sum(attempt is None for *_, attempt in slots),
+        "retries": sum(attempt is not None for *_, attempt in slots),
+        "reminders delivered": len(owed),
+        "changes delivered": changes,
+    }
+
+
+def _live_and_die(home, clients, watcher, dice):
+    hosts = [home.host() for _ in clients]
+    (pid,) = {host.call("hello")["pid"] for host in hosts}
+    for client, host in zip(clients, hosts, strict=True):
+        client.check(host)
+    create = functools.partial(hosts[0].create, crontab="* * * * * *")
+    tickers = [create(f"tick {n}") for n in range(TICKERS)]
+    retry = {"times": 1, "delaySeconds": 0.01}
+    tickers += [create(f"retry {n}", retry=retry) for n in range(RETRIERS)]
+    hosts[0].call("task.runNow", id=watcher["id"])
+    with ThreadPoolExecutor() as pool:
+        working = [pool.submit(c.work, h, tickers) for c, h in zip(clients, hosts, strict=True)]
+        # One kill in four is aimed at the milliseconds in which slots are claimed and sent. Another
+        # leaves workers the time to start, so that it falls among their reads and deliveries.
+        aimed = 1 - time.time() % 1 + dice.uniform(0, 0.008)
+        time.sleep(dice.choice([aimed, dice.uniform(0.3, 1.5), *[dice.uniform(0, 0.3)] * 2]))
+        os.kill(pid, signal.SIGKILL)
+    for work in working:
+        work.result()
+    uri = f"{(home.state / 'catcron.db').as_uri()}?mode=ro"
+    with contextlib.closing(sqlite3.connect(uri, uri=True)) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
 if __name__ == "__main__":
