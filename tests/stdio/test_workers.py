@@ -57,3 +57,21 @@ def test_a_worker_s_children_end_with_it(home, tmp_path, victim):
     home.processes(victim)[0].kill()
 
     until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_a_job_that_takes_too_much_memory_is_ended_and_told_which_limit_it_met(home, tmp_path):
+    hoard = "lambda: [[b'x' * 2**26 for _ in range(20)], time.sleep(600)]"
+    plant(home, tmp_path, f"import time, catcron.store.skills as s\ns.installed_names = {hoard}")
+
+    with pytest.raises(Refused, match="limit of 1,024 MB of memory") as refusal:
+        home.host().call("skill.list")
+
+    assert refusal.value.code == "limitExceeded"
+    until(lambda: not workers(home))
+
+
+def test_memory_that_is_only_reserved_does_not_count(home, tmp_path):
+    reserve = "lambda: [mmap.mmap(-1, 3 * 2**29), time.sleep(0.3)] and []"
+    code = f"import mmap, time, catcron.store.skills as s\ns.installed_names = {reserve}"
+    plant(home, tmp_path, code)
+    assert [skill["name"] for skill in home.host().call("skill.list")] == ["web-search"]

@@ -3,7 +3,7 @@
 import sys
 
 from catcron.engine.server import run_engine
-from catcron.system.lock import keep_from_children
+from catcron.system.lock import leave_starter
 
-keep_from_children(int(sys.argv[1]))
+leave_starter(int(sys.argv[1]))
 run_engine(persistent=False)

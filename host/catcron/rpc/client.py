@@ -1,7 +1,6 @@
 """A blocking client, for the command line and for workers."""
 
 import itertools
-import os
 from collections import deque
 from typing import Any
 
@@ -12,6 +11,7 @@ from catcron.protocol.structs import R, Request, decode
 from catcron.rpc import messages
 from catcron.rpc.frames import FrameReader, frame
 from catcron.rpc.messages import Message
+from catcron.system import link
 
 
 class _Chunk(msgspec.Struct):
@@ -43,7 +43,7 @@ class Client:
         unsent = memoryview(frame(payload))
         try:
             while unsent:
-                unsent = unsent[os.write(self._outgoing, unsent) :]
+                unsent = unsent[link.write(self._outgoing, unsent) :]
         except ConnectionError:
             raise _disconnected() from None
 
@@ -72,7 +72,7 @@ class Client:
     def _read_frame(self) -> bytes:
         while (payload := self._reader.take()) is None:
             try:
-                data = os.read(self._incoming, 1 << 16)
+                data = link.read(self._incoming, 1 << 16)
             except ConnectionError:
                 raise _disconnected() from None
             if not data:

@@ -1,8 +1,16 @@
 """Writing files safely and privately."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
+
+if sys.platform == "win32":
+    from catcron.system.windows.files import is_link, name_fault, real_path, replace, rotate_log
+else:
+    from catcron.system.posix.files import is_link, name_fault, real_path, replace, rotate_log
+
+__all__ = ["is_link", "name_fault", "real_path", "replace", "rotate_log"]
 
 DRAFT_PREFIX = ".catcron-draft-"
 
@@ -16,14 +24,9 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(descriptor)
-        os.replace(draft, path)
+        replace(Path(draft), path)
     finally:
         Path(draft).unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
 
 
 def open_privately(path: str, flags: int) -> int:

@@ -1,20 +1,10 @@
 """A worker's side of `spawn`."""
 
-import os
-import signal
 import sys
-import threading
 
+if sys.platform == "win32":
+    from catcron.system.windows.lifeline import attach_to_engine, wait_for_the_end
+else:
+    from catcron.system.posix.lifeline import attach_to_engine, wait_for_the_end
 
-def attach_to_engine() -> int:
-    """The descriptor of the line to the engine. From now on we die when the engine does."""
-    threading.Thread(target=wait_for_the_end, daemon=True).start()
-    os.nice(10)  # Triggers for other tasks come first.
-    line = int(sys.argv[1])
-    os.set_inheritable(line, False)
-    return line
-
-
-def wait_for_the_end() -> None:
-    os.read(0, 1)
-    os.killpg(os.getpid(), signal.SIGKILL)
+__all__ = ["attach_to_engine", "wait_for_the_end"]

@@ -1,52 +1,10 @@
-"""The engine's end of the private socket that `link` connects to."""
+"""The engine's end of the private line that `link` connects to."""
 
-import asyncio
-import os
-from collections.abc import Callable
-from contextlib import suppress
+import sys
 
-from catcron.system import paths
-from catcron.system.files import identity
+if sys.platform == "win32":
+    from catcron.system.windows.listen import Listener, enter_home, new_loop
+else:
+    from catcron.system.posix.listen import Listener, enter_home, new_loop
 
-
-def enter_home() -> None:
-    """Work in the home, where the socket's address is short, and keep new files private."""
-    os.umask(0o077)
-    if "CATCRON_HOME" in os.environ:
-        os.environ["CATCRON_HOME"] = paths.home()  # It may have been relative.
-    os.chdir(paths.make_home())
-
-
-class Listener:
-    """Only the holder of the lock may open one."""
-
-    def __init__(self, accept: Callable[[], asyncio.Protocol]) -> None:
-        self._accept = accept
-        self._server: asyncio.Server | None = None
-        self._socket: object = None
-
-    async def keep_open(self) -> None:
-        """Make the socket, or make it again if it has been removed."""
-        if self._is_reachable():
-            return
-        self.close()
-        _remove_socket()
-        loop = asyncio.get_running_loop()
-        self._server = await loop.create_unix_server(self._accept, paths.SOCKET_NAME)
-        os.chmod(paths.SOCKET_NAME, 0o600)
-        self._socket = identity(paths.SOCKET_NAME)
-
-    def close(self) -> None:
-        if self._is_reachable():  # Otherwise the name may be another engine's by now.
-            _remove_socket()
-        if self._server:
-            self._server.close()
-            self._server = None
-
-    def _is_reachable(self) -> bool:
-        return self._server is not None and identity(paths.SOCKET_NAME) == self._socket
-
-
-def _remove_socket() -> None:
-    with suppress(FileNotFoundError):
-        os.unlink(paths.SOCKET_NAME)
+__all__ = ["Listener", "enter_home", "new_loop"]

@@ -1,21 +1,16 @@
-"""The lock that makes one process the engine."""
+"""The lock that makes one process the engine, and handing it to a new one."""
 
-import fcntl
 import os
+import sys
 
 from catcron.system import paths
 
+if sys.platform == "win32":
+    from catcron.system.windows.lock import leave_starter, start_engine, take_lock
+else:
+    from catcron.system.posix.lock import leave_starter, start_engine, take_lock
 
-def take_lock() -> int | None:
-    """The descriptor that makes its holder the engine. The kernel frees it if the holder dies."""
-    paths.make_home()
-    lock = os.open(paths.lock_file(), os.O_RDWR | os.O_CREAT, 0o600)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(lock)
-        return None
-    return lock
+__all__ = ["is_locked", "leave_starter", "start_engine", "take_lock"]
 
 
 def is_locked() -> bool:
@@ -24,8 +19,3 @@ def is_locked() -> bool:
     if (lock := take_lock()) is not None:
         os.close(lock)
     return lock is None
-
-
-def keep_from_children(lock: int) -> None:
-    """A worker that held the lock after the engine's death would keep the next engine out."""
-    os.set_inheritable(lock, False)

@@ -7,6 +7,7 @@ either would use up the relay's allowance of time and memory.
 import os
 import sys
 
+# On Windows this is a file that holds the name of a pipe, and its secret.
 SOCKET_NAME = "engine.sock"
 
 
@@ -73,6 +74,8 @@ def _chosen_home() -> str | None:
 
 
 def _user_folder(variable: str, default: str) -> str:
+    if sys.platform == "win32":
+        return os.environ.get("LOCALAPPDATA") or os.path.expanduser(r"~\AppData\Local")
     if sys.platform == "darwin":
         return os.path.expanduser("~/Library/Application Support")
     return os.environ.get(variable) or os.path.expanduser(default)

@@ -22,8 +22,8 @@ class Clock:
         return clocks.awake_seconds()
 
     def zone(self) -> tzinfo | None:
-        """None is the C library's local time, which understands every form of TZ."""
-        return None
+        """None is the C library's local time."""
+        return clocks.local_zone()
 
     def zone_stamp(self) -> str:
         """Reload the machine's zone. The result changes when the zone does."""

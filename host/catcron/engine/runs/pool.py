@@ -20,6 +20,10 @@ IDLE_SECONDS = 75
 # For each module of jobs.
 MOST_IDLE = 4
 MAX_LOGGED_BYTES = 200_000
+# Watched from here and not set in the kernel, whose limit would also bind the programs that a
+# worker starts, and would make a C library abort with no word of why.
+MAX_MEMORY_MB = 1024
+WEIGH_SECONDS = 0.1
 
 # What a job may ask of the engine while it works. A function may return a coroutine.
 Answers = Mapping[type[Request[Any]], Callable[[Any], object]]
@@ -33,6 +37,8 @@ class Worker(Peer):
         self._process: Process | None = None
         self._answers: Answers = {}
         self._spent = False
+        self._is_too_large = False
+        self._weighing: asyncio.TimerHandle | None = None
 
     @property
     def is_reusable(self) -> bool:
@@ -42,8 +48,13 @@ class Worker(Peer):
         self._answers = answers
         try:
             self._process = self._process or await self._start()
+            self._weigh()
             return await self.ask(job, seconds)
         except CatcronError as error:
+            if self._is_too_large:
+                raise CatcronError(
+                    "limitExceeded", f"the work passed its limit of {MAX_MEMORY_MB:,} MB of memory"
+                ) from None
             if not self.can_reply and error.code == "disconnected":
                 raise CatcronError("internal", "the worker process died") from None
             # After these it may still be at work, or in a state that nobody planned for.
@@ -54,6 +65,8 @@ class Worker(Peer):
             raise
         finally:
             self._answers = {}
+            if self._weighing:
+                self._weighing.cancel()
 
     def kill(self) -> None:
         self.fell_silent()
@@ -68,8 +81,18 @@ class Worker(Peer):
 
     async def _start(self) -> Process:
         process = await spawn.start_worker(self)
+        if not self.can_reply:  # It has died already, before `fell_silent` could know of it.
+            spawn.kill_with_children(process)
+            raise CatcronError("disconnected", "the worker did not start")
         self._logging = asyncio.create_task(_copy_to_log(process))
         return process
+
+    def _weigh(self) -> None:
+        if self._process and spawn.memory_of(self._process) > MAX_MEMORY_MB << 20:
+            self._is_too_large = True
+            self.kill()
+        else:
+            self._weighing = asyncio.get_running_loop().call_later(WEIGH_SECONDS, self._weigh)
 
     def _answer_worker(self, method: str, params: Raw) -> object:
         if method == Spent.wire_name:

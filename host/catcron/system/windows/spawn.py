@@ -1,0 +1,75 @@
+"""A worker and all that it starts are in a job, which the kernel ends when the engine lets go."""
+
+import _winapi
+import asyncio
+import ctypes
+import subprocess
+import sys
+from asyncio.subprocess import DEVNULL, PIPE, Process
+from typing import NamedTuple
+
+assert sys.platform == "win32"
+
+from asyncio import windows_utils
+
+from catcron.system.windows import api
+from catcron.system.windows.loop import running_loop
+from catcron.system.windows.processes import python_module
+
+_EXTENDED_LIMITS = 9
+_KILL_ON_CLOSE = 0x2000
+_NO_CRASH_DIALOG = 0x400
+
+
+class _Handles(NamedTuple):
+    process: int
+    job: int
+
+
+_held: dict[Process, _Handles] = {}
+
+
+async def start_worker(line: asyncio.Protocol) -> Process:
+    """The caller must read its stderr."""
+    loop = running_loop()
+    ours, theirs = windows_utils.pipe(duplex=True)
+    with windows_utils.PipeHandle(theirs):
+        loop.attach(windows_utils.PipeHandle(ours), line, made := loop.create_future())
+        await made
+        command, options = python_module("catcron.worker", theirs)
+        worker = await asyncio.create_subprocess_exec(
+            *command,
+            stdin=DEVNULL,
+            stdout=DEVNULL,
+            stderr=PIPE,
+            # Triggers for other tasks come first.
+            creationflags=subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS,
+            **options,
+        )
+    # It starts nothing until it is sent work, so nothing can have escaped.
+    process = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, worker.pid)
+    _held[worker] = _Handles(process, _new_job())
+    api.AssignProcessToJobObject(_held[worker].job, process)
+    return worker
+
+
+def kill_with_children(worker: Process) -> None:
+    for handle in _held.pop(worker):
+        _winapi.CloseHandle(handle)
+
+
+def memory_of(worker: Process) -> int:
+    counters = api.MemoryCounters()
+    try:
+        size = ctypes.sizeof(counters)
+        api.GetProcessMemoryInfo(_held[worker].process, ctypes.byref(counters), size)
+    except OSError:
+        return 0
+    return int(counters.resident)
+
+
+def _new_job() -> int:
+    job: int = api.CreateJobObject(None, None)
+    limits = api.JobLimits(flags=_KILL_ON_CLOSE | _NO_CRASH_DIALOG)
+    api.SetInformationJobObject(job, _EXTENDED_LIMITS, ctypes.byref(limits), ctypes.sizeof(limits))
+    return job
