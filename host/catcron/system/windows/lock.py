@@ -7,9 +7,10 @@ import subprocess
 import sys
 
 from catcron.system import paths
-from catcron.system.windows.processes import python_module, start_apart
 
 assert sys.platform == "win32"
+
+from catcron.system.windows.processes import python_module, start_apart
 
 _SHARE_READING = 1
 _OPEN_OR_CREATE = 4

@@ -3,11 +3,11 @@
 import asyncio
 import sys
 
-from catcron.system.windows.clocks import awake_seconds
-
 assert sys.platform == "win32"
 
 from asyncio.windows_utils import PipeHandle
+
+from catcron.system.windows.clocks import awake_seconds
 
 
 class Loop(asyncio.ProactorEventLoop):
