@@ -18,6 +18,7 @@ from catcron.engine.methods import METHODS
 from catcron.protocol import browser, tasks
 from catcron.protocol.status import Hello
 from catcron.protocol.structs import Request
+from catcron.rpc.long_lists import LongList
 from tests.support.host import ROOT
 
 COMMAND = "python -m tests.support.declarations"
@@ -73,11 +74,11 @@ class Declarations:
             return [choice for each in known for choice in self._choices(each)]
         if origin is typing.Annotated:
             return self._choices(arguments[0])
-        if origin in (collections.abc.Coroutine, collections.abc.Awaitable):
+        if origin in (collections.abc.Coroutine, collections.abc.Generator):
             return self._choices(arguments[-1])
         if origin is typing.Literal:
             return map(json.dumps, arguments)
-        if origin is list:
+        if origin in (list, LongList):
             item = self.spell(arguments[0])
             return [f"({item})[]" if " | " in item else f"{item}[]"]
         if origin is dict:

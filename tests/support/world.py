@@ -134,9 +134,9 @@ class World:
 
     def notices(self):
         taken = []
-        while oldest := self.store.notices.oldest():
-            self.store.notices.remove(oldest[0])
-            taken.append(oldest[1])
+        while backlog := self.store.notices.oldest_backlog():
+            self.store.notices.remove(list(backlog.notices))
+            taken += backlog.notices.values()
         return taken
 
     def tick(self):

@@ -2,12 +2,25 @@
 
 import asyncio
 import functools
+from contextlib import AbstractContextManager
 from typing import Protocol
 
+import msgspec
 from msgspec import Raw
 
+from catcron.rpc.inbox import USER, Item
+from catcron.rpc.messages import Message
 from catcron.rpc.peer import Peer
 from catcron.system.link import WELCOME
+
+
+class _Origin(msgspec.Struct):
+    token: str = ""
+    context: str = ""
+    method: str = ""
+
+
+_read_origin = msgspec.json.Decoder(_Origin).decode
 
 
 class Owner(Protocol):
@@ -16,6 +29,8 @@ class Owner(Protocol):
     def admit(self, connection: "Connection") -> bool: ...
 
     def dispatch(self, connection: "Connection", method: str, params: Raw) -> object: ...
+
+    def shared_commit(self, method: str) -> AbstractContextManager[None] | None: ...
 
     def reads_again(self, connection: "Connection") -> None: ...
 
@@ -28,6 +43,29 @@ class Connection(Peer):
     def __init__(self, owner: Owner) -> None:
         super().__init__(functools.partial(owner.dispatch, self))
         self._owner = owner
+        self._is_browser = False
+        # The script that each of a browser's pages calls as, so that its close follows its calls.
+        self._page_tokens: dict[str, str] = {}
+
+    def speaks_for_many(self) -> bool:
+        return self._is_browser
+
+    def sort(self, method: str, message: Message, size: int) -> Item:
+        self._is_browser |= method == "browser.attach"
+        if method not in ("script.call", "context.close"):
+            return Item(message, size, USER, method)
+        try:
+            call = _read_origin(message.params)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            return Item(message, size, USER, method)  # Its handler says what is wrong.
+        if method == "context.close":
+            return Item(message, size, self._page_tokens.pop(call.context, USER), method)
+        if self._is_browser:
+            self._page_tokens[call.context[:200]] = call.token
+        return Item(message, size, call.token, call.method)
+
+    def shared_commit(self, method: str) -> AbstractContextManager[None] | None:
+        return self._owner.shared_commit(method)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -36,8 +74,8 @@ class Connection(Peer):
         else:
             self.transport.close()
 
-    def resume_writing(self) -> None:
-        super().resume_writing()
+    def reads_again(self) -> None:
+        super().reads_again()
         self._owner.reads_again(self)
 
     def fell_silent(self) -> None:

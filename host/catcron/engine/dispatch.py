@@ -39,7 +39,11 @@ class ScriptCall(Params):
 class Method:
     """A handler, and the grants that open it to a script."""
 
-    def __init__(self, handler: Callable[..., object], *grants: str) -> None:
+    def __init__(
+        self, handler: Callable[..., object], *grants: str, shares_commit: bool = False
+    ) -> None:
+        """With `shares_commit`, it does nothing but write rows, and so can wait for a commit."""
+        self.shares_commit = shares_commit
         self.handler = handler
         self.grants = grants
 

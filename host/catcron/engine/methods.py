@@ -28,10 +28,10 @@ from catcron.scripts.grants import COOKIE, CRONTAB, DOM, NOTIFY, OPFS, READS_VAL
 
 # `hello` and `engine.stop` are in `engine.server`: they work even when the database will not open.
 METHODS: dict[str, Method] = {
-    "task.create": Method(tasks.create, TASK),
+    "task.create": Method(tasks.create, TASK, shares_commit=True),
     "task.list": Method(tasks.list_all, TASK),
     "task.get": Method(tasks.get, TASK),
-    "task.update": Method(tasks.update, TASK),
+    "task.update": Method(tasks.update, TASK, shares_commit=True),
     "task.remove": Method(tasks.remove, TASK),
     "task.runNow": Method(tasks.run_now, TASK),
     "task.run": Method(tasks.run, TASK),
@@ -58,8 +58,8 @@ METHODS: dict[str, Method] = {
     "script.setEnabled": Method(scripts.set_enabled),
     "script.remove": Method(scripts.remove),
     "script.call": Method(scripts.call),
-    "script.report": Method(scripts.report, ANY_SCRIPT),
-    "script.warn": Method(scripts.warn, ANY_SCRIPT),
+    "script.report": Method(scripts.report, ANY_SCRIPT, shares_commit=True),
+    "script.warn": Method(scripts.warn, ANY_SCRIPT, shares_commit=True),
     "script.allow": Method(scripts.allow),
     "script.disallow": Method(scripts.disallow),
     "script.config": Method(gm_values.config),
@@ -78,12 +78,14 @@ METHODS: dict[str, Method] = {
     "opfs.list": Method(files.list_folder, OPFS),
     "opfs.delete": Method(files.delete, OPFS),
     "gm.values": Method(gm_values.read, *READS_VALUES),
-    "gm.setValue": Method(gm_values.set_one, "GM_setValue"),
-    "gm.setValues": Method(gm_values.set_many, "GM_setValues"),
-    "gm.deleteValue": Method(gm_values.delete_one, "GM_deleteValue", "GM_setValue"),
-    "gm.deleteValues": Method(gm_values.delete_many, "GM_deleteValues"),
+    "gm.setValue": Method(gm_values.set_one, "GM_setValue", shares_commit=True),
+    "gm.setValues": Method(gm_values.set_many, "GM_setValues", shares_commit=True),
+    "gm.deleteValue": Method(
+        gm_values.delete_one, "GM_deleteValue", "GM_setValue", shares_commit=True
+    ),
+    "gm.deleteValues": Method(gm_values.delete_many, "GM_deleteValues", shares_commit=True),
     "gm.log": Method(gm.write_log, "GM_log"),
-    "gm.notify": Method(gm_notifications.notify, NOTIFY),
+    "gm.notify": Method(gm_notifications.notify, NOTIFY, shares_commit=True),
     "gm.closeNotification": Method(gm_notifications.close, NOTIFY),
     "gm.request": Method(gm_requests.request, REQUEST),
     "gm.approveRequest": Method(gm_requests.approve, REQUEST),

@@ -5,6 +5,7 @@ import contextlib
 import logging
 import logging.handlers
 import os
+from contextlib import AbstractContextManager
 
 from msgspec import Raw
 
@@ -89,10 +90,13 @@ class Server:
             raise CatcronError("methodNotFound", f"there is no method “{clip(method)}”")
         if isinstance(self._engine, CatcronError):
             raise CatcronError(self._engine.code, str(self._engine))
-        # The request must see runs that have just ended. If the disk is full, reads still work.
-        with contextlib.suppress(CatcronError):
-            self._engine.scheduler.settle()
-        return self._engine.dispatcher.call_as_user(connection, method, params)
+        return self._engine.call(connection, method, params)
+
+    def shared_commit(self, method: str) -> AbstractContextManager[None] | None:
+        may_share = method in METHODS and METHODS[method].shares_commit
+        return (
+            self._engine.shared_commit() if may_share and isinstance(self._engine, Engine) else None
+        )
 
     def reads_again(self, connection: Connection) -> None:
         if isinstance(self._engine, Engine):

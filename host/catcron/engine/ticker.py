@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Callable
 
+from catcron.rpc.overruns import Stopwatch
+
 # Timers stand still while the machine sleeps and ignore changes of the clock,
 # so the wall clock is looked at again at least this often.
 LONGEST_SLEEP_SECONDS = 2.0
@@ -38,7 +40,8 @@ class Ticker:
         if self._stopped:
             return
         try:
-            wait, self.failure = self._tick(), None
+            with Stopwatch("the scheduler"):
+                wait, self.failure = self._tick(), None
         except Exception as error:
             if self.failure != str(error):
                 log.exception("the scheduler is held up, and will keep trying")

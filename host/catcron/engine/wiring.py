@@ -2,7 +2,11 @@
 
 import asyncio
 import functools
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from msgspec import Raw
 
 from catcron.engine.archive import Archiver
 from catcron.engine.browser.browsers import Browsers
@@ -27,6 +31,7 @@ from catcron.engine.runs.pool import Workers
 from catcron.engine.runs.watches import Watches
 from catcron.engine.task_rows import TaskRows
 from catcron.engine.ticker import Ticker
+from catcron.protocol.errors import CatcronError
 from catcron.scripts import grants
 from catcron.scripts.reach import Reach
 from catcron.scripts.registry import Registry
@@ -91,11 +96,24 @@ class Engine:
             Folders(settings, database),
             TaskRows(store.reports, budgets, registry),
         ]
-        self.dispatcher = Dispatcher(METHODS, registry, self.contexts, parts)
+        self._dispatcher = Dispatcher(METHODS, registry, self.contexts, parts)
         database.on_commit = self._committed
         store.outbox.on_add = courier.wake
         ticker.wake()
         courier.wake()
+
+    def call(self, connection: Connection, method: str, params: Raw) -> object:
+        if self._database.in_transaction:  # A shared one, which an error must not spoil.
+            with self._database.savepoint():
+                return self._dispatcher.call_as_user(connection, method, params)
+        self._settle()
+        return self._dispatcher.call_as_user(connection, method, params)
+
+    @contextmanager
+    def shared_commit(self) -> Iterator[None]:
+        self._settle()
+        with self._database.transaction():
+            yield
 
     def has_its_database(self) -> bool:
         return self._database.is_in_place()
@@ -119,6 +137,11 @@ class Engine:
     def close(self) -> None:
         self._workers.close()
         self._database.close()
+
+    def _settle(self) -> None:
+        """A request must see runs that have just ended. If the disk is full, reads still work."""
+        with suppress(CatcronError):
+            self.scheduler.settle()
 
     def _page_is_ready(self) -> None:
         self._ticker.wake()

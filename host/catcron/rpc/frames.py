@@ -3,6 +3,7 @@
 import codecs
 import itertools
 import struct
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
@@ -52,17 +53,15 @@ def frame(payload: bytes) -> bytes:
     return _HEADER.pack(len(payload)) + payload
 
 
-def frames_for_browser(payload: bytes) -> bytes:
-    """One frame, or a series of `chunk` notifications if a browser would refuse it."""
-    if len(payload) <= MAX_OUTGOING:
-        return frame(payload)
-    chunk_id = next(_chunk_ids)
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    frames = []
-    for start in range(0, len(payload), _CHUNK_BYTES):
-        end = start + _CHUNK_BYTES
-        data = decoder.decode(payload[start:end])
-        params = {"id": chunk_id, "data": data, "last": end >= len(payload)}
-        chunk = {"jsonrpc": "2.0", "method": "chunk", "params": params}
-        frames.append(frame(msgspec.json.encode(chunk)))
-    return b"".join(frames)
+def chunk_frames(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """A message that a browser would refuse as one frame, as a series of `chunk` notifications."""
+    chunk_id, decoder = next(_chunk_ids), codecs.getincrementaldecoder("utf-8")()
+    parts = (
+        memoryview(piece)[start : start + _CHUNK_BYTES]
+        for piece in pieces
+        for start in range(0, len(piece), _CHUNK_BYTES)
+    )
+    for part, following in itertools.pairwise(itertools.chain(parts, [None])):
+        assert part is not None
+        params = {"id": chunk_id, "data": decoder.decode(part), "last": following is None}
+        yield frame(msgspec.json.encode({"jsonrpc": "2.0", "method": "chunk", "params": params}))

@@ -1,6 +1,7 @@
 """JSON-RPC 2.0 messages."""
 
 import json
+import re
 from typing import Any, Literal, cast, get_args
 
 import msgspec
@@ -11,6 +12,11 @@ from catcron.protocol.structs import decode
 
 Id = int | float | str | None
 NO_PARAMS = Raw(b"{}")
+_LONGEST_SALVAGED = 1_000_000
+_OPENING = re.compile(
+    rb'\s*\{\s*(?:"jsonrpc"\s*:\s*"2.0"\s*,\s*)?'
+    rb'"id"\s*:\s*(\d{1,15}|"[\w-]*")\s*,\s*"(\w+)"'
+)
 
 
 class Failure(msgspec.Struct):
@@ -63,8 +69,16 @@ def salvage(payload: bytes) -> tuple[Id, bool]:
     The standard parser lets through the lone surrogates that JavaScript can produce.
     """
     try:
+        if len(payload) > _LONGEST_SALVAGED:
+            return _salvage_opening(payload)
         loose = json.loads(payload.decode(errors="replace"))
         request_id = msgspec.json.decode(msgspec.json.encode(loose["id"]), type=int | str)
     except (ValueError, RecursionError, LookupError, TypeError):
         return None, False
     return request_id, "method" not in loose and ("result" in loose or "error" in loose)
+
+
+def _salvage_opening(payload: bytes) -> tuple[Id, bool]:
+    """Parsing all of a huge message again would hold up the engine. Its id usually comes first."""
+    found = _OPENING.match(payload, 0, 1000)
+    return (json.loads(found[1]), found[2] in (b"result", b"error")) if found else (None, False)

@@ -5,7 +5,8 @@ import functools
 import itertools
 import logging
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Generator, Iterator
+from contextlib import AbstractContextManager
 from typing import Any, cast
 
 from msgspec import UNSET, Raw, UnsetType
@@ -13,44 +14,47 @@ from msgspec import UNSET, Raw, UnsetType
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import R, Request
 from catcron.rpc import messages
-from catcron.rpc.frames import FrameReader, frames_for_browser
+from catcron.rpc.frames import FrameReader
+from catcron.rpc.inbox import ANSWERS, USER, Inbox, Item, Sliced
+from catcron.rpc.long_lists import LongList
 from catcron.rpc.messages import Id, Message
+from catcron.rpc.output import TURN_SECONDS, Output
+from catcron.rpc.overruns import Stopwatch, timed
 
-# Its requests wait while this much of our output is unread, and it is dropped
-# if as much again in triggers and notifications piles up behind that.
-MAX_UNREAD_BYTES = 8 * 1024 * 1024
 MAX_SLOW_REQUESTS = 5000
 MAX_SLOW_BYTES = 128 * 1024 * 1024
-# How long one connection may keep the loop before the others get a turn.
-TURN_SECONDS = 0.002
 
 log = logging.getLogger(__name__)
 
-# Returns the result, or a coroutine for it if the work is slow.
+# Returns the result, or a coroutine for it if the work waits, or `Sliced` if it is long.
 Handler = Callable[[str, Raw], object]
 OnReply = Callable[[Raw | CatcronError], None]
 
 
 class Peer(asyncio.Protocol):
     def __init__(self, handler: Handler) -> None:
-        self.congested = False
         self.can_reply = True
         self._handler = handler
         self._loop = asyncio.get_running_loop()
         self._reader = FrameReader()
+        self._inbox = Inbox()
         self._ids = itertools.count(1)
         self._awaited: dict[Id, OnReply] = {}
         self._slow: dict[asyncio.Task[Any], int] = {}
-        self._outbox: list[bytes] = []
-        self._piled_up = 0
+        self._slow_bytes = 0
+        self._next_turn: asyncio.Handle | None = None
         self._input_ended = False
+
+    @property
+    def congested(self) -> bool:
+        return self._output.congested
 
     def send(self, request: Request[Any], on_reply: OnReply) -> Callable[[], object]:
         """Send a request. Returns a function that gives up on its reply."""
         request_id = next(self._ids)
         if self.can_reply:
             self._awaited[request_id] = on_reply
-            self._post(messages.request(request_id, request.wire_name, request))
+            self._output.post(messages.request(request_id, request.wire_name, request))
         else:
             self._loop.call_soon(on_reply, _closed())
         return functools.partial(self._awaited.pop, request_id, None)
@@ -69,12 +73,11 @@ class Peer(asyncio.Protocol):
         return request.read_answer(result)
 
     def notify(self, notification: Request[None]) -> None:
-        self._post(messages.request(None, notification.wire_name, notification))
+        self._output.post(messages.request(None, notification.wire_name, notification))
 
     def close(self) -> None:
         if hasattr(self, "transport"):  # It may be given up before it has connected.
-            self._flush()
-            self.transport.close()
+            self._output.close()
 
     def fell_silent(self) -> None:
         """Nothing more will come from the other side."""
@@ -82,56 +85,86 @@ class Peer(asyncio.Protocol):
         while self._awaited:
             self._awaited.popitem()[1](_closed())
 
+    def reads_again(self) -> None:
+        """The other side has caught up with our output."""
+        self._ask_for_turn()
+
+    def speaks_for_many(self) -> bool:
+        """Whether its own requests are unrelated to its scripts', and so need not wait for them."""
+        return False
+
+    def sort(self, method: str, message: Message, size: int) -> Item:
+        return Item(message, size, USER, method)
+
+    def shared_commit(self, method: str) -> AbstractContextManager[None] | None:
+        """A transaction, if calls of this method that arrive together may share one."""
+        return None
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
-        self.transport.set_write_buffer_limits(high=MAX_UNREAD_BYTES)
+        self._output = Output(self.transport, self.reads_again)
 
     def data_received(self, data: bytes) -> None:
         self._reader.feed(data)
-        self._take_turn()
+        if self._next_turn is None:
+            self._take_turn()
 
     def eof_received(self) -> bool:
         self._input_ended = True
-        self._take_turn()
+        self._ask_for_turn()
         return True  # Stay open, to answer what has been read.
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.fell_silent()
         for task in self._slow:
             task.cancel()
+        for work in self._inbox.abandon():
+            self._start_slow(_to_its_end(work), "abandoned work", UNSET, 0)
 
     def pause_writing(self) -> None:
-        self.congested, self._piled_up = True, 0
+        self._output.pause()
 
     def resume_writing(self) -> None:
-        self.congested = False
-        self._loop.call_soon(self._take_turn)
+        self._output.resume()
+
+    def _ask_for_turn(self) -> None:
+        self._next_turn = self._next_turn or self._loop.call_soon(self._take_turn)
 
     def _take_turn(self) -> None:
+        """Read ahead and then serve, each for a moment, before other connections get their turn."""
+        self._next_turn = None
+        if self.transport.is_closing():
+            return
+        has_read_all = not self.congested and self._read_ahead(time.monotonic() + TURN_SECONDS)
         turn_end = time.monotonic() + TURN_SECONDS
-        while not self.transport.is_closing():
-            if self.congested or time.monotonic() > turn_end:
-                self.transport.pause_reading()
-                if not self.congested:
-                    self._loop.call_soon(self._take_turn)
-                return
+        while self._may_serve(turn_end):
+            self._serve(self._inbox.take(self.speaks_for_many()), turn_end)
+        if not self._input_ended:
+            (self.transport.resume_reading if has_read_all else self.transport.pause_reading)()
+        if self._inbox or not has_read_all:
+            if not self.congested:
+                self._ask_for_turn()
+        elif self._input_ended:
+            self.fell_silent()
+            if not self._slow:
+                self.close()
+
+    def _may_serve(self, turn_end: float) -> bool:
+        is_open = not self.congested and not self.transport.is_closing()
+        return bool(self._inbox) and is_open and time.monotonic() < turn_end
+
+    def _read_ahead(self, turn_end: float) -> bool:
+        while not self._inbox.is_full and time.monotonic() < turn_end:
             try:
                 payload = self._reader.take()
             except CatcronError as error:
-                self._refuse(None, error)
+                self._queue_refusal(None, error)
                 continue
             if payload is None:
-                self._caught_up()
-                return
-            self._receive(payload)
-
-    def _caught_up(self) -> None:
-        if not self._input_ended:
-            self.transport.resume_reading()
-            return
-        self.fell_silent()
-        if not self._slow:
-            self.close()
+                return True
+            with Stopwatch("reading a message"):
+                self._receive(payload)
+        return False
 
     def _receive(self, payload: bytes) -> None:
         try:
@@ -139,80 +172,150 @@ class Peer(asyncio.Protocol):
         except CatcronError as error:
             request_id, was_reply = messages.salvage(payload)
             if not was_reply:
-                self._refuse(request_id, error)
+                self._queue_refusal(request_id, error)
             elif on_reply := self._awaited.pop(request_id, None):
                 on_reply(error)
             return
-        if message.method is not None:
-            self._serve(message.method, message, len(payload))
-        elif message.id is not UNSET and (on_reply := self._awaited.pop(message.id, None)):
-            on_reply(message.error.as_error() if message.error else message.result)
+        if message.method is None:
+            self._inbox.add(Item(message, len(payload), ANSWERS, "an answer"))
+        else:
+            self._inbox.add(self.sort(message.method, message, len(payload)))
 
-    def _serve(self, method: str, message: Message, size: int) -> None:
+    def _queue_refusal(self, request_id: Id, error: CatcronError) -> None:
+        """In its turn, since with no id only its place says which message is meant."""
+        self._inbox.add(Item(Message(id=request_id), 0, USER, "a refusal", begun=_giving(error)))
+
+    def _serve(self, item: Item, turn_end: float) -> None:
+        message = item.message
+        if item.sender is ANSWERS:
+            if message.id is not UNSET and (on_reply := self._awaited.pop(message.id, None)):
+                on_reply(message.error.as_error() if message.error else message.result)
+        elif self._inbox and (commit := self.shared_commit(item.method)):
+            self._serve_together(item, commit, turn_end)
+        else:
+            with Stopwatch(item.method):
+                self._conclude(item, self._attempt(item, turn_end))
+
+    def _serve_together(
+        self, item: Item, commit: AbstractContextManager[None], turn_end: float
+    ) -> None:
+        """None of them is answered until all are on disk."""
+        items, results = [item], []
         try:
-            result = self._handler(method, message.params)
-            if isinstance(result, Coroutine):
-                self._start_slow(result, message.id, size)
-            else:
-                self._answer(message.id, result)
+            with commit:
+                while True:
+                    with Stopwatch(items[-1].method):
+                        results.append(result := self._attempt(items[-1], turn_end))
+                    if isinstance(result, CatcronError) and result.code == "storage":
+                        raise result  # It may have taken the whole transaction with it.
+                    if not self._may_serve(turn_end):
+                        break
+                    following = self._inbox.take(self.speaks_for_many())
+                    if not self.shared_commit(following.method):
+                        self._inbox.put_back(following)
+                        break
+                    items.append(following)
+        except CatcronError as error:
+            results = [error] * len(items)
+        for each, result in zip(items, results, strict=True):
+            self._conclude(each, result)
+
+    def _attempt(self, item: Item, turn_end: float) -> object:
+        """The result, the error, or what is left of the work."""
+        try:
+            result = item.begun or self._handler(item.message.method or "", item.message.params)
+            while isinstance(result, Generator):
+                next(result)
+                if time.monotonic() > turn_end:
+                    break
+        except StopIteration as end:
+            return end.value
         except Exception as error:
-            self._refuse(message.id, error)
+            return error
+        return result
+
+    def _conclude(self, item: Item, result: object) -> None:
+        if isinstance(result, Generator):
+            item.begun = result
+            if item.sender is USER and self.speaks_for_many():
+                item.sender = object()  # A lane of its own, so that it holds nobody up.
+            self._inbox.put_back(item)
+        elif not isinstance(result, Coroutine):
+            self._answer(item.message.id, result)
+        elif len(self._slow) < MAX_SLOW_REQUESTS and self._slow_bytes <= MAX_SLOW_BYTES:
+            self._start_slow(result, item.method, item.message.id, item.size)
+        else:
+            # Refused and not held back, since they may be waiting for replies further on.
+            result.close()
+            limit = f"{MAX_SLOW_REQUESTS:,} requests or 128 MiB may be under way"
+            self._answer(item.message.id, CatcronError("limitExceeded", limit))
 
     def _start_slow(
-        self, work: Coroutine[Any, Any, object], request_id: Id | UnsetType, size: int
+        self, work: Coroutine[Any, Any, object], name: str, request_id: Id | UnsetType, size: int
     ) -> None:
-        # Refused and not held back, since they may be waiting for replies further down the stream.
-        if len(self._slow) >= MAX_SLOW_REQUESTS or sum(self._slow.values()) > MAX_SLOW_BYTES:
-            work.close()
-            raise CatcronError(
-                "limitExceeded", f"{MAX_SLOW_REQUESTS:,} requests or 128 MiB may be under way"
-            )
-        task = self._loop.create_task(work)
-        self._slow[task] = size
-        task.add_done_callback(functools.partial(self._end_slow, request_id))
+        async def perform() -> object:
+            return await timed(name, work)
 
-    def _end_slow(self, request_id: Id | UnsetType, task: asyncio.Task[Any]) -> None:
-        del self._slow[task]
-        if task.cancelled():
-            return
-        try:
-            self._answer(request_id, task.result())
-        except Exception as error:
-            self._refuse(request_id, error)
-        if not self.can_reply and not self._slow:
-            self.close()
+        def end(task: asyncio.Task[Any]) -> None:
+            self._slow_bytes -= self._slow.pop(task)
+            work.close()  # It may have been cancelled before it began.
+            if not task.cancelled():
+                with Stopwatch(name):
+                    self._answer(request_id, task.exception() or task.result())
+                if not self.can_reply and not self._slow:
+                    self.close()
+
+        task = self._loop.create_task(perform())
+        self._slow[task] = size
+        self._slow_bytes += size
+        task.add_done_callback(end)
 
     def _answer(self, request_id: Id | UnsetType, result: object) -> None:
-        if request_id is not UNSET:
-            self._write(frames_for_browser(messages.result(request_id, result)))
+        if isinstance(result, Exception):
+            result = _fit_to_show(result)
+        if request_id is UNSET:
+            return
+        try:
+            answer = _encode(request_id, result)
+        except Exception as error:
+            answer = _encode(request_id, _fit_to_show(error))
+        if isinstance(answer, bytes):
+            self._output.write(answer)
+        else:
+            self._output.stream(answer)
 
-    def _refuse(self, request_id: Id | UnsetType, error: Exception) -> None:
-        if isinstance(error, OSError):
-            error = CatcronError("storage", str(error))
-        if not isinstance(error, CatcronError):
-            log.error("a request failed", exc_info=error)
-            error = CatcronError.from_bug(error)
-        if request_id is not UNSET:
-            self._write(frames_for_browser(messages.failure(request_id, error)))
 
-    def _post(self, payload: bytes) -> None:
-        """Send after the present request's answer, in one write with what else is posted."""
-        if self.congested:
-            self._piled_up += len(payload)
-            if self._piled_up > MAX_UNREAD_BYTES and not self.transport.is_closing():
-                log.warning("dropped a client that had stopped reading")
-                self.transport.abort()
-        if not self._outbox:
-            self._loop.call_soon(self._flush)
-        self._outbox.append(frames_for_browser(payload))
+def _encode(request_id: Id, result: object) -> bytes | Iterator[bytes]:
+    if isinstance(result, CatcronError):
+        return messages.failure(request_id, result)
+    if isinstance(result, LongList):
+        return result.as_answer(request_id)
+    return messages.result(request_id, result)
 
-    def _flush(self) -> None:
-        posted, self._outbox = self._outbox, []
-        self._write(b"".join(posted))
 
-    def _write(self, data: bytes) -> None:
-        if not self.transport.is_closing():
-            self.transport.write(data)
+def _fit_to_show(error: Exception) -> CatcronError:
+    if isinstance(error, CatcronError):
+        return error
+    if isinstance(error, OSError):
+        return CatcronError("storage", str(error))
+    log.error("a request failed", exc_info=error)
+    return CatcronError.from_bug(error)
+
+
+def _giving(result: object) -> Sliced[object]:
+    yield from ()
+    return result
+
+
+async def _to_its_end(work: Sliced[object]) -> object:
+    """A change that has begun is finished, though nobody is left to hear of it."""
+    try:
+        while True:
+            next(work)
+            await asyncio.sleep(0)
+    except StopIteration as end:
+        result = end.value
+    return await result if isinstance(result, Coroutine) else result
 
 
 def _closed() -> CatcronError:

@@ -21,6 +21,7 @@ from catcron.store.tables import Store
 from catcron.tasks.catalog import USER, Caller, Catalog
 from catcron.tasks.clock import Clock
 from catcron.tasks.scheduler import Scheduler
+from catcron.tasks.upkeep import SCRIPT_DISABLED
 
 
 def script_id(header: Header) -> str:
@@ -99,7 +100,7 @@ class Registry:
             if previous:
                 self._values.move(previous, script, self.all())
             if previous and grants.TASK in previous.grants and grants.TASK not in script.grants:
-                self._catalog.pause_for_lost_grant(script.id)
+                self._catalog.pause_for_lost_grant(script)
             if script.crontab is not None:
                 self._ask_for_crontab_task(script)
             elif previous and (task_id := self._crontab_task_id(previous)):
@@ -109,14 +110,11 @@ class Registry:
     def set_enabled(self, script: Script, enabled: bool) -> None:
         if script.enabled == enabled:
             return
-        records = self._store.tasks.owned_by(script.id)
         with self.changing():
             self._update(msgspec.structs.replace(script, enabled=enabled))
-            for record in records:
-                self._catalog.replan(record)
-        stopped = Outcome("error", "the script was disabled", excused=True)
-        for record in [] if enabled else records:
-            self._scheduler.abort(record.task.id, stopped)
+            self._catalog.follow_switch(script.id)
+        if not enabled:
+            self._scheduler.abort_script(script.id, Outcome("error", SCRIPT_DISABLED, excused=True))
 
     def set_allowed(self, script: Script, allowed: Allowed) -> None:
         with self.changing():
@@ -129,15 +127,17 @@ class Registry:
             self._update(changed)
             self._values.mark_passwords(changed)
 
-    def remove(self, script: Script) -> None:
-        task_ids = [record.task.id for record in self._store.tasks.owned_by(script.id)]
+    def remove(self, script: Script) -> Iterator[None]:
+        """In slices. If one is not enough, the script is disabled while its tasks go."""
+        for _ in self._catalog.remove_all_of(script.id):
+            self.set_enabled(self.require(script.id), False)
+            yield
+        if self.find(script.id) is None:
+            return
         with self.changing():
-            for task_id in task_ids:
-                self._store.tasks.remove(task_id)
             self._store.scripts.remove(script.id)
             del self._by_token[self._tokens.pop(script.id)]
             self._values.move(script, None, self.all())
-        self._catalog.forget(task_ids)
 
     def report(self, script: Script, message: str) -> None:
         """Keep a script's error. Only the first of each version is worth a notification."""

@@ -12,10 +12,13 @@ from catcron.protocol.errors import CatcronError
 from catcron.store.migrations import MIGRATIONS
 from catcron.system.files import identity
 
+BATCH_BYTES = 256 * 1024
+
 
 class Database:
     def __init__(self, path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
         self.on_commit: Callable[[], None] = lambda: None
+        self._owed: list[Callable[[], None]] = []
         try:
             version = _inspect(path, len(migrations)) if path.exists() else 0
             self._sql = sqlite3.connect(path, isolation_level=None)
@@ -59,14 +62,45 @@ class Database:
         changes = self._sql.total_changes
         self.run("BEGIN")
         try:
+            for write in self._owed:
+                write()
             yield
             if self._sql.total_changes != changes:
                 self.require_in_place()
             self.run("COMMIT")
+            self._owed.clear()
         finally:
             self._sql.rollback()
         if self._sql.total_changes != changes:
             self.on_commit()
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._sql.in_transaction
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Within a transaction: an error undoes this part alone."""
+        self.run("SAVEPOINT part")
+        try:
+            yield
+        except BaseException:
+            self.run("ROLLBACK TO part")
+            raise
+        finally:
+            self.run("RELEASE part")
+
+    def write_or_owe(self, write: Callable[[], None]) -> CatcronError | None:
+        """What the disk cannot take now is written with the next transaction that it can."""
+        self._owed.append(write)
+        try:
+            with self.transaction():
+                return None
+        except Exception as error:
+            if isinstance(error.__cause__, sqlite3.OperationalError):
+                return CatcronError("storage", str(error))
+            self._owed.remove(write)  # It would never succeed, and would hold up all else.
+            raise
 
     def run(self, statement: str, *values: object) -> list[Any]:
         try:
@@ -76,6 +110,28 @@ class Database:
 
     def column(self, statement: str, *values: object) -> list[Any]:
         return [row[0] for row in self.run(statement, *values)]
+
+    def in_batches(self, statement: str, *values: object) -> Iterator[list[bytes]]:
+        """The second column of a query whose first is a key, some 256 kB at a time.
+
+        The query's last value is the key to go on from, which is NULL at first.
+        """
+        key = None
+        while True:
+            batch, size = [], 0
+            try:
+                with closing(self._sql.execute(statement, (*values, key))) as rows:
+                    for row in rows:
+                        key, item = row
+                        batch.append(item)
+                        if (size := size + len(item)) > BATCH_BYTES:
+                            break
+            except sqlite3.DatabaseError as error:
+                raise CatcronError("storage", f"the database failed: {error}") from error
+            if batch:
+                yield batch
+            if size <= BATCH_BYTES:
+                return
 
     def value(self, statement: str, *values: object) -> Any:
         rows = self.run(statement, *values)

@@ -138,4 +138,10 @@ MIGRATIONS: list[str] = [
         PRIMARY KEY (script_id, kind, name)
     );
     """,
+    """
+    ALTER TABLE notices ADD COLUMN source TEXT NOT NULL DEFAULT '';
+    ALTER TABLE notices ADD COLUMN stands_for INTEGER NOT NULL DEFAULT 1;
+    UPDATE notices SET source = ifnull(json_extract(notice, '$.scriptId'), '');
+    CREATE INDEX notices_by_source ON notices (source, seq);
+    """,
 ]

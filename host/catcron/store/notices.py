@@ -1,12 +1,22 @@
 """Notifications that no browser has shown yet."""
 
+from typing import NamedTuple
+
 import msgspec
 
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import clip
 from catcron.store.database import Database, as_json
 
+# For each source. Older ones are only counted.
 NOTICES_KEPT = 100
+
+
+class Backlog(NamedTuple):
+    """What one source has waiting, oldest first. A script is a source, and so are all tasks."""
+
+    notices: dict[int, Notice]
+    total: int
 
 
 class NoticeTable:
@@ -15,21 +25,32 @@ class NoticeTable:
 
     def add(self, notice: Notice) -> None:
         notice.title, notice.message = clip(notice.title, 100), clip(notice.message, 300)
+        source = notice.script_id or ""
         with self._db.transaction():
-            self._db.run("INSERT INTO notices (notice) VALUES (?)", as_json(notice))
-            self._db.run("DELETE FROM notices WHERE seq <= last_insert_rowid() - ?", NOTICES_KEPT)
+            dropped = self._db.column(
+                "DELETE FROM notices WHERE seq IN (SELECT seq FROM notices WHERE source = ?"
+                " ORDER BY seq DESC LIMIT -1 OFFSET ?) RETURNING stands_for",
+                *(source, NOTICES_KEPT - 1),
+            )
+            self._db.run(
+                "INSERT INTO notices (notice, source, stands_for) VALUES (?, ?, ?)",
+                *(as_json(notice), source, 1 + sum(dropped)),
+            )
 
-    def oldest(self) -> tuple[int, Notice] | None:
-        for number, notice in self._db.run("SELECT seq, notice FROM notices ORDER BY seq LIMIT 1"):
-            return number, msgspec.json.decode(notice, type=Notice)
-        return None
+    def oldest_backlog(self) -> Backlog | None:
+        rows = self._db.run(
+            "SELECT seq, notice, stands_for FROM notices"
+            " WHERE source = (SELECT source FROM notices ORDER BY seq LIMIT 1) ORDER BY seq"
+        )
+        notices = {number: msgspec.json.decode(text, type=Notice) for number, text, _ in rows}
+        return Backlog(notices, sum(row[2] for row in rows)) if rows else None
 
     def withdraw(self, script_id: str, own_id: str) -> None:
         self._db.run(
-            "DELETE FROM notices WHERE json_extract(notice, '$.scriptId') = ?"
-            " AND json_extract(notice, '$.id') = ?",
+            "DELETE FROM notices WHERE source = ? AND json_extract(notice, '$.id') = ?",
             *(script_id, own_id),
         )
 
-    def remove(self, number: int) -> None:
-        self._db.run("DELETE FROM notices WHERE seq = ?", number)
+    def remove(self, numbers: list[int]) -> None:
+        query = "DELETE FROM notices WHERE seq IN (SELECT value FROM json_each(?))"
+        self._db.run(query, as_json(numbers))

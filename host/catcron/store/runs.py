@@ -1,5 +1,7 @@
 """Stored runs and their transcripts."""
 
+from collections.abc import Iterator
+
 import msgspec
 
 from catcron.protocol.tasks import Run
@@ -22,6 +24,27 @@ class RunTable:
 
     def newest(self, task_id: str, limit: int) -> list[Run]:
         return self._where("task_id = ? ORDER BY seq DESC LIMIT ?", task_id, min(limit, RUNS_KEPT))
+
+    def listing(self, task_id: str, limit: int) -> Iterator[list[bytes]]:
+        """The newest, as the JSON in which they are stored."""
+        newest = "SELECT seq FROM runs WHERE task_id = ? ORDER BY seq DESC LIMIT ?"
+        kept = self._db.column(newest, task_id, min(limit, RUNS_KEPT)) or [-1]
+        return self._db.in_batches(
+            "SELECT seq, CAST(run AS BLOB) FROM runs WHERE task_id = ?1 AND seq >= ?2"
+            " AND seq < ifnull(?4, ?3 + 1) ORDER BY seq DESC",
+            *(task_id, kept[-1], kept[0]),
+        )
+
+    def remove_some(self, task_id: str) -> bool:
+        """A few steps or else a few ended runs, of a task that is going. False if none was left."""
+        ended = "FROM runs WHERE task_id = ? AND status NOT IN ('waiting', 'running')"
+        steps = f"SELECT seq FROM steps WHERE run_id IN (SELECT id {ended}) LIMIT 50"
+        return bool(
+            self._db.run(f"DELETE FROM steps WHERE seq IN ({steps}) RETURNING 1", task_id)
+            or self._db.run(
+                f"DELETE FROM runs WHERE seq IN (SELECT seq {ended} LIMIT 50) RETURNING 1", task_id
+            )
+        )
 
     def newest_completed(self, task_id: str, limit: int) -> list[Run]:
         return self._where(

@@ -1,5 +1,6 @@
 """Stored tasks."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -76,6 +77,9 @@ class TaskTable:
     def get(self, task_id: str) -> Record | None:
         return self._first("id = ?", task_id)
 
+    def get_if_waiting(self, task_id: str) -> Record | None:
+        return self._first("id = ? AND json_type(ledger, '$.waiting') IS NOT NULL", task_id)
+
     def with_key(self, owner: str | None, key: str) -> Record | None:
         return self._first("owner = ? AND key = ?", owner or "", key)
 
@@ -107,14 +111,22 @@ class TaskTable:
             "id >= ? AND id < ? LIMIT 10", reference, reference + "\U0010ffff"
         )
 
-    def owned_by(self, script_id: str) -> list[Record]:
-        return self._where("owner = ? ORDER BY seq", script_id)
-
     def everything(self) -> list[Record]:
         return self._where("1 ORDER BY seq")
 
-    def due(self, now: int, limit: int) -> list[Record]:
-        return self._where("wake_at <= ? ORDER BY wake_at LIMIT ?", now, limit)
+    def due(self, now: int, limit: int) -> list[str]:
+        query = "SELECT id FROM tasks WHERE wake_at <= ? ORDER BY wake_at LIMIT ?"
+        return self._db.column(query, now, limit)
+
+    def following(self, seq: int, script_id: str | None) -> tuple[int, Record] | None:
+        """The next task in the order of their making: one script's, or anyone's."""
+        whose = "?2 IS NULL" if script_id is None else "owner = ?2"
+        query = (
+            f"SELECT seq, task, ledger FROM tasks WHERE seq > ?1 AND {whose} ORDER BY seq LIMIT 1"
+        )
+        for found, task, ledger in self._db.run(query, seq, script_id):
+            return found, Record(_read_task(task), _read_ledger(ledger))
+        return None
 
     def first_in(self, queue: str) -> Record | None:
         """A place in a queue is its name, a colon, and then whatever sorts it."""
@@ -122,8 +134,8 @@ class TaskTable:
             "queued_as > ? AND queued_as < ? ORDER BY queued_as", f"{queue}:", f"{queue};"
         )
 
-    def planned_after(self, time: int) -> list[Record]:
-        return self._where("planned_at > ?", time)
+    def any_planned_after(self, time: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM tasks WHERE planned_at > ? LIMIT 1", time))
 
     def next_wake(self) -> int | None:
         time: int | None = self._db.value(
@@ -136,15 +148,11 @@ class TaskTable:
             return int(self._db.value("SELECT count(*) FROM tasks"))
         return int(self._db.value("SELECT count(*) FROM tasks WHERE owner = ?", script_id))
 
-    def listing(self, script_id: str | None) -> msgspec.Raw:
-        """One script's tasks, or all, joined from the stored JSON without decoding it."""
-        if script_id is None:
-            rows = self._db.column("SELECT CAST(task AS BLOB) FROM tasks ORDER BY seq")
-        else:
-            rows = self._db.column(
-                "SELECT CAST(task AS BLOB) FROM tasks WHERE owner = ? ORDER BY seq", script_id
-            )
-        return msgspec.Raw(b"[" + b",".join(rows) + b"]")
+    def listing(self, script_id: str | None) -> Iterator[list[bytes]]:
+        """One script's tasks, or all, as the JSON in which they are stored."""
+        whose = "?1 IS NULL" if script_id is None else "owner = ?1"
+        query = f"SELECT seq, CAST(task AS BLOB) FROM tasks WHERE {whose} AND seq > ifnull(?2, 0)"
+        return self._db.in_batches(f"{query} ORDER BY seq", script_id)
 
     def save(self, record: Record, place: Place) -> None:
         """Store a new task, or one whose options may have changed."""

@@ -1,5 +1,6 @@
 """The runs that are under way, and those whose end is not yet on disk."""
 
+import itertools
 from collections import Counter
 from dataclasses import dataclass
 
@@ -41,8 +42,12 @@ class ActiveRuns:
     def under_way(self) -> list[Active]:
         return [active for active in self._by_task.values() if active not in self._ended]
 
-    def ended(self) -> list[tuple[Active, Outcome]]:
-        return list(self._ended.items())
+    @property
+    def has_ended_runs(self) -> bool:
+        return bool(self._ended)
+
+    def ended(self, limit: int) -> list[tuple[Active, Outcome]]:
+        return list(itertools.islice(self._ended.items(), limit))
 
     def hold(self, active: Active) -> Active:
         self._by_task[active.task.id] = active

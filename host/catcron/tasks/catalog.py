@@ -1,14 +1,15 @@
 """Creating, changing and removing tasks, and who may see which."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import msgspec
 
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.tasks import CRONTAB_KEY, Options, Outcome, Run, Task
+from catcron.protocol.scripts import Script
+from catcron.protocol.tasks import Options, Outcome, Run, Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record
 from catcron.tasks.agenda import Agenda
@@ -17,10 +18,11 @@ from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.options import fingerprint, read_options
 from catcron.tasks.scheduler import Scheduler
 from catcron.tasks.schedules import read_schedule
+from catcron.tasks.sweeps import SLICE_SECONDS
+from catcron.tasks.upkeep import NO_GRANT
 
 MAX_TASKS_A_SCRIPT = 10_000
 SUPERSEDED = "Paused because a newer version of the script made another task of this name."
-NO_GRANT = "Paused because the script no longer has // @grant CAT.agent.task."
 # A task that is replaced sooner than this was a draft, and is not kept for long.
 DRAFT_MS = 24 * 3600 * 1000
 
@@ -47,6 +49,7 @@ class Catalog:
         self._agenda = Agenda(store.tasks)
         self._clock = clock
         self._scheduler = scheduler
+        self._upkeep = scheduler.upkeep
         self._check_names = check
         self._manual_runs = ManualRuns(clock)
 
@@ -107,11 +110,31 @@ class Catalog:
             self._manual_runs.admit(caller.script_id)
         return self._scheduler.run_now(record, given)
 
-    def pause_for_lost_grant(self, script_id: str) -> None:
+    def pause_for_lost_grant(self, script: Script) -> None:
         """The script can no longer see its tasks, so they must not go on spending."""
-        records = self._store.tasks.owned_by(script_id)
-        live = [each for each in records if each.task.enabled and each.task.key != CRONTAB_KEY]
-        self._supersede(live, NO_GRANT, NO_GRANT)
+        if self._store.tasks.count(script.id) > (script.crontab is not None):
+            self._upkeep.sweeps.begin("grant lost", script.id)
+            self._store.notices.add(Notice(script.name, NO_GRANT, script_id=script.id))
+
+    def follow_switch(self, script_id: str) -> None:
+        """The script has been enabled or disabled, in this transaction."""
+        self._upkeep.sweeps.begin("script switched", script_id)
+
+    def remove_history(self, task_id: str) -> Iterator[None]:
+        """In slices, ahead of removing the task, which would otherwise take all of it at once."""
+        yield from self._in_slices(lambda: self._store.runs.remove_some(task_id))
+
+    def remove_all_of(self, script_id: str) -> Iterator[None]:
+        """In slices, ahead of removing the script."""
+
+        def remove_some() -> bool:
+            found = self._store.tasks.following(0, script_id)
+            if found and not self._store.runs.remove_some(task_id := found[1].task.id):
+                self._store.tasks.remove(task_id)
+                self.forget([task_id])
+            return found is not None
+
+        yield from self._in_slices(remove_some)
 
     def remove(self, caller: Caller, task_id: str) -> bool:
         if self.find(caller, task_id) is None:
@@ -129,16 +152,17 @@ class Catalog:
             self._scheduler.history.touch(task_id)
 
     def replan(self, record: Record) -> None:
-        """Start the task's schedule afresh, as after it or its script is switched on or off."""
-        now = self._clock.now()
-        self._scheduler.planner.plan(record, now)
-        waiting = record.ledger.waiting
-        survives = waiting and waiting.by_hand
-        if self._store.scripts.is_disabled(record.task.script_id):
-            self._scheduler.history.withdraw_waiting(record, "the script was disabled", now)
-        elif not record.task.enabled and not survives:
-            self._scheduler.history.withdraw_waiting(record, "the task was paused", now)
-        self._agenda.save(record)
+        self._upkeep.replan(record)
+
+    def _in_slices(self, step: Callable[[], bool]) -> Iterator[None]:
+        """Repeat a step while it says that there may be more, with a commit for each slice."""
+        while True:
+            slice_end = self._clock.steady() + SLICE_SECONDS
+            with self._store.transaction():
+                while self._clock.steady() < slice_end:
+                    if not step():
+                        return
+            yield
 
     def _asked_before(self, caller: Caller, options: Options, digest: str) -> Record | None:
         """A script repeats its call whatever became of the task. The user means a new one."""
@@ -218,8 +242,10 @@ class Catalog:
         leftovers = tasks.left_by_others(task, caller.revision)
         if leftovers:
             self._remove_drafts(task)
-        message = "The script changed this task, so its earlier version was paused."
-        self._supersede(leftovers, SUPERSEDED, message)
+            message = "The script changed this task, so its earlier version was paused."
+            self._store.notices.add(Notice(task.name, message, leftovers[0].task.id))
+        for record in leftovers:
+            self._upkeep.supersede(record, SUPERSEDED)
 
     def _remove_drafts(self, task: Task) -> None:
         """Otherwise each save of a script that is being written would leave a paused copy."""
@@ -228,15 +254,6 @@ class Catalog:
             if draft.id != task.id and draft.updatetime - draft.createtime < DRAFT_MS:
                 self._store.tasks.remove(draft.id)
                 self.forget([draft.id])
-
-    def _supersede(self, records: list[Record], reason: str, message: str) -> None:
-        """Pause them until their script asks for them again."""
-        for record in records:
-            record.ledger.superseded = True
-            self._scheduler.history.pause(record, reason, self._clock.now())
-            self._agenda.save_progress(record)
-        if records:
-            self._store.notices.add(Notice(records[0].task.name, message, records[0].task.id))
 
     def _apply(self, caller: Caller, record: Record, options: Options) -> None:
         before, ledger, now = record.task, record.ledger, self._clock.now()

@@ -1,6 +1,7 @@
 """Who listens to which task, and which one page gets a trigger or a result."""
 
 import itertools
+from collections import OrderedDict
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
@@ -21,11 +22,12 @@ class Listeners(Generic[P]):
         self._by_page: dict[P, dict[int, str]] = {}
         self._declined: dict[str, set[P]] = {}
         # For each page that takes one run at a time, the tasks that found it busy, in order.
-        self._turns: dict[P, dict[str, None]] = {}
+        self._turns: dict[P, OrderedDict[str, None]] = {}
         self._busy: set[P] = set()
         self._freed: set[P] = set()
+        self._being_served: P | None = None
         # Tasks whose waiting run, if they have one, may now find a page. An ordered set.
-        self._worth_trying: dict[str, None] = {}
+        self._worth_trying = OrderedDict[str, None]()
 
     def add(self, page: P, task_id: str, one_run_at_a_time: bool = False) -> int:
         """A page takes one run at a time if its runs would share a work tab."""
@@ -35,7 +37,7 @@ class Listeners(Generic[P]):
                 "limitExceeded", f"a page may have {MAX_LISTENERS_A_PAGE:,} listeners"
             )
         if one_run_at_a_time:
-            self._turns.setdefault(page, {})
+            self._turns.setdefault(page, OrderedDict())
         listener_id = next(_ids)
         own[listener_id] = task_id
         self._by_task.setdefault(task_id, {}).setdefault(page, []).append(listener_id)
@@ -45,28 +47,23 @@ class Listeners(Generic[P]):
 
     def remove(self, page: P, listener_id: int) -> None:
         task_id = self._by_page.get(page, {}).pop(listener_id, None)
-        if task_id is None:
-            return
-        pages = self._by_task[task_id]
-        pages[page].remove(listener_id)
-        if not pages[page]:
-            del pages[page]
-        if not pages:
-            del self._by_task[task_id]
-            self.forgive(task_id)
+        if task_id is not None:
+            self._by_task[task_id][page].remove(listener_id)
+            if not self._by_task[task_id][page]:
+                self._part(page, task_id)
 
     def remove_page(self, page: P) -> None:
-        for listener_id in list(self._by_page.get(page, ())):
-            self.remove(page, listener_id)
-        self._by_page.pop(page, None)
+        for task_id in set(self._by_page.pop(page, {}).values()):
+            self._part(page, task_id)
         self._turns.pop(page, None)
         self._busy.discard(page)
         self._freed.discard(page)
 
     def remove_task(self, task_id: str) -> None:
-        for page, listener_ids in list(self._by_task.get(task_id, {}).items()):
-            for listener_id in list(listener_ids):
-                self.remove(page, listener_id)
+        for page, listener_ids in self._by_task.pop(task_id, {}).items():
+            for listener_id in listener_ids:
+                del self._by_page[page][listener_id]
+        self.forgive(task_id)
 
     def has(self, task_id: str) -> bool:
         return task_id in self._by_task
@@ -76,17 +73,18 @@ class Listeners(Generic[P]):
             self._worth_trying[task_id] = None
 
     def try_all_again(self) -> None:
-        self._worth_trying = dict.fromkeys(self._by_task)
+        self._worth_trying = OrderedDict.fromkeys(self._by_task)
 
     def take_worth_trying(self) -> Iterator[str]:
         """A page that has become free gives up its tasks only until it is busy again."""
         while self._freed:
-            page = self._freed.pop()
-            while (turns := self._turns.get(page)) and page not in self._busy:
-                del turns[task_id := next(iter(turns))]
-                yield task_id
-        worth_trying, self._worth_trying = self._worth_trying, {}
-        yield from worth_trying
+            page = self._being_served = next(iter(self._freed))
+            if (turns := self._turns[page]) and page not in self._busy:
+                yield turns.popitem(last=False)[0]
+            else:
+                self._freed.remove(page)
+        while self._worth_trying:
+            yield self._worth_trying.popitem(last=False)[0]
 
     def choose(self, task_id: str) -> P | None:
         """A background script if there is one, or else the page that began listening last."""
@@ -115,6 +113,7 @@ class Listeners(Generic[P]):
         self._busy.discard(page)
         if self._turns.get(page):
             self._freed.add(page)
+            self._being_served = None
 
     def reconsider(self, page: P) -> None:
         """The page can take triggers again."""
@@ -131,6 +130,11 @@ class Listeners(Generic[P]):
     def forgive(self, task_id: str) -> None:
         self._declined.pop(task_id, None)
 
+    def _part(self, page: P, task_id: str) -> None:
+        del self._by_task[task_id][page]
+        if not self._by_task[task_id]:
+            self.remove_task(task_id)
+
     def _is_spoken_for(self, page: P) -> bool:
         """A page that is free keeps its turn for those that have waited."""
-        return page in self._busy or page in self._freed
+        return page in self._busy or (page in self._freed and page is not self._being_served)

@@ -1,6 +1,7 @@
 """Keeping each task's `nextruntime` right when it, the clock or the zone changes."""
 
 import random
+from collections.abc import Callable
 from datetime import tzinfo
 
 from catcron.protocol.tasks import Task
@@ -9,6 +10,7 @@ from catcron.store.tasks import Ledger, Record
 from catcron.tasks.agenda import Agenda
 from catcron.tasks.clock import Clock
 from catcron.tasks.schedules import read_schedule
+from catcron.tasks.sweeps import Cause
 
 # A clock that goes back by more than this was wrong before, and what ran then no longer counts.
 # Otherwise one boot with the wrong year would silence every task until that year.
@@ -68,24 +70,23 @@ class Planner:
         if len(ledger.served_spans) > SPANS_KEPT:
             ledger.served_until = ledger.served_spans.pop(0)[1]
 
-    def follow_clock(self, now: int) -> None:
-        """Plan again after the clock went back or the machine changed zone."""
+    def follow_clock(self, now: int, begin_sweep: Callable[[Cause], None]) -> None:
+        """Notice that the clock has gone back, or that the machine has changed zone."""
         zone_stamp = self._clock.zone_stamp()
-        with self._store.transaction():
-            if self._last_seen is None or now < self._last_seen:
-                self._replan(self._store.tasks.planned_after(now), now)
-            if zone_stamp != self._zone_stamp:
-                records = self._store.tasks.everything()
-                self._replan([record for record in records if not record.task.timezone], now)
+        may_be_back = self._last_seen is None or now < self._last_seen
+        if may_be_back and self._store.tasks.any_planned_after(now):
+            begin_sweep("clock set back")
+        if zone_stamp != self._zone_stamp:
+            with self._store.transaction():
+                begin_sweep("zone changed")
                 self._store.database.remember("zone", zone_stamp)
         self._last_seen, self._zone_stamp = now, zone_stamp
 
-    def _replan(self, records: list[Record], now: int) -> None:
-        for record in records:
-            # A slot that is already due is owed, whatever the clock says next.
-            if (slot := planned_slot(record)) is not None and slot > now:
-                self.plan(record, now)
-                self._agenda.save_progress(record)
+    def correct(self, record: Record, now: int) -> None:
+        """Plan again, unless a slot is already due: that is owed, whatever the clock says next."""
+        if (slot := planned_slot(record)) is not None and slot > now:
+            self.plan(record, now)
+            self._agenda.save_progress(record)
 
     def _first_unserved(self, record: Record, now: int) -> int | None:
         task, ledger = record.task, record.ledger

@@ -23,9 +23,11 @@ from catcron.tasks.listeners import Listeners
 from catcron.tasks.performers import Agent, Extras, Lookout, Page
 from catcron.tasks.planner import Planner, planned_slot
 from catcron.tasks.retries import next_try_at
+from catcron.tasks.upkeep import Upkeep
 
-# Slots that are due together share a commit, up to this many.
+# Runs that start or end together share a commit, up to this many, or for this long.
 BATCH = 250
+BATCH_SECONDS = 0.02
 INTERRUPTED = Outcome(
     "error", "interrupted: the engine stopped during the run", excused=True, cut_short=True
 )
@@ -47,6 +49,7 @@ class Scheduler:
         self.planner = Planner(store, clock)
         self.listeners = Listeners[Page]()
         self.history = History(store, Announcer(store, clock, failure_channels))
+        self.upkeep = Upkeep(store, clock, self.planner, self.history)
         self._store = store
         self._agenda = Agenda(store.tasks)
         self._clock = clock
@@ -76,17 +79,16 @@ class Scheduler:
         self._end_overdue_runs()
         self.settle()
         now = self._clock.now()
-        self.planner.follow_clock(now)
+        self.planner.follow_clock(now, self.upkeep.sweeps.begin)
+        self.upkeep.sweeps.go_on()
+        batch_end, has_more = self._clock.steady() + BATCH_SECONDS, False
         with self._starting_runs():
-            for queue in _QUEUES:
-                while self._has_room(queue) and (first := self._agenda.first_needing(queue)):
-                    self._advance(first, now)
-            for record in self._store.tasks.due(now, BATCH):
-                self._advance(record, now)
-            for task_id in self.listeners.take_worth_trying():
-                if (listened := self._store.tasks.get(task_id)) and listened.ledger.waiting:
-                    self._advance(listened, now)
-        return self._time_to_spare()
+            for record in self._in_need(now):
+                if record:
+                    self._advance(record, now)
+                if has_more := self._clock.steady() > batch_end:
+                    break
+        return 0 if has_more or self.upkeep.sweeps.may_be_pending else self._time_to_spare()
 
     def run_now(self, record: Record, given: str | None = None) -> Run:
         """The run that answers the request: a new one, or the waiting one that it joins."""
@@ -116,23 +118,32 @@ class Scheduler:
         self._wake()
         return self._active.abort(task_id, msgspec.structs.replace(outcome, cut_short=True))
 
+    def abort_script(self, script_id: str, outcome: Outcome) -> None:
+        for active in self._active.under_way():
+            if active.task.script_id == script_id:
+                self.abort(active.task.id, outcome)
+
     def shut_down(self) -> None:
         for active in self._active.under_way():
             self.abort(active.task.id, INTERRUPTED)
-        self.settle()
+        while self._active.has_ended_runs:
+            self.settle()
 
     def settle(self) -> None:
         """Record the runs that have ended, all in one commit."""
-        if not (ended := self._active.ended()):
+        if not self._active.has_ended_runs:
             return
-        now = self._clock.now()
+        now, batch_end, recorded = self._clock.now(), self._clock.steady() + BATCH_SECONDS, []
         with self._store.transaction():
-            for active, outcome in ended:
+            for active, outcome in self._active.ended(BATCH):
                 # Read afresh: what was done to the task during the run stands.
                 if record := self._store.tasks.get(active.task.id):
                     self._record_end(record, active, outcome, now)
                     self._save(record)
-        for active, outcome in ended:
+                recorded.append((active, outcome))
+                if self._clock.steady() > batch_end:
+                    break
+        for active, outcome in recorded:
             self._active.release(active)
             if active.page and outcome.status == "notDelivered":
                 self.listeners.decline(active.task.id, active.page)
@@ -140,11 +151,23 @@ class Scheduler:
                 self.listeners.try_again(active.task.id)
         self._wake()
 
+    def _in_need(self, now: int) -> Iterator[Record | None]:
+        """Each task that may have something to do now, read only when its turn comes."""
+        tasks = self._store.tasks
+        for queue in _QUEUES:
+            while self._has_room(queue) and (first := self._agenda.first_needing(queue)):
+                yield first
+        yield from map(tasks.get, tasks.due(now, BATCH))
+        for task_id in self.listeners.take_worth_trying():
+            yield tasks.get_if_waiting(task_id)
+
     def _advance(self, record: Record, now: int) -> None:
+        if self._store.scripts.is_disabled(record.task.script_id):
+            return self.upkeep.replan(record)  # The sweep of its script has yet to reach it.
         self._expire(record, now)
         self._claim_slot(record, now)
         self._try_to_start(record, now)
-        self._save(record)
+        return self._save(record)
 
     def _save(self, record: Record) -> None:
         if waiting := record.ledger.waiting:

@@ -1,12 +1,15 @@
-"""Handing the stored notifications to one browser, oldest first."""
+"""Handing the stored notifications to one browser, oldest first. Many become one summary."""
 
 import logging
 
 from msgspec import Raw
 
 from catcron.engine.browser.browsers import Browsers
-from catcron.protocol.errors import CatcronError
-from catcron.store.notices import NoticeTable
+from catcron.protocol.browser import Notice
+from catcron.protocol.errors import CatcronError, clip
+from catcron.store.notices import Backlog, NoticeTable
+
+MOST_SHOWN_SINGLY = 10
 
 log = logging.getLogger(__name__)
 
@@ -19,9 +22,9 @@ class Notices:
 
     def show(self) -> None:
         browser = self._browsers.first()
-        if browser is None or self._showing or not (oldest := self._table.oldest()):
+        if browser is None or self._showing or not (backlog := self._table.oldest_backlog()):
             return
-        number, notice = oldest
+        numbers, notice = _next_to_show(backlog)
 
         def on_reply(reply: Raw | CatcronError) -> None:
             self._showing = False
@@ -30,7 +33,7 @@ class Notices:
             if isinstance(reply, CatcronError):
                 log.warning("the browser could not show a notification: %r", str(reply))
             try:
-                self._table.remove(number)
+                self._table.remove(numbers)
             except CatcronError as error:
                 log.error("%s", error)
             else:
@@ -38,3 +41,12 @@ class Notices:
 
         self._showing = True
         browser.connection.send(notice, on_reply)
+
+
+def _next_to_show(backlog: Backlog) -> tuple[list[int], Notice]:
+    numbers, notices = list(backlog.notices), list(backlog.notices.values())
+    if backlog.total <= MOST_SHOWN_SINGLY:
+        return numbers[:1], notices[0]
+    lines = dict.fromkeys(clip(f"{each.title}: {each.message}", 60) for each in reversed(notices))
+    text = clip("\n".join(" ".join(line.split()) for line in lines), 300)
+    return numbers, Notice(f"{backlog.total:,} notifications", text, script_id=notices[0].script_id)

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Crontab, Label
+from catcron.rpc.inbox import Sliced
 from catcron.tasks.clock import Clock
 from catcron.tasks.schedules import read_schedule
 
@@ -24,12 +25,13 @@ class Describe(Params):
     language: Label = "en"
 
 
-def upcoming(params: Next, clock: Clock) -> list[int]:
+def upcoming(params: Next, clock: Clock) -> Sliced[list[int]]:
     schedule, zone = read_schedule(params.crontab), clock.zone_named(params.timezone)
     time = start = clock.now() if params.after is None else int(params.after)
     slots: list[int] = []
     while len(slots) < params.count and (slot := schedule.slot_after(time, zone, start)):
         slots.append(time := slot)
+        yield
     return slots
 
 

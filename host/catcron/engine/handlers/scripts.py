@@ -17,6 +17,7 @@ from catcron.protocol.jobs import Download
 from catcron.protocol.scripts import Allowed, InstalledScript, ListedScript, Script
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Url
+from catcron.rpc.inbox import Sliced
 from catcron.scripts.header import read_header, tidy_source
 from catcron.scripts.reach import MAX_ALLOWED_HOSTS, Reach
 from catcron.scripts.registry import Registry, script_id
@@ -145,11 +146,11 @@ def set_enabled(params: Switch, registry: Registry, browsers: Browsers) -> None:
 
 def remove(
     params: ById, registry: Registry, contexts: Contexts, browsers: Browsers, folders: Folders
-) -> bool | Coroutine[Any, Any, bool]:
+) -> Sliced[bool | Coroutine[Any, Any, bool]]:
     script = registry.find(params.id)
     if script is None:
         return False
-    registry.remove(script)
+    yield from registry.remove(script)
     # Its old pages must not hear from a later script that takes the same name.
     contexts.close_script(script.id)
     browsers.send_scripts()

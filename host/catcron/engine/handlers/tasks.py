@@ -9,8 +9,10 @@ from catcron.engine.browser.context import Context
 from catcron.engine.results import Results
 from catcron.engine.ticker import Ticker
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.structs import ById, Encoded, Params
+from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Label, Prompt, Run, Task
+from catcron.rpc.inbox import Sliced
+from catcron.rpc.long_lists import LongList
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry
 from catcron.store.runs import RunTable
@@ -43,8 +45,8 @@ def create(params: dict[str, Any], caller: Caller, catalog: Catalog) -> Task:
     return catalog.create(caller, params)
 
 
-def list_all(caller: Caller, tasks: TaskTable) -> Encoded[list[Task]]:
-    return tasks.listing(caller.script_id)
+def list_all(caller: Caller, tasks: TaskTable) -> LongList[Task]:
+    return LongList(tasks.listing(caller.script_id))
 
 
 def get(params: ById, caller: Caller, catalog: Catalog) -> Task | None:
@@ -56,7 +58,9 @@ def update(params: Update, caller: Caller, catalog: Catalog) -> Task:
     return catalog.update(caller, params.id, params.changes)
 
 
-def remove(params: ById, caller: Caller, catalog: Catalog) -> bool:
+def remove(params: ById, caller: Caller, catalog: Catalog) -> Sliced[bool]:
+    if catalog.find(caller, params.id):
+        yield from catalog.remove_history(params.id)
     return catalog.remove(caller, params.id)
 
 
@@ -74,9 +78,9 @@ def cancel(params: ById, caller: Caller, catalog: Catalog, scheduler: Scheduler)
     return scheduler.cancel(catalog.require(caller, params.id))
 
 
-def list_runs(params: ListRuns, caller: Caller, catalog: Catalog, runs: RunTable) -> list[Run]:
+def list_runs(params: ListRuns, caller: Caller, catalog: Catalog, runs: RunTable) -> LongList[Run]:
     catalog.require(caller, params.id)
-    return runs.newest(params.id, 50 if params.limit is None else params.limit)
+    return LongList(runs.listing(params.id, 50 if params.limit is None else params.limit))
 
 
 def add_listener(

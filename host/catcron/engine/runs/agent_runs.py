@@ -90,13 +90,18 @@ class AgentRuns:
         return past[::-1]
 
     def _store_step(self, task: Task, run: Run, step: Step) -> str | None:
-        record = self._store.tasks.get(task.id)
+        """With a full disk the step is kept, and the run may end but may spend no more."""
         run.usage = (run.usage or Usage()) + step.usage
-        with self._store.transaction():
+
+        def write() -> None:
             self._budgets.spend(task, step.usage)
-            if record is None:
-                return "the task was removed"
-            self._store.runs.save(run)
-            if step.message is not None:
-                self._store.runs.add_step(run.id, step.message)
+            if self._store.runs.get(run.id):
+                self._store.runs.save(run)
+                if step.message is not None:
+                    self._store.runs.add_step(run.id, step.message)
+
+        if error := self._store.database.write_or_owe(write):
+            return str(error)
+        if (record := self._store.tasks.get(task.id)) is None:
+            return "the task was removed"
         return self.refusal(record.task)
