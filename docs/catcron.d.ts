@@ -223,6 +223,7 @@ declare namespace Catcron {
     finalUrl: string;
     responseHeaders: string;
     responseText: string;
+    responseXML: Document | null;
     response: unknown;
     context: unknown;
   }
@@ -237,7 +238,15 @@ declare namespace Catcron {
     timeout?: number;
     /** Send no cookies. */
     anonymous?: boolean;
+    /** Sent besides the browser's cookies, or with `anonymous` alone. */
+    cookie?: string;
+    user?: string;
+    password?: string;
+    redirect?: "follow" | "error" | "manual";
+    nocache?: boolean;
     context?: unknown;
+    onloadstart?(): void;
+    onreadystatechange?(response: HttpResponse): void;
     onload?(response: HttpResponse): void;
     onerror?(failure: { error: string; code: string }): void;
     ontimeout?(): void;
@@ -245,7 +254,51 @@ declare namespace Catcron {
     onloadend?(): void;
   }
 
-  type Notice = string | { text: string; title?: string };
+  interface NoticeDetails {
+    text: string;
+    title?: string;
+    image?: string;
+    /** Opens on a click. */
+    url?: string;
+    /** Replaces the script's notification with the same tag. */
+    tag?: string;
+    timeout?: number;
+    silent?: boolean;
+    oncreate?(id: string): void;
+    onclick?(event: { id: string }): void;
+    ondone?(byUser: boolean): void;
+  }
+
+  type NoticeArguments =
+    | [details: NoticeDetails, ondone?: NoticeDetails["ondone"]]
+    | [text: string, title?: string, image?: string, onclick?: NoticeDetails["onclick"]];
+
+  interface OpenedTab {
+    close(): void;
+    closed: boolean;
+    onclose?(): void;
+  }
+
+  interface Cookie {
+    name: string;
+    value: string;
+    domain: string;
+    path: string;
+    secure: boolean;
+    httpOnly: boolean;
+    hostOnly: boolean;
+    session: boolean;
+    sameSite: "no_restriction" | "lax" | "strict" | "unspecified";
+    /** In seconds. */
+    expirationDate?: number;
+  }
+
+  type CookieDetails = Partial<Cookie> & { url?: string };
+
+  /** The `GM.*` form of a `GM_*` function. */
+  type Promising<F extends (...args: any[]) => unknown> = (
+    ...args: Parameters<F>
+  ) => Promise<ReturnType<F>>;
 }
 
 declare const CAT: {
@@ -254,7 +307,13 @@ declare const CAT: {
 
 declare const GM_info: {
   scriptHandler: "catcron";
+  scriptMetaStr: string;
+  /** The fields of `==UserConfig==`, by group and key. */
+  userConfig?: Record<string, Record<string, { title: string; type: string; default?: unknown }>>;
+  userAgentData: { brands: { brand: string; version: string }[]; mobile: boolean; platform: string };
+  isIncognito: boolean;
   script: Record<"name" | "namespace" | "version" | "description", string> &
+    Record<"author" | "icon" | "header", string> &
     Record<"matches" | "excludes" | "grants" | "connects", string[]>;
 };
 declare function GM_getValue<T>(name: string, fallback?: T): T;
@@ -262,8 +321,39 @@ declare function GM_setValue(name: string, value: unknown): void;
 declare function GM_deleteValue(name: string): void;
 declare function GM_listValues(): string[];
 declare function GM_log(...parts: unknown[]): void;
-declare function GM_notification(notice: Catcron.Notice, title?: string): void;
+declare function GM_getValues(wanted?: string[] | Record<string, unknown>): Record<string, unknown>;
+declare function GM_setValues(values: Record<string, unknown>): void;
+declare function GM_deleteValues(names: string[]): void;
+declare function GM_addValueChangeListener(
+  name: string,
+  callback: (name: string, old: unknown, now: unknown, remote: boolean) => unknown,
+): number;
+declare function GM_removeValueChangeListener(id: number): void;
+declare function GM_notification(...args: Catcron.NoticeArguments): void;
+declare function GM_updateNotification(id: string, details: Partial<Catcron.NoticeDetails>): void;
+declare function GM_closeNotification(id: string): void;
+declare function GM_openInTab(
+  url: string,
+  optionsOrInBackground?: { active?: boolean; insert?: boolean; pinned?: boolean } | boolean,
+): Catcron.OpenedTab;
+declare function GM_registerMenuCommand(
+  name: string,
+  callback: () => unknown,
+  options?: { id?: string | number; title?: string },
+): string | number;
+declare function GM_unregisterMenuCommand(id: string | number): void;
+declare function GM_setClipboard(text: string): void;
+declare function GM_cookie(
+  action: "list" | "set" | "delete",
+  details: Catcron.CookieDetails,
+  callback?: (cookies: Catcron.Cookie[] | undefined, error: string | undefined) => unknown,
+): void;
 declare function GM_xmlhttpRequest(request: Catcron.HttpRequest): { abort(): void };
+
+/** A run that fails with one is tried again at that time, and at least 5 s later. */
+declare class CATRetryError extends Error {
+  constructor(message: string, secondsOrTime: number | Date);
+}
 
 declare const GM: {
   info: typeof GM_info;
@@ -272,6 +362,22 @@ declare const GM: {
   deleteValue(name: string): Promise<void>;
   listValues(): Promise<string[]>;
   log(...parts: unknown[]): Promise<void>;
-  notification(notice: Catcron.Notice, title?: string): Promise<void>;
+  getValues: Catcron.Promising<typeof GM_getValues>;
+  setValues: Catcron.Promising<typeof GM_setValues>;
+  deleteValues: Catcron.Promising<typeof GM_deleteValues>;
+  addValueChangeListener: Catcron.Promising<typeof GM_addValueChangeListener>;
+  removeValueChangeListener: Catcron.Promising<typeof GM_removeValueChangeListener>;
+  notification: Catcron.Promising<typeof GM_notification>;
+  updateNotification: Catcron.Promising<typeof GM_updateNotification>;
+  closeNotification: Catcron.Promising<typeof GM_closeNotification>;
+  openInTab: Catcron.Promising<typeof GM_openInTab>;
+  registerMenuCommand: Catcron.Promising<typeof GM_registerMenuCommand>;
+  unregisterMenuCommand: Catcron.Promising<typeof GM_unregisterMenuCommand>;
+  setClipboard: Catcron.Promising<typeof GM_setClipboard>;
+  cookie: {
+    list(details?: Catcron.CookieDetails): Promise<Catcron.Cookie[]>;
+    set(details: Catcron.CookieDetails): Promise<void>;
+    delete(details: Catcron.CookieDetails): Promise<void>;
+  };
   xmlHttpRequest(request: Catcron.HttpRequest): Promise<Catcron.HttpResponse>;
 };

@@ -10,6 +10,7 @@ import { t } from "./lib/i18n.js";
 import { live } from "./lib/live.js";
 import { taskRoute, tasksRoute } from "./lib/routes.js";
 import { brand, button, clipped, muted, notice, relativeTime } from "./lib/widgets.js";
+import { scriptMenus } from "./views/script-menu.js";
 
 /** @param {string} route @param {Children} children */
 function link(route, ...children) {
@@ -59,10 +60,12 @@ live(async () => {
   const fault = setupFault();
   const warning = fault && notice("warn", fault, " ", link("#/setup", t("seeCure")));
   if (!state?.connected) return render(main, warning || muted(t("connecting")));
-  const { failing, waiting, upcoming } = await call("task.summary");
+  const [summary, menus] = await Promise.all([call("task.summary"), scriptMenus()]);
+  const { failing, waiting, upcoming } = summary;
   render(
     main,
     warning,
+    menus,
     group("failing", failing, (task) => [
       task.lastruntime !== undefined && relativeTime(task.lastruntime),
       clipped(task.lastRunError ?? "", "reason"),

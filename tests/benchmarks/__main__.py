@@ -2,11 +2,12 @@
 
 import sys
 
-from tests.benchmarks import burst, calls, footprint, lateness, startup
+from tests.benchmarks import burst, calls, footprint, lateness, requests, startup
 
 BENCHMARKS = {
     "lateness": lateness.measure,
     "calls": calls.measure,
+    "requests": requests.measure,
     "burst": burst.measure,
     "startup": startup.measure,
     "idle": footprint.measure_idle,

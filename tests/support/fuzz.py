@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing of the parsers. Needs `pip install atheris`.
 
-python -m tests.support.fuzz frames|cron|header -max_total_time=600 CORPUS_FOLDER
+python -m tests.support.fuzz frames|cron|header|config -max_total_time=600 CORPUS_FOLDER
 """
 
 import contextlib
@@ -11,12 +11,16 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import atheris
+import msgspec
 
-with atheris.instrument_imports(include=["catcron", "croniter"]):
+with atheris.instrument_imports(include=["catcron", "croniter", "yaml"]):
     from catcron.protocol.errors import CatcronError
     from catcron.protocol.structs import decode
     from catcron.protocol.tasks import Options
+    from catcron.protocol.user_config import UserConfig
     from catcron.rpc import frames, messages
+    from catcron.scripts.config_syntax import read_config
+    from catcron.scripts.config_values import checked_value
     from catcron.scripts.header import read_header
     from catcron.tasks.schedules import read_schedule
 
@@ -32,6 +36,11 @@ SEEDS = {
         b"@at 2028-01-05 15:00:01+09:00",
         b"@every 1h30m",
         b"@manual",
+    ],
+    "config": [
+        b"a:\n  b: &b {title: t, type: number, default: 1.5, min: 1, max: 2, unit: s}\n"
+        b"  c: {<<: *b, type: mult-select, values: [1, 'x', true], default: [1]}\n---\n"
+        b'd:\n  e: {password: true, bind: $x, type: time, description: "\\ud83d"}',
     ],
     "header": [
         *(file.read_bytes()[:500] for file in Path("docs/examples").iterdir()),
@@ -85,6 +94,14 @@ def fuzz_header(data):
         header = read_header(data.decode(errors="replace"))
         messages.result(1, header)
         assert all(re.fullmatch(r"(\*|https?)://[^/]+/.*", p) for p in header.sites.patterns)
+
+
+def fuzz_config(data):
+    config = read_config(data.decode(errors="replace"))
+    assert decode(msgspec.json.encode(config), UserConfig) == config
+    for field in config.fields:
+        with contextlib.suppress(CatcronError):
+            messages.result(1, checked_value(field, field.default or field.title))
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ CLEAN = userscript(
         CLEAN.replace("é", "e\u0301"),
         CLEAN.replace("==UserScript==", "==UserScript==////"),
         CLEAN.replace(".task", ".task  // for the schedule"),
-        CLEAN.replace("// @noframes", "// @noframes\n// @icon x\n// a remark\n// @grant none"),
+        CLEAN.replace("// @noframes", "// @noframes\n// @license x\n// a remark\n// @grant none"),
         f"/* Licence: see // @name other */\n{CLEAN}\n// @grant GM_log",
     ],
 )
