@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from catcron.system.exclusive import held
 from tests.support.host import Home, Refused, until
 from tests.support.stage import OPFS, TASK
 
@@ -124,3 +125,12 @@ def test_a_value_over_the_limit_is_refused_and_the_old_one_stays(host):
     with pytest.raises(Refused, match="5,000,000"):
         page.call("gm.setValue", name="n", value="2" * 5_000_000)
     assert page.call("gm.values") == {"n": "1"}
+
+
+def test_one_script_s_file_work_does_not_hold_up_another_s(home, host):
+    slow, other = host.install("slow", OPFS), host.install("other", OPFS)
+    with held(home.state / "files" / f"{slow.script['id']}.tally"):
+        writes = [slow.begin("opfs.write", path="a", content=text) for text in ("1", "22")]
+        assert other.call("opfs.write", path="a", content="x")["size"] == 1
+        assert not any(write.done() for write in writes)
+    assert slow.call("opfs.read", path="a")["content"] == "22"

@@ -3,6 +3,7 @@
 import time
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
@@ -38,6 +39,11 @@ class SettingsFile:
         self._refresh()
         return self._mistake
 
+    def written(self) -> dict[str, Any]:
+        """What the file itself sets, without the defaults."""
+        self._refresh()
+        return tomllib.loads(self._good_text)
+
     def require_sound(self) -> None:
         if mistake := self.mistake():
             raise CatcronError("invalidSettings", mistake)
@@ -58,13 +64,19 @@ class SettingsFile:
         wanted = tomllib.loads(self._good_text)
         for path, value in changes.items():
             _put(wanted, path, value, dict)
-        before, after = map(msgspec.to_builtins, (self._settings, _checked(wanted)))
+        meant = _checked(wanted)
         document = tomlkit.parse(self._good_text.replace("\r\n", "\n"))
-        for path, value in _differences(before, after, wanted):
+        for path, value in _differences(_plain(self._settings), _plain(meant), wanted):
             _put(document, path, value, lambda: tomlkit.table(is_super_table=True))
         text = tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in self._good_text else "\n")
-        _parse(text)
-        return text
+        with suppress(CatcronError):
+            if _parse(text) == meant:
+                return text
+        # tomlkit puts a new table among dotted keys, where it takes over those that follow.
+        raise CatcronError(
+            "invalidSettings",
+            f"{self.path}: the change does not fit among its dotted keys. Use [tables] there",
+        )
 
     def _refresh(self) -> None:
         try:
@@ -120,6 +132,12 @@ def _without_nulls(value: object) -> object:
     if isinstance(value, dict):
         return {key: _without_nulls(inner) for key, inner in value.items() if inner is not None}
     return value
+
+
+def _plain(value: Any) -> Any:
+    """As nested dicts, with every default spelled out."""
+    value = msgspec.structs.asdict(value) if isinstance(value, msgspec.Struct) else value
+    return {k: _plain(inner) for k, inner in value.items()} if isinstance(value, dict) else value
 
 
 def _differences(
