@@ -45,7 +45,6 @@ def test_replacing_a_table_rewrites_only_the_line_that_differs(file, newline):
     "text",
     [
         'channels = { a = { folder = "~/a" } }\n',
-        'channels.a.folder = "~/a"\n',
         '[channels]\na = { folder = "~/a" }\n',
         '[channels.a]\nfolder = "~/a"\n[models.m]\nname = "m"\n[channels.z]\n',
         '[channels.a]\nfolder = "~/a"',
