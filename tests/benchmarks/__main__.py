@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import burst, calls, footprint, lateness, requests, startup
+from tests.benchmarks import abuse, burst, calls, footprint, growth, lateness, requests, startup
 
 BENCHMARKS = {
     "lateness": lateness.measure,
@@ -10,6 +10,8 @@ BENCHMARKS = {
     "requests": requests.measure,
     "burst": burst.measure,
     "startup": startup.measure,
+    "abuse": abuse.measure,
+    "growth": growth.measure,
     "idle": footprint.measure_idle,
     "scale": footprint.measure_scale,
     "runs": footprint.measure_runs,

@@ -18,7 +18,9 @@ TIMING = """
     const api = CAT.agent.task, [{id}] = await api.list(), times = [];
     const [what, count] = location.search.slice(1).split("=");
     const create = () => make(`${Math.random()}`);
-    const call = {get: () => api.get(id), list: api.list, create}[what];
+    const set = (_, n) => GM.setValue(`${n}`, Math.random());
+    const values = () => Promise.all(Array.from({length: 2000}, set));
+    const call = {get: () => api.get(id), list: api.list, create, values}[what];
     await sleep(300);
     for (let n = 0; n < count; n++) {
       const start = performance.now();
@@ -52,7 +54,9 @@ def measure():
         site.pages["/"] = Reply("timing", headers=ISOLATED)
         ours = stack.enter_context(contextlib.closing(PlainChromium(home)))
         stage = Stage(home, ours, site)
-        script = stage.install("timing", "@match http://127.0.0.1/*", TASK, body=TIMING)
+        script = stage.install(
+            "timing", "@match http://127.0.0.1/*", TASK, "@grant GM_setValue", body=TIMING
+        )
         tasks = fill(Page(stage.host, script, "filling"), 1000)
         spy = home.host()
         spy.call("browser.attach")
@@ -62,7 +66,7 @@ def measure():
         echo = stack.enter_context(contextlib.closing(PlainChromium(echo_home, False)))
         echo.await_script(script)
         tabs = [browser.open("about:blank") for browser in (ours, echo)]
-        for what, count in [("get", 300), ("list", 30), ("create", 200)]:
+        for what, count in [("get", 300), ("list", 30), ("create", 200), ("values", 1)]:
             times = defaultdict(list)
             for tab in tabs * ROUNDS:
                 tab.goto(site.url(f"/?{what}={count}"))

@@ -26,11 +26,11 @@ POLL = """{
 
 
 @contextlib.contextmanager
-def listening_page(home, stored):
+def listening_page(home, stored, body=LISTENER):
     with contextlib.closing(Site()) as site, contextlib.closing(PlainChromium(home)) as browser:
         stage = Stage(home, browser, site)
         fill(stage.host, stored)
-        stage.install("listener", ON_SITE, TASK, body=LISTENER)
+        stage.install("listener", ON_SITE, TASK, body=body)
         stage.open()
         yield stage
 

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.crashes import crash_repeatedly
 from tests.support.host import Home, Refused, until
+from tests.support.model import say
 
 
 def stop(home, host):
@@ -133,6 +134,26 @@ def test_a_disk_that_takes_no_more_is_an_error_and_loses_nothing(home, host):
     stored.append(host.create("after"))
     engine.kill()
     assert home.host().call("task.list") == stored
+
+
+def test_an_answer_and_its_tokens_are_kept_until_a_full_disk_can_take_them(home, host, model):
+    task = host.create(mode="internal")
+    (engine,) = home.processes("catcron.engine")
+    unlimited = engine.rlimit(resource.RLIMIT_FSIZE)
+
+    def fill_the_disk_and_answer(_):
+        engine.rlimit(resource.RLIMIT_FSIZE, (1, unlimited[1]))
+        return say("paid for").but(usage={"input_tokens": 100})
+
+    model.script(fill_the_disk_and_answer)
+    ended = host.begin("task.run", id=task["id"])
+    until(lambda: "schedulerError" in host.call("engine.status"), seconds=90)
+    engine.rlimit(resource.RLIMIT_FSIZE, unlimited)
+
+    run = ended.result(30)
+    assert (run["result"], run["usage"]["inputTokens"]) == ("paid for", 100)
+    assert host.call("usage.list")["totalToday"] == 120
+    assert len(host.call("run.get", id=run["id"])["transcript"]) == 2
 
 
 def test_kills_under_load_lose_no_write_or_delivery_and_repeat_no_slot(home):

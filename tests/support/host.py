@@ -105,13 +105,23 @@ class Host:
         self._answers = {}
         self._ended = False
         self._writing = threading.Lock()
+        self._held = None
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
     def write(self, data):
+        if self._held is not None:
+            return self._held.append(data)
         with self._writing:
             self.process.stdin.write(data)
-            self.process.stdin.flush()
+            return self.process.stdin.flush()
+
+    @contextlib.contextmanager
+    def in_one_write(self):
+        held = self._held = []
+        yield
+        self._held = None
+        self.write(b"".join(held))
 
     def send(self, message):
         payload = message if isinstance(message, bytes) else json.dumps(message).encode()

@@ -1,0 +1,157 @@
+"""One script, however it behaves, beside another on the same connection."""
+
+import random
+import sqlite3
+import time
+from contextlib import closing
+
+from tests.support.host import YEARLY, until
+
+TASK = "@grant CAT.agent.task"
+VALUES = ("@grant GM_getValue", "@grant GM_setValue")
+
+
+def random_call(dice, task_ids):
+    name, text = f"name {dice.randrange(50)}", "猫" * dice.choice([0, 10, 3000])
+    target = {"id": dice.choice([*task_ids, "nobody's"])}
+    return dice.choice(
+        [
+            ("gm.setValue", {"name": name, "value": f'"{text}"'}),
+            ("gm.setValue", {"name": name * 500, "value": "1"}),
+            ("gm.deleteValue", {"name": name}),
+            ("gm.values", {}),
+            ("gm.log", {"message": name}),
+            ("gm.notify", {"message": text}),
+            ("task.create", {"name": name, "crontab": "* * * * * *", "mode": "notice"}),
+            ("task.create", {"name": name, "crontab": text, "mode": "event"}),
+            ("task.update", target | {"changes": {"enabled": dice.random() < 0.5}}),
+            ("task.list", {}),
+            ("task.listRuns", target),
+            ("task.runNow", target),
+            ("task.addListener", {"id": "nobody's"}),
+            ("script.remove", target),
+        ]
+    )
+
+
+def test_a_flood_of_random_calls_leaves_another_script_s_history_clean(host):
+    dice = random.Random(15)
+    host.call("browser.attach")
+    flooder = host.install("Flooder", TASK, *VALUES, "@grant GM_log", "@grant GM_notification")
+    bystander = host.install("Bystander", TASK).elsewhere("its own page")
+    task = bystander.create(crontab="* * * * * *", timeoutSeconds=60)
+    task_ids = [task["id"], *(flooder.create(f"target {n}")["id"] for n in range(5))]
+    listener = bystander.call("task.addListener", id=task["id"])
+
+    heard = []
+    for wave in range(3):
+        trigger, order = host.expect("task.trigger"), []
+        calls = [random_call(dice, task_ids) for _ in range(2500)]
+        with host.in_one_write():
+            flood = [flooder.begin(method, **params) for method, params in calls]
+            host.reply(trigger, f"wave {wave}")
+            history = bystander.begin("task.listRuns", id=task["id"], limit=500)
+            flood[-1].add_done_callback(lambda _, order=order: order.append("flood"))
+            history.add_done_callback(lambda _, order=order: order.append("bystander"))
+        assert "internal" not in {getattr(call.exception(120), "code", None) for call in flood}
+        assert order[0] == "bystander"
+        assert f"wave {wave}" in [run.get("result") for run in history.result()]
+        heard.append(trigger["params"]["trigger"]["scheduledAt"])
+
+    bystander.call("task.removeListener", listenerId=listener)
+    ended = [run for run in host.runs(task)[::-1] if run["status"] in ("success", "error")]
+    expected = [("success", slot, f"wave {wave}") for wave, slot in enumerate(heard)]
+    assert [(run["status"], run["scheduledAt"], run["result"]) for run in ended] == expected
+
+
+def test_writes_that_arrive_together_share_commits_and_a_bad_one_spoils_no_other(home, host):
+    page, log = host.install("Writer", *VALUES), home.state / "catcron.db-wal"
+    with closing(sqlite3.connect(home.state / "catcron.db")) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    with host.in_one_write():
+        values = ["1"] * 100 + [f'"{"x" * 5_000_000}"'] + ["2"] * 100
+        writes = [page.begin("gm.setValue", name=str(n), value=v) for n, v in enumerate(values)]
+    codes = [getattr(write.exception(60), "code", None) for write in writes]
+    assert codes == [None] * 100 + ["limitExceeded"] + [None] * 100
+    assert commits_in(log.read_bytes()) < 150
+
+    home.processes("catcron.engine")[0].kill()
+    assert len(page.elsewhere("page", home.host()).call("gm.values")) == 200
+
+
+def commits_in(log):
+    """In SQLite's log, the frame that ends a transaction has the database's size in its header."""
+    frame = 24 + int.from_bytes(log[8:12])
+    return sum(any(log[start + 4 : start + 8]) for start in range(32, len(log), frame))
+
+
+def test_many_notifications_become_one_summary_and_push_out_nobody_s(host):
+    quiet, loud = (host.install(name, "@grant GM_notification") for name in ("Quiet", "Loud"))
+    quiet.call("gm.notify", message="the one that matters")
+    for answer in [loud.begin("gm.notify", message=f"number {n}") for n in range(250)]:
+        answer.result(30)
+    for n in range(200):
+        host.call("task.runNow", id=host.create(f"task {n}", mode="notice")["id"])
+
+    host.call("browser.attach")
+    shown = []
+    for _ in range(3):
+        host.reply(request := host.expect("notice.show"))
+        shown.append((request["params"]["title"], request["params"]["message"].split("\n")[0]))
+    quiet.call("gm.notify", message="the next")
+
+    assert shown == [
+        ("Quiet", "the one that matters"),
+        ("250 notifications", "Loud: number 249"),
+        ("200 notifications", "task 199: task 199"),
+    ]
+    assert host.expect("notice.show")["params"]["message"] == "the next"
+
+
+def test_a_long_list_is_never_held_whole(home, host):
+    for n in range(300):
+        host.create(f"task {n}", prompt="x" * 200_000)
+    (engine,) = home.processes("catcron.engine")
+    before = engine.memory_info().rss
+
+    listing, grown = host.begin("task.list"), 0
+    while not listing.done():
+        grown = max(grown, engine.memory_info().rss - before)
+        time.sleep(0.005)
+
+    assert [task["name"] for task in listing.result()] == [f"task {n}" for n in range(300)]
+    assert grown < 40_000_000  # The list is 60 MB, and was copied four times.
+
+
+def test_a_script_with_many_tasks_is_switched_and_removed_whole(home, host):
+    page = host.install("Many", TASK)
+    options = {"crontab": YEARLY, "mode": "event"}
+    for answer in [page.begin("task.create", name=str(n), **options) for n in range(1500)]:
+        answer.result(60)
+
+    def planned():
+        return sum("nextruntime" in task for task in host.call("task.list"))
+
+    host.call("script.setEnabled", id=page.script["id"], enabled=False)
+    until(lambda: planned() == 0)
+    host.call("script.setEnabled", id=page.script["id"], enabled=True)
+    home.processes("catcron.engine")[0].kill()
+    host = home.host()
+    until(lambda: planned() == 1500)
+    removal, listing = host.begin("script.remove", id=page.script["id"]), host.begin("task.list")
+    assert (removal.result(60), listing.result(60)) == (True, [])
+
+
+def test_a_handler_that_overruns_is_logged(home, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import time, catcron.tasks.schedules.manual as manual\n"
+        "def spin(*_):\n"
+        "    end = time.thread_time() + 0.06\n"
+        "    while time.thread_time() < end: pass\n"
+        "manual.Manual.words = spin\n"
+    )
+    home.env["PYTHONPATH"] = str(tmp_path)
+    host = home.host()
+    host.call("cron.describe", crontab="@manual")
+    host.call("hello")
+    assert "'cron.describe' held the engine for" in (home.state / "engine.log").read_text()

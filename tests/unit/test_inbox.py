@@ -1,0 +1,42 @@
+"""Whose message a connection deals with next."""
+
+import pytest
+
+from catcron.rpc.inbox import ANSWERS, USER, Inbox, Item
+
+SENDERS = {"u": USER, "r": ANSWERS}
+
+
+def served(arrivals, user_may_pass):
+    """A letter is a sender: the user, a reply, or a script."""
+    inbox = Inbox()
+    for letter in arrivals:
+        inbox.add(Item(None, 1, SENDERS.get(letter, letter), letter))
+    order = [inbox.take(user_may_pass) for _ in arrivals]
+    assert not inbox
+    for letter in set(arrivals):
+        numbers = [item.number for item in order if item.method == letter]
+        assert numbers == sorted(numbers)
+    return "".join(item.method for item in order)
+
+
+@pytest.mark.parametrize("user_may_pass", [False, True])
+def test_with_no_backlog_all_keeps_its_order(user_may_pass):
+    assert served("aaubrabur", user_may_pass) == "aaubrabur"
+
+
+def test_answers_and_other_scripts_pass_a_backlog():
+    assert served("a" * 50 + "rbb", False).startswith("rbba")
+
+
+def test_backlogs_take_turns():
+    assert served("a" * 50 + "b" * 50, False).startswith("ab" * 40)
+
+
+def test_a_program_s_own_request_sees_all_before_it_but_a_browser_s_need_not():
+    assert served("a" * 50 + "urb", False) == "r" + "a" * 50 + "ub"
+    assert served("a" * 50 + "urb", True) == "urb" + "a" * 50
+
+
+def test_no_script_passes_a_request_of_the_user_s():
+    assert served("u" * 50 + "ar", True) == "r" + "u" * 50 + "a"
