@@ -3,7 +3,7 @@
 import hashlib
 import math
 import unicodedata
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
@@ -12,6 +12,7 @@ import yaml
 from catcron.protocol.channels import Message, WriteNote
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.client import Client
+from catcron.system.clocks import local_zone
 from catcron.system.files import write_atomically
 
 # File systems allow 255 bytes, and a character takes up to four.
@@ -20,7 +21,7 @@ MAX_NAME_CHARACTERS = 50
 
 def write_note(job: WriteNote, engine: Client) -> None:
     message = job.message
-    time = datetime.fromtimestamp(message.time // 1000).astimezone()
+    time = datetime.fromtimestamp(message.time // 1000, UTC).astimezone(local_zone())
     status = "error" if message.is_failure else "success"
     facts = {"title": " ".join(message.title.split()), "date": time.isoformat(), "status": status}
     front = yaml.safe_dump(facts, allow_unicode=True, sort_keys=False, width=math.inf)

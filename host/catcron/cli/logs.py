@@ -10,6 +10,7 @@ import typer
 
 from catcron.cli.output import note, say_text
 from catcron.system import paths
+from catcron.system.files import identity
 
 app = typer.Typer()
 
@@ -36,15 +37,18 @@ def logs(
 
 
 def _follow(log: Path, offset: int) -> None:
+    """The log is open only for a moment, since Windows cannot rotate an open file."""
+    followed = identity(str(log))
     while True:
-        with contextlib.suppress(FileNotFoundError), log.open("rb") as file:
-            file.seek(offset)
-            offset = 0
-            # Until it is rotated away.
-            while os.path.samestat(os.fstat(file.fileno()), log.stat()):
-                time.sleep(FOLLOW_SECONDS)
-                _print(file.read())
         time.sleep(FOLLOW_SECONDS)
+        with contextlib.suppress(FileNotFoundError), log.open("rb") as file:
+            current = identity(str(log))
+            if current != followed or file.seek(0, os.SEEK_END) < offset:
+                _print(_read(Path(f"{log}.1"))[offset:] if followed else b"")
+                followed, offset = current, 0
+            file.seek(offset)
+            _print(file.read())
+            offset = file.tell()
 
 
 def _read(path: Path) -> bytes:

@@ -40,10 +40,15 @@ COMMANDS = {
 
 
 def main() -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig")  # PowerShell may begin a pipe with the mark.
     try:
-        _assemble(sys.argv[1] if sys.argv[1:] else "")(prog_name="catcron")
+        app = _assemble(sys.argv[1] if sys.argv[1:] else "")
+        # On Windows it would take a crontab's `*`, even in quotes, for the names of files.
+        app(prog_name="catcron", windows_expand_args=False)
     except (CatcronError, SetupError) as error:
         note(f"catcron: {error}")
     except OSError as error:

@@ -10,6 +10,8 @@ from typing import Annotated
 
 import typer
 
+from catcron.system.clocks import local_zone
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 
 # Control characters, line separators, and the marks that reorder text.
@@ -92,4 +94,4 @@ def _cell(value: object) -> str:
 def local_time(milliseconds: int | None) -> str | None:
     if milliseconds is None:
         return None
-    return f"{datetime.fromtimestamp(milliseconds / 1000):%Y-%m-%d %H:%M:%S}"
+    return f"{datetime.fromtimestamp(milliseconds / 1000, local_zone()):%Y-%m-%d %H:%M:%S}"

@@ -16,7 +16,7 @@ from catcron.engine.wiring import Engine
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.status import Hello
 from catcron.system import listen, paths, signals
-from catcron.system.files import identity
+from catcron.system.files import identity, rotate_log
 from catcron.tasks.clock import Clock
 
 PROTOCOL_VERSION = 1
@@ -36,6 +36,7 @@ def run_engine(persistent: bool, clock: Clock | None = None) -> bool:
     handler = logging.handlers.RotatingFileHandler(
         paths.log_file(), maxBytes=LOG_BYTES, backupCount=2, encoding="utf-8"
     )
+    handler.rotator = rotate_log
     logging.basicConfig(
         handlers=[handler],
         level=logging.INFO,
@@ -43,7 +44,8 @@ def run_engine(persistent: bool, clock: Clock | None = None) -> bool:
         force=True,
     )
     logging.raiseExceptions = False  # A full disk must not also fill stderr.
-    return asyncio.run(Server(persistent).serve(clock or Clock()))
+    with asyncio.Runner(loop_factory=listen.new_loop) as runner:
+        return runner.run(Server(persistent).serve(clock or Clock()))
 
 
 class Server:

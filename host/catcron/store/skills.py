@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from catcron.system import paths
-from catcron.system.files import DRAFT_PREFIX, write_atomically
+from catcron.system.files import DRAFT_PREFIX, real_path, replace, write_atomically
 
 WEB_SEARCH = "web-search"
 MANIFEST = "SKILL.md"
@@ -21,7 +21,7 @@ def installed_names() -> list[str]:
 
 
 def skill_folder(name: str) -> Path:
-    return Path(paths.skills_folder(), name)
+    return real_path(Path(paths.skills_folder())) / name
 
 
 def save(name: str, files: dict[str, bytes]) -> None:
@@ -30,18 +30,20 @@ def save(name: str, files: dict[str, bytes]) -> None:
         for path, data in files.items():
             write_atomically(Path(scratch, "new", path), data)
         if skill_folder(name).exists():
-            skill_folder(name).rename(Path(scratch, "old"))
-        Path(scratch, "new").rename(skill_folder(name))
+            replace(skill_folder(name), Path(scratch, "old"))
+        replace(Path(scratch, "new"), skill_folder(name))
 
 
 def remove(name: str) -> bool:
     if name not in installed_names():
         return False
     with _scratch() as scratch:
-        skill_folder(name).rename(Path(scratch, "old"))
+        replace(skill_folder(name), Path(scratch, "old"))
     return True
 
 
 def _scratch() -> tempfile.TemporaryDirectory[str]:
     Path(paths.skills_folder()).mkdir(mode=0o700, parents=True, exist_ok=True)
-    return tempfile.TemporaryDirectory(dir=paths.skills_folder(), prefix=DRAFT_PREFIX)
+    return tempfile.TemporaryDirectory(
+        dir=real_path(Path(paths.skills_folder())), prefix=DRAFT_PREFIX
+    )

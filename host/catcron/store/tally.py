@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 
 from catcron.system.exclusive import held
+from catcron.system.files import is_link
 
 SUFFIX = ".tally"
 # A change made by hand deep in the folder is noticed after this long.
@@ -56,6 +57,7 @@ def measure(folder: Path) -> tuple[int, int]:
     size = entries = 0
     for parent, folders, files in os.walk(folder):
         entries += len(folders) + len(files)
+        folders[:] = [name for name in folders if not is_link(os.path.join(parent, name))]
         for name in files:
             with suppress(FileNotFoundError):
                 size += os.lstat(os.path.join(parent, name)).st_size

@@ -14,7 +14,7 @@ from keyring.errors import InitError, KeyringLocked, NoKeyringError
 
 from catcron.protocol.failures import Excused
 from catcron.retry import within
-from catcron.system import paths
+from catcron.system import credentials, paths
 from catcron.system.files import write_atomically
 
 T = TypeVar("T")
@@ -34,6 +34,9 @@ def read(entry: str, seconds: float = READ_SECONDS) -> str | None:
 
 
 def save(entry: str, key: str) -> None:
+    if fault := credentials.secret_fault(key):
+        raise Excused("keyring", fault)
+
     def save_and_read() -> str | None:
         keyring.set_password(SERVICE, entry, key)
         return keyring.get_password(SERVICE, entry)
@@ -59,6 +62,7 @@ def _mark(entry: str) -> Path:
 
 
 def _ask(request: Callable[[], T], seconds: float) -> T:
+    credentials.keep_on_this_machine()
     hung = f"the system keyring did not answer in {seconds:.0f} s: it is locked or has hung"
     try:
         return within(seconds, request, Excused("keyring", hung))

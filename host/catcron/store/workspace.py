@@ -10,7 +10,7 @@ from typing import Literal
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import Data
 from catcron.store import tally
-from catcron.system.files import DRAFT_PREFIX, write_atomically
+from catcron.system.files import DRAFT_PREFIX, is_link, name_fault, real_path, write_atomically
 
 MAX_ENTRIES = 10_000
 RECOUNT_SECONDS = 1
@@ -26,7 +26,7 @@ class Entry(Data):
 
 class Workspace:
     def __init__(self, root: Path, quota_mb: int) -> None:
-        self._root = root.resolve()
+        self._root = real_path(root)
         self._quota_mb = quota_mb
 
     def write(self, path: str, data: bytes) -> None:
@@ -56,6 +56,8 @@ class Workspace:
 
     def read(self, path: str) -> bytes:
         with self._reach(path) as file:
+            if file.is_dir():
+                raise IsADirectoryError
             return file.read_bytes()
 
     def entries(self, path: str) -> list[Entry]:
@@ -100,23 +102,26 @@ class Workspace:
                 f"{shown} must have no NUL, and at most {MAX_PATH_CHARACTERS:,} characters "
                 f"and {MAX_DEPTH} levels",
             )
-        target = Path(os.path.realpath(self._root.joinpath(*parts)))
+        if ".." not in parts and (fault := next(filter(None, map(name_fault, parts)), None)):
+            raise CatcronError("invalidParams", f"{shown} cannot be used: {fault}")
+        target = self._root if ".." in parts else real_path(self._root.joinpath(*parts))
         if ".." in parts or not target.is_relative_to(self._root):
             raise CatcronError("forbidden", f"{shown} leads out of the script's folder")
         try:
             yield target
-        except FileNotFoundError:
-            raise CatcronError("notFound", f"{shown} does not exist") from None
         except IsADirectoryError:
             raise CatcronError("invalidParams", f"{shown} is a folder") from None
-        except (NotADirectoryError, FileExistsError):
+        except (FileNotFoundError, NotADirectoryError, FileExistsError):
+            # Judged by what is there, since systems differ in which of these they raise.
+            if not any(place.is_file() for place in (target, *target.parents)):
+                raise CatcronError("notFound", f"{shown} does not exist") from None
             raise CatcronError("invalidParams", f"{shown} takes a file for a folder") from None
         except OSError as error:
             raise CatcronError("storage", f"{shown}: {error.strerror}") from None
 
 
 def _entry(found: os.DirEntry[str]) -> Entry | None:
-    if found.is_symlink() or found.name.startswith(DRAFT_PREFIX):
+    if is_link(found) or found.name.startswith(DRAFT_PREFIX):
         return None
     if found.is_dir():
         return Entry(found.name, "directory", 0)

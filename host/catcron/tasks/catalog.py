@@ -61,7 +61,10 @@ class Catalog:
     def require(self, caller: Caller, task_id: str) -> Record:
         if record := self.find(caller, task_id):
             return record
-        raise CatcronError("notFound", f"id: there is no task “{clip(task_id)}”")
+        problem = f"id: there is no task “{clip(task_id)}”"
+        if caller.script_id is None and self._store.tasks.called(task_id):
+            problem += "; task.resolve finds a task by its name or the start of its id"
+        raise CatcronError("notFound", problem)
 
     def resolve(self, reference: str) -> Task:
         """The one task that a person means by an id, the start of one, or a name."""
