@@ -163,6 +163,31 @@ declare namespace Catcron {
     found: boolean;
     element?: FoundElement;
   }
+
+  interface NewTab {
+    tabId: number;
+    url: string;
+  }
+
+  interface ActionResult {
+    success: boolean;
+    navigated: boolean;
+    url: string;
+    newTab?: NewTab;
+  }
+
+  interface ScrollPosition {
+    scrollTop: number;
+    scrollHeight: number;
+    clientHeight: number;
+    atBottom: boolean;
+  }
+
+  interface Screenshot {
+    dataUrl: string;
+    path?: string;
+    size?: number;
+  }
   // #endregion
 
   type TaskOptions = Pick<Options, "name" | "crontab" | "mode"> & Partial<Options>;
@@ -200,6 +225,28 @@ declare namespace Catcron {
       options?: { tabId?: number; timeout?: number },
     ): Promise<Sighting>;
     listTabs(): Promise<Tab[]>;
+    click(selector: string, options?: { tabId?: number; trusted?: boolean }): Promise<ActionResult>;
+    fill(
+      selector: string,
+      value: string | number | boolean,
+      options?: { tabId?: number; trusted?: boolean },
+    ): Promise<ActionResult>;
+    scroll(
+      direction: "up" | "down" | "top" | "bottom",
+      options?: { tabId?: number; selector?: string },
+    ): Promise<ScrollPosition>;
+    /** `code` is the body of an async function. What it returns comes back as JSON. */
+    executeScript(
+      code: string,
+      options?: { tabId?: number; world?: "ISOLATED" | "MAIN" },
+    ): Promise<unknown>;
+    screenshot(options?: {
+      tabId?: number;
+      selector?: string;
+      fullPage?: boolean;
+      quality?: number;
+      saveTo?: string;
+    }): Promise<Screenshot>;
   }
 
   interface File {

@@ -286,6 +286,8 @@ declare namespace Host {
 
   interface Allowed {
     hosts?: string[];
+    /** Its `CAT.agent.dom` may act in pages as well as read them. */
+    acts?: boolean;
   }
 
   interface ConfigField {
@@ -413,6 +415,31 @@ declare namespace Host {
     active: boolean;
     windowId: number;
     discarded: boolean;
+  }
+
+  interface NewTab {
+    tabId: number;
+    url: string;
+  }
+
+  interface ActionResult {
+    success: boolean;
+    navigated: boolean;
+    url: string;
+    newTab?: NewTab;
+  }
+
+  interface ScrollPosition {
+    scrollTop: number;
+    scrollHeight: number;
+    clientHeight: number;
+    atBottom: boolean;
+  }
+
+  interface Screenshot {
+    dataUrl: string;
+    path?: string;
+    size?: number;
   }
 
   interface SavedFile {
@@ -697,6 +724,10 @@ declare namespace Host {
     event: MenuClicked | OpenedTabClosed | NotificationEnded;
   }
 
+  interface KeepScripts {
+    ids: string[];
+  }
+
   interface Injection {
     script: Script;
     token: string;
@@ -709,6 +740,10 @@ declare namespace Host {
     header: string;
   }
 
+  interface PutScript {
+    injection: Injection;
+  }
+
   interface SyncScripts {
     scripts: Injection[];
   }
@@ -718,24 +753,35 @@ declare namespace Host {
     selector: string;
     /** The text to fill in, or null for a click. */
     value: string | null;
-  }
-
-  interface NewTab {
-    tabId: number;
-    url: string;
+    /** The selector is a reference that `tab.controls` gave out. */
+    isReference?: boolean;
   }
 
   interface Effects {
     navigated: boolean;
     url: string;
+    inWorkTab: boolean;
     /** The address of a link that asks for a new tab. The browser has not followed it. */
     opens?: string;
     /** A tab that the page itself opened. */
     popup?: NewTab;
+    /** The kind and label of the control that a reference named. */
+    control?: string;
   }
 
   interface CloseTab {
     tabId: number;
+  }
+
+  interface ReadControls {
+    tabId: number;
+    selector: string;
+    maxLength: number;
+    nextReference: number;
+  }
+
+  interface PageWithControls extends PageHtml {
+    nextReference: number;
   }
 
   interface ExecuteInTab {
@@ -798,13 +844,6 @@ declare namespace Host {
     tabId: number;
     direction: "up" | "down" | "top" | "bottom";
     selector: string | null;
-  }
-
-  interface ScrollPosition {
-    scrollTop: number;
-    scrollHeight: number;
-    clientHeight: number;
-    atBottom: boolean;
   }
 
   interface ShowTab {
@@ -893,11 +932,12 @@ declare namespace Host {
     "script.call": { params: { token: string; method: string; context?: string; params?: any; revision?: string | null }; result: any };
     "script.report": { params: { message: string }; result: null };
     "script.warn": { params: { message: string }; result: null };
-    "script.allow": { params: { id: string; hosts?: string[] }; result: Allowed };
-    "script.disallow": { params: { id: string; hosts?: string[] }; result: Allowed };
+    "script.allow": { params: { id: string; hosts?: string[]; acts?: boolean }; result: Allowed };
+    "script.disallow": { params: { id: string; hosts?: string[]; acts?: boolean }; result: Allowed };
     "script.config": { params: { id: string }; result: ConfigEntry[] };
     "script.configure": { params: { id: string; changes: Record<string, string | boolean | number | (string | boolean | number)[] | null> }; result: ConfigEntry[] };
-    "browser.attach": { params: { browser?: "chromium" | "firefox" }; result: Attached };
+    "script.stuck": { params: { id?: string | null; revision?: string | null }; result: null };
+    "browser.attach": { params: { browser?: "chromium" | "firefox"; changesOnly?: boolean }; result: Attached };
     "browser.state": { params: { userScriptsAllowed: boolean }; result: null };
     "context.open": { params: { context: string; token: string; background?: boolean; url?: string | null; tabId?: number | null; documentId?: string | null }; result: null };
     "context.close": { params: { context: string }; result: null };
@@ -906,6 +946,11 @@ declare namespace Host {
     "dom.readPage": { params: { selector?: string | null; maxLength?: number; removeTags?: string[]; tabId?: number | null }; result: PageHtml };
     "dom.waitFor": { params: { selector: string; timeout?: number; tabId?: number | null }; result: Sighting };
     "dom.listTabs": { params: Record<string, never>; result: Tab[] };
+    "dom.click": { params: { selector: string; trusted?: boolean; tabId?: number | null }; result: ActionResult };
+    "dom.fill": { params: { selector: string; trusted?: boolean; tabId?: number | null; value: string }; result: ActionResult };
+    "dom.scroll": { params: { direction: "up" | "down" | "top" | "bottom"; selector?: string | null; tabId?: number | null }; result: ScrollPosition };
+    "dom.executeScript": { params: { code: string; world?: "ISOLATED" | "MAIN"; tabId?: number | null }; result: any };
+    "dom.screenshot": { params: { selector?: string | null; fullPage?: boolean; quality?: number; saveTo?: string | null; tabId?: number | null }; result: Screenshot };
     "opfs.write": { params: { path: string; content: string; scriptId?: string | null }; result: SavedFile };
     "opfs.read": { params: { path: string; format?: "text" | "blob"; scriptId?: string | null }; result: TextFile | BinaryFile };
     "opfs.list": { params: { path?: string; scriptId?: string | null }; result: Entry[] };
@@ -960,9 +1005,12 @@ declare namespace Host {
     "notice.close": { params: CloseNotice; result: null };
     "notice.show": { params: Notice; result: null };
     "script.event": { params: PageEvent; result: null };
+    "scripts.keep": { params: KeepScripts; result: null };
+    "scripts.put": { params: PutScript; result: null };
     "scripts.sync": { params: SyncScripts; result: null };
     "tab.act": { params: ActInTab; result: Effects };
     "tab.close": { params: CloseTab; result: null };
+    "tab.controls": { params: ReadControls; result: PageWithControls };
     "tab.execute": { params: ExecuteInTab; result: any };
     "tab.list": { params: ListTabs; result: Tab[] };
     "tab.navigate": { params: NavigateTab; result: Visit };

@@ -16,6 +16,8 @@ let port;
 let retryTimer;
 let retryMs = FIRST_RETRY_MS;
 let lastId = 0;
+/** Why the last host ended before it had done anything. @type {CodedError | undefined} */
+let failedStart;
 
 /** Fires `open` on each new connection, before anything else is sent, and `close` at its end. */
 export const connection = new EventTarget();
@@ -41,7 +43,8 @@ export function serve(methods) {
  * @returns {Promise<Host.Methods[M]["result"]>}
  */
 export function request(method, params = {}) {
-  const line = connect();
+  const line = connectIfWorking();
+  if (!line) return Promise.reject(failedStart);
   const id = ++lastId;
   /** @type {PromiseWithResolvers<any>} */
   const reply = Promise.withResolvers();
@@ -64,14 +67,23 @@ export function notify(method, params) {
   port?.postMessage({ jsonrpc: "2.0", method, params });
 }
 
+/** A host that fails at its start is tried again only by the timer, or when the user looks. */
+export function connectIfWorking() {
+  return port ?? (failedStart ? undefined : connect());
+}
+
 export function connect() {
   if (port) return port;
   clearTimeout(retryTimer);
   const line = chrome.runtime.connectNative(HOST_NAME);
   port = line;
   let chunks = "";
+  let hasWorked = false;
   line.onMessage.addListener((message) => {
-    retryMs = FIRST_RETRY_MS;
+    if (!message.error) {
+      hasWorked = true;
+      retryMs = FIRST_RETRY_MS;
+    }
     if (message.method !== "chunk") return receive(line, message);
     chunks += message.params.data;
     if (!message.params.last) return;
@@ -82,16 +94,17 @@ export function connect() {
   line.onDisconnect.addListener(() => {
     // Firefox puts the cause on the port.
     const cause = Reflect.get(line, "error") ?? chrome.runtime.lastError;
-    disconnected(cause?.message ?? "The native host has exited.");
+    disconnected(cause?.message ?? "The native host has exited.", hasWorked);
   });
   connection.dispatchEvent(new Event("open"));
   return line;
 }
 
-/** @param {string} cause */
-function disconnected(cause) {
+/** @param {string} cause @param {boolean} hasWorked */
+function disconnected(cause, hasWorked) {
   port = undefined;
   const error = new CodedError("disconnected", `catcron's host is not connected: ${cause}`);
+  failedStart = hasWorked ? undefined : error;
   for (const reply of awaited.values()) reply.reject(error);
   awaited.clear();
   connection.dispatchEvent(new CustomEvent("close", { detail: cause }));

@@ -4,9 +4,10 @@
  * Click the element, or with a value fill it.
  * @param {string} selector
  * @param {string | null} value
- * @returns {{opens?: string, failure?: Failure}} `opens` is a link that asks for a new tab.
+ * @param {boolean} isReference The selector is one of those that `noteControls` gave out.
+ * @returns {{opens?: string, control?: string, failure?: Failure}}
  */
-export function actOnElement(selector, value) {
+export function actOnElement(selector, value, isReference) {
   const bubbling = { bubbles: true, cancelable: true, composed: true };
 
   /** @param {string} code @param {string} problem */
@@ -16,16 +17,17 @@ export function actOnElement(selector, value) {
   function click(element) {
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     const { x, y, width, height } = element.getBoundingClientRect();
-    const place = { ...bubbling, view: window, clientX: x + width / 2, clientY: y + height / 2 };
+    const view = element.ownerDocument.defaultView ?? window;
+    const place = { ...bubbling, view, clientX: x + width / 2, clientY: y + height / 2 };
     const pointer = { ...place, pointerType: "mouse", isPrimary: true };
     /** @type {string | undefined} */
     let opens;
     // The browser would block a new tab, or bring it to the front.
     /** @param {Event} event */
     function keepInTab(event) {
-      const link = element.closest("a[href]");
-      if (event.defaultPrevented || !(link instanceof HTMLAnchorElement)) return;
-      if (!asksForTab(link.target) || !link.href.startsWith("http")) return;
+      const link = /** @type {HTMLAnchorElement | null} */ (element.closest("a[href]"));
+      if (event.defaultPrevented || !link) return;
+      if (!/^http/.test(link.href) || !asksForTab(link.target)) return;
       event.preventDefault();
       opens = link.href;
     }
@@ -46,11 +48,11 @@ export function actOnElement(selector, value) {
     const noteInvalid = (event) => {
       invalid ??= /** @type {HTMLInputElement} */ (event.target);
     };
-    addEventListener("click", keepInTab);
-    addEventListener("invalid", noteInvalid, true);
+    view.addEventListener("click", keepInTab);
+    view.addEventListener("invalid", noteInvalid, true);
     element.dispatchEvent(new MouseEvent("click", { ...place, detail: 1 }));
-    removeEventListener("click", keepInTab);
-    removeEventListener("invalid", noteInvalid, true);
+    view.removeEventListener("click", keepInTab);
+    view.removeEventListener("invalid", noteInvalid, true);
     if (!invalid) return { opens };
     const field = invalid.name || invalid.id || invalid.type;
     return refuse("conflict", `did not send its form. ${field}: ${invalid.validationMessage}`);
@@ -108,11 +110,12 @@ export function actOnElement(selector, value) {
 
   /** @param {HTMLElement} editor @param {string} text */
   function write(editor, text) {
+    const page = editor.ownerDocument;
     const focused = document.activeElement;
     editor.focus({ preventScroll: true });
-    getSelection()?.selectAllChildren(editor);
+    page.getSelection()?.selectAllChildren(editor);
     // Rich editors keep their own model, and hear of a change only through an editing command.
-    if (!document.execCommand(text ? "insertText" : "delete", false, text)) {
+    if (!page.execCommand(text ? "insertText" : "delete", false, text)) {
       editor.textContent = text;
       announce(editor);
     }
@@ -120,25 +123,36 @@ export function actOnElement(selector, value) {
     return {};
   }
 
-  /** @param {Element} element @param {string} text */
+  /** By name, since each frame has its own classes. @param {any} element @param {string} text */
   function fill(element, text) {
-    if (element instanceof HTMLSelectElement) return choose(element, text);
-    if (element instanceof HTMLTextAreaElement) return type(element, text);
-    if (element instanceof HTMLInputElement) {
+    if (element.localName === "select") return choose(element, text);
+    if (element.localName === "textarea") return type(element, text);
+    if (element.localName === "input") {
       if (["checkbox", "radio"].includes(element.type)) return tick(element, text);
       if (!/^(file|button|submit|reset|image)$/.test(element.type)) return type(element, text);
     }
-    if (element instanceof HTMLElement && element.isContentEditable) return write(element, text);
+    if (element.isContentEditable) return write(element, text);
     return refuse("invalidParams", "is not a field that takes text");
   }
 
   try {
-    const element = document.querySelector(selector);
-    if (!element) return refuse("notFound", "matches nothing");
+    /** @type {Controls | undefined} */
+    const controls = isReference ? Reflect.get(globalThis, "catcronControls") : undefined;
+    const element = isReference ? controls?.find(selector) : document.querySelector(selector);
+    if (!element) {
+      return refuse(
+        "notFound",
+        isReference ? "is not on the page; read it again" : "matches nothing",
+      );
+    }
     if (element.closest(":disabled:not(fieldset), [aria-disabled=true]")) {
       return refuse("conflict", "is disabled");
     }
-    return value === null ? click(element) : fill(element, value);
+    if (value !== null && controls?.isSecret(element)) {
+      return refuse("forbidden", "is a password or card field, which only the user may fill");
+    }
+    const control = controls?.nameOf(element);
+    return { ...(value === null ? click(element) : fill(element, value)), control };
   } catch (error) {
     return { failure: { code: "invalidParams", message: `selector: ${error}` } };
   }

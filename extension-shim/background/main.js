@@ -7,10 +7,14 @@ import { asFailure } from "./errors.js";
 import * as host from "./host.js";
 import "./http.js";
 import "./notices.js";
-import { acceptScript, retryRefusedPages } from "./pages.js";
+import { acceptScript } from "./pages.js";
 import { isOwnPage } from "./ports.js";
 import { registerScripts, userScriptsAllowed } from "./registration.js";
-import { acceptKeeper, runInSandboxes } from "./sandboxes.js";
+import { acceptKeeper } from "./sandboxes.js";
+import "./actions.js";
+import "./execute.js";
+import "./screenshots.js";
+import "./scripts.js";
 import "./tabs.js";
 import "./watch-page.js";
 import { closeLeftovers } from "./work-tabs.js";
@@ -37,7 +41,7 @@ async function recheck() {
 async function attach() {
   try {
     const [{ version }] = await Promise.all([
-      host.request("browser.attach", { browser: family }),
+      host.request("browser.attach", { browser: family, changesOnly: true }),
       host.request("changes.watch"),
     ]);
     setState({ connected: true, hostVersion: version, error: undefined });
@@ -51,15 +55,6 @@ async function attach() {
 host.connection.addEventListener("open", attach);
 host.connection.addEventListener("close", (event) => {
   setState({ connected: false, error: /** @type {CustomEvent<string>} */ (event).detail });
-});
-
-host.serve({
-  /** @param {{scripts: Host.Injection[]}} params */
-  "scripts.sync": ({ scripts }) => {
-    retryRefusedPages();
-    runInSandboxes(scripts.filter(({ script }) => script.background));
-    return registerScripts(scripts.filter(({ script }) => !script.background));
-  },
 });
 
 chrome.runtime.onConnect.addListener((port) => {

@@ -46,7 +46,7 @@ class Page {
       this.token = message.token;
       this.revision = message.revision;
       this.carriesBytes = message.probe instanceof ArrayBuffer;
-      host.connect();
+      host.connectIfWorking();
       pages.set(this.context, this);
       this.open();
     } else if (message.type === "call") {

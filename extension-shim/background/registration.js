@@ -19,7 +19,7 @@ const RUNTIME = [
 ];
 // The runtime compiles a script itself, to see its syntax errors. It does so only in a world
 // that has messaging, so no script's code ever runs in the world that overflow scripts share.
-const WORLD_CSP = "script-src 'self' 'unsafe-eval'";
+export const WORLD_CSP = "script-src 'self' 'unsafe-eval'";
 
 /** @type {Host.Injection[] | undefined} */
 let wanted;

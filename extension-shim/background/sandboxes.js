@@ -1,6 +1,7 @@
 /** The hidden document that holds the `@background` scripts' frames. */
 
 import { ignore } from "./errors.js";
+import * as host from "./host.js";
 import { post } from "./ports.js";
 
 const KEEPER = "sandbox/keeper.html";
@@ -34,6 +35,7 @@ export async function runInSandboxes(injections) {
 export function acceptKeeper(port) {
   keeper = port;
   if (wanted) post(port, wanted);
+  port.onMessage.addListener((culprit) => host.notify("script.stuck", culprit));
   port.onDisconnect.addListener(() => {
     if (keeper !== port) return;
     keeper = undefined;

@@ -24,6 +24,14 @@ function catcronAgent({ call }, listeners) {
       readPage: (options) => call("dom.readPage", options),
       waitFor: (selector, options) => call("dom.waitFor", { ...options, selector }),
       listTabs: () => call("dom.listTabs"),
+      click: (selector, options) => call("dom.click", { ...options, selector }),
+      fill(selector, given, options) {
+        const value = ["number", "boolean"].includes(typeof given) ? `${given}` : given;
+        return call("dom.fill", { ...options, selector, value });
+      },
+      scroll: (direction, options) => call("dom.scroll", { ...options, direction }),
+      executeScript: (code, options) => call("dom.executeScript", { ...options, code }),
+      screenshot: (options) => call("dom.screenshot", options),
     },
     opfs: {
       async write(path, content) {

@@ -15,7 +15,7 @@ import typing
 import msgspec
 
 from catcron.engine.methods import METHODS
-from catcron.protocol import browser, tasks
+from catcron.protocol import browser, browser_actions, tasks
 from catcron.protocol.status import Hello
 from catcron.protocol.structs import Request
 from catcron.rpc.long_lists import LongList
@@ -31,6 +31,9 @@ SEEN_BY_SCRIPTS = (
     browser.Tab,
     browser.PageHtml,
     browser.Sighting,
+    browser_actions.ActionResult,
+    browser_actions.ScrollPosition,
+    browser_actions.Screenshot,
 )
 _GENERATED_PART = re.compile(r"(?<=  // #region generated\n).*?(?=  // #endregion)", re.DOTALL)
 _PLAIN = {

@@ -17,6 +17,7 @@ export const COOKIES = { permissions: ["cookies"] };
 export function allowList({ id, grants, withheld, refusedHosts, allowed }, hasCookies) {
   /** @param {"script.allow" | "script.disallow"} method @param {string} host */
   const change = (method, host) => () => call(method, { id, hosts: [host] });
+  const acting = { id, acts: true };
   const allowCookies = () => chrome.permissions.request(COOKIES);
   return [
     withheld.length > 0 &&
@@ -28,6 +29,15 @@ export function allowList({ id, grants, withheld, refusedHosts, allowed }, hasCo
     grants.includes("GM_cookie") &&
       !hasCookies &&
       request("cookies", t("needsCookies"), button(t("allow"), allowCookies)),
+    grants.includes("CAT.agent.dom") &&
+      h(
+        "div",
+        { class: "consent muted", "data-key": "acts" },
+        h("span", {}, t(allowed.acts ? "mayAct" : "mayOnlyRead")),
+        allowed.acts
+          ? button(t("takeBack"), () => call("script.disallow", acting), { class: "quiet" })
+          : button(t("allow"), () => call("script.allow", acting)),
+      ),
     refusedHosts.map((host) =>
       request(`refused ${host}`, t("refusedHost", host), [
         button(t("allow"), change("script.allow", host)),

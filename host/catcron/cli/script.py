@@ -16,6 +16,7 @@ from catcron.cli.script_config import config
 from catcron.cli.script_lookup import Reference, find_script
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.engine_client import ask
+from catcron.scripts.grants import DOM
 
 app = typer.Typer(name="script", help="Install and manage userscripts.", no_args_is_help=True)
 
@@ -127,6 +128,8 @@ def _install(candidate: dict[str, str], yes: bool, as_json: bool) -> None:
     for label, field in (("grants:  ", "grants"), ("connects:", "connects")):
         if script[field]:
             say(f"  {label} {', '.join(script[field])}")
+    if DOM in script["grants"] and find_script(script["id"])["allowed"].get("acts"):
+        say("  It can act as you on any site: click, type, run code and take screenshots.")
     return None
 
 

@@ -71,7 +71,7 @@ class Engine:
         )
         catalog = Catalog(store, clock, scheduler, functools.partial(check_names, settings))
         registry: Registry = Registry(store, clock, scheduler, catalog)
-        browsers: Browsers = Browsers(registry)
+        browsers: Browsers = Browsers(registry, workers.run)
         self.scheduler, self._browsers = scheduler, browsers
         results = self._results = Results(store)
         scheduler.history.observe(results.touch)

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from catcron.protocol.browser import PageHtml
 from catcron.protocol.structs import Data, Encoded, Request
 
 Direction = Literal["up", "down", "top", "bottom"]
@@ -16,10 +17,13 @@ class NewTab(Data):
 class Effects(Data):
     navigated: bool
     url: str
+    in_work_tab: bool
     # The address of a link that asks for a new tab. The browser has not followed it.
     opens: str | None = None
     # A tab that the page itself opened.
     popup: NewTab | None = None
+    # The kind and label of the control that a reference named.
+    control: str | None = None
 
 
 class ActionResult(Data):
@@ -48,6 +52,20 @@ class ActInTab(Request[Effects]):
     selector: str
     # The text to fill in, or null for a click.
     value: str | None
+    # The selector is a reference that `tab.controls` gave out.
+    is_reference: bool = False
+
+
+class PageWithControls(PageHtml):
+    next_reference: int
+
+
+class ReadControls(Request[PageWithControls]):
+    wire_name = "tab.controls"
+    tab_id: int
+    selector: str
+    max_length: int
+    next_reference: int
 
 
 class ScrollTab(Request[Encoded[ScrollPosition]]):

@@ -60,6 +60,8 @@ class Allowed(Data):
     """What the user has let a script do beyond its header. It outlasts the script's updates."""
 
     hosts: list[str] = []
+    # Its `CAT.agent.dom` may act in pages as well as read them.
+    acts: bool = False
 
 
 class Script(Header, kw_only=True):

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from catcron.protocol.errors import CatcronError
 from catcron.protocol.scripts import Script
 from catcron.web.hosts import covers, host_of
 
@@ -82,6 +83,18 @@ def named_hosts(script: Script) -> list[str]:
 def browser_hosts(script: Script | None) -> list[str]:
     """Where the script's tasks may read with the user's logins."""
     return named_hosts(script) if script and DOM in script.grants else []
+
+
+def check_may_act(script: Script) -> None:
+    """The grant once only read pages, so a script that had it then needs the user's word."""
+    if DOM not in script.grants:
+        raise CatcronError("forbidden", f"acting in a page needs // @grant {DOM}")
+    if not script.allowed.acts:
+        raise CatcronError(
+            "forbidden",
+            "the script may only read pages. Let it act in the dashboard, or with "
+            f"`catcron script allow {script.id} --act`",
+        )
 
 
 def names_host(script: Script, host: str, page_url: str | None) -> bool:

@@ -103,7 +103,7 @@ class Registry:
                 self._catalog.pause_for_lost_grant(script)
             if script.crontab is not None:
                 self._ask_for_crontab_task(script)
-            elif previous and (task_id := self._crontab_task_id(previous)):
+            elif previous and (task_id := self.crontab_task_id(previous)):
                 self._catalog.remove(USER, task_id)
         return script
 
@@ -119,6 +119,10 @@ class Registry:
     def set_allowed(self, script: Script, allowed: Allowed) -> None:
         with self.changing():
             self._update(msgspec.structs.replace(script, allowed=allowed))
+
+    def let_act(self, script_id: str, acts: bool) -> None:
+        script = self.require(script_id)
+        self.set_allowed(script, msgspec.structs.replace(script.allowed, acts=acts))
 
     def set_config(self, script: Script, config: UserConfig) -> None:
         warnings = script.warnings + config.warnings
@@ -155,28 +159,32 @@ class Registry:
             script.id, "warning", clip(self._values.conceal(script, message), 300)
         )
 
-    def injections(self) -> list[Injection]:
+    def runnable(self) -> list[Script]:
         return [
-            self._injection(script)
+            script
             for script in self.all()
             if script.enabled
             and script.config is not None
             and (script.background or script.sites.include)
+            and (script.crontab is None or self.crontab_task_id(script))
         ]
 
     def restore_crontab_tasks(self) -> None:
-        """Ask for each as a script would at each start, so that one that was removed comes back."""
+        """One that was removed comes back, as if the script asked for it at each start."""
         for script in self.all():
-            if script.enabled and script.crontab is not None:
-                self._ask_for_crontab_task(script)
+            if script.enabled and script.crontab is not None and not self.crontab_task_id(script):
+                try:
+                    self._ask_for_crontab_task(script)
+                except CatcronError as error:
+                    self.report(script, f"It does not run, since its @crontab has no task: {error}")
 
-    def _injection(self, script: Script) -> Injection:
+    def injection(self, script: Script) -> Injection:
         code = self.code(script)
         return Injection(
             script=script,
             token=self.token(script),
             code=self._compose(script, code),
-            crontab_task_id=self._crontab_task_id(script),
+            crontab_task_id=self.crontab_task_id(script),
             functions=grants.functions(script),
             reads_values=grants.reads_values(script),
             header=header_text(code.source),
@@ -194,7 +202,7 @@ class Registry:
             f"//# sourceURL=catcron-{script.id}.user.js"
         )
 
-    def _crontab_task_id(self, script: Script) -> str | None:
+    def crontab_task_id(self, script: Script) -> str | None:
         record = script.crontab is not None and self._store.tasks.with_key(script.id, CRONTAB_KEY)
         return record.task.id if record else None
 

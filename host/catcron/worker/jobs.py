@@ -7,6 +7,7 @@ for none. Each takes the job and a client of the engine, and returns the job's t
 from typing import Any
 
 from catcron.protocol import channels, jobs
+from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.structs import Request
 from catcron.protocol.user_config import ReadConfig
 from catcron.protocol.watch_jobs import Look, PreviewWatch
@@ -19,6 +20,7 @@ JOBS: dict[type[Request[Any]], str] = {
     jobs.SetKey: "catcron.models.keys:set_key",
     jobs.RemoveKey: "catcron.models.keys:remove_key",
     jobs.FindKey: "catcron.models.keys:key_status",
+    GuardLoops: "catcron.scripts.loop_guards:guard_loops",
     jobs.AddSkill: "catcron.skills.install:add_skill",
     jobs.ListSkills: "catcron.skills.parse:list_skills",
     jobs.RemoveSkill: "catcron.skills.install:remove_skill",

@@ -1,8 +1,9 @@
 """The attached browsers: which one to ask, and the scripts that they all must run."""
 
+from catcron.engine.browser.script_feed import ChangesFeed, Guard, WholeFeed
 from catcron.engine.browser.work_tabs import WorkTabs
 from catcron.engine.connection import Connection
-from catcron.protocol.browser import Family, SyncScripts
+from catcron.protocol.browser import Family
 from catcron.protocol.errors import CatcronError
 from catcron.scripts.registry import Registry
 
@@ -15,7 +16,9 @@ class Browser:
 
 
 class Browsers:
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, guard: Guard) -> None:
+        self._guard = guard
+        self._feeds: dict[Connection, ChangesFeed | WholeFeed] = {}
         self._registry = registry
         self._attached: dict[Connection, Browser] = {}
         self._user_scripts_off: set[Connection] = set()
@@ -26,12 +29,21 @@ class Browsers:
     def on(self, connection: Connection) -> Browser | None:
         return self._attached.get(connection)
 
-    def attach(self, connection: Connection, family: Family) -> None:
+    def attach(self, connection: Connection, family: Family, changes_only: bool) -> None:
         self._attached.setdefault(connection, Browser(connection, family)).family = family
-        self.send_scripts([connection])
+        self._stop_feed(connection)
+        guards = self._guard if family == "firefox" else None
+        feed = self._feeds[connection] = (
+            ChangesFeed(connection, self._registry, guards)
+            if changes_only
+            else WholeFeed(connection, self._registry)
+        )
+        self._registry.restore_crontab_tasks()
+        feed.update()
 
     def detach(self, connection: Connection) -> None:
         self._attached.pop(connection, None)
+        self._stop_feed(connection)
         self._user_scripts_off.discard(connection)
 
     def note_user_scripts(self, connection: Connection, allowed: bool) -> None:
@@ -51,9 +63,12 @@ class Browsers:
             return browser
         raise CatcronError("noBrowser", "no browser with the catcron extension is open")
 
-    def send_scripts(self, connections: list[Connection] | None = None) -> None:
-        if connections := connections or list(self._attached):
+    def send_scripts(self) -> None:
+        if self._feeds:
             self._registry.restore_crontab_tasks()
-            scripts = SyncScripts(self._registry.injections())
-            for connection in connections:
-                connection.notify(scripts)
+        for feed in self._feeds.values():
+            feed.update()
+
+    def _stop_feed(self, connection: Connection) -> None:
+        if feed := self._feeds.pop(connection, None):
+            feed.stop()

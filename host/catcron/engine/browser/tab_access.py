@@ -60,12 +60,11 @@ class TabAccess:
             raise CatcronError("notFound", f"tabId: there is no tab {tab_id}")
         return await browser.connection.ask(request(tab_id), seconds)
 
-    async def new_tab(self, context: Context, source_id: int, effects: Effects) -> NewTab | None:
+    async def new_tab(self, context: Context, effects: Effects) -> NewTab | None:
         """The tab that an action led to. It is a work tab too, unless the user's page opened it."""
         if popup := effects.popup:
-            browser = self._browsers.choose(context.connection)
-            if source_id in browser.work_tabs:
-                context.add_side_tab(browser).adopt(popup.tab_id)
+            if effects.in_work_tab:
+                context.add_side_tab(self._browsers.choose(context.connection)).adopt(popup.tab_id)
             return popup
         if effects.opens is None:
             return None

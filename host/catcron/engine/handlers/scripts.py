@@ -18,6 +18,7 @@ from catcron.protocol.scripts import Allowed, InstalledScript, ListedScript, Scr
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Url
 from catcron.rpc.inbox import Sliced
+from catcron.scripts.grants import DOM
 from catcron.scripts.header import read_header, tidy_source
 from catcron.scripts.reach import MAX_ALLOWED_HOSTS, Reach
 from catcron.scripts.registry import Registry, script_id
@@ -46,6 +47,7 @@ class Allowance(ById):
     """The parts of a script's `Allowed` to give, or to take back."""
 
     hosts: Annotated[list[Url], Meta(max_length=MAX_ALLOWED_HOSTS)] = []
+    acts: bool = False
 
 
 class Switch(ById):
@@ -85,7 +87,11 @@ def install(
 
     def store(downloaded: dict[str, str]) -> Script:
         code = Code(tidy_source(params.source), pinned | downloaded)
-        script = registry.install(header, code, params.origin)
+        with registry.changing():
+            script = registry.install(header, code, params.origin)
+            # The confirmation has said what a newly asked grant can do. An update gains nothing.
+            if DOM in header.grants and not (installed and DOM in installed.grants):
+                registry.let_act(script.id, True)
         browsers.send_scripts()
         return script
 
@@ -131,11 +137,15 @@ def list_all(
 
 def allow(params: Allowance, registry: Registry, reach: Reach) -> Allowed:
     reach.allow(registry.require(params.id), params.hosts)
+    if params.acts:
+        registry.let_act(params.id, True)
     return registry.require(params.id).allowed
 
 
 def disallow(params: Allowance, registry: Registry, reach: Reach) -> Allowed:
     reach.disallow(registry.require(params.id), params.hosts)
+    if params.acts:
+        registry.let_act(params.id, False)
     return registry.require(params.id).allowed
 
 

@@ -18,6 +18,8 @@ MAX_URL_CHARACTERS = 2000
 
 class Attach(Params, forbid_unknown_fields=False):
     browser: Family = "chromium"
+    # Send `scripts.put` and `scripts.keep`, in place of `scripts.sync`.
+    changes_only: bool = False
 
 
 class BrowserState(Params):
@@ -48,7 +50,7 @@ class Attached(Data):
 def attach(
     params: Attach, connection: Connection, browsers: Browsers, notices: Notices
 ) -> Attached:
-    browsers.attach(connection, params.browser)
+    browsers.attach(connection, params.browser, params.changes_only)
     notices.show()
     return Attached(__version__)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from catcron import __version__
 from catcron.models.endpoints import ANTHROPIC
+from catcron.protocol.browser_scripts import STUCK
 from catcron.protocol.errors import CatcronError
 from catcron.rpc import engine_client
 from catcron.rpc.client import Client
@@ -31,6 +32,9 @@ def check_engine() -> Iterator[Finding]:
             if script["enabled"] and script["errors"]:
                 message = f"“{script['name']}” has had errors"
                 yield Finding("warning", "scripts", message, "`catcron script list` shows them.")
+            elif any(STUCK in error["message"] for error in script["errors"]):
+                cure = f"Mend its loop, then run `catcron script enable {script['id']}`."
+                yield Finding("warning", "scripts", f"“{script['name']}” {STUCK}", cure)
 
 
 def _check_build(hello: dict[str, Any]) -> Finding:

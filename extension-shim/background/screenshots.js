@@ -1,0 +1,141 @@
+/** Pictures of a tab. Firefox draws any tab; Chromium only the one in front of a window. */
+
+import { CodedError, ignore } from "./errors.js";
+import * as host from "./host.js";
+import { measureArea, showPoint } from "./in-page-actions.js";
+import { getPageTab, getTab, runInTab, sleep } from "./in-tab.js";
+import { isWorkTab } from "./work-tabs.js";
+
+const MAX_SIDE_PIXELS = 16_000;
+// Chromium allows two captures a second.
+const CAPTURE_GAP_MS = 550;
+const CAPTURE_LIMIT_MS = 10_000;
+
+/** @typedef {Host.Requests["tab.screenshot"]["params"]} Wanted */
+/** @typedef {{x: number, y: number, width: number, height: number}} Area */
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+let gap = Promise.resolve();
+
+/** @param {Wanted} wanted */
+async function screenshot(wanted) {
+  await getPageTab(wanted.tabId);
+  if ("captureTab" in chrome.tabs) return draw(wanted);
+  const picture = queue.then(() => inFront(wanted.tabId, () => stitch(wanted)));
+  queue = picture.catch(ignore);
+  return picture;
+}
+
+/**
+ * @param {Wanted} wanted
+ * @returns {Promise<{area: Area, view: Area}>}
+ */
+async function measure({ tabId, selector, fullPage }) {
+  const { area, view } = await runInTab(tabId, measureArea, [selector, fullPage]);
+  if (area.width < 1 || area.height < 1) {
+    throw new CodedError(
+      "conflict",
+      `${selector ?? "the page"} is not shown, so it has no picture`,
+    );
+  }
+  if (Math.max(area.width, area.height) > MAX_SIDE_PIXELS) {
+    throw new CodedError("limitExceeded", "a picture may be 16,000 pixels a side; give a selector");
+  }
+  return { area, view };
+}
+
+/** @param {Wanted} wanted */
+async function draw(wanted) {
+  const { area, view } = await measure(wanted);
+  const options = { format: "jpeg", quality: wanted.quality, rect: area, scale: 1 };
+  /** @type {string} */
+  const dataUrl = await Reflect.get(chrome.tabs, "captureTab")(wanted.tabId, options);
+  if (wanted.selector) await runInTab(wanted.tabId, showPoint, [view.x, view.y]);
+  return dataUrl.slice(dataUrl.indexOf(",") + 1);
+}
+
+/**
+ * A work tab moves to an unfocused window of its own for the while. The user's tabs stay put.
+ * @param {number} tabId
+ * @param {() => Promise<string>} work
+ */
+async function inFront(tabId, work) {
+  const { active, windowId } = await getTab(tabId);
+  if (active) return work();
+  if (!(await isWorkTab(tabId))) {
+    throw new CodedError(
+      "conflict",
+      `tabId: Chromium cannot picture tab ${tabId}, which is hidden`,
+    );
+  }
+  const { width, height } = await chrome.windows.get(windowId);
+  await chrome.windows.create({ tabId, focused: false, width, height });
+  try {
+    return await work();
+  } finally {
+    await chrome.tabs.move(tabId, { windowId, index: -1 }).catch(ignore);
+  }
+}
+
+/** Scroll through the area, a screenful at a time. @param {Wanted} wanted */
+async function stitch(wanted) {
+  const { tabId, quality } = wanted;
+  // The tab may just have changed its size.
+  await runInTab(tabId, showPoint, [null, null]);
+  const { area, view } = await measure(wanted);
+  const canvas = new OffscreenCanvas(Math.round(area.width), Math.round(area.height));
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.fillStyle = "white";
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  try {
+    for (let top = 0; top < area.height; top += view.height) {
+      for (let left = 0; left < area.width; left += view.width) {
+        const shown = await runInTab(tabId, showPoint, [area.x + left, area.y + top]);
+        const screen = await capture(tabId);
+        const scale = screen.width / shown.fullWidth;
+        const [x, y] = [Math.round(shown.x - area.x), Math.round(shown.y - area.y)];
+        const { width, height } = view;
+        pen.drawImage(screen, 0, 0, width * scale, height * scale, x, y, width, height);
+        screen.close();
+      }
+    }
+  } finally {
+    await runInTab(tabId, showPoint, [view.x, view.y]).catch(ignore);
+  }
+  const jpeg = await canvas.convertToBlob({ type: "image/jpeg", quality: quality / 100 });
+  return new Uint8Array(await jpeg.arrayBuffer()).toBase64();
+}
+
+/** The browser pictures a window, so the tab must be in front of it throughout. @param {number} tabId */
+async function capture(tabId) {
+  await gap;
+  const { windowId } = await getTab(tabId);
+  let displaced = false;
+  /** @param {{tabId: number, windowId: number}} front */
+  const onActivated = (front) => {
+    displaced ||= front.windowId === windowId && front.tabId !== tabId;
+  };
+  const isInFront = async () => {
+    const tab = await getTab(tabId);
+    return tab.active && tab.windowId === windowId && !displaced;
+  };
+  chrome.tabs.onActivated.addListener(onActivated);
+  try {
+    const dataUrl =
+      (await isInFront()) &&
+      (await Promise.race([
+        chrome.tabs.captureVisibleTab(windowId, { format: "png" }),
+        sleep(CAPTURE_LIMIT_MS),
+      ]));
+    if (!(await isInFront())) throw new CodedError("conflict", "another tab came to the front");
+    if (!dataUrl) throw new CodedError("timeout", "the browser does not draw the tab's window");
+    const bytes = Uint8Array.fromBase64(dataUrl.slice(dataUrl.indexOf(",") + 1));
+    return await createImageBitmap(new Blob([bytes]));
+  } finally {
+    chrome.tabs.onActivated.removeListener(onActivated);
+    gap = sleep(CAPTURE_GAP_MS);
+  }
+}
+
+host.serve({ "tab.screenshot": screenshot });

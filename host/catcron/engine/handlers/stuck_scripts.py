@@ -1,0 +1,41 @@
+"""What follows when a browser finds its background scripts stuck."""
+
+import logging
+
+from catcron.engine.browser.browsers import Browsers
+from catcron.protocol.browser import Notice
+from catcron.protocol.browser_scripts import STUCK
+from catcron.protocol.scripts import Problem
+from catcron.protocol.structs import Params
+from catcron.scripts.registry import Registry
+from catcron.store.notices import NoticeTable
+from catcron.store.scripts import ScriptTable
+from catcron.tasks.clock import Clock
+
+log = logging.getLogger(__name__)
+
+
+class Culprit(Params):
+    # Absent if the browser cannot tell.
+    id: str | None = None
+    revision: str | None = None
+
+
+def switch_off(
+    params: Culprit,
+    registry: Registry,
+    browsers: Browsers,
+    table: ScriptTable,
+    notices: NoticeTable,
+    clock: Clock,
+) -> None:
+    script = registry.find(params.id)
+    if script is None:
+        log.warning("the background scripts stopped answering, and were started again")
+    elif script.revision == params.revision and script.enabled:
+        registry.set_enabled(script, False)
+        browsers.send_scripts()
+        message = f"The script {STUCK}."
+        with registry.changing():
+            table.add_problem(script.id, Problem(clock.now(), message))
+            notices.add(Notice(script.name, message, script_id=script.id))
