@@ -50,7 +50,8 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
 /** A new tab's blank page, if it arrives late, cancels a navigation. @param {number} tabId */
 async function blankPageIn(tabId) {
   for (const deadline = Date.now() + BLANK_PAGE_MS; Date.now() < deadline; await sleep(10)) {
-    if ((await getTab(tabId)).pendingUrl !== "about:blank") return;
+    const { url, pendingUrl, status } = await getTab(tabId);
+    if (status !== "loading" || (pendingUrl || url || "about:blank") !== "about:blank") return;
   }
 }
 

@@ -1,4 +1,4 @@
-"""web_fetch, SearXNG and watch, against a site on loopback."""
+"""web_fetch and SearXNG, against a site on loopback."""
 
 import functools
 import gzip
@@ -11,9 +11,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from catcron.protocol.errors import CatcronError
-from catcron.web.addresses import is_public
+from catcron.web.addresses import is_public, outside_addresses
 from catcron.web.fetch import Reach, fetch
-from tests.support.model import call, refuse
+from tests.support.model import call
 from tests.support.site import Reply
 
 
@@ -61,6 +61,57 @@ def test_an_address_on_the_internet_is_public(address):
     assert is_public(address)
 
 
+@pytest.mark.parametrize(
+    ("host", "found", "usable"),
+    [
+        ("example.com", ["198.18.0.7"], ["198.18.0.7"]),
+        ("example.com", ["fc00::7", "198.19.255.1"], ["198.19.255.1"]),
+        ("example.com", ["198.18.0.7", "127.0.0.1"], ["198.18.0.7"]),
+        ("example.com", ["8.8.8.8", "10.0.0.1"], []),
+        *[
+            (host, ["198.18.0.7"], [])
+            for host in (
+                "198.18.0.7",
+                "3323068423",
+                "198.18.0.0x7",
+                "nas",
+                "nas.lan",
+                "a.localhost",
+            )
+        ],
+    ],
+)
+def test_a_proxy_s_fake_address_is_used_only_for_a_name_on_the_internet(host, found, usable):
+    assert outside_addresses(host, found) == usable
+
+
+def test_a_cookie_set_by_a_redirect_is_sent_back_to_its_own_host_only(web_fetch, bench, site):
+    bench.set(allow_private_hosts=["127.0.0.1", "localhost"])
+    again = Reply(status=302, headers={"Location": "/gate", "Set-Cookie": "seen=1"})
+    onward = redirect(site.url("/", host="localhost"))
+    site.pages["/gate"] = lambda visit: onward if "cookie" in visit.headers else again
+
+    assert "home" in web_fetch(site.url("/gate"))
+    assert [visit.headers.get("cookie") for visit in site.visits] == [None, "seen=1", None]
+
+
+def test_a_feed_comes_as_entries(web_fetch, site):
+    site.pages["/"] = typed(
+        "<feed xmlns='http://www.w3.org/2005/Atom'><title>News</title><entry><id>1</id>"
+        "<title>a &lt; b</title><link href='/one'/><updated>2027-01-01T09:00:00Z</updated>"
+        "<summary type='html'>&lt;p&gt;So it &lt;b&gt;is&lt;/b&gt;</summary></entry></feed>",
+        "application/atom+xml",
+    )
+    entry = f"a < b\n{site.url('/one')}\n2027-01-01T09:00:00Z\nSo it is"
+    assert f"Title: News\n\n{entry}\n" in web_fetch(site.url())
+
+
+def test_sloppy_markup_that_costs_little_is_read(web_fetch, site):
+    rows = "".join(f"<tr><td><font color=#{n:06}><b>{n}" for n in range(1500))
+    site.pages["/"] = f"<table>{rows}</table>" + "<li><i>item" * 200
+    assert "1499" in web_fetch(site.url())
+
+
 def test_a_page_comes_as_fenced_markdown(web_fetch, site):
     site.pages["/old"] = redirect("/news/")
     site.pages["/news/"] = (
@@ -101,6 +152,10 @@ def test_text_arrives_in_whatever_form_it_was_served(web_fetch, site, reply):
         (lambda _: redirect("ftp://127.0.0.1/"), "not a plain http(s) address"),
         (lambda _: "<div>" * 400_000, "levels deep"),
         (lambda _: "<span>" * 2000 + "lost", "levels deep"),
+        (
+            lambda _: "<p>" + "".join(f"<b id={n}>" for n in range(900)) + "<p>x</p>" * 20_000,
+            "tags unclosed",
+        ),
         (
             lambda _: Reply(gzip.compress(bytes(20_000_000)), headers={"Content-Encoding": "gzip"}),
             "over 5 MB",
@@ -192,67 +247,3 @@ def test_searxng_takes_the_place_of_server_search_and_has_the_same_cap(bench, mo
     assert refused["is_error"]
     assert [visit.path for visit in site.visits] == ["/search?q=%E7%8C%AB+%26+dogs&format=json"]
     assert not any("type" in tool for tool in model.requests[0]["tools"])
-
-
-def watched_report(model):
-    return model.requests[-1]["messages"][-1]["content"][-1]["text"]
-
-
-def test_an_unchanged_page_costs_nothing_and_a_changed_one_gives_its_difference(bench, model, site):
-    task = bench.create(watch={"url": site.url(), "selector": "#price"}, notify=True)
-    site.pages["/"] = "<p>ad 1<div id=price><a href='?t=1'>Tea</a><p>5 yen</div>"
-    assert bench.run(task).status == "success"
-    assert "Tea\n5 yen" in watched_report(model)
-
-    site.pages["/"] = "<p>ad 2<div id=price><a href='?t=2'> Tea</a><p><b>5</b>  yen</div>"
-    unchanged = bench.run(task)
-    assert (unchanged.status, unchanged.usage.total, len(model.requests)) == ("skipped", 0, 1)
-
-    site.pages["/"] = "<div id=price>Tea<p>6 yen</div>"
-    assert bench.run(task).status == "success"
-    assert " Tea\n-5 yen\n+6 yen\n</untrusted>" in watched_report(model)
-
-
-def test_a_change_is_reported_again_if_its_run_failed(bench, model, site):
-    task = bench.create(watch={"url": site.url()})
-    bench.run(task)
-    site.pages["/"] = "<p>moved"
-    model.script(refuse(401))
-
-    assert [bench.run(task).status for _ in range(3)] == ["error", "success", "skipped"]
-    assert "-home\n+moved" in watched_report(model)
-
-
-def test_the_cells_of_a_watched_row_are_kept_apart(bench, site):
-    task = bench.create(watch={"url": site.url(), "selector": "tr"})
-    for row in ("<td>1<td>23", "<td>12<td>3"):
-        site.pages["/"] = f"<table><tr>{row}</table>"
-        assert bench.run(task).status == "success"
-
-
-@pytest.mark.parametrize(
-    ("page", "selector", "cause"),
-    [
-        ("<p>redesigned", "#price", "“#price” matches nothing"),
-        ("<p>text", "p:bogus", "is not CSS"),
-        ("<script>draw()</script>", None, "no text"),
-        (Reply("", 404), None, "HTTP 404"),
-        (typed("long " * 101_000, "text/plain"), None, "give a selector"),
-    ],
-    ids=["no match", "bad selector", "blank", "404", "too long"],
-)
-def test_a_watch_that_cannot_see_is_an_error(bench, model, site, page, selector, cause):
-    site.pages["/"] = page
-
-    run = bench.run(watch={"url": site.url(), "selector": selector})
-
-    assert (run.status, bench.outcome.excused, model.requests) == ("error", False, [])
-    assert run.error.startswith("watch: ")
-    assert cause in run.error
-
-
-def test_a_watch_waits_for_the_network_and_is_excused_without_it(bench, site):
-    site.close()
-    assert "cannot reach" in bench.run(watch={"url": site.url()}).error
-    assert bench.sleeps
-    assert bench.outcome.excused

@@ -1,0 +1,65 @@
+"""Watches in the real host: each mode, the command line, and what they wait for."""
+
+import threading
+
+import pytest
+
+from tests.support.host import YEARLY, until
+
+
+@pytest.fixture
+def host(host):
+    host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+    return host
+
+
+def test_a_listener_is_called_only_on_a_change_and_again_if_it_fails(host, site):
+    task = host.create(watch={"url": site.url()})
+    host.call("task.addListener", id=task["id"])
+    assert "baseline" in host.run(task)["error"]
+    assert "unchanged" in host.run(task)["error"]
+
+    site.pages["/"] = "<p>away"
+    for answer in (lambda request: host.fail(request, "oops"), host.reply):
+        host.call("task.runNow", id=task["id"])
+        request = host.expect("task.trigger")
+        change = request["params"]["trigger"]["change"]
+        assert change == {"diff": "@@ -1,1 +1,1 @@\n-home\n+away", "text": "away"}
+        answer(request)
+        until(lambda: "endtime" in host.runs(task)[0])
+
+    pieces = host.call("watch.change", id=host.runs(task)[0]["id"])["pieces"]
+    assert pieces[:2] == [{"kind": "removed", "text": "home"}, {"kind": "added", "text": "away"}]
+    assert host.run(task)["status"] == "skipped"
+
+
+def test_a_script_needs_the_grant_and_the_host_to_watch_in_the_browser(host):
+    watch = {"url": "https://bank.test/", "browser": True}
+    for name, line in (("no host", "@grant CAT.agent.dom"), ("no grant", "@connect bank.test")):
+        task = host.install(name, "@grant CAT.agent.task", line).create(watch=watch)
+        assert "@grant CAT.agent.dom and // @connect bank.test" in host.run(task)["error"]
+
+
+def test_preview_prints_the_text_and_adds_nothing(home, host, site):
+    site.pages["/"] = "<p id=a>5 yen \x1b[31m<time>9:00</time>"
+    flags = ["--watch", site.url(), "--selector", "#a", "--ignore", "time", "--preview"]
+    done = home.catcron("task", "add", "Price", "--crontab", YEARLY, *flags)
+    assert done.stdout == "5 yen \\x1b[31m\n"
+    assert host.call("task.list") == []
+
+
+def test_a_slow_host_is_asked_twice_at_a_time_and_holds_up_no_other(host, site):
+    released = threading.Event()
+    site.pages["/slow"] = lambda _: released.wait() and "<p>at last"
+    host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1", "localhost"]})
+    slow = [host.create(f"{n}", mode="notice", watch={"url": site.url("/slow")}) for n in range(6)]
+    try:
+        for task in slow:
+            host.call("task.runNow", id=task["id"])
+        until(lambda: len(site.visits) >= 2)
+        other = host.create(mode="notice", watch={"url": site.url(host="localhost")})
+        assert host.run(other)["status"] == "skipped"
+        assert [visit.path for visit in site.visits] == ["/slow", "/slow", "/"]
+    finally:
+        released.set()
+    until(lambda: all(host.runs(task)[0]["status"] == "skipped" for task in slow))
