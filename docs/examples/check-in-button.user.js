@@ -7,15 +7,8 @@
 // ==/UserScript==
 
 const { task, dom } = CAT.agent;
-const { id } = await task.create({
-  key: "check-in",
-  name: "Check in",
-  crontab: "0 9 * * *",
-  mode: "event",
-  notify: true,
-  jitterSeconds: 1800,
-  retry: { times: 3, delaySeconds: 60 },
-});
+const when = { crontab: "0 9 * * *", jitterSeconds: 1800, retry: { times: 3 } };
+const { id } = await task.create({ name: "Check in", mode: "event", notify: true, ...when });
 
 await task.addListener(id, async () => {
   await dom.navigate("https://forum.example.com/daily");

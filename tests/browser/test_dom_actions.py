@@ -1,7 +1,7 @@
 """Clicking, filling, scrolling, running code and taking pictures, in each browser."""
 
 from tests.support.browsers import PlainChromium
-from tests.support.host import until
+from tests.support.host import ROOT, until
 from tests.support.site import Reply
 from tests.support.stage import DOM, ON_SITE, OPFS
 
@@ -188,3 +188,29 @@ def test_navigating_to_the_fragment_that_is_shown_reloads(stage):
     body = 'for (const _ of [1, 2, 3]) await dom.navigate(`${OTHER}/work#/page/2`); return "done";'
     assert in_work_tab(stage, "<p>list", body) == "done"
     assert [visit.path for visit in stage.site.visits].count("/work") == 3
+
+
+def test_the_check_in_example_presses_the_button_once_with_the_users_login(stage):
+    pressed = []
+
+    def daily(visit):
+        if "member=yes" not in visit.headers.get("cookie", ""):
+            return "Please log in"
+        if visit.method == "POST":
+            pressed.append(visit)
+        form = "<form method=post><button id=check-in>Check in</button></form>"
+        return "<p class=checked-in>Day 7" if pressed else form
+
+    stage.site.pages["/daily"] = daily
+    stage.site.pages["/login"] = Reply("in", headers={"Set-Cookie": "member=yes; Path=/"})
+    source = (ROOT / "docs/examples/check-in-button.user.js").read_text("utf-8")
+    assert len(source.partition("==/UserScript==")[2].strip().splitlines()) <= 15
+    script = stage.install_source(source.replace("https://forum.example.com", stage.url("")))
+    task = stage.task("Check in")
+    assert (script["warnings"], task["jitterSeconds"], task["retry"]["times"]) == ([], 1800, 3)
+
+    stage.host.call("task.update", id=task["id"], changes={"retry": None})
+    assert "logged in?" in stage.host.run(task)["error"]
+    stage.open("/login")
+    assert [stage.host.run(task)["result"] for _ in range(2)] == ["Day 7", "Day 7"]
+    assert len(pressed) == 1
