@@ -81,6 +81,8 @@ declare namespace Catcron {
     outputTokens: number;
     cacheCreationInputTokens: number;
     cacheReadInputTokens: number;
+    /** In US dollars. Absent where no price is known. */
+    cost?: number;
   }
 
   interface Delivery {
@@ -109,6 +111,8 @@ declare namespace Catcron {
     data?: any;
     /** The model had nothing to report. */
     quiet?: boolean;
+    /** What else happened on the way, such as a request that was tried again. */
+    notes?: string[];
     deliveries?: Delivery[];
   }
 

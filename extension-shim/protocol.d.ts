@@ -72,6 +72,8 @@ declare namespace Host {
     outputTokens: number;
     cacheCreationInputTokens: number;
     cacheReadInputTokens: number;
+    /** In US dollars. Absent where no price is known. */
+    cost?: number;
   }
 
   interface Delivery {
@@ -100,6 +102,8 @@ declare namespace Host {
     data?: any;
     /** The model had nothing to report. */
     quiet?: boolean;
+    /** What else happened on the way, such as a request that was tried again. */
+    notes?: string[];
     deliveries?: Delivery[];
   }
 
@@ -224,11 +228,17 @@ declare namespace Host {
     name: string;
     total: number;
     usage: Usage;
+    /** In US dollars, of the tokens whose price is known. `usage.cost` is there only if all are. */
+    knownCost: number;
   }
 
   interface DayTotal {
     day: string;
     total: number;
+    /** In US dollars, of the tokens whose price is known. */
+    knownCost: number;
+    /** Some of the day's tokens have no known price. */
+    unpriced: boolean;
   }
 
   interface UsageReport {
@@ -237,6 +247,16 @@ declare namespace Host {
     dailyTokenLimit: number;
     rows: DayUsage[];
     days: DayTotal[];
+    knownCostToday: number;
+    dailyCostLimit?: number;
+  }
+
+  interface Month {
+    runs: number;
+    /** How many past runs the figures below go by. With none, they are absent. */
+    basedOn: number;
+    tokens?: number;
+    cost?: number;
   }
 
   interface EngineStatus {
@@ -520,6 +540,22 @@ declare namespace Host {
     base_url?: string;
     searxng_url?: string;
     max_tokens?: number;
+    api?: "anthropic" | "openai";
+    key_env?: string;
+    /** For a million tokens. */
+    price_input?: number;
+    price_output?: number;
+    context_tokens?: number;
+    /** Whether its server runs Anthropic's search tool. By default, if the model is a Claude. */
+    server_search?: boolean;
+  }
+
+  interface Search {
+    service: "searxng" | "tavily";
+    url?: string;
+    key_env?: string;
+    /** For one search. */
+    price?: number;
   }
 
   interface Channel {
@@ -539,6 +575,8 @@ declare namespace Host {
     allow_private_hosts: string[];
     default_model: string;
     models: Record<string, Model>;
+    search: Search | null;
+    daily_cost_limit: number | null;
     channels: Record<string, Channel>;
   }
 
@@ -549,17 +587,65 @@ declare namespace Host {
     error?: string;
   }
 
-  interface ModelEntry {
+  interface Server {
+    baseUrl?: string;
+    api?: "anthropic" | "openai";
+    keyEnv?: string;
+  }
+
+  interface ModelEntry extends Server {
     id: string;
     name: string;
-    baseUrl?: string;
     searxngUrl?: string;
     maxTokens?: number;
+    priceInput?: number;
+    priceOutput?: number;
+    contextTokens?: number;
+    serverSearch?: boolean;
   }
 
   interface Models {
+    /** Empty once the default has been removed from under its tasks. */
     default: string;
     models: ModelEntry[];
+  }
+
+  interface Consequences {
+    /** The tasks that use the id, by name or as the default. */
+    tasks: number;
+    /** Where its prompts go now. Absent if the id is new. */
+    address?: string;
+    /** Where they would go instead, if that is another server. */
+    movesTo?: string;
+    losesKey?: boolean;
+    /** What the default would become, if this is it and is removed. Empty for none. */
+    newDefault?: string;
+  }
+
+  interface Preset {
+    id: string;
+    title: string;
+    api: "anthropic" | "openai";
+    baseUrl: string;
+    /** A local server needs no key, and costs nothing. */
+    isLocal?: boolean;
+    maxTokens?: number;
+    contextTokens?: number;
+  }
+
+  interface Trial {
+    address: string;
+    milliseconds: number;
+    usage: Usage;
+    /** What failed and how to mend it. Absent if the model called the tool. */
+    problem?: string;
+  }
+
+  interface SearchState {
+    service?: "searxng" | "tavily";
+    url?: string;
+    keyEnv?: string;
+    hasKey?: boolean;
   }
 
   interface KeyPlace {
@@ -573,6 +659,14 @@ declare namespace Host {
     address: string;
     needsKey: boolean;
     error?: string;
+    /** What `key.set` and `key.remove` take to act on this model. Absent for Anthropic's shared key. */
+    modelId?: string;
+    /** The model has no key of its own, and uses the one that all of Anthropic's models share. */
+    shared?: boolean;
+    /** The variable that the key came from. */
+    variable?: string;
+    /** ANTHROPIC_BASE_URL sends the model to an address that gets no key from the keyring. */
+    environmentOnly?: boolean;
   }
 
   interface SkillEntry {
@@ -920,6 +1014,7 @@ declare namespace Host {
     "watch.suggest": { params: { watch: Watch }; result: Suggestion };
     "watch.change": { params: { id: string }; result: ShownChange | null };
     "usage.list": { params: { days?: number; taskId?: string | null }; result: UsageReport };
+    "usage.estimate": { params: { crontab: string; timezone?: string | null; taskId?: string | null }; result: Month };
     "changes.watch": { params: Record<string, never>; result: null };
     "engine.status": { params: Record<string, never>; result: EngineStatus };
     "cron.next": { params: { crontab: string; timezone?: string | null; after?: number | null; count?: number }; result: number[] };
@@ -976,9 +1071,15 @@ declare namespace Host {
     "settings.get": { params: Record<string, never>; result: SettingsState };
     "settings.set": { params: { changes: Record<string, any> }; result: SettingsState };
     "model.list": { params: Record<string, never>; result: Models };
-    "model.add": { params: { id: string; name: string; baseUrl?: string | null; searxngUrl?: string | null; maxTokens?: number | null }; result: null };
+    "model.add": { params: { baseUrl?: string | null; api?: "anthropic" | "openai" | null; keyEnv?: string | null; id: string; name: string; searxngUrl?: string | null; maxTokens?: number | null; priceInput?: number | null; priceOutput?: number | null; contextTokens?: number | null; serverSearch?: boolean | null }; result: null };
     "model.remove": { params: { id: string }; result: boolean };
     "model.setDefault": { params: { id: string }; result: null };
+    "model.review": { params: { id: string; model?: ModelEntry | null }; result: Consequences };
+    "model.presets": { params: Record<string, never>; result: Preset[] };
+    "model.available": { params: { baseUrl?: string | null; api?: "anthropic" | "openai" | null; keyEnv?: string | null; id?: string | null; key?: string | null }; result: string[] };
+    "model.test": { params: { modelId?: string | null }; result: Trial };
+    "search.get": { params: Record<string, never>; result: SearchState };
+    "search.set": { params: { service?: "searxng" | "tavily" | null; url?: string | null; keyEnv?: string | null; key?: string | null }; result: null };
     "key.set": { params: { key: string; modelId?: string | null }; result: KeyPlace };
     "key.remove": { params: { modelId?: string | null }; result: boolean };
     "key.status": { params: { modelId?: string | null }; result: KeyStatus };

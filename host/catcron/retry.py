@@ -31,8 +31,13 @@ class Deadline:
         time.sleep(seconds)
 
 
-def persist(attempt: Callable[[], T], deadline: Deadline) -> T:
-    """Try again after each `Passing` failure, while tries and time are left."""
+def persist(
+    attempt: Callable[[], T], deadline: Deadline, tell: Callable[[str, float], None] | None = None
+) -> T:
+    """Try again after each `Passing` failure, while tries and time are left.
+
+    `tell` hears each failure, and the seconds until the next try.
+    """
     for seconds in BACK_OFF_SECONDS:
         try:
             return attempt()
@@ -41,6 +46,8 @@ def persist(attempt: Callable[[], T], deadline: Deadline) -> T:
             if wait + MARGIN_SECONDS >= deadline.seconds_left():
                 failure.args = (f"{failure} (no time to try again within timeoutSeconds)",)
                 raise
+            if tell:
+                tell(str(failure), wait)
             deadline.sleep(wait)
     return attempt()
 

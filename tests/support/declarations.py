@@ -109,7 +109,7 @@ class Declarations:
 
     def _member(self, field, omit_defaults):
         spelled = self.spell(field.type)
-        if field.required or not omit_defaults:
+        if field.required or not (omit_defaults or field.default is msgspec.UNSET):
             return f"{field.encode_name}: {spelled}"
         return f"{field.encode_name}?: {spelled.removesuffix(' | null')}"
 

@@ -26,7 +26,8 @@ class Answer(NamedTuple):
 
     blocks: list
     stop_reason: str = "end_turn"
-    # None, or how the stream goes wrong in its last block: "end", "drop", "overload" or "pings".
+    # None, or how the stream goes wrong in its last block: "end", "drop", "overload", "pings"
+    # or "endless".
     fault: str | None = None
     usage: dict = {}
 
@@ -47,6 +48,18 @@ class Plain(NamedTuple):
 
 def say(text):
     return Answer([{"type": "text", "text": text}])
+
+
+def cite(text, url, title):
+    citation = {"type": "web_search_result_location", "url": url, "title": title}
+    return Answer(
+        [{"type": "text", "text": text, "citations": [citation | {"encrypted_index": "x"}]}]
+    )
+
+
+def miscall(tool, written):
+    """A call whose arguments are this text, be it JSON or not."""
+    return Answer([{"type": "tool_use", "name": tool, "input": {}, "written": written}], "tool_use")
 
 
 def think(text):
@@ -75,7 +88,11 @@ def refuse(status, message="refused", headers=None):
 class ScriptedModel:
     """A queued reply is an Answer, a Plain, or a function from the request's body to either."""
 
+    path = "/v1/messages"
+
     def __init__(self, port=0):
+        # What it lists as its models.
+        self.names = []
         self.requests = []
         # Of each request, with names in lower case.
         self.headers = []
@@ -93,6 +110,10 @@ class ScriptedModel:
                 self.close_connection = True
                 with contextlib.suppress(ConnectionError):
                     model._serve(self)
+
+            def do_GET(self):
+                self.close_connection = True
+                model._list(self)
 
             def log_message(self, *_):
                 pass
@@ -115,6 +136,29 @@ class ScriptedModel:
         self._server.shutdown()
         self._server.server_close()
 
+    def spell(self, event):
+        return f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
+
+    def events(self, answer, body, input_tokens):
+        return _events(answer, body["model"], input_tokens)
+
+    def faults(self, body):
+        return _faults(body)
+
+    def refusal(self, body):
+        """Why a valid request is refused, by a server with rules of its own."""
+
+    def _send(self, http, event):
+        data = self.spell(event).encode()
+        http.wfile.write(b"%x\r\n%b\r\n" % (len(data), data))
+
+    def _list(self, http):
+        self.headers.append({name.lower(): value for name, value in http.headers.items()})
+        data = json.dumps({"data": [{"id": name} for name in self.names]}).encode()
+        status = 200 if http.path.partition("?")[0] == "/v1/models" else 404
+        _begin(http, status, {"Content-Type": "application/json", "Content-Length": len(data)})
+        http.wfile.write(data)
+
     def _serve(self, http):
         raw = http.rfile.read(int(http.headers["Content-Length"]))
         body = json.loads(raw)
@@ -127,22 +171,26 @@ class ScriptedModel:
             http.wfile.write(data)
             return
         _begin(http, 200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
-        for event in _events(reply, body["model"], len(raw) // 4):
-            _send(http, event)
+        for event in self.events(reply, body, len(raw) // 4):
+            self._send(http, event)
+        while reply.fault == "endless" and not self._closed.is_set():
+            self._send(http, event)
         while reply.fault == "pings" and not self._closed.wait(0.05):
-            _send(http, {"type": "ping"})
+            self._send(http, {"type": "ping"})
         if reply.fault == "overload":
             error = {"type": "overloaded_error", "message": "Overloaded"}
-            _send(http, {"type": "error", "error": error})
+            self._send(http, {"type": "error", "error": error})
         if reply.fault != "drop":
             http.wfile.write(b"0\r\n\r\n")
 
     def _choose(self, path, body):
-        if path != "/v1/messages":
+        if path != self.path:
             return refuse(404, f"no such path: {path}")
-        if complaint := next(_faults(body), None):
+        if complaint := next(self.faults(body), None):
             self.complaints.append(complaint)
             return refuse(400, complaint)
+        if reason := self.refusal(body):
+            return refuse(400, reason)
         reply = self._replies.popleft() if self._replies else say("ok")
         return reply(body) if callable(reply) else reply
 
@@ -152,11 +200,6 @@ def _begin(http, status, headers):
     for name, value in {"Connection": "close", **headers}.items():
         http.send_header(name, value)
     http.end_headers()
-
-
-def _send(http, event):
-    data = f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode()
-    http.wfile.write(b"%x\r\n%b\r\n" % (len(data), data))
 
 
 def _events(answer, model, input_tokens):
@@ -174,7 +217,11 @@ def _events(answer, model, input_tokens):
             yield {"type": "content_block_stop", "index": index}
     if not answer.fault:
         ending = {"stop_reason": answer.stop_reason, "stop_sequence": None}
-        output = {"output_tokens": usage["output_tokens"]}
+        searches = sum(block["type"] == "web_search_tool_result" for block in answer.blocks)
+        output = {
+            "output_tokens": usage["output_tokens"],
+            "server_tool_use": {"web_search_requests": searches},
+        }
         yield {"type": "message_delta", "delta": ending, "usage": output}
         yield {"type": "message_stop"}
 
@@ -187,14 +234,18 @@ def _split(block):
         return [{"type": kind, field: piece} for piece in (text[:middle], text[middle:])]
 
     if block["type"] == "text":
-        return block | {"text": ""}, halves("text_delta", "text", block["text"])
+        cited = [{"type": "citations_delta", "citation": c} for c in block.get("citations", [])]
+        return {"type": "text", "text": ""}, cited + halves("text_delta", "text", block["text"])
     if block["type"] == "thinking":
         deltas = halves("thinking_delta", "thinking", block["thinking"])
         deltas.append({"type": "signature_delta", "signature": block["signature"]})
         return block | {"thinking": "", "signature": ""}, deltas
     if "input" in block:
-        deltas = halves("input_json_delta", "partial_json", json.dumps(block["input"]))
-        return {"id": f"toolu_{next(_ids)}", **block, "input": {}}, deltas
+        deltas = halves(
+            "input_json_delta", "partial_json", block.get("written") or json.dumps(block["input"])
+        )
+        start = {"id": f"toolu_{next(_ids)}", **block, "input": {}}
+        return {name: value for name, value in start.items() if name != "written"}, deltas
     return block, []
 
 
@@ -212,6 +263,8 @@ def _faults(body):
         yield "tool_use ids must be unique and plain"
     for block in (*blocks, *system):
         yield from _block_faults(block)
+    for message in messages:
+        yield from _blank_faults(message)
     yield from _tool_faults(tools)
     yield from _pairing_faults(messages)
     yield from _server_tool_faults(messages, tools)
@@ -221,12 +274,19 @@ def _block_faults(block):
     kind = block["type"]
     if extra := block.keys() - _FIELDS[kind] - {"type", "cache_control"}:
         yield f"{kind}: extra fields {extra}"
-    if kind == "text" and not block["text"].strip():
-        yield "text blocks must hold more than white space"
+    if kind == "text" and not block["text"]:
+        yield "text blocks must not be empty"
     if kind == "tool_result" and block.get("is_error") and not block.get("content"):
         yield "an error result must have content"
     if kind == "thinking" and block["signature"] != f"signed:{block['thinking']}":
         yield "thinking blocks cannot be changed"
+
+
+def _blank_faults(message):
+    """White space may stand only among a model's words, where the API itself puts it."""
+    texts = [block["text"].strip() for block in message["content"] if block["type"] == "text"]
+    if not all(texts) and (message["role"] == "user" or not any(texts)):
+        yield "text blocks must hold more than white space"
 
 
 def _tool_faults(tools):

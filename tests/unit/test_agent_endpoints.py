@@ -5,7 +5,8 @@ import json
 import pytest
 
 from catcron.models.endpoints import ANTHROPIC, endpoint_for
-from catcron.protocol.settings import Model, Settings
+from catcron.protocol.models import Model
+from catcron.protocol.settings import Settings
 from tests.support.model import KEY, Plain
 
 SETTINGS = Settings(
@@ -36,8 +37,8 @@ def test_an_address_gets_only_the_keys_that_are_meant_for_it(
 ):
     monkeypatch.setenv("ANTHROPIC_BASE_URL", override)
     endpoint = endpoint_for(SETTINGS, model_id)
-    assert (endpoint.address, endpoint.entries) == (address, entries)
-    assert endpoint.takes_environment_key == takes_environment_key
+    assert (endpoint.address, endpoint.keys.entries) == (address, entries)
+    assert (endpoint.keys.variable == "ANTHROPIC_API_KEY") == takes_environment_key
 
 
 def test_a_server_with_no_key_gets_nothing_from_the_environment(bench, model, site, monkeypatch):

@@ -136,7 +136,7 @@ def test_a_wrong_key_is_neither_retried_nor_quoted(bench, model):
         (say("hm").but(stop_reason="brand_new"), "brand_new"),
         (Plain(200, "<html>Log in", {"Content-Type": "text/html"}), "not speak the Messages API"),
         (refuse(404, "no such model"), "no such model"),
-        (refuse(400, "credit balance is too low"), "credit balance"),
+        (refuse(400, "max_tokens: too large"), "too large"),
     ],
 )
 def test_a_bad_ending_is_named_runs_no_tool_and_leaves_the_task_usable(bench, model, reply, cause):
@@ -150,9 +150,6 @@ def test_a_bad_ending_is_named_runs_no_tool_and_leaves_the_task_usable(bench, mo
 @pytest.mark.parametrize(
     ("reply", "result"),
     [
-        (Answer([]), None),
-        (say(" \n"), None),
-        (think("hm"), None),
         (say("cut").but(stop_reason="stop_sequence"), "cut"),
         (say("😀 \ud83d"), "😀 \ufffd"),
         (say(f"it is {KEY}"), "it is [key]"),
@@ -277,3 +274,15 @@ def test_a_fault_in_a_tool_is_logged_with_its_traceback(bench, model, monkeypatc
 
     assert model.tool_results()[0]["content"] == "ZeroDivisionError; see `catcron logs`"
     assert "Traceback" in caplog.text
+
+
+@pytest.mark.parametrize("silence", [Answer([]), say(" \n"), think("hm")])
+def test_an_ending_with_no_answer_gets_one_nudge_and_is_then_an_error(bench, model, silence):
+    model.script(say("Let me look.") + write("a"), silence, say("Found it."), silence, silence)
+
+    nudged, silent = bench.run(), bench.run()
+
+    assert "without an answer" in model.requests[2]["messages"][-1]["content"][-1]["text"]
+    assert (nudged.status, nudged.result) == ("success", "Found it.")
+    assert (silent.status, silent.result, len(model.requests)) == ("error", None, 5)
+    assert bench.run().status == "success"

@@ -8,7 +8,8 @@ import pytest
 
 from catcron.engine.methods import METHODS
 from catcron.protocol.errors import CatcronError, Code
-from catcron.protocol.settings import Model, Settings
+from catcron.protocol.models import Model
+from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Options
 from tests.support.host import ROOT
 

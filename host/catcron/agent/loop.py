@@ -1,6 +1,9 @@
 """Asking the model and running its tools, until it has answered or must be stopped."""
 
+from catcron.agent import window
+from catcron.agent.answer import Answer
 from catcron.agent.conversation import Conversation
+from catcron.agent.recall import plainer_forms
 from catcron.agent.server_search import ServerSearch
 from catcron.agent.toolbox import Toolbox, failed
 from catcron.agent.turn import Progress, Turn
@@ -8,20 +11,21 @@ from catcron.models.exchange import Question, Reply, Stop
 from catcron.models.provider import Provider
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Excused, Rejected
-from catcron.protocol.messages import ToolCall, calls_to_run
+from catcron.protocol.messages import Text, ToolCall, calls_to_run
 from catcron.retry import persist
 
 MAX_PAUSES = 10
+MAX_CORRECTIONS = 2
+_NUDGE = "You ended without an answer. Give it now, or say what stopped you."
 _BAD_ENDINGS: dict[Stop, str] = {
     "length": "the reply was cut off at the model's max_tokens, which the settings can raise",
-    "window": "the run outgrew the model's context window",
+    "window": "the run outgrew the model's context window: set its context_tokens",
     "refusal": "the model refused the task",
     "schema": "the model could not write a reply that fits a tool's schema",
 }
 
 
-def perform(turn: Turn, provider: Provider, progress: Progress) -> str | None:
-    """The model's answer."""
+def perform(turn: Turn, provider: Provider, progress: Progress) -> Answer:
     return _Loop(turn, provider, progress).finish()
 
 
@@ -33,69 +37,100 @@ class _Loop:
         self._conversation = Conversation(turn.past, progress)
         self._toolbox = Toolbox(turn.toolsets)
         self._search = ServerSearch(turn.server_searches)
-        self._calls = self._pauses = 0
+        self._calls = self._pauses = self._corrections = 0
+        self._was_nudged = False
 
-    def finish(self) -> str | None:
-        self._conversation.add("user", self._turn.prompt)
+    def finish(self) -> Answer:
+        self._conversation.say(self._turn.prompt)
         reply = self._first_reply()
-        while self._act_on(reply):
+        while (answer := self._act_on(reply)) is None:
             self._search.count(self._conversation, is_paused=reply.stop == "pause")
             reply = self._next_reply()
-        return self._conversation.answer()
+        return answer
 
     def _first_reply(self) -> Reply:
-        try:
-            return self._next_reply()
-        except Rejected:
-            if not self._conversation.past:
-                raise
-        # Earlier turns may be too much for this model, and must not block every later one.
-        self._conversation.past = []
-        return self._next_reply()
+        """Earlier turns may not suit this server, and must not block every later one."""
+        forms, note = plainer_forms(self._conversation.past), None
+        while True:
+            try:
+                reply = self._next_reply()
+            except Rejected as error:
+                if (form := next(forms, None)) is None:
+                    raise
+                self._conversation.past, loss = form
+                note = f"{loss}, because {error}."
+            else:
+                if note:
+                    self._progress.note(note)
+                return reply
 
     def _next_reply(self) -> Reply:
-        return persist(self._ask, self._turn.deadline)
+        return persist(self._ask, self._turn.deadline, self._progress.retry)
 
     def _ask(self) -> Reply:
         self._check_budget()
-        messages = self._conversation.to_send()
-        question = Question(self._turn.system, messages, self._toolbox.specs, self._search.allowed)
+        frame = Question(self._turn.system, [], self._toolbox.specs, self._search.allowed)
+        talk, model = self._conversation, self._provider.endpoint.model
+        question = window.fit(frame, talk.past, talk.present, model, self._progress)
         return self._provider.ask(question, self._progress)
 
-    def _act_on(self, reply: Reply) -> bool:
-        """Whether there is more to ask."""
+    def _act_on(self, reply: Reply) -> Answer | None:
+        """None while there is more to ask."""
         calls = calls_to_run(reply.parts)
         if reply.stop == "calls" and calls:
-            self._conversation.add("assistant", reply.parts)
-            self._run_tools(calls)
-            return True
+            self._conversation.add_reply(reply.parts)
+            return self._run_tools(calls)
         # With any other reason, the model may not have finished its calls.
         kept = [part for part in reply.parts if part not in calls]
-        self._conversation.add("assistant", [] if reply.stop == "refusal" else kept)
+        self._conversation.add_reply([] if reply.stop == "refusal" else kept)
         if reply.stop == "pause":
             self._pauses += 1
             if self._pauses > MAX_PAUSES:
                 raise CatcronError("limitExceeded", f"the model paused over {MAX_PAUSES} times")
-            return True
+            return None
         if reply.stop == "end" and not calls:
-            return False
+            return self._accept(self._conversation.answer())
         details = f"{clip(reply.reason)}, {len(calls)} tool calls"
         unexpected = f"the model stopped unexpectedly ({details})"
         raise CatcronError("internal", _BAD_ENDINGS.get(reply.stop, unexpected))
 
-    def _run_tools(self, calls: list[ToolCall]) -> None:
+    def _accept(self, answer: Answer) -> Answer | None:
+        if not answer.text:
+            if self._was_nudged:
+                raise CatcronError("internal", "the model ended twice without giving an answer")
+            self._was_nudged = True
+            self._conversation.say([Text(_NUDGE)])
+            return None
+        if (objection := self._turn.objection(answer.text)) is None:
+            return answer
+        if self._corrections == MAX_CORRECTIONS:
+            raise CatcronError("invalidParams", f"after {MAX_CORRECTIONS} corrections, {objection}")
+        self._corrections += 1
+        self._conversation.say([Text(f"Give the whole answer again, because {objection}")])
+        return None
+
+    def _run_tools(self, calls: list[ToolCall]) -> Answer | None:
         results, stop = [], None
         for call in calls:
             try:
-                self._admit_call()
+                # A lone call that ends the turn is an answer, and is no more refused than one.
+                if not self._is_ending(calls):
+                    self._admit_call()
             except CatcronError as error:
                 stop = error
                 results.append(failed(call, f"Not run: {error}"))
             else:
-                results.append(self._toolbox.use(call))
-        self._conversation.add("user", results)
+                is_early = call.name in self._turn.ending_tools and len(calls) > 1
+                early = "Not run: read the other results first, and then call this alone."
+                results.append(failed(call, early) if is_early else self._toolbox.use(call))
+        self._conversation.say(results)
         if stop:
             raise stop
+        return Answer("", ended_by=calls[0].name) if self._is_ending(calls) else None
+
+    def _is_ending(self, calls: list[ToolCall]) -> bool:
+        call, *others = calls
+        return call.name in self._turn.ending_tools and call.malformed is None and not others
 
     def _admit_call(self) -> None:
         self._check_budget()

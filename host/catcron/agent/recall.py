@@ -33,28 +33,52 @@ SUMMARY_CHARACTERS = 600
 
 
 def recall(past: list[PastRun], time_of: Callable[[Run], str]) -> list[Message]:
+    # Some servers use the same ids in every reply, and one takes only nine letters or digits.
+    ids = (f"past{number:05}" for number in itertools.count())
     messages = []
     for earlier in past:
         heading = message("user", [Text(f"[An earlier run, {time_of(earlier.run)}]")])
-        messages += [heading, *_condense(earlier, is_latest=earlier is past[-1])]
+        messages += [heading, *_condense(earlier, ids, is_latest=earlier is past[-1])]
     return messages
 
 
-def _condense(earlier: PastRun, is_latest: bool) -> list[Message]:
+def plainer_forms(past: list[Message]) -> Iterator[tuple[list[Message], str]]:
+    """What to send to a server that has refused the past, best first, and what each form loses."""
+    calls = {call.id: call for each in past for call in calls_to_run(each.parts)}
+    if calls:
+        yield (
+            [_in_words(each, calls) for each in past],
+            "Earlier tool calls were sent as plain text",
+        )
+    if past:
+        yield [], "The history was left out"
+
+
+def _in_words(step: Message, calls: dict[str, ToolCall]) -> Message:
+    """Told by the user, since a model that seems to have written its calls as text goes on so."""
+    told: list[Part] = []
+    for result in of_kind(step.parts, ToolResult):
+        if call := calls.get(result.call_id):
+            arguments = msgspec.json.encode(call.arguments).decode()
+            told.append(Text(f"[You called {call.name} {arguments}:]\n{as_text(result.parts)}"))
+    return message(step.role, [*told, *of_kind(step.parts, Text)])
+
+
+def _condense(earlier: PastRun, ids: Iterator[str], is_latest: bool) -> list[Message]:
     """The fullest form that fits. Tool output goes first, and the answer last."""
     run, transcript = earlier.run, [read_step(step) for step in earlier.steps]
     if not any(step.role == "assistant" for step in transcript):
         return [_ending(run, SUMMARY_CHARACTERS)]
     for length in (LATEST_TOOL_CHARACTERS, OLDER_TOOL_CHARACTERS)[0 if is_latest else 1 :]:
-        messages = list(_replay(run, transcript, length))
+        messages = list(_replay(run, transcript, ids, length))
         if len(msgspec.json.encode(messages)) <= RUN_BYTES:
             return messages
     return [_ending(run, TEXT_CHARACTERS)]
 
 
-def _replay(run: Run, transcript: list[Message], tool_length: int) -> Iterator[Message]:
-    # Some servers use the same ids in every reply, or ids that another would refuse.
-    ids = (f"past_{run.id}_{number}" for number in itertools.count())
+def _replay(
+    run: Run, transcript: list[Message], ids: Iterator[str], tool_length: int
+) -> Iterator[Message]:
     for step, following in itertools.pairwise([*transcript, Message("user", [])]):
         texts = [part.text for part in of_kind(step.parts, Text)]
         # A prompt and a watched page are cut apart, or the cut could take the fence between them.
@@ -84,5 +108,6 @@ def _result(call: ToolCall, following: Message, new_id: str, length: int) -> Too
 
 
 def _ending(run: Run, length: int) -> Message:
-    text = f"[The run failed: {run.error}]" if run.error else run.result or "[Done.]"
+    done = "[Nothing to report.]" if run.quiet else "[Done.]"
+    text = f"[The run failed: {run.error}]" if run.error else run.result or done
     return message("assistant", [Text(shorten(text, length))])

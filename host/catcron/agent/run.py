@@ -1,44 +1,38 @@
 """One internal run, from its job to its outcome: a turn in its task's conversation."""
 
 import functools
+from dataclasses import replace
 
 from catcron.agent import briefing, loop
 from catcron.agent.recall import recall
-from catcron.agent.toolsets.built_in import BuiltInTools
+from catcron.agent.steps import Steps
+from catcron.agent.toolsets.built_in import BuiltInTools, every_tool
 from catcron.agent.toolsets.built_in.tool import ToolContext
+from catcron.agent.toolsets.no_news import NOTHING_TO_REPORT, NoNews
 from catcron.agent.turn import Turn
-from catcron.models.connect import connect
-from catcron.models.endpoints import endpoint_for
+from catcron.models.connect import connect, rehearse
+from catcron.models.endpoints import Endpoint, endpoint_for
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused
-from catcron.protocol.messages import Message, Part, Text, Thinking
-from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Outcome, Usage
-from catcron.protocol.work import RunJob, Step
+from catcron.protocol.messages import Part, Text
+from catcron.protocol.model_jobs import Prepare
+from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Outcome
+from catcron.protocol.work import RunJob
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
 from catcron.skills.parse import skills_for
 from catcron.web.fetch import Reach
 from catcron.web.pages import Access
 
+_UNPRICED = (
+    "This model's price is unknown, so daily_cost_limit does not count it. "
+    "Set its price_input and price_output."
+)
 
-class _Steps:
-    """A run's progress goes to the engine, which stores it and says when a budget is spent."""
 
-    def __init__(self, engine: Client) -> None:
-        self._engine = engine
-        self._refusal: str | None = None
-
-    def hear(self, delta: Text | Thinking) -> None:
-        """Nobody watches a run as it is written."""
-
-    def spend(self, usage: Usage) -> None:
-        self._refusal = self._engine.ask(Step(usage=usage))
-
-    def record(self, message: Message) -> None:
-        self._refusal = self._engine.ask(Step(message))
-
-    def refusal(self) -> str | None:
-        return self._refusal
+def prepare(job: Prepare, engine: Client) -> None:
+    every_tool()
+    rehearse(job.api)
 
 
 def run(job: RunJob, engine: Client, deadline: Deadline | None = None) -> Outcome:
@@ -52,14 +46,21 @@ def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
     task, settings = job.task, job.settings
     endpoint = endpoint_for(settings, task.model_id)
     web = Access(engine, Reach(job.browser_hosts, settings.allow_private_hosts), deadline)
+    steps = Steps(engine)
     context = ToolContext(
         *(settings, endpoint.model, web, job.browser_hosts),
-        *(task.script_id, task.skills, skills_for(task)),
+        *(task.script_id, task.skills, skills_for(task), steps),
     )
     prompt: list[Part] = [Text(task.prompt if task.prompt and task.prompt.strip() else task.name)]
-    if job.report:
-        prompt.append(Text(job.report))
-    on_server = context.may_search and not endpoint.model.searxng_url
+    prompt += [Text(extra) for extra in (job.input, job.report) if extra]
+    return _take_turn(job, prompt, context, endpoint, steps)
+
+
+def _take_turn(
+    job: RunJob, prompt: list[Part], context: ToolContext, endpoint: Endpoint, steps: Steps
+) -> Outcome:
+    task, deadline = job.task, context.web.deadline
+    context.require_search()
     turn = Turn(
         system=briefing.system_prompt(task, job.run, context),
         past=recall(job.past, functools.partial(briefing.time_of, task)),
@@ -67,8 +68,22 @@ def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
         toolsets=[BuiltInTools(context)],
         max_calls=task.max_iterations or DEFAULT_MAX_ITERATIONS,
         deadline=deadline,
-        server_searches=settings.web_search_max_uses if on_server else 0,
+        server_searches=context.server_searches,
     )
+    if task.notify_on == "news":
+        turn = replace(turn, toolsets=[*turn.toolsets, NoNews()], ending_tools=[NOTHING_TO_REPORT])
+    if task.output_schema is not None:
+        from catcron.agent.output_schema import OutputSchema  # Costly, and seldom needed.
+
+        schema = OutputSchema(task.output_schema)
+        system = f"{turn.system}\n\n{schema.instructions()}"
+        turn = replace(turn, system=system, objection=schema.objection)
     with connect(endpoint, deadline) as provider:
-        answer = loop.perform(turn, provider, _Steps(engine))
-    return Outcome("success", result=answer)
+        if job.settings.daily_cost_limit is not None and provider.price is None:
+            steps.note(_UNPRICED)
+        answer = loop.perform(turn, provider, steps)
+    if answer.ended_by:
+        return Outcome("success", quiet=True)
+    if task.output_schema is not None:
+        return Outcome("success", result=answer.text, data=schema.data_in(answer.text))
+    return Outcome("success", result=answer.as_markdown())

@@ -26,4 +26,4 @@ class ServerSearch:
         self.allowed = 0
         conversation.withdraw(unfinished)
         if is_paused:
-            conversation.add("user", [Text("No more searches. Finish the task.")])
+            conversation.say([Text("No more searches. Finish the task.")], is_aside=True)

@@ -1,6 +1,6 @@
 """One turn of a conversation: a prompt, and all that the model does until it has answered."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -15,6 +15,9 @@ class Progress(Listener, Protocol):
 
     def record(self, message: Message) -> None:
         """A whole message: the prompt, a reply, or the results of tools."""
+
+    def retry(self, failure: str, seconds: float) -> None:
+        """A request will be made again after this wait. What was heard of its reply is void."""
 
     def refusal(self) -> str | None:
         """Why no further request or tool call may be made, such as a spent budget."""
@@ -31,3 +34,7 @@ class Turn:
     deadline: Deadline
     # How many searches the model's own server may run.
     server_searches: int = 0
+    # What is wrong with an answer, if anything, in words that follow "because".
+    objection: Callable[[str], str | None] = lambda answer: None
+    # The tools whose call ends the turn.
+    ending_tools: Collection[str] = ()

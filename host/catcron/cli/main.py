@@ -23,6 +23,7 @@ COMMANDS = {
     "remind": "remind",
     "key": "key",
     "model": "model",
+    "search": "search",
     "skill": "skill",
     "channel": "channel",
     "service": "service",

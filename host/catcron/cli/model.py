@@ -1,11 +1,13 @@
 """`catcron model`."""
 
-from typing import Annotated
+import sys
+from typing import Annotated, Any, Literal
 
 import typer
 
-from catcron.cli.inputs import given
-from catcron.cli.output import AsJson, print_json, print_table, say
+from catcron.cli.inputs import confirm, given
+from catcron.cli.output import AsJson, note, print_json, print_table, say
+from catcron.models.presets import PRESETS, Preset
 from catcron.protocol.errors import CatcronError, clip
 from catcron.rpc.engine_client import ask
 
@@ -13,29 +15,75 @@ app = typer.Typer(
     name="model", help="The models that internal tasks may use.", no_args_is_help=True
 )
 
+_PRESETS = {preset.id: preset for preset in PRESETS}
 ModelId = Annotated[str, typer.Argument(metavar="ID", help="What tasks give as modelId.")]
+AnyModelId = Annotated[str | None, typer.Argument(metavar="ID")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+
+
+def _option(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help)
 
 
 @app.command()
 def add(
     model_id: ModelId,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The server's name for the model.")],
-    base_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="A server that speaks the Messages API.")
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="NAME", help="The server's name for it. Leave it out to choose."),
     ] = None,
-    searxng_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="Search there, not on the model's server.")
+    preset: Annotated[str | None, _option("NAME", f"One of {', '.join(_PRESETS)}.")] = None,
+    base_url: Annotated[str | None, _option("URL", "The server's address.")] = None,
+    api: Annotated[
+        Literal["anthropic", "openai"] | None,
+        typer.Option(help="The Messages API (the default), or chat completions."),
     ] = None,
-    max_tokens: Annotated[
-        int | None, typer.Option(metavar="N", help="Most tokens in one reply.")
+    key_env: Annotated[
+        str | None, _option("VARIABLE", "Where the key is, with no keyring.")
     ] = None,
+    searxng_url: Annotated[str | None, _option("URL", "A SearXNG for this model alone.")] = None,
+    server_search: Annotated[
+        bool | None, typer.Option(help="Whether the server runs Anthropic's search tool.")
+    ] = None,
+    max_tokens: Annotated[int | None, _option("N", "Most tokens in one reply.")] = None,
+    context_tokens: Annotated[int | None, _option("N", "The window to fit requests to.")] = None,
+    price_input: Annotated[float | None, _option("USD", "For a million tokens.")] = None,
+    price_output: Annotated[float | None, _option("USD", "For a million tokens.")] = None,
+    is_default: Annotated[bool, typer.Option("--default", help="Make it the default.")] = False,
+    yes: Yes = False,
 ) -> None:
-    """Add a model, or replace the one with this id."""
-    options = given(baseUrl=base_url, searxngUrl=searxng_url, maxTokens=max_tokens)
-    ask("model.add", {"id": model_id, "name": name, **options})
-    say(f"Saved the model “{model_id}”.")
-    if base_url:
+    """Add a model, or replace the one with this id. An id that names a preset uses it."""
+    if model_id in _PRESETS and not (
+        preset or base_url or api or (name or "").startswith("claude")
+    ):
+        preset = model_id
+    entry = _from_preset(preset) | given(
+        id=model_id,
+        baseUrl=base_url,
+        api=api,
+        keyEnv=key_env,
+        searxngUrl=searxng_url,
+        serverSearch=server_search,
+        maxTokens=max_tokens,
+        contextTokens=context_tokens,
+        priceInput=price_input,
+        priceOutput=price_output,
+    )
+    review = ask("model.review", {"id": model_id, "model": entry | {"name": name or "any"}})
+    if "movesTo" in review:
+        _ask_first(review, f"Its tasks ({review['tasks']}) will go to {review['movesTo']}", yes)
+    is_hosted = preset and not (_PRESETS[preset].is_local or key_env)
+    is_new_address = "movesTo" in review or "address" not in review
+    key = _ask_for_key() if is_hosted and is_new_address else None
+    ask("model.add", entry | {"name": _choose(entry, key) if name is None else name})
+    say(f"{'Replaced' if 'address' in review else 'Saved'} the model “{model_id}”.")
+    if is_default:
+        default(model_id)
+    if key:
+        ask("key.set", {"modelId": model_id, "key": key})
+    elif "baseUrl" in entry and is_new_address and not key_env:
         say(f"If its server needs a key, run `catcron key set --model {model_id}`.")
+    say(f"`catcron model test {model_id}` tries it.")
 
 
 @app.command("list")
@@ -45,29 +93,105 @@ def list_models(as_json: AsJson = False) -> None:
     if as_json:
         return print_json(found)
     rows = [
-        (m["id"], m["name"], m.get("baseUrl", "Anthropic"), m.get("searxngUrl"), m["maxTokens"])
+        (
+            *(m["id"], m["name"], m.get("baseUrl", "OpenAI" if "api" in m else "Anthropic")),
+            *(m.get("api", "anthropic"), m.get("searxngUrl"), m["maxTokens"]),
+        )
         for m in found["models"]
     ]
     if rows:
-        headings = ("ID", "NAME", "SERVER", "SEARXNG", "MAX TOKENS")
+        headings = ("ID", "NAME", "SERVER", "API", "SEARXNG", "MAX TOKENS")
         print_table(headings, rows, wrap=("NAME", "SERVER", "SEARXNG"))
         say()
-    return say(f"Default: {found['default']}. Any name that starts with claude- works as an id.")
+    chosen = found["default"] or "none"
+    return say(f"Default: {chosen}. Any name that starts with claude- works as an id.")
+
+
+@app.command("test")
+def try_out(model_id: AnyModelId = None, as_json: AsJson = False) -> None:
+    """Have a model, by default the default, call a tool. Exits 1, and says why, if it does not."""
+    trial = ask("model.test", given(modelId=model_id))
+    if as_json:
+        print_json(trial)
+    elif "problem" in trial:
+        note(f"catcron: {trial['problem']}")
+    else:
+        seconds = trial["milliseconds"] / 1000
+        say(f"The model at {trial['address']} called a tool in {seconds:.1f} s.")
+        if "cost" not in trial["usage"]:
+            say("Its price is unknown: set price_input and price_output to see what tasks cost.")
+    raise typer.Exit(1 if "problem" in trial else 0)
 
 
 @app.command()
-def remove(model_id: ModelId) -> None:
-    """Remove a model. Its key stays in the keyring unless you remove that first."""
+def remove(model_id: ModelId, yes: Yes = False) -> None:
+    """Remove a model, and its key."""
+    review = ask("model.review", {"id": model_id})
+    if review["tasks"] or review.get("losesKey") or "newDefault" in review:
+        _ask_first(review, f"Tasks that will need another model: {review['tasks']}", yes)
     if not ask("model.remove", {"id": model_id}):
         raise CatcronError("notFound", f"there is no model “{clip(model_id)}”")
     say(f"Removed the model “{model_id}”.")
 
 
 @app.command()
-def default(model_id: Annotated[str | None, typer.Argument(metavar="ID")] = None) -> None:
+def default(model_id: AnyModelId = None) -> None:
     """Choose the model for tasks that name none, or print which it is."""
     if model_id is None:
         say(ask("model.list")["default"])
     else:
         ask("model.setDefault", {"id": model_id})
         say(f"The default model is “{model_id}”.")
+
+
+def _from_preset(name: str | None) -> dict[str, object]:
+    if name is None:
+        return {}
+    if name not in _PRESETS:
+        raise CatcronError("invalidParams", f"--preset: it must be one of {', '.join(_PRESETS)}")
+    preset: Preset = _PRESETS[name]
+    price = 0 if preset.is_local else None
+    return given(
+        api=preset.api,
+        baseUrl=preset.base_url,
+        maxTokens=preset.max_tokens,
+        contextTokens=preset.context_tokens,
+        priceInput=price,
+        priceOutput=price,
+    )
+
+
+def _ask_first(review: dict[str, Any], what: str, yes: bool) -> None:
+    """Without a terminal it is only said, since programs rely on the command."""
+    if review.get("newDefault"):
+        note(f"The default becomes {review['newDefault']}.")
+    elif "newDefault" in review:
+        note("There will be no default until you choose one with `catcron model default ID`.")
+    if review["tasks"] and not review.get("newDefault"):
+        note(f"{what}.")
+    if review.get("losesKey"):
+        note(f"The key that was saved for {review['address']} will be deleted.")
+    if sys.stdin.isatty() and not yes:
+        confirm("Go on?")
+
+
+def _ask_for_key() -> str | None:
+    if not sys.stdin.isatty():
+        return None
+    typed: str = typer.prompt("API key", "", hide_input=True, show_default=False, err=True)
+    return typed.strip() or None
+
+
+def _choose(entry: dict[str, object], key: str | None) -> str:
+    server = {name: entry.get(name) for name in ("id", "baseUrl", "api", "keyEnv")}
+    names: list[str] = ask("model.available", given(**server, key=key))
+    if len(names) == 1:
+        return names[0]
+    if not names:
+        raise CatcronError("notFound", "the server has no models: install or load one first")
+    for number, name in enumerate(names, 1):
+        note(f"{number:4}  {name}")
+    if not sys.stdin.isatty():
+        raise CatcronError("invalidParams", "NAME: give one of the server's models, listed above")
+    typed: str = typer.prompt("Its number or name", err=True).strip()
+    return {str(number): name for number, name in enumerate(names, 1)}.get(typed, typed)

@@ -1,6 +1,6 @@
 """`catcron usage`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -25,17 +25,35 @@ def usage(
     task: Annotated[str | None, typer.Option("--task", metavar="TASK", help="Only this.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show tokens by day and task."""
+    """Show tokens and cost by day and task."""
     report = ask("usage.list", given(days=days, taskId=task and resolve(task)["id"]))
     if as_json:
         return print_json(report)
     rows = [
-        (row["day"], row["name"], *(row["usage"][key] for key in _COLUMNS.values()), row["total"])
+        (
+            *(row["day"], row["name"], *(row["usage"][key] for key in _COLUMNS.values())),
+            *(row["total"], _cost([row])),
+        )
         for row in report["rows"]
     ]
     if rows:
-        print_table(("DAY", "TASK", *_COLUMNS, "TOTAL"), rows, wrap=("TASK",))
+        print_table(("DAY", "TASK", *_COLUMNS, "TOTAL", "COST"), rows, wrap=("TASK",))
         say()
-    return say(
-        f"Today, all tasks: {report['totalToday']:,} of {report['dailyTokenLimit']:,} tokens."
-    )
+        say(f"Cost in {days} days: {_cost(report['rows'])}.")
+    say(f"Today, all tasks: {report['totalToday']:,} of {report['dailyTokenLimit']:,} tokens.")
+    if "dailyCostLimit" in report:
+        spent, limit = report["knownCostToday"], report["dailyCostLimit"]
+        say(f"Today, at known prices: {_dollars(spent)} of {_dollars(limit)}.")
+    return None
+
+
+def _cost(rows: list[dict[str, Any]]) -> str:
+    known = sum(row["knownCost"] for row in rows)
+    if all("cost" in row["usage"] for row in rows):
+        return _dollars(known)
+    return f"{_dollars(known)} + unknown" if known else "unknown"
+
+
+def _dollars(amount: float) -> str:
+    """A fraction of a cent is not shown as nothing."""
+    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${max(amount, 0.0001):.4f}"

@@ -28,6 +28,7 @@ from catcron.engine.runs.agent_runs import AgentRuns
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.courier import Courier
 from catcron.engine.runs.pool import Workers
+from catcron.engine.runs.warm_up import WarmUp
 from catcron.engine.runs.watches import Watches
 from catcron.engine.task_rows import TaskRows
 from catcron.engine.ticker import Ticker
@@ -53,9 +54,10 @@ class Engine:
         database = self._database = Database(Path(paths.database_file()))
         store = Store(database)
         settings = SettingsFile(Path(paths.settings_file()), database)
-        ticker = self._ticker = Ticker(lambda: scheduler.tick())
+        ticker = self._ticker = Ticker(lambda: self._warm_up.expect(scheduler.tick()))
         workers = self._workers = Workers()
         budgets = Budgets(store.usage, clock, settings)
+        self._warm_up: WarmUp = WarmUp(store, clock, settings, budgets, workers)
         agent = AgentRuns(
             *(store, clock, settings, budgets, workers),
             browser_hosts=lambda task: grants.browser_hosts(registry.find(task.script_id)),
@@ -129,6 +131,7 @@ class Engine:
 
     def shut_down(self) -> None:
         self._ticker.stop()
+        self._warm_up.stop()
         self._changes.stop()
         self._courier.stop()
         self._database.on_commit = lambda: None

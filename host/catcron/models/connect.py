@@ -1,16 +1,49 @@
-"""The provider for a model."""
+"""The provider for a model. An SDK takes seconds to import, so only the one in use is."""
 
 import contextlib
+import gc
+import pkgutil
+from collections.abc import Iterator
 
-from catcron.models.endpoints import Endpoint
-from catcron.models.keys import key_for_run
+import httpx2
+
+from catcron.models.endpoints import Endpoint, endpoint_for
+from catcron.models.exchange import Question, Tally
+from catcron.models.keys import key_for
 from catcron.models.provider import Provider
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.messages import Message, Text
+from catcron.protocol.models import Api, Model
+from catcron.protocol.settings import Settings
 from catcron.retry import Deadline
+from catcron.web.proxies import client_for_secrets
+
+_PROVIDERS: dict[Api, str] = {
+    "anthropic": "catcron.models.messages_api:MessagesApi",
+    "openai": "catcron.models.chat_api:ChatApi",
+}
 
 
-def connect(endpoint: Endpoint, deadline: Deadline) -> contextlib.closing[Provider]:
-    key = key_for_run(endpoint, deadline.seconds_left())
-    # An SDK takes seconds to import, which an unchanged page should not cost.
-    from catcron.models.messages_api import MessagesApi
+@contextlib.contextmanager
+def connect(endpoint: Endpoint, deadline: Deadline, key: str | None = None) -> Iterator[Provider]:
+    """Nothing of it, not even a cookie, outlasts the block."""
+    key = key or key_for(endpoint.address, endpoint.keys, deadline.seconds_left())
+    with client_for_secrets(endpoint.address) as http:
+        yield pkgutil.resolve_name(_PROVIDERS[endpoint.model.api])(endpoint, key, deadline, http)
 
-    return contextlib.closing(MessagesApi(endpoint, key, deadline))
+
+def rehearse(api: Api) -> None:
+    """Make a request that never leaves the process: the libraries load much on their first."""
+    address = "http://rehearsal.invalid"
+    endpoint = endpoint_for(Settings(models={"m": Model("m", address, api=api)}), "m")
+    nowhere = httpx2.MockTransport(lambda _: httpx2.Response(200))
+    # The imports make a million objects that live as long as we do, and are not worth sweeping.
+    gc.disable()
+    try:
+        client_for_secrets(address).close()
+        with httpx2.Client(transport=nowhere) as http, contextlib.suppress(CatcronError):
+            provider = pkgutil.resolve_name(_PROVIDERS[api])(endpoint, "", Deadline(0), http)
+            provider.ask(Question("s", [Message("user", [Text("u")])], []), Tally())
+    finally:
+        gc.freeze()
+        gc.enable()

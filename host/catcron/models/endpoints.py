@@ -1,45 +1,76 @@
 """Where a model's requests go, and which keys may go with them."""
 
 import os
+import re
 from dataclasses import dataclass
 
+from catcron.models.presets import PRESETS
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.settings import Model, Settings
+from catcron.protocol.models import Model
+from catcron.protocol.settings import Settings
 from catcron.web.hosts import host_of
 
 ANTHROPIC = "https://api.anthropic.com"
+OPENAI = "https://api.openai.com"
+_RESTART = "then run `catcron stop`"
+
+
+@dataclass(frozen=True)
+class Keys:
+    """Where the key for an address may be found."""
+
+    # The keyring entries that were saved for this address, best first.
+    entries: list[str]
+    # The environment variable that comes after them.
+    variable: str | None
+    is_needed: bool
+    # What a person does to give it a key, with a keyring and without.
+    remedy: str
+    otherwise: str
 
 
 @dataclass(frozen=True)
 class Endpoint:
     model: Model
     address: str
-    # The keyring entries that were saved for this address, best first.
-    entries: list[str]
-    takes_environment_key: bool
-    needs_key: bool
-    # What a person does to give it a key.
-    remedy: str
+    keys: Keys
 
 
 def endpoint_for(settings: Settings, model_id: str | None) -> Endpoint:
-    model_id = model_id or settings.default_model
+    if not (model_id := model_id or settings.default_model):
+        raise CatcronError(
+            "notFound", "the default model was removed: choose one with `catcron model default ID`"
+        )
     entry, address = saved_as(settings, model_id)
     model = settings.models.get(model_id) or Model(model_id)
     override = _tidy(os.environ.get("ANTHROPIC_BASE_URL", "")) or ANTHROPIC
-    command = f"run `catcron key set --model {model_id}`"
-    if address != ANTHROPIC:
-        return Endpoint(model, address, [entry], False, False, command)
-    if override != ANTHROPIC and not model.base_url:
+    remedy = "run `catcron key set" + ("`" if entry == ANTHROPIC else f" --model {model_id}`")
+    if address == ANTHROPIC != override and not model.base_url:
         _check_override(override)
+        variable = model.key_env or "ANTHROPIC_API_KEY"
         remedy = (
-            "ANTHROPIC_BASE_URL only ever gets ANTHROPIC_API_KEY, so set that, or unset both and "
-            "run `catcron key set`; then run `catcron stop`"
+            f"ANTHROPIC_BASE_URL only ever gets {variable}, so set that, or unset both and "
+            f"run `catcron key set`; {_RESTART}"
         )
-        return Endpoint(model, override, [], True, True, remedy)
-    remedy = "run `catcron key set`" if entry == ANTHROPIC else command
+        return Endpoint(model, override, Keys([], variable, True, remedy, remedy))
+    if address != ANTHROPIC or model.key_env:
+        is_needed = bool(model.key_env) or address in _HOSTED
+        otherwise = without_keyring(model.key_env, f"[models.{model_id}]")
+        remedy += f", or {otherwise}" if model.key_env else ""
+        return Endpoint(model, address, Keys([entry], model.key_env, is_needed, remedy, otherwise))
+    shared = "ANTHROPIC_API_KEY" if override == ANTHROPIC else None
     entries = list(dict.fromkeys([entry, ANTHROPIC]))
-    return Endpoint(model, ANTHROPIC, entries, override == ANTHROPIC, True, remedy)
+    otherwise = without_keyring(shared, f"[models.{model_id}]")
+    return Endpoint(model, ANTHROPIC, Keys(entries, shared, True, remedy, otherwise))
+
+
+def without_keyring(variable: str | None, table: str) -> str:
+    if variable:
+        return f"set {variable} where the engine starts, and {_RESTART}"
+    return (
+        f"put the key in an environment variable, name that as key_env under {table} in the "
+        f"settings, and {_RESTART}"
+    )
 
 
 def saved_as(settings: Settings, model_id: str | None) -> tuple[str, str]:
@@ -50,13 +81,17 @@ def saved_as(settings: Settings, model_id: str | None) -> tuple[str, str]:
         )
     if model_id is None or model_id not in settings.models:
         return ANTHROPIC, ANTHROPIC
-    address = _tidy(settings.models[model_id].base_url or ANTHROPIC)
+    address = address_of(settings.models[model_id])
     return f"{model_id} at {address}", address
 
 
+def address_of(model: Model) -> str:
+    """The same however it was spelled, and for either API."""
+    return _tidy(model.base_url or (OPENAI if model.api == "openai" else ANTHROPIC))
+
+
 def _tidy(address: str) -> str:
-    """The SDK adds /v1 itself."""
-    return address.strip().rstrip("/").removesuffix("/v1")
+    return re.sub(r"(/v1)?(/messages|/chat/completions)?$", "", address.strip().rstrip("/"))
 
 
 def _check_override(address: str) -> None:
@@ -66,3 +101,6 @@ def _check_override(address: str) -> None:
         raise CatcronError(
             "invalidSettings", "ANTHROPIC_BASE_URL is not a plain http(s) address"
         ) from None
+
+
+_HOSTED = {_tidy(preset.base_url) for preset in PRESETS if not preset.is_local}

@@ -1,12 +1,17 @@
 """One request to a model and its reply, whatever the API."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from catcron.protocol.messages import Message, Part, Text, Thinking, ToolSpec
+import msgspec
+
+from catcron.protocol.messages import Image, Message, Part, Text, Thinking, ToolResult, ToolSpec
 from catcron.protocol.tasks import Usage
 
 Stop = Literal["end", "calls", "pause", "length", "window", "refusal", "schema", "other"]
+_FRAMING_TOKENS = 8
+_IMAGE_TOKENS = 1600
 
 
 @dataclass(frozen=True)
@@ -33,3 +38,43 @@ class Listener(Protocol):
     def hear(self, delta: Text | Thinking) -> None: ...
 
     def spend(self, usage: Usage) -> None: ...
+
+    def note(self, text: str) -> None:
+        """Something that the user should know. The same note may come many times."""
+
+
+class Tally:
+    """A listener that only counts."""
+
+    def __init__(self) -> None:
+        self.usage = Usage()
+
+    def hear(self, delta: Text | Thinking) -> None:
+        pass
+
+    def spend(self, usage: Usage) -> None:
+        self.usage += usage
+
+    def note(self, text: str) -> None:
+        pass
+
+
+def estimated_tokens(value: Question | Message | Sequence[Message | Part] | Part | str) -> int:
+    """A token for three bytes: more than English takes, and about what Chinese does."""
+    if isinstance(value, Question):
+        return (
+            estimated_tokens(value.system) + _size(value.tools) + estimated_tokens(value.messages)
+        )
+    if isinstance(value, Message | ToolResult):
+        return _FRAMING_TOKENS + estimated_tokens(value.parts)
+    if isinstance(value, Image):
+        return _IMAGE_TOKENS
+    if isinstance(value, Text | Thinking):
+        return estimated_tokens(value.text)
+    if isinstance(value, str):
+        return (len(value.encode(errors="replace")) + 2) // 3
+    return sum(map(estimated_tokens, value)) if isinstance(value, Sequence) else _size(value)
+
+
+def _size(value: object) -> int:
+    return len(msgspec.json.encode(value)) // 3

@@ -1,14 +1,17 @@
-"""Saving, removing and finding the key for a model."""
+"""Saving, removing and finding keys."""
 
+import contextlib
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from catcron.models.endpoints import Endpoint, endpoint_for, saved_as
+from catcron.models.endpoints import Keys, endpoint_for
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs import FindKey, RemoveKey, SetKey
-from catcron.protocol.settings import KeyPlace, KeyStatus
+from catcron.protocol.failures import Excused, NoKeyring
+from catcron.protocol.model_jobs import FindKey, RemoveKey, SetKey
+from catcron.protocol.models import KeyStatus
 from catcron.rpc.client import Client
 from catcron.store import vault
 
@@ -17,65 +20,82 @@ from catcron.store import vault
 class Key:
     source: Literal["keyring", "environment", "none"]
     secret: str = field(default="", repr=False)
+    # The entry or variable that held it.
+    place: str | None = None
     # Why the keyring could not be read.
     trouble: CatcronError | None = None
 
 
-def key_for_run(endpoint: Endpoint, seconds_left: float) -> str:
+def key_for(address: str, keys: Keys, seconds_left: float) -> str:
     """Empty for a server that takes no key."""
-    key = _find(endpoint, min(vault.READ_SECONDS, seconds_left))
+    key = _find(keys, min(vault.READ_SECONDS, seconds_left))
     if not key.secret and key.trouble:
         raise key.trouble
-    if not key.secret and endpoint.needs_key:
-        raise CatcronError("unauthorized", f"no API key for {endpoint.address}: {endpoint.remedy}")
+    if not key.secret and keys.is_needed:
+        raise CatcronError("unauthorized", f"no API key for {address}: {keys.remedy}")
     return key.secret
 
 
-def set_key(job: SetKey, engine: Client) -> KeyPlace:
-    entry, address = saved_as(job.settings, job.model_id)
-    vault.save(entry, _checked(job.key, "key"))
-    return KeyPlace(address)
+def set_key(job: SetKey, engine: Client) -> None:
+    with _advising(job.otherwise):
+        vault.save(job.entry, checked_key(job.key, "key"))
 
 
 def remove_key(job: RemoveKey, engine: Client) -> bool:
-    entry, _ = saved_as(job.settings, job.model_id)
-    return vault.remove(entry)
+    return vault.remove(job.entry)
 
 
 def key_status(job: FindKey, engine: Client) -> KeyStatus:
-    endpoint = endpoint_for(job.settings, job.model_id)
-    key = _find(endpoint, vault.READ_SECONDS)
+    model_id = job.model_id or job.settings.default_model
+    endpoint = endpoint_for(job.settings, model_id)
+    keys = endpoint.keys
+    key = _find(keys, vault.READ_SECONDS)
     trouble = key.trouble
-    if endpoint.needs_key and endpoint.entries and not key.secret and not trouble:
-        trouble = _probe(endpoint.entries[0])
-    error = str(trouble) if trouble else None
-    return KeyStatus(key.source, endpoint.model.name, endpoint.address, endpoint.needs_key, error)
+    if keys.is_needed and keys.entries and not key.secret and not trouble:
+        trouble = _probe(keys)
+    return KeyStatus(
+        *(key.source, endpoint.model.name, endpoint.address, keys.is_needed),
+        error=str(trouble) if trouble else None,
+        model_id=model_id if model_id in job.settings.models else None,
+        shared=key.place in keys.entries[1:],
+        variable=key.place if key.source == "environment" else None,
+        environment_only=not keys.entries,
+    )
 
 
-def _find(endpoint: Endpoint, seconds: float) -> Key:
+def checked_key(pasted: str, name: str) -> str:
+    if not re.fullmatch(r"[!-~]+", key := pasted.strip()):
+        raise CatcronError("invalidParams", f"{name}: it must be one word of printable ASCII")
+    return key
+
+
+def _find(keys: Keys, seconds: float) -> Key:
     trouble = None
     try:
-        for entry in filter(vault.was_saved, endpoint.entries):
-            if secret := vault.read(entry, seconds):
-                return Key("keyring", secret)
+        with _advising(keys.otherwise):
+            for entry in filter(vault.was_saved, keys.entries):
+                if secret := vault.read(entry, seconds):
+                    return Key("keyring", secret, entry)
     except CatcronError as error:
         trouble = error
-    secret = os.environ.get("ANTHROPIC_API_KEY", "").strip()
-    if secret and endpoint.takes_environment_key:
-        return Key("environment", _checked(secret, "ANTHROPIC_API_KEY"), trouble)
+    if keys.variable and (secret := os.environ.get(keys.variable, "").strip()):
+        return Key("environment", checked_key(secret, keys.variable), keys.variable, trouble)
     return Key("none", trouble=trouble)
 
 
-def _probe(entry: str) -> CatcronError | None:
+def _probe(keys: Keys) -> CatcronError | None:
     """What would stop a key from being saved."""
     try:
-        vault.read(entry)
+        with _advising(keys.otherwise):
+            vault.read(keys.entries[0])
     except CatcronError as error:
         return error
     return None
 
 
-def _checked(pasted: str, name: str) -> str:
-    if not re.fullmatch(r"[!-~]+", key := pasted.strip()):
-        raise CatcronError("invalidParams", f"{name}: it must be one word of printable ASCII")
-    return key
+@contextlib.contextmanager
+def _advising(otherwise: str) -> Iterator[None]:
+    try:
+        yield
+    except NoKeyring as error:
+        raise Excused("keyring", f"{error}. Or {otherwise}") from None

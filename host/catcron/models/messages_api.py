@@ -12,7 +12,8 @@ import msgspec
 from catcron.models.endpoints import ANTHROPIC, Endpoint
 from catcron.models.exchange import Listener, Question, Reply, Stop
 from catcron.models.messages_format import API, Block, read_block, write_message
-from catcron.models.provider import Provider, Unreadable, checked, with_arguments
+from catcron.models.meter import Meter
+from catcron.models.provider import Provider, Tokens, Unreadable, checked, with_arguments
 from catcron.protocol.messages import Part, Text, Thinking, ToolCall
 from catcron.protocol.tasks import Usage
 from catcron.retry import Deadline
@@ -32,13 +33,18 @@ _STOPS: dict[str, Stop] = {
 }
 
 
+class _Searches(msgspec.Struct):
+    web_search_requests: Tokens | None = None
+
+
 class _Totals(msgspec.Struct):
     """A stream gives running totals, and may leave any of them out."""
 
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    cache_creation_input_tokens: int | None = None
-    cache_read_input_tokens: int | None = None
+    input_tokens: Tokens | None = None
+    output_tokens: Tokens | None = None
+    cache_creation_input_tokens: Tokens | None = None
+    cache_read_input_tokens: Tokens | None = None
+    server_tool_use: _Searches | None = None
 
 
 class _Start(msgspec.Struct):
@@ -68,8 +74,10 @@ class MessagesApi(Provider):
     status_error = anthropic.APIStatusError
     connection_error = anthropic.APIConnectionError
 
-    def __init__(self, endpoint: Endpoint, key: str, deadline: Deadline) -> None:
-        super().__init__(endpoint, key, deadline)
+    def __init__(
+        self, endpoint: Endpoint, key: str, deadline: Deadline, http: httpx2.Client
+    ) -> None:
+        super().__init__(endpoint, key, deadline, http)
         # The SDK would send these to any address, and has no argument against it.
         os.environ.pop("ANTHROPIC_CUSTOM_HEADERS", None)
         headers: dict[str, object] = {}
@@ -85,23 +93,25 @@ class MessagesApi(Provider):
             default_headers=cast(dict[str, str], headers),
             max_retries=0,
             open_telemetry=False,
-            http_client=self._http,
+            http_client=http,
         )
 
     def _send(self, question: Question, timeout: httpx2.Timeout) -> httpx2.Response:
         model = self.endpoint.model
         return self._sdk.messages.with_raw_response.create(
             model=model.name,
-            max_tokens=model.max_tokens,
+            max_tokens=model.reply_tokens,
             stream=True,
             timeout=timeout,
             **_request(question),
         ).http_response
 
-    def _read(self, events: Iterator[object], listener: Listener) -> Reply:
+    def _read(
+        self, events: Iterator[object], question: Question, meter: Meter, listener: Listener
+    ) -> Reply:
         starts: dict[int, Block] = {}
         deltas: defaultdict[int, list[_Delta]] = defaultdict(list)
-        counted, reason = Usage(), None
+        reason = None
         for event in (checked(each, _Event) for each in events):
             if event.content_block:
                 starts[event.index] = event.content_block
@@ -112,13 +122,14 @@ class MessagesApi(Provider):
                 if delta.text or delta.thinking:
                     listener.hear(Text(delta.text) if delta.text else Thinking(delta.thinking))
             if totals := event.message.usage if event.message else event.usage:
-                news = _uncounted(totals, counted)
-                counted += news
-                listener.spend(news)
+                _count(totals, meter)
         if reason is None:
             raise self._cut_short()
         parts = [_complete(start, deltas[index]) for index, start in starts.items()]
         return Reply(parts, _STOPS.get(reason, "other"), reason)
+
+    def _list(self, timeout: float) -> httpx2.Response:
+        return self._sdk.models.with_raw_response.list(limit=1000, timeout=timeout).http_response
 
 
 def _request(question: Question) -> dict[str, Any]:
@@ -155,6 +166,8 @@ def _complete(start: Block, deltas: list[_Delta]) -> Part:
     return part
 
 
-def _uncounted(totals: _Totals, counted: Usage) -> Usage:
-    pairs = msgspec.structs.asdict(totals).items()
-    return Usage(*(max((total or 0) - getattr(counted, name), 0) for name, total in pairs))
+def _count(totals: _Totals, meter: Meter) -> None:
+    *counts, searches = msgspec.structs.astuple(totals)
+    pairs = zip(counts, meter.tokens.counts, strict=True)
+    tokens = Usage.of_counts(max(new or 0, old) for new, old in pairs)
+    meter.read(tokens, max((searches and searches.web_search_requests) or 0, meter.searches))

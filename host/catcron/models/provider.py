@@ -4,25 +4,32 @@ import contextlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 import httpx2
 import msgspec
 
 from catcron.models.endpoints import Endpoint
 from catcron.models.exchange import Listener, Question, Reply
+from catcron.models.meter import Meter
+from catcron.models.prices import price_of
+from catcron.models.refusals import explain, server_message
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.failures import Offline, Passing, Rejected
+from catcron.protocol.failures import Offline, Passing
 from catcron.protocol.messages import Part, ToolCall
 from catcron.retry import Deadline, within
 from catcron.text import map_strings, well_formed
 
 T = TypeVar("T")
+Tokens = Annotated[int, msgspec.Meta(ge=0, le=10**10)]
 
 CONNECT_SECONDS = 10
 # A local model may read a long prompt for minutes before it sends a byte.
 SILENCE_SECONDS = 300
 MAX_EVENT_BYTES = 4_000_000
+# Each token may come in an event of its own.
+STREAM_BYTES_A_TOKEN = 1000
+MIN_STREAM_LIMIT = 16_000_000
 # A shorter key is a placeholder for a local server, and would match ordinary words.
 _SHORTEST_SECRET = 8
 
@@ -31,37 +38,59 @@ class Unreadable(Exception):
     """The server sent what its API does not allow."""
 
 
+class _Listed(msgspec.Struct):
+    id: str
+
+
+class _Listing(msgspec.Struct):
+    data: list[_Listed] | None
+
+
 class Provider(ABC):
     api_name: ClassVar[str]
     # The SDK's errors for a refusal, which has a `response`, and for a failed connection.
     status_error: ClassVar[type[Any]]
     connection_error: ClassVar[type[Exception]]
 
-    def __init__(self, endpoint: Endpoint, key: str, deadline: Deadline) -> None:
+    def __init__(
+        self, endpoint: Endpoint, key: str, deadline: Deadline, http: httpx2.Client
+    ) -> None:
         self.endpoint = endpoint
+        self.price = price_of(endpoint.model)
         self._key = key
         self._deadline = deadline
         self._offline: Offline | None = None
-        # A proxy could read the key out of plain HTTP.
-        is_secure = endpoint.address.startswith("https:")
-        self._http = httpx2.Client(follow_redirects=False, trust_env=is_secure)
 
     def ask(self, question: Question, listener: Listener) -> Reply:
         with self._naming_failures(), contextlib.closing(self._open(question)) as response:
             self._offline = None
-            reply = self._read(self._events(response), listener)
+            self._check_kind(response)
+            meter = Meter(self.price, listener.spend)
+            reply = self._read(self._events(response), question, meter, listener)
         cleaned = map_strings(msgspec.to_builtins(reply.parts), self._clean)
         return Reply(msgspec.convert(cleaned, list[Part]), reply.stop, self._clean(reply.reason))
 
-    def close(self) -> None:
-        self._http.close()
+    def model_names(self) -> list[str]:
+        with self._naming_failures():
+            body = self._list(max(self._deadline.seconds_left(), 0.1)).content
+        try:
+            listed = msgspec.json.decode(body, type=_Listing | list[_Listed])
+        except msgspec.DecodeError:
+            raise CatcronError("network", f"{self.endpoint.address} lists no models") from None
+        entries = listed if isinstance(listed, list) else listed.data or []
+        return sorted({entry.id.removeprefix("models/") for entry in entries})
 
     @abstractmethod
     def _send(self, question: Question, timeout: httpx2.Timeout) -> httpx2.Response:
         """The response, with its body unread."""
 
     @abstractmethod
-    def _read(self, events: Iterator[object], listener: Listener) -> Reply: ...
+    def _read(
+        self, events: Iterator[object], question: Question, meter: Meter, listener: Listener
+    ) -> Reply: ...
+
+    @abstractmethod
+    def _list(self, timeout: float) -> httpx2.Response: ...
 
     def _open(self, question: Question) -> httpx2.Response:
         left = max(self._deadline.seconds_left(), 0.1)
@@ -71,14 +100,23 @@ class Provider(ABC):
             return within(left, lambda: self._send(question, timeout), self._offline)
         return self._send(question, timeout)
 
-    def _events(self, response: httpx2.Response) -> Iterator[object]:
-        address = self.endpoint.address
+    def _check_kind(self, response: httpx2.Response) -> None:
         if "text/event-stream" not in (kind := response.headers.get("content-type", "")):
+            sent = f"it sent “{self._quote(kind)}”"
             raise CatcronError(
-                "network",
-                f"{address} does not speak {self.api_name}: it sent “{self._quote(kind)}”",
+                "network", f"{self.endpoint.address} does not speak {self.api_name}: {sent}"
             )
+
+    def _events(self, response: httpx2.Response) -> Iterator[object]:
+        address, received = self.endpoint.address, 0
+        most = max(MIN_STREAM_LIMIT, STREAM_BYTES_A_TOKEN * self.endpoint.model.reply_tokens)
         for event in httpx2.EventSource(response, MAX_EVENT_BYTES):
+            if event.data == "[DONE]":
+                return
+            if (received := received + len(event.data)) > most:
+                raise CatcronError(
+                    "limitExceeded", f"the reply from {address} is over {most // 10**6} MB"
+                )
             if not event.data:
                 continue
             try:
@@ -87,7 +125,7 @@ class Provider(ABC):
             except (ValueError, RecursionError) as error:
                 raise Unreadable(str(error)) from None
             if isinstance(value, dict) and value.get("error"):
-                detail = self._quote(_server_message(event.data))
+                detail = self._quote(server_message(event.data))
                 raise Passing("network", f"{address} broke off its reply: {detail}")
             yield value
 
@@ -101,7 +139,9 @@ class Provider(ABC):
         try:
             yield
         except self.status_error as error:
-            raise self._explain(error.response) from None
+            raise explain(error.response, self.endpoint, self._quote) from None
+        except httpx2.SSEError as error:
+            raise CatcronError("limitExceeded", f"{address}: {self._quote(str(error))}") from None
         except (Unreadable, httpx2.DecodingError) as error:
             detail = self._quote(str(error))
             raise Passing("network", f"{address} sent an unreadable reply: {detail}") from None
@@ -112,19 +152,6 @@ class Provider(ABC):
                 self._offline = Offline(f"cannot reach {address}: {detail}")
                 raise self._offline from None
             raise Passing("network", f"the connection to {address} broke: {detail}") from None
-
-    def _explain(self, response: httpx2.Response) -> CatcronError:
-        status, address = response.status_code, self.endpoint.address
-        said = f"{address} answered HTTP {status}: {self._quote(_server_message(response.text))}"
-        if status in (401, 403):
-            return CatcronError("unauthorized", f"{said}. For another key, {self.endpoint.remedy}")
-        if status in (408, 409, 429) or status >= 500:
-            return Passing("network", said, _retry_after(response.headers))
-        if status in (400, 413):
-            return Rejected("invalidRequest", said)
-        if status < 400:
-            return CatcronError("network", f"{address} redirects, and a key follows no redirect")
-        return CatcronError("network", f"{said}. Check the model's name and address")
 
     def _clean(self, text: str) -> str:
         """Servers quote a key that they refuse."""
@@ -151,18 +178,3 @@ def with_arguments(call: ToolCall, written: str) -> ToolCall:
         arguments = msgspec.json.decode(well_formed(written), type=dict[str, Any])
         return msgspec.structs.replace(call, arguments=arguments)
     return msgspec.structs.replace(call, arguments={}, malformed=written)
-
-
-def _server_message(body: str) -> str:
-    with contextlib.suppress(ValueError, RecursionError):
-        match json.loads(body):
-            case {"error": {"message": str(text)}}:
-                return text
-    return body
-
-
-def _retry_after(headers: httpx2.Headers) -> float:
-    try:
-        return float(headers.get("retry-after", 0))
-    except ValueError:
-        return 0

@@ -7,6 +7,10 @@ class Excused(CatcronError):
     """Not the task's fault, so it brings no auto-pause nearer."""
 
 
+class NoKeyring(Excused):
+    """The machine has none, as opposed to one that is locked or hung."""
+
+
 class Passing(CatcronError):
     """May be over by the next try. `wait` is how long the server asked to be left alone."""
 

@@ -3,7 +3,6 @@
 Both sides are always the same release, so these may change freely.
 """
 
-from catcron.protocol.settings import KeyPlace, KeyStatus, Settings
 from catcron.protocol.skills import AddedSkill, SkillEntry
 from catcron.protocol.structs import Request
 
@@ -19,26 +18,6 @@ class Download(Request[dict[str, str]]):
 
     wire_name = "download"
     urls: list[str]
-
-
-class SetKey(Request[KeyPlace]):
-    wire_name = "key.set"
-    settings: Settings
-    # None is the key for Anthropic's own address.
-    model_id: str | None
-    key: str
-
-
-class RemoveKey(Request[bool]):
-    wire_name = "key.remove"
-    settings: Settings
-    model_id: str | None
-
-
-class FindKey(Request[KeyStatus]):
-    wire_name = "key.status"
-    settings: Settings
-    model_id: str | None
 
 
 class AddSkill(Request[AddedSkill]):

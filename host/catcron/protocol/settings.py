@@ -1,26 +1,19 @@
 """The settings file's keys and their defaults."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta
 
 from catcron.protocol.channels import MAX_CHANNELS, Channel, ChannelName
-from catcron.protocol.structs import Data
-from catcron.protocol.tasks import Count, Label
+from catcron.protocol.models import Dollars, Model, Search, check_model_id
+from catcron.protocol.tasks import Count
 
 # Unattended work pays for every run, so the default is the newest mid-priced model.
 DEFAULT_MODEL = "claude-sonnet-5-6"
 
-Address = Annotated[str, Meta(pattern=r"^https?://[^\s/?#@]+[^\s?#]*$", max_length=2000)]
-ModelId = Annotated[str, Meta(pattern=r"^[\w.-]+$", max_length=100)]
-
-
-class Model(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    name: Label
-    base_url: Address | None = None
-    searxng_url: Address | None = None
-    max_tokens: Count = 16_000
+# As `default_model`: tasks that name no model fail, and go to no server unasked.
+NO_DEFAULT = ""
 
 
 class Settings(msgspec.Struct, forbid_unknown_fields=True):
@@ -31,11 +24,15 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     workspace_quota_mb: Annotated[int, Meta(ge=1, le=100_000)] = 100
     allow_private_hosts: list[str] = []
     default_model: str = DEFAULT_MODEL
-    models: dict[ModelId, Model] = {}
+    models: dict[str, Model] = {}
+    search: Search | None = None
+    daily_cost_limit: Dollars | None = None
     channels: Annotated[dict[ChannelName, Channel], Meta(max_length=MAX_CHANNELS)] = {}
 
     def __post_init__(self) -> None:
-        if not self.knows_model(self.default_model):
+        for model_id in self.models:
+            check_model_id(model_id)
+        if self.default_model != NO_DEFAULT and not self.knows_model(self.default_model):
             raise ValueError(f"default_model: there is no [models.{self.default_model}] table")
 
     @property
@@ -44,16 +41,3 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
 
     def knows_model(self, model_id: str) -> bool:
         return model_id in self.models or model_id.startswith("claude-")
-
-
-class KeyPlace(Data):
-    # The only address that the key will be sent to.
-    address: str
-
-
-class KeyStatus(Data):
-    source: Literal["keyring", "environment", "none"]
-    model: str
-    address: str
-    needs_key: bool
-    error: str | None = None

@@ -1,9 +1,10 @@
 """Tasks, runs and triggers, as scripts see them."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.watch import Change, Watch
@@ -22,6 +23,8 @@ Seconds = Annotated[int, Meta(gt=0, le=_WEEK)] | Annotated[float, Meta(gt=0, le=
 Jitter = Annotated[int, Meta(ge=0, le=_WEEK)] | Annotated[float, Meta(ge=0, le=_WEEK)]
 
 DEFAULT_MAX_ITERATIONS = 10
+# Sums of dollars are rounded to this many places, to shed the noise of binary fractions.
+COST_DIGITS = 10
 # The key of the task that a script's `@crontab` makes.
 CRONTAB_KEY = "@crontab"
 
@@ -88,14 +91,30 @@ class Usage(msgspec.Struct, rename="camel", frozen=True):
     output_tokens: int = 0
     cache_creation_input_tokens: int = 0
     cache_read_input_tokens: int = 0
+    # In US dollars. Absent where no price is known.
+    cost: float | UnsetType = UNSET
+
+    @staticmethod
+    def of_counts(counts: Iterable[int]) -> "Usage":
+        fresh, output, written, read = counts
+        return Usage(fresh, output, written, read)
 
     def __add__(self, other: "Usage") -> "Usage":
-        pairs = zip(msgspec.structs.astuple(self), msgspec.structs.astuple(other), strict=True)
-        return Usage(*(mine + theirs for mine, theirs in pairs))
+        """The cost of the whole is unknown if that of any of its tokens is."""
+        whole = Usage.of_counts(map(sum, zip(self.counts, other.counts, strict=True)))
+        costs = [each.cost for each in (self, other) if each.total or each.cost is not UNSET]
+        if not costs or UNSET in costs:
+            return whole
+        cost = round(sum(cost or 0.0 for cost in costs), COST_DIGITS)
+        return msgspec.structs.replace(whole, cost=cost)
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return msgspec.structs.astuple(self)[:-1]
 
     @property
     def total(self) -> int:
-        return sum(msgspec.structs.astuple(self))
+        return sum(self.counts)
 
 
 class Delivery(Data):
@@ -124,6 +143,8 @@ class Run(Data):
     data: Any = None
     # The model had nothing to report.
     quiet: bool = False
+    # What else happened on the way, such as a request that was tried again.
+    notes: list[str] = []
     deliveries: list[Delivery] | None = None
 
 

@@ -24,8 +24,6 @@ class RunJob(Request[Outcome]):
     past: list[PastRun]
     # The hosts that the task may read with the user's logins. If any, all fetching is held to them.
     browser_hosts: list[str]
-    # The watched text as of the last successful run.
-    watched: str | None
     # When the engine will end the run, on the steady clock that all processes share.
     deadline: float
     # These follow the prompt: what `run` was given, and what the watch found.
@@ -39,6 +37,7 @@ class Step(Request[str | None]):
     wire_name = "run.step"
     message: Message | None = None
     usage: Usage = Usage()
+    note: str | None = None
 
 
 class PageRequest(Request[PageHtml]):

@@ -144,4 +144,5 @@ MIGRATIONS: list[str] = [
     UPDATE notices SET source = ifnull(json_extract(notice, '$.scriptId'), '');
     CREATE INDEX notices_by_source ON notices (source, seq);
     """,
+    "ALTER TABLE usage ADD COLUMN cost REAL NOT NULL DEFAULT 0;",
 ]

@@ -45,6 +45,25 @@ class Reports:
     def only(self, task_id: str) -> Selection:
         return self._select("id = ?", "seq", 1, 0, task_id)
 
+    def count_using(self, model_id: str | None) -> int:
+        """The internal tasks that name this model, or with None no model."""
+        query = (
+            "SELECT count(*) FROM tasks WHERE json_extract(task, '$.mode') = 'internal'"
+            " AND json_extract(task, '$.modelId') IS ?"
+        )
+        return int(self._db.value(query, model_id))
+
+    def sure_to_ask_a_model(self, by: int, limit: int) -> list[Task]:
+        """The first internal tasks that are due by then, but for those behind a watch."""
+        rows = self._db.column(
+            "SELECT task FROM"
+            " (SELECT task FROM tasks WHERE wake_at <= ? ORDER BY wake_at LIMIT 500)"
+            " WHERE json_extract(task, '$.mode') = 'internal'"
+            " AND json_extract(task, '$.watch') IS NULL LIMIT ?",
+            *(by, limit),
+        )
+        return [msgspec.json.decode(row, type=Task) for row in rows]
+
     def upcoming(self, limit: int) -> Selection:
         return self._select("wake_at IS NOT NULL", "wake_at", limit)
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import msgspec
 
 from catcron.protocol.structs import Data
-from catcron.protocol.tasks import Task, Usage
+from catcron.protocol.tasks import COST_DIGITS, Task, Usage
 from catcron.store.database import Database, as_json
 
 DAYS_KEPT = 400
@@ -17,6 +17,8 @@ class DayUsage(Data):
     name: str
     total: int
     usage: Usage
+    # In US dollars, of the tokens whose price is known. `usage.cost` is there only if all are.
+    known_cost: float
 
 
 class UsageTable:
@@ -24,10 +26,12 @@ class UsageTable:
         self._db = database
 
     def add(self, day: date, task: Task, usage: Usage) -> None:
-        usage = sum((row.usage for row in self.since(day, task.id, until=day)), usage)
+        cost = usage.cost or 0.0
+        for row in self.since(day, task.id, until=day):
+            usage, cost = row.usage + usage, round(row.known_cost + cost, COST_DIGITS)
         self._db.run(
-            "REPLACE INTO usage VALUES (?, ?, ?, ?, ?)",
-            *(day.isoformat(), task.id, task.name, usage.total, as_json(usage)),
+            "REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?)",
+            *(day.isoformat(), task.id, task.name, usage.total, as_json(usage), cost),
         )
         self._db.run("DELETE FROM usage WHERE day < ?", str(day - timedelta(days=DAYS_KEPT)))
 
@@ -37,13 +41,17 @@ class UsageTable:
         query = "SELECT total(total) FROM usage WHERE day = ? AND task_id = ?"
         return int(self._db.value(query, str(day), task_id))
 
+    def known_cost(self, day: date) -> float:
+        cost: float = self._db.value("SELECT total(cost) FROM usage WHERE day = ?", str(day))
+        return round(cost, COST_DIGITS)
+
     def since(self, first: date, task_id: str | None, until: date = date.max) -> list[DayUsage]:
         rows = self._db.run(
-            "SELECT day, task_id, name, total, usage FROM usage WHERE day BETWEEN ?1 AND ?2"
+            "SELECT day, task_id, name, total, usage, cost FROM usage WHERE day BETWEEN ?1 AND ?2"
             " AND (?3 IS NULL OR task_id = ?3) ORDER BY day, total DESC",
             *(str(first), str(until), task_id),
         )
         return [
-            DayUsage(day, task, name, total, msgspec.json.decode(usage, type=Usage))
-            for day, task, name, total, usage in rows
+            DayUsage(day, task, name, total, msgspec.json.decode(usage, type=Usage), cost)
+            for day, task, name, total, usage, cost in rows
         ]

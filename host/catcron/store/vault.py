@@ -1,20 +1,15 @@
-"""The system keyring, which may be missing, locked or hung.
+"""The system keyring, which may be missing, locked or hung."""
 
-An empty file marks each entry that was saved. A run opens the keyring only for a marked entry, so
-a model that has no key never waits for it or makes it ask for a password.
-"""
-
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeVar
 
 import keyring
 from keyring.errors import InitError, KeyringLocked, NoKeyringError
 
-from catcron.protocol.failures import Excused
+from catcron.protocol.failures import Excused, NoKeyring
 from catcron.retry import within
-from catcron.system import credentials, paths
+from catcron.store.key_marks import mark_of
+from catcron.system import credentials
 from catcron.system.files import write_atomically
 
 T = TypeVar("T")
@@ -26,7 +21,7 @@ WRITE_SECONDS = 25
 
 
 def was_saved(entry: str) -> bool:
-    return _mark(entry).exists()
+    return mark_of(entry).exists()
 
 
 def read(entry: str, seconds: float = READ_SECONDS) -> str | None:
@@ -43,7 +38,7 @@ def save(entry: str, key: str) -> None:
 
     if _ask(save_and_read, WRITE_SECONDS) != key:
         raise Excused("keyring", "the system keyring is switched off: it did not keep the key")
-    write_atomically(_mark(entry), b"")
+    write_atomically(mark_of(entry), b"")
 
 
 def remove(entry: str) -> bool:
@@ -53,12 +48,8 @@ def remove(entry: str) -> bool:
         return existed
 
     existed = _ask(delete, WRITE_SECONDS)
-    _mark(entry).unlink(missing_ok=True)
+    mark_of(entry).unlink(missing_ok=True)
     return existed
-
-
-def _mark(entry: str) -> Path:
-    return Path(paths.key_marks_folder(), hashlib.sha256(entry.encode()).hexdigest())
 
 
 def _ask(request: Callable[[], T], seconds: float) -> T:
@@ -71,10 +62,8 @@ def _ask(request: Callable[[], T], seconds: float) -> T:
     except KeyringLocked:
         problem = "the system keyring is locked: unlock it"
     except (NoKeyringError, InitError):
-        problem = (
-            "no system keyring is available: start one (such as gnome-keyring), or set "
-            "ANTHROPIC_API_KEY, and then run `catcron stop`"
-        )
+        advice = "start one (such as gnome-keyring), and then run `catcron stop`"
+        raise NoKeyring("keyring", f"no system keyring is available: {advice}") from None
     except Exception as error:
         # Back ends raise errors of their own, whose text might quote the key.
         problem = f"the system keyring failed ({type(error).__name__})"

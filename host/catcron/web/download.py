@@ -11,13 +11,14 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.jobs import Download
 from catcron.rpc.client import Client
 from catcron.web.hosts import host_of
+from catcron.web.proxies import proxied_client
 
 MAX_BYTES = 10_000_000
 _HASH = re.compile(r"(md5|sha-?(?:1|256|384|512))[=-](.+)", re.IGNORECASE)
 
 
 def download(job: Download, engine: Client) -> dict[str, str]:
-    with httpx2.Client(follow_redirects=True, timeout=20) as http:
+    with proxied_client(follow_redirects=True, timeout=20) as http:
         return {url: _fetch_text(http, url) for url in job.urls}
 
 

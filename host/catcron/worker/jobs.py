@@ -6,7 +6,7 @@ for none. Each takes the job and a client of the engine, and returns the job's t
 
 from typing import Any
 
-from catcron.protocol import channels, jobs
+from catcron.protocol import channels, jobs, model_jobs
 from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.structs import Request
 from catcron.protocol.user_config import ReadConfig
@@ -15,11 +15,14 @@ from catcron.protocol.work import RunJob
 
 JOBS: dict[type[Request[Any]], str] = {
     RunJob: "catcron.agent.run:run",
+    model_jobs.Prepare: "catcron.agent.run:prepare",
     ReadConfig: "catcron.scripts.config_syntax:read_config_job",
     jobs.Download: "catcron.web.download:download",
-    jobs.SetKey: "catcron.models.keys:set_key",
-    jobs.RemoveKey: "catcron.models.keys:remove_key",
-    jobs.FindKey: "catcron.models.keys:key_status",
+    model_jobs.SetKey: "catcron.models.keys:set_key",
+    model_jobs.RemoveKey: "catcron.models.keys:remove_key",
+    model_jobs.TryModel: "catcron.models.trial:try_model",
+    model_jobs.ListModels: "catcron.models.trial:list_models",
+    model_jobs.FindKey: "catcron.models.keys:key_status",
     GuardLoops: "catcron.scripts.loop_guards:guard_loops",
     jobs.AddSkill: "catcron.skills.install:add_skill",
     jobs.ListSkills: "catcron.skills.parse:list_skills",

@@ -1,64 +1,129 @@
-"""Models and their keys. The keyring is only ever touched by a worker, because it can hang."""
-
-from typing import Annotated
+"""The user's models."""
 
 import msgspec
-from msgspec import Meta
 
+from catcron.engine.handlers.keys import KEYRING_SECONDS, Done, ForModel, Secret, forget_key
 from catcron.engine.runs.pool import Workers
+from catcron.models.endpoints import ANTHROPIC, address_of, saved_as
+from catcron.models.presets import PRESETS, Preset
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.jobs import FindKey, RemoveKey, SetKey
-from catcron.protocol.settings import Address, KeyPlace, KeyStatus, Model, ModelId
-from catcron.protocol.structs import ById, Data, Params
+from catcron.protocol.model_jobs import ListModels, TryModel
+from catcron.protocol.models import Address, Api, Dollars, Model, Trial, Window, check_model_id
+from catcron.protocol.settings import DEFAULT_MODEL, NO_DEFAULT, Settings
+from catcron.protocol.structs import ById, Data, Params, convert
 from catcron.protocol.tasks import Count, Label
+from catcron.store.key_marks import mark_of
+from catcron.store.reports import Reports
 from catcron.store.settings import SettingsFile
+from catcron.web.hosts import host_of
 
-KEYRING_SECONDS = 30
+# A local model may have to be loaded first.
+TRIAL_SECONDS = 180
 
 
-class ModelEntry(Params, omit_defaults=True):
-    id: ModelId
-    name: Label
+class Server(Params, omit_defaults=True, kw_only=True):
     base_url: Address | None = None
+    api: Api | None = None
+    key_env: Label | None = None
+
+
+class ModelEntry(Server, kw_only=True):
+    id: str
+    name: Label
     searxng_url: Address | None = None
     max_tokens: Count | None = None
+    price_input: Dollars | None = None
+    price_output: Dollars | None = None
+    context_tokens: Window | None = None
+    server_search: bool | None = None
 
 
-class ForModel(Params, kw_only=True):
-    model_id: Label | None = None
+class Listing(Server, kw_only=True):
+    # With no `key`, the key saved for this model is used, if the address is still its own.
+    id: str | None = None
+    key: Secret | None = None
 
 
-class NewKey(ForModel):
-    key: Annotated[str, Meta(max_length=4000)]
+class Proposal(ById):
+    # What would replace the model. With none, it would be removed.
+    model: ModelEntry | None = None
 
 
 class Models(Data):
+    # Empty once the default has been removed from under its tasks.
     default: str
     models: list[ModelEntry]
+
+
+class Consequences(Data):
+    # The tasks that use the id, by name or as the default.
+    tasks: int
+    # Where its prompts go now. Absent if the id is new.
+    address: str | None = None
+    # Where they would go instead, if that is another server.
+    moves_to: str | None = None
+    loses_key: bool = False
+    # What the default would become, if this is it and is removed. Empty for none.
+    new_default: str | None = None
 
 
 def list_all(file: SettingsFile) -> Models:
     settings = file.current()
     models = [
-        ModelEntry(model_id, **msgspec.structs.asdict(model))
+        ModelEntry(id=model_id, **{"max_tokens": model.max_tokens, **msgspec.to_builtins(model)})
         for model_id, model in settings.models.items()
     ]
     return Models(settings.default_model, models)
 
 
-def add(params: ModelEntry, file: SettingsFile) -> None:
-    fields = {name: value for name in Model.__struct_fields__ if (value := getattr(params, name))}
-    file.change({("models", params.id): fields})
+def presets() -> list[Preset]:
+    return PRESETS
 
 
-def remove(params: ById, file: SettingsFile) -> bool:
+def review(params: Proposal, file: SettingsFile, reports: Reports) -> Consequences:
+    settings, model_id = file.current(), params.id
+    new_address = address_of(_model_in(params.model)) if params.model else None
+    if not settings.knows_model(model_id):
+        return Consequences(0)
+    entry, address = saved_as(settings, model_id)
+    is_default = settings.default_model == model_id
+    return Consequences(
+        tasks=reports.count_using(model_id) + (reports.count_using(None) if is_default else 0),
+        address=address,
+        moves_to=None if new_address == address else new_address,
+        loses_key=new_address != address and entry != ANTHROPIC and mark_of(entry).exists(),
+        new_default=_next_default(settings, reports) if is_default and not params.model else None,
+    )
+
+
+def add(params: ModelEntry, file: SettingsFile, workers: Workers) -> Done:
+    before, model = file.current(), _model_in(params)
+    file.change({("models", params.id): msgspec.to_builtins(model)})
+    if params.id in before.models and address_of(before.models[params.id]) != address_of(model):
+        return forget_key(saved_as(before, params.id)[0], workers)
+    return None
+
+
+async def remove(params: ById, file: SettingsFile, reports: Reports, workers: Workers) -> bool:
     settings = file.current()
     if params.id not in settings.models:
         return False
+    entry, address = saved_as(settings, params.id)
+    if (
+        address != ANTHROPIC
+        and Settings().knows_model(params.id)
+        and reports.count_using(params.id)
+    ):
+        raise CatcronError(
+            "conflict",
+            f"the tasks that name “{params.id}” would go to Anthropic: give them another model",
+        )
     changes: dict[tuple[str, ...], object] = {("models", params.id): None}
     if settings.default_model == params.id:
-        changes["default_model",] = None
+        changes["default_model",] = None if _next_default(settings, reports) else NO_DEFAULT
     file.change(changes)
+    if work := forget_key(entry, workers):
+        await work
     return True
 
 
@@ -68,13 +133,36 @@ def set_default(params: ById, file: SettingsFile) -> None:
     file.change({("default_model",): params.id})
 
 
-async def set_key(params: NewKey, file: SettingsFile, workers: Workers) -> KeyPlace:
-    return await workers.run(SetKey(file.current(), params.model_id, params.key), KEYRING_SECONDS)
+async def available(params: Listing, file: SettingsFile, workers: Workers) -> list[str]:
+    model_id = params.id if params.id in file.current().models else "new"
+    fields = {name: getattr(params, name) for name in Server.__struct_fields__}
+    settings = Settings(models={model_id: _model_in(ModelEntry(id="new", name="any", **fields))})
+    return await workers.run(ListModels(settings, model_id, params.key), KEYRING_SECONDS)
 
 
-async def remove_key(params: ForModel, file: SettingsFile, workers: Workers) -> bool:
-    return await workers.run(RemoveKey(file.current(), params.model_id), KEYRING_SECONDS)
+async def test(params: ForModel, file: SettingsFile, workers: Workers) -> Trial:
+    job = TryModel(file.current(), params.model_id, TRIAL_SECONDS)
+    return await workers.run(job, TRIAL_SECONDS + KEYRING_SECONDS)
 
 
-async def key_status(params: ForModel, file: SettingsFile, workers: Workers) -> KeyStatus:
-    return await workers.run(FindKey(file.current(), params.model_id), KEYRING_SECONDS)
+def _next_default(settings: Settings, reports: Reports) -> str:
+    """No task's prompts move to another server because the default was removed."""
+    others = {key: each for key, each in settings.models.items() if key != settings.default_model}
+    _, then = saved_as(Settings(models=others), DEFAULT_MODEL)
+    _, now = saved_as(settings, settings.default_model)
+    return NO_DEFAULT if then != now and reports.count_using(None) else DEFAULT_MODEL
+
+
+def _model_in(entry: ModelEntry) -> Model:
+    try:
+        check_model_id(entry.id)
+    except ValueError as error:
+        raise CatcronError("invalidParams", str(error)) from None
+    if not entry.name.strip():
+        raise CatcronError("invalidParams", "name: give the server's name for the model")
+    given = {name: getattr(entry, name) for name in Model.__struct_fields__}
+    given["name"] = entry.name.strip()
+    model = convert({name: value for name, value in given.items() if value is not None}, Model)
+    if model.base_url:
+        host_of(model.base_url)
+    return model

@@ -7,7 +7,8 @@ from collections.abc import Awaitable, Callable
 
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.pool import Answers, Workers
-from catcron.protocol.errors import CatcronError
+from catcron.engine.runs.warm_up import preparation_for
+from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Outcome, Run, Task, Usage
 from catcron.protocol.work import PageRequest, PastRun, RunJob, Step
 from catcron.store.runs import RUNS_KEPT
@@ -18,6 +19,8 @@ from catcron.tasks.performers import Extras, Finish, Stop
 
 RUNS_RESUMED = 3
 RUNS_RECALLED = 12
+NOTES_KEPT = 12
+MAX_NOTE_CHARACTERS = 700
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +60,6 @@ class AgentRuns:
             self._settings.current(),
             self._past_runs(task),
             self._browser_hosts(task),
-            self._store.tasks.watched_text(task.id),
             self._clock.steady() + task.timeout_seconds,
             *extras,
         )
@@ -71,7 +73,8 @@ class AgentRuns:
     async def _perform(self, task: Task, run: Run, extras: Extras, finish: Finish) -> None:
         try:
             job = self.job_for(task, run, extras)
-            finish(await self._workers.run(job, None, self.answers(job)))
+            preparation = preparation_for(job.settings, task)
+            finish(await self._workers.run(job, None, self.answers(job), preparation))
         except (CatcronError, OSError) as error:
             log.warning("run %s failed outside the model: %r", run.id, str(error))
             finish(Outcome("error", str(error), cut_short=True))
@@ -92,6 +95,8 @@ class AgentRuns:
     def _store_step(self, task: Task, run: Run, step: Step) -> str | None:
         """With a full disk the step is kept, and the run may end but may spend no more."""
         run.usage = (run.usage or Usage()) + step.usage
+        if step.note:
+            run.notes = [*run.notes, clip(step.note, MAX_NOTE_CHARACTERS)][-NOTES_KEPT:]
 
         def write() -> None:
             self._budgets.spend(task, step.usage)

@@ -19,17 +19,34 @@ class Budgets:
     def tokens_today(self, task_id: str | None = None) -> int:
         return self._usage.total(self._clock.today(), task_id)
 
+    @property
+    def daily_cost_limit(self) -> float | None:
+        return self._settings.current().daily_cost_limit
+
+    def cost_today(self) -> float:
+        """Of the tokens whose price is known."""
+        return self._usage.known_cost(self._clock.today())
+
     def spend(self, task: Task, usage: Usage) -> None:
-        if usage.total:
+        if any(usage.counts) or usage.cost:
             self._usage.add(self._clock.today(), task, usage)
 
     def refusal(self, task: Task) -> str | None:
         limit = task.daily_token_limit or self._settings.current().task_daily_token_limit
         if self.tokens_today(task.id) >= limit:
             return f"the task has reached its limit of {limit:,} tokens a day (dailyTokenLimit)"
+        return self.shared_refusal()
+
+    def shared_refusal(self) -> str | None:
+        """The limit on all tasks together that has been reached, if one has."""
         if self.tokens_today() >= self.daily_token_limit:
             return (
                 f"all tasks together have reached the limit of {self.daily_token_limit:,} "
                 "tokens a day (daily_token_limit in the settings)"
+            )
+        if (dollars := self.daily_cost_limit) is not None and self.cost_today() >= dollars:
+            return (
+                f"all tasks together have reached the limit of ${dollars:g} a day "
+                "(daily_cost_limit in the settings)"
             )
         return None

@@ -1,6 +1,7 @@
 """The worker processes. One is reused after a job that ended cleanly, and otherwise killed."""
 
 import asyncio
+import contextlib
 import logging
 from asyncio.subprocess import Process
 from collections import defaultdict
@@ -19,6 +20,8 @@ from catcron.worker.jobs import module_of
 IDLE_SECONDS = 75
 # For each module of jobs.
 MOST_IDLE = 4
+# Preparing a worker takes seconds of CPU, so a job first waits this long for a busy one.
+PATIENCE_SECONDS = 0.5
 MAX_LOGGED_BYTES = 200_000
 # Watched from here and not set in the kernel, whose limit would also bind the programs that a
 # worker starts, and would make a C library abort with no word of why.
@@ -37,6 +40,8 @@ class Worker(Peer):
         self._process: Process | None = None
         self._answers: Answers = {}
         self._spent = False
+        self._preparations: list[Request[None]] = []
+        self.preparing: asyncio.Task[None] | None = None
         self._is_too_large = False
         self._weighing: asyncio.TimerHandle | None = None
 
@@ -44,12 +49,22 @@ class Worker(Peer):
     def is_reusable(self) -> bool:
         return self.can_reply and not self._spent
 
+    def has_had(self, preparation: Request[None] | None) -> bool:
+        return preparation in self._preparations
+
+    def prepare(self, job: Request[None]) -> None:
+        """Have it do this once, ahead of any other job."""
+        if not self.has_had(job):
+            self._preparations.append(job)
+            self.preparing = asyncio.create_task(self._prepare(job, self.preparing))
+
     async def perform(self, job: Request[R], seconds: float | None, answers: Answers) -> R:
         self._answers = answers
         try:
-            self._process = self._process or await self._start()
             self._weigh()
-            return await self.ask(job, seconds)
+            if self.preparing:
+                await self.preparing
+            return await self._start_and_ask(job, seconds)
         except CatcronError as error:
             if self._is_too_large:
                 raise CatcronError(
@@ -69,6 +84,8 @@ class Worker(Peer):
                 self._weighing.cancel()
 
     def kill(self) -> None:
+        if self.preparing:
+            self.preparing.cancel()
         self.fell_silent()
         self.close()
 
@@ -78,6 +95,20 @@ class Worker(Peer):
             spawn.kill_with_children(self._process)
             self._process = None
         super().fell_silent()
+
+    async def _prepare(self, job: Request[None], earlier: asyncio.Task[None] | None) -> None:
+        if earlier:
+            await earlier
+        # Whatever went wrong, the job that needed this will meet it again, and report it.
+        with contextlib.suppress(CatcronError, OSError):
+            await self._start_and_ask(job, None)
+        if self.preparing is asyncio.current_task():
+            self.preparing = None
+
+    async def _start_and_ask(self, job: Request[R], seconds: float | None) -> R:
+        if self.can_reply and not self._process:
+            self._process = await self._start()
+        return await self.ask(job, seconds)
 
     async def _start(self) -> Process:
         process = await spawn.start_worker(self)
@@ -107,16 +138,33 @@ class Worker(Peer):
 class Workers:
     def __init__(self) -> None:
         self._idle: defaultdict[str, dict[Worker, asyncio.TimerHandle]] = defaultdict(dict)
+        self._busy: defaultdict[str, set[Worker]] = defaultdict(set)
+        self._queued: defaultdict[str, list[asyncio.Future[None]]] = defaultdict(list)
 
     async def run(
-        self, job: Request[R], seconds: float | None, answers: Answers | None = None
+        self,
+        job: Request[R],
+        seconds: float | None,
+        answers: Answers | None = None,
+        preparation: Request[None] | None = None,
     ) -> R:
         """Cancelling this, or running out of `seconds`, kills the worker and its children."""
         module = module_of(type(job))
-        worker = self._take(module)
+        if preparation:
+            await self._wait_for_a_busy_one(module)
+        worker = self._take(module, preparation)
+        self._busy[module].add(worker)
         try:
             return await worker.perform(job, seconds, answers or {})
         finally:
+            self._busy[module].remove(worker)
+            self._put_back(module, worker)
+
+    def prepare(self, job: Request[None], count: int) -> None:
+        """Have this many workers ready for the jobs of its module, counting the busy ones."""
+        module = module_of(type(job))
+        wanted = min(count - len(self._busy[module]), MOST_IDLE)
+        for worker in [self._take(module, job) for _ in range(wanted)]:
             self._put_back(module, worker)
 
     def close(self) -> None:
@@ -124,19 +172,43 @@ class Workers:
             for worker in list(idle):
                 self._retire(module, worker)
 
-    def _take(self, module: str) -> Worker:
-        while self._idle[module]:
-            worker, timer = self._idle[module].popitem()
-            timer.cancel()
-            if worker.is_reusable:
-                return worker
-            worker.kill()
-        return Worker()
+    async def _wait_for_a_busy_one(self, module: str) -> None:
+        """Quick jobs then share one worker, and slow ones soon get their own."""
+        if self._idle[module] or not self._busy[module]:
+            return
+        freed = asyncio.get_running_loop().create_future()
+        self._queued[module].append(freed)
+        try:
+            if starting := [each.preparing for each in self._busy[module] if each.preparing]:
+                await asyncio.wait([freed, *starting], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([freed], timeout=PATIENCE_SECONDS)
+        finally:
+            if not freed.done():
+                self._queued[module].remove(freed)
+
+    def _take(self, module: str, preparation: Request[None] | None) -> Worker:
+        idle = self._idle[module]
+        for dead in [each for each in idle if not each.is_reusable]:
+            self._retire(module, dead)
+        # The readiest, and of those the last used, so that the others can retire.
+        worker = max(
+            reversed(idle),
+            key=lambda each: (each.has_had(preparation), not each.preparing),
+            default=None,
+        )
+        if worker:
+            idle.pop(worker).cancel()
+        worker = worker or Worker()
+        if preparation:
+            worker.prepare(preparation)
+        return worker
 
     def _put_back(self, module: str, worker: Worker) -> None:
         if not worker.is_reusable or len(self._idle[module]) >= MOST_IDLE:
             worker.kill()
             return
+        if self._queued[module]:
+            self._queued[module].pop(0).set_result(None)
         loop = asyncio.get_running_loop()
         self._idle[module][worker] = loop.call_later(IDLE_SECONDS, self._retire, module, worker)
 

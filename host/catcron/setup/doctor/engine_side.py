@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from catcron import __version__
-from catcron.models.endpoints import ANTHROPIC
 from catcron.protocol.browser_scripts import STUCK
 from catcron.protocol.errors import CatcronError
 from catcron.rpc import engine_client
@@ -91,7 +90,7 @@ def _check_keys(engine: Client) -> Iterator[Finding]:
     keyring_error = None
     for model_id in sorted({models["default"], *in_use}):
         try:
-            status = engine.call("key.status", {"modelId": model_id})
+            status = engine.call("key.status", {"modelId": model_id or None})
         except CatcronError as error:
             cure = "See `catcron model list` and `catcron key status`."
             yield Finding("failure", "key", f"{model_id}: {error}", cure)
@@ -105,9 +104,9 @@ def _check_keys(engine: Client) -> Iterator[Finding]:
 
 def _judge_key(model_id: str, status: dict[str, Any], is_in_use: bool) -> Finding:
     model = f"{model_id} at {status['address']}"
-    option = "" if model_id.startswith("claude-") else f" --model {shlex.quote(model_id)}"
+    option = f" --model {shlex.quote(model_id)}" if "modelId" in status else ""
     cure = f"Run `catcron key set{option}`."
-    if status["needsKey"] and status["address"] != ANTHROPIC:
+    if status.get("environmentOnly"):
         cure = (
             "ANTHROPIC_BASE_URL only ever gets ANTHROPIC_API_KEY. Set both where the engine "
             "starts, or unset both and use `catcron model add`; then run `catcron stop`."
@@ -115,7 +114,9 @@ def _judge_key(model_id: str, status: dict[str, Any], is_in_use: bool) -> Findin
     if status["source"] == "keyring":
         return Finding("ok", "key", f"{model}: from the keyring")
     if status["source"] == "environment":
-        message = f"{model}: from ANTHROPIC_API_KEY, which an engine that a browser starts may lack"
+        message = (
+            f"{model}: from {status['variable']}, which an engine that a browser starts may lack"
+        )
         return Finding("warning", "key", message, cure)
     if not status["needsKey"]:
         return Finding("ok", "key", f"{model}: none is saved, and none is sent")

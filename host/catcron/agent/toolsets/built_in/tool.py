@@ -1,11 +1,15 @@
 """What a built-in tool is, and what it may know."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 
-from catcron.protocol.settings import Model, Settings
+from catcron.models.exchange import Listener
+from catcron.models.search import NO_SEARCH, search_for
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.models import Model, Search
+from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Skills
 from catcron.skills.parse import Skill
 from catcron.store.skills import WEB_SEARCH
@@ -26,11 +30,26 @@ class ToolContext:
     # The skills as they were asked for, and those of them that have a text.
     chosen_skills: Skills | None
     skills: list[Skill]
+    progress: Listener
     searches: int = 0
 
     @property
-    def may_search(self) -> bool:
-        return self.chosen_skills == "auto" or WEB_SEARCH in (self.chosen_skills or [])
+    def search(self) -> Search | Literal["server"] | None:
+        is_wanted = self.chosen_skills == "auto" or WEB_SEARCH in (self.chosen_skills or [])
+        return search_for(self.settings, self.model) if is_wanted else None
+
+    @property
+    def server_searches(self) -> int:
+        return self.settings.web_search_max_uses if self.search == "server" else 0
+
+    def require_search(self) -> None:
+        """Without the search that it was promised, a model makes its findings up."""
+        if self.search is None and self.chosen_skills == "auto":
+            self.progress.note(f"The model could not search, because {NO_SEARCH}.")
+        elif self.search is None and WEB_SEARCH in (self.chosen_skills or []):
+            raise CatcronError(
+                "invalidSettings", f"the skill {WEB_SEARCH} cannot work: {NO_SEARCH}"
+            )
 
 
 class Tool(msgspec.Struct, forbid_unknown_fields=True):

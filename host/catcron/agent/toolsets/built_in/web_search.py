@@ -1,15 +1,22 @@
-"""Search through SearXNG, for a model whose server has no search of its own."""
+"""Search through SearXNG or Tavily, for any model."""
 
 import httpx2
 import msgspec
 
 from catcron.agent.toolsets.built_in.tool import Tool, ToolContext
+from catcron.models.keys import key_for
+from catcron.models.search import search_address, search_keys
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.models import Search
+from catcron.protocol.tasks import Usage
 from catcron.text import part
-from catcron.web.fetch import Reach, fetch
+from catcron.web.fetch import SECONDS, Reach, fetch
 from catcron.web.hosts import host_of
+from catcron.web.proxies import client_for_secrets
 
 RESULTS = 10
+# US dollars for a basic search, without a plan.
+TAVILY_PRICE = 0.008
 
 
 class _Hit(msgspec.Struct):
@@ -30,25 +37,53 @@ class WebSearch(Tool):
 
     @classmethod
     def is_offered(cls, context: ToolContext) -> bool:
-        return context.may_search and context.model.searxng_url is not None
+        return isinstance(context.search, Search)
 
     def run(self, context: ToolContext) -> str:
+        search = context.search
+        assert isinstance(search, Search)
         if context.searches >= (limit := context.settings.web_search_max_uses):
             raise CatcronError("limitExceeded", f"a run may search {limit} times")
         context.searches += 1
-        address = (context.model.searxng_url or "").rstrip("/").removesuffix("/search")
-        url = httpx2.URL(f"{address}/search", params={"q": self.query, "format": "json"})
-        # The user chose this address, so it may be a private one.
-        host = [host_of(address)]
+        is_hosted = search.service == "tavily"
         try:
-            body = fetch(str(url), Reach(only=host, private=host)).content
-            hits = msgspec.json.decode(body, type=_Found).results
-        except (CatcronError, msgspec.DecodeError) as error:
-            raise CatcronError(
-                "network", f"SearXNG must be up and have json in search.formats: {error}"
-            ) from None
+            hits = self._ask_tavily(search) if is_hosted else self._ask_searxng(search)
+        except CatcronError as error:
+            context.progress.note(f"A search failed: {error}")
+            raise
+        if cost := (TAVILY_PRICE * is_hosted if search.price is None else search.price):
+            context.progress.spend(Usage(cost=cost))
         entries = [
             f"{hit.title or ''}\n{hit.url or ''}\n{clip(hit.content or '', 500)}"
             for hit in hits[:RESULTS]
         ]
         return part("\n\n".join(entries) or "No results.", 0, source="web search")
+
+    def _ask_searxng(self, search: Search) -> list[_Hit]:
+        address = search_address(search)
+        url = httpx2.URL(f"{address}/search", params={"q": self.query, "format": "json"})
+        # The user chose this address, so it may be a private one.
+        host = [host_of(address)]
+        try:
+            body = fetch(str(url), Reach(only=host, private=host)).content
+            return msgspec.json.decode(body, type=_Found).results
+        except (CatcronError, msgspec.DecodeError) as error:
+            raise CatcronError(
+                "network", f"SearXNG must be up and have json in search.formats: {error}"
+            ) from None
+
+    def _ask_tavily(self, search: Search) -> list[_Hit]:
+        address, keys = search_address(search), search_keys(search)
+        headers = {"Authorization": f"Bearer {key_for(address, keys, SECONDS)}"}
+        try:
+            with client_for_secrets(address, timeout=SECONDS, headers=headers) as http:
+                asked = {"query": self.query, "max_results": RESULTS}
+                response = http.post(f"{address}/search", json=asked)
+            if response.is_success:
+                return msgspec.json.decode(response.content, type=_Found).results
+        except (httpx2.HTTPError, msgspec.DecodeError) as error:
+            raise CatcronError("network", f"{address}: {clip(str(error), 200)}") from None
+        # Its own words are left out, since they might quote the key.
+        status = response.status_code
+        advice = f"for another key, {keys.remedy}" if status == 401 else "check your plan's limits"
+        raise CatcronError("network", f"{address} answered HTTP {status}: {advice}")

@@ -1,0 +1,106 @@
+"""Keys, and the search that has one. Only a worker touches the keyring, because it can hang."""
+
+from collections.abc import Coroutine
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from catcron.engine.runs.pool import Workers
+from catcron.models.endpoints import ANTHROPIC, endpoint_for, saved_as
+from catcron.models.search import search_address, search_keys
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.model_jobs import FindKey, RemoveKey, SetKey
+from catcron.protocol.models import Address, KeyPlace, KeyStatus, Search, SearchService
+from catcron.protocol.settings import DEFAULT_MODEL, Settings
+from catcron.protocol.structs import Data, Params, convert
+from catcron.protocol.tasks import Label
+from catcron.store.key_marks import mark_of
+from catcron.store.settings import SettingsFile
+
+KEYRING_SECONDS = 30
+Secret = Annotated[str, Meta(max_length=4000)]
+# None at once, unless there is a key to delete.
+Done = Coroutine[Any, Any, None] | None
+
+
+class ForModel(Params, kw_only=True):
+    model_id: Label | None = None
+
+
+class NewKey(ForModel):
+    key: Secret
+
+
+class SearchChoice(Params):
+    # Null leaves each model to its own server's search.
+    service: SearchService | None = None
+    url: Address | None = None
+    key_env: Label | None = None
+    key: Secret | None = None
+
+
+class SearchState(Data):
+    service: SearchService | None = None
+    url: str | None = None
+    key_env: str | None = None
+    has_key: bool = False
+
+
+async def set_key(params: NewKey, file: SettingsFile, workers: Workers) -> KeyPlace:
+    entry, address = saved_as(settings := file.current(), params.model_id)
+    known = Settings() if entry == ANTHROPIC else settings
+    otherwise = endpoint_for(known, params.model_id or DEFAULT_MODEL).keys.otherwise
+    await workers.run(SetKey(entry, params.key, otherwise), KEYRING_SECONDS)
+    return KeyPlace(address)
+
+
+async def remove_key(params: ForModel, file: SettingsFile, workers: Workers) -> bool:
+    entry, _ = saved_as(file.current(), params.model_id)
+    return await workers.run(RemoveKey(entry), KEYRING_SECONDS)
+
+
+async def key_status(params: ForModel, file: SettingsFile, workers: Workers) -> KeyStatus:
+    return await workers.run(FindKey(file.current(), params.model_id), KEYRING_SECONDS)
+
+
+def get_search(file: SettingsFile) -> SearchState:
+    if (search := file.current().search) is None:
+        return SearchState()
+    return SearchState(search.service, search.url, search.key_env, _has_key(search))
+
+
+async def set_search(params: SearchChoice, file: SettingsFile, workers: Workers) -> None:
+    file.require_sound()
+    old, new = file.current().search, None
+    if params.service:
+        price = old.price if old and old.service == params.service else None
+        fields = {"url": params.url, "key_env": params.key_env, "price": price}
+        new = convert({"service": params.service, **fields}, Search)
+        keys = search_keys(new)
+        if keys.is_needed and params.key:
+            await workers.run(SetKey(keys.entries[0], params.key, keys.otherwise), KEYRING_SECONDS)
+        elif keys.is_needed and not (new.key_env or _has_key(new)):
+            raise CatcronError("invalidParams", f"key: {search_address(new)} needs an API key")
+    file.change({("search",): msgspec.to_builtins(new)})
+    is_kept = old and new and search_address(new) == search_address(old)
+    if old and not is_kept and (work := forget_key(search_keys(old).entries[0], workers)):
+        await work
+
+
+def forget_key(entry: str, workers: Workers) -> Done:
+    """Delete a key that nothing can use any more, if there is one."""
+
+    async def delete() -> None:
+        try:
+            await workers.run(RemoveKey(entry), KEYRING_SECONDS)
+        except CatcronError as error:
+            mark_of(entry).unlink(missing_ok=True)
+            left = f"that is done, but the old key is still in the keyring, as “{entry}”: {error}"
+            raise CatcronError("keyring", left) from None
+
+    return delete() if mark_of(entry).exists() else None
+
+
+def _has_key(search: Search) -> bool:
+    return mark_of(search_keys(search).entries[0]).exists()

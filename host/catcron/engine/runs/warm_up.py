@@ -1,0 +1,66 @@
+"""Having workers ready when a model's slot comes, since an SDK takes seconds to import."""
+
+import asyncio
+from collections import Counter
+
+from catcron.engine.runs.budgets import Budgets
+from catcron.engine.runs.pool import Workers
+from catcron.protocol.model_jobs import Prepare
+from catcron.protocol.models import Api
+from catcron.protocol.settings import Settings
+from catcron.protocol.tasks import Task
+from catcron.store.settings import SettingsFile
+from catcron.store.tables import Store
+from catcron.tasks.clock import Clock
+
+LEAD_SECONDS = 20
+LOOK_SECONDS = 0.5
+# A task whose last run took longer gets a worker of its own. Quicker ones share one.
+SLOW_RUN_MS = 1000
+
+
+def preparation_for(settings: Settings, task: Task) -> Prepare | None:
+    if not settings.knows_model(model_id := task.model_id or settings.default_model):
+        return None
+    return Prepare(settings.models[model_id].api if model_id in settings.models else "anthropic")
+
+
+class WarmUp:
+    def __init__(
+        self, store: Store, clock: Clock, settings: SettingsFile, budgets: Budgets, workers: Workers
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._settings = settings
+        self._budgets = budgets
+        self._workers = workers
+        self._timer: asyncio.TimerHandle | None = None
+
+    def expect(self, seconds: float | None) -> float | None:
+        """Hear how long the scheduler has nothing to do, and pass that on."""
+        if seconds is not None and seconds < LEAD_SECONDS and not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(LOOK_SECONDS, self._look)
+        return seconds
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _look(self) -> None:
+        self._timer, settings = None, self._settings.current()
+        slow: Counter[Api] = Counter()
+        quick: set[Api] = set()
+        soon = self._clock.now() + LEAD_SECONDS * 1000
+        for task in self._store.reports.sure_to_ask_a_model(soon, settings.max_parallel_runs):
+            if (job := preparation_for(settings, task)) and not self._budgets.refusal(task):
+                if self._was_slow(task):
+                    slow[job.api] += 1
+                else:
+                    quick.add(job.api)
+        # Any worker may get any of the runs, so each is made ready for all of them.
+        for api in quick | slow.keys():
+            self._workers.prepare(Prepare(api), slow.total() + bool(quick))
+
+    def _was_slow(self, task: Task) -> bool:
+        runs = self._store.runs.newest_completed(task.id, 1)
+        return any((run.endtime or 0) - (run.starttime or 0) > SLOW_RUN_MS for run in runs)

@@ -1,0 +1,117 @@
+"""OpenAI's chat completions, which most services and local servers speak."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import httpx2
+import msgspec
+import openai
+
+from catcron.models.chat_format import write_request
+from catcron.models.chat_reply import Chunk, Draft
+from catcron.models.endpoints import OPENAI, Endpoint
+from catcron.models.exchange import Listener, Question, Reply, estimated_tokens
+from catcron.models.meter import Meter
+from catcron.models.provider import Provider, checked
+from catcron.protocol.messages import Text, Thinking
+from catcron.protocol.tasks import Usage
+from catcron.retry import Deadline
+
+
+class ChatApi(Provider):
+    api_name = "chat completions"
+    status_error = openai.APIStatusError
+    connection_error = openai.APIConnectionError
+
+    def __init__(
+        self, endpoint: Endpoint, key: str, deadline: Deadline, http: httpx2.Client
+    ) -> None:
+        super().__init__(endpoint, key, deadline, http)
+        # The SDK would send these to any address, and has no argument against it.
+        for name in ("OPENAI_CUSTOM_HEADERS", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+            os.environ.pop(name, None)
+        self._headers = {} if key else {"Authorization": openai.omit}
+        self._sdk = openai.OpenAI(
+            # Given any keys, the SDK looks for no others in the environment.
+            api_key=key or "unused",
+            admin_api_key="",
+            base_url=_root(endpoint),
+            max_retries=0,
+            http_client=http,
+        )
+        limit = "max_completion_tokens" if endpoint.address == OPENAI else "max_tokens"
+        self._options: dict[str, Any] = {
+            limit: endpoint.model.reply_tokens,
+            "stream_options": {"include_usage": True},
+        }
+
+    def _send(self, question: Question, timeout: httpx2.Timeout) -> httpx2.Response:
+        while True:
+            try:
+                return self._sdk.chat.completions.with_raw_response.create(
+                    model=self.endpoint.model.name,
+                    stream=True,
+                    timeout=timeout,
+                    extra_headers=self._headers,
+                    **self._options,
+                    **write_request(question),
+                ).http_response
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                if not self._adapt(error.response.text):
+                    raise
+
+    def _adapt(self, complaint: str) -> bool:
+        """Change an option that servers disagree about, if this one has named it."""
+        if "max_tokens" in self._options and re.search(
+            r"[Uu]se .?max_completion_tokens", complaint
+        ):
+            self._options["max_completion_tokens"] = self._options.pop("max_tokens")
+            return True
+        return "stream_options" in complaint and bool(self._options.pop("stream_options", None))
+
+    def _read(
+        self, events: Iterator[object], question: Question, meter: Meter, listener: Listener
+    ) -> Reply:
+        draft, reason, counts = Draft(), None, None
+        # The count comes last, if at all, and a reply that is broken off or killed costs too.
+        meter.read(Usage(estimated_tokens(question)))
+        try:
+            for chunk in (checked(each, Chunk) for each in events):
+                if chunk.usage and chunk.usage.prompt_tokens:
+                    counts = chunk.usage
+                for choice in chunk.choices or []:
+                    reason = choice.finish_reason or reason
+                    if delta := choice.delta:
+                        draft.add(delta)
+                        for part in (Thinking(delta.thought), Text(delta.text)):
+                            if part.text:
+                                listener.hear(part)
+        finally:
+            guess = msgspec.structs.replace(
+                meter.tokens, output_tokens=estimated_tokens(draft.written())
+            )
+            meter.read(counts.usage() if counts else guess)
+        if reason in (None, "error", "insufficient_system_resource"):
+            raise self._cut_short()
+        if not counts:
+            listener.note("The server counted no tokens, so the figures are estimates.")
+        return draft.reply(str(reason))
+
+    def _list(self, timeout: float) -> httpx2.Response:
+        listing = self._sdk.models.with_raw_response.list(
+            timeout=timeout, extra_headers=self._headers
+        )
+        return listing.http_response
+
+
+def _root(endpoint: Endpoint) -> str:
+    """What comes before /chat/completions. It ends in /v1 unless the address says otherwise."""
+    given = (endpoint.model.base_url or "").rstrip("/")
+    if given.endswith("/chat/completions"):
+        return given.removesuffix("/chat/completions")
+    has_version = re.search(r"[^/]/v\d+(alpha|beta)?\d*(/|$)", endpoint.address)
+    return (
+        endpoint.address if has_version and not given.endswith("/v1") else f"{endpoint.address}/v1"
+    )

@@ -1,0 +1,54 @@
+"""Which search a model gets."""
+
+from typing import Literal
+
+from catcron.models.endpoints import ANTHROPIC, Keys, address_of, without_keyring
+from catcron.protocol.models import Model, Search
+from catcron.protocol.settings import Settings
+from catcron.protocol.tasks import Task
+from catcron.store.skills import WEB_SEARCH
+
+TAVILY = "https://api.tavily.com"
+NO_SEARCH = (
+    "the model's server has no web search of its own: set one up with `catcron search use`, "
+    "or under Web search in Settings"
+)
+
+
+def search_for(settings: Settings, model: Model) -> Search | Literal["server"] | None:
+    if model.searxng_url:
+        return Search("searxng", model.searxng_url)
+    return settings.search or ("server" if _server_searches(model) else None)
+
+
+def search_warning(settings: Settings, task: Task) -> str | None:
+    """Why the runs of a task that names the search skill will fail, if they will."""
+    model = settings.models.get(task.model_id or settings.default_model)
+    needs_it = (
+        task.mode == "internal" and isinstance(task.skills, list) and WEB_SEARCH in task.skills
+    )
+    if needs_it and model and not search_for(settings, model):
+        return f"“{task.name}” needs {WEB_SEARCH}, but {NO_SEARCH}"
+    return None
+
+
+def search_address(search: Search) -> str:
+    return (search.url or TAVILY).rstrip("/").removesuffix("/search")
+
+
+def search_keys(search: Search) -> Keys:
+    entry, otherwise = (
+        f"web search at {search_address(search)}",
+        without_keyring(search.key_env, "[search]"),
+    )
+    remedy = otherwise if search.key_env else f"run `catcron search use {search.service}`"
+    return Keys([entry], search.key_env, search.service == "tavily", remedy, otherwise)
+
+
+def _server_searches(model: Model) -> bool:
+    """A server that lacks the tool refuses it, or takes it for a function and never searches."""
+    if model.api != "anthropic":
+        return False
+    if model.server_search is not None:
+        return model.server_search
+    return address_of(model) == ANTHROPIC or "claude" in model.name.lower()

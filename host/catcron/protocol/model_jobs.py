@@ -1,0 +1,47 @@
+"""The jobs that need the keyring or a model's server."""
+
+from catcron.protocol.models import Api, KeyStatus, Trial
+from catcron.protocol.settings import Settings
+from catcron.protocol.structs import Request
+
+
+class SetKey(Request[None]):
+    wire_name = "key.set"
+    # Its name in the keyring, which binds it to an address.
+    entry: str
+    key: str
+    # What to do where there is no keyring.
+    otherwise: str
+
+
+class RemoveKey(Request[bool]):
+    wire_name = "key.remove"
+    entry: str
+
+
+class FindKey(Request[KeyStatus]):
+    wire_name = "key.status"
+    settings: Settings
+    model_id: str | None
+
+
+class TryModel(Request[Trial]):
+    wire_name = "model.test"
+    settings: Settings
+    model_id: str | None
+    seconds: float
+
+
+class ListModels(Request[list[str]]):
+    wire_name = "model.available"
+    settings: Settings
+    model_id: str
+    # One that is not saved yet.
+    key: str | None
+
+
+class Prepare(Request[None]):
+    """Load all that a run will need."""
+
+    wire_name = "run.prepare"
+    api: Api

@@ -1,0 +1,14 @@
+"""An empty file marks each entry that was saved in the keyring.
+
+The keyring is opened only for a marked entry, so a model that has no key never waits for it or
+makes it ask for a password.
+"""
+
+import hashlib
+from pathlib import Path
+
+from catcron.system import paths
+
+
+def mark_of(entry: str) -> Path:
+    return Path(paths.key_marks_folder(), hashlib.sha256(entry.encode()).hexdigest())

@@ -1,0 +1,37 @@
+"""HTTP clients for addresses that the user chose, which go through the user's proxy."""
+
+import functools
+import os
+import re
+import ssl
+from typing import Any
+
+import httpx2
+
+from catcron.protocol.errors import CatcronError
+
+
+def proxied_client(**options: Any) -> httpx2.Client:
+    # Desktops write `socks://` for what the library calls `socks5://`.
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        os.environ[name] = re.sub(r"(?i)^socks://", "socks5://", os.environ[name])
+    try:
+        return httpx2.Client(verify=_trusted(), **options)
+    except (ValueError, httpx2.InvalidURL):
+        # Not quoted, since it may hold a password.
+        raise CatcronError(
+            "invalidSettings",
+            "ALL_PROXY, HTTPS_PROXY or HTTP_PROXY is not an http, https or socks5 address: "
+            "mend it where the engine starts, and then run `catcron stop`",
+        ) from None
+
+
+def client_for_secrets(address: str, **options: Any) -> httpx2.Client:
+    """It follows no redirect, and sends no plain HTTP through a proxy, which could read it."""
+    return proxied_client(follow_redirects=False, trust_env=address.startswith("https:"), **options)
+
+
+@functools.cache
+def _trusted() -> ssl.SSLContext:
+    """Reading the certificates takes longer than a request."""
+    return httpx2.create_ssl_context()
