@@ -26,14 +26,15 @@ export function isReady({ source, needsKey }) {
 }
 
 /** @param {Host.KeyStatus} status */
-export function keyInWords({ source, needsKey, address, model }) {
-  return (
-    model && t(needsKey || source !== "none" ? `key_${source}` : "keyOptional", model, address)
-  );
+export function keyInWords({ source, needsKey, address, model, variable = "", shared }) {
+  if (shared) return t("keyShared", model);
+  const words = needsKey || source !== "none" ? `key_${source}` : "keyOptional";
+  return model && t(words, model, address, variable);
 }
 
-/** @param {Host.KeyStatus} status @param {() => unknown} changed @param {string} [modelId] */
-export function keyForm(status, changed, modelId) {
+/** It acts on the model that the status is about. @param {Host.KeyStatus} status @param {() => unknown} changed */
+export function keyForm(status, changed) {
+  const { modelId } = status;
   const onsubmit = action(async (form) => {
     await call("key.set", { key: String(new FormData(form).get("key")), modelId });
     form.reset();
@@ -48,12 +49,21 @@ export function keyForm(status, changed, modelId) {
   return [
     muted(keyInWords(status)),
     status.error && notice("warn", status.error),
-    h(
-      "form",
-      { class: "row entry", onsubmit },
-      h("input", { name: "key", type: "password", required: true, autocomplete: "off", ...named }),
-      h("button", {}, t("saveKey")),
-      status.source === "keyring" && button(t("removeKey"), remove),
-    ),
+    status.environmentOnly && muted(t("keyEnvironmentOnly")),
+    status.address &&
+      !status.environmentOnly &&
+      h(
+        "form",
+        { class: "row entry", onsubmit, "data-key": `${modelId} ${status.address}` },
+        h("input", {
+          name: "key",
+          type: "password",
+          required: true,
+          autocomplete: "off",
+          ...named,
+        }),
+        h("button", {}, t("saveKey")),
+        status.source === "keyring" && !status.shared && button(t("removeKey"), remove),
+      ),
   ];
 }

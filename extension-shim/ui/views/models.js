@@ -1,20 +1,21 @@
 // The default model and its key, and the models that the user has configured.
 
-import { ask, confirmRemoval, show } from "../lib/dialog.js";
+import { confirmRemoval, show } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
-import { t } from "../lib/i18n.js";
+import { duration, t } from "../lib/i18n.js";
 import { live, oneAtATime } from "../lib/live.js";
-import { button, card, clipped, field, icon, iconButton, muted } from "../lib/widgets.js";
+import { button, card, clipped, icon, iconButton, muted, notice } from "../lib/widgets.js";
 import { keyForm, keyStatus } from "./key.js";
+import { openModelForm } from "./model-form.js";
 
 /** @param {AbortSignal} signal */
 export function modelCards(signal) {
   const choice = h("div");
   const list = h("div", { class: "stack tight" });
   const key = keyPanel();
-  let keyIsFor = "";
+  let keyIsFor = "unknown";
 
   live(async () => {
     /** @type {Host.Models} */
@@ -27,7 +28,7 @@ export function modelCards(signal) {
       h(
         "div",
         {},
-        button([icon("plus"), t("addModel")], () => openModelForm()),
+        button([icon("plus"), t("addModel")], () => openModelForm(key.refresh)),
       ),
     );
     const model = JSON.stringify(
@@ -45,7 +46,7 @@ function keyPanel(modelId, changed) {
   const element = h("div", { class: "stack tight" }, muted(t("checking")));
   const refresh = oneAtATime(async () => {
     const afterChange = () => Promise.all([refresh(), changed?.()]);
-    render(element, keyForm(await keyStatus(modelId), afterChange, modelId));
+    render(element, keyForm(await keyStatus(modelId), afterChange));
   });
   return { element, refresh };
 }
@@ -64,6 +65,7 @@ function defaultForm(known) {
     h("input", { ...named, value: known.default, required: true, spellcheck: "false" }),
     h("datalist", { id: "model-ids" }, ids),
     h("button", {}, t("setDefault")),
+    known.default && button(t("testModel"), () => testModel(known.default)),
   );
 }
 
@@ -78,39 +80,47 @@ function modelRow(model, keyChanged) {
     show(t("keyFor", id), element);
     refresh();
   };
-  const remove = () =>
-    confirmRemoval(t("removeNamed", id), t("removeModelConsequence"), () =>
-      call("model.remove", { id }),
-    );
+  const quiet = (/** @type {string} */ label, /** @type {() => unknown} */ work) =>
+    button(label, work, { class: "quiet" });
   return h(
     "li",
     { "data-key": id },
     h("code", {}, id),
     clipped([model.name, model.baseUrl].filter(Boolean).join(" · "), "muted"),
-    button(t("apiKey"), showKey, { class: "quiet" }),
-    button(t("edit"), () => openModelForm(model), { class: "quiet" }),
-    iconButton("trash", t("removeLabel", id), remove),
+    quiet(t("testModel"), () => testModel(id)),
+    quiet(t("apiKey"), showKey),
+    quiet(t("edit"), () => openModelForm(keyChanged, model)),
+    iconButton("trash", t("removeLabel", id), () => removeModel(id)),
   );
 }
 
-/** @param {Host.ModelEntry} [model] */
-function openModelForm(model) {
-  const input = (/** @type {keyof Host.ModelEntry} */ name, more = {}) =>
-    h("input", { name, value: model?.[name], spellcheck: "false", ...more });
-  ask({
-    title: t(model ? "editModel" : "addModel"),
-    verb: t("save"),
-    body: [
-      field(t("modelId"), input("id", { required: true, readonly: !!model }), t("modelIdHint")),
-      field(t("modelName"), input("name", { required: true })),
-      field(t("baseUrl"), input("baseUrl", { type: "url" }), t("baseUrlHint")),
-      field(t("searxngUrl"), input("searxngUrl", { type: "url" }), t("searxngHint")),
-      field(t("maxTokens"), input("maxTokens", { type: "number", placeholder: t("byDefault") })),
-    ],
-    submit(data) {
-      /** @type {any} The host checks it. */
-      const given = Object.fromEntries([...data].filter(([, value]) => value));
-      return call("model.add", { ...given, maxTokens: given.maxTokens && Number(given.maxTokens) });
-    },
-  });
+/** @param {string} id */
+async function removeModel(id) {
+  const { tasks, address = "", losesKey, newDefault } = await call("model.review", { id });
+  const consequences = [
+    newDefault ? t("defaultBecomes", newDefault) : newDefault === "" && t("defaultBecomesNone"),
+    !newDefault && t("removeModelConsequence", tasks),
+    losesKey && t("modelLosesKey", address),
+  ];
+  confirmRemoval(t("removeNamed", id), consequences.filter(Boolean).join(" "), () =>
+    call("model.remove", { id }),
+  );
+}
+
+/** @param {string} modelId */
+async function testModel(modelId) {
+  const verdict = h("div", { class: "stack tight", role: "status" }, muted(t("testingModel")));
+  show(t("testOf", modelId), verdict);
+  try {
+    const { address, milliseconds, usage, problem } = await call("model.test", { modelId });
+    render(
+      verdict,
+      problem
+        ? notice("bad", problem)
+        : h("p", {}, t("modelWorks", address, duration(milliseconds))),
+      !problem && usage.cost === undefined && muted(t("modelUnpriced")),
+    );
+  } catch (error) {
+    render(verdict, notice("bad", /** @type {Error} */ (error).message));
+  }
 }

@@ -8,11 +8,13 @@ import { live } from "../lib/live.js";
 import { card, copyable, field } from "../lib/widgets.js";
 import { channelsCard } from "./channels.js";
 import { modelCards } from "./models.js";
+import { searchCard } from "./search.js";
 import { usageCard } from "./usage.js";
 
 const LIMITS = /** @type {const} */ ([
   "daily_token_limit",
   "task_daily_token_limit",
+  "daily_cost_limit",
   "max_parallel_runs",
   "web_search_max_uses",
   "workspace_quota_mb",
@@ -29,6 +31,7 @@ export function settingsView(signal) {
       "div",
       { class: "stack" },
       modelCards(signal),
+      searchCard(signal),
       channelsCard(signal),
       card(t("settingsFile"), file),
     ),
@@ -62,8 +65,13 @@ function limitsForm(settings) {
     form.reset();
     toast(t("saved"));
   });
+  const range = (/** @type {string} */ name) =>
+    name === "daily_cost_limit" ? { min: 0, step: "any", placeholder: t("noLimit") } : { min: 1 };
   const fields = LIMITS.map((name) =>
-    field(t(`limit_${name}`), h("input", { name, type: "number", min: 1, value: settings[name] })),
+    field(
+      t(`limit_${name}`),
+      h("input", { name, type: "number", value: settings[name] ?? "", ...range(name) }),
+    ),
   );
   const save = h("div", { class: "end" }, h("button", {}, t("saveLimits")));
   return h("form", { class: "pair", onsubmit }, fields, save);

@@ -1,9 +1,10 @@
-// The chart of tokens by day.
+// The chart of tokens by day, and their cost.
 
 import { h, render, svg } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { day, number, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
+import { cost } from "../lib/money.js";
 import { card } from "../lib/widgets.js";
 
 const DAYS = 30;
@@ -13,7 +14,6 @@ const HEIGHT = 100;
 export function usageCard(signal, taskId) {
   const figure = h("figure", { class: "chart" });
   live(async () => {
-    /** @type {{days: {day: string, total: number}[]}} */
     const { days } = await call("usage.list", { taskId, days: DAYS });
     const totals = days.map(({ total }) => total);
     const peak = Math.max(...totals);
@@ -24,7 +24,7 @@ export function usageCard(signal, taskId) {
       return svg(
         "g",
         {},
-        svg("title", {}, `${day(entry.day)}: ${number(entry.total)}`),
+        svg("title", {}, `${day(entry.day)}: ${number(entry.total)} · ${costOf([entry])}`),
         svg("rect", { class: "track", x, width: 0.8, height: HEIGHT }),
         svg("rect", {
           class: entry.total ? "spent" : "nothing",
@@ -39,6 +39,7 @@ export function usageCard(signal, taskId) {
     render(
       figure,
       spread(caption, peak > 0 && t("usagePeak", peak)),
+      sum > 0 && spread(t("costCaption", costOf(days.slice(-1)), DAYS, costOf(days)), false),
       svg("svg", { ...box, role: "img", "aria-label": caption }, bars),
       spread(day(days[0].day), day(days[DAYS - 1].day)),
     );
@@ -49,4 +50,13 @@ export function usageCard(signal, taskId) {
 /** @param {string} left @param {string | false} right */
 function spread(left, right) {
   return h("div", { class: "row spread" }, h("small", {}, left), h("small", {}, right));
+}
+
+/** @param {Host.DayTotal[]} days */
+function costOf(days) {
+  const known = days.reduce((all, { knownCost }) => all + knownCost, 0);
+  return cost(
+    known,
+    days.some(({ unpriced }) => unpriced),
+  );
 }

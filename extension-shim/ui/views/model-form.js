@@ -1,0 +1,161 @@
+// Adding or editing a model, with its key.
+
+import { ask } from "../lib/dialog.js";
+import { h, render } from "../lib/dom.js";
+import { call } from "../lib/host.js";
+import { t } from "../lib/i18n.js";
+import { button, checkbox, field, fold } from "../lib/widgets.js";
+
+const TEXTS = /** @type {const} */ (["id", "name", "api", "baseUrl", "keyEnv", "searxngUrl"]);
+const FIGURES = /** @type {const} */ (["maxTokens", "contextTokens", "priceInput", "priceOutput"]);
+
+/** @param {() => unknown} saved @param {Host.ModelEntry} [model] */
+export async function openModelForm(saved, model) {
+  const presets = model ? [] : await call("model.presets");
+  const input = (/** @type {(typeof TEXTS | typeof FIGURES)[number]} */ name, more = {}) =>
+    h("input", { name, value: model?.[name], spellcheck: "false", ...more });
+  const figure = (/** @type {(typeof FIGURES)[number]} */ name, /** @type {number} */ min) =>
+    input(name, { type: "number", min, step: min ? 1 : "any", placeholder: t("byDefault") });
+  const names = h("datalist", { id: "server-models" });
+  const found = h("small", { role: "status" });
+  const apis = [
+    h("option", { value: "" }, t("apiAnthropic")),
+    h("option", { value: "openai", selected: model?.api === "openai" }, t("apiOpenai")),
+  ];
+  const services = presets.map(({ id, title }) => h("option", { value: id }, title));
+
+  /** @param {any} event */
+  function fillIn({ target }) {
+    const preset = presets.find(({ id }) => id === target.value);
+    const price = preset?.isLocal ? 0 : undefined;
+    /** @type {Record<string, unknown>} */
+    const values = { ...preset, priceInput: price, priceOutput: price };
+    if (values.api === "anthropic") delete values.api;
+    // What was typed for one service must not go to another.
+    for (const name of [...TEXTS, ...FIGURES, "key"]) {
+      Object.assign(form.elements.namedItem(name) ?? {}, { value: values[name] ?? "" });
+    }
+    render(names);
+    render(found);
+  }
+
+  async function listModels() {
+    const data = new FormData(form);
+    const { id, api, baseUrl, keyEnv } = read(data);
+    const key = String(data.get("key")).trim() || null;
+    render(found);
+    const listed = await call("model.available", { id, api, baseUrl, keyEnv, key });
+    render(
+      names,
+      listed.map((value) => h("option", { value })),
+    );
+    render(found, t("modelsFound", listed.length));
+    const name = /** @type {HTMLInputElement} */ (form.elements.namedItem("name"));
+    if (listed.length === 1) name.value ||= listed[0];
+    name.focus();
+  }
+
+  const dialog = ask({
+    title: t(model ? "editModel" : "addModel"),
+    verb: t("save"),
+    body: [
+      !model &&
+        field(
+          t("service"),
+          h(
+            "select",
+            { onchange: fillIn },
+            h("option", { value: "" }, t("otherService")),
+            services,
+          ),
+        ),
+      h(
+        "div",
+        { class: "pair" },
+        field(t("baseUrl"), input("baseUrl"), t("baseUrlHint")),
+        field(t("api"), h("select", { name: "api" }, apis)),
+        field(
+          t("apiKey"),
+          h("input", { name: "key", type: "password", autocomplete: "off" }),
+          t(model ? "keyKeptHint" : "keyHint"),
+        ),
+        field(t("modelId"), input("id", { required: true, readonly: !!model }), t("modelIdHint")),
+      ),
+      field(t("modelName"), input("name", { required: true, list: "server-models" })),
+      h("div", { class: "row" }, button(t("listModels"), listModels), found, names),
+      !model && checkbox(t("makeDefault"), { name: "isDefault" }),
+      fold(
+        "more",
+        t("moreOptions"),
+        h(
+          "div",
+          { class: "pair" },
+          field(t("maxTokens"), figure("maxTokens", 1)),
+          field(t("contextTokens"), figure("contextTokens", 1000), t("contextTokensHint")),
+          field(t("priceInput"), figure("priceInput", 0)),
+          field(t("priceOutput"), figure("priceOutput", 0)),
+          field(t("keyEnv"), input("keyEnv"), t("keyEnvHint")),
+          field(t("searxngUrl"), input("searxngUrl"), t("searxngHint")),
+        ),
+      ),
+    ],
+    async submit(data) {
+      const entry = model ? await overCurrent(initial, read(data)) : read(data);
+      const review = await call("model.review", { id: entry.id, model: entry });
+      const replaces = !model && !isAdded.has(entry.id) && review.address !== undefined;
+      if ((replaces || review.movesTo) && !(await agreed(entry.id, review))) throw new Error("");
+      await call("model.add", entry);
+      isAdded.add(entry.id);
+      const key = String(data.get("key")).trim();
+      if (key) await call("key.set", { key, modelId: entry.id });
+      if (data.has("isDefault")) await call("model.setDefault", { id: entry.id });
+      saved();
+    },
+  });
+  const form = /** @type {HTMLFormElement} */ (dialog.querySelector("form"));
+  const initial = read(new FormData(form));
+  // Saving again, after its key was refused, replaces nobody else's model.
+  const isAdded = new Set();
+}
+
+/** An empty field is null, which means the default. @param {FormData} data */
+function read(data) {
+  const text = (/** @type {string} */ name) => String(data.get(name) ?? "").trim() || null;
+  const figures = FIGURES.map((name) => [name, text(name) && Number(text(name))]);
+  const fields = Object.fromEntries([...TEXTS.map((name) => [name, text(name)]), ...figures]);
+  return /** @type {Host.ModelEntry} */ ({
+    ...fields,
+    id: fields.id ?? "",
+    name: fields.name ?? " ",
+  });
+}
+
+/**
+ * Only what the user touched, so that a change made in the file while the form was open stays.
+ * @param {Host.ModelEntry} before @param {Host.ModelEntry} after
+ */
+async function overCurrent(before, after) {
+  const current = (await call("model.list")).models.find(({ id }) => id === after.id) ?? after;
+  const touched = Object.entries(after).filter(
+    ([name, value]) => value !== Reflect.get(before, name),
+  );
+  return { ...current, ...Object.fromEntries(touched) };
+}
+
+/** @param {string} id @param {Host.Consequences} review @returns {Promise<boolean>} */
+function agreed(id, { tasks, address = "", movesTo, losesKey }) {
+  return new Promise((resolve) => {
+    const lines = [
+      movesTo ? t("modelMoves", tasks, address, movesTo) : t("modelExists", id, tasks),
+      losesKey && t("modelLosesKey", address),
+    ];
+    const dialog = ask({
+      title: t("replaceNamed", id),
+      body: lines.map((line) => line && h("p", {}, line)),
+      verb: t("replace"),
+      danger: true,
+      submit: () => resolve(true),
+    });
+    dialog.addEventListener("close", () => resolve(false));
+  });
+}
