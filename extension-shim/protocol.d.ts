@@ -699,6 +699,7 @@ declare namespace Host {
     enabled: boolean;
     origin?: string;
     libraries?: Record<string, string>;
+    allowed?: Allowed;
   }
 
   interface SavedTask {
@@ -707,18 +708,58 @@ declare namespace Host {
     fingerprint?: string;
     askedBy?: string;
     superseded?: boolean;
+    /** What `@every` counts from. */
+    scheduleSetAt?: number;
+  }
+
+  interface Secret {
+    kind: "key" | "search" | "variable" | "channel" | "password" | "mcp";
+    name: string;
+    /** The script of a password, or the table that names a variable. */
+    owner?: string;
+  }
+
+  interface SavedValue {
+    scriptId: string;
+    name: string;
+    /** As JSON text. */
+    value: string;
+  }
+
+  interface FolderFile {
+    path: string;
+    data: string;
+    /** None for the folder of the user's own tasks. */
+    scriptId?: string;
+  }
+
+  interface SavedSkill {
+    files: Record<string, string>;
   }
 
   interface Archive {
     format: number;
     scripts: SavedScript[];
     tasks: SavedTask[];
+    /** Under the file's own keys. */
+    settings?: Record<string, any>;
+    secrets?: Secret[];
+    values?: SavedValue[];
+    files?: FolderFile[];
+    skills?: SavedSkill[];
   }
 
   interface Imported {
     scripts: number;
     tasks: number;
     alreadyHere: number;
+    settings?: number;
+    values?: number;
+    files?: number;
+    skills?: number;
+    /** What must be entered again, and how. */
+    secrets?: string[];
+    warnings?: string[];
   }
 
   interface Hello {
@@ -1090,8 +1131,8 @@ declare namespace Host {
     "channel.add": { params: { name: string; url?: string | null; folder?: string | null; failures?: boolean | null; inFile?: boolean }; result: ChannelEntry };
     "channel.test": { params: { name: string }; result: null };
     "channel.remove": { params: { name: string }; result: boolean };
-    "data.export": { params: Record<string, never>; result: Archive };
-    "data.import": { params: { format: number; scripts: SavedScript[]; tasks: SavedTask[] }; result: Imported };
+    "data.export": { params: { all?: boolean }; result: Archive };
+    "data.import": { params: { path?: string | null; format?: any; scripts?: any; tasks?: any; settings?: any; secrets?: any; values?: any; files?: any; skills?: any }; result: Imported };
     "hello": { params: Record<string, never>; result: Hello };
   }
 

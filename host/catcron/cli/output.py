@@ -46,8 +46,11 @@ def warn(message: object) -> None:
 
 
 def print_json(value: object, indent: int | None = 2) -> None:
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
-    print(_UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=True)
+    print(safe_json(json.dumps(value, ensure_ascii=False, indent=indent)), flush=True)
+
+
+def safe_json(text: str) -> str:
+    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def print_fields(fields: Mapping[str, object]) -> None:

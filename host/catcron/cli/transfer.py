@@ -1,16 +1,18 @@
 """`catcron export` and `catcron import`."""
 
-import contextlib
+import shutil
 import sys
+import tempfile
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, BinaryIO
 
 import typer
 
-from catcron.cli.inputs import checked_json
-from catcron.cli.output import AsJson, note, print_json, say
+from catcron.cli.output import AsJson, note, print_json, safe_json, say, warn
 from catcron.rpc.engine_client import ask
-from catcron.system.files import open_privately
+from catcron.system import paths
+from catcron.system.files import DRAFT_PREFIX, open_privately
 
 app = typer.Typer()
 
@@ -18,19 +20,27 @@ app = typer.Typer()
 @app.command()
 def export(
     file: Annotated[Path | None, typer.Argument(metavar="FILE", help="Default: stdout.")] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also settings, models, skills, values and files.")
+    ] = False,
 ) -> None:
-    """Write every script and task as JSON. It holds no key, token or script value."""
-    archive = ask("data.export")
-    if file is None or str(file) == "-":
-        return print_json(archive)
-    with (
-        open(file, "w", encoding="utf-8", opener=open_privately) as out,
-        contextlib.redirect_stdout(out),
-    ):
-        print_json(archive)
-    return note(
-        f"Wrote {file} (scripts: {len(archive['scripts'])}, tasks: {len(archive['tasks'])})."
-    )
+    """Write every script and task as JSON. It holds no key, token or channel's address."""
+    # Costly, and `catcron --help` imports every command.
+    from catcron.archive.export import Export
+    from catcron.archive.secrets import in_words
+
+    # The engine brings the database up to date, and its copy of the settings.
+    if (mistake := ask("engine.status").get("settingsError")) and everything:
+        warn(f"{mistake}. The last good settings are exported")
+    with closing(Export(everything)) as source:
+        if file is None or str(file) == "-":
+            sys.stdout.writelines(map(safe_json, source.text()))
+        else:
+            with open(file, "w", encoding="utf-8", opener=open_privately) as out:
+                out.writelines(map(safe_json, source.text()))
+            note(f"Wrote {file} ({_counted(source.counts, 'values', 'files', 'skills')}).")
+    for secret in source.secrets:
+        note(f"Not exported: {in_words(secret)}")
 
 
 @app.command("import")
@@ -38,12 +48,33 @@ def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An export, or - for stdin.")],
     as_json: AsJson = False,
 ) -> None:
-    """Add the scripts and tasks of an export. What is already here stays as it is."""
-    data = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
-    counts = ask("data.import", checked_json(data))
+    """Add what an export holds. What is already here stays as it is."""
+    with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source:
+        is_on_disk = str(file) != "-" and file.resolve().is_file()
+        imported = _import(file.resolve()) if is_on_disk else _import_stream(source)
+    for warning in imported.get("warnings", []):
+        warn(warning)
     if as_json:
-        return print_json(counts)
-    return say(
-        f"Imported scripts: {counts['scripts']}, tasks: {counts['tasks']}. "
-        f"Already here: {counts['alreadyHere']}."
-    )
+        return print_json(imported)
+    counts = _counted(imported, "settings", "values", "files", "skills")
+    say(f"Imported {counts}. Already here: {imported['alreadyHere']}.")
+    for secret in imported.get("secrets", []):
+        say(f"Enter again: {secret}")
+    return None
+
+
+def _import(file: Path) -> Any:
+    return ask("data.import", {"path": str(file)})
+
+
+def _import_stream(source: BinaryIO) -> Any:
+    with tempfile.TemporaryDirectory(dir=paths.make_home(), prefix=DRAFT_PREFIX) as folder:
+        copy = Path(folder, "export.json")
+        with copy.open("wb") as out:
+            shutil.copyfileobj(source, out)
+        return _import(copy)
+
+
+def _counted(counts: dict[str, Any], *if_any: str) -> str:
+    kinds = "scripts", "tasks", *filter(counts.get, if_any)
+    return ", ".join(f"{kind}: {counts[kind]}" for kind in kinds)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Raw
 
-from catcron.engine.archive import Archiver
+from catcron.engine.archive_import import Importer
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.notices import Notices
@@ -84,6 +84,7 @@ class Engine:
         self._changes = Changes(self._notices.show)
         courier = self._courier = Courier(store, clock, settings, workers)
         values = Values(store)
+        self._importer = Importer(store, clock, catalog, registry, settings, workers, browsers)
         parts = [
             *(store.notes, values, SharedValues(values, registry, self.contexts)),
             *(Reach(store, registry), Menus(), OpenedTabs(browsers, self.contexts)),
@@ -94,7 +95,7 @@ class Engine:
             *(store.tasks, store.runs, store.scripts, store.notices, store.usage, store.reports),
             *(scheduler, catalog, results),
             *(browsers, self._notices, self._changes, TabAccess(browsers)),
-            Archiver(store.tasks, clock, catalog, registry),
+            self._importer,
             Folders(settings, database),
             TaskRows(store.reports, budgets, registry),
         ]
@@ -103,6 +104,7 @@ class Engine:
         store.outbox.on_add = courier.wake
         ticker.wake()
         courier.wake()
+        self._importer.resume()
 
     def call(self, connection: Connection, method: str, params: Raw) -> object:
         if self._database.in_transaction:  # A shared one, which an error must not spoil.
@@ -121,8 +123,8 @@ class Engine:
         return self._database.is_in_place()
 
     def is_busy(self) -> bool:
-        """Whether stopping now would cut a run short, or strand a run or a message."""
-        return self.scheduler.is_busy() or self._courier.is_busy()
+        """Whether stopping now would cut a run short, or strand a run, a message or an import."""
+        return self.scheduler.is_busy() or self._courier.is_busy() or self._importer.is_busy()
 
     def forget(self, connection: Connection) -> None:
         self._changes.forget(connection)
@@ -134,6 +136,7 @@ class Engine:
         self._warm_up.stop()
         self._changes.stop()
         self._courier.stop()
+        self._importer.stop()
         self._database.on_commit = lambda: None
         self.scheduler.shut_down()
 

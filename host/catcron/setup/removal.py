@@ -56,6 +56,7 @@ def data_files() -> list[Path]:
         *(file.parent for file in skills),
         *home.glob(f"{Path(paths.log_file()).name}.[0-9]"),
         *map(Path, (paths.log_file(), paths.crash_file(), paths.settings_file())),
+        Path(paths.import_folder()),
         home / paths.SOCKET_NAME,
         Path(paths.lock_file()),
     ]

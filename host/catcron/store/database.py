@@ -154,6 +154,21 @@ class Database:
             raise
 
 
+class Snapshot(Database):
+    """The data as it stood at one moment, for reading while the engine goes on writing."""
+
+    def __init__(self, path: Path) -> None:
+        self._files = {}
+        try:
+            self._sql = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, isolation_level=None)
+        except sqlite3.Error as error:
+            raise CatcronError("storage", f"{path} could not be opened: {error}") from error
+        self.run("BEGIN")
+        if self.value("PRAGMA user_version") != len(MIGRATIONS):
+            self.close()
+            raise CatcronError("storage", "the engine is of another version: run `catcron stop`")
+
+
 def as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 

@@ -55,6 +55,11 @@ def key_marks_folder() -> str:
     return os.path.join(home(), "saved-keys")
 
 
+def import_folder() -> str:
+    """Holds an import while it is under way."""
+    return os.path.join(home(), "import-under-way")
+
+
 def skills_folder() -> str:
     return os.path.join(home(), "skills")
 

@@ -6,7 +6,7 @@ for none. Each takes the job and a client of the engine, and returns the job's t
 
 from typing import Any
 
-from catcron.protocol import channels, jobs, model_jobs
+from catcron.protocol import archive, channels, jobs, model_jobs
 from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.structs import Request
 from catcron.protocol.user_config import ReadConfig
@@ -31,6 +31,9 @@ JOBS: dict[type[Request[Any]], str] = {
     channels.TakeAddress: "catcron.channels.services:take_address",
     channels.ForgetAddress: "catcron.channels.services:forget_address",
     channels.WriteNote: "catcron.channels.notes:write_note",
+    archive.WriteExport: "catcron.archive.export:write_export",
+    archive.StageImport: "catcron.archive.check:stage",
+    archive.PlaceFiles: "catcron.archive.place:place_files",
     Look: "catcron.web.watch:look",
     PreviewWatch: "catcron.web.watch:preview",
 }

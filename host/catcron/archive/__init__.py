@@ -1,0 +1,1 @@
+"""Exports: writing one, and getting one ready for the engine to import."""

@@ -1,0 +1,142 @@
+"""Checking a whole export before any of it is imported, and staging it."""
+
+import codecs
+import mmap
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Raw
+
+from catcron.archive.configs import config_of
+from catcron.archive.staging import FILES, HEAD, ROWS, Head, Piece
+from catcron.protocol import archive
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.structs import Params, decode
+from catcron.protocol.tasks import CRONTAB_KEY
+from catcron.rpc.client import Client
+from catcron.scripts.header import read_header, tidy_source
+from catcron.scripts.registry import script_id
+from catcron.skills.install import check_files
+from catcron.store.workspace import Workspace
+from catcron.system.files import write_atomically
+from catcron.tasks.clock import Clock
+from catcron.tasks.options import read_options
+
+T = TypeVar("T")
+
+
+class _Version(msgspec.Struct):
+    format: Annotated[int, Meta(ge=1)]
+
+
+class _Unread(Params):
+    """An `Archive` whose items are decoded one at a time, so that its size does not matter."""
+
+    format: int
+    scripts: list[Raw]
+    tasks: list[Raw]
+    settings: dict[str, Any] = {}
+    secrets: list[archive.Secret] = []
+    values: list[Raw] = []
+    files: list[Raw] = []
+    skills: list[Raw] = []
+
+
+def stage(job: archive.StageImport, engine: Client) -> None:
+    folder = Path(job.folder)
+    try:
+        export = _open(Path(job.path))
+        checker = _Checker(export, job.installed_scripts, folder)
+        _write_lines(folder / ROWS, checker.rows())
+        _write_lines(folder / FILES, checker.files())
+        write_atomically(folder / HEAD, msgspec.json.encode(Head(export.settings, export.secrets)))
+    except OSError as error:
+        raise CatcronError("storage", f"nothing was imported: {error}") from None
+
+
+class _Checker:
+    def __init__(self, export: _Unread, installed_scripts: list[str], folder: Path) -> None:
+        self._export = export
+        self._installed = set(installed_scripts)
+        self._new: set[str] = set()
+        # Never written to. It only judges paths.
+        self._workspace = Workspace(folder / "paths", 0)
+        self._clock = Clock()
+
+    def rows(self) -> Iterator[Piece]:
+        for script in _each("scripts", self._export.scripts, archive.SavedScript):
+            self._check_script(script)
+            yield Piece(script=script, config=config_of(tidy_source(script.source)))
+        for value in _each("values", self._export.values, archive.SavedValue):
+            with _naming(f"value “{clip(value.name)}”"):
+                self._check_owner(value.script_id)
+            yield Piece(value=value)
+        for saved in _each("tasks", self._export.tasks, archive.SavedTask):
+            task = saved.task
+            with _naming(f"task “{clip(task.name)}”"):
+                read_options({}, self._clock, task)
+                self._check_owner(task.script_id)
+            is_own = task.key == CRONTAB_KEY and task.script_id in self._new
+            yield Piece(task=saved, replaces_own_task=is_own)
+
+    def files(self) -> Iterator[Piece]:
+        for file in _each("files", self._export.files, archive.FolderFile):
+            with _naming("files"):
+                self._check_owner(file.script_id)
+                self._workspace.has(file.path)
+            yield Piece(file=file)
+        for skill in _each("skills", self._export.skills, archive.SavedSkill):
+            with _naming("skills"):
+                check_files(skill.files)
+            yield Piece(skill=skill)
+
+    def _check_script(self, script: archive.SavedScript) -> None:
+        header = read_header(script.source)
+        with _naming(f"script “{clip(header.name)}”"):
+            for url in set(header.requires) - script.libraries.keys():
+                missing = f"libraries: the text of {clip(url)} is missing"
+                raise CatcronError("invalidParams", missing)
+        self._new |= {script_id(header)} - self._installed
+
+    def _check_owner(self, owner: str | None) -> None:
+        if owner is not None and owner not in self._new and owner not in self._installed:
+            raise CatcronError("notFound", f"id: there is no script “{clip(owner)}”")
+
+
+def _open(path: Path) -> _Unread:
+    if not path.is_absolute() or not path.is_file():
+        raise CatcronError("notFound", f"path: there is no file at the absolute path {path}")
+    if not path.stat().st_size:
+        raise CatcronError("parseError", "the export is empty")
+    with path.open("rb") as file:
+        text = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    json = Raw(text[3:] if bytes(text[:3]) == codecs.BOM_UTF8 else text)
+    if (number := decode(json, _Version).format) > archive.FULL_FORMAT:
+        raise CatcronError("invalidParams", f"format: {number} needs a newer catcron")
+    return decode(json, _Unread)
+
+
+def _each(field: str, items: list[Raw], kind: type[T]) -> Iterator[T]:
+    for index, item in enumerate(items):
+        with _naming(f"{field}[{index}]"):
+            decoded = decode(item, kind)
+        yield decoded
+
+
+@contextmanager
+def _naming(item: str) -> Iterator[None]:
+    try:
+        yield
+    except CatcronError as error:
+        raise CatcronError(error.code, f"{item}: {error}") from None
+
+
+def _write_lines(path: Path, pieces: Iterable[Piece]) -> None:
+    with path.open("wb") as file:
+        file.writelines(msgspec.json.encode(piece) + b"\n" for piece in pieces)
+        file.flush()
+        os.fsync(file.fileno())

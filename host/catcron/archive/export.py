@@ -1,0 +1,155 @@
+"""Writing an export, one item at a time, from a snapshot that the engine need not wait for."""
+
+import os
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from catcron.archive.configs import config_of
+from catcron.archive.settings import carried
+from catcron.models.endpoints import saved_as
+from catcron.models.search import search_keys
+from catcron.protocol import archive
+from catcron.protocol.archive import Secret
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.scripts import Allowed, Script
+from catcron.protocol.settings import Settings
+from catcron.protocol.structs import convert
+from catcron.rpc.client import Client
+from catcron.scripts.values import Values, storage_of
+from catcron.store import skills, vault
+from catcron.store.database import Snapshot
+from catcron.store.tables import Store
+from catcron.system import paths
+from catcron.system.files import DRAFT_PREFIX
+
+
+class Export:
+    def __init__(self, everything: bool) -> None:
+        self._everything = everything
+        self._database = Snapshot(Path(paths.database_file()))
+        self._store = Store(self._database)
+        self._table = self._store.scripts
+        self._scripts = list(self._table.by_token().values())
+        # These two are complete once `text` has ended.
+        self.counts: dict[str, int] = {}
+        self.secrets: list[Secret] = []
+
+    def close(self) -> None:
+        self._database.close()
+
+    def text(self) -> Iterator[str]:
+        """The JSON of an `Archive`, in pieces."""
+        yield f'{{\n  "format": {archive.FULL_FORMAT if self._everything else archive.PLAIN_FORMAT}'
+        yield from self._list("scripts", self._saved_scripts())
+        yield from self._list("tasks", self._saved_tasks())
+        if self._everything:
+            table = tomllib.loads(self._database.recall("settings") or "")
+            self.secrets += _secrets_of(table)
+            yield f',\n  "settings": {_json(carried(table), "  ")}'
+            yield from self._list("values", self._saved_values())
+            yield from self._list("files", self._saved_files())
+            yield from self._list("skills", map(_saved_skill, skills.installed_names()))
+            yield from self._list("secrets", self.secrets)
+        yield "\n}\n"
+
+    def _list(self, field: str, items: Iterable[object]) -> Iterator[str]:
+        yield f',\n  "{field}": ['
+        count = 0
+        for count, item in enumerate(items, start=1):
+            yield f"{',' if count > 1 else ''}\n    {_json(item, '    ')}"
+        self.counts[field] = count
+        yield "\n  ]" if count else "]"
+
+    def _saved_scripts(self) -> Iterator[archive.SavedScript]:
+        for script in self._scripts:
+            code = self._table.code(script.id)
+            allowed = script.allowed if self._everything and script.allowed != Allowed() else None
+            yield archive.SavedScript(
+                code.source, script.enabled, script.origin, code.libraries, allowed
+            )
+
+    def _saved_tasks(self) -> Iterator[archive.SavedTask]:
+        for task, ledger in map(msgspec.structs.astuple, self._store.tasks.everything()):
+            yield archive.SavedTask(
+                task, ledger.fingerprint, ledger.asked_by, ledger.superseded, ledger.schedule_set_at
+            )
+
+    def _saved_values(self) -> Iterator[archive.SavedValue]:
+        storages: defaultdict[str, list[Script]] = defaultdict(list)
+        for script in self._scripts:
+            storages[storage_of(script)].append(script)
+        values = Values(self._store)
+        for storage, (script, *others) in storages.items():
+            passwords = values.secret_names(script).union(
+                *map(self._password_keys, [script, *others])
+            )
+            for name, value in self._store.values.all(storage).items():
+                # A script may have copied its password into another value.
+                if name in passwords or (passwords and values.conceal(script, value) != value):
+                    self.secrets.append(Secret("password", name, script.name))
+                else:
+                    yield archive.SavedValue(script.id, name, value)
+
+    def _password_keys(self, script: Script) -> set[str]:
+        """For a script whose form the engine has not read yet, and so has not marked."""
+        config = config_of(self._table.code(script.id).source) if script.config is None else None
+        return {field.key for field in config.fields if field.password} if config else set()
+
+    def _saved_files(self) -> Iterator[archive.FolderFile]:
+        for owner in [None, *(script.id for script in self._scripts)]:
+            for path, data in _files_below(Path(paths.workspace_folder(owner))):
+                yield archive.FolderFile(path, data, owner)
+
+
+def write_export(job: archive.WriteExport, engine: Client) -> None:
+    try:
+        with (
+            closing(Export(job.everything)) as export,
+            open(job.path, "w", encoding="utf-8") as out,
+        ):
+            out.writelines(export.text())
+    except OSError as error:
+        raise CatcronError("storage", str(error)) from None
+
+
+def _secrets_of(table: dict[str, Any]) -> Iterator[Secret]:
+    settings = convert(table, Settings, "invalidSettings")
+    for model_id in [None, *settings.models]:
+        if vault.was_saved(saved_as(settings, model_id)[0]):
+            yield Secret("key", model_id or "")
+    for model_id, model in settings.models.items():
+        if model.key_env:
+            yield Secret("variable", model.key_env, f"the model “{model_id}”")
+    if (search := settings.search) and any(map(vault.was_saved, search_keys(search).entries)):
+        yield Secret("search", search.service)
+    elif search and search.key_env:
+        yield Secret("variable", search.key_env, "web search")
+    yield from (Secret("channel", name) for name, c in settings.channels.items() if not c.folder)
+    yield from (Secret("mcp", name) for name in table.get("mcp", {}))
+
+
+def _saved_skill(name: str) -> archive.SavedSkill:
+    return archive.SavedSkill(dict(_files_below(skills.skill_folder(name))))
+
+
+def _files_below(folder: Path) -> Iterator[tuple[str, bytes]]:
+    """Links are not followed. A file that a run deletes meanwhile is passed over."""
+    for parent, folders, names in os.walk(folder):
+        folders.sort()
+        for file in (Path(parent, name) for name in sorted(names)):
+            if file.is_symlink() or not file.is_file() or file.name.startswith(DRAFT_PREFIX):
+                continue
+            try:
+                yield file.relative_to(folder).as_posix(), file.read_bytes()
+            except FileNotFoundError:
+                continue
+
+
+def _json(value: object, margin: str) -> str:
+    return msgspec.json.format(msgspec.json.encode(value)).decode().replace("\n", f"\n{margin}")

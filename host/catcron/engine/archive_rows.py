@@ -1,0 +1,126 @@
+"""Adding an import's scripts, values and tasks. One that is already here is kept as it is."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from catcron.archive.staging import Piece
+from catcron.protocol.archive import Imported, SavedScript, SavedTask, SavedValue
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.settings import Settings
+from catcron.protocol.tasks import Task
+from catcron.protocol.user_config import UserConfig
+from catcron.scripts.header import read_header, tidy_source
+from catcron.scripts.registry import Registry, script_id
+from catcron.scripts.values import Values, storage_of
+from catcron.store.scripts import Code
+from catcron.store.skills import skill_names
+from catcron.store.tables import Store
+from catcron.store.tasks import Ledger, Record
+from catcron.tasks.catalog import USER, Catalog
+from catcron.tasks.clock import Clock
+from catcron.tasks.options import fingerprint, read_options
+
+
+class Rows:
+    """For one import, whose tally it keeps."""
+
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        catalog: Catalog,
+        registry: Registry,
+        settings: Settings,
+        imported: Imported,
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._catalog = catalog
+        self._registry = registry
+        self._settings = settings
+        self._imported = imported
+        self._skills = set(skill_names())
+
+    def add(self, piece: Piece) -> None:
+        try:
+            with self._registry.changing(), self._store.database.savepoint():
+                self._add(piece)
+        except CatcronError as error:
+            if error.code == "storage":
+                raise
+            # It was checked, so what is here has changed since, or has used up a limit.
+            self._imported.warnings.append(f"{_name(piece)} was left out: {error}")
+
+    def _add(self, piece: Piece) -> None:
+        if piece.script and self._add_script(piece.script, piece.config):
+            self._imported.scripts += 1
+        elif piece.value and self._add_value(piece.value):
+            self._imported.values += 1
+        elif piece.task and self._add_task(piece.task, piece.replaces_own_task):
+            self._imported.tasks += 1
+        else:
+            self._imported.already_here += 1
+
+    def _add_script(self, saved: SavedScript, config: UserConfig | None) -> bool:
+        registry, header = self._registry, read_header(saved.source)
+        if registry.find(script_id(header)):
+            return False
+        code = Code(tidy_source(saved.source), saved.libraries)
+        added = registry.install(header, code, saved.origin).id
+        if config:
+            registry.set_config(registry.require(added), config)
+        if saved.allowed:
+            registry.set_allowed(registry.require(added), saved.allowed)
+        registry.set_enabled(registry.require(added), saved.enabled)
+        return True
+
+    def _add_value(self, saved: SavedValue) -> bool:
+        script = self._registry.require(saved.script_id)
+        if self._store.values.get(storage_of(script), saved.name) is not None:
+            return False
+        Values(self._store).write(script, {saved.name: saved.value})
+        return True
+
+    def _add_task(self, saved: SavedTask, replaces_twin: bool) -> bool:
+        task, tasks = saved.task, self._store.tasks
+        options = read_options({}, self._clock, task)
+        if task.script_id is not None:
+            self._registry.require(task.script_id)
+        digest = saved.fingerprint or fingerprint(options)
+        if task.key:
+            twin = tasks.with_key(task.script_id, task.key)
+        else:
+            twin = tasks.with_fingerprint(task.script_id, digest)
+        if tasks.get(task.id) or (twin and not replaces_twin):
+            return False
+        if twin:
+            self._catalog.remove(USER, twin.task.id)
+        task = msgspec.structs.replace(task, **msgspec.structs.asdict(options))
+        ledger = Ledger(
+            digest,
+            saved.asked_by,
+            superseded=saved.superseded,
+            schedule_set_at=saved.schedule_set_at,
+        )
+        self._catalog.replan(Record(task, ledger))
+        if lacking := ", ".join(self._lacking(task)):
+            warning = f"the task “{clip(task.name)}” needs what is not here: {lacking}"
+            self._imported.warnings.append(warning)
+        return True
+
+    def _lacking(self, task: Task) -> Iterator[str]:
+        if task.model_id and not self._settings.knows_model(task.model_id):
+            yield f"the model “{clip(task.model_id)}”"
+        for name in task.skills if isinstance(task.skills, list) else []:
+            if name not in self._skills:
+                yield f"the skill “{clip(name)}”"
+        for name in task.deliver or []:
+            if name not in self._settings.channels:
+                yield f"the channel “{clip(name)}”"
+
+
+def _name(piece: Piece) -> str:
+    if piece.task:
+        return f"the task “{clip(piece.task.task.name)}”"
+    return f"the value “{clip(piece.value.name)}”" if piece.value else "a script"

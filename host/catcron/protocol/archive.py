@@ -1,0 +1,106 @@
+"""What an export holds, and the jobs that write and read one."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from catcron.protocol.scripts import Allowed
+from catcron.protocol.structs import Data, Params, Request
+from catcron.protocol.tasks import Task
+
+# Scripts and tasks alone keep the first format.
+PLAIN_FORMAT = 1
+FULL_FORMAT = 2
+
+
+class SavedScript(Data):
+    source: str
+    enabled: bool
+    origin: str | None = None
+    libraries: dict[str, str] = {}
+    allowed: Allowed | None = None
+
+
+class SavedTask(Data):
+    task: Task
+    # With these, the script's next `create` finds this task and makes no second one.
+    fingerprint: str | None = None
+    asked_by: str | None = None
+    superseded: bool = False
+    # What `@every` counts from.
+    schedule_set_at: int = 0
+
+
+class SavedValue(Data):
+    script_id: str
+    name: str
+    # As JSON text.
+    value: str
+
+
+class FolderFile(Data):
+    path: str
+    data: bytes
+    # None for the folder of the user's own tasks.
+    script_id: str | None = None
+
+
+class SavedSkill(Data):
+    files: dict[str, bytes]
+
+
+class Secret(Data):
+    """Something that an export names and does not hold."""
+
+    kind: Literal["key", "search", "variable", "channel", "password", "mcp"]
+    name: str
+    # The script of a password, or the table that names a variable.
+    owner: str | None = None
+
+
+class Archive(Params, omit_defaults=True):
+    format: Annotated[int, Meta(ge=1)]
+    scripts: list[SavedScript]
+    tasks: list[SavedTask]
+    # Under the file's own keys.
+    settings: dict[str, Any] = {}
+    secrets: list[Secret] = []
+    values: list[SavedValue] = []
+    files: list[FolderFile] = []
+    skills: list[SavedSkill] = []
+
+
+class Imported(Data):
+    scripts: int
+    tasks: int
+    already_here: int
+    settings: int = 0
+    values: int = 0
+    files: int = 0
+    skills: int = 0
+    # What must be entered again, and how.
+    secrets: list[str] = []
+    warnings: list[str] = []
+
+
+class WriteExport(Request[None]):
+    wire_name = "archive.write"
+    path: str
+    everything: bool
+
+
+class StageImport(Request[None]):
+    """Check all of an export, and lay it out in a folder as `archive.staging` describes."""
+
+    wire_name = "archive.stage"
+    path: str
+    folder: str
+    installed_scripts: list[str]
+
+
+class PlaceFiles(Request[Imported]):
+    """Put the files and skills of a staged import in their places."""
+
+    wire_name = "archive.placeFiles"
+    folder: str
+    quota_mb: int
