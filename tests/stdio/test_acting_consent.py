@@ -26,7 +26,7 @@ def test_a_script_of_the_first_release_acts_only_while_the_user_allows_it(home):
     shutil.copytree(ROOT / "tests/fixtures/first-release/state", home.state)
     host = home.host()
     updated = host.install("Bank", DOM, body="// a new version")
-    assert len(host.call("script.list")) == 2
+    assert [script["name"] for script in host.call("script.list")].count("Bank") == 1
     assert refusals(updated) == {"forbidden"}
     assert refusals(updated, {"dom.readPage": {}}) == {"noBrowser"}
     assert "to act as you" in home.catcron("script", "allow", "Bank", "--act").stdout
@@ -41,7 +41,7 @@ def test_a_script_that_is_confirmed_with_the_grant_may_act(host):
 
 
 def test_trusted_is_warned_of_once(host):
-    page = host.install("clicker", DOM)
+    page = host.install("clicker", "@background", DOM)
     for selector in "ab":
         with pytest.raises(Refused, match="no browser"):
             page.call("dom.click", selector=selector, tabId=1, trusted=True)
