@@ -31,7 +31,8 @@ const tell = (text, path) =>
   GM_notification({ text, tag: "check-in", onclick: () => GM_openInTab(FORUM + path) });
 
 return new Promise((resolve, reject) => {
-  const retry = (reason) => reject(new CATRetryError(reason, GM_getValue("checkIn.retrySeconds")));
+  const retry = (reason, seconds = GM_getValue("checkIn.retrySeconds")) =>
+    reject(new CATRetryError(reason, seconds));
 
   GM_xmlhttpRequest({
     method: "POST",
@@ -45,7 +46,7 @@ return new Promise((resolve, reject) => {
       if (status >= 500 || status === 429) return retry(`The forum answered ${status}`);
       if (finalUrl.startsWith(`${FORUM}/login`)) {
         tell("You are logged out. Click to log in.", "/login");
-        return retry("Not logged in");
+        return retry("Not logged in", 3600);
       }
       // A status of 200 alone does not prove that it worked.
       if (!response?.streak) return reject(new Error(`Not checked in (HTTP ${status})`));

@@ -2,13 +2,16 @@
 
 import * as host from "./host.js";
 
-/** @typedef {{token: string, revision?: string, context?: string, carriesBytes?: boolean}} Caller */
+/**
+ * @typedef {{token: string, revision?: string, context?: string, carriesBytes?: boolean,
+ *   port?: chrome.runtime.Port}} Caller
+ */
 
 /** @type {Map<string, (params: any, caller: Caller) => unknown>} */
 const inBrowser = new Map();
 
 /**
- * Serve calls whose data should stay in the browser. Each must ask the host before it acts.
+ * Serve calls whose data is in the browser. One that acts must first ask the host.
  * @param {Record<string, (params: any, caller: Caller) => unknown>} methods
  */
 export function serveScripts(methods) {
@@ -34,3 +37,5 @@ export async function answerScript(caller, method, params) {
   const handler = inBrowser.get(method);
   return handler ? handler(params, caller) : askHost(caller, method, params);
 }
+
+serveScripts({ "page.isIncognito": (_, { port }) => port?.sender?.tab?.incognito ?? false });

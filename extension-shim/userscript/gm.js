@@ -95,15 +95,10 @@ function catcronInfo({ script, header }) {
       mobile: false,
       platform: navigator.platform,
     },
-    isIncognito: catcronIsIncognito(),
+    isIncognito: false,
     script: {
       ...{ name, namespace, version, description, author, icon, header },
       ...{ matches, excludes, grants, connects },
     },
   };
-}
-
-function catcronIsIncognito() {
-  const api = Reflect.get(globalThis, "browser") ?? globalThis.chrome;
-  return api?.extension?.inIncognitoContext ?? false;
 }

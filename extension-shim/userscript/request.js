@@ -119,8 +119,10 @@ function catcronRequests({ channel, callBack, checkOptions }) {
       if (ended) return;
       ended = true;
       Object.assign(response, { status: response.status ?? 0, readyState: 4, context });
-      if (!error) resolve(response);
-      else reject(Object.assign(error, { heard: callback === "onabort" || !!details[callback] }));
+      // The host has put a refused host on the script's card.
+      const heard = details[callback] || ["aborted", "forbidden"].includes(`${response.code}`);
+      if (error) reject(Object.assign(error, { heard: Boolean(heard) }));
+      else resolve(response);
       for (const name of ["onreadystatechange", callback, "onloadend"]) {
         callBack(details[name]?.bind(response), response);
       }
@@ -128,7 +130,7 @@ function catcronRequests({ channel, callBack, checkOptions }) {
 
     function abort() {
       if (!ended) channel.call("request.abort", { id }).catch(() => {});
-      end("onabort", {}, catcronError("aborted", "the request was aborted"));
+      end("onabort", { code: "aborted" }, catcronError("aborted", "the request was aborted"));
     }
 
     queueMicrotask(() => callBack(details.onloadstart, { status: 0, readyState: 1, context }));

@@ -19,6 +19,10 @@ async function catcronRun(injection, channel) {
   try {
     // biome-ignore lint/security/noGlobalEval: running the user's script is the whole job.
     const body = globalThis.eval(code).bind(globalThis);
+    // Only the background knows this, and other scripts should not start late for it.
+    if (!script.background && code.includes("isIncognito")) {
+      Reflect.get(globalThis, "GM_info").isIncognito = await channel.call("page.isIncognito");
+    }
     if (values.loaded) await values.loaded;
     await (crontabTaskId ? listeners.add(crontabTaskId, () => body()) : body());
   } catch (error) {

@@ -69,6 +69,17 @@ function catcronValues(channel, { script, readsValues }, report) {
     }
   }
 
+  /**
+   * The host takes a thousand at a time.
+   * @template T
+   * @param {T[]} items
+   * @param {(part: T[]) => Promise<void>} send
+   */
+  function inParts(items, send) {
+    const parts = Map.groupBy(items, (_, index) => Math.floor(index / 1000));
+    return Promise.all([...parts.values()].map(send));
+  }
+
   /** @param {unknown} key @param {unknown} [value] Undefined deletes. */
   async function setValue(key, value) {
     const [name, text] = [String(key), JSON.stringify(value)];
@@ -105,20 +116,20 @@ function catcronValues(channel, { script, readsValues }, report) {
 
     async setValues(values) {
       /** @type {Array<[string, string | null]>} */
-      const changes = Object.entries(values).map(([name, it]) => [
-        name,
-        JSON.stringify(it) ?? null,
-      ]);
-      await write(changes, "gm.setValues", { values: Object.fromEntries(changes) });
+      const all = Object.entries(values).map(([name, it]) => [name, JSON.stringify(it) ?? null]);
+      await inParts(all, (part) =>
+        write(part, "gm.setValues", { values: Object.fromEntries(part) }),
+      );
     },
 
     /** @param {unknown[]} keys */
     async deleteValues(keys) {
-      const names = keys.map(String);
-      await write(
-        names.map((name) => [name, null]),
-        "gm.deleteValues",
-        { names },
+      await inParts(keys.map(String), (names) =>
+        write(
+          names.map((name) => [name, null]),
+          "gm.deleteValues",
+          { names },
+        ),
       );
     },
 

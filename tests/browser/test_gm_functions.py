@@ -136,6 +136,9 @@ def test_no_redirect_leaves_connect_until_the_user_allows_the_host(stage):
         "/hop": redirect("/echo#own-fragment"),
         "/keep": redirect("/echo", 307),
         "/loop": redirect("/loop"),
+        "/gate": Reply(
+            status=302, headers={"Location": "/echo", "Set-Cookie": "gate=1; Max-Age=5"}
+        ),
         "/away": redirect(stage.url("/echo?away")),
         "/twice": redirect("/away#x", 301),
     }
@@ -145,6 +148,7 @@ def test_no_redirect_leaves_connect_until_the_user_allows_the_host(stage):
         const post = {method: "POST", data: "x", user: "u",
           headers: {Referer: "http://r.example/", Cookie: "c=1"}};
         const [hop, kept] = [await ask("/hop", post), await ask("/keep", post)];
+        if (!(await ask("/gate")).response.cookie.includes("gate=1")) return "no cookie";
         const manual = await ask("/away", {redirect: "manual"});
         const refused = [await failure(ask("/twice")), await failure(ask("/twice")),
           await failure(ask("/hop", {redirect: "error"})), await failure(ask("/loop"))];
@@ -204,8 +208,9 @@ def test_values_are_shared_by_storage_name_and_their_changes_are_heard(stage):
     )
     assert stage.heard() == ["a", None, 0, False]
     writer = """
-        await GM.setValues({a: 1, b: [2], c: 3, d: 4});
-        await GM.deleteValues(["c"]);
+        const many = [...Array(1500).keys()];
+        await GM.setValues({...many, a: 1, b: [2], c: 3, d: 4});
+        await GM.deleteValues([...many, "c"]);
         await GM.setValue("d", undefined);
         return [GM_getValues(["b", "c"]), GM_getValues({d: "fallback", a: 9})];
     """
@@ -253,9 +258,12 @@ def test_a_script_opens_tabs_and_hears_when_they_close(stage, place):
         await new Promise((resolve) => { first.onclose = resolve; first.close(); });
         return [before, first.closed, (await failure(GM.openInTab("file:///x"))).code];
     """
+    report = "<script>fetch(`${location.pathname}-${document.visibilityState}`)</script>"
+    stage.site.pages |= {"/first": report, "/second": report}
     start(stage, place, *grants("openInTab"), body=body)
+    until(lambda: {"/first-hidden", "/second-visible"} <= {it.path for it in stage.site.visits})
     first, second = (until(lambda at=at: tabs_at(stage, at))[0] for at in ("/first", "/second"))
-    assert (first["active"], second["active"], second["pinned"]) == (False, True, True)
+    assert (first["pinned"], second["pinned"]) == (False, True)
     other = stage.host.install("other", "@background", *grants("openInTab"))
     in_browser = {
         "token": other.script["token"],
@@ -413,13 +421,23 @@ def test_the_check_in_example_retries_logs_in_and_opens_the_forum_on_a_click(sta
     task = stage.task("Daily check-in")
     # So that the turn of a minute adds no run.
     stage.host.call("task.update", id=task["id"], changes={"crontab": "@manual"})
-    assert stage.host.run(task)["error"] == "The forum answered 503"
-    (again,) = until(lambda: [run for run in stage.host.runs(task) if run["status"] == "success"])
-    assert (again["attempt"], again["result"]) == (2, "Day 12")
+
+    def ended_runs(count):
+        stage.host.call("task.runNow", id=task["id"])
+        until(lambda: sum("endtime" in run for run in stage.host.runs(task)) >= count)
+        return [run for run in stage.host.runs(task) if "endtime" in run]
+
+    again, first = ended_runs(2)
+    assert (first["error"], again["attempt"], again["result"]) == (
+        "The forum answered 503",
+        2,
+        "Day 12",
+    )
+    assert again["starttime"] - first["endtime"] >= 5000
     assert parse_qs(stage.site.visits[-1].body.decode()) == {"message": ["Good morning"]}
     notifications.click(stage, script, "day 12")
     close_tabs_at(stage, "/check-in")
     stage.site.pages["/signed-out"] = Reply(headers={"Set-Cookie": "forum=; Path=/; Max-Age=0"})
     stage.open("/signed-out", "www.site.test")
-    assert stage.host.run(task)["error"] == "Not logged in"
+    assert ended_runs(3)[0]["error"] == "Not logged in"
     assert card(stage, script)["warnings"] == []

@@ -108,7 +108,8 @@ def test_shared_values_are_named_beforehand_and_go_with_their_last_script(home, 
 
 def test_the_limits_of_values_count_what_is_stored_now(home):
     page = home.host().install("s", *VALUES)
-    page.call("gm.setValues", values={f"{n}": "0" for n in range(10_000)})
+    for first in range(0, 10_000, 1000):
+        page.call("gm.setValues", values={f"{first + n}": "0" for n in range(1000)})
     with pytest.raises(Refused, match="10,000 values"):
         page.call("gm.setValues", values={"0": "1", "more": "1"})
     assert page.call("gm.values")["0"] == "0"

@@ -40,7 +40,7 @@ export function configForm(entries) {
     h(
       "fieldset",
       { class: "config stack" },
-      groups.size > 1 && h("legend", {}, group),
+      groups.size > 1 && h("legend", {}, h("h2", {}, group)),
       members.map(({ element }) => element),
     ),
   );
@@ -80,14 +80,19 @@ function password({ field: { title, description, min }, isSet }) {
   const input = h("input", { type: "password", autocomplete: "off", minlength: min, placeholder });
   const forget = checkbox(t("forgetPassword"), {});
   const element = field(title, input, description);
-  if (isSet) element.append(forget);
+  if (isSet) element.append(h("div", {}, forget));
   return { element, read: () => input.value || (isChecked(forget) ? null : "") };
 }
 
 /** @param {Host.ConfigEntry} entry @returns {Control} */
 function flag({ field: { title, description }, value }) {
   const box = checkbox(title, { checked: Boolean(value) });
-  const element = h("div", { class: "field" }, box, description && h("small", {}, description));
+  const element = h(
+    "div",
+    { class: "field" },
+    h("div", {}, box),
+    description && h("small", {}, description),
+  );
   return { element, read: () => isChecked(box) };
 }
 

@@ -10,7 +10,10 @@ from catcron.engine.config_reader import ConfigReader
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.user_config import ConfigEntry, ConfigValue
-from catcron.scripts.values import MAX_VALUES, Values
+from catcron.scripts.values import Values
+
+# More would hold the engine up. A page sends a longer list in parts.
+MAX_VALUES_A_CALL = 1000
 
 Name = Annotated[str, Meta(max_length=1000)]
 
@@ -26,11 +29,11 @@ class Value(ByName):
 
 class ManyValues(Params):
     # Null deletes.
-    values: Annotated[dict[Name, str | None], Meta(max_length=MAX_VALUES)]
+    values: Annotated[dict[Name, str | None], Meta(max_length=MAX_VALUES_A_CALL)]
 
 
 class ManyNames(Params):
-    names: Annotated[list[Name], Meta(max_length=MAX_VALUES)]
+    names: Annotated[list[Name], Meta(max_length=MAX_VALUES_A_CALL)]
 
 
 class Configure(ById):
