@@ -117,6 +117,15 @@ declare namespace Host {
     scriptDisabled?: boolean;
     /** Of the run that has not ended, if there is one. */
     openStatus?: "waiting" | "running" | "success" | "error" | "skipped" | "missed";
+    waitsFor?: "time" | "watch" | "page" | "model" | "nothing";
+    /** When a pending try is due. */
+    retryAt?: number;
+    /** It is in the group `failing`. */
+    failing?: boolean;
+    /** Why its runs are skipped today, if a daily limit is spent. */
+    limitSpent?: string;
+    /** Its long options are cut or left out. `task.get` has them. */
+    abridged?: boolean;
   }
 
   interface Table {
@@ -124,6 +133,8 @@ declare namespace Host {
     rows: Row[];
     totalToday: number;
     dailyTokenLimit: number;
+    /** Why no model is called today, if a limit on all tasks together is spent. */
+    limitSpent?: string;
   }
 
   interface Selection {
@@ -135,6 +146,9 @@ declare namespace Host {
     upcoming: Selection;
     failing: Selection;
     waiting: Selection;
+    /** Those that have spent their own daily limit. */
+    spent: Selection;
+    limitSpent?: string;
   }
 
   interface Source {
@@ -1049,6 +1063,7 @@ declare namespace Host {
     "task.cancel": { params: { id: string }; result: boolean };
     "task.resolve": { params: { reference: string }; result: Task };
     "task.table": { params: { search?: string; offset?: number; limit?: number; language?: string; group?: "all" | "failing" | "waiting" | "paused"; taskId?: string | null }; result: Table };
+    "task.dismiss": { params: { id: string }; result: null };
     "task.summary": { params: Record<string, never>; result: Summary };
     "run.get": { params: { id: string }; result: RunDetail };
     "watch.preview": { params: { watch: Watch }; result: Preview };
@@ -1058,7 +1073,7 @@ declare namespace Host {
     "usage.estimate": { params: { crontab: string; timezone?: string | null; taskId?: string | null }; result: Month };
     "changes.watch": { params: Record<string, never>; result: null };
     "engine.status": { params: Record<string, never>; result: EngineStatus };
-    "cron.next": { params: { crontab: string; timezone?: string | null; after?: number | null; count?: number }; result: number[] };
+    "cron.next": { params: { crontab: string; timezone?: string | null; after?: number | null; count?: number; mode?: "internal" | "event" | "notice" | null }; result: number[] };
     "cron.describe": { params: { crontab: string; language?: string }; result: string };
     "script.review": { params: { source?: string | null; origin?: string | null; id?: string | null }; result: Review };
     "script.install": { params: { source: string; origin?: string | null }; result: InstalledScript };

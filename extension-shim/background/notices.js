@@ -1,5 +1,6 @@
 /** Browser notifications. A click opens what the notification is about. */
 
+import { inWords, wordsLoaded } from "../ui/lib/engine-words.js";
 import { openDashboard } from "./dashboard.js";
 import * as host from "./host.js";
 import { isScriptNotice, showForScript } from "./script-notices.js";
@@ -11,9 +12,20 @@ async function show(notice) {
   /** @type {chrome.notifications.NotificationCreateOptions} */
   const options = { type: "basic", iconUrl, title, message };
   if (notice.id !== undefined) return showForScript(notice, options);
+  await wordsLoaded;
+  Object.assign(options, translated(notice));
   const route = taskId ? `/task/${taskId}${runId ? `/run/${runId}` : ""}` : "/scripts";
   // The route is in the id, because the click may come to a later worker.
   await chrome.notifications.create(`${route} ${crypto.randomUUID()}`, options);
+}
+
+/** A task's name stays as it is, and so does what follows catcron's own first paragraph. @param {Host.Notice} notice */
+function translated({ title, message, taskId }) {
+  const [first, ...rest] = message.split("\n\n");
+  return {
+    title: taskId ? title : inWords(title),
+    message: [inWords(first), ...rest].join("\n\n"),
+  };
 }
 
 chrome.notifications.onClicked.addListener((id) => {

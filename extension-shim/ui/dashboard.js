@@ -1,11 +1,13 @@
 // The dashboard's frame: navigation, the banner, and one view at a time.
 
 import { h, render } from "./lib/dom.js";
+import { inWords } from "./lib/engine-words.js";
 import { setupFault } from "./lib/faults.js";
 import { toasts } from "./lib/feedback.js";
 import { call, state } from "./lib/host.js";
 import { t } from "./lib/i18n.js";
 import { live } from "./lib/live.js";
+import { changePlace, returnTo } from "./lib/places.js";
 import { currentRoute } from "./lib/routes.js";
 import { brand, notice } from "./lib/widgets.js";
 import { scriptsView } from "./views/scripts.js";
@@ -35,6 +37,7 @@ function navigate() {
   const { page, id, query } = currentRoute();
   const view = VIEWS.get(page);
   if (!view) return location.replace("#/tasks");
+  const place = changePlace();
   // Choosing another run stays within the task's view.
   const wanted = `${page}/${id}?${query}`;
   if (wanted === shown && page === "task") return;
@@ -45,7 +48,7 @@ function navigate() {
   render(tabs, tabLinks(tab));
   main.replaceChildren(view(leaving.signal));
   if (shown) main.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  returnTo(place, main, leaving.signal);
   shown = wanted;
   refreshBanner();
 }
@@ -64,8 +67,8 @@ const refreshBanner = live(async () => {
   render(
     banner,
     fault && notice("warn", fault, " ", h("a", { href: "#/setup" }, t("seeCure"))),
-    status?.settingsError && notice("bad", t("faultSettings", status.settingsError)),
-    status?.schedulerError && notice("bad", t("faultScheduler", status.schedulerError)),
+    status?.settingsError && notice("bad", t("faultSettings", inWords(status.settingsError))),
+    status?.schedulerError && notice("bad", t("faultScheduler", inWords(status.schedulerError))),
   );
 });
 

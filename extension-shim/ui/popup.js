@@ -11,6 +11,7 @@ import { live } from "./lib/live.js";
 import { taskRoute, tasksRoute } from "./lib/routes.js";
 import { brand, button, clipped, muted, notice, relativeTime } from "./lib/widgets.js";
 import { scriptMenus } from "./views/script-menu.js";
+import { limitInWords, trouble } from "./views/task-controls.js";
 
 /** @param {string} route @param {Children} children */
 function link(route, ...children) {
@@ -23,7 +24,7 @@ function link(route, ...children) {
 }
 
 /**
- * @param {"failing" | "waiting" | "upcoming"} name
+ * @param {"failing" | "spent" | "waiting" | "upcoming"} name
  * @param {Host.Selection} selection
  * @param {(task: Host.Task) => Child} detail
  */
@@ -31,7 +32,7 @@ function group(name, { total, tasks }, detail) {
   const title = t(`group_${name}`);
   const item = (/** @type {Host.Task} */ task) =>
     h("li", { "data-key": task.id }, link(taskRoute(task.id), clipped(task.name), detail(task)));
-  const all = tasksRoute({ group: name === "upcoming" ? "" : name });
+  const all = tasksRoute({ group: name === "failing" || name === "waiting" ? name : "" });
   const more = total > tasks.length && link(all, t("andMore", total - tasks.length));
   return (
     total > 0 &&
@@ -61,15 +62,19 @@ live(async () => {
   const warning = fault && notice("warn", fault, " ", link("#/setup", t("seeCure")));
   if (!state?.connected) return render(main, warning || muted(t("connecting")));
   const [summary, menus] = await Promise.all([call("task.summary"), scriptMenus()]);
-  const { failing, waiting, upcoming } = summary;
+  const { failing, spent, limitSpent, waiting, upcoming } = summary;
   render(
     main,
     warning,
     menus,
+    limitSpent && notice("warn", limitInWords(limitSpent)),
     group("failing", failing, (task) => [
-      task.lastruntime !== undefined && relativeTime(task.lastruntime),
-      clipped(task.lastRunError ?? "", "reason"),
+      task.pausedReason
+        ? h("small", {}, t("paused"))
+        : !!task.lastruntime && relativeTime(task.lastruntime),
+      clipped(trouble(task), "reason"),
     ]),
+    group("spent", spent, () => null),
     group("waiting", waiting, () => null),
     group("upcoming", upcoming, (task) => !!task.nextruntime && relativeTime(task.nextruntime)),
     upcoming.total === 0 && muted(t("nothingScheduled")),

@@ -3,7 +3,9 @@ import contextlib
 import pytest
 
 from tests.support.browsers import Chromium, Firefox, PlainChromium
+from tests.support.desk import Desk
 from tests.support.host import Home
+from tests.support.model import KEY, ScriptedModel
 from tests.support.stage import Stage
 
 
@@ -28,6 +30,32 @@ def stage(_running_browser, site):
     stage = Stage(*_running_browser, site)
     yield stage
     stage.clear()
+
+
+@pytest.fixture(scope="module")
+def _machine(tmp_path_factory):
+    with (
+        contextlib.closing(ScriptedModel()) as model,
+        contextlib.closing(Home(tmp_path_factory.mktemp("home"))) as home,
+    ):
+        home.env |= {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": KEY}
+        with contextlib.closing(Chromium(home, flags=["--disable-gpu"])) as browser:
+            yield browser, home.host(), model
+
+
+@pytest.fixture
+def desk(_machine):
+    """Any exception in the page, or breach of its security policy, fails the test."""
+    browser, host, model = _machine
+    page, faults = browser.context.new_page(), []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    yield Desk(browser, page, host, model)
+    page.close()
+    for kind in ("script", "task"):
+        for item in host.call(f"{kind}.list"):
+            host.call(f"{kind}.remove", id=item["id"])
+    assert faults == []
 
 
 @pytest.hookimpl(tryfirst=True)

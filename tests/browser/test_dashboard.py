@@ -2,76 +2,16 @@
 
 import contextlib
 import re
-from typing import NamedTuple
 
 import pytest
-from playwright.sync_api import Page, expect
+from playwright.sync_api import expect
 
-from tests.support.browsers import Chromium
-from tests.support.host import Home, Host, until, userscript
-from tests.support.model import KEY, ScriptedModel, call, say, search, think
+from tests.support.host import until, userscript
+from tests.support.model import call, say, search, think
 from tests.support.site import Reply
 
 TASK = "@grant CAT.agent.task"
 ON_SITE = "@match *://site.test/*"
-
-# Only so that a busy machine does not fail a test.
-expect.set_options(timeout=30_000)
-
-
-class Desk(NamedTuple):
-    browser: Chromium
-    page: Page
-    host: Host
-    model: ScriptedModel
-
-    def go(self, route):
-        self.page.goto(self.browser.extension_url(f"ui/dashboard.html#/{route}"))
-
-    def click(self, name, role="button"):
-        dialog = self.page.get_by_role("dialog")
-        within = dialog if dialog.count() else self.page
-        within.get_by_role(role, name=name, exact=True).click()
-
-    def fill(self, label, text):
-        self.page.get_by_label(label, exact=True).fill(text)
-
-    def row(self, name):
-        return self.page.get_by_role("row").filter(has_text=name)
-
-    @property
-    def dialog(self):
-        return self.page.get_by_role("dialog")
-
-    @property
-    def run(self):
-        return self.page.get_by_role("region", name="Chosen run")
-
-
-@pytest.fixture(scope="module")
-def _machine(tmp_path_factory):
-    with (
-        contextlib.closing(ScriptedModel()) as model,
-        contextlib.closing(Home(tmp_path_factory.mktemp("home"))) as home,
-    ):
-        home.env |= {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": KEY}
-        with contextlib.closing(Chromium(home, flags=["--disable-gpu"])) as browser:
-            yield browser, home.host(), model
-
-
-@pytest.fixture
-def desk(_machine):
-    """Any exception in the page, or breach of its security policy, fails the test."""
-    browser, host, model = _machine
-    page, faults = browser.context.new_page(), []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    yield Desk(browser, page, host, model)
-    page.close()
-    for kind in ("script", "task"):
-        for item in host.call(f"{kind}.list"):
-            host.call(f"{kind}.remove", id=item["id"])
-    assert faults == []
 
 
 def test_a_pasted_script_is_confirmed_then_makes_a_task_that_runs_in_its_page(desk, site):
@@ -151,7 +91,7 @@ def test_a_task_is_created_and_run_and_its_answer_transcript_cost_and_file_are_r
     desk.click("New task")
     desk.fill("Name", "Digest")
     desk.fill("Prompt", "Summarise the news.")
-    desk.fill("Schedule", "0 0 1 1 *")
+    desk.choose("Repeat", "Only by hand")
     desk.click("Create")
     expect(desk.dialog).to_have_count(0)
     desk.click("Run now")
@@ -213,19 +153,24 @@ def test_names_prompts_and_model_output_stay_text_and_load_nothing(desk, site):
 def test_the_form_previews_five_runs_and_shows_what_the_engine_refuses(desk):
     desk.go("tasks")
     desk.click("New task")
-    preview = desk.dialog.get_by_role("status")
-    desk.fill("Schedule", "15 6 * * mon")
+    preview = desk.dialog.get_by_role("status", name="The next five runs")
+    desk.choose("Repeat", "Cron expression")
+    desk.fill("Cron expression", "15 6 * * mon")
+    desk.dialog.get_by_text("Time zone, end date").click()
     desk.fill("Time zone", "Asia/Tokyo")
     expect(preview.get_by_role("listitem")).to_have_text([re.compile(r"Mon.*06:15 GMT\+9")] * 5)
     expect(preview).to_contain_text("only on Monday")
 
-    desk.fill("Schedule", "61 * * * *")
+    desk.fill("Cron expression", "61 * * * *")
     expect(preview).to_contain_text("61")
     expect(preview.get_by_role("listitem")).to_have_count(0)
     desk.fill("Name", "Too often")
-    desk.fill("Schedule", "* * * * * *")
+    desk.fill("Cron expression", "* * * * * *")
+    expect(preview).to_contain_text("once a minute")
     desk.click("Create")
-    expect(desk.dialog.get_by_role("alert")).to_contain_text("once a minute")
+    expect(desk.dialog.get_by_role("alert")).to_contain_text(
+        re.compile("^Schedule: .*once a minute")
+    )
     expect(desk.page.get_by_label("Name")).to_have_value("Too often")
     assert desk.host.call("task.list") == []
 
@@ -236,7 +181,7 @@ def test_an_edit_changes_only_what_was_touched(desk):
     desk.click("Edit")
     desk.host.call("task.update", id=task["id"], changes={"prompt": "changed elsewhere"})
     desk.fill("Name", "After")
-    desk.dialog.get_by_text("More options").click()
+    desk.dialog.get_by_text("Model and tools").click()
     desk.fill("Tokens a day", "")
     desk.click("web-search", "checkbox")
     desk.click("Save")
@@ -289,7 +234,7 @@ def test_a_task_is_made_found_run_cancelled_and_paused_by_keyboard_alone(desk):
     keyboard, focused = desk.page.keyboard, desk.page.locator(":focus")
 
     def tab_to(name):
-        for _ in range(20):
+        for _ in range(30):
             keyboard.press("Tab")
             if focused.and_(desk.page.get_by_label(name).or_(desk.page.get_by_text(name))).count():
                 return
@@ -303,7 +248,9 @@ def test_a_task_is_made_found_run_cancelled_and_paused_by_keyboard_alone(desk):
     keyboard.press("Escape")
     expect(focused).to_have_text("New task")
     keyboard.press("Enter")
-    keyboard.type("a/b\n")
+    keyboard.type("a/b")
+    tab_to("Create")
+    keyboard.press("Enter")
     expect(desk.page.get_by_role("heading", level=1)).to_have_text("a/b")
 
     desk.page.go_back()
@@ -382,3 +329,78 @@ def test_the_table_stays_live_after_the_browser_stops_the_background(desk):
     desk.browser.kill_background()
     desk.host.create("Afterwards")
     expect(desk.row("Afterwards")).to_be_visible()
+
+
+def test_a_double_click_on_run_now_makes_one_run_and_leaves_it_alone(desk):
+    task = desk.host.create("Twice")
+    desk.go("tasks")
+    mouse, control = desk.page.mouse, desk.row("Twice").locator(".run button")
+    control.click()
+    expect(control).to_have_accessible_name("Cancel run: Twice")
+    mouse.down(click_count=2)
+    mouse.up(click_count=2)
+    desk.click("Enabled: Twice", "switch")
+    until(lambda: not desk.host.call("task.get", id=task["id"])["enabled"])
+    assert [run["status"] for run in desk.host.runs(task)] == ["waiting"]
+
+
+def test_back_returns_to_the_same_scroll_and_link_and_the_pager_is_in_view(desk):
+    for number in range(51):
+        desk.host.create(f"job {number}")
+    desk.go("tasks")
+    link = desk.page.get_by_role("link", name="job 45")
+    link.scroll_into_view_if_needed()
+    expect(desk.page.get_by_role("button", name="Next page")).to_be_in_viewport()
+    top = desk.page.evaluate("scrollY")
+    link.click()
+    expect(desk.page.get_by_role("heading", level=1)).to_have_text("job 45")
+    desk.page.go_back()
+    expect(link).to_be_focused()
+    assert desk.page.evaluate("scrollY") == top > 0
+    desk.click("Next page")
+    expect(desk.row("job 50")).to_be_visible()
+    expect(desk.page.locator(":focus")).to_have_accessible_name("Next page")
+
+
+def test_the_focus_stays_among_the_files_as_folders_are_entered_and_files_removed(desk):
+    for path in ("box/a", "box/b"):
+        desk.host.call("opfs.write", path=path, content="x")
+    focused = desk.page.locator(".files :focus")
+    desk.go(f"task/{desk.host.create()['id']}")
+    desk.click("box")
+    expect(focused).to_have_attribute("title", "Up one folder")
+    desk.click("Remove a")
+    desk.click("Remove")
+    expect(focused).to_have_accessible_name("Remove b")
+    desk.host.call("opfs.delete", path="box")
+
+
+def test_a_pending_try_data_a_zone_and_a_dismissed_failure_are_shown(desk):
+    retry = {"times": 1, "delaySeconds": 3600}
+    task = desk.host.create("Flaky", crontab="@manual", timezone="Asia/Tokyo", retry=retry)
+    desk.host.call("task.addListener", id=task["id"])
+    desk.go(f"task/{task['id']}")
+    desk.click("Run now")
+    desk.host.fail(desk.host.expect("task.trigger"), "it threw")
+    expect(desk.run).to_contain_text(re.compile(r"Try 2.*The next is due .* GMT\+9"))
+    desk.click("Dismiss: Flaky")
+    until(lambda: desk.host.call("task.summary")["failing"]["total"] == 0)
+
+    desk.host.call("task.runNow", id=task["id"])
+    desk.host.reply(desk.host.expect("task.trigger"), {"price": 7})
+    expect(desk.run.get_by_label("Data")).to_contain_text('"price": 7')
+    expect(desk.page.locator(".facts")).to_contain_text("By hand")
+
+
+def test_a_spent_limit_has_a_line_in_the_table_and_the_popup(desk):
+    desk.model.script(say("Costly."))
+    desk.host.run(desk.host.create("Thrifty", mode="internal", dailyTokenLimit=1))
+    for limit, words in [
+        (None, "its limit of 1 tokens|limit spentThrifty"),
+        (1, "all tasks together"),
+    ]:
+        desk.host.call("settings.set", changes={"daily_token_limit": limit})
+        for path in ("dashboard.html#/tasks", "popup.html"):
+            desk.page.goto(desk.browser.extension_url(f"ui/{path}"))
+            expect(desk.page.locator("main")).to_contain_text(re.compile(words))
+    desk.host.call("settings.set", changes={"daily_token_limit": None})

@@ -46,7 +46,7 @@ def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
         page.get_by_role("button", name="Check again").click()
         expect(mark(page, "Install the host")).to_have_accessible_name("Done")
         expect(mark(page, "Use matching versions")).to_have_accessible_name("Done")
-        expect(mark(page, "Give the model a key")).to_have_accessible_name("To do")
+        expect(mark(page, "Give the model a key")).to_have_accessible_name("Optional")
         expect(step(page, "Give the model a key")).to_contain_text("catcron key set")
         expect(popup.get_by_role("main")).to_contain_text("User scripts are not allowed")
         assert "user scripts are not allowed" in home.catcron("doctor", check=False).stdout
@@ -58,9 +58,11 @@ def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
         expect(mark(page, "Allow user scripts")).to_have_accessible_name("Done")
         assert "user scripts" not in home.catcron("doctor", check=False).stdout
 
+        expect(page.get_by_text("All set.")).to_contain_text("Make a task")
+
         page.get_by_label("API key").fill("sk-typed-secret")
         page.get_by_role("button", name="Save key").click()
-        expect(page.get_by_text("All set.")).to_be_visible()
+        expect(mark(page, "Give the model a key")).to_have_accessible_name("Done")
 
         page.get_by_role("link", name="Settings").click()
         expect(page.get_by_role("region", name="Default model")).to_contain_text("in your keyring")

@@ -1,9 +1,16 @@
-// Modal dialogs. The browser traps focus in them, closes them on Escape and gives focus back.
+// Modal dialogs. The browser traps focus in them and gives it back. None drops typed text unasked.
 
 /** @import {Attributes, Child} from "./dom.js" */
 import { h } from "./dom.js";
 import { action } from "./feedback.js";
 import { t } from "./i18n.js";
+import { checkFields } from "./refusals.js";
+
+// Less than this in one-line fields is quicker to type again than to be asked about.
+const WORTH_KEEPING = 60;
+
+/** Each open dialog's way to close, unless the user would keep it. @type {WeakMap<Element, () => void>} */
+const exits = new WeakMap();
 
 /**
  * Show a form until it is cancelled or `submit` succeeds. A failure is shown in the form.
@@ -16,6 +23,7 @@ import { t } from "./i18n.js";
  */
 export function ask({ title, body, verb, submit, danger }) {
   const onsubmit = action(async (form) => {
+    checkFields(form);
     await submit(new FormData(form));
     dialog.close();
   });
@@ -23,7 +31,10 @@ export function ask({ title, body, verb, submit, danger }) {
     closeButton(t("cancel"), { autofocus: danger }),
     h("button", { class: danger ? "primary danger" : "primary" }, verb),
   ];
-  const dialog = open(title, h("form", { onsubmit }, layout(title, body, buttons)));
+  const dialog = open(
+    title,
+    h("form", { onsubmit, novalidate: true }, layout(title, body, buttons)),
+  );
   return dialog;
 }
 
@@ -40,10 +51,55 @@ export function show(title, body) {
 /** @param {string} title @param {Child} content */
 function open(title, content) {
   const dialog = h("dialog", { "aria-label": title }, content);
-  dialog.onclose = () => dialog.remove();
+  const closed = new AbortController();
+  const { signal } = closed;
+  const address = location.hash;
+  /** @type {Set<HTMLInputElement | HTMLTextAreaElement>} */
+  const touched = new Set();
+  const leave = () => (isWorthKeeping([...touched]) ? confirmLoss(dialog) : dialog.close());
+  exits.set(dialog, leave);
+  dialog.addEventListener("input", (/** @type {any} */ { target }) => touched.add(target));
+  // The `cancel` event of a second Escape cannot be refused.
+  const onEscape = (/** @type {KeyboardEvent} */ event) => {
+    const isOnTop = dialog === [...document.querySelectorAll("dialog[open]")].at(-1);
+    if (event.key !== "Escape" || event.isComposing || event.defaultPrevented || !isOnTop) return;
+    event.preventDefault();
+    leave();
+  };
+  addEventListener("keydown", onEscape, { signal });
+  addEventListener("hashchange", () => dialog.open && location.hash !== address && leave(), {
+    signal,
+  });
+  dialog.onclose = () => {
+    closed.abort();
+    dialog.remove();
+  };
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** @param {(HTMLInputElement | HTMLTextAreaElement)[]} touched */
+function isWorthKeeping(touched) {
+  const typed = touched.filter((control) => control.matches("textarea, input:read-write"));
+  if (typed.some((control) => control.localName === "textarea" && control.value.trim()))
+    return true;
+  return typed.map((control) => control.value).join("").length > WORTH_KEEPING;
+}
+
+/** @param {HTMLDialogElement} edited */
+function confirmLoss(edited) {
+  const discard = () => {
+    question.close();
+    edited.close();
+  };
+  const buttons = [
+    closeButton(t("keepEditing"), { autofocus: true }),
+    h("button", { class: "primary danger", onclick: discard }, t("discard")),
+  ];
+  const title = t("discardTyped");
+  const question = open(title, h("div", {}, layout(title, t("discardConsequence"), buttons)));
+  question.classList.add("question");
 }
 
 /** @param {string} title @param {Child} body @param {Child} buttons */
@@ -57,6 +113,6 @@ function layout(title, body, buttons) {
 
 /** @param {string} label @param {Attributes} [attributes] */
 function closeButton(label, attributes) {
-  const onclick = (/** @type {any} */ event) => event.currentTarget.closest("dialog").close();
+  const onclick = (/** @type {any} */ event) => exits.get(event.target.closest("dialog"))?.();
   return h("button", { type: "button", onclick, ...attributes }, label);
 }

@@ -33,6 +33,26 @@ export function svg(tag, attributes, ...children) {
  * @param {Children} children
  */
 export function render(parent, ...children) {
+  const focused = document.activeElement;
+  const place = focused && parent.contains(focused) ? stops(parent).indexOf(focused) : -1;
+  reconcile(parent, children);
+  if (place < 0 || document.activeElement !== document.body) return;
+  // What had the focus is gone. Left to the browser, Tab would start again from the top.
+  const left = stops(parent).length ? stops(parent) : stops(parent.parentElement ?? parent);
+  /** @type {HTMLElement | undefined} */ (left[place] ?? left.at(-1))?.focus({
+    preventScroll: true,
+  });
+}
+
+/** Where Tab stops. @param {Element} parent */
+function stops(parent) {
+  return [
+    ...parent.querySelectorAll("a[href], summary, :is(button, input, select, textarea):enabled"),
+  ];
+}
+
+/** @param {Element} parent @param {Children} children */
+function reconcile(parent, children) {
   const spare = Map.groupBy([...parent.childNodes], identity);
   const wanted = nodes(children).map((fresh) => {
     const shown = spare.get(identity(fresh))?.shift();
@@ -65,7 +85,7 @@ function update(shown, fresh) {
     else shown.setAttribute(name, value);
   }
   setHandlers(shown, handlers.get(fresh) ?? {});
-  render(shown, ...fresh.childNodes);
+  reconcile(shown, [...fresh.childNodes]);
 }
 
 /**

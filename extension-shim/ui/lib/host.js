@@ -1,5 +1,7 @@
 // The page's line to the engine, through the background.
 
+import { inWords, splitField } from "./engine-words.js";
+
 /**
  * @typedef {object} State
  * @property {boolean} connected
@@ -17,11 +19,15 @@ export const events = new EventTarget();
 /** Unknown until the background first speaks. @type {State | undefined} */
 export let state;
 
+/** Its message is in the page's language. `fault` is that without the `field` that it names. */
 export class HostError extends Error {
   /** @param {{code: string, message: string}} failure */
   constructor({ code, message }) {
-    super(message);
+    super(inWords(message));
     this.code = code;
+    const [, field, fault = message] = splitField(message);
+    this.field = field;
+    this.fault = inWords(fault);
   }
 }
 

@@ -1,5 +1,9 @@
 // Words and figures in the browser's language.
 
+import { wordsLoaded } from "./engine-words.js";
+
+await wordsLoaded;
+
 /** @param {string} key @param {(string | number)[]} values */
 export function t(key, ...values) {
   const words = values.map((value) => (typeof value === "number" ? number(value) : value));
@@ -38,6 +42,17 @@ export function day(isoDay) {
   return dayFormat.format(new Date(isoDay));
 }
 
+/** @param {number} index From Sunday, which is 0. @param {"short" | "long"} length */
+export function weekday(index, length) {
+  const aSunday = 4;
+  return new Date(1970, 0, aSunday + index).toLocaleDateString(locale, { weekday: length });
+}
+
+/** As the value of a `datetime-local` input. @param {number} time */
+export function localInput(time) {
+  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
 /** @type {Map<string, Intl.DateTimeFormat>} */
 const momentFormats = new Map();
 
@@ -49,11 +64,22 @@ export function moment(time, timeZone) {
   const options = { ...MOMENT };
   if (new Date(time).getFullYear() !== new Date().getFullYear()) options.year = "numeric";
   if (time % 60_000 >= 1000) options.second = "2-digit";
-  if (timeZone) Object.assign(options, { year: "numeric", timeZone, timeZoneName: "short" });
+  if (timeZone && isKnownZone(timeZone)) {
+    Object.assign(options, { timeZone, timeZoneName: "short" });
+  }
   const key = JSON.stringify(options);
   const format = momentFormats.get(key) ?? new Intl.DateTimeFormat(locale, options);
   momentFormats.set(key, format);
   return format.format(time);
+}
+
+/** The engine's list of zones may be newer than the browser's. @param {string} timeZone */
+function isKnownZone(timeZone) {
+  try {
+    return !!new Date().toLocaleDateString(locale, { timeZone });
+  } catch {
+    return false;
+  }
 }
 
 /** @param {number} time */

@@ -20,9 +20,13 @@ export function filesCard(signal, scriptId) {
   /** @type {string[]} */
   let folder = [];
   let limit = ENTRIES_AT_A_TIME;
+  /** @type {string | undefined} */
+  let toFocus;
 
   /** @param {string[]} wanted */
   function enter(wanted) {
+    // The way back up, or on going up the folder that was left.
+    toFocus = wanted.length < folder.length ? folder.at(-1) : "..";
     folder = wanted;
     limit = ENTRIES_AT_A_TIME;
   }
@@ -39,11 +43,11 @@ export function filesCard(signal, scriptId) {
       );
     return h(
       "li",
-      {},
+      { "data-key": entry.name },
       button([icon(isFile ? "file" : "folder"), clipped(entry.name)], open, { class: "quiet" }),
       isFile && h("small", {}, size(entry.size)),
       isFile && iconButton("download", t("download", entry.name), () => save(place, entry)),
-      iconButton("trash", t("removeLabel", entry.name), remove, { "data-key": entry.name }),
+      iconButton("trash", t("removeLabel", entry.name), remove),
     );
   }
 
@@ -68,10 +72,14 @@ export function filesCard(signal, scriptId) {
     const more = () => (limit += ENTRIES_AT_A_TIME);
     render(
       listing,
-      h("ul", {}, shown.length > 0 && h("li", {}, up), items),
+      h("ul", {}, shown.length > 0 && h("li", { "data-key": ".." }, up), items),
       entries.length === 0 && muted(t("noFiles")),
       entries.length > limit && button(t("andMore", entries.length - limit), more),
     );
+    if (shown !== folder) return;
+    const wanted = [...listing.querySelectorAll("li")].find((li) => li.dataset.key === toFocus);
+    if (listing.matches(":focus-within")) wanted?.querySelector("button")?.focus();
+    toFocus = undefined;
   }, signal);
 
   return card(t("files"), listing);

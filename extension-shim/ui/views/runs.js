@@ -1,9 +1,11 @@
 // A task's runs beside the one that is chosen: the one in the address, or else the newest.
 
 import { h, render } from "../lib/dom.js";
+import { inWords } from "../lib/engine-words.js";
 import { call, HostError } from "../lib/host.js";
 import { duration, moment, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
+import { costOfRun } from "../lib/money.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
 import { button, clipped, emptyState, muted, notice, statusPill } from "../lib/widgets.js";
 import { answer } from "./answer.js";
@@ -13,8 +15,8 @@ import { watchChange } from "./watch-change.js";
 
 const RUNS_AT_A_TIME = 30;
 
-/** @param {AbortSignal} signal @param {Host.Task} task */
-export function runsPanel(signal, task) {
+/** @param {AbortSignal} signal @param {() => Host.Row} currentRow */
+export function runsPanel(signal, currentRow) {
   const list = h("div", { class: "card run-list" });
   const detail = h("section", { class: "card stack run", "aria-label": t("chosenRun") });
   const panel = h("div");
@@ -24,6 +26,7 @@ export function runsPanel(signal, task) {
   let settledId = "";
 
   const refresh = live(async () => {
+    const { task } = currentRow();
     /** @type {Host.Run[] | undefined} */
     const runs = await unlessGone(call("task.listRuns", { id: task.id, limit }));
     if (!runs?.length) return render(panel, emptyState(t("noRuns"), t("noRunsAdvice")));
@@ -39,7 +42,7 @@ export function runsPanel(signal, task) {
     const found = await unlessGone(call("run.get", { id }));
     settledId = found && mayChange(found.run) ? "" : id;
     const change = await call("watch.change", { id });
-    render(detail, found ? report(task, found, change) : muted(t("runGone")));
+    render(detail, found ? report(currentRow(), found, change) : muted(t("runGone")));
   }, signal);
 
   addEventListener("hashchange", refresh, { signal });
@@ -65,49 +68,80 @@ function mayChange(run) {
   return isOpen(run) || run.deliveries?.some(({ status }) => status === "pending");
 }
 
-/** @param {Host.Run} run */
-function when(run) {
+/** @param {Host.Task} task @param {Host.Run} run */
+function when(task, run) {
   const time = run.starttime ?? run.scheduledAt ?? run.endtime;
-  return time === undefined ? t("notStarted") : moment(time);
+  return time === undefined ? t("notStarted") : moment(time, task.timezone);
 }
 
 /** @param {Host.Task} task @param {Host.Run} run @param {boolean} isChosen */
 function item(task, run, isChosen) {
+  const remarks = [
+    run.attempt && t("attempt", run.attempt),
+    run.quiet && t("quietRun"),
+    run.deliveries?.some(({ status }) => status === "failed") && t("notAllSent"),
+    run.error && inWords(run.error),
+  ].filter(Boolean);
   const link = h(
     "a",
     { href: taskRoute(task.id, run.id), "aria-current": isChosen },
-    h("time", {}, when(run)),
+    h("time", {}, when(task, run)),
     statusPill(run.status),
-    run.error && clipped(run.error, "muted"),
+    remarks.length > 0 && clipped(remarks.join(" · "), "muted"),
   );
   return h("li", { "data-key": run.id }, link);
 }
 
-/** @param {Host.Task} task @param {Host.RunDetail} detail @param {Host.ShownChange | null} change */
-function report(task, { run, resultHtml, messages }, change) {
+/** @param {Host.Row} row @param {Host.RunDetail} detail @param {Host.ShownChange | null} change */
+function report(row, { run, resultHtml, messages }, change) {
+  const { task } = row;
   // A notice's result is the change itself, in short.
   const hasAnswer = !(change && task.mode === "notice");
-  const progress = t(`progress_${task.mode}_${run.status === "waiting" ? "waiting" : "running"}`);
+  const title = h("h2", {}, when(task, run));
   return [
-    h("header", { class: "row" }, h("h2", {}, when(run)), statusPill(run.status), figures(run)),
-    run.error && notice(run.status === "error" ? "bad" : "warn", run.error),
-    isOpen(run) && muted(progress),
-    hasAnswer &&
-      (resultHtml ? answer(resultHtml) : run.status === "success" && muted(t("noAnswer"))),
+    h("header", { class: "row" }, title, statusPill(run.status), figures(task, run)),
+    run.error && notice(run.status === "error" ? "bad" : "warn", inWords(run.error)),
+    isOpen(run) && muted(progress(row, run)),
+    run.notes?.map((note) => muted(inWords(note))),
+    hasAnswer && outcome(run, resultHtml),
     change && watchChange(change),
     deliveries(run),
     messages.length > 0 && transcript(run, messages),
   ];
 }
 
-/** @param {Host.Run} run */
-function figures({ scheduledAt, starttime, endtime, usage }) {
+/** @param {Host.Row} row @param {Host.Run} run */
+function progress({ task, waitsFor, retryAt }, run) {
+  if (run.status === "running") return t(`progress_${task.mode}`);
+  if (retryAt) return t("waitsToRetry", moment(retryAt, task.timezone));
+  return t(waitsFor === "page" ? "waitsForPage" : "waitsForTurn");
+}
+
+/** @param {Host.Run} run @param {string} [resultHtml] */
+function outcome({ status, quiet, result, data }, resultHtml) {
+  if (quiet) return muted(t("quietRunExplained"));
+  if (data === undefined) {
+    return resultHtml ? answer(resultHtml) : status === "success" && muted(t("noAnswer"));
+  }
+  const isRepeat = /^\s*(```|\{)/.test(result ?? "");
+  const shown = h(
+    "pre",
+    { class: "run-data", tabindex: 0, "aria-label": t("runData") },
+    JSON.stringify(data, null, 2),
+  );
+  return [resultHtml && !isRepeat && answer(resultHtml), shown];
+}
+
+/** @param {Host.Task} task @param {Host.Run} run */
+function figures({ timezone }, { scheduledAt, starttime, endtime, usage, attempt }) {
   const cached = usage ? usage.cacheCreationInputTokens + usage.cacheReadInputTokens : 0;
   const parts = [
-    scheduledAt === undefined ? t("byHand") : t("scheduledFor", moment(scheduledAt)),
+    scheduledAt === undefined ? t("byHand") : t("scheduledFor", moment(scheduledAt, timezone)),
+    attempt && t("attempt", attempt),
     starttime && endtime && duration(endtime - starttime),
     usage && t("tokensInOut", usage.inputTokens, usage.outputTokens),
     cached && t("tokensCached", cached),
+    costOfRun(usage),
   ];
   return h("small", {}, parts.filter(Boolean).join(" · "));
 }

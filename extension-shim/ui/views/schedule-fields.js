@@ -1,73 +1,118 @@
-// The schedule part of the task form, with the engine's reading of it as the user types.
+// A schedule in words, for any form. Its value is the form's `crontab`, which stays as it was
+// written until the user changes it.
 
-import { h, render } from "../lib/dom.js";
-import { call } from "../lib/host.js";
-import { fromNow, language, moment, t } from "../lib/i18n.js";
-import { oneAtATime } from "../lib/live.js";
-import { button, field } from "../lib/widgets.js";
+/** @import {Attributes} from "../lib/dom.js" */
+/** @import {Shape} from "./schedule-shapes.js" */
+import { h } from "../lib/dom.js";
+import { localInput, t, weekday as weekdayName } from "../lib/i18n.js";
+import { checkbox } from "../lib/widgets.js";
+import { crontabOf, shapeOf } from "./schedule-shapes.js";
 
-const PRESETS = {
-  hourly: "0 * * * *",
-  daily: "0 9 * * *",
-  weekdays: "0 9 * * 1-5",
-  weekly: "0 9 * * 1",
-};
+const KINDS = /** @type {const} */ (["once", "every", "days", "monthly", "manual", "cron"]);
+const WEEK = [1, 2, 3, 4, 5, 6, 0];
+const HOUR_MS = 3_600_000;
 
-/** @param {Host.Task} [task] */
-export function scheduleFields(task) {
-  const preview = h("div", { class: "preview", role: "status", "aria-label": t("nextRuns") });
-  const refresh = oneAtATime(async () => {
-    render(preview, await forecast(crontab.value, timezone.value.trim() || undefined));
-  });
-  const crontab = h("input", {
-    name: "crontab",
-    class: "code",
-    value: task?.crontab ?? PRESETS.daily,
-    required: true,
-    autocomplete: "off",
-    spellcheck: "false",
-    oninput: refresh,
-  });
-  const timezone = h("input", {
-    name: "timezone",
-    value: task?.timezone,
-    list: "zones",
-    placeholder: t("machineZone"),
-    oninput: refresh,
-  });
-  const presets = Object.entries(PRESETS).map(([name, expression]) => {
-    const choose = () => {
-      crontab.value = expression;
-      refresh();
-    };
-    return button(t(`preset_${name}`), choose, { class: "chip" });
-  });
-  const zones = Intl.supportedValuesOf("timeZone").map((value) => h("option", { value }));
-  refresh();
-  const inputs = h(
-    "div",
-    { class: "stack tight" },
-    field(t("column_schedule"), crontab, t("crontabHint")),
-    h("div", { class: "row" }, presets),
-    field(t("timezone"), timezone),
-    h("datalist", { id: "zones" }, zones),
+/** @param {{crontab: string}} schedule */
+export function scheduleFields({ crontab: written }) {
+  const kind = menu(
+    t("repeat"),
+    KINDS.map((kind) => [kind, t(`repeat_${kind}`)]),
   );
-  return h("div", { class: "pair" }, inputs, preview);
+  const at = input(t("dateAndTime"), { type: "datetime-local" });
+  const amount = input(t("interval"), { type: "number", min: 0, step: "any" });
+  const unit = menu(
+    t("intervalUnit"),
+    ["s", "m", "h", "d"].map((unit) => [unit, t(`unit_${unit}`)]),
+  );
+  const time = input(t("timeOfDay"), { type: "time" });
+  const which = menu(t("dayOfMonth"), daysOfMonth());
+  const weekday = menu(
+    t("dayOfWeek"),
+    WEEK.map((day) => [`${day}`, weekdayName(day, "long")]),
+  );
+  const days = h(
+    "div",
+    { class: "choices days", role: "group", "aria-label": t("dayOfWeek") },
+    WEEK.map((value) => checkbox(weekdayName(value, "short"), { value })),
+  );
+  const boxes = [...days.querySelectorAll("input")];
+  const crontab = input(t("cronExpression"), { name: "crontab", class: "code", value: written });
+  crontab.spellcheck = false;
+  const hint = h("small", {}, t("crontabHint"));
+
+  const shape = shapeOf(written);
+  kind.value = shape.kind;
+  at.value = shape.at ?? nextHour();
+  at.step = at.value.length > 16 ? "1" : "60";
+  amount.value = shape.amount ?? "1";
+  unit.value = shape.unit ?? "h";
+  time.value = shape.time ?? "09:00";
+  which.value = shape.which ?? "1";
+  weekday.value = shape.weekday ?? "1";
+  for (const box of boxes) box.checked = shape.days?.includes(Number(box.value)) ?? true;
+
+  function arrange() {
+    const wanted = {
+      once: [at],
+      every: [amount, unit],
+      days: [time, days],
+      monthly: which.value.startsWith("#") ? [which, weekday, time] : [which, time],
+      cron: [crontab, hint],
+    }[kind.value];
+    for (const part of [at, amount, unit, which, weekday, time, days, crontab, hint]) {
+      part.hidden = !wanted?.some((each) => each === part);
+    }
+    for (const part of [at, amount, time]) part.disabled = !!part.hidden;
+    crontab.required = !crontab.hidden;
+    boxes[0].required = !days.hidden && !boxes.some((box) => box.checked);
+  }
+
+  function follow() {
+    if (kind.value !== "cron") {
+      crontab.value = crontabOf({
+        kind: /** @type {Shape["kind"]} */ (kind.value),
+        at: at.value,
+        amount: amount.value,
+        unit: unit.value,
+        onTheClock: shape.onTheClock,
+        time: time.value,
+        days: boxes.filter((box) => box.checked).map((box) => Number(box.value)),
+        which: which.value,
+        weekday: weekday.value,
+      });
+    }
+    arrange();
+  }
+
+  const element = h(
+    "fieldset",
+    { class: "schedule-fields", oninput: follow },
+    h("legend", {}, t("column_schedule")),
+    h("div", { class: "row" }, kind, at, amount, unit, which, weekday, time, crontab, days, hint),
+  );
+  arrange();
+  return element;
 }
 
-/** @param {string} crontab @param {string} [timezone] */
-async function forecast(crontab, timezone) {
-  try {
-    /** @type {[string, number[]]} */
-    const [words, times] = await Promise.all([
-      call("cron.describe", { crontab, language }),
-      call("cron.next", { crontab, timezone }),
-    ]);
-    const items = times.map((time) =>
-      h("li", {}, h("time", {}, moment(time, timezone)), h("small", {}, fromNow(time))),
-    );
-    return [h("strong", {}, words), h("ol", {}, items)];
-  } catch (error) {
-    return h("p", { class: "reason" }, /** @type {Error} */ (error).message);
-  }
+/** The next whole hour that is not about to pass, as a local date and time. */
+export function nextHour() {
+  return `${localInput(Date.now() + 1.1 * HOUR_MS).slice(0, -2)}00`;
+}
+
+/** @returns {string[][]} */
+function daysOfMonth() {
+  const dates = Array.from({ length: 31 }, (_, index) => [`${index + 1}`, t("onDate", index + 1)]);
+  const weekdays = ["1", "2", "3", "4", "5", "L"].map((nth) => [`#${nth}`, t(`nth_${nth}`)]);
+  return [...weekdays, ["L", t("onLastDay")], ...dates];
+}
+
+/** @param {string} label @param {Attributes} attributes */
+function input(label, attributes) {
+  return h("input", { "aria-label": label, required: true, autocomplete: "off", ...attributes });
+}
+
+/** @param {string} label @param {string[][]} choices Each is a value and its words. */
+function menu(label, choices) {
+  const options = choices.map(([value, words]) => h("option", { value }, words));
+  return h("select", { "aria-label": label }, options);
 }

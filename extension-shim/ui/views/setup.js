@@ -10,7 +10,7 @@ import { oneAtATime } from "../lib/live.js";
 import { button, copyable, icon, muted, notice } from "../lib/widgets.js";
 import { isReady, keyForm, keyInWords, keyStatus } from "./key.js";
 
-/** @typedef {{name: string, mark: "done" | "todo" | "unknown", body: Child}} Step */
+/** @typedef {{name: string, mark: "done" | "todo" | "optional" | "unknown", body: Child}} Step */
 
 /** @param {AbortSignal} signal */
 export function setupView(signal) {
@@ -32,13 +32,8 @@ export function setupView(signal) {
       userScriptsStep(state),
       keyStep(state, key, checkKey),
     ];
-    const start = h("a", { href: "#/scripts" }, t("installAScript"));
-    render(
-      content,
-      h("ol", { class: "card checklist" }, steps.map(item)),
-      steps.every(({ mark }) => mark === "done") &&
-        h("p", { class: "notice good" }, t("allSet"), " ", start),
-    );
+    const isUsable = steps.every(({ name, mark }) => mark === "done" || name === "key");
+    render(content, isUsable && nextStep(), h("ol", { class: "card checklist" }, steps.map(item)));
   }
 
   function follow() {
@@ -61,6 +56,12 @@ export function setupView(signal) {
   const title = h("h1", {}, t("tab_setup"));
   const heading = h("div", { class: "heading" }, title, button(t("checkAgain"), checkAgain));
   return h("div", { class: "stack narrow" }, heading, content);
+}
+
+function nextStep() {
+  const task = h("a", { href: "#/tasks" }, t("makeATask"));
+  const script = h("a", { href: "#/scripts" }, t("installAScript"));
+  return h("p", { class: "notice good" }, t("allSet"), " ", task, " · ", script);
 }
 
 /** @param {Step} step @param {number} index */
@@ -128,8 +129,9 @@ function keyStep({ connected }, key, changed) {
   if (!connected) return { name, mark: "unknown", body: muted(t("needsHost")) };
   if (!key) return { name, mark: "unknown", body: muted(t("checking")) };
   if (isReady(key)) return { name, mark: "done", body: muted(keyInWords(key)) };
-  const body = [keyForm(key, changed), cure(t("cureKey"), "catcron key set"), muted(t("keyIsFor"))];
-  return { name, mark: "todo", body };
+  const command = `catcron key set${key.modelId ? ` --model ${key.modelId}` : ""}`;
+  const body = [h("p", {}, t("keyIsFor")), keyForm(key, changed), cure(t("cureKey"), command)];
+  return { name, mark: "optional", body };
 }
 
 /** @param {string} advice @param {string} command */

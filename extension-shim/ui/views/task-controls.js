@@ -1,9 +1,11 @@
 // What the table and a task's own page both show of a task.
 
 import { h } from "../lib/dom.js";
+import { inWords } from "../lib/engine-words.js";
 import { call } from "../lib/host.js";
-import { t } from "../lib/i18n.js";
-import { relativeTime, statusPill, toggle } from "../lib/widgets.js";
+import { fromNow, t } from "../lib/i18n.js";
+import { button, relativeTime, statusPill, toggle } from "../lib/widgets.js";
+import { shapeOf } from "./schedule-shapes.js";
 
 /** @param {Host.Task} task */
 export function pauseSwitch({ id, name, enabled }) {
@@ -22,8 +24,32 @@ export function runControl({ task: { id }, openStatus }) {
 }
 
 /** @param {Host.Row} row */
-export function nextRun({ task, openStatus, scriptDisabled }) {
+export function nextRun({ task, openStatus, retryAt, scriptDisabled }) {
+  if (retryAt) return h("span", { class: "pill waiting" }, t("retryIn", fromNow(retryAt)));
   if (openStatus) return statusPill(openStatus);
   if (task.nextruntime) return relativeTime(task.nextruntime);
-  return h("span", { class: "muted" }, t(scriptDisabled ? "scriptDisabled" : "paused"));
+  if (task.pausedReason) return h("span", { class: "pill warn" }, t("paused"));
+  const stopped = scriptDisabled ? t("scriptDisabled") : !task.enabled && t("paused");
+  const isManual = shapeOf(task.crontab).kind === "manual";
+  return h("span", { class: "muted" }, stopped || t(isManual ? "onlyByHand" : "scheduleEnded"));
+}
+
+/** Why a task is in Failing. @param {Host.Task} task */
+export function trouble({ pausedReason, lastRunError }) {
+  return inWords(pausedReason ?? lastRunError ?? "");
+}
+
+/** @param {string} reason */
+export function limitInWords(reason) {
+  return t("limitSpent", inWords(reason));
+}
+
+/** @param {Host.Task} task */
+export function dismissButton({ id, name }) {
+  const label = {
+    class: "chip",
+    "aria-label": `${t("dismiss")}: ${name}`,
+    title: t("dismissHint"),
+  };
+  return button(t("dismiss"), () => call("task.dismiss", { id }), label);
 }

@@ -1,119 +1,182 @@
-// Creating and editing a task. The engine checks every value, and its refusal is shown as it is.
+// Creating and editing a task, starting from what the user wants of it. The engine checks each value.
 
 import { ask } from "../lib/dialog.js";
-import { h, render } from "../lib/dom.js";
-import { complain } from "../lib/feedback.js";
+import { h } from "../lib/dom.js";
+import { toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
+import { FieldError } from "../lib/refusals.js";
 import { taskRoute } from "../lib/routes.js";
-import { checkbox, field, fold } from "../lib/widgets.js";
-import { scheduleFields } from "./schedule-fields.js";
+import { button, checkbox, fold } from "../lib/widgets.js";
+import { costEstimate } from "./cost-estimate.js";
+import { nextHour, scheduleFields } from "./schedule-fields.js";
+import { schedulePreview } from "./schedule-preview.js";
+import * as fields from "./task-fields.js";
+import { modelOptions, telling, timing } from "./task-options.js";
 import { readWatch, watchFields } from "./watch-fields.js";
+import { watchPreview } from "./watch-preview.js";
 
-/** A new task is always internal: only a script's own tasks can call it. @param {Host.Task} [task] */
-export function openTaskForm(task) {
-  const isInternal = task?.mode !== "event";
-  const name = h("input", { name: "name", value: task?.name, required: true, autofocus: true });
-  const prompt = h("textarea", { name: "prompt", rows: 4, placeholder: t("promptHint") });
-  prompt.value = task?.prompt ?? "";
+/** Only a script can make a task that calls it. @typedef {"ask" | "watch" | "remind" | "script"} Purpose */
+
+export const PURPOSES = /** @type {const} */ (["ask", "watch", "remind"]);
+const NAME_LENGTH = 48;
+
+/** @param {Host.Task} [task] @param {Purpose} [purpose] */
+export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
+  /** @type {Partial<Host.Task>} */
+  const given = task ?? { notify: true };
+  const prompt = h("textarea", { name: "prompt", rows: 3, autofocus: purpose !== "watch" });
+  prompt.value = given.prompt ?? "";
+  const promptPart = fields.optional(fields.entry(prompt, t("prompt"), String));
+  const watch = watchPart(given, purpose === "script");
+  const useModel = checkbox(t("modelReadsChange"), { checked: task?.mode === "internal" });
+  const name = h("input", { name: "name", value: given.name, required: !!task });
+  const model = fields.optional(modelOptions(given));
+  const estimate = costEstimate(task);
+  const [times, told] = [timing(given), telling(given)];
+  let schedule = usualSchedule();
+  let isScheduleChosen = !!task;
+  const preview = schedulePreview(plan, task);
+  const when = h("div", { class: "pair" }, schedule, preview.element);
+  when.oninput = () => (isScheduleChosen = true);
+
+  function usualSchedule() {
+    return scheduleFields(task ?? { crontab: usualCrontab(purpose) });
+  }
+
+  /** @returns {Host.Task["mode"]} */
+  function mode() {
+    if (purpose === "script") return "event";
+    const asks = purpose === "watch" ? useModel.querySelector(":checked") : purpose === "ask";
+    return asks ? "internal" : "notice";
+  }
+
+  function plan() {
+    const { timezone, until } = times.read();
+    const crontab = String(new FormData(form).get("crontab")).trim();
+    return { crontab, mode: mode(), timezone: timezone ?? undefined, until: until ?? undefined };
+  }
+
+  /** @returns {Record<string, any>} */
+  function read() {
+    const { crontab, mode } = plan();
+    const parts = [promptPart, watch, model, times, told].map((part) => part.read());
+    return Object.assign({ name: name.value.trim(), crontab, mode, watch: null }, ...parts);
+  }
+
+  function usualName() {
+    const page = purpose === "watch" && URL.parse(watch.read().watch?.url ?? "")?.host;
+    const letters = [...(page || prompt.value.trim().split("\n", 1)[0]).slice(0, 200)];
+    return letters.slice(0, NAME_LENGTH).join("") + (letters.length > NAME_LENGTH ? "…" : "");
+  }
+
+  function arrange() {
+    watch.show(purpose === "watch" || purpose === "script");
+    useModel.hidden = purpose !== "watch";
+    promptPart.show(purpose === "remind" || mode() === "internal");
+    model.show(mode() === "internal");
+    estimate.hidden = mode() !== "internal";
+    prompt.placeholder = purpose === "script" ? "" : t(`promptHint_${purpose}`);
+    const label = promptPart.element.querySelector("span");
+    if (label) label.textContent = t(purpose === "remind" ? "reminder" : "prompt");
+    name.placeholder = usualName() || t("nameHint");
+    preview.refresh();
+  }
+
+  /** @param {Purpose} wanted */
+  function choose(wanted) {
+    purpose = wanted;
+    if (isScheduleChosen) return;
+    const usual = usualSchedule();
+    schedule.replaceWith(usual);
+    schedule = usual;
+  }
+
+  async function submit() {
+    const options = read();
+    if (task) return call("task.update", { id: task.id, changes: changed(initial, options) });
+    options.name ||= usualName();
+    if (purpose === "watch" && !options.watch) throw new FieldError("watchUrl", t("fillThisIn"));
+    if (!options.name && purpose !== "watch") throw new FieldError("prompt", t("fillThisIn"));
+    await create({ ...options, name: options.name || options.watch.url || "?" });
+  }
+
+  const isScript = purpose === "script";
   const dialog = ask({
     title: t(task ? "editTask" : "newTask"),
     verb: t(task ? "save" : "create"),
     body: [
-      field(t("column_name"), name),
-      isInternal && field(t("prompt"), prompt),
-      scheduleFields(task),
-      checkbox(t("notify"), { name: "notify", checked: task?.notify }),
-      moreOptions(task, isInternal),
+      !isScript && [purposes(purpose, choose), watch.element],
+      useModel,
+      promptPart.element,
+      when,
+      estimate,
+      told.element,
+      fields.entry(name, t("column_name"), String).element,
+      h("div", { class: "folds" }, isScript && watch.element, model.element, times.element),
     ],
-    async submit(data) {
-      const options = readOptions(data);
-      if (task) return call("task.update", { id: task.id, changes: changed(initial, options) });
-      const created = await call("task.create", { ...options, mode: "internal" });
-      location.hash = taskRoute(created.id);
-    },
+    submit,
   });
-  const initial = readOptions(new FormData(dialog.querySelector("form") ?? undefined));
+  const form = /** @type {HTMLFormElement} */ (dialog.querySelector("form"));
+  form.classList.add("task-form");
+  form.addEventListener("input", arrange);
+  arrange();
+  if (purpose === "watch") watch.element.querySelector("input")?.focus();
+  const initial = read();
 }
 
-/** @param {Host.Task | undefined} task @param {boolean} isInternal */
-function moreOptions(task, isInternal) {
-  const models = h("datalist", { id: "models" });
-  const skills = h("div", { class: "row" }, skillBoxes(task, []));
-  const count = (/** @type {"maxIterations" | "dailyTokenLimit"} */ name) =>
-    h("input", { name, type: "number", value: task?.[name], placeholder: t("byDefault") });
-  const text = (/** @type {string} */ name, /** @type {string | undefined} */ value, more = {}) =>
-    h("input", { name, value, spellcheck: "false", ...more });
-  const timeout = { type: "number", step: "any", placeholder: t("byDefault") };
-  const options = fold(
-    "more",
-    t("moreOptions"),
-    h(
-      "div",
-      { class: "pair" },
-      isInternal && [
-        field(
-          t("model"),
-          text("modelId", task?.modelId, { list: "models", placeholder: t("byDefault") }),
-        ),
-        field(t("maxIterations"), count("maxIterations")),
-        field(t("dailyTokenLimit"), count("dailyTokenLimit")),
-      ],
-      field(t("timeout"), text("timeoutSeconds", task?.timeoutSeconds.toString(), timeout)),
-    ),
-    watchFields(task?.watch),
-    isInternal && h("fieldset", {}, h("legend", {}, t("skills")), skills, models),
-    checkbox(t("catchUp"), { name: "catchUp", checked: task?.catchUp ?? true }),
-  );
-
-  // Listing skills starts a process, so it waits until they are wanted.
-  async function offerChoices() {
-    /** @type {[Host.Models, {name: string, description: string}[]]} */
-    const [known, installed] = await Promise.all([call("model.list"), call("skill.list")]);
-    const ids = new Set([known.default, ...known.models.map((model) => model.id)]);
-    models.append(...[...ids].map((value) => h("option", { value })));
-    render(skills, skillBoxes(task, installed));
-  }
-  if (isInternal) {
-    options.addEventListener("toggle", () => offerChoices().catch(complain), { once: true });
-  }
-  return options;
+/** @param {Host.Task} task @returns {Purpose} */
+function purposeOf({ mode, watch }) {
+  if (mode === "event") return "script";
+  if (watch) return "watch";
+  return mode === "notice" ? "remind" : "ask";
 }
 
-/** @param {Host.Task | undefined} task @param {{name: string, description: string}[]} installed */
-function skillBoxes(task, installed) {
-  const chosen = Array.isArray(task?.skills) ? task.skills : [];
-  const descriptions = new Map(installed.map((skill) => [skill.name, skill.description]));
-  const boxes = [...new Set([...chosen, ...descriptions.keys()])].map((value) => {
-    const label = h("span", { title: descriptions.get(value) }, value);
-    return checkbox(label, { name: "skills", value, checked: chosen.includes(value) });
+/** @param {Purpose} purpose */
+function usualCrontab(purpose) {
+  if (purpose === "remind") return `@at ${nextHour()}`;
+  return purpose === "watch" ? "@every 1h" : "0 9 * * *";
+}
+
+/** @param {Purpose} chosen @param {(purpose: Purpose) => void} choose */
+function purposes(chosen, choose) {
+  const choices = PURPOSES.map((value) => {
+    const radio = { type: "radio", name: "purpose", checked: value === chosen };
+    return checkbox(t(`purpose_${value}`), { ...radio, oninput: () => choose(value) });
   });
-  return [checkbox(t("allSkills"), { name: "allSkills", checked: task?.skills === "auto" }), boxes];
+  return h("div", { class: "choices", role: "radiogroup", "aria-label": t("purpose") }, choices);
 }
 
-/** An empty field is null, which means the default. @param {FormData} data */
-function readOptions(data) {
-  const text = (/** @type {string} */ name) => String(data.get(name) ?? "").trim() || null;
-  const figure = (/** @type {string} */ name) => (text(name) ? Number(text(name)) : null);
-  const skills = data.getAll("skills");
-  return {
-    name: text("name") ?? " ",
-    crontab: text("crontab") ?? "",
-    timezone: text("timezone"),
-    prompt: text("prompt"),
-    notify: data.has("notify"),
-    catchUp: data.has("catchUp"),
-    modelId: text("modelId"),
-    skills: data.has("allSkills") ? "auto" : skills.length ? skills : null,
-    maxIterations: figure("maxIterations"),
-    dailyTokenLimit: figure("dailyTokenLimit"),
-    timeoutSeconds: figure("timeoutSeconds"),
-    watch: readWatch(data),
+/** @param {Partial<Host.Task>} task @param {boolean} isFolded */
+function watchPart(task, isFolded) {
+  const preview = watchPreview();
+  const controls = watchFields(task.watch);
+  const read = () => ({ watch: readWatch(new FormData(controls.closest("form") ?? undefined)) });
+  const look = () => {
+    const { watch } = read();
+    if (!watch) throw new FieldError("watchUrl", t("fillThisIn"));
+    return preview.show(watch);
   };
+  const all = [controls, h("div", {}, button(t("previewWatch"), look)), preview.element];
+  const element = isFolded
+    ? fold("watch", t("purpose_watch"), all)
+    : h("div", { class: "stack tight" }, all);
+  return fields.optional({ element, read });
+}
+
+/** @param {Record<string, any>} options */
+async function create(options) {
+  const asked = Date.now();
+  const task = await call("task.create", options);
+  if (task.createtime < asked) toast(t("taskExists"), "warn");
+  // Changes count from now, and not from the first slot.
+  else if (task.watch && task.mode === "notice") await call("task.runNow", { id: task.id });
+  location.hash = taskRoute(task.id);
 }
 
 /**
- * Only what the user touched, so that a change made elsewhere while the form was open stays.
+ * Only what the user touched. So an option that the form does not show stays, and so does a
+ * change made elsewhere while the form was open.
  * @param {Record<string, unknown>} before @param {Record<string, unknown>} after
  */
 function changed(before, after) {

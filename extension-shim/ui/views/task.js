@@ -4,14 +4,21 @@
 import { confirmRemoval } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
-import { language, t } from "../lib/i18n.js";
+import { duration, language, moment, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
 import { button, clipped, emptyState, icon, notice } from "../lib/widgets.js";
 import { outsideLink } from "./answer.js";
 import { filesCard } from "./files.js";
 import { runsPanel } from "./runs.js";
-import { nextRun, pauseSwitch, runControl } from "./task-controls.js";
+import {
+  dismissButton,
+  limitInWords,
+  nextRun,
+  pauseSwitch,
+  runControl,
+  trouble,
+} from "./task-controls.js";
 import { openTaskForm } from "./task-form.js";
 import { usageCard } from "./usage.js";
 
@@ -20,6 +27,8 @@ export function taskView(signal) {
   const taskId = currentRoute().id;
   const about = h("div", { class: "stack" });
   const panels = h("div", { class: "stack" });
+  /** @type {Host.Row} */
+  let latest;
   const removed = new AbortController();
   const alive = AbortSignal.any([signal, removed.signal]);
 
@@ -35,12 +44,15 @@ export function taskView(signal) {
     }
     const { task } = rows[0];
     document.title = `${task.name} · catcron`;
-    const paused = task.pausedReason && notice("warn", task.pausedReason);
-    render(about, heading(rows[0]), paused, facts(rows[0]));
+    latest = rows[0];
+    render(about, heading(latest), warnings(latest), facts(latest));
     if (!panels.hasChildNodes()) {
       const cost = task.mode === "internal" ? [usageCard(alive, taskId)] : [];
       const below = h("div", { class: "pair" }, cost, filesCard(alive, task.scriptId));
-      panels.append(runsPanel(alive, task), below);
+      panels.append(
+        runsPanel(alive, () => latest),
+        below,
+      );
     }
   }, alive);
 
@@ -72,16 +84,38 @@ function heading(row) {
 }
 
 /** @param {Host.Row} row */
+function warnings({ task, failing, limitSpent }) {
+  const tone = task.pausedReason ? "warn" : "bad";
+  const words = clipped(trouble(task));
+  return [
+    (failing || task.pausedReason) &&
+      h(
+        "div",
+        { class: `notice trouble ${tone}`, "data-key": "trouble" },
+        words,
+        failing && dismissButton(task),
+      ),
+    limitSpent && notice("warn", limitInWords(limitSpent)),
+  ];
+}
+
+/** @param {Host.Row} row */
 function facts(row) {
   const { task } = row;
   const isInternal = task.mode === "internal";
+  const isAhead = task.nextruntime !== undefined && !row.openStatus;
+  const at = (/** @type {number | undefined} */ time) => !!time && moment(time, task.timezone);
   const skills = task.skills === "auto" ? t("allSkills") : task.skills?.join(", ");
   return h(
     "dl",
     { class: "card facts", "data-key": "facts" },
-    fact(t("column_schedule"), [row.schedule, " ", h("code", {}, task.crontab)]),
+    fact(t("column_schedule"), h("span", { title: task.crontab }, row.schedule)),
     fact(t("timezone"), task.timezone),
-    fact(t("column_next"), nextRun(row)),
+    fact(t("column_next"), [nextRun(row), isAhead && [" ", h("small", {}, at(task.nextruntime))]]),
+    fact(t("until"), at(task.until)),
+    fact(t("jitterFact"), !!task.jitterSeconds && duration(task.jitterSeconds * 1000)),
+    fact(t("retryFact"), retries(task.retry)),
+    fact(t("tellMe"), audience(task)),
     fact(
       t("column_script"),
       row.scriptName && h("a", { href: "#/scripts" }, clipped(row.scriptName)),
@@ -94,7 +128,21 @@ function facts(row) {
           fact(t("prompt"), task.prompt, "prompt"),
         ]
       : task.mode === "event" && fact(t("eachRun"), t("callsScript")),
+    task.mode === "notice" && !task.watch && fact(t("reminder"), task.prompt, "prompt"),
   );
+}
+
+/** @param {Host.Retry} [retry] */
+function retries(retry) {
+  return (
+    !!retry?.times && t("retryInWords", retry.times, duration((retry.delaySeconds ?? 60) * 1000))
+  );
+}
+
+/** @param {Host.Task} task */
+function audience({ notify, deliver = [], notifyOn = "always" }) {
+  const ways = [...(notify ? [t("byNotification")] : []), ...deliver];
+  return ways.length > 0 && `${t(`notifyOn_${notifyOn}`)} · ${ways.join(", ")}`;
 }
 
 /** @param {Host.Watch} watch */

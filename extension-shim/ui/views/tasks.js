@@ -5,9 +5,16 @@ import { call } from "../lib/host.js";
 import { language, number, roughNumber, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { currentRoute, taskRoute, tasksRoute } from "../lib/routes.js";
-import { button, clipped, emptyState, icon, iconButton, muted } from "../lib/widgets.js";
-import { nextRun, pauseSwitch, runControl } from "./task-controls.js";
-import { openTaskForm } from "./task-form.js";
+import { button, clipped, emptyState, icon, iconButton, muted, notice } from "../lib/widgets.js";
+import {
+  dismissButton,
+  limitInWords,
+  nextRun,
+  pauseSwitch,
+  runControl,
+  trouble,
+} from "./task-controls.js";
+import { openTaskForm, PURPOSES } from "./task-form.js";
 
 const PAGE_SIZE = 50;
 const GROUPS = /** @type {const} */ (["all", "failing", "waiting", "paused"]);
@@ -43,7 +50,8 @@ export function tasksView(signal) {
       group: group.selectedIndex ? group.value : "",
       page: page ? `${page + 1}` : "",
     });
-    if (!signal.aborted) history.replaceState(null, "", route);
+    if (!signal.aborted) history.replaceState(history.state, "", route);
+    scrollTo(0, 0);
     refresh();
   }
 
@@ -52,10 +60,14 @@ export function tasksView(signal) {
     const offset = page * PAGE_SIZE;
     /** @type {Host.Table} */
     const table = await call("task.table", { ...filter, offset, limit: PAGE_SIZE, language });
-    if (table.rows.length) render(results, grid(table.rows), footer(table, offset, turnTo));
+    if (table.rows.length) render(results, filled(table, offset, turnTo));
     else if (offset) turnTo(Math.max(0, Math.ceil(table.total / PAGE_SIZE) - 1));
     else if (filter.search || filter.group !== "all") {
-      render(results, emptyState(t("noMatches"), t("noMatchesAdvice")));
+      const isWell = !filter.search && filter.group === "failing";
+      const [title, advice] = isWell
+        ? ["nothingFailing", "nothingFailingAdvice"]
+        : ["noMatches", "noMatchesAdvice"];
+      render(results, emptyState(t(title), t(advice)));
     } else render(results, welcome());
   }, signal);
 
@@ -82,11 +94,26 @@ function focusOnSlash(event, search) {
 
 function welcome() {
   const install = h("a", { href: "#/scripts" }, t("installAScript"));
-  return emptyState(t("noTasks"), t("noTasksAdvice"), install);
+  const starts = PURPOSES.map((purpose) =>
+    button(t(`purpose_${purpose}`), () => openTaskForm(undefined, purpose)),
+  );
+  return emptyState(t("noTasks"), t("noTasksAdvice"), starts, install);
 }
 
-/** @param {Host.Row[]} rows */
-function grid(rows) {
+/** @param {Host.Table} table @param {number} offset @param {(page: number) => void} turnTo */
+function filled(table, offset, turnTo) {
+  const { rows, limitSpent, totalToday, dailyTokenLimit } = table;
+  const settings = h("a", { href: "#/settings" }, t("changeLimits"));
+  return [
+    limitSpent && notice("warn", limitInWords(limitSpent), " ", settings),
+    table.total > PAGE_SIZE && pager(table, offset, turnTo),
+    grid(rows, limitSpent),
+    h("small", {}, t("tokensToday", totalToday, dailyTokenLimit)),
+  ];
+}
+
+/** @param {Host.Row[]} rows @param {string} [sharedLimit] The one that is said above the table. */
+function grid(rows, sharedLimit) {
   const titles = COLUMNS.map((name) =>
     h("th", { class: name, scope: "col" }, h("span", {}, t(`column_${name}`))),
   );
@@ -94,25 +121,31 @@ function grid(rows) {
     "table",
     { class: "tasks", "aria-label": t("tab_tasks") },
     h("thead", {}, h("tr", {}, titles)),
-    h("tbody", {}, rows.map(line)),
+    h(
+      "tbody",
+      {},
+      rows.map((row) => line(row, sharedLimit)),
+    ),
   );
   return h("div", { class: "card flush", "data-key": "table" }, table);
 }
 
-/** @param {Host.Row} row */
-function line(row) {
+/** @param {Host.Row} row @param {string} [sharedLimit] */
+function line(row, sharedLimit) {
   const { task } = row;
-  const trouble = task.pausedReason ?? task.lastRunError;
+  const ownLimit = row.limitSpent !== sharedLimit && row.limitSpent;
   const { symbol, label, work } = runControl(row);
-  const zone = task.timezone ? ` · ${task.timezone}` : "";
   const cells = [
     pauseSwitch(task),
     [
       h("a", { class: "clipped", href: taskRoute(task.id), title: task.name }, task.name),
-      trouble && clipped(trouble, "reason"),
+      row.failing &&
+        h("div", { class: "trouble" }, clipped(trouble(task), "reason"), dismissButton(task)),
+      !row.failing && task.pausedReason && clipped(trouble(task), "reason muted"),
+      ownLimit && clipped(limitInWords(ownLimit), "reason warn"),
     ],
     clipped(row.scriptName ?? "—", "muted"),
-    clipped(row.schedule + zone),
+    [clipped(row.schedule), task.timezone && clipped(task.timezone, "reason muted")],
     nextRun(row),
     strip(row.recent),
     h("span", { title: number(row.tokensToday) }, tokens(row)),
@@ -140,22 +173,25 @@ function strip(newestFirst) {
   return h("span", { class: "strip", role: "img", title: label, "aria-label": label }, marks);
 }
 
-/** @param {Host.Table} table @param {number} offset @param {(page: number) => void} turnTo */
-function footer({ total, rows, totalToday, dailyTokenLimit }, offset, turnTo) {
+/**
+ * Above the table and always in view, so that it is near by mouse and by Tab.
+ * @param {Host.Table} table @param {number} offset @param {(page: number) => void} turnTo
+ */
+function pager({ total, rows }, offset, turnTo) {
   const page = offset / PAGE_SIZE;
   const last = offset + rows.length;
+  /** @param {"left" | "right"} side @param {string} label @param {number} to @param {boolean} isEnd */
+  const arrow = (side, label, to, isEnd) =>
+    // A button that became `disabled` would lose the focus.
+    iconButton(side, label, () => isEnd || turnTo(to), {
+      "aria-disabled": isEnd,
+      "data-repeats": true,
+    });
   return h(
     "div",
-    { class: "row spread" },
-    muted(t("tokensToday", totalToday, dailyTokenLimit)),
-    h(
-      "div",
-      { class: "row" },
-      muted(t("rowsShown", offset + 1, last, total)),
-      total > PAGE_SIZE && [
-        iconButton("left", t("previousPage"), () => turnTo(page - 1), { disabled: !page }),
-        iconButton("right", t("nextPage"), () => turnTo(page + 1), { disabled: last >= total }),
-      ],
-    ),
+    { class: "row pager", "data-key": "pager" },
+    muted(t("rowsShown", offset + 1, last, total)),
+    arrow("left", t("previousPage"), page - 1, !page),
+    arrow("right", t("nextPage"), page + 1, last >= total),
   );
 }

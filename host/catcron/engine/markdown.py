@@ -1,9 +1,22 @@
-"""Markdown from a model, as HTML that runs nothing and has no image that could call home."""
+"""An answer as HTML. A worker renders it, since a little Markdown can cost a great deal."""
+
+import html
+import logging
+
+from catcron.engine.runs.pool import Workers
+from catcron.protocol.answers import RenderAnswer
+from catcron.protocol.errors import CatcronError
+
+RENDER_SECONDS = 10
+
+log = logging.getLogger(__name__)
 
 
-def render(text: str) -> str:
-    from markdown_it import MarkdownIt  # Costly, and needed only when a person is looking.
-
-    html: str = MarkdownIt("js-default", {"html": False}).disable("image").render(text)
-    # The pages' security policy allows no style attribute. Quotes in the text itself are escaped.
-    return html.replace(' style="text-align:', ' align="')
+async def render(workers: Workers, text: str) -> str:
+    """What is too large or too slow to render is shown as it was written."""
+    try:
+        rendered = await workers.run(RenderAnswer(text), RENDER_SECONDS)
+    except CatcronError as error:
+        log.warning("an answer could not be rendered: %s", error)
+        rendered = None
+    return f"<pre>{html.escape(text)}</pre>\n" if rendered is None else rendered

@@ -45,6 +45,7 @@ METHODS: dict[str, Method] = {
     "task.cancel": Method(tasks.cancel),
     "task.resolve": Method(tasks.resolve),
     "task.table": Method(dashboard.table),
+    "task.dismiss": Method(dashboard.dismiss),
     "task.summary": Method(dashboard.summary),
     "run.get": Method(dashboard.run),
     "watch.preview": Method(watch.preview),

@@ -1,14 +1,24 @@
 """A task as a row of a table, with all that is shown beside it."""
 
+import msgspec
+
 from catcron.engine.runs.budgets import Budgets
+from catcron.protocol.errors import clip
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Status, Task
+from catcron.rpc.inbox import Sliced
 from catcron.scripts.registry import Registry
 from catcron.store.reports import Reports
+from catcron.store.tasks import Record, TaskTable
+from catcron.tasks.agenda import Need, need_of, trouble_at
 from catcron.tasks.schedules import read_schedule
 
 OUTCOMES_IN_STRIP = 12
+# Once the tasks of one answer come to this much, its further long ones are abridged.
+WHOLE_BYTES = 500_000
+_LONG_BYTES = 2000
+_ABRIDGED_CHARACTERS = 200
 
 
 class Row(Data):
@@ -21,25 +31,67 @@ class Row(Data):
     script_disabled: bool = False
     # Of the run that has not ended, if there is one.
     open_status: Status | None = None
+    waits_for: Need | None = None
+    # When a pending try is due.
+    retry_at: int | None = None
+    # It is in the group `failing`.
+    failing: bool = False
+    # Why its runs are skipped today, if a daily limit is spent.
+    limit_spent: str | None = None
+    # Its long options are cut or left out. `task.get` has them.
+    abridged: bool = False
 
 
 class TaskRows:
-    def __init__(self, reports: Reports, budgets: Budgets, registry: Registry) -> None:
+    def __init__(
+        self, tasks: TaskTable, reports: Reports, budgets: Budgets, registry: Registry
+    ) -> None:
+        self._tasks = tasks
         self._reports = reports
         self._budgets = budgets
         self._registry = registry
 
-    def row(self, task: Task, language: str) -> Row:
+    def rows(self, ids: list[str], language: str = "en") -> Sliced[list[Row]]:
+        """Of those that still exist."""
+        rows, room = [], WHOLE_BYTES
+        for task_id in ids:
+            if record := self._tasks.get(task_id):
+                row, size = self._row(record, language), len(msgspec.json.encode(record.task))
+                if room <= 0 and size > _LONG_BYTES:
+                    row.task, row.abridged = _abridged(row.task), True
+                room -= size
+                rows.append(row)
+            yield
+        return rows
+
+    def _row(self, record: Record, language: str) -> Row:
+        task, waiting = record.task, record.ledger.waiting
         script = self._registry.find(task.script_id)
+        is_off = script is not None and not script.enabled
         return Row(
             task,
             read_schedule(task.crontab).describe(language),
             self._reports.recent_statuses(task.id, OUTCOMES_IN_STRIP),
             self._budgets.tokens_today(task.id),
             _name_in(language, script) if script else None,
-            script is not None and not script.enabled,
+            is_off,
             self._reports.open_status(task.id),
+            waits_for=need_of(task, waiting) if waiting else None,
+            retry_at=waiting.not_before if waiting else None,
+            failing=trouble_at(record) is not None and not is_off,
+            limit_spent=self._budgets.refusal(task) if task.mode == "internal" else None,
         )
+
+
+def _abridged(task: Task) -> Task:
+    """Texts are cut, and lists and objects are left out."""
+    short: dict[str, str | None] = {}
+    for name, value in msgspec.structs.asdict(task).items():
+        if isinstance(value, str):
+            short[name] = clip(value, _ABRIDGED_CHARACTERS)
+        elif isinstance(value, list | dict | msgspec.Struct):
+            short[name] = None
+    return msgspec.structs.replace(task, **short)
 
 
 def _name_in(language: str, script: Script) -> str:

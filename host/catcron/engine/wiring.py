@@ -97,7 +97,7 @@ class Engine:
             *(browsers, self._notices, self._changes, TabAccess(browsers)),
             self._importer,
             Folders(settings, database),
-            TaskRows(store.reports, budgets, registry),
+            TaskRows(store.tasks, store.reports, budgets, registry),
         ]
         self._dispatcher = Dispatcher(METHODS, registry, self.contexts, parts)
         database.on_commit = self._committed

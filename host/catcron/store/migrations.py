@@ -145,4 +145,23 @@ MIGRATIONS: list[str] = [
     CREATE INDEX notices_by_source ON notices (source, seq);
     """,
     "ALTER TABLE usage ADD COLUMN cost REAL NOT NULL DEFAULT 0;",
+    """
+    ALTER TABLE tasks ADD COLUMN needs_page INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tasks ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tasks ADD COLUMN trouble_at INTEGER;
+    UPDATE tasks SET
+        needs_page = queued_as IS NULL AND json_extract(ledger, '$.waiting') IS NOT NULL,
+        paused = json_extract(task, '$.enabled') IS 0,
+        trouble_at = CASE
+            WHEN json_extract(task, '$.pausedReason') IS NOT NULL
+                THEN json_extract(task, '$.updatetime')
+            WHEN json_extract(task, '$.enabled') AND json_extract(task, '$.lastRunStatus') = 'error'
+                AND json_extract(task, '$.lastRunError') IS NOT 'cancelled'
+                THEN json_extract(task, '$.lastruntime')
+        END;
+    CREATE INDEX tasks_in_order ON tasks (seq);
+    CREATE INDEX tasks_paused ON tasks (seq, paused) WHERE paused;
+    CREATE INDEX tasks_needing_page ON tasks (seq, needs_page) WHERE needs_page;
+    CREATE INDEX tasks_in_trouble ON tasks (trouble_at, owner) WHERE trouble_at IS NOT NULL;
+    """,
 ]

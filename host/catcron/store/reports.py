@@ -1,49 +1,86 @@
-"""Read-only questions across tables, for the dashboard and the command line."""
+"""Read-only questions across tables, for the dashboard and the command line.
 
-from typing import Literal
+The listings read narrow indexes, so they do not grow with the tasks' prompts.
+"""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Literal, NamedTuple
 
 import msgspec
 
-from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Status, Task
-from catcron.store.database import Database
+from catcron.store.database import Database, as_json
 
 Group = Literal["all", "failing", "waiting", "paused"]
+Listing = Group | Literal["upcoming"]
 
-# A plain search of a task's JSON spares parsing it. Within a name or prompt, quotes are escaped.
-_GROUPS: dict[Group, str] = {
-    "all": "1",
-    "failing": """instr(task, '"lastRunError"')"""
-    " AND json_extract(task, '$.lastRunStatus') = 'error'",
-    "paused": """instr(task, '"enabled":false')""",
-    "waiting": "queued_as IS NULL AND id IN"
-    " (SELECT task_id FROM runs WHERE status IN ('waiting', 'running') AND status = 'waiting')",
+ROWS_A_BATCH = 200
+
+
+class _Query(NamedTuple):
+    source: str
+    order: str
+
+
+# ?1 holds the ids of the scripts that are switched off.
+_QUERIES: dict[Listing, _Query] = {
+    "all": _Query("tasks_in_order WHERE ?1 IS NOT NULL", "seq"),
+    "paused": _Query("tasks_paused WHERE paused AND ?1 IS NOT NULL", "seq"),
+    "waiting": _Query("tasks_needing_page WHERE needs_page AND ?1 IS NOT NULL", "seq"),
+    "upcoming": _Query("tasks_by_wake WHERE wake_at IS NOT NULL AND ?1 IS NOT NULL", "wake_at"),
+    "failing": _Query(
+        "tasks_in_trouble WHERE trouble_at IS NOT NULL"
+        " AND owner NOT IN (SELECT value FROM json_each(?1))",
+        "trouble_at DESC",
+    ),
 }
-_SEARCH = (
-    "instr(lower(name), lower(?1)) OR id = ?1 OR owner IN (SELECT id FROM scripts"
-    " WHERE instr(lower(json_extract(script, '$.name')), lower(?1)) OR EXISTS"
-    " (SELECT 1 FROM json_each(script, '$.names') WHERE instr(lower(value), lower(?1))))"
-)
 
 
-class Selection(Data):
-    """The first tasks of a group, and the size of the whole group."""
+class Entry(NamedTuple):
+    """What a search looks at."""
 
-    total: int
-    tasks: list[Task]
+    id: str
+    owner: str
+    name: str
 
 
 class Reports:
+    """`off` is the ids of the scripts that are switched off, whose tasks need no attention."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def search(self, text: str, offset: int, limit: int, group: Group = "all") -> Selection:
-        if not text:
-            return self._select(_GROUPS[group], "seq", limit, offset)
-        return self._select(f"({_SEARCH}) AND {_GROUPS[group]}", "seq", limit, offset, text)
+    def members(
+        self, listing: Listing, off: list[str], limit: int = -1, offset: int = 0
+    ) -> list[int]:
+        """The numbers of its tasks, in its order."""
+        source, order = _QUERIES[listing]
+        # As one value, since making a row for each of 100,000 takes ten times as long.
+        joined = self._db.value(
+            f"SELECT json_group_array(seq) FROM (SELECT seq FROM tasks INDEXED BY {source}"
+            f" ORDER BY {order} LIMIT ?2 OFFSET ?3)",
+            *(as_json(off), limit, offset),
+        )
+        return msgspec.json.decode(joined, type=list[int])
 
-    def only(self, task_id: str) -> Selection:
-        return self._select("id = ?", "seq", 1, 0, task_id)
+    def count(self, listing: Listing, off: list[str]) -> int:
+        query = f"SELECT count(*) FROM tasks INDEXED BY {_QUERIES[listing].source}"
+        return int(self._db.value(query, as_json(off)))
+
+    def entries(self, numbers: list[int]) -> Iterator[list[Entry]]:
+        """In batches, each read when it is asked for. A task that has gone since is left out."""
+        for start in range(0, len(numbers), ROWS_A_BATCH):
+            rows = self._db.run(
+                "SELECT tasks.id, owner, name FROM json_each(?) AS wanted"
+                " CROSS JOIN tasks ON seq = wanted.value",
+                as_json(numbers[start : start + ROWS_A_BATCH]),
+            )
+            yield list(map(Entry._make, rows))
+
+    def top_spenders(self, day: date, limit: int) -> list[str]:
+        query = "SELECT task_id FROM usage WHERE day = ? ORDER BY total DESC LIMIT ?"
+        return self._db.column(query, str(day), limit)
 
     def count_using(self, model_id: str | None) -> int:
         """The internal tasks that name this model, or with None no model."""
@@ -64,15 +101,6 @@ class Reports:
         )
         return [msgspec.json.decode(row, type=Task) for row in rows]
 
-    def upcoming(self, limit: int) -> Selection:
-        return self._select("wake_at IS NOT NULL", "wake_at", limit)
-
-    def failing(self, limit: int) -> Selection:
-        return self._select(_GROUPS["failing"], "seq DESC", limit)
-
-    def waiting_for_page(self, limit: int) -> Selection:
-        return self._select(_GROUPS["waiting"], "seq", limit)
-
     def open_status(self, task_id: str) -> Status | None:
         """Not always the newest run's: slots that fall during a run are recorded after it."""
         query = "SELECT status FROM runs WHERE task_id = ? AND status IN ('waiting', 'running')"
@@ -81,13 +109,3 @@ class Reports:
     def recent_statuses(self, task_id: str, limit: int) -> list[Status]:
         query = "SELECT status FROM runs WHERE task_id = ? ORDER BY seq DESC LIMIT ?"
         return self._db.column(query, task_id, limit)
-
-    def _select(
-        self, condition: str, order: str, limit: int, offset: int = 0, *values: object
-    ) -> Selection:
-        total = self._db.value(f"SELECT count(*) FROM tasks WHERE {condition}", *values)
-        rows = self._db.column(
-            f"SELECT task FROM tasks WHERE {condition} ORDER BY {order} LIMIT ? OFFSET ?",
-            *(*values, min(limit, total), offset),
-        )
-        return Selection(total, [msgspec.json.decode(row, type=Task) for row in rows])

@@ -40,6 +40,8 @@ class Ledger(Data):
     failures: int = 0
     # The user has been told that the task is failing, and has yet to hear that it recovered.
     told_of_failure: bool = False
+    # The user has seen its latest failure or pause.
+    dismissed: bool = False
     # The user has changed an option that the script had set.
     edited: bool = False
     # Every slot up to this time has been dealt with, and so has each within a later span.
@@ -58,10 +60,13 @@ class Record(msgspec.Struct):
 
 
 class Place(NamedTuple):
-    """The keys by which `due` and `first_in` find a task."""
+    """The keys by which `due`, `first_in` and the dashboard's groups find a task."""
 
     wake_at: int | None
     queued_as: str | None
+    needs_page: bool
+    paused: bool
+    trouble_at: int | None
 
 
 _read_task = msgspec.json.Decoder(Task).decode
@@ -158,10 +163,12 @@ class TaskTable:
         """Store a new task, or one whose options may have changed."""
         task, ledger = record.task, record.ledger
         self._db.run(
-            "INSERT INTO tasks (wake_at, queued_as, planned_at, ledger, task, id, owner, key, name,"
-            " fingerprint, asked_by) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)"
-            " ON CONFLICT (id) DO UPDATE SET wake_at = ?1, queued_as = ?2, planned_at = ?3,"
-            " ledger = ?4, task = ?5, key = ?8, name = ?9, fingerprint = ?10, asked_by = ?11",
+            "INSERT INTO tasks (wake_at, queued_as, needs_page, paused, trouble_at, planned_at,"
+            " ledger, task, id, owner, key, name, fingerprint, asked_by)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)"
+            " ON CONFLICT (id) DO UPDATE SET wake_at = ?1, queued_as = ?2, needs_page = ?3,"
+            " paused = ?4, trouble_at = ?5, planned_at = ?6, ledger = ?7, task = ?8, key = ?11,"
+            " name = ?12, fingerprint = ?13, asked_by = ?14",
             *_progress(record, place),
             *(task.script_id or "", task.key, task.name, ledger.fingerprint, ledger.asked_by or ""),
         )
@@ -169,8 +176,8 @@ class TaskTable:
     def save_progress(self, record: Record, place: Place) -> None:
         """Like `save`, but leaves the columns by which `create` finds a task alone."""
         self._db.run(
-            "UPDATE tasks SET wake_at = ?, queued_as = ?, planned_at = ?, ledger = ?, task = ?"
-            " WHERE id = ?",
+            "UPDATE tasks SET wake_at = ?, queued_as = ?, needs_page = ?, paused = ?,"
+            " trouble_at = ?, planned_at = ?, ledger = ?, task = ? WHERE id = ?",
             *_progress(record, place),
         )
 

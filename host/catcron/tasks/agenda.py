@@ -4,6 +4,7 @@ from typing import Literal
 
 from catcron.protocol.tasks import Task
 from catcron.store.tasks import Place, Record, TaskTable, Waiting
+from catcron.tasks.history import CANCELLED
 
 GRACE_MS = 60_000
 _AT_ONCE = 0
@@ -25,6 +26,19 @@ def expires_at(record: Record) -> int | None:
     if not waiting or waiting.by_hand or record.task.catch_up or not waiting.run.scheduled_at:
         return None
     return (waiting.due_at or waiting.run.scheduled_at) + GRACE_MS + 1
+
+
+def trouble_at(record: Record) -> int | None:
+    """When the task last gave the user cause to look at it, if it still does."""
+    task, ledger = record.task, record.ledger
+    if ledger.dismissed:
+        return None
+    if task.paused_reason:
+        return task.updatetime
+    # A cancel is the user's own doing, but mends nothing that had failed before it.
+    has_failed = task.last_run_error != CANCELLED.error or ledger.told_of_failure
+    is_failing = task.enabled and task.last_run_status == "error" and has_failed
+    return task.lastruntime if is_failing else None
 
 
 class Agenda:
@@ -50,4 +64,6 @@ def _place(record: Record) -> Place:
         times.append(_AT_ONCE if need == "nothing" else waiting.not_before)
         # Run ids sort by age.
         queued_as = None if need == "page" else f"{need}:{waiting.run.id}"
-    return Place(min((time for time in times if time is not None), default=None), queued_as)
+    wake_at = min((time for time in times if time is not None), default=None)
+    needs_page = waiting is not None and queued_as is None
+    return Place(wake_at, queued_as, needs_page, not record.task.enabled, trouble_at(record))

@@ -113,6 +113,13 @@ class Catalog:
             self._manual_runs.admit(caller.script_id)
         return self._scheduler.run_now(record, given)
 
+    def dismiss(self, caller: Caller, task_id: str) -> None:
+        """The user has seen its trouble, so it needs no attention until there is more."""
+        record = self.require(caller, task_id)
+        record.ledger.dismissed = True
+        with self._store.transaction():
+            self._agenda.save_progress(record)
+
     def pause_for_lost_grant(self, script: Script) -> None:
         """The script can no longer see its tasks, so they must not go on spending."""
         if self._store.tasks.count(script.id) > (script.crontab is not None):

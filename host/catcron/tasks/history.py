@@ -85,7 +85,7 @@ class History:
     def pause(self, record: Record, reason: str, now: int) -> None:
         task = record.task
         task.enabled, task.nextruntime, task.paused_reason = False, None, reason
-        task.updatetime = now
+        task.updatetime, record.ledger.dismissed = now, False
         self.withdraw_waiting(record, reason, now)
 
     def _count_success(self, record: Record, run: Run, outcome: Outcome) -> None:
@@ -99,6 +99,7 @@ class History:
 
     def _count_failure(self, record: Record, run: Run, outcome: Outcome, now: int) -> None:
         task, ledger = record.task, record.ledger
+        ledger.dismissed = False
         if task.mode == "internal" and not outcome.excused:
             ledger.failures += 1
         if ledger.failures >= FAILURES_BEFORE_PAUSE and task.enabled:

@@ -9,9 +9,10 @@ import msgspec
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import convert
-from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Options, Task
+from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Mode, Options, Task
 from catcron.tasks.clock import Clock, proper_zone_name
 from catcron.tasks.schedules import read_schedule
+from catcron.tasks.schedules.base import Schedule
 
 _DEFAULTS = {"enabled": True, "catchUp": True, "timeoutSeconds": 600}
 _EARLIEST_UNTIL = 10**11
@@ -37,14 +38,17 @@ def read_options(given: Mapping[str, Any], clock: Clock, base: Task | None = Non
     if options.until is not None and options.until < _EARLIEST_UNTIL:
         raise CatcronError("invalidParams", "until: give epoch milliseconds, not seconds")
     _check_output_schema(options.output_schema)
-    schedule = read_schedule(options.crontab)
+    check_pace(read_schedule(options.crontab), options.mode)
     if options.mode == "internal":
         options.max_iterations = options.max_iterations or DEFAULT_MAX_ITERATIONS
-        if schedule.repeats_within_a_minute:
-            raise CatcronError(
-                "invalidCron", "crontab: an internal task may not fire more than once a minute"
-            )
     return options
+
+
+def check_pace(schedule: Schedule, mode: Mode | None) -> None:
+    if mode == "internal" and schedule.repeats_within_a_minute:
+        raise CatcronError(
+            "invalidCron", "crontab: an internal task may not fire more than once a minute"
+        )
 
 
 def _check_output_schema(schema: dict[str, Any] | None) -> None:

@@ -7,6 +7,7 @@ for none. Each takes the job and a client of the engine, and returns the job's t
 from typing import Any
 
 from catcron.protocol import archive, channels, jobs, model_jobs
+from catcron.protocol.answers import RenderAnswer
 from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.structs import Request
 from catcron.protocol.user_config import ReadConfig
@@ -17,6 +18,7 @@ JOBS: dict[type[Request[Any]], str] = {
     RunJob: "catcron.agent.run:run",
     model_jobs.Prepare: "catcron.agent.run:prepare",
     ReadConfig: "catcron.scripts.config_syntax:read_config_job",
+    RenderAnswer: "catcron.agent.rendering:render",
     jobs.Download: "catcron.web.download:download",
     model_jobs.SetKey: "catcron.models.keys:set_key",
     model_jobs.RemoveKey: "catcron.models.keys:remove_key",

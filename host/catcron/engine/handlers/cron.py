@@ -5,9 +5,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from catcron.protocol.structs import Params
-from catcron.protocol.tasks import Crontab, Label
+from catcron.protocol.tasks import Crontab, Label, Mode
 from catcron.rpc.inbox import Sliced
 from catcron.tasks.clock import Clock
+from catcron.tasks.options import check_pace
 from catcron.tasks.schedules import read_schedule
 
 _YEAR_3000 = 32_503_680_000_000
@@ -18,6 +19,8 @@ class Next(Params):
     timezone: Label | None = None
     after: Annotated[float, Meta(ge=0, le=_YEAR_3000)] | None = None
     count: Annotated[int, Meta(ge=1, le=1000)] = 5
+    # Refuse what a task of this mode may not have.
+    mode: Mode | None = None
 
 
 class Describe(Params):
@@ -27,6 +30,7 @@ class Describe(Params):
 
 def upcoming(params: Next, clock: Clock) -> Sliced[list[int]]:
     schedule, zone = read_schedule(params.crontab), clock.zone_named(params.timezone)
+    check_pace(schedule, params.mode)
     time = start = clock.now() if params.after is None else int(params.after)
     slots: list[int] = []
     while len(slots) < params.count and (slot := schedule.slot_after(time, zone, start)):

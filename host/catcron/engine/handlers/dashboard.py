@@ -1,5 +1,6 @@
 """What the extension's pages and the command line show."""
 
+from collections.abc import Coroutine
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -8,16 +9,23 @@ from catcron.engine.changes import Changes
 from catcron.engine.connection import Connection
 from catcron.engine.markdown import render
 from catcron.engine.runs.budgets import Budgets
+from catcron.engine.runs.pool import Workers
 from catcron.engine.task_rows import Row, TaskRows
+from catcron.engine.task_search import find_tasks
 from catcron.models.messages_format import read_step, write_message
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.messages import Message
 from catcron.protocol.structs import ById, Data, Params
-from catcron.protocol.tasks import Label, Run
-from catcron.store.reports import Group, Reports, Selection
+from catcron.protocol.tasks import Label, Run, Task
+from catcron.rpc.inbox import Sliced
+from catcron.scripts.registry import Registry
+from catcron.store.reports import Group, Listing, Reports
 from catcron.store.runs import RunTable
+from catcron.tasks.catalog import Caller, Catalog
+from catcron.tasks.clock import Clock
 
 SUMMARY_TASKS = 5
+SPENDERS_CHECKED = 100
 
 
 class TableQuery(Params):
@@ -35,12 +43,24 @@ class Table(Data):
     rows: list[Row]
     total_today: int
     daily_token_limit: int
+    # Why no model is called today, if a limit on all tasks together is spent.
+    limit_spent: str | None = None
+
+
+class Selection(Data):
+    """The first tasks of a group, and the size of the whole group."""
+
+    total: int
+    tasks: list[Task]
 
 
 class Summary(Data):
     upcoming: Selection
     failing: Selection
     waiting: Selection
+    # Those that have spent their own daily limit.
+    spent: Selection
+    limit_spent: str | None = None
 
 
 class RunDetail(Data):
@@ -51,30 +71,58 @@ class RunDetail(Data):
     result_html: str | None = None
 
 
-def table(params: TableQuery, reports: Reports, task_rows: TaskRows, budgets: Budgets) -> Table:
+def table(
+    params: TableQuery, reports: Reports, registry: Registry, task_rows: TaskRows, budgets: Budgets
+) -> Sliced[Table]:
     if params.task_id is None:
-        found = reports.search(params.search.strip(), params.offset, params.limit, params.group)
+        page = params.limit, params.offset, params.search.strip()
+        total, ids = yield from find_tasks(reports, registry, params.group, *page)
+        rows = yield from task_rows.rows(ids, params.language)
     else:
-        found = reports.only(params.task_id)
-    rows = [task_rows.row(task, params.language) for task in found.tasks]
-    return Table(found.total, rows, budgets.tokens_today(), budgets.daily_token_limit)
+        rows = yield from task_rows.rows([params.task_id], params.language)
+        total = len(rows)
+    spent = budgets.tokens_today(), budgets.daily_token_limit, budgets.shared_refusal()
+    return Table(total, rows, *spent)
 
 
-def summary(reports: Reports) -> Summary:
-    return Summary(
-        reports.upcoming(SUMMARY_TASKS),
-        reports.failing(SUMMARY_TASKS),
-        reports.waiting_for_page(SUMMARY_TASKS),
-    )
+def summary(
+    reports: Reports, registry: Registry, task_rows: TaskRows, budgets: Budgets, clock: Clock
+) -> Sliced[Summary]:
+    def first_of(listing: Listing) -> Sliced[Selection]:
+        total, ids = yield from find_tasks(reports, registry, listing, SUMMARY_TASKS)
+        rows = yield from task_rows.rows(ids)
+        return Selection(total, [row.task for row in rows])
+
+    upcoming = yield from first_of("upcoming")
+    failing = yield from first_of("failing")
+    waiting = yield from first_of("waiting")
+    shared = budgets.shared_refusal()
+    spenders = [] if shared else reports.top_spenders(clock.today(), SPENDERS_CHECKED)
+    spent = [row.task for row in (yield from task_rows.rows(spenders)) if row.limit_spent]
+    return Summary(upcoming, failing, waiting, Selection(len(spent), spent[:SUMMARY_TASKS]), shared)
 
 
-def run(params: ById, runs: RunTable) -> RunDetail:
+def dismiss(params: ById, caller: Caller, catalog: Catalog) -> None:
+    catalog.dismiss(caller, params.id)
+
+
+def run(
+    params: ById, runs: RunTable, workers: Workers
+) -> Sliced[RunDetail | Coroutine[Any, Any, RunDetail]]:
     found = runs.get(params.id)
     if found is None:
         raise CatcronError("notFound", f"id: there is no run “{clip(params.id)}”")
-    messages = [read_step(step) for step in runs.transcript(found.id)]
-    transcript = [write_message(message) for message in messages]
-    return RunDetail(found, messages, transcript, found.result and render(found.result))
+    detail = RunDetail(found, [], [])
+    for step in runs.transcript(found.id):
+        detail.messages.append(message := read_step(step))
+        detail.transcript.append(write_message(message))
+        yield
+    return _with_html(detail, found.result, workers) if found.result else detail
+
+
+async def _with_html(detail: RunDetail, result: str, workers: Workers) -> RunDetail:
+    detail.result_html = await render(workers, result)
+    return detail
 
 
 def watch_changes(connection: Connection, changes: Changes) -> None:

@@ -1,0 +1,47 @@
+// The engine's reading of a schedule, and its next runs, as the user types.
+
+import { h, render } from "../lib/dom.js";
+import { call, HostError } from "../lib/host.js";
+import { fromNow, language, moment, t } from "../lib/i18n.js";
+import { oneAtATime } from "../lib/live.js";
+
+/** @typedef {{crontab: string, mode: Host.Task["mode"], timezone?: string, until?: number}} Plan */
+
+const RUNS_SHOWN = 5;
+
+/** @param {() => Plan} read @param {Host.Task} [task] As it is stored. */
+export function schedulePreview(read, task) {
+  const element = h("div", { class: "preview", role: "status", "aria-label": t("nextRuns") });
+  let shown = "";
+  const refresh = oneAtATime(async () => {
+    const plan = read();
+    if (JSON.stringify(plan) === shown) return;
+    shown = JSON.stringify(plan);
+    render(element, await forecast(plan, task).catch(refusal));
+  });
+  return { element, refresh };
+}
+
+/** @param {Plan} plan @param {Host.Task} [task] */
+async function forecast({ crontab, mode, timezone, until }, task) {
+  if (!crontab) return h("p", { class: "muted" }, t("scheduleUnfinished"));
+  // An interval that is left alone goes on counting from when it was set.
+  const next = crontab === task?.crontab && crontab.includes("@every") && task.nextruntime;
+  const [words, later] = await Promise.all([
+    call("cron.describe", { crontab, language }),
+    call("cron.next", { crontab, mode, timezone, after: next || undefined, count: RUNS_SHOWN }),
+  ]);
+  const times = (next ? [next, ...later] : later).filter((time) => !until || time <= until);
+  const items = times
+    .slice(0, RUNS_SHOWN)
+    .map((time) =>
+      h("li", {}, h("time", {}, moment(time, timezone)), h("small", {}, fromNow(time))),
+    );
+  const none = crontab.trim() === "@manual" ? t("runsByHand") : t("noRunsAhead");
+  return [h("strong", {}, words), items.length ? h("ol", {}, items) : h("p", {}, none)];
+}
+
+/** @param {Error} error */
+function refusal(error) {
+  return h("p", { class: "reason" }, error instanceof HostError ? error.fault : error.message);
+}
