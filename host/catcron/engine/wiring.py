@@ -78,7 +78,10 @@ class Engine:
         results = self._results = Results(store)
         scheduler.history.observe(results.touch)
         self.contexts = Contexts(
-            browsers, [scheduler.listeners, results.listeners], self._page_is_ready
+            browsers,
+            [scheduler.listeners, results.listeners],
+            self._page_is_ready,
+            registry.conceal,
         )
         self._notices = Notices(store.notices, browsers)
         self._changes = Changes(self._notices.show)

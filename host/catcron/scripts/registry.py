@@ -153,6 +153,10 @@ class Registry:
                 script.id, Problem(self._clock.now(), clip(message, 2000))
             )
 
+    def conceal(self, script_id: str | None, text: str) -> str:
+        script = self.find(script_id)
+        return self._values.conceal(script, text) if script else text
+
     def warn(self, script: Script, message: str) -> None:
         """Note on the script's card, once, that it uses something which is not supported."""
         self._store.notes.add(

@@ -1,5 +1,6 @@
 """Every script that is running in a page. A context ends with its page or its connection."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -17,11 +18,16 @@ _Pages = dict[str | None, dict[str | None, Context]]
 
 class Contexts:
     def __init__(
-        self, browsers: Browsers, listeners: list[Listeners[Any]], wake: Callable[[], None]
+        self,
+        browsers: Browsers,
+        listeners: list[Listeners[Any]],
+        wake: Callable[[], None],
+        conceal: Callable[[str | None, str], str],
     ) -> None:
         self._browsers = browsers
         self._listeners = listeners
         self._wake = wake
+        self._conceal = conceal
         self._pages: dict[Connection, _Pages] = {}
 
     def open(self, connection: Connection, name: str | None, script_id: str | None) -> Context:
@@ -31,7 +37,14 @@ class Contexts:
             raise CatcronError("limitExceeded", f"a connection may have {MAX_CONTEXTS:,} contexts")
         in_page = pages.setdefault(name, {})
         if script_id not in in_page:
-            in_page[script_id] = Context(connection, name, script_id, self._browsers, self._ready)
+            in_page[script_id] = Context(
+                connection,
+                name,
+                script_id,
+                self._browsers,
+                self._ready,
+                functools.partial(self._conceal, script_id),
+            )
         return in_page[script_id]
 
     def on(self, connection: Connection) -> list[Context]:
