@@ -67,6 +67,11 @@ declare namespace Host {
     pausedReason?: string;
   }
 
+  interface CheckedTask extends Task {
+    /** Why its runs will fail as things stand. */
+    warnings?: string[];
+  }
+
   interface Usage {
     inputTokens: number;
     outputTokens: number;
@@ -1049,10 +1054,10 @@ declare namespace Host {
   }
 
   interface Methods {
-    "task.create": { params: Record<string, any>; result: Task };
+    "task.create": { params: Record<string, any>; result: CheckedTask };
     "task.list": { params: Record<string, never>; result: Task[] };
     "task.get": { params: { id: string }; result: Task | null };
-    "task.update": { params: { id: string; changes: Record<string, any> }; result: Task };
+    "task.update": { params: { id: string; changes: Record<string, any> }; result: CheckedTask };
     "task.remove": { params: { id: string }; result: boolean };
     "task.runNow": { params: { id: string; input?: string | null }; result: null };
     "task.run": { params: { id: string; input?: string | null }; result: Run };

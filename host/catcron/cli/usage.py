@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.inputs import given
+from catcron.cli.money import dollars
 from catcron.cli.output import AsJson, print_json, print_table, say
 from catcron.cli.task.manage import resolve
 from catcron.rpc.engine_client import ask
@@ -43,17 +44,12 @@ def usage(
     say(f"Today, all tasks: {report['totalToday']:,} of {report['dailyTokenLimit']:,} tokens.")
     if "dailyCostLimit" in report:
         spent, limit = report["knownCostToday"], report["dailyCostLimit"]
-        say(f"Today, at known prices: {_dollars(spent)} of {_dollars(limit)}.")
+        say(f"Today, at known prices: {dollars(spent)} of {dollars(limit)}.")
     return None
 
 
 def _cost(rows: list[dict[str, Any]]) -> str:
     known = sum(row["knownCost"] for row in rows)
     if all("cost" in row["usage"] for row in rows):
-        return _dollars(known)
-    return f"{_dollars(known)} + unknown" if known else "unknown"
-
-
-def _dollars(amount: float) -> str:
-    """A fraction of a cent is not shown as nothing."""
-    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${max(amount, 0.0001):.4f}"
+        return dollars(known)
+    return f"{dollars(known)} + unknown" if known else "unknown"

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from catcron.models.endpoints import ANTHROPIC, Keys, address_of, without_keyring
+from catcron.protocol.errors import clip
 from catcron.protocol.models import Model, Search
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Task
@@ -28,7 +29,7 @@ def search_warning(settings: Settings, task: Task) -> str | None:
         task.mode == "internal" and isinstance(task.skills, list) and WEB_SEARCH in task.skills
     )
     if needs_it and model and not search_for(settings, model):
-        return f"“{task.name}” needs {WEB_SEARCH}, but {NO_SEARCH}"
+        return f"“{clip(task.name)}” needs {WEB_SEARCH}, but {NO_SEARCH}"
     return None
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.inputs import given
-from catcron.cli.output import AsJson, note, print_json, say, say_text
+from catcron.cli.output import AsJson, note, print_json, say, say_text, warn
 from catcron.cli.task.flags import Flags, option_name, with_flags
 from catcron.cli.task.manage import Reference, next_run, resolve
 from catcron.protocol.tasks import Mode
@@ -79,6 +79,8 @@ def _preview(flags: Flags, as_json: bool) -> None:
 
 
 def _report(task: dict[str, Any], as_json: bool) -> None:
+    for warning in task.get("warnings", []):
+        warn(warning)
     if as_json:
         print_json(task)
     else:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from catcron.cli.money import dollars
 from catcron.cli.output import AsJson, note, print_json, say_text
 from catcron.cli.task import deliveries
 from catcron.cli.task.manage import Reference
@@ -69,6 +70,7 @@ def _start(engine: Client, task_id: str, text: str | None) -> Any:
 
 def _follow(engine: Client, run_id: str, mode: str) -> Any:
     status, steps_shown, patience = None, 0, time.monotonic() + LISTENER_SECONDS
+    notes_shown: list[str] = []
     while True:
         detail = engine.call("run.get", {"id": run_id})
         found = detail["run"]
@@ -76,6 +78,10 @@ def _follow(engine: Client, run_id: str, mode: str) -> Any:
             note(f"{found['status'].capitalize()}…")
         for message in detail["messages"][steps_shown:]:
             _show_tool_calls(message)
+        for line in found.get("notes", []):
+            if line not in notes_shown:
+                note(f"  {line}")
+        notes_shown = found.get("notes", [])
         if found["status"] == "running":
             patience = math.inf
         elif patience == math.inf:  # Its watch has found a change, and now it needs a page.
@@ -97,11 +103,13 @@ def _show_tool_calls(message: dict[str, Any]) -> None:
 
 
 def _conclude(found: dict[str, Any], waited: bool) -> int:
-    status, tokens = found["status"], sum(found.get("usage", {}).values())
+    status, usage = found["status"], found.get("usage", {})
+    tokens = sum(count for name, count in usage.items() if name != "cost")
+    cost = f", for {dollars(usage['cost'])}" if "cost" in usage else ""
     if status == "success":
         if found.get("quiet"):
             note("The model had nothing to report.")
-        note(f"Done, with {tokens:,} tokens." if tokens else "Done.")
+        note(f"Done, with {tokens:,} tokens{cost}." if tokens else "Done.")
         return 0
     if status not in ("waiting", "running"):
         verdict = "failed" if status == "error" else f"was {status}"

@@ -4,10 +4,12 @@ from collections.abc import Coroutine
 from typing import Annotated, Any
 
 from msgspec import Meta
+from msgspec.structs import asdict
 
 from catcron.engine.browser.context import Context
 from catcron.engine.results import Results
 from catcron.engine.ticker import Ticker
+from catcron.models.search import search_warning
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Label, Prompt, Run, Task
@@ -16,6 +18,7 @@ from catcron.rpc.long_lists import LongList
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry
 from catcron.store.runs import RunTable
+from catcron.store.settings import SettingsFile
 from catcron.store.tasks import TaskTable
 from catcron.tasks.catalog import Caller, Catalog
 from catcron.tasks.scheduler import Scheduler
@@ -41,8 +44,15 @@ class Reference(Params):
     reference: Label
 
 
-def create(params: dict[str, Any], caller: Caller, catalog: Catalog) -> Task:
-    return catalog.create(caller, params)
+class CheckedTask(Task, kw_only=True):
+    # Why its runs will fail as things stand.
+    warnings: list[str] = []
+
+
+def create(
+    params: dict[str, Any], caller: Caller, catalog: Catalog, file: SettingsFile, registry: Registry
+) -> CheckedTask:
+    return _with_warnings(catalog.create(caller, params), file, registry)
 
 
 def list_all(caller: Caller, tasks: TaskTable) -> LongList[Task]:
@@ -54,8 +64,10 @@ def get(params: ById, caller: Caller, catalog: Catalog) -> Task | None:
     return record.task if record else None
 
 
-def update(params: Update, caller: Caller, catalog: Catalog) -> Task:
-    return catalog.update(caller, params.id, params.changes)
+def update(
+    params: Update, caller: Caller, catalog: Catalog, file: SettingsFile, registry: Registry
+) -> CheckedTask:
+    return _with_warnings(catalog.update(caller, params.id, params.changes), file, registry)
 
 
 def remove(params: ById, caller: Caller, catalog: Catalog) -> Sliced[bool]:
@@ -115,3 +127,11 @@ def remove_listener(
 
 def resolve(params: Reference, catalog: Catalog) -> Task:
     return catalog.resolve(params.reference)
+
+
+def _with_warnings(task: Task, file: SettingsFile, registry: Registry) -> CheckedTask:
+    """A script's are also put on its card, since it will hardly show them itself."""
+    warning = search_warning(file.current(), task) if task.skills else None
+    if warning and (script := registry.find(task.script_id)):
+        registry.warn(script, warning)
+    return CheckedTask(**asdict(task), warnings=[warning] if warning else [])
