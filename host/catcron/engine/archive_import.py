@@ -26,7 +26,7 @@ from catcron.system import paths
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
 
-SLICE_SECONDS = 0.01
+SLICE_SECONDS = 0.003
 JOB_SECONDS = 3600
 RETRY_SECONDS = 5
 MAX_WARNINGS = 100

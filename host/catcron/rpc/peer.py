@@ -14,7 +14,7 @@ from msgspec import UNSET, Raw, UnsetType
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import R, Request
 from catcron.rpc import messages
-from catcron.rpc.frames import FrameReader
+from catcron.rpc.frames import MAX_OUTGOING, FrameReader
 from catcron.rpc.inbox import ANSWERS, USER, Inbox, Item, Sliced
 from catcron.rpc.long_lists import LongList
 from catcron.rpc.messages import Id, Message
@@ -290,6 +290,9 @@ def _encode(request_id: Id, result: object) -> bytes | Iterator[bytes]:
         return messages.failure(request_id, result)
     if isinstance(result, LongList):
         return result.as_answer(request_id)
+    if isinstance(result, Raw) and len(result) > MAX_OUTGOING:  # Too long to copy in one go.
+        opening = messages.result(request_id, Raw(b" ")).removesuffix(b"}")
+        return iter([opening, cast(bytes, memoryview(result)), b"}"])
     return messages.result(request_id, result)
 
 

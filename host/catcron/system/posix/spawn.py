@@ -47,5 +47,7 @@ else:
     def memory_of(worker: Process) -> int:
         """The bytes that it really uses, and not those that it has reserved. 0 if it has gone."""
         with contextlib.suppress(OSError), open(f"/proc/{worker.pid}/statm", "rb") as pages:
-            return int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+            # Pages of mapped files, such as a large export, are the kernel's to drop.
+            resident, of_files = map(int, pages.read().split()[1:3])
+            return (resident - of_files) * os.sysconf("SC_PAGE_SIZE")
         return 0
