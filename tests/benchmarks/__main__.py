@@ -2,7 +2,17 @@
 
 import sys
 
-from tests.benchmarks import abuse, burst, calls, footprint, growth, lateness, requests, startup
+from tests.benchmarks import (
+    abuse,
+    burst,
+    calls,
+    footprint,
+    growth,
+    lateness,
+    requests,
+    startup,
+    watches,
+)
 
 BENCHMARKS = {
     "lateness": lateness.measure,
@@ -12,6 +22,7 @@ BENCHMARKS = {
     "startup": startup.measure,
     "abuse": abuse.measure,
     "growth": growth.measure,
+    "watches": watches.measure,
     "idle": footprint.measure_idle,
     "scale": footprint.measure_scale,
     "runs": footprint.measure_runs,

@@ -148,6 +148,16 @@ def test_what_looks_different_is_a_change(watch, before, now):
     assert "unchanged" in see(now)
 
 
+@pytest.mark.parametrize(
+    ("selector", "page"),
+    [("meta", "<meta content='{}'>"), ("script", "<script>{}</script>"), ("title", "<title>{}")],
+)
+def test_a_selected_element_that_is_never_shown_gives_its_data(watch, selector, page):
+    see = watch(selector=selector)
+    see(page.format(5))
+    assert see(page.format(6)) == "5 → 6"
+
+
 def test_ignored_parts_do_not_count_and_cannot_cover_everything(watch):
     see = watch(selector="main", ignore=["main > p:first-child", "p:nth-child(2) time"])
     see("<main><p>ad 1<p><time>9:00</time> 5 yen")
@@ -238,11 +248,12 @@ IN_CP1252 = typed("<p>5 €".encode("cp1252"), "text/html; charset=iso-8859-1")
         ("- Tea\n- new 4 yen\n1 2", LIST, None, " - Tea\n-- new 4 yen\n+- new 5 yen\n 1 2"),
         ("5 \x80", IN_CP1252, None, None),
         ("空席 ○".encode("cp932").decode(errors="replace"), IN_CP932, None, "first look"),
+        ("Loading…", "<p>5 yen", None, "first look"),
         ("", rss("a"), "item > title", "first look"),
         (rss("a", head="<ttl>1</ttl>").body.decode(), rss("a"), None, None),
         (rss("a").body.decode(), rss("bb", "a"), None, "new entries"),
     ],
-    ids=["same", "changed", "misread", "garbled", "cdata", "same feed", "new entry"],
+    ids=["same", "changed", "misread", "garbled", "placeholder", "cdata", "same feed", "new entry"],
 )
 def test_a_baseline_of_the_first_release_gives_no_false_verdict(
     bench, model, site, stored, page, selector, told

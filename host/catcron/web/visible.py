@@ -23,6 +23,9 @@ def tidy(text: str) -> str:
 
 
 def text_of(root: LexborNode, is_xml: bool = False) -> str:
+    if not is_xml and (root.tag == "meta" or _NEVER_SHOWN.fullmatch(root.tag or "")):
+        # Whoever selects such an element means the data in it.
+        return tidy(root.attributes.get("content") or root.text())
     parts: list[str] = []
     # Nodes still to read, each with whether it keeps its line breaks, and the marks that end them.
     ahead: list[tuple[LexborNode, bool] | str] = [(root, is_xml)]

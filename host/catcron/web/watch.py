@@ -25,7 +25,13 @@ from catcron.rpc.client import Client
 from catcron.web import walls, watch_news
 from catcron.web.documents import classify
 from catcron.web.fetch import SECONDS, Reach, fetch_any
-from catcron.web.watched_text import Reading, from_browser, from_document, from_response
+from catcron.web.watched_text import (
+    PLACEHOLDER,
+    Reading,
+    from_browser,
+    from_document,
+    from_response,
+)
 
 # An entry that leaves a feed and comes back is not new, until this many have come since.
 ENTRIES_REMEMBERED = 2000
@@ -126,7 +132,8 @@ def _upgrade(
         text = watch_upgrade.comparable(watch, stored, response)
     elif source.rendered and source.rendered.unfiltered is not None:
         text = watch_upgrade.plain_text(source.rendered.unfiltered, reading.url)
-    if text is None:
+    # That release took “Loading…” for the page, and saw no text in some elements.
+    if text is None or PLACEHOLDER.fullmatch(stored) or (reading.text and not text):
         return Finding(encoded, True, watch_news.of_first_look(watch.url, reading.text))
     news = None if text == stored else watch_news.of_text(watch.url, stored, text)
     return Finding(encoded, news=news)

@@ -16,7 +16,7 @@ from catcron.web.hosts import has_moved
 from catcron.web.visible import text_of, tidy
 
 MAX_CHARACTERS = 500_000
-_PLACEHOLDER = re.compile(
+PLACEHOLDER = re.compile(
     r"(now |page )?(loading( \w+)?|please wait|読み込み中|読込中|加载中|正在加载)"
     r"\s?(\.{2,}|…+|・・・)"
     r"|(you need to|please) enable javascript.{0,60}",
@@ -126,7 +126,7 @@ def _checked(watch: Watch, reading: Reading, in_browser: bool) -> Reading:
     # Either would count as unchanged for ever. An empty element may be news.
     if not reading.text and not watch.selector:
         raise CatcronError("notFound", f"the page has no text; {cure}")
-    if _PLACEHOLDER.fullmatch(reading.text):
+    if PLACEHOLDER.fullmatch(reading.text):
         raise CatcronError("notFound", f"the page says only “{reading.text}”; {cure}")
     return reading
 

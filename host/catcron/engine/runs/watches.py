@@ -36,6 +36,7 @@ MOST_TABS = 4
 JOB_SECONDS = 90
 UNCHANGED = "the watched page is unchanged"
 FIRST_READ = "the first read of the watched page only sets the baseline"
+EMPTY = ", which is empty (if JavaScript fills it, set `browser`)"
 
 
 class Watches:
@@ -86,7 +87,8 @@ class Watches:
         if news is None:
             return Outcome("unchanged", UNCHANGED, watched=baseline)
         if finding.is_first and task.mode != "internal":
-            return Outcome("unchanged", FIRST_READ, watched=baseline)
+            reason = FIRST_READ if news.change.text else FIRST_READ + EMPTY
+            return Outcome("unchanged", reason, watched=baseline)
         return Outcome(
             "changed", result=news.gist, watched=baseline, change=news.change, report=news.report
         )
