@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs a Windows Python under wine, with this checkout installed: tests/wine.sh -m pytest tests/unit
+# Runs a program of a Windows Python under wine, with this checkout installed:
+#   tests/wine.sh python -m pytest tests/unit      tests/wine.sh catcron doctor
 # The first call builds it, in $CATCRON_WINE or the user's cache. It needs micromamba and x86-64.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -10,7 +11,6 @@ python=$folder/venv/Scripts/python.exe
 
 export WINEPREFIX=$folder/prefix WINEARCH=win64 WINEDEBUG=-all LANG=C.UTF-8
 export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;ucrtbase=n,b"
-export WINEPATH="Z:$folder/python;Z:$folder/python/Library/bin"
 unset DISPLAY PYTHONDONTWRITEBYTECODE
 
 # Python dies at its start if a standard stream is a regular file, so each is a pipe.
@@ -39,6 +39,8 @@ make_python() {
   "${create[@]}" --channel conda-forge --prefix "$folder/python" --platform win-64 "python=$version"
   # Folders made for Linux would hide `Lib`, since wine folds case, and _wmi crashes wine.
   rm -rf "$folder"/python/{lib,bin,DLLs/_wmi.pyd}
+  # So that it starts with no PATH, as the Python from python.org does.
+  cp -n "$folder"/python/Library/bin/*.dll "$folder/python" || true
   windows "$folder/python/python.exe" -m venv --without-pip "Z:$folder/venv"
   # Wine lacks this call, and `shutil` does without it where Python lacks it too.
   echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' >"$folder/venv/Lib/site-packages/wine.pth"
@@ -66,4 +68,7 @@ if [[ $(cat "$folder/installed" 2>/dev/null) != "$wanted" ]]; then
   install_packages
   echo "$wanted" >"$folder/installed"
 fi
-windows "$python" "$@"
+program=$folder/venv/Scripts/$1.exe
+shift
+if [[ -p /dev/stdin && -p /dev/stdout ]]; then exec $wine "$program" "$@" 2> >(cat >&2); fi
+windows "$program" "$@"

@@ -79,7 +79,7 @@ def test_uninstall_keeps_the_data_and_purge_keeps_only_what_is_not_catcrons(home
 
 def test_purge_takes_a_saved_key_out_of_the_keyring_even_with_a_damaged_database(home):
     def stored():
-        command = [BIN / "keyring", "get", "catcron", "https://api.anthropic.com"]
+        command = [sys.executable, "-m", "keyring", "get", "catcron", "https://api.anthropic.com"]
         return subprocess.run(command, env=home.env, capture_output=True, text=True).stdout
 
     with contextlib.closing(KeyringDaemon(home)):

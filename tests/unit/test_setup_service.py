@@ -8,8 +8,9 @@ import sys
 
 import pytest
 
-from catcron.setup import service
 from catcron.setup.installation import SetupError
+from catcron.setup.service.launchd import Launchd
+from catcron.setup.service.systemd import Systemd
 from tests.support.host import BIN
 
 AWKWARD_HOME = '/tmp/状態 100%h $HOME "x" \\\nExecStartPre=/bin/false'
@@ -26,7 +27,7 @@ def test_systemd_reads_awkward_paths_as_they_were_meant(tmp_path, monkeypatch):
     install_under(tmp_path / "山田 50%u $USER", monkeypatch)
     monkeypatch.setenv("CATCRON_HOME", AWKWARD_HOME)
     unit = tmp_path / "catcron.service"
-    unit.write_bytes(service.Systemd().definition())
+    unit.write_bytes(Systemd().definition())
 
     def verify(**variables):
         return subprocess.run(
@@ -46,12 +47,12 @@ def test_systemd_reads_awkward_paths_as_they_were_meant(tmp_path, monkeypatch):
 def test_a_path_that_systemd_would_refuse_is_named(tmp_path, monkeypatch):
     install_under(tmp_path / "o'brien", monkeypatch)
     with pytest.raises(SetupError, match=r"o'brien.*quote"):
-        service.Systemd().definition()
+        Systemd().definition()
 
 
 def test_the_launchd_agent_serves_from_the_same_home_and_holds_no_key(monkeypatch):
     monkeypatch.setenv("CATCRON_HOME", "/tmp/<a> & 状態")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-secret")
-    agent = plistlib.loads(service.Launchd().definition())
+    agent = plistlib.loads(Launchd().definition())
     assert agent["ProgramArguments"] == [str(BIN / "catcron"), "serve"]
     assert agent["EnvironmentVariables"] == {"CATCRON_HOME": "/tmp/<a> & 状態"}

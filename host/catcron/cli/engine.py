@@ -1,11 +1,12 @@
 """`catcron serve` and `catcron stop`."""
 
 import os
+from typing import Annotated
 
 import typer
 
 from catcron.cli.output import note, say
-from catcron.setup import engine_control, service
+from catcron.setup import engine_control, registration, service
 from catcron.system import paths
 
 app = typer.Typer()
@@ -27,8 +28,18 @@ def serve() -> None:
 
 
 @app.command()
-def stop() -> None:
+def stop(
+    for_upgrade: Annotated[
+        bool, typer.Option("--for-upgrade", help="Let no browser start one until `install`.")
+    ] = False,
+) -> None:
     """Stop the engine. Runs in progress end as errors."""
+    if for_upgrade:
+        # Windows cannot replace the files of a program that is running.
+        registration.unregister()
+        engine_control.stop()
+        say("catcron is stopped, and no browser can start it. Upgrade, then run `catcron install`.")
+        return
     if not engine_control.stop():
         say("The engine is not running.")
         return

@@ -10,7 +10,7 @@ from catcron.cli.output import say, warn
 from catcron.protocol.browser import Family
 from catcron.setup import engine_control, extension, registration, service
 from catcron.setup.browsers import known_browsers
-from catcron.setup.installation import SetupError
+from catcron.setup.installation import PYTHON_CURE, SetupError, python_fault
 
 app = typer.Typer()
 
@@ -24,7 +24,7 @@ _STEPS: dict[Family, list[str]] = {
     "firefox": [
         "In Firefox:",
         "  1. Open about:debugging#/runtime/this-firefox.",
-        "  2. Choose “Load Temporary Add-on” and pick {folder}/manifest.json",
+        "  2. Choose “Load Temporary Add-on” and pick {manifest}",
         "  3. On the set-up page that opens, allow user scripts.",
         "  A temporary add-on lasts until Firefox closes; docs/install.md says how to keep it.",
     ],
@@ -37,10 +37,18 @@ def install(
         Path | None,
         typer.Option(metavar="DIR", file_okay=False, help="Only this Chromium profile folder."),
     ] = None,
+    extension_id: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Also admit a store's build of the extension."),
+    ] = None,
 ) -> None:
     """Register the host with each browser found. Run it again after an upgrade."""
+    if fault := python_fault():
+        raise SetupError(f"{fault}. {PYTHON_CURE}")
+    for typed in extension_id or []:
+        registration.allow_extension(typed)
     if user_data_dir:
-        places = [registration.profile_place(Path(os.path.abspath(user_data_dir)))]
+        places = registration.profile_places(Path(os.path.abspath(user_data_dir)))
     else:
         places = registration.places_in_use()
         _warn_of_confined_browsers()
@@ -82,6 +90,6 @@ def _show_steps(family: Family) -> None:
     folder = extension.unpack(family)
     say()
     for step in _STEPS[family]:
-        say(step.format(folder=folder))
+        say(step.format(folder=folder, manifest=folder / "manifest.json"))
     if has_changed:
         say("  The extension has changed: if it is already loaded, reload it there.")

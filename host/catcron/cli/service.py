@@ -16,7 +16,7 @@ app = typer.Typer(
 
 @app.command()
 def install() -> None:
-    """Start the engine now and at each login: a systemd user unit, or a launchd agent."""
+    """Start the engine now and at each login. It needs no administrator."""
     file = service.install()
     say(f"Wrote {file}")
     deadline = time.monotonic() + engine_control.RUN_GRACE_SECONDS + link.START_SECONDS

@@ -10,7 +10,7 @@ from catcron.cli.output import say, warn
 from catcron.cli.service import uninstall as uninstall_service
 from catcron.protocol.errors import CatcronError
 from catcron.rpc import engine_client
-from catcron.setup import engine_control, removal, service
+from catcron.setup import engine_control, registration, removal, service
 from catcron.system import paths
 
 app = typer.Typer()
@@ -24,6 +24,8 @@ def uninstall(
 ) -> None:
     """Remove all that was installed. The data stays unless --purge is given."""
     # First, so that no browser can start another engine.
+    for removed in registration.unregister():
+        say(f"Removed {removed}")
     _delete(removal.browser_files())
     if service.is_installed():
         uninstall_service()
@@ -43,7 +45,7 @@ def uninstall(
     removal.prune_empty_folders()
     say("Remove the extension on each browser's own extensions page.")
     if not environment:
-        say("Remove the catcron package with the tool that installed it, such as pip or pipx.")
+        say("Remove the catcron package with the tool that installed it, such as uv or pip.")
 
 
 def _delete(targets: Iterable[Path]) -> None:

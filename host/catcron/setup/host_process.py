@@ -1,12 +1,18 @@
 """A real `catcron-host`, started as a browser starts it."""
 
 import subprocess
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from catcron.rpc.client import Client
 from catcron.setup.installation import executable
+
+# Ctrl-C is ours to handle: the host would answer it with a traceback.
+_OWN_GROUP: dict[str, Any] = {"process_group": 0}
+if sys.platform == "win32":
+    _OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 
 
 class HostProcess(NamedTuple):
@@ -27,8 +33,7 @@ def start_host(
         stderr=stderr,
         env=environment,
         bufsize=0,
-        # Ctrl-C is ours to handle: the host would answer it with a traceback.
-        process_group=0,
+        **_OWN_GROUP,
     ) as process:
         assert process.stdin
         assert process.stdout

@@ -11,6 +11,7 @@ from typing import get_args
 from catcron.protocol.browser import Family
 from catcron.setup import extension, registration
 from catcron.system import paths
+from catcron.system.files import is_link, real_path
 
 # install.sh puts this link to its command inside its environment, which also marks that as ours.
 LINK_RECORD = "catcron-command"
@@ -20,10 +21,10 @@ def delete(targets: Iterable[Path]) -> list[Path]:
     """The ones that were there. A link is deleted, never followed."""
     deleted = []
     for target in targets:
-        if target.is_symlink() or target.is_file() or target.is_socket():
+        if is_link(target) or target.is_file() or target.is_socket():
             target.unlink()
         elif target.is_dir():
-            shutil.rmtree(target)
+            shutil.rmtree(real_path(target))
         else:
             continue
         deleted.append(target)
@@ -31,8 +32,8 @@ def delete(targets: Iterable[Path]) -> list[Path]:
 
 
 def browser_files() -> list[Path]:
-    manifests = [place.file for place in registration.every_place()]
-    return [*manifests, registration.profiles_file(), *map(extension.folder, get_args(Family))]
+    remembered = [registration.profiles_file(), registration.extension_ids_file()]
+    return [*remembered, *map(extension.folder, get_args(Family))]
 
 
 def database_files() -> list[Path]:

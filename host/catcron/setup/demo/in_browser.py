@@ -46,14 +46,19 @@ def find_browser() -> str | None:
 
 
 def has_display() -> bool:
-    return sys.platform == "darwin" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    always = sys.platform in ("darwin", "win32")
+    return always or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
 
 
 def page_runs(command: str, folder: Path) -> Generator[Trigger, None, None]:
     """Each trigger that the page's listener has handled, until the user closes the browser."""
     engine_client.ask("script.install", {"source": SCRIPT.read_text("utf-8")})
     handled: queue.Queue[Trigger] = queue.Queue()
-    with serve_page(handled) as url, _launch(command, folder, url) as browser:
+    with (
+        serve_page(handled) as url,
+        registration.lent(folder / "profile"),
+        _launch(command, folder, url) as browser,
+    ):
         deadline: float | None = time.monotonic() + PATIENCE_SECONDS
         while browser.poll() is None:
             with contextlib.suppress(queue.Empty):
@@ -75,7 +80,8 @@ def _launch(command: str, folder: Path, url: str) -> Iterator[subprocess.Popen[b
         f"--load-extension={extension.unpack('chromium')}",
         *_FLAGS,
         *([] if has_display() else ["--headless"]),
-        *(["--no-sandbox"] if os.geteuid() == 0 else []),  # Its sandbox refuses to run as root.
+        # Its sandbox refuses to run as root.
+        *(["--no-sandbox"] if sys.platform != "win32" and os.geteuid() == 0 else []),
         f"{Path(__file__).with_name('start.html').as_uri()}#{url}",
     ]
     with (folder / "browser.log").open("wb") as log:
@@ -94,9 +100,8 @@ def _launch(command: str, folder: Path, url: str) -> Iterator[subprocess.Popen[b
 
 
 def _make_profile(profile: Path) -> Path:
-    registration.register(registration.profile_place(profile))
     allowed = {extension.extension_id("chromium"): {"user_scripts_enabled": True}}
-    (profile / "Default").mkdir()
+    (profile / "Default").mkdir(parents=True)
     preferences = json.dumps({"extensions": {"settings": allowed}})
     (profile / "Default" / "Preferences").write_text(preferences, "utf-8")
     return profile
@@ -104,7 +109,7 @@ def _make_profile(profile: Path) -> Path:
 
 def _environment(folder: Path) -> dict[str, str]:
     """A browser also writes caches, certificates and crash reports outside its profile."""
-    ours = ("HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+    ours = ("HOME", "TMPDIR", "TEMP", "TMP", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
     found_through_home = {
         "XAUTHORITY": str(Path.home() / ".Xauthority"),
         "PYTHONUSERBASE": site.getuserbase(),
@@ -117,6 +122,7 @@ def _end(browser: subprocess.Popen[bytes]) -> None:
     with contextlib.suppress(subprocess.TimeoutExpired):
         browser.wait(_EXIT_SECONDS)
     # Its helpers and the host are in its process group. macOS refuses a group of only zombies.
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(browser.pid, signal.SIGKILL)
+    if sys.platform != "win32":
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(browser.pid, signal.SIGKILL)
     browser.wait()

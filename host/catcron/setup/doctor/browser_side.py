@@ -11,11 +11,11 @@ from typing import get_args
 
 from catcron.protocol.browser import Family
 from catcron.protocol.errors import CatcronError, clip
-from catcron.setup import extension, registration
+from catcron.setup import extension, registration, windows_registry
 from catcron.setup.browsers import known_browsers
 from catcron.setup.doctor.finding import Finding
 from catcron.setup.host_process import start_host
-from catcron.setup.installation import executable
+from catcron.setup.installation import PYTHON_CURE, executable, python_fault
 from catcron.setup.registration import Place
 from catcron.system import link, paths
 
@@ -24,6 +24,8 @@ PROBE_SECONDS = link.START_SECONDS + 5
 
 
 def check_browsers() -> Iterator[Finding]:
+    if fault := python_fault():
+        yield Finding("failure", "Python", fault, PYTHON_CURE)
     places = registration.places_in_use()
     if not places:
         cure = "Install Chromium or Firefox, then run `catcron install`."
@@ -70,10 +72,14 @@ def check_host() -> Finding:
 
 
 def _check_manifest(place: Place) -> Finding:
+    folder = place.user_data_dir
+    option = f" --user-data-dir {shlex.quote(str(folder))}" if folder else ""
+    cure = f"Run `catcron install{option}`."
+    if place.registry_key and (named := registration.registered_file(place)) != place.file:
+        key = windows_registry.shown(place.registry_key)
+        message = f"{key} names {named}, and not {place.file}" if named else f"{key} is missing"
+        return Finding("failure", place.browser, message, cure)
     if fault := _manifest_fault(place):
-        folder = place.user_data_dir
-        option = f" --user-data-dir {shlex.quote(str(folder))}" if folder else ""
-        cure = f"Run `catcron install{option}`."
         return Finding("failure", place.browser, f"{place.file} {fault}", cure)
     return Finding("ok", place.browser, str(place.file))
 

@@ -48,7 +48,7 @@ def _check_service(hello: dict[str, Any]) -> Finding:
     if not service.is_installed():
         return Finding("ok", "service", "not installed: tasks run while a browser is open")
     manager, cure = service.manager(), "Run `catcron service install`."
-    if manager.file.read_bytes() != manager.definition():
+    if not manager.is_current():
         message = f"{manager.file} is not what this installation would write"
         return Finding("failure", "service", message, cure)
     if not hello.get("persistent"):
