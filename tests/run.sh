@@ -30,7 +30,12 @@ fi
 [[ -x .venv/bin/python ]] || python3 -m venv .venv
 .venv/bin/python -m pip install --quiet --constraint requirements.lock --editable '.[test]'
 npm ci --prefix tests --silent --no-audit --no-fund
-PATH="$PWD/.venv/bin:$PWD/tests/node_modules/.bin:$PATH"
+PATH="$PWD/.venv/bin:$PWD/tests/node_modules/.bin:$PATH:$PWD/.venv/ntfy/bin"
+# Debian 12 has no ntfy. Without one, the test against a real server is skipped.
+if ! command -v ntfy >/dev/null && command -v micromamba >/dev/null; then
+  micromamba create --yes --quiet --prefix "$PWD/.venv/ntfy" --channel conda-forge ntfy ||
+    echo "ntfy could not be installed" >&2
+fi
 
 ruff check
 ruff format --check --quiet
