@@ -1,7 +1,6 @@
 """A script's values: where they are kept, how many it may have, and which are passwords."""
 
 import contextlib
-import json
 from collections.abc import Mapping
 from urllib.parse import quote, quote_plus
 
@@ -89,8 +88,10 @@ class Values:
         stored = map(_decoded, self._table.secrets(storage_of(script)).values())
         for password in sorted((str(it) for it in stored if it), key=len, reverse=True):
             if len(password) >= SHORTEST_HIDDEN_PASSWORD:
-                in_json = json.dumps(password, ensure_ascii=False)[1:-1]
-                for form in (in_json, password, quote(password, "!*'()"), quote_plus(password)):
+                in_json = _escaped(password)
+                in_address = quote(password, "!*'()"), quote_plus(password)
+                # A run's data is searched as JSON text, and a string in it may be JSON itself.
+                for form in (_escaped(in_json), in_json, password, *in_address):
                     text = text.replace(form, HIDDEN)
         return text
 
@@ -130,6 +131,10 @@ class Values:
 
 def _password_keys(script: Script) -> set[str]:
     return {field.key for field in script.config or [] if field.password}
+
+
+def _escaped(text: str) -> str:
+    return as_json(text)[1:-1]
 
 
 def _decoded(text: str) -> ConfigValue | None:
