@@ -28,6 +28,13 @@ declare namespace Catcron {
     delaySeconds?: number;
   }
 
+  interface OwnTool {
+    name: string;
+    description?: string;
+    /** A JSON Schema for an object. */
+    parameters?: Record<string, any>;
+  }
+
   interface Options {
     name: string;
     crontab: string;
@@ -60,6 +67,10 @@ declare namespace Catcron {
     deliver?: string[];
     /** A JSON Schema for an object. The model's answer must fit it, and becomes the run's `data`. */
     outputSchema?: Record<string, any>;
+    /** The script's own functions. The page that gave them serves their handlers. */
+    tools?: OwnTool[];
+    /** Names of the user's MCP servers. */
+    mcp?: string[];
   }
 
   interface Task extends Options {
@@ -194,14 +205,21 @@ declare namespace Catcron {
   }
   // #endregion
 
-  type TaskOptions = Pick<Options, "name" | "crontab" | "mode"> & Partial<Options>;
+  interface Tool extends OwnTool {
+    /** Gets arguments that fit `parameters`. It returns a string or any JSON, for the model. */
+    handler(args: any): unknown;
+  }
+
+  type TaskOptions = Pick<Options, "name" | "crontab" | "mode"> &
+    Partial<Omit<Options, "tools">> & { tools?: Tool[] };
+  type TaskChanges = Omit<Task, "tools"> & { tools?: (Tool | OwnTool)[] };
 
   interface TaskApi {
     create(options: TaskOptions): Promise<Task>;
     list(): Promise<Task[]>;
     get(id: string): Promise<Task | undefined>;
     /** Null resets an option. */
-    update(id: string, changes: { [Field in keyof Task]?: Task[Field] | null }): Promise<Task>;
+    update(id: string, changes: { [Field in keyof TaskChanges]?: TaskChanges[Field] | null }): Promise<Task>;
     remove(id: string): Promise<boolean>;
     runNow(id: string): Promise<void>;
     /** As `runNow`, but gives the run once it has ended, whatever its status. */

@@ -19,6 +19,13 @@ declare namespace Host {
     delaySeconds?: number;
   }
 
+  interface OwnTool {
+    name: string;
+    description?: string;
+    /** A JSON Schema for an object. */
+    parameters?: Record<string, any>;
+  }
+
   interface Options {
     name: string;
     crontab: string;
@@ -51,6 +58,10 @@ declare namespace Host {
     deliver?: string[];
     /** A JSON Schema for an object. The model's answer must fit it, and becomes the run's `data`. */
     outputSchema?: Record<string, any>;
+    /** The script's own functions. The page that gave them serves their handlers. */
+    tools?: OwnTool[];
+    /** Names of the user's MCP servers. */
+    mcp?: string[];
   }
 
   interface Task extends Options {
@@ -112,6 +123,26 @@ declare namespace Host {
     deliveries?: Delivery[];
   }
 
+  interface WatchPowers {
+    browser: boolean | null;
+  }
+
+  interface Powers {
+    mode: "internal" | "event" | "notice";
+    scriptId: string | null;
+    watch: WatchPowers | null;
+    skills: string[] | "auto" | null;
+    mcp: string[] | null;
+    tools: unknown[] | null;
+    browserHosts: string[] | null;
+    browserActs: boolean | null;
+  }
+
+  interface Exposure {
+    reads: ("pages" | "mcp" | "skills")[];
+    sends: ("fetch" | "acts" | "tools" | "mcp" | "skills")[];
+  }
+
   interface Row {
     task: Task;
     schedule: string;
@@ -122,7 +153,7 @@ declare namespace Host {
     scriptDisabled?: boolean;
     /** Of the run that has not ended, if there is one. */
     openStatus?: "waiting" | "running" | "success" | "error" | "skipped" | "missed";
-    waitsFor?: "time" | "watch" | "page" | "model" | "nothing";
+    waitsFor?: "time" | "watch" | "page" | "tools" | "model" | "nothing";
     /** When a pending try is due. */
     retryAt?: number;
     /** It is in the group `failing`. */
@@ -325,6 +356,9 @@ declare namespace Host {
 
   interface Allowed {
     hosts?: string[];
+    /** The MCP servers, and the skills' scripts, that its model may use. */
+    mcp?: string[];
+    skills?: string[];
     /** Its `CAT.agent.dom` may act in pages as well as read them. */
     acts?: boolean;
   }
@@ -380,6 +414,8 @@ declare namespace Host {
     escalation: Escalation | null;
     /** The names of the other scripts with its `@storageName`. */
     sharesWith: string[];
+    /** Present if a task of its could both read what is private and send it anywhere. */
+    exposure: Exposure | null;
   }
 
   interface ShownScript extends Declared {
@@ -585,6 +621,19 @@ declare namespace Host {
     failures?: boolean;
   }
 
+  interface McpServer {
+    command?: string[];
+    url?: string;
+    /** Only these are offered. By default, all are. */
+    tools?: string[];
+    /** The folder that the command starts in. By default, the user's home. */
+    cwd?: string;
+    env?: Record<string, string>;
+    headers?: Record<string, string>;
+    /** More variables of a command, or headers of an address, whose values are in the keyring. */
+    secrets?: string[];
+  }
+
   interface Settings {
     daily_token_limit: number;
     task_daily_token_limit: number;
@@ -597,6 +646,7 @@ declare namespace Host {
     search: Search | null;
     daily_cost_limit: number | null;
     channels: Record<string, Channel>;
+    mcp: Record<string, McpServer>;
   }
 
   interface SettingsState {
@@ -692,12 +742,64 @@ declare namespace Host {
     name: string;
     description: string;
     builtIn: boolean;
+    /** The names of its scripts, and their digest. */
+    tools?: string[];
+    digest?: string;
+    /** The settings that its scripts need and lack. */
+    missing?: string[];
+    /** Once its scripts are confirmed, the id that `script.config` and `script.configure` take. */
+    scriptId?: string;
+    header?: Header;
+    hasConfig?: boolean;
+    /** A userscript's tasks may run its scripts only after `script.allow`. */
+    needsAllowing?: boolean;
+  }
+
+  interface SkillScript {
+    name: string;
+    description: string;
+    file: string;
+    source: string;
+    parameters: Record<string, any>;
+    grants: string[];
+    connects: string[];
+    requires: string[];
+    seconds: number;
+  }
+
+  interface SkillReview {
+    name: string;
+    description: string;
+    warnings: string[];
+    isUpdate: boolean;
+    scripts: SkillScript[];
+    /** With scripts: their digest, and what they may do, as for a userscript. */
+    digest?: string;
+    powers?: Review;
+    /** They are the ones that the user confirmed before. */
+    isConfirmed?: boolean;
   }
 
   interface AddedSkill {
     name: string;
     description: string;
     warnings: string[];
+  }
+
+  interface McpEntry {
+    name: string;
+    command?: string[];
+    /** Without its path, which may be a secret. */
+    origin?: string;
+    tools?: string[];
+    secrets?: string[];
+  }
+
+  interface McpTool {
+    name: string;
+    description: string;
+    /** What a model calls it. Absent if the server's `tools` leaves it out. */
+    offeredAs?: string;
   }
 
   interface ChannelEntry {
@@ -892,6 +994,8 @@ declare namespace Host {
     readsValues: boolean;
     /** The metadata block, as it was written. */
     header: string;
+    /** Of a skill script: the call that it waits for. */
+    callId: string | null;
   }
 
   interface PutScript {
@@ -900,6 +1004,10 @@ declare namespace Host {
 
   interface SyncScripts {
     scripts: Injection[];
+  }
+
+  interface SkillFrames {
+    injections: Injection[];
   }
 
   interface ActInTab {
@@ -1053,6 +1161,15 @@ declare namespace Host {
     overlapMs: number;
   }
 
+  interface CallTool {
+    context?: string;
+    /** One of the two: a task's tool, or one that the page lent to a turn of a conversation. */
+    taskId?: string;
+    turnId?: string;
+    name: string;
+    arguments: Record<string, any>;
+  }
+
   interface Methods {
     "task.create": { params: Record<string, any>; result: CheckedTask };
     "task.list": { params: Record<string, never>; result: Task[] };
@@ -1064,6 +1181,8 @@ declare namespace Host {
     "task.listRuns": { params: { id: string; limit?: number | null }; result: Run[] };
     "task.addListener": { params: { id: string }; result: number };
     "task.addResultListener": { params: { id: string }; result: number };
+    "task.serveTools": { params: { id: string }; result: number };
+    "task.exposure": { params: { options: Powers }; result: Exposure | null };
     "task.removeListener": { params: { listenerId: number }; result: null };
     "task.cancel": { params: { id: string }; result: boolean };
     "task.resolve": { params: { reference: string }; result: Task };
@@ -1088,8 +1207,8 @@ declare namespace Host {
     "script.call": { params: { token: string; method: string; context?: string; params?: any; revision?: string | null }; result: any };
     "script.report": { params: { message: string }; result: null };
     "script.warn": { params: { message: string }; result: null };
-    "script.allow": { params: { id: string; hosts?: string[]; acts?: boolean }; result: Allowed };
-    "script.disallow": { params: { id: string; hosts?: string[]; acts?: boolean }; result: Allowed };
+    "script.allow": { params: { id: string; hosts?: string[]; mcp?: string[]; skills?: string[]; acts?: boolean }; result: Allowed };
+    "script.disallow": { params: { id: string; hosts?: string[]; mcp?: string[]; skills?: string[]; acts?: boolean }; result: Allowed };
     "script.config": { params: { id: string }; result: ConfigEntry[] };
     "script.configure": { params: { id: string; changes: Record<string, string | boolean | number | (string | boolean | number)[] | null> }; result: ConfigEntry[] };
     "script.stuck": { params: { id?: string | null; revision?: string | null }; result: null };
@@ -1145,8 +1264,13 @@ declare namespace Host {
     "key.remove": { params: { modelId?: string | null }; result: boolean };
     "key.status": { params: { modelId?: string | null }; result: KeyStatus };
     "skill.list": { params: Record<string, never>; result: SkillEntry[] };
-    "skill.add": { params: { path: string }; result: AddedSkill };
+    "skill.review": { params: { path?: string | null; url?: string | null; zip?: string | null; files?: Record<string, string> | null; installed?: string | null }; result: SkillReview };
+    "skill.add": { params: { confirmed?: string | null; path?: string | null; url?: string | null; zip?: string | null; files?: Record<string, string> | null; installed?: string | null }; result: AddedSkill };
     "skill.remove": { params: { name: string }; result: boolean };
+    "skill.ready": { params: { id: string }; result: null };
+    "mcp.list": { params: Record<string, never>; result: McpEntry[] };
+    "mcp.test": { params: { name: string }; result: McpTool[] };
+    "mcp.remove": { params: { name: string }; result: boolean };
     "channel.list": { params: Record<string, never>; result: ChannelEntry[] };
     "channel.add": { params: { name: string; url?: string | null; folder?: string | null; failures?: boolean | null; inFile?: boolean }; result: ChannelEntry };
     "channel.test": { params: { name: string }; result: null };
@@ -1170,6 +1294,7 @@ declare namespace Host {
     "scripts.keep": { params: KeepScripts; result: null };
     "scripts.put": { params: PutScript; result: null };
     "scripts.sync": { params: SyncScripts; result: null };
+    "skill.frames": { params: SkillFrames; result: null };
     "tab.act": { params: ActInTab; result: Effects };
     "tab.close": { params: CloseTab; result: null };
     "tab.controls": { params: ReadControls; result: PageWithControls };
@@ -1184,5 +1309,6 @@ declare namespace Host {
     "tab.waitFor": { params: WaitInTab; result: Sighting };
     "task.result": { params: GiveResult; result: null };
     "task.trigger": { params: Fire; result: any };
+    "tool.call": { params: CallTool; result: any };
   }
 }

@@ -5,7 +5,14 @@ interface Failure {
   message: string;
 }
 
-type ListenerKind = "trigger" | "result";
+type ListenerKind = "trigger" | "result" | "tool";
+
+/** Its `taskId` may be that of a turn, or of a skill script's call. */
+interface ToolEvent {
+  taskId: string;
+  name: string;
+  arguments: object;
+}
 
 /** What a script says to the background. Anything may arrive, since scripts are not trusted. */
 type FromScript =
@@ -21,7 +28,7 @@ type PageEvent = Host.PageEvent["event"];
 type ToScript =
   | { type: "reply"; id: number; result?: unknown; error?: Failure }
   | { type: "offer"; offer: number; taskId: string; kind: ListenerKind; overlapMs?: number }
-  | { type: "run"; offer: number; kind: ListenerKind; event: Host.Trigger | Host.Run }
+  | { type: "run"; offer: number; kind: ListenerKind; event: Host.Trigger | Host.Run | ToolEvent }
   | { type: "rejoin" }
   | { type: "event"; event: PageEvent }
   | { type: "value"; name: string; value: string | null };

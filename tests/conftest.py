@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.host import Home
 from tests.support.model import KEY, ScriptedModel
+from tests.support.model_chat import ScriptedChat
 from tests.support.site import Site
 
 settings.register_profile(
@@ -48,6 +49,19 @@ def site():
 def model(home):
     with contextlib.closing(ScriptedModel()) as model:
         home.env |= {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": KEY}
+        yield model
+    assert model.complaints == []
+
+
+@pytest.fixture(
+    params=[("anthropic", ScriptedModel), ("openai", ScriptedChat)], ids=["messages", "chat"]
+)
+def either_model(request, host):
+    """The host's default model, behind each API in turn."""
+    api, server = request.param
+    with contextlib.closing(server()) as model:
+        host.call("model.add", id="scripted", name="scripted", api=api, baseUrl=model.url)
+        host.call("model.setDefault", id="scripted")
         yield model
     assert model.complaints == []
 

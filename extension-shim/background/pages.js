@@ -11,7 +11,7 @@ const CLAIM_MS = 2000;
 /**
  * @typedef {object} Offer
  * @property {ListenerKind} kind
- * @property {Host.Trigger | Host.Run} event
+ * @property {Host.Trigger | Host.Run | ToolEvent} event
  * @property {PromiseWithResolvers<unknown>} outcome
  * @property {ReturnType<typeof setTimeout>} timer
  * @property {boolean} claimed
@@ -174,6 +174,9 @@ host.serve({
     pages.get(context)?.offer("trigger", trigger, overlapMs) ?? Promise.reject(notDelivered()),
   "task.result": ({ context = "", run }) =>
     pages.get(context)?.offer("result", run) ?? Promise.reject(notDelivered()),
+  "tool.call": ({ context = "", taskId, turnId = "", ...call }) =>
+    pages.get(context)?.offer("tool", { taskId: taskId ?? turnId, ...call }) ??
+    Promise.reject(notDelivered()),
   "gm.valueChanged": ({ context, name, value }) => tell(context, { type: "value", name, value }),
   "script.event": ({ context, event }) => tell(context, { type: "event", event }),
 });

@@ -6,6 +6,7 @@ import * as host from "./host.js";
 const RUNTIME = [
   "channel",
   "listeners",
+  "tools",
   "agent",
   "values",
   "request",

@@ -8,12 +8,27 @@ const KEEPER = "sandbox/keeper.html";
 
 /** @type {Host.Injection[] | undefined} */
 let wanted;
+/** @type {Host.Injection[]} */
+let scripts = [];
+/** Those of the skill scripts that are being called. @type {Host.Injection[]} */
+let skillCalls = [];
 /** @type {chrome.runtime.Port | undefined} */
 let keeper;
 
 /** @param {Host.Injection[]} injections */
-export async function runInSandboxes(injections) {
-  wanted = injections;
+export function runInSandboxes(injections) {
+  scripts = injections;
+  return reconcile();
+}
+
+/** @param {Host.Injection[]} injections */
+function runSkillCalls(injections) {
+  skillCalls = injections;
+  return reconcile();
+}
+
+async function reconcile() {
+  wanted = [...scripts, ...skillCalls];
   if (keeper) post(keeper, wanted);
   if (!chrome.offscreen) {
     // Firefox's background is a page, and can hold the document itself.
@@ -39,6 +54,12 @@ export function acceptKeeper(port) {
   port.onDisconnect.addListener(() => {
     if (keeper !== port) return;
     keeper = undefined;
-    setTimeout(() => wanted && runInSandboxes(wanted), 1000);
+    setTimeout(() => wanted && reconcile(), 1000);
   });
 }
+
+host.connection.addEventListener("close", () => skillCalls.length && runSkillCalls([]));
+
+host.serve({
+  "skill.frames": ({ injections }) => runSkillCalls(injections),
+});

@@ -13,6 +13,7 @@ import { brand, notice } from "./lib/widgets.js";
 import { scriptsView } from "./views/scripts.js";
 import { settingsView } from "./views/settings.js";
 import { setupView } from "./views/setup.js";
+import { skillsView } from "./views/skills.js";
 import { taskView } from "./views/task.js";
 import { tasksView } from "./views/tasks.js";
 import { watchView } from "./views/watch.js";
@@ -21,11 +22,12 @@ const VIEWS = new Map([
   ["tasks", tasksView],
   ["task", taskView],
   ["scripts", scriptsView],
+  ["skills", skillsView],
   ["settings", settingsView],
   ["setup", setupView],
   ["watch", watchView],
 ]);
-const TABS = ["tasks", "scripts", "settings", "setup"];
+const TABS = ["tasks", "scripts", "skills", "settings", "setup"];
 
 const tabs = h("nav");
 const banner = h("div", { class: "banner", role: "alert" });

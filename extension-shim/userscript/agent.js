@@ -2,15 +2,31 @@
  * The namespaces of `CAT.agent`, by the grant that gives each.
  * @param {Channel} channel
  * @param {ReturnType<typeof catcronListeners>} listeners
+ * @param {ReturnType<typeof catcronTools>} tools
  * @returns {Record<string, Record<string, (...args: any[]) => Promise<unknown>>>}
  */
-function catcronAgent({ call }, listeners) {
+function catcronAgent({ call }, listeners, tools) {
+  /**
+   * Send the options without their handlers, which this page then serves.
+   * @param {any} options
+   * @param {boolean} isUpdate
+   * @param {(plain: unknown) => Promise<Host.Task>} send
+   */
+  async function withTools(options, isUpdate, send) {
+    if (!options?.tools) return send(options);
+    const { definitions, handlers } = tools.split(options.tools, isUpdate);
+    const task = await send({ ...options, tools: definitions });
+    if (task.tools?.length) await tools.serve(task.id, handlers);
+    return task;
+  }
+
   return {
     task: {
-      create: (options) => call("task.create", options),
+      create: (options) => withTools(options, false, (plain) => call("task.create", plain)),
       list: () => call("task.list"),
       get: async (id) => (await call("task.get", { id })) ?? undefined,
-      update: (id, changes) => call("task.update", { id, changes }),
+      update: (id, given) =>
+        withTools(given, true, (changes) => call("task.update", { id, changes })),
       remove: (id) => call("task.remove", { id }),
       runNow: async (id) => void (await call("task.runNow", { id })),
       run: (id, options) => call("task.run", { ...options, id }),

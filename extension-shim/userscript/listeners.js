@@ -14,16 +14,22 @@ function catcronListeners(channel) {
   const listeners = new Map();
   /** When each task's callbacks began, until they settle. @type {Map<string, number>} */
   const unsettled = new Map();
+  /** Those that the host calls without having been told of them. @type {Set<Listener>} */
+  const lent = new Set();
+  const methods = {
+    trigger: "task.addListener",
+    result: "task.addResultListener",
+    tool: "task.serveTools",
+  };
   let lastId = 0;
 
   /** @param {ListenerKind} kind @param {string} taskId */
   const listeningTo = (kind, taskId) =>
-    [...listeners.values()].filter((one) => one.kind === kind && one.taskId === taskId);
+    [...listeners.values(), ...lent].filter((one) => one.kind === kind && one.taskId === taskId);
 
   /** @param {Listener} listener */
   async function subscribe(listener) {
-    const method = listener.kind === "result" ? "task.addResultListener" : "task.addListener";
-    listener.hostId = await channel.call(method, { id: listener.taskId });
+    listener.hostId = await channel.call(methods[listener.kind], { id: listener.taskId });
   }
 
   /** @param {Listener} listener */
@@ -100,13 +106,23 @@ function catcronListeners(channel) {
   return {
     add: add.bind(null, "trigger"),
     addForResults: add.bind(null, "result"),
+    addForTools: add.bind(null, "tool"),
+
+    /** @param {string} turnId @param {Listener["callback"]} callback */
+    lend(turnId, callback) {
+      /** @type {Listener} */
+      const listener = { kind: "tool", taskId: turnId, callback };
+      lent.add(listener);
+      return () => void lent.delete(listener);
+    },
 
     /** @param {number | Promise<number>} listenerId */
     async remove(listenerId) {
       const id = typeof listenerId === "number" ? listenerId : await listenerId;
       const listener = listeners.get(id);
+      if (!listener || listener.kind === "tool") return;
       listeners.delete(id);
-      if (listener) await unsubscribe(listener);
+      await unsubscribe(listener);
     },
   };
 }

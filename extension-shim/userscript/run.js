@@ -7,8 +7,9 @@ async function catcronRun(injection, channel) {
   const { script, code, crontabTaskId } = injection;
   const report = catcronReporter(channel, script);
   const listeners = catcronListeners(channel);
+  const tools = catcronTools(listeners);
   const values = catcronValues(channel, injection, report);
-  const granted = Object.entries(catcronAgent(channel, listeners)).filter(([name]) =>
+  const granted = Object.entries(catcronAgent(channel, listeners, tools)).filter(([name]) =>
     script.grants.includes(`CAT.agent.${name}`),
   );
   Object.assign(globalThis, catcronGm(channel, injection, values.functions, report));
@@ -16,6 +17,7 @@ async function catcronRun(injection, channel) {
   if (granted.length) Object.assign(globalThis, { CAT: { agent: Object.fromEntries(granted) } });
   catcronGuardTimers(report);
   channel.connect();
+  if (injection.callId) return catcronAwaitCall(injection, channel, listeners, values.loaded);
   try {
     // biome-ignore lint/security/noGlobalEval: running the user's script is the whole job.
     const body = globalThis.eval(code).bind(globalThis);
@@ -28,6 +30,23 @@ async function catcronRun(injection, channel) {
   } catch (error) {
     report(error);
   }
+}
+
+/**
+ * A skill script is compiled only in its call, so that a syntax error is that call's result.
+ * @param {Host.Injection} injection
+ * @param {Channel} channel
+ * @param {ReturnType<typeof catcronListeners>} listeners
+ * @param {unknown} valuesLoaded
+ */
+async function catcronAwaitCall({ code, callId }, channel, listeners, valuesLoaded) {
+  listeners.lend(String(callId), async (/** @type {any} */ { arguments: { args, config } }) => {
+    Object.assign(globalThis, { CAT_CONFIG: Object.freeze(config) });
+    await valuesLoaded;
+    // biome-ignore lint/security/noGlobalEval: the user has confirmed this script.
+    return catcronAsJson(await globalThis.eval(code).call(globalThis, args));
+  });
+  await channel.call("skill.ready", { id: callId });
 }
 
 /**

@@ -7,6 +7,7 @@ import { call } from "../lib/host.js";
 import { t, translated } from "../lib/i18n.js";
 import { button, field, fold, muted, notice } from "../lib/widgets.js";
 import { abilities } from "./abilities.js";
+import { exposureNotice } from "./exposure.js";
 
 export function installButtons() {
   const picker = h("input", {
@@ -55,7 +56,7 @@ function askFor(body) {
 }
 
 /** @param {Host.Review} review */
-function confirmInstall({ source, origin, header, installed, escalation, sharesWith }) {
+function confirmInstall({ source, origin, header, installed, escalation, sharesWith, exposure }) {
   const name = translated(header.names, header.name);
   const description = translated(header.descriptions, header.description);
   const versions = new Set([installed?.version, header.version].filter(Boolean));
@@ -69,6 +70,7 @@ function confirmInstall({ source, origin, header, installed, escalation, sharesW
       provenance && muted(provenance),
       installed && !escalation && muted(t("asksNothingNew")),
       escalation?.otherOrigin && notice("warn", t("otherOrigin", installed?.origin ?? t("local"))),
+      exposureNotice(exposure),
       h("h3", {}, t("itMay")),
       abilities(header, sharesWith, escalation),
       header.warnings.map((warning) => notice("warn", warning)),

@@ -56,7 +56,7 @@ export function allowList({ id, grants, withheld, refusedHosts, allowed }, hasCo
 }
 
 /** @param {string} key @param {string} words @param {Child} buttons */
-function request(key, words, buttons) {
+export function request(key, words, buttons) {
   return h(
     "div",
     { class: "consent notice warn", "data-key": key },

@@ -11,6 +11,7 @@ import { abilities } from "./abilities.js";
 import { installButtons, reviewAndInstall } from "./install.js";
 import { allowList, COOKIES } from "./script-allow.js";
 import { editConfig } from "./script-config.js";
+import { toolAllowances } from "./script-tools.js";
 
 /** @param {AbortSignal} signal */
 export function scriptsView(signal) {
@@ -57,6 +58,7 @@ function entry(script, hasCookies) {
     description && muted(description),
     fold("abilities", t("itMay"), abilities(script, script.sharesWith)),
     allowList(script, hasCookies),
+    toolAllowances(script),
     script.warnings.map((warning) => notice("warn", warning)),
     script.errors.map(({ time, message }) => notice("bad", relativeTime(time), " · ", message)),
   );

@@ -69,7 +69,7 @@ class _Loop:
 
     def _ask(self) -> Reply:
         self._check_budget()
-        frame = Question(self._turn.system, [], self._toolbox.specs, self._search.allowed)
+        frame = Question(self._turn.system, [], self._toolbox.specs(), self._search.allowed)
         talk, model = self._conversation, self._provider.endpoint.model
         question = window.fit(frame, talk.past, talk.present, model, self._progress)
         return self._provider.ask(question, self._progress)

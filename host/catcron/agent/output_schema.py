@@ -4,30 +4,17 @@ import json
 import re
 from typing import Any
 
-import jsonschema
 import msgspec
-import referencing
-from jsonschema.validators import validator_for
-from referencing.exceptions import Unresolvable
 
-from catcron.protocol.errors import CatcronError, clip
+from catcron.agent.schemas import Schema
 
-FAULTS_TOLD = 5
 _FENCED = re.compile(r"```(?:json)?\s*(\{.*?\})\s*```", re.DOTALL | re.IGNORECASE)
 
 
 class OutputSchema:
     def __init__(self, schema: dict[str, Any]) -> None:
         self._schema = schema
-        is_named = isinstance(schema.get("$schema"), str)
-        newest = jsonschema.Draft202012Validator
-        kind = validator_for(schema, newest) if is_named else newest
-        try:
-            kind.check_schema(schema)
-        except jsonschema.SchemaError as error:
-            raise _unusable(f"{error.json_path}: {clip(error.message, 300)}") from None
-        # With no registry given, a `$ref` would be fetched from the web.
-        self._validator = kind(schema, registry=referencing.Registry())
+        self._checker = Schema(schema, "outputSchema")
 
     def instructions(self) -> str:
         return (
@@ -40,21 +27,11 @@ class OutputSchema:
             data = self.data_in(answer)
         except (msgspec.DecodeError, RecursionError) as error:
             return f"the answer is not one JSON object, as outputSchema asks ({error})"
-        try:
-            faults = list(self._validator.iter_errors(data))[:FAULTS_TOLD]
-        except Unresolvable as error:
-            raise _unusable(f"the $ref “{clip(error.ref)}” is not inside the schema") from None
-        except RecursionError:
-            raise _unusable("a $ref leads back to itself without end") from None
-        told = "; ".join(f"{fault.json_path}: {clip(fault.message, 200)}" for fault in faults)
-        return f"the answer does not fit outputSchema: {told}" if faults else None
+        misfit = self._checker.misfit(data)
+        return f"the answer does not fit outputSchema: {misfit}" if misfit else None
 
     @staticmethod
     def data_in(answer: str) -> dict[str, Any]:
         """Models put JSON in a code block, however they are asked. Two would be a guess."""
         blocks = [] if answer.startswith("{") else _FENCED.findall(answer)
         return msgspec.json.decode(blocks[0] if len(blocks) == 1 else answer, type=dict[str, Any])
-
-
-def _unusable(problem: str) -> CatcronError:
-    return CatcronError("invalidParams", f"outputSchema: {problem}")

@@ -6,8 +6,10 @@ from dataclasses import replace
 from catcron.agent import briefing, loop
 from catcron.agent.recall import recall
 from catcron.agent.steps import Steps
-from catcron.agent.toolsets.built_in import BuiltInTools, every_tool
+from catcron.agent.toolsets import Toolset
+from catcron.agent.toolsets.built_in import every_tool
 from catcron.agent.toolsets.built_in.tool import ToolContext
+from catcron.agent.toolsets.gather import toolsets_for
 from catcron.agent.toolsets.no_news import NOTHING_TO_REPORT, NoNews
 from catcron.agent.turn import Turn
 from catcron.models.connect import connect, rehearse
@@ -53,11 +55,17 @@ def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
     )
     prompt: list[Part] = [Text(task.prompt if task.prompt and task.prompt.strip() else task.name)]
     prompt += [Text(extra) for extra in (job.input, job.report) if extra]
-    return _take_turn(job, prompt, context, endpoint, steps)
+    with toolsets_for(context, engine, deadline, task.tools or [], task.mcp or []) as toolsets:
+        return _take_turn(job, prompt, context, toolsets, endpoint, steps)
 
 
 def _take_turn(
-    job: RunJob, prompt: list[Part], context: ToolContext, endpoint: Endpoint, steps: Steps
+    job: RunJob,
+    prompt: list[Part],
+    context: ToolContext,
+    toolsets: list[Toolset],
+    endpoint: Endpoint,
+    steps: Steps,
 ) -> Outcome:
     task, deadline = job.task, context.web.deadline
     context.require_search()
@@ -65,13 +73,13 @@ def _take_turn(
         system=briefing.system_prompt(task, job.run, context),
         past=recall(job.past, functools.partial(briefing.time_of, task)),
         prompt=prompt,
-        toolsets=[BuiltInTools(context)],
+        toolsets=toolsets,
         max_calls=task.max_iterations or DEFAULT_MAX_ITERATIONS,
         deadline=deadline,
         server_searches=context.server_searches,
     )
     if task.notify_on == "news":
-        turn = replace(turn, toolsets=[*turn.toolsets, NoNews()], ending_tools=[NOTHING_TO_REPORT])
+        turn = replace(turn, toolsets=[NoNews(), *toolsets], ending_tools=[NOTHING_TO_REPORT])
     if task.output_schema is not None:
         from catcron.agent.output_schema import OutputSchema  # Costly, and seldom needed.
 

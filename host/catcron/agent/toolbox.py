@@ -15,14 +15,17 @@ log = logging.getLogger(__name__)
 
 class Toolbox:
     def __init__(self, toolsets: Iterable[Toolset]) -> None:
-        self.specs: list[ToolSpec] = []
+        self._toolsets = list(toolsets)
         self._owners: dict[str, Toolset] = {}
-        for toolset in toolsets:
+
+    def specs(self) -> list[ToolSpec]:
+        """For the next request. Of two tools with one name, the earlier toolset's is offered."""
+        specs: dict[str, ToolSpec] = {}
+        for toolset in self._toolsets:
             for spec in toolset.list():
-                if spec.name in self._owners:
-                    raise CatcronError("conflict", f"two tools are named “{clip(spec.name)}”")
-                self._owners[spec.name] = toolset
-                self.specs.append(spec)
+                if specs.setdefault(spec.name, spec) is spec:
+                    self._owners[spec.name] = toolset
+        return [*specs.values()]
 
     def use(self, call: ToolCall) -> ToolResult:
         if call.name not in self._owners:

@@ -25,6 +25,7 @@ COMMANDS = {
     "model": "model",
     "search": "search",
     "skill": "skill",
+    "mcp": "mcp",
     "channel": "channel",
     "service": "service",
     "extension": "extension",

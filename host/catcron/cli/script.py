@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from catcron.cli.exposure import warn_of
 from catcron.cli.inputs import confirm, read_text
 from catcron.cli.output import AsJson, local_time, note, print_json, print_table, say, warn
 from catcron.cli.script_allow import allow, disallow
@@ -109,6 +110,7 @@ def _from_file(path: Path) -> dict[str, str]:
 
 def _install(candidate: dict[str, str], yes: bool, as_json: bool) -> None:
     review = ask("script.review", candidate)
+    warn_of(review["exposure"])
     if review["escalation"]:
         _explain_escalation(review)
     joins_others = review["sharesWith"] and (review["escalation"] or not review["installed"])

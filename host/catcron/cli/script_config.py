@@ -29,20 +29,33 @@ def config(
 ) -> None:
     """Show or change the settings that a script declares in ==UserConfig==."""
     script = find_script(reference)
-    changes: dict[str, str | None] = dict.fromkeys(resets or [])
+    change_and_show(script["id"], script["name"], assignments, resets, as_json)
+
+
+def change_and_show(
+    script_id: str,
+    name: str,
+    assignments: Assignments,
+    resets: Resets,
+    as_json: bool,
+    group: str = "",
+) -> None:
+    """`group` is the start of every key, which the user neither types nor sees."""
+    changes: dict[str, str | None] = {group + key: None for key in resets or []}
     for assignment in assignments or []:
         key, equals, value = assignment.partition("=")
-        changes[key] = value if equals else _read_unseen(key)
-    entries = ask("script.configure", {"id": script["id"], "changes": changes})
+        changes[group + key] = value if equals else _read_unseen(key)
+    entries = ask("script.configure", {"id": script_id, "changes": changes})
     if as_json:
         print_json(entries)
     elif entries:
         rows = [
-            (it["key"], it["field"]["title"], _takes(it["field"]), _value(it)) for it in entries
+            (it["key"].removeprefix(group), it["field"]["title"], _takes(it["field"]), _value(it))
+            for it in entries
         ]
         print_table(("KEY", "TITLE", "TAKES", "VALUE"), rows, wrap=("TITLE", "TAKES", "VALUE"))
     else:
-        say(f"“{script['name']}” has no settings.")
+        say(f"“{name}” has no settings.")
 
 
 def _read_unseen(key: str) -> str:

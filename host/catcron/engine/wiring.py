@@ -28,6 +28,8 @@ from catcron.engine.runs.agent_runs import AgentRuns
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.courier import Courier
 from catcron.engine.runs.pool import Workers
+from catcron.engine.runs.skill_calls import SkillCalls
+from catcron.engine.runs.tool_answers import ToolAnswers
 from catcron.engine.runs.warm_up import WarmUp
 from catcron.engine.runs.watches import Watches
 from catcron.engine.task_rows import TaskRows
@@ -36,6 +38,7 @@ from catcron.protocol.errors import CatcronError
 from catcron.scripts import grants
 from catcron.scripts.reach import Reach
 from catcron.scripts.registry import Registry
+from catcron.scripts.tool_access import ToolAccess
 from catcron.scripts.values import Values
 from catcron.store.database import Database
 from catcron.store.settings import SettingsFile
@@ -62,6 +65,7 @@ class Engine:
             *(store, clock, settings, budgets, workers),
             browser_hosts=lambda task: grants.browser_hosts(registry.find(task.script_id)),
             read_page=lambda request, hosts: read_in_browser(browsers.choose(), request, hosts),
+            tools=lambda task: tools.for_run(task),
         )
         watches = Watches(
             *(store, clock, settings, workers),
@@ -79,7 +83,7 @@ class Engine:
         scheduler.history.observe(results.touch)
         self.contexts = Contexts(
             browsers,
-            [scheduler.listeners, results.listeners],
+            [scheduler.listeners, scheduler.tool_servers, results.listeners],
             self._page_is_ready,
             registry.conceal,
         )
@@ -88,7 +92,12 @@ class Engine:
         courier = self._courier = Courier(store, clock, settings, workers)
         values = Values(store)
         self._importer = Importer(store, clock, catalog, registry, settings, workers, browsers)
+        access = ToolAccess(registry, settings)
+        catalog.check_servers = access.require_servers
+        skill_calls = SkillCalls(registry, browsers, values, access, workers)
+        tools: ToolAnswers = ToolAnswers(scheduler.tool_servers, access, skill_calls)
         parts = [
+            *(access, skill_calls, tools),
             *(store.notes, values, SharedValues(values, registry, self.contexts)),
             *(Reach(store, registry), Menus(), OpenedTabs(browsers, self.contexts)),
             ConfigReader(registry, workers, browsers.send_scripts),

@@ -1,6 +1,6 @@
 """What the engine asks of a browser, and what it answers."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Raw
 
@@ -74,6 +74,25 @@ class GiveResult(Request[None], kw_only=True):
     context: str | None = None
     listener_ids: list[int]
     run: Run
+
+
+class CallTool(Request[Raw], kw_only=True):
+    """To the page that serves the handler."""
+
+    wire_name = "tool.call"
+    context: str | None = None
+    # One of the two: a task's tool, or one that the page lent to a turn of a conversation.
+    task_id: str | None = None
+    turn_id: str | None = None
+    name: str
+    arguments: dict[str, Any]
+
+
+class SkillFrames(Request[None]):
+    """Every skill script that should have a sandbox now."""
+
+    wire_name = "skill.frames"
+    injections: list[Injection]
 
 
 class Notice(Request[None]):

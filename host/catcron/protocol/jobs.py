@@ -3,7 +3,6 @@
 Both sides are always the same release, so these may change freely.
 """
 
-from catcron.protocol.skills import AddedSkill, SkillEntry
 from catcron.protocol.structs import Request
 
 
@@ -18,17 +17,3 @@ class Download(Request[dict[str, str]]):
 
     wire_name = "download"
     urls: list[str]
-
-
-class AddSkill(Request[AddedSkill]):
-    wire_name = "skill.add"
-    path: str
-
-
-class ListSkills(Request[list[SkillEntry]]):
-    wire_name = "skill.list"
-
-
-class RemoveSkill(Request[bool]):
-    wire_name = "skill.remove"
-    name: str

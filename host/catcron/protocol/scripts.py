@@ -7,6 +7,9 @@ import msgspec
 from catcron.protocol.structs import Data
 from catcron.protocol.user_config import ConfigField
 
+# Of the userscript that stands for a skill's scripts.
+SKILL_NAMESPACE = "catcron:skill"
+
 RunAt = Literal["document_start", "document_end", "document_idle"]
 
 
@@ -55,11 +58,19 @@ class Header(Declared, kw_only=True):
     author: str = ""
     icon: str = ""
 
+    @property
+    def stands_for_skill(self) -> bool:
+        """One that runs by itself is an ordinary script, and cannot hide behind the namespace."""
+        return self.namespace == SKILL_NAMESPACE and not (self.background or self.matches)
+
 
 class Allowed(Data):
     """What the user has let a script do beyond its header. It outlasts the script's updates."""
 
     hosts: list[str] = []
+    # The MCP servers, and the skills' scripts, that its model may use.
+    mcp: list[str] = []
+    skills: list[str] = []
     # Its `CAT.agent.dom` may act in pages as well as read them.
     acts: bool = False
 
@@ -125,3 +136,5 @@ class Injection(msgspec.Struct, rename="camel"):
     reads_values: bool
     # The metadata block, as it was written.
     header: str
+    # Of a skill script: the call that it waits for.
+    call_id: str | None = None

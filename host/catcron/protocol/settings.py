@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from catcron.protocol.channels import MAX_CHANNELS, Channel, ChannelName
+from catcron.protocol.mcp import MAX_SERVERS, McpServer, ServerName
 from catcron.protocol.models import Dollars, Model, Search, check_model_id
 from catcron.protocol.tasks import Count
 
@@ -28,6 +29,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     search: Search | None = None
     daily_cost_limit: Dollars | None = None
     channels: Annotated[dict[ChannelName, Channel], Meta(max_length=MAX_CHANNELS)] = {}
+    mcp: Annotated[dict[ServerName, McpServer], Meta(max_length=MAX_SERVERS)] = {}
 
     def __post_init__(self) -> None:
         for model_id in self.models:

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from catcron.protocol.structs import Data, Params
+from catcron.protocol.tools import OwnTools
 from catcron.protocol.watch import Change, Watch
 
 Mode = Literal["internal", "event", "notice"]
@@ -70,6 +71,10 @@ class Options(Params, omit_defaults=True, kw_only=True):
     deliver: Annotated[list[Label], Meta(max_length=20)] | None = None
     # A JSON Schema for an object. The model's answer must fit it, and becomes the run's `data`.
     output_schema: dict[str, Any] | None = None
+    # The script's own functions. The page that gave them serves their handlers.
+    tools: OwnTools | None = None
+    # Names of the user's MCP servers.
+    mcp: Annotated[list[Label], Meta(max_length=20)] | None = None
 
 
 class Task(Options, kw_only=True):

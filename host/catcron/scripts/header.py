@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.scripts import Header, RunAt
+from catcron.protocol.scripts import SKILL_NAMESPACE, Header, RunAt
 from catcron.protocol.user_config import ReadConfig
 from catcron.scripts import grants, sites
 from catcron.tasks.schedules import read_schedule
@@ -73,7 +73,7 @@ def read_header(source: str) -> Header:
     background = block.has("background") or bool(schedules)
     if background and included:
         block.warnings.append("a background script runs in no page, so its @match is ignored")
-    if not background and not included:
+    if not background and not included and block.text("namespace") != SKILL_NAMESPACE:
         block.warnings.append("the script never runs: it has no usable @match, or @background")
     granted = [grant for grant in block.each("grant", _grant) if grant != "none"]
     block.warnings += [f"@{key} is not supported" for key in _UNSUPPORTED_KEYS if block.has(key)]

@@ -38,6 +38,7 @@ class Registry:
         self._values = Values(store)
         self._parser = parser_digest()
         self.on_change: Callable[[], None] = lambda: None
+        self._lent: dict[str, Script] = {}
         self._load()
         self._reread_headers()
 
@@ -53,8 +54,8 @@ class Registry:
         raise CatcronError("notFound", f"id: there is no script “{clip(wanted)}”")
 
     def authenticate(self, token: str) -> Script:
-        script = self._by_token.get(token)
-        if script is None:
+        script = self._by_token.get(token) or self._lent.get(token)
+        if script is None or script.id not in self._tokens:
             raise CatcronError("unauthorized", "token: no installed script has it")
         if not script.enabled:
             raise CatcronError("forbidden", f"the script “{clip(script.name)}” is disabled")
@@ -65,6 +66,16 @@ class Registry:
 
     def token(self, script: Script) -> str:
         return self._tokens[script.id]
+
+    @contextmanager
+    def lend_token(self, script: Script) -> Iterator[str]:
+        """A token for a while, to a copy of an installed script that may have fewer grants."""
+        token = os.urandom(32).hex()
+        self._lent[token] = script
+        try:
+            yield token
+        finally:
+            del self._lent[token]
 
     @contextmanager
     def changing(self) -> Iterator[None]:

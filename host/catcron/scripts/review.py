@@ -2,7 +2,9 @@
 
 import msgspec
 
+from catcron.protocol.exposure import Exposure
 from catcron.protocol.scripts import Header, Script
+from catcron.scripts import exposure
 from catcron.scripts.registry import script_id
 from catcron.scripts.values import sharers
 
@@ -28,6 +30,8 @@ class Review(msgspec.Struct, rename="camel"):
     escalation: Escalation | None
     # The names of the other scripts with its `@storageName`.
     shares_with: list[str]
+    # Present if a task of its could both read what is private and send it anywhere.
+    exposure: Exposure | None
 
 
 def review(source: str, origin: str | None, header: Header, scripts: list[Script]) -> Review:
@@ -35,7 +39,15 @@ def review(source: str, origin: str | None, header: Header, scripts: list[Script
     installed = next((script for script in scripts if script.id == own_id), None)
     shares_with = [script.name for script in sharers(header, own_id, scripts)]
     escalation = _escalation(header, origin, installed) if installed else None
-    return Review(source, origin, header, installed, escalation, shares_with)
+    return Review(
+        source,
+        origin,
+        header,
+        installed,
+        escalation,
+        shares_with,
+        exposure.of_script(header, installed),
+    )
 
 
 def _escalation(header: Header, origin: str | None, installed: Script) -> Escalation | None:

@@ -1,20 +1,26 @@
 """Reading installed skills."""
 
+import dataclasses
+import functools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.jobs import ListSkills
-from catcron.protocol.skills import SkillEntry
+from catcron.protocol.skills import ListSkills, SkillEntry, SkillScript
 from catcron.protocol.tasks import Task
 from catcron.rpc.client import Client
+from catcron.skills.declaration import digest_of, is_true
+from catcron.skills.script_header import read_scripts
 from catcron.store.skills import MANIFEST, WEB_SEARCH, installed_names, skill_folder
 
 MAX_MANIFEST_CHARACTERS = 100_000
 MAX_DESCRIPTION_CHARACTERS = 1024
+MAX_SETTINGS = 100
+_SETTING_KEYS = ("title", "description", "type", "required", "default", "secret", "values")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _NAME = re.compile(r"\w([\w .-]{0,62}\w)?")
 
@@ -24,15 +30,34 @@ class Skill:
     name: str
     description: str
     body: str
+    # Its scripts' settings, as the front matter has them.
+    config: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # Those that the front matter lists, for a download.
+    listed_files: list[str] = field(default_factory=list)
+
+    @functools.cached_property
+    def scripts(self) -> list[SkillScript]:
+        files = filter(Path.is_file, skill_folder(self.name).glob("scripts/*.js"))
+        return read_scripts({f"scripts/{file.name}": file.read_bytes() for file in files})[0]
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.scripts, self.config)
+
+    @property
+    def required(self) -> list[str]:
+        return [name for name, keys in self.config.items() if is_true(keys.get("required"))]
 
     def references(self) -> list[str]:
         folder = skill_folder(self.name)
-        files = (str(file.relative_to(folder)) for file in folder.rglob("*") if file.is_file())
-        return sorted(file for file in files if file != MANIFEST)
+        files = (
+            file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()
+        )
+        return sorted(set(files) - {MANIFEST, *(script.file for script in self.scripts)})
 
     def read_reference(self, path: str) -> str:
-        references, wanted = self.references(), str(Path(path))
-        for known in (wanted, f"references/{wanted}"):
+        references, wanted = self.references(), Path(path).as_posix()
+        for known in (wanted, f"references/{wanted}", f"{wanted}.md", f"references/{wanted}.md"):
             if known in references:
                 try:
                     return (skill_folder(self.name) / known).read_text("utf-8-sig")
@@ -67,8 +92,36 @@ def parse_skill(manifest: bytes, file: str) -> Skill:
             if not _NAME.fullmatch(name):
                 raise mistake("name: use up to 64 letters, digits, spaces, dots and dashes")
             summary = clip(" ".join(description.split()), MAX_DESCRIPTION_CHARACTERS)
-            return Skill(name, summary, text[front.end() :].strip())
+            body = text[front.end() :].strip()
+            return Skill(name, summary, body, _config(fields), _listed_files(fields))
     raise mistake("the front matter needs a `name` and a `description`")
+
+
+def _config(fields: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Only text and flat lists, since YAML's aliases let a short text stand for a huge value."""
+    declared = fields.get("config")
+    tables = list(declared.items())[:MAX_SETTINGS] if isinstance(declared, dict) else []
+    return {
+        name: {key: _flat(keys[key]) for key in _SETTING_KEYS if key in keys}
+        for name, keys in tables
+        if isinstance(keys, dict)
+    }
+
+
+def _flat(value: object) -> str | list[str]:
+    if isinstance(value, list):
+        return [clip(item, 200) for item in value[:200] if isinstance(item, str)]
+    return value if isinstance(value, str) else ""
+
+
+def _listed_files(fields: dict[str, Any]) -> list[str]:
+    return [
+        f"{folder}/{name.removeprefix('./').removeprefix(f'{folder}/')}"
+        for folder in ("scripts", "references")
+        if isinstance(fields.get(folder), list)
+        for name in fields[folder]
+        if isinstance(name, str)
+    ]
 
 
 def skills_for(task: Task) -> list[Skill]:
@@ -83,17 +136,22 @@ def skills_for(task: Task) -> list[Skill]:
 
 
 def list_skills(job: ListSkills, engine: Client) -> list[SkillEntry]:
-    rows = [(WEB_SEARCH, "Search the web.")]
+    """`missing` has every required setting: only the engine knows which are set."""
+    entries = [SkillEntry(WEB_SEARCH, "Search the web.", True)]
     for name in installed_names():
         try:
-            rows.append((name, _load(name).description))
+            skill = _load(name)
         except CatcronError as error:
-            rows.append((name, f"Damaged. {error}"))
-    return [SkillEntry(name, text, name == WEB_SEARCH) for name, text in rows]
+            entries.append(SkillEntry(name, f"Damaged. {error}", False))
+            continue
+        tools = [script.name for script in skill.scripts]
+        about_scripts = (tools, skill.digest, skill.required) if tools else ()
+        entries.append(SkillEntry(name, skill.description, False, *about_scripts))
+    return entries
 
 
 def _load(name: str) -> Skill:
     file = skill_folder(name) / MANIFEST
     skill = parse_skill(file.read_bytes(), str(file))
     # The folder's name is the one that tasks use, should the file have been edited.
-    return Skill(name, skill.description, skill.body)
+    return dataclasses.replace(skill, name=name)

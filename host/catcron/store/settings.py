@@ -10,6 +10,7 @@ from typing import Annotated, Any, get_args, get_origin
 import msgspec
 
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.mcp import refuse_new_programs
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import convert
 from catcron.store.database import Database
@@ -23,12 +24,13 @@ Changes = Mapping[KeyPath, object]
 class SettingsFile:
     """While the file has a mistake, its last good contents hold, even across a restart."""
 
-    def __init__(self, path: Path, database: Database) -> None:
+    def __init__(self, path: Path, database: Database | None) -> None:
+        """With no database it is the command line's own copy, which alone may set a command."""
         self.path = path
         self._db = database
         self._stamp: object = "unread"
         self._mistake: str | None = None
-        self._good_text = database.recall("settings") or ""
+        self._good_text = (database and database.recall("settings")) or ""
         self._settings = _parse(self._good_text)
 
     def current(self) -> Settings:
@@ -65,6 +67,8 @@ class SettingsFile:
         for path, value in changes.items():
             _put(wanted, path, value, dict)
         meant = _checked(wanted)
+        if self._db:
+            refuse_new_programs(self._settings.mcp, meant.mcp)
         document = tomlkit.parse(self._good_text.replace("\r\n", "\n"))
         for path, value in _differences(_plain(self._settings), _plain(meant), wanted):
             _put(document, path, value, lambda: tomlkit.table(is_super_table=True))
@@ -95,7 +99,8 @@ class SettingsFile:
             return
         if text != self._good_text:
             self._good_text = text
-            self._db.remember("settings", text)
+            if self._db:
+                self._db.remember("settings", text)
 
 
 def _parse(text: str) -> Settings:

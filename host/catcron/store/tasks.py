@@ -26,6 +26,8 @@ class Waiting(Data):
     input: str | None = None
     # What the watch found, once it has looked.
     finding: Outcome | None = None
+    # A page served the task's tools when the scheduler last looked.
+    is_served: bool = False
 
 
 class Ledger(Data):

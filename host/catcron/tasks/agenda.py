@@ -9,15 +9,22 @@ from catcron.tasks.history import CANCELLED
 GRACE_MS = 60_000
 _AT_ONCE = 0
 
-# What a waiting run needs next: its time, a look at its watch, a page, a model, or nothing.
-Need = Literal["time", "watch", "page", "model", "nothing"]
+# What a waiting run needs next: its time, a look at its watch, a page that listens, one that
+# serves its tools, a model, or nothing.
+Need = Literal["time", "watch", "page", "tools", "model", "nothing"]
 _BY_MODE: dict[str, Need] = {"event": "page", "internal": "model", "notice": "nothing"}
 
 
 def need_of(task: Task, waiting: Waiting) -> Need:
     if waiting.not_before is not None:
         return "time"
-    return "watch" if task.watch and waiting.finding is None else _BY_MODE[task.mode]
+    if task.watch and waiting.finding is None:
+        return "watch"
+    return "tools" if needs_tools(task) and not waiting.is_served else _BY_MODE[task.mode]
+
+
+def needs_tools(task: Task) -> bool:
+    return task.mode == "internal" and bool(task.tools)
 
 
 def expires_at(record: Record) -> int | None:
@@ -63,7 +70,7 @@ def _place(record: Record) -> Place:
         need = need_of(record.task, waiting)
         times.append(_AT_ONCE if need == "nothing" else waiting.not_before)
         # Run ids sort by age.
-        queued_as = None if need == "page" else f"{need}:{waiting.run.id}"
+        queued_as = None if need in ("page", "tools") else f"{need}:{waiting.run.id}"
     wake_at = min((time for time in times if time is not None), default=None)
     needs_page = waiting is not None and queued_as is None
     return Place(wake_at, queued_as, needs_page, not record.task.enabled, trouble_at(record))

@@ -51,6 +51,8 @@ class Catalog:
         self._scheduler = scheduler
         self._upkeep = scheduler.upkeep
         self._check_names = check
+        # Refuses the MCP servers that a script, or with None the user, may not name.
+        self.check_servers: Callable[[str | None, Iterable[str]], None] = lambda *_: None
         self._manual_runs = ManualRuns(clock)
 
     def find(self, caller: Caller, task_id: str) -> Record | None:
@@ -97,7 +99,7 @@ class Catalog:
     def update(self, caller: Caller, task_id: str, changes: Mapping[str, Any]) -> Task:
         record = self.require(caller, task_id)
         options = read_options(changes, self._clock, record.task)
-        self._check_names(options, record.task)
+        self._check(options, record.task, record.task.script_id)
         holder = options.key and self._store.tasks.with_key(record.task.script_id, options.key)
         if holder and holder.task.id != task_id:
             raise CatcronError("conflict", f"key: task {holder.task.id} already has this key")
@@ -159,6 +161,7 @@ class Catalog:
         for task_id in removed_ids:
             self._scheduler.abort(task_id, Outcome("error", "the task was removed"))
             self._scheduler.listeners.remove_task(task_id)
+            self._scheduler.tool_servers.remove_task(task_id)
             self._scheduler.history.touch(task_id)
 
     def replan(self, record: Record) -> None:
@@ -194,12 +197,17 @@ class Catalog:
         as_it_stands["enabled"] = record.ledger.asked_enabled
         record.ledger.fingerprint = fingerprint(Options(**as_it_stands))
 
+    def _check(self, options: Options, before: Task | None, script_id: str | None) -> None:
+        self._check_names(options, before)
+        had = (before and before.mcp) or []
+        self.check_servers(script_id, [name for name in options.mcp or [] if name not in had])
+
     def _check_is_ahead(self, options: Options) -> None:
         zone = self._clock.zone_named(options.timezone)
         read_schedule(options.crontab).check_is_ahead(self._clock.now(), zone)
 
     def _add(self, caller: Caller, options: Options, digest: str) -> Record:
-        self._check_names(options, None)
+        self._check(options, None, caller.script_id)
         self._check_is_ahead(options)
         if caller.script_id and self._store.tasks.count(caller.script_id) >= MAX_TASKS_A_SCRIPT:
             raise CatcronError("limitExceeded", f"a script may have {MAX_TASKS_A_SCRIPT:,} tasks")
@@ -221,7 +229,7 @@ class Catalog:
         self, caller: Caller, record: Record, options: Options, digest: str, said: bool
     ) -> None:
         """`said` is whether the call spoke of `enabled`. If not, a pause by the user stays."""
-        self._check_names(options, record.task)
+        self._check(options, record.task, record.task.script_id)
         task, ledger = record.task, record.ledger
         paused_by_user = ledger.asked_enabled and not task.enabled and not task.paused_reason
         ledger.fingerprint, ledger.asked_enabled = digest, options.enabled
@@ -280,6 +288,8 @@ class Catalog:
             self._renew_fingerprint(record)
         if task.enabled and not before.enabled:
             task.paused_reason, ledger.failures, ledger.superseded = None, 0, False
+        if task.tools != before.tools:
+            self._scheduler.try_again(task.id)
         if task.watch != before.watch:
             self._forget_baseline(record)
         if is_rescheduled or (task.timezone, task.enabled) != (before.timezone, before.enabled):
@@ -291,14 +301,14 @@ class Catalog:
 
     def _follow_mode(self, caller: Caller, record: Record, options: Options) -> None:
         """A run that was asked for as an event counts as the model's once it becomes one."""
-        self._scheduler.listeners.try_again(record.task.id)
+        self._scheduler.try_again(record.task.id)
         has_run = record.ledger.waiting or self._scheduler.is_running(record.task.id)
         if caller.script_id and options.mode == "internal" and has_run:
             self._manual_runs.admit(caller.script_id)
 
     def _forget_baseline(self, record: Record) -> None:
         self._store.tasks.set_watched_text(record.task.id, None)
-        self._scheduler.listeners.try_again(record.task.id)
+        self._scheduler.try_again(record.task.id)
         if record.ledger.waiting:
             record.ledger.waiting.finding = None
 

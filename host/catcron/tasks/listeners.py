@@ -96,6 +96,11 @@ class Listeners(Generic[P]):
         )
         return max(willing, key=lambda page: page.background, default=None)
 
+    def able(self, task_id: str) -> list[P]:
+        """All that could be asked now, in the order of `choose`."""
+        pages = [page for page in reversed(self._by_task.get(task_id, {})) if page.can_receive]
+        return sorted(pages, key=lambda page: not page.background)
+
     def wait_for_turn(self, task_id: str) -> None:
         """No page could be chosen. Those that are only busy will try it when they are free."""
         for page in self._by_task.get(task_id, ()):

@@ -10,6 +10,7 @@ import msgspec
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import convert
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Mode, Options, Task
+from catcron.protocol.tools import check_own_tools
 from catcron.tasks.clock import Clock, proper_zone_name
 from catcron.tasks.schedules import read_schedule
 from catcron.tasks.schedules.base import Schedule
@@ -38,6 +39,7 @@ def read_options(given: Mapping[str, Any], clock: Clock, base: Task | None = Non
     if options.until is not None and options.until < _EARLIEST_UNTIL:
         raise CatcronError("invalidParams", "until: give epoch milliseconds, not seconds")
     _check_output_schema(options.output_schema)
+    check_own_tools(options.tools or [])
     check_pace(read_schedule(options.crontab), options.mode)
     if options.mode == "internal":
         options.max_iterations = options.max_iterations or DEFAULT_MAX_ITERATIONS

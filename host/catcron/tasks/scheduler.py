@@ -15,7 +15,7 @@ from catcron.protocol.tasks import CRONTAB_KEY, Outcome, Run, Task, Trigger, Usa
 from catcron.store.tables import Store
 from catcron.store.tasks import Record, Waiting
 from catcron.tasks.active_runs import Active, ActiveRuns
-from catcron.tasks.agenda import GRACE_MS, Agenda, Need, expires_at, need_of
+from catcron.tasks.agenda import GRACE_MS, Agenda, Need, expires_at, need_of, needs_tools
 from catcron.tasks.announcements import Announcer, FailureChannels
 from catcron.tasks.clock import Clock
 from catcron.tasks.history import CANCELLED, History, new_run
@@ -48,6 +48,7 @@ class Scheduler:
         """`wake` asks for a `tick` soon."""
         self.planner = Planner(store, clock)
         self.listeners = Listeners[Page]()
+        self.tool_servers = Listeners[Page]()
         self.history = History(store, Announcer(store, clock, failure_channels))
         self.upkeep = Upkeep(store, clock, self.planner, self.history)
         self._store = store
@@ -148,8 +149,13 @@ class Scheduler:
             if active.page and outcome.status == "notDelivered":
                 self.listeners.decline(active.task.id, active.page)
             elif outcome.status == "changed":
-                self.listeners.try_again(active.task.id)
+                self.try_again(active.task.id)
         self._wake()
+
+    def try_again(self, task_id: str) -> None:
+        """The task's waiting run may now need a page that is already there."""
+        self.listeners.try_again(task_id)
+        self.tool_servers.try_again(task_id)
 
     def _in_need(self, now: int) -> Iterator[Record | None]:
         """Each task that may have something to do now, read only when its turn comes."""
@@ -158,8 +164,8 @@ class Scheduler:
             while self._has_room(queue) and (first := self._agenda.first_needing(queue)):
                 yield first
         yield from map(tasks.get, tasks.due(now, BATCH))
-        for task_id in self.listeners.take_worth_trying():
-            yield tasks.get_if_waiting(task_id)
+        for pages in (self.listeners, self.tool_servers):
+            yield from map(tasks.get_if_waiting, pages.take_worth_trying())
 
     def _advance(self, record: Record, now: int) -> None:
         if self._store.scripts.is_disabled(record.task.script_id):
@@ -227,7 +233,10 @@ class Scheduler:
             return
         if waiting.not_before is not None and waiting.not_before <= now:
             waiting.not_before = None
+        waiting.is_served = needs_tools(task) and bool(self.tool_servers.able(task.id))
         need = need_of(task, waiting)
+        if need in ("time", "tools"):
+            return
         if need == "nothing":
             waiting.run.starttime, record.ledger.waiting = now, None
             self.history.conclude(record, waiting.run, _notice(task, waiting), now)
@@ -236,9 +245,9 @@ class Scheduler:
                 self._start(record, waiting, need, page, now)
             else:
                 self.listeners.wait_for_turn(task.id)
-        elif need != "time" and task.mode == "internal" and (reason := self._agent.refusal(task)):
+        elif task.mode == "internal" and (reason := self._agent.refusal(task)):
             self.history.refuse_waiting(record, reason, now)
-        elif need != "time" and self._has_room(need):
+        elif self._has_room(need):
             self._start(record, waiting, need, None, now)
 
     def _has_room(self, queue: Need) -> bool:
@@ -268,6 +277,7 @@ class Scheduler:
             for active in starting:
                 self._active.release(active)
             self.listeners.try_all_again()
+            self.tool_servers.try_all_again()
             raise
         for active in starting:
             self._launch(active)

@@ -22,9 +22,8 @@ def download(job: Download, engine: Client) -> dict[str, str]:
         return {url: _fetch_text(http, url) for url in job.urls}
 
 
-def _fetch_text(http: httpx2.Client, url: str) -> str:
-    host_of(url)
-    address, _, hashes = url.partition("#")
+def fetch_bytes(http: httpx2.Client, address: str, most: int) -> bytes:
+    host_of(address)
     body = bytearray()
     try:
         with http.stream("GET", address) as response:
@@ -32,12 +31,20 @@ def _fetch_text(http: httpx2.Client, url: str) -> str:
                 raise CatcronError("network", f"{clip(address)}: HTTP {response.status_code}")
             for piece in response.iter_bytes():
                 body += piece
-                if len(body) > MAX_BYTES:
-                    raise CatcronError("limitExceeded", f"{clip(address)} is over 10 MB")
+                if len(body) > most:
+                    raise CatcronError(
+                        "limitExceeded", f"{clip(address)} is over {most / 1e6:.0f} MB"
+                    )
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise CatcronError("network", f"{clip(address)}: {error}") from None
+    return bytes(body)
+
+
+def _fetch_text(http: httpx2.Client, url: str) -> str:
+    address, _, hashes = url.partition("#")
+    body = fetch_bytes(http, address, MAX_BYTES)
     for claim in filter(None, re.split("[,;]", unquote(hashes))):
-        _check_hash(address, bytes(body), claim)
+        _check_hash(address, body, claim)
     try:
         return body.decode("utf-8-sig")
     except UnicodeError:

@@ -6,7 +6,7 @@ for none. Each takes the job and a client of the engine, and returns the job's t
 
 from typing import Any
 
-from catcron.protocol import archive, channels, jobs, model_jobs
+from catcron.protocol import archive, channels, jobs, mcp, model_jobs, skills
 from catcron.protocol.answers import RenderAnswer
 from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.structs import Request
@@ -26,9 +26,12 @@ JOBS: dict[type[Request[Any]], str] = {
     model_jobs.ListModels: "catcron.models.trial:list_models",
     model_jobs.FindKey: "catcron.models.keys:key_status",
     GuardLoops: "catcron.scripts.loop_guards:guard_loops",
-    jobs.AddSkill: "catcron.skills.install:add_skill",
-    jobs.ListSkills: "catcron.skills.parse:list_skills",
-    jobs.RemoveSkill: "catcron.skills.install:remove_skill",
+    mcp.TryServer: "catcron.mcp_servers.offers:try_server",
+    mcp.ForgetSecrets: "catcron.mcp_servers.secrets:forget_secrets",
+    skills.InspectSkill: "catcron.skills.install:inspect_skill",
+    skills.AddSkill: "catcron.skills.install:add_skill",
+    skills.ListSkills: "catcron.skills.parse:list_skills",
+    skills.RemoveSkill: "catcron.skills.install:remove_skill",
     channels.SendToService: "catcron.channels.services:send",
     channels.TakeAddress: "catcron.channels.services:take_address",
     channels.ForgetAddress: "catcron.channels.services:forget_address",

@@ -8,7 +8,7 @@ from catcron.protocol.messages import Content, ToolSpec
 
 class Toolset(Protocol):
     def list(self) -> Sequence[ToolSpec]:
-        """Asked once in a turn. A name that an earlier toolset has taken is refused."""
+        """Asked before each request. A name that an earlier toolset has taken is left out."""
 
     def call(self, name: str, arguments: dict[str, Any]) -> Sequence[Content]:
         """A `CatcronError` goes back to the model as an error result."""

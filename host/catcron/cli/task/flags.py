@@ -27,6 +27,7 @@ class Flags:
     prompt_file: Annotated[Path | None, _flag("FILE", "The prompt, from a file.")] = None
     model: Annotated[str | None, _flag("ID", "From `catcron model list`.")] = None
     skill: Annotated[list[str] | None, _flag("NAME", "Repeat it, or give `auto`.")] = None
+    mcp: Annotated[list[str] | None, _flag("NAME", "From `catcron mcp list`. Repeat it.")] = None
     max_iterations: Annotated[int | None, _flag("N", "Most tool calls in a run.")] = None
     daily_token_limit: Annotated[int | None, _flag("N", "Most tokens in a day.")] = None
     output_schema: Annotated[str | None, _flag("JSON|FILE", "A JSON Schema for the answer.")] = None

@@ -2,7 +2,8 @@
 
 import asyncio
 import functools
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Raw
@@ -77,6 +78,15 @@ class Context:
     def take_work_tab(self, browser: Browser) -> None:
         if self.work_tab is None or self.work_tab.tabs is not browser.work_tabs:
             self.work_tab = WorkTab(browser.work_tabs, lambda: bool(self._runs))
+
+    @contextmanager
+    def borrowing(self, work_tab: WorkTab) -> Iterator[None]:
+        """Use a work tab that outlasts this page."""
+        self.work_tab = work_tab
+        try:
+            yield
+        finally:
+            self.work_tab = None
 
     def add_side_tab(self, browser: Browser) -> WorkTab:
         self._side_tabs = [tab for tab in self._side_tabs if not tab.has_closed]

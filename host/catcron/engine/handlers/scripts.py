@@ -14,15 +14,16 @@ from catcron.engine.folders import Folders
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs import Download
-from catcron.protocol.scripts import Allowed, InstalledScript, ListedScript, Script
+from catcron.protocol.scripts import SKILL_NAMESPACE, Allowed, InstalledScript, ListedScript, Script
 from catcron.protocol.structs import ById, Params
-from catcron.protocol.tasks import Url
+from catcron.protocol.tasks import Label, Url
 from catcron.rpc.inbox import Sliced
 from catcron.scripts.grants import DOM
 from catcron.scripts.header import read_header, tidy_source
 from catcron.scripts.reach import MAX_ALLOWED_HOSTS, Reach
 from catcron.scripts.registry import Registry, script_id
 from catcron.scripts.review import Review, review
+from catcron.scripts.tool_access import ToolAccess
 from catcron.scripts.values import sharers
 from catcron.store.script_notes import NoteTable
 from catcron.store.scripts import Code, ScriptTable
@@ -30,6 +31,8 @@ from catcron.store.tasks import TaskTable
 from catcron.tasks.catalog import Caller
 
 DOWNLOAD_SECONDS = 60
+
+Names = Annotated[list[Label], Meta(max_length=100)]
 
 
 class Install(Params):
@@ -47,6 +50,8 @@ class Allowance(ById):
     """The parts of a script's `Allowed` to give, or to take back."""
 
     hosts: Annotated[list[Url], Meta(max_length=MAX_ALLOWED_HOSTS)] = []
+    mcp: Names = []
+    skills: Names = []
     acts: bool = False
 
 
@@ -71,6 +76,8 @@ async def review_script(
             raise CatcronError("invalidParams", "source: give it, or an origin to download it from")
         source = (await workers.run(Download([origin]), DOWNLOAD_SECONDS))[origin]
     header = read_header(source)
+    if header.namespace == SKILL_NAMESPACE:
+        raise CatcronError("invalidScript", f"@namespace {SKILL_NAMESPACE} is kept for skills")
     header.warnings += (await reader.read(tidy_source(source))).warnings
     return review(source, origin, header, registry.all())
 
@@ -118,7 +125,7 @@ def install(
 def list_all(
     registry: Registry, tasks: TaskTable, table: ScriptTable, notes: NoteTable, reach: Reach
 ) -> list[ListedScript]:
-    scripts = registry.all()
+    scripts = [script for script in registry.all() if not script.stands_for_skill]
     return [
         ListedScript.of(
             script,
@@ -135,15 +142,21 @@ def list_all(
     ]
 
 
-def allow(params: Allowance, registry: Registry, reach: Reach) -> Allowed:
-    reach.allow(registry.require(params.id), params.hosts)
+def allow(params: Allowance, registry: Registry, reach: Reach, access: ToolAccess) -> Allowed:
+    with registry.changing():
+        reach.allow(registry.require(params.id), params.hosts)
+        access.allow(params.id, "mcp", params.mcp)
+        access.allow(params.id, "skills", params.skills)
     if params.acts:
         registry.let_act(params.id, True)
     return registry.require(params.id).allowed
 
 
-def disallow(params: Allowance, registry: Registry, reach: Reach) -> Allowed:
-    reach.disallow(registry.require(params.id), params.hosts)
+def disallow(params: Allowance, registry: Registry, reach: Reach, access: ToolAccess) -> Allowed:
+    with registry.changing():
+        reach.disallow(registry.require(params.id), params.hosts)
+        access.disallow(params.id, "mcp", params.mcp)
+        access.disallow(params.id, "skills", params.skills)
     if params.acts:
         registry.let_act(params.id, False)
     return registry.require(params.id).allowed
@@ -177,7 +190,8 @@ def call(params: ScriptCall, connection: Connection, dispatcher: Dispatcher) -> 
 
 
 def report(params: Report, caller: Caller, script: Script, registry: Registry) -> None:
-    if not caller.is_outdated:
+    # A skill script's error is the result of its call.
+    if not caller.is_outdated and not script.stands_for_skill:
         registry.report(script, params.message)
 
 

@@ -24,12 +24,19 @@ class SettingsState(Data):
 def get(file: SettingsFile) -> SettingsState:
     settings = file.current()
     channels = {name: channel.masked() for name, channel in settings.channels.items()}
-    shown = msgspec.structs.replace(settings, channels=channels)
+    servers = {name: server.masked() for name, server in settings.mcp.items()}
+    shown = msgspec.structs.replace(settings, mcp=servers, channels=channels)
     return SettingsState(str(file.path), shown, file.mistake())
 
 
 def change(params: Changes, file: SettingsFile) -> SettingsState:
     # What comes back as it was shown is no change, though its secrets were masked.
     shown = msgspec.to_builtins(get(file).settings)
-    file.change({(k,): new for k, new in params.changes.items() if (k, new) not in shown.items()})
+    changes = {k: new for k, new in params.changes.items() if (k, new) not in shown.items()}
+    if isinstance(servers := changes.get("mcp"), dict):
+        written = file.written().get("mcp", {})
+        servers |= {
+            name: written[name] for name in written if servers.get(name) == shown["mcp"][name]
+        }
+    file.change({(k,): new for k, new in changes.items()})
     return get(file)

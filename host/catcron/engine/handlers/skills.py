@@ -1,30 +1,139 @@
 """Skills. Reading YAML and unpacking archives is a worker's job."""
 
-from catcron.engine.runs.pool import Workers
-from catcron.protocol.jobs import AddSkill, ListSkills, RemoveSkill
-from catcron.protocol.skills import AddedSkill, SkillEntry
-from catcron.protocol.structs import Params
+import asyncio
+import re
+from collections.abc import Coroutine
+
+from catcron.engine.browser.browsers import Browsers
+from catcron.engine.browser.context import Context
+from catcron.engine.browser.contexts import Contexts
+from catcron.engine.config_reader import ConfigReader
+from catcron.engine.folders import Folders
+from catcron.engine.handlers import scripts
+from catcron.engine.runs.pool import Answers, Workers
+from catcron.engine.runs.skill_calls import SkillCalls
+from catcron.protocol.scripts import Script
+from catcron.protocol.skills import (
+    AddedSkill,
+    AddSkill,
+    AskConfirmed,
+    Declare,
+    InspectSkill,
+    ListSkills,
+    RemoveSkill,
+    SkillEntry,
+    SkillScript,
+    Source,
+)
+from catcron.protocol.structs import ById, Data, Params
 from catcron.protocol.tasks import Label
+from catcron.scripts.header import header_text, read_header
+from catcron.scripts.registry import Registry
+from catcron.scripts.review import Review, review
+from catcron.scripts.skill_records import is_powerful, record_of, records
+from catcron.scripts.tool_access import ToolAccess
+from catcron.store.skills import installed_names
 
-JOB_SECONDS = 60
+JOB_SECONDS = 120
 
 
-class FromPath(Params):
-    # Absolute: a folder or a zip file.
-    path: str
+class NewSkill(Source):
+    # The `digest` of a review that the user has accepted. Without it, new scripts do not run.
+    confirmed: str | None = None
 
 
 class ByName(Params):
     name: Label
 
 
-async def list_all(workers: Workers) -> list[SkillEntry]:
-    return await workers.run(ListSkills(), JOB_SECONDS)
+class SkillReview(Data):
+    name: str
+    description: str
+    warnings: list[str]
+    is_update: bool
+    scripts: list[SkillScript]
+    # With scripts: their digest, and what they may do, as for a userscript.
+    digest: str | None = None
+    powers: Review | None = None
+    # They are the ones that the user confirmed before.
+    is_confirmed: bool = False
 
 
-async def add(params: FromPath, workers: Workers) -> AddedSkill:
-    return await workers.run(AddSkill(params.path), JOB_SECONDS)
+async def list_all(workers: Workers, registry: Registry, calls: SkillCalls) -> list[SkillEntry]:
+    entries = await workers.run(ListSkills(), JOB_SECONDS)
+    known = records(registry)
+    for entry in entries:
+        if (record := known.get(entry.name)) and record.enabled and record.version == entry.digest:
+            entry.script_id, entry.has_config = record.id, bool(record.config)
+            entry.header = read_header(header_text(registry.code(record).source))
+            entry.needs_allowing = is_powerful(record)
+            entry.missing = calls.unset(record, entry.missing)
+    return entries
 
 
-async def remove(params: ByName, workers: Workers) -> bool:
-    return await workers.run(RemoveSkill(params.name), JOB_SECONDS)
+async def review_skill(params: Source, workers: Workers, registry: Registry) -> SkillReview:
+    found = await workers.run(InspectSkill(params), JOB_SECONDS)
+    is_update = found.name in installed_names()
+    shown = SkillReview(found.name, found.description, found.warnings, is_update, found.scripts)
+    if found.declaration:
+        header, record = read_header(found.declaration), record_of(registry, found.name)
+        shown.warnings += _without_lines(header.warnings)
+        shown.digest = found.digest
+        shown.powers = review(found.declaration, _origin(params, record), header, registry.all())
+        shown.is_confirmed = bool(record and record.enabled and record.version == found.digest)
+    return shown
+
+
+async def add(
+    params: NewSkill,
+    workers: Workers,
+    registry: Registry,
+    browsers: Browsers,
+    reader: ConfigReader,
+    calls: SkillCalls,
+) -> AddedSkill:
+    async def declare(request: Declare) -> list[str]:
+        earlier = record_of(registry, read_header(request.declaration).name)
+        wanted = scripts.Install(request.declaration, _origin(params, earlier))
+        begun = scripts.install(wanted, registry, workers, browsers, reader)
+        record = await begun if isinstance(begun, Coroutine) else begun
+        registry.set_enabled(registry.require(record.id), True)
+        registry.let_act(record.id, True)
+        return _without_lines(record.warnings)
+
+    source = Source(**{name: getattr(params, name) for name in Source.__struct_fields__})
+    answers: Answers = {Declare: declare, AskConfirmed: calls.confirmed}
+    return await workers.run(AddSkill(source, params.confirmed), JOB_SECONDS, answers)
+
+
+async def remove(
+    params: ByName,
+    workers: Workers,
+    registry: Registry,
+    access: ToolAccess,
+    contexts: Contexts,
+    folders: Folders,
+) -> bool:
+    existed = await workers.run(RemoveSkill(params.name), JOB_SECONDS)
+    if record := record_of(registry, params.name):
+        access.withdraw("skills", params.name)
+        for _ in registry.remove(record):
+            await asyncio.sleep(0)
+        contexts.close_script(record.id)
+        await folders.remove(record.id)
+    return existed
+
+
+def note_start(params: ById, context: Context, calls: SkillCalls) -> None:
+    calls.note_start(params.id, context)
+
+
+def _origin(source: Source, record: Script | None) -> str | None:
+    if source.installed is None:
+        return source.url or source.path
+    return record.origin if record else None
+
+
+def _without_lines(warnings: list[str]) -> list[str]:
+    """The lines are those of the declaration, which nobody wrote."""
+    return [re.sub(r"^line \d+: ", "", warning) for warning in warnings]

@@ -122,6 +122,7 @@ def remove_listener(
     params: ByListener, context: Context, scheduler: Scheduler, results: Results
 ) -> None:
     scheduler.listeners.remove(context, params.listener_id)
+    scheduler.tool_servers.remove(context, params.listener_id)
     results.listeners.remove(context, params.listener_id)
 
 

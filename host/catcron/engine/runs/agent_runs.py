@@ -4,6 +4,7 @@ import asyncio
 import functools
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.pool import Answers, Workers
@@ -35,7 +36,9 @@ class AgentRuns:
         workers: Workers,
         browser_hosts: Callable[[Task], list[str]],
         read_page: Callable[[PageRequest, list[str]], Awaitable[object]],
+        tools: Callable[[Task], AbstractContextManager[Answers]] = lambda _: nullcontext({}),
     ) -> None:
+        self._tools = tools
         self._store = store
         self._clock = clock
         self._settings = settings
@@ -74,7 +77,9 @@ class AgentRuns:
         try:
             job = self.job_for(task, run, extras)
             preparation = preparation_for(job.settings, task)
-            finish(await self._workers.run(job, None, self.answers(job), preparation))
+            with self._tools(task) as of_tools:
+                answers = {**self.answers(job), **of_tools}
+                finish(await self._workers.run(job, None, answers, preparation))
         except (CatcronError, OSError) as error:
             log.warning("run %s failed outside the model: %r", run.id, str(error))
             finish(Outcome("error", str(error), cut_short=True))

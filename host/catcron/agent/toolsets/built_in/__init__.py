@@ -33,6 +33,7 @@ def every_tool() -> list[type[Tool]]:
     return Tool.__subclasses__()
 
 
+@functools.cache
 def _describe(tool: type[Tool]) -> ToolSpec:
     schema = msgspec.json.schema(tool)["$defs"][tool.__name__]
     del schema["title"], schema["description"]

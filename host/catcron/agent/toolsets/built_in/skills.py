@@ -7,7 +7,7 @@ from catcron.text import part
 
 
 class LoadSkill(Tool):
-    """Read the instructions of one of the listed skills."""
+    """Read the instructions of one of the listed skills, and get its tools."""
 
     name = "load_skill"
     skill: str
@@ -17,7 +17,8 @@ class LoadSkill(Tool):
         return context.chosen_skills == "auto" and bool(context.skills)
 
     def run(self, context: ToolContext) -> str:
-        return _find(context, self.skill).instructions()
+        context.loaded.append(skill := _find(context, self.skill))
+        return skill.instructions()
 
 
 class ReadReference(Tool):

@@ -1,6 +1,6 @@
 """What a built-in tool is, and what it may know."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
 import msgspec
@@ -32,6 +32,11 @@ class ToolContext:
     skills: list[Skill]
     progress: Listener
     searches: int = 0
+    # With `auto`, the skills that the model has asked for.
+    loaded: list[Skill] = field(default_factory=list)
+
+    def loaded_skills(self) -> list[Skill]:
+        return self.loaded if self.chosen_skills == "auto" else self.skills
 
     @property
     def search(self) -> Search | Literal["server"] | None:

@@ -1,0 +1,53 @@
+// The installed skills.
+
+import { confirmRemoval } from "../lib/dialog.js";
+import { h, render } from "../lib/dom.js";
+import { announceChange, call } from "../lib/host.js";
+import { t } from "../lib/i18n.js";
+import { live } from "../lib/live.js";
+import { button, emptyState, fold, muted } from "../lib/widgets.js";
+import { abilities } from "./abilities.js";
+import { request } from "./script-allow.js";
+import { editConfig } from "./script-config.js";
+import { addSkillButtons, reviewSkill } from "./skill-install.js";
+
+/** @param {AbortSignal} signal */
+export function skillsView(signal) {
+  const list = h("div", { class: "stack" });
+  live(async () => {
+    const added = (await call("skill.list")).filter((skill) => !skill.builtIn);
+    render(list, added.length ? added.map(entry) : emptyState(t("noSkills"), t("noSkillsAdvice")));
+  }, signal);
+  const heading = h("div", { class: "heading" }, h("h1", {}, t("tab_skills")), addSkillButtons());
+  return h("div", { class: "stack" }, heading, list);
+}
+
+/** @param {Host.SkillEntry} skill */
+function entry(skill) {
+  const { name, scriptId = "", tools = [], missing = [] } = skill;
+  const remove = () =>
+    confirmRemoval(t("removeNamed", name), t("removeSkillConsequence"), async () => {
+      await call("skill.remove", { name });
+      announceChange();
+    });
+  const heading = h(
+    "div",
+    { class: "heading" },
+    h("h2", { title: name }, name),
+    skill.hasConfig &&
+      button(t("configure"), () => editConfig(scriptId, name), { "data-key": "config" }),
+    button(t("remove"), remove, { "data-key": "remove" }),
+  );
+  const confirm = button(t("review"), () => reviewSkill({ installed: name }));
+  const names = tools.map((tool) => h("code", {}, tool));
+  return h(
+    "article",
+    { class: "card script stack tight", "data-key": name, "aria-label": name },
+    heading,
+    muted(skill.description),
+    tools.length > 0 && h("div", { class: "row" }, t("skillScripts"), names),
+    skill.header && fold("abilities", t("itMay"), abilities(skill.header, [])),
+    tools.length > 0 && !scriptId && request("confirm", t("skillUnconfirmed"), confirm),
+    scriptId && missing.length > 0 && request("missing", t("skillNeeds", missing.join(", ")), null),
+  );
+}

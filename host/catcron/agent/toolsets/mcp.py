@@ -1,0 +1,41 @@
+"""The tools of the MCP servers that a task names."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from catcron.agent.toolsets.outside import fenced, fenced_failure, patience, spec_of
+from catcron.mcp_servers.connection import Connection
+from catcron.mcp_servers.offers import by_offered_name, chosen_tools
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.mcp import McpServer
+from catcron.protocol.messages import Content, Text, ToolSpec
+from catcron.retry import Deadline
+
+
+class McpToolset:
+    def __init__(
+        self, servers: Mapping[str, McpServer], stack: ExitStack, deadline: Deadline
+    ) -> None:
+        """A server that will not start fails the run: an answer without it would mislead."""
+        self._deadline = deadline
+        self._connections: dict[str, Connection] = {}
+        offers = []
+        for name, server in servers.items():
+            self._connections[name] = Connection(name, server, stack, patience(deadline))
+            offers += chosen_tools(name, server, self._connections[name].tools)
+        self._offers = by_offered_name(offers)
+
+    def list(self) -> Sequence[ToolSpec]:
+        return [
+            spec_of(name, offer.tool.description, offer.tool.parameters)
+            for name, offer in self._offers.items()
+        ]
+
+    def call(self, name: str, arguments: dict[str, Any]) -> Sequence[Content]:
+        server, tool = self._offers[name]
+        try:
+            parts = self._connections[server].call(tool.name, arguments, patience(self._deadline))
+        except CatcronError as error:
+            raise fenced_failure(name, error) from None
+        return [fenced(name, part.text) if isinstance(part, Text) else part for part in parts]

@@ -1,0 +1,60 @@
+"""The scripts of the skills that are loaded. The engine has a browser run each call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from catcron.agent.toolsets.built_in.tool import ToolContext
+from catcron.agent.toolsets.outside import fenced, fenced_failure, patience, spec_of
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.messages import Content, ToolSpec
+from catcron.protocol.skills import AskConfirmed, SkillScript, UseSkillScript
+from catcron.retry import Deadline
+from catcron.rpc.client import Client
+from catcron.skills.parse import Skill
+
+
+class SkillToolset:
+    def __init__(self, context: ToolContext, engine: Client, deadline: Deadline) -> None:
+        self._context = context
+        self._engine = engine
+        self._deadline = deadline
+        # By skill, those that the user has confirmed.
+        self._scripts: dict[str, list[SkillScript]] = {}
+
+    def list(self) -> Sequence[ToolSpec]:
+        return [
+            spec_of(name, script.description, script.parameters)
+            for name, (_, script) in self._offered().items()
+        ]
+
+    def call(self, name: str, arguments: dict[str, Any]) -> Sequence[Content]:
+        from catcron.agent.schemas import Schema  # Costly, and most skills have no scripts.
+
+        skill, script = self._offered()[name]
+        if misfit := Schema(script.parameters, script.file).misfit(arguments):
+            raise CatcronError("invalidParams", f"Not run: {misfit}")
+        seconds = patience(self._deadline, script.seconds)
+        use = UseSkillScript(skill.name, skill.digest, script, skill.required, arguments, seconds)
+        try:
+            return [fenced(name, self._engine.ask(use))]
+        except CatcronError as error:
+            raise fenced_failure(name, error) from None
+
+    def _offered(self) -> dict[str, tuple[Skill, SkillScript]]:
+        """Of two scripts with one name, that of the skill which was loaded last."""
+        return {
+            script.name: (skill, script)
+            for skill in self._context.loaded_skills()
+            for script in self._confirmed(skill)
+        }
+
+    def _confirmed(self, skill: Skill) -> Sequence[SkillScript]:
+        if skill.name not in self._scripts:
+            is_off = skill.scripts and self._engine.ask(AskConfirmed(skill.name)) != skill.digest
+            self._scripts[skill.name] = [] if is_off else skill.scripts
+            if is_off:
+                self._context.progress.note(
+                    f"The scripts of the skill “{skill.name}” were not offered, because they "
+                    "await your confirmation: see Skills, or `catcron skill list`."
+                )
+        return self._scripts[skill.name]

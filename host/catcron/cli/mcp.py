@@ -1,0 +1,159 @@
+"""`catcron mcp`. `add` writes the settings file itself, since the protocol takes no command."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from catcron.cli.inputs import given
+from catcron.cli.output import AsJson, print_json, print_table, say
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.mcp import SERVER_NAME, McpServer, looks_secret
+from catcron.protocol.structs import convert
+from catcron.rpc.engine_client import ask
+from catcron.store.settings import SettingsFile
+from catcron.system import paths
+
+app = typer.Typer(name="mcp", help="MCP servers, whose tools tasks can use.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="What tasks give in `mcp`.")]
+Many = list[str] | None
+
+
+@app.command()
+def add(
+    name: Name,
+    command: Annotated[Many, typer.Argument(metavar="[-- COMMAND...]")] = None,
+    url: Annotated[
+        str | None, typer.Option("--url", metavar="URL", help="A streamable HTTP server.")
+    ] = None,
+    env: Annotated[
+        Many, typer.Option(metavar="NAME=VALUE", help="A variable for the command. Repeat it.")
+    ] = None,
+    header: Annotated[
+        Many, typer.Option(metavar="'NAME: VALUE'", help="A header, kept in the keyring.")
+    ] = None,
+    secret: Annotated[
+        Many,
+        typer.Option(
+            metavar="NAME", help="A variable or header for the keyring, from a prompt or stdin."
+        ),
+    ] = None,
+    tool: Annotated[Many, typer.Option(metavar="NAME", help="Offer only these. Repeat it.")] = None,
+) -> None:
+    """Add a server, or replace the one with this name."""
+    if not re.search(SERVER_NAME, name):
+        raise typer.BadParameter(
+            "use one word of up to 40 letters, digits and dashes", param_hint="NAME"
+        )
+    if command and len(command) == 1 and re.match("https?://", command[0]) and not url:
+        url = command.pop()
+    if bool(command) == bool(url):
+        raise typer.BadParameter("give either a command, after --, or --url")
+    if header if command else env:
+        raise typer.BadParameter("--env goes with a command, and --header with --url")
+    variables = _pairs(env, "=", "--env")
+    secrets = _pairs(header, ":", "--header")
+    secrets |= {key: variables.pop(key) for key in list(variables) if looks_secret(key)}
+    table = given(url=url, tools=tool or None, env=variables or None) | _program(command)
+    server = convert(
+        table | {"secrets": list(dict.fromkeys([*secrets, *(secret or [])]))}, McpServer
+    )
+    paths.make_home()
+    file = SettingsFile(Path(paths.settings_file()), None)
+    file.rehearse({("mcp", name): msgspec.to_builtins(server)})
+    secrets |= {key: _ask_for(key) for key in secret or []}
+    _save(name, server, secrets, file)
+    say(f"Saved the MCP server “{name}”. Try it: catcron mcp test {name}")
+
+
+@app.command("list")
+def list_servers(as_json: AsJson = False) -> None:
+    """List the servers, without their secrets."""
+    servers = ask("mcp.list")
+    if as_json:
+        return print_json(servers)
+    if not servers:
+        return say("There are no MCP servers. `catcron mcp add NAME -- COMMAND` adds one.")
+    rows = [
+        (
+            server["name"],
+            server.get("origin") or shlex.join(server["command"]),
+            ", ".join(server.get("tools", ["all"])),
+            ", ".join(server.get("secrets", [])),
+        )
+        for server in servers
+    ]
+    return print_table(("NAME", "SERVER", "TOOLS", "SECRETS"), rows, wrap=("SERVER", "TOOLS"))
+
+
+@app.command("test")
+def try_server(name: Name, as_json: AsJson = False) -> None:
+    """Start the server as a run would, and list its tools."""
+    tools = ask("mcp.test", {"name": name})
+    if as_json:
+        return print_json(tools)
+    if not tools:
+        return say(f"“{name}” answered, but has no tools.")
+    rows = [(t["name"], t.get("offeredAs", "(not offered)"), t["description"]) for t in tools]
+    return print_table(("TOOL", "OFFERED AS", "DESCRIPTION"), rows, wrap=("DESCRIPTION",))
+
+
+@app.command()
+def remove(name: Name) -> None:
+    """Remove a server, its secrets, and every script's leave to use it."""
+    if not ask("mcp.remove", {"name": name}):
+        raise CatcronError("notFound", f"there is no MCP server “{clip(name)}”")
+    say(f"Removed the MCP server “{name}”.")
+
+
+def _pairs(items: Many, separator: str, flag: str) -> dict[str, str]:
+    parts = [item.partition(separator) for item in items or []]
+    if not all(key.strip() and found for key, found, _ in parts):
+        raise typer.BadParameter(f"write it as NAME{separator}VALUE", param_hint=flag)
+    return {key.strip(): value.strip() for key, _, value in parts}
+
+
+def _program(command: Many) -> dict[str, object]:
+    """As it would run in this shell: the engine has another PATH and another folder."""
+    if not command:
+        return {}
+    name, *arguments = (
+        command if command[1:] or shutil.which(command[0]) else shlex.split(command[0])
+    )
+    if (program := shutil.which(os.path.expanduser(name))) is None:
+        raise CatcronError("notFound", f"there is no program “{clip(name)}”")
+    is_local = any(os.path.exists(each) and not os.path.isabs(each) for each in arguments)
+    return given(
+        command=[os.path.abspath(program), *arguments], cwd=os.getcwd() if is_local else None
+    )
+
+
+def _ask_for(secret: str) -> str:
+    if sys.stdin.isatty():
+        return str(typer.prompt(f"{secret} (hidden)", hide_input=True, err=True)).strip()
+    if value := sys.stdin.buffer.readline().decode("utf-8-sig").strip():
+        return value
+    raise CatcronError("invalidParams", f"--secret {secret}: stdin has no line for it")
+
+
+def _save(name: str, server: McpServer, values: dict[str, str], file: SettingsFile) -> None:
+    from catcron.mcp_servers import secrets  # The keyring is costly to import.
+
+    try:
+        secrets.save(name, server, values)
+    except CatcronError as error:
+        table = "env" if server.command else "headers"
+        raise CatcronError(
+            error.code, f"{error}. Or write it in the settings file, as `{table}` of [mcp.{name}]"
+        ) from None
+    replaced = file.current().mcp.get(name)
+    file.change({("mcp", name): msgspec.to_builtins(server)})
+    if replaced:
+        secrets.forget(name, replaced, server)

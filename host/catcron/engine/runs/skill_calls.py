@@ -1,0 +1,136 @@
+"""Running a skill's script: each call gets a sandbox, and a token with that script's grants."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import msgspec
+
+from catcron.engine.browser.browsers import Browser, Browsers
+from catcron.engine.browser.context import Context
+from catcron.engine.browser.tool_calls import call_in_page
+from catcron.engine.browser.work_tabs import WorkTab
+from catcron.engine.runs.pool import Workers
+from catcron.protocol.browser import SkillFrames
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.loop_guards import GuardLoops
+from catcron.protocol.scripts import Injection, Script
+from catcron.protocol.skills import AskConfirmed, UseSkillScript
+from catcron.protocol.tools import UseOwnTool
+from catcron.scripts import grants
+from catcron.scripts.registry import Registry
+from catcron.scripts.skill_records import compose, record_of
+from catcron.scripts.tool_access import ToolAccess
+from catcron.scripts.values import Values
+
+START_SECONDS = 30
+
+
+class _Frame(NamedTuple):
+    browser: Browser
+    injection: Injection
+    started: asyncio.Future[Context]
+
+
+class SkillCalls:
+    def __init__(
+        self,
+        registry: Registry,
+        browsers: Browsers,
+        values: Values,
+        access: ToolAccess,
+        workers: Workers,
+    ) -> None:
+        self._registry = registry
+        self._browsers = browsers
+        self._values = values
+        self._access = access
+        self._workers = workers
+        self._frames: dict[str, _Frame] = {}
+
+    def confirmed(self, question: AskConfirmed) -> str | None:
+        record = record_of(self._registry, question.skill)
+        return record.version if record and record.enabled else None
+
+    def unset(self, record: Script, required: list[str]) -> list[str]:
+        config = self._config(record)
+        return [name for name in required if config.get(name, "") == ""]
+
+    async def call(self, use: UseSkillScript, script_id: str | None, tabs: "SkillTabs") -> str:
+        """`script_id` is the script whose model is calling. None is the user."""
+        record = record_of(self._registry, use.skill)
+        if record is None or record.version != use.digest:
+            raise CatcronError("forbidden", "Not run: the skill has changed during this run.")
+        self._access.require_skill(script_id, record)
+        if unset := self.unset(record, use.required):
+            raise CatcronError(
+                "invalidSettings",
+                f"Not run: the user must first set {', '.join(unset)} for the skill "
+                f"“{record.name}”, in the dashboard or with `catcron skill config`.",
+            )
+        given = {"args": use.arguments, "config": self._config(record)}
+        browser, call_id = self._browsers.choose(), os.urandom(16).hex()
+        libraries = self._registry.code(record).libraries
+        code = compose(use.script.source, [libraries[url] for url in use.script.requires])
+        if browser.family == "firefox":
+            code = await self._workers.run(GuardLoops(code), START_SECONDS)
+        with self._frame(browser, record, use, code, call_id) as started:
+            await asyncio.wait([started], timeout=min(START_SECONDS, use.seconds))
+            if not started.done():
+                raise CatcronError("browser", "Not run: the browser did not start its sandbox.")
+            request = UseOwnTool(use.script.name, given, use.seconds)
+            try:
+                with started.result().borrowing(tabs.of(use.skill, browser)):
+                    text = await call_in_page(started.result(), request, turn_id=call_id)
+            except CatcronError as error:
+                raise CatcronError(error.code, self._values.conceal(record, str(error))) from None
+        return self._values.conceal(record, text)
+
+    def note_start(self, call_id: str, context: Context) -> None:
+        """Only the first counts, so a sandbox that is started again runs nothing."""
+        if (frame := self._frames.get(call_id)) and not frame.started.done():
+            frame.started.set_result(context)
+
+    def _config(self, record: Script) -> dict[str, object]:
+        stored = self._values.read(record)
+        fields = [field for field in record.config or [] if field.key in stored]
+        return {field.name: msgspec.json.decode(stored[field.key]) for field in fields}
+
+    @contextmanager
+    def _frame(
+        self, browser: Browser, record: Script, use: UseSkillScript, code: str, call_id: str
+    ) -> Iterator[asyncio.Future[Context]]:
+        asked = {grants.OFFERED.get(name) for name in use.script.grants}
+        held = [name for name in record.grants if name in asked]
+        script = msgspec.structs.replace(record, grants=held, background=True)
+        with self._registry.lend_token(script) as token:
+            injection = self._registry.injection(script)
+            injection.token, injection.code, injection.call_id = token, code, call_id
+            started = asyncio.get_running_loop().create_future()
+            self._frames[call_id] = _Frame(browser, injection, started)
+            try:
+                self._send_frames(browser)
+                yield started
+            finally:
+                del self._frames[call_id]
+                self._send_frames(browser)
+
+    def _send_frames(self, browser: Browser) -> None:
+        wanted = [frame.injection for frame in self._frames.values() if frame.browser is browser]
+        browser.connection.notify(SkillFrames(wanted))
+
+
+class SkillTabs:
+    """Each skill's work tab for one run, so that one script can read what another has opened."""
+
+    def __init__(self) -> None:
+        self._tabs: dict[tuple[str, Browser], WorkTab] = {}
+
+    def of(self, skill: str, browser: Browser) -> WorkTab:
+        return self._tabs.setdefault((skill, browser), WorkTab(browser.work_tabs, lambda: True))
+
+    def close(self) -> None:
+        for tab in self._tabs.values():
+            tab.close()

@@ -1,0 +1,1 @@
+"""Talking to the user's MCP servers. Only this package knows the MCP SDK."""

@@ -1,0 +1,165 @@
+"""One server for the length of a run. The SDK is asynchronous, so it gets a thread of its own."""
+
+import base64
+import binascii
+import contextlib
+import json
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from typing import Any
+
+import anyio
+import httpx2
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, types
+from mcp.shared.exceptions import ConnectionClosedError
+
+from catcron import __version__
+from catcron.mcp_servers.secrets import Secrets
+from catcron.mcp_servers.transports import Address, Program
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.failures import Excused
+from catcron.protocol.mcp import McpServer
+from catcron.protocol.messages import Image, Text, ToolSpec
+from catcron.text import shorten
+
+MAX_PAGES = 200
+MAX_TOOLS = 1000
+MAX_IMAGES = 5
+# The most that model APIs take, in base64.
+MAX_IMAGE_CHARACTERS = 5_000_000
+_IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+_LAST_WORDS_CHARACTERS = 400
+
+
+class Connection:
+    def __init__(self, name: str, server: McpServer, stack: ExitStack, seconds: float) -> None:
+        """Starts the server and lists its tools. It is stopped when the stack closes."""
+        self.tools: list[ToolSpec] = []
+        self._name = name
+        self._secrets = Secrets(name, server)
+        self._transport = (Program if server.command else Address)(server, self._secrets.values)
+        stack.callback(self._transport.close)
+        self._portal = stack.enter_context(start_blocking_portal())
+        session = self._portal.wrap_async_context_manager(self._session(seconds))
+        with self._failing_in_words(seconds):
+            self._client = session.__enter__()
+        stack.callback(_leave, session)
+
+    def call(self, tool: str, arguments: dict[str, Any], seconds: float) -> list[Text | Image]:
+        """The text, and then the images. An error of the tool's own is raised."""
+
+        async def call() -> types.CallToolResult:
+            with anyio.fail_after(seconds):
+                return await self._client.call_tool(tool, arguments)
+
+        with self._failing_in_words(seconds, "The call may or may not have had its effect."):
+            result = self._portal.call(call)
+        images = [block for block in result.content if _is_usable_image(block)][:MAX_IMAGES]
+        words = [_in_words(block) for block in result.content if block not in images]
+        if not words and result.structured_content is not None:
+            words = [json.dumps(result.structured_content, ensure_ascii=False)]
+        text = self._secrets.conceal("\n\n".join(words))
+        if result.is_error:
+            raise CatcronError("internal", text or "The tool failed, and did not say why.")
+        shown = [
+            Image(each.mime_type, each.data)
+            for each in images
+            if isinstance(each, types.ImageContent)
+        ]
+        return [Text(text or "(It ran, and returned no text.)"), *shown]
+
+    @asynccontextmanager
+    async def _session(self, seconds: float) -> AsyncIterator[Client]:
+        client = Client(
+            self._transport.open(),
+            client_info=types.Implementation(name="catcron", version=__version__),
+            validate_tool_results=False,
+            cache=None,
+        )
+        with anyio.fail_after(seconds) as start:
+            async with client:
+                await self._list_tools(client)
+                start.deadline = float("inf")
+                yield client
+
+    async def _list_tools(self, client: Client) -> None:
+        cursor = None
+        for _ in range(MAX_PAGES):
+            page = await client.list_tools(cursor=cursor)
+            self.tools += [
+                ToolSpec(
+                    tool.name, self._secrets.conceal(tool.description or ""), tool.input_schema
+                )
+                for tool in page.tools
+            ]
+            if len(self.tools) > MAX_TOOLS:
+                break
+            if not (cursor := page.next_cursor):
+                return
+        raise CatcronError(
+            "limitExceeded", f"its list of tools is over {MAX_TOOLS:,} tools or {MAX_PAGES} pages"
+        )
+
+    @contextmanager
+    def _failing_in_words(self, seconds: float, afterword: str = "") -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # The SDK lets through whatever its libraries raise.
+            cause = _first_cause(error)
+            # Concealed before it is cut, which could leave half of a secret.
+            problem = clip(self._secrets.conceal(_problem(cause, seconds)), 300)
+            said = self._secrets.conceal(self._transport.last_words())
+            said = said and f" (it said: {shorten(said, _LAST_WORDS_CHARACTERS)})"
+            message = f"the MCP server “{self._name}” failed: {problem}{said}. {afterword}"
+            kind = Excused if isinstance(cause, httpx2.TransportError) else CatcronError
+            code = cause.code if isinstance(cause, CatcronError) else "network"
+            raise kind(
+                "timeout" if isinstance(cause, TimeoutError) else code, message.strip()
+            ) from None
+
+
+def _leave(session: Any) -> None:
+    """A server that ends badly has no bearing on a run that is over."""
+    with contextlib.suppress(Exception):
+        session.__exit__(None, None, None)
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    is_wrapped = isinstance(error, ConnectionClosedError) and error.__cause__
+    return error.__cause__ if is_wrapped and error.__cause__ else error
+
+
+def _problem(cause: BaseException, seconds: float) -> str:
+    if isinstance(cause, TimeoutError):
+        return f"it did not answer in {seconds:.0f} s"
+    if isinstance(cause, ConnectionClosedError):
+        return "it has stopped"
+    return str(cause) or type(cause).__name__
+
+
+def _is_usable_image(block: types.ContentBlock) -> bool:
+    """A model API refuses the whole request over one image that it cannot take."""
+    if not isinstance(block, types.ImageContent) or block.mime_type not in _IMAGE_TYPES:
+        return False
+    try:
+        return len(block.data) <= MAX_IMAGE_CHARACTERS and bool(
+            base64.b64decode(block.data, validate=True)
+        )
+    except (binascii.Error, ValueError):
+        return False
+
+
+def _in_words(block: types.ContentBlock) -> str:
+    match block:
+        case types.TextContent():
+            return block.text
+        case types.ResourceLink():
+            return f"{block.name}: {block.uri}"
+        case types.EmbeddedResource(resource=types.TextResourceContents() as resource):
+            return f"{resource.uri}\n{resource.text}"
+        case types.EmbeddedResource():
+            return f"[Left out: the binary file {block.resource.uri}]"
+    return f"[Left out: {block.mime_type} that the model cannot be sent]"

@@ -1,0 +1,85 @@
+"""The two ways to a server: a program's stdio, and streamable HTTP."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any, TextIO, cast
+
+import httpx2
+from mcp import StdioServerParameters, stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.mcp import McpServer
+from catcron.system.tether import tethered
+from catcron.web.proxies import async_client_for_secrets
+
+_LAST_BYTES = 4000
+CONNECT_SECONDS = 20
+
+
+class Program:
+    def __init__(self, server: McpServer, secrets: dict[str, str]) -> None:
+        self._server = server
+        self._env = server.env | secrets
+        self._stderr = tempfile.TemporaryFile("a+b")  # noqa: SIM115
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[Any]:
+        """The SDK passes on only a few harmless variables of ours, and no model's key."""
+        name, *arguments = map(os.path.expanduser, self._server.command)
+        search = self._env.get("PATH", os.environ.get("PATH", ""))
+        if (program := shutil.which(name, path=search)) is None:
+            raise CatcronError("notFound", f"there is no program “{clip(name)}”")
+        folder = Path(self._server.cwd or "~").expanduser()
+        if not folder.is_dir():
+            raise CatcronError("notFound", f"there is no folder {folder} to start it in")
+        # A browser's PATH seldom has the folder in which `npx` finds `node`.
+        env = {"PATH": os.pathsep.join([os.path.dirname(program), search])} | self._env
+        command, *arguments = tethered([program, *arguments])
+        parameters = StdioServerParameters(command=command, args=arguments, env=env, cwd=folder)
+        async with stdio_client(parameters, cast(TextIO, self._stderr)) as streams:
+            yield streams
+
+    def last_words(self) -> str:
+        self._stderr.seek(max(self._stderr.seek(0, os.SEEK_END) - _LAST_BYTES, 0))
+        return self._stderr.read().decode(errors="replace").strip()
+
+    def close(self) -> None:
+        self._stderr.close()
+
+
+class Address:
+    def __init__(self, server: McpServer, secrets: dict[str, str]) -> None:
+        self._url = server.url or ""
+        self._headers = server.headers | secrets
+        self._refusal = ""
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[Any]:
+        async with (
+            async_client_for_secrets(
+                self._url,
+                headers=self._headers,
+                timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+                event_hooks={"response": [self._note]},
+            ) as http,
+            streamable_http_client(
+                self._url, http_client=http, keep_open_on_network_error=True
+            ) as streams,
+        ):
+            yield streams
+
+    def last_words(self) -> str:
+        return self._refusal
+
+    def close(self) -> None:
+        """It holds nothing once the connection has ended."""
+
+    async def _note(self, response: httpx2.Response) -> None:
+        """The SDK's error leaves the status out, and 401 is the likeliest."""
+        if response.request.method == "POST":
+            self._refusal = f"HTTP {response.status_code}" if response.is_error else ""

@@ -1,0 +1,28 @@
+"""The installed userscripts that stand for skills' scripts. `skills/declaration.py` writes them."""
+
+from catcron.protocol.scripts import Script
+from catcron.scripts.registry import Registry
+
+# What these can do stays in the skill's own values, folder and log.
+_HARMLESS = {"mayStore", "mayFiles", "mayLog", "mayInfo", "mayNotify"}
+
+
+def records(registry: Registry) -> dict[str, Script]:
+    return {script.name: script for script in registry.all() if script.stands_for_skill}
+
+
+def record_of(registry: Registry, skill: str) -> Script | None:
+    return records(registry).get(skill)
+
+
+def is_powerful(record: Script) -> bool:
+    """Whether its scripts act with the user's logins or secrets, or beyond their sandbox."""
+    has_secret = any(field.password for field in record.config or [])
+    return has_secret or not _HARMLESS.issuperset(record.abilities.values())
+
+
+def compose(source: str, libraries: list[str]) -> str:
+    """An expression for a function that runs the script, with its arguments as `args` too."""
+    before = "".join(f";{library}\n;" for library in libraries)
+    body = f"return (async function () {{{source}\n}}).call(this, args);"
+    return f"(function (args) {{{before}{body}}})"
