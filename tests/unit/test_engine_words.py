@@ -17,13 +17,14 @@ JOINED = [
     ": if the script returns a promise, it must resolve or reject it",
     "“$1” matches nothing|, and the page has a sign-in form: the login may be missing",
     "“$1” matches nothing|; if the part needs a login or JavaScript, set `browser`",
+    "run `catcron key set|`",
+    "run `catcron key set| --model $1`",
+    "$1. |This is a billing problem: add credit or raise the spending limit with that service",
     "$1 did not take the message|: $2",
     "line $1: $2| is ignored: $3",
 ]
 # No longer said, but still in the histories that earlier releases wrote.
 STORED_EARLIER = {
-    "run `catcron key set`",
-    "run `catcron key set --model $1`",
     "the run outgrew the model's context window",
     "$1. Check the model's name and address",
 }

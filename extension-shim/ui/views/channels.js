@@ -2,6 +2,7 @@
 
 import { ask, confirmRemoval } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
+import { inWords } from "../lib/engine-words.js";
 import { toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
@@ -55,7 +56,7 @@ function row(channel) {
     button(t("edit"), () => openForm([], channel), { class: "quiet" }),
     iconButton("trash", t("removeLabel", name), remove),
     channel.needsAddress && notice("warn", t("channelNeedsAddress")),
-    error && notice("warn", t("channelPending", pending, error)),
+    error && notice("warn", t("channelPending", pending, inWords(error))),
   );
 }
 
@@ -116,7 +117,9 @@ function openForm(others, channel) {
 /** @param {Host.Run} run */
 export function deliveries(run) {
   return run.deliveries?.map(({ channel, status, error }) => {
-    const words = [t(`delivery_${status}`, channel), error].filter(Boolean).join(" ");
+    const words = [t(`delivery_${status}`, channel), error && inWords(error)]
+      .filter(Boolean)
+      .join(" ");
     return error ? notice(status === "failed" ? "bad" : "warn", words) : muted(words);
   });
 }

@@ -1,6 +1,7 @@
 // A model's API key. It goes to the keyring and never comes back to the page.
 
 import { h } from "../lib/dom.js";
+import { inWords } from "../lib/engine-words.js";
 import { action, toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
@@ -48,7 +49,7 @@ export function keyForm(status, changed) {
   const named = { placeholder: t("apiKey"), "aria-label": t("apiKey") };
   return [
     muted(keyInWords(status)),
-    status.error && notice("warn", status.error),
+    status.error && notice("warn", inWords(status.error)),
     status.environmentOnly && muted(t("keyEnvironmentOnly")),
     status.address &&
       !status.environmentOnly &&

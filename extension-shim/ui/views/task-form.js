@@ -2,6 +2,7 @@
 
 import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
+import { inWords } from "../lib/engine-words.js";
 import { toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
@@ -37,7 +38,12 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   let schedule = usualSchedule();
   let isScheduleChosen = !!task;
   const preview = schedulePreview(plan, task);
-  const when = h("div", { class: "pair" }, schedule, preview.element);
+  const when = h(
+    "div",
+    { class: "pair" },
+    h("div", { class: "stack tight" }, schedule, estimate),
+    preview.element,
+  );
   when.oninput = () => (isScheduleChosen = true);
 
   function usualSchedule() {
@@ -76,6 +82,8 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
     promptPart.show(purpose === "remind" || mode() === "internal");
     model.show(mode() === "internal");
     estimate.hidden = mode() !== "internal";
+    // Only with this may a model find that a change is not worth telling of.
+    if (!task) told.suggest(purpose === "watch" ? "news" : "always");
     prompt.placeholder = purpose === "script" ? "" : t(`promptHint_${purpose}`);
     const label = promptPart.element.querySelector("span");
     if (label) label.textContent = t(purpose === "remind" ? "reminder" : "prompt");
@@ -94,7 +102,9 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
 
   async function submit() {
     const options = read();
-    if (task) return call("task.update", { id: task.id, changes: changed(initial, options) });
+    if (task) {
+      return warn(await call("task.update", { id: task.id, changes: changed(initial, options) }));
+    }
     options.name ||= usualName();
     if (purpose === "watch" && !options.watch) throw new FieldError("watchUrl", t("fillThisIn"));
     if (!options.name && purpose !== "watch") throw new FieldError("prompt", t("fillThisIn"));
@@ -110,7 +120,6 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
       useModel,
       promptPart.element,
       when,
-      estimate,
       told.element,
       fields.entry(name, t("column_name"), String).element,
       h("div", { class: "folds" }, isScript && watch.element, model.element, times.element),
@@ -150,7 +159,7 @@ function purposes(chosen, choose) {
 /** @param {Partial<Host.Task>} task @param {boolean} isFolded */
 function watchPart(task, isFolded) {
   const preview = watchPreview();
-  const controls = watchFields(task.watch);
+  const controls = watchFields(task.watch, !isFolded);
   const read = () => ({ watch: readWatch(new FormData(controls.closest("form") ?? undefined)) });
   const look = () => {
     const { watch } = read();
@@ -168,10 +177,16 @@ function watchPart(task, isFolded) {
 async function create(options) {
   const asked = Date.now();
   const task = await call("task.create", options);
+  warn(task);
   if (task.createtime < asked) toast(t("taskExists"), "warn");
   // Changes count from now, and not from the first slot.
   else if (task.watch && task.mode === "notice") await call("task.runNow", { id: task.id });
   location.hash = taskRoute(task.id);
+}
+
+/** @param {Host.CheckedTask} task */
+function warn({ warnings }) {
+  if (warnings?.length) toast(warnings.map(inWords).join("\n"), "warn");
 }
 
 /**

@@ -8,7 +8,7 @@ import { t } from "../lib/i18n.js";
 import { checkbox, fold } from "../lib/widgets.js";
 import * as fields from "./task-fields.js";
 
-/** Who hears of a run, and of which. @param {Partial<Host.Task>} task @returns {Part} */
+/** Who hears of a run, and of which. @param {Partial<Host.Task>} task */
 export function telling(task) {
   const notify = fields.flag(t("byNotification"), "notify", !!task.notify);
   const deliver = fields.names("deliver", task.deliver ?? []);
@@ -19,6 +19,8 @@ export function telling(task) {
       h("option", { value, selected: value === task.notifyOn }, t(`notifyOn_${value}`)),
     ),
   );
+  let isChosen = false;
+  when.oninput = () => (isChosen = true);
   call("channel.list").then(deliver.offer, complain);
   return {
     element: fields.group(t("tellMe"), when, notify.element, deliver.element),
@@ -27,6 +29,10 @@ export function telling(task) {
       ...deliver.read(),
       notifyOn: when.selectedIndex ? when.value : null,
     }),
+    /** @param {Host.Task["notifyOn"] & string} usual */
+    suggest(usual) {
+      if (!isChosen) when.value = usual;
+    },
   };
 }
 

@@ -142,7 +142,12 @@ function line(row, sharedLimit) {
       row.failing &&
         h("div", { class: "trouble" }, clipped(trouble(task), "reason"), dismissButton(task)),
       !row.failing && task.pausedReason && clipped(trouble(task), "reason muted"),
-      ownLimit && clipped(limitInWords(ownLimit), "reason warn"),
+      ownLimit &&
+        h(
+          "span",
+          { class: "clipped reason warn", title: limitInWords(ownLimit) },
+          t("group_spent"),
+        ),
     ],
     clipped(row.scriptName ?? "—", "muted"),
     [clipped(row.schedule), task.timezone && clipped(task.timezone, "reason muted")],

@@ -2,10 +2,10 @@
 
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-import { field } from "../lib/widgets.js";
+import { field, fold } from "../lib/widgets.js";
 
-/** @param {Partial<Host.Watch>} [watch] */
-export function watchFields(watch = {}) {
+/** @param {Partial<Host.Watch>} [watch] @param {boolean} [isBrief] Fold what few watches need. */
+export function watchFields(watch = {}, isBrief = false) {
   const plain = { spellcheck: "false", autocomplete: "off" };
   const url = h("input", { name: "watchUrl", value: watch.url, ...plain });
   const selector = h("input", {
@@ -27,13 +27,16 @@ export function watchFields(watch = {}) {
   );
   const seconds = { type: "number", min: 0, max: 120, step: "any", placeholder: "0" };
   const delay = h("input", { name: "watchDelay", value: watch.delaySeconds, ...seconds });
+  const rare = [
+    field(t("watchIgnore"), ignore),
+    h("div", { class: "pair" }, field(t("watchWay"), way), field(t("watchDelay"), delay)),
+  ];
   return h(
     "div",
     { class: "stack tight watch-fields" },
     field(t("watchUrl"), url, t("watchHint")),
     field(t("watchSelector"), selector),
-    field(t("watchIgnore"), ignore),
-    h("div", { class: "pair" }, field(t("watchWay"), way), field(t("watchDelay"), delay)),
+    isBrief ? fold("rare", t("moreOptions"), rare) : rare,
   );
 }
 

@@ -94,6 +94,8 @@ def summary(
         return Selection(total, [row.task for row in rows])
 
     upcoming = yield from first_of("upcoming")
+    # A pending try also wakes a task, ahead of the time that is shown for it.
+    upcoming.tasks.sort(key=lambda task: task.nextruntime or 0)
     failing = yield from first_of("failing")
     waiting = yield from first_of("waiting")
     shared = budgets.shared_refusal()
