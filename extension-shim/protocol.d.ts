@@ -47,6 +47,10 @@ declare namespace Host {
     dailyTokenLimit?: number;
     /** The model is called only when this text has changed. */
     watch?: Watch;
+    /** For the user's own tasks: the hosts that the model may open with the user's logins. */
+    browserHosts?: string[];
+    /** The model may also click and fill on those hosts, or on a script's `@connect` hosts. */
+    browserActs?: boolean;
     /** No slot after this time fires. */
     until?: number;
     /** Each slot starts a random 0 to this many seconds late. */

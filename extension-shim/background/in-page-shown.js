@@ -6,9 +6,12 @@
  * @param {string} selector
  * @param {string[]} ignore
  * @param {number} maxLength
+ * @param {boolean} withControls Name each control, as `noteControls` has prepared.
  */
-export function serializeShown(selector, ignore, maxLength) {
+export function serializeShown(selector, ignore, maxLength, withControls = false) {
   const DATA = /^(script|style|noscript|template|title|head)$/;
+  /** @type {Controls | undefined} */
+  const controls = withControls ? Reflect.get(globalThis, "catcronControls") : undefined;
   // A copy in an inert document loads no image and runs no custom element.
   const inert = document.implementation.createHTMLDocument();
 
@@ -46,7 +49,7 @@ export function serializeShown(selector, ignore, maxLength) {
       }
     }
     const edge = /^(inline|contents|ruby.*)$/.test(display) ? "" : " ";
-    parent.append(edge, shell, edge);
+    parent.append(edge, ...(controls?.mark(element, shell) ?? [shell]), edge);
   }
 
   /** A feed or a text file, without the viewer that the browser puts around it. */

@@ -7,6 +7,7 @@ import asyncio
 import functools
 import pkgutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
 
@@ -55,7 +56,7 @@ class InlineRuns(AgentRuns):
     def __init__(self, bench):
         budgets = Budgets(bench.store.usage, bench.clock, bench.settings)
         parts = bench.store, bench.clock, bench.settings, budgets
-        super().__init__(*parts, None, lambda _: bench.hosts, None)
+        super().__init__(*parts, None, SimpleNamespace(hosts=lambda _: bench.hosts))
         self._bench = bench
 
     def start(self, task, run, extras, finish):

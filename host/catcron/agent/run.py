@@ -52,6 +52,7 @@ def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
     context = ToolContext(
         *(settings, endpoint.model, web, job.browser_hosts),
         *(task.script_id, task.skills, skills_for(task), steps),
+        browser_acts=bool(task.browser_acts),
     )
     prompt: list[Part] = [Text(task.prompt if task.prompt and task.prompt.strip() else task.name)]
     prompt += [Text(extra) for extra in (job.input, job.report) if extra]

@@ -13,7 +13,6 @@ from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.notices import Notices
 from catcron.engine.browser.opened_tabs import OpenedTabs
-from catcron.engine.browser.page_reader import read_in_browser
 from catcron.engine.browser.shared_values import SharedValues
 from catcron.engine.browser.tab_access import TabAccess
 from catcron.engine.changes import Changes
@@ -25,6 +24,7 @@ from catcron.engine.handlers.gm_menu import Menus
 from catcron.engine.methods import METHODS
 from catcron.engine.results import Results
 from catcron.engine.runs.agent_runs import AgentRuns
+from catcron.engine.runs.browsing import Browsing
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.courier import Courier
 from catcron.engine.runs.pool import Workers
@@ -63,8 +63,7 @@ class Engine:
         self._warm_up: WarmUp = WarmUp(store, clock, settings, budgets, workers)
         agent = AgentRuns(
             *(store, clock, settings, budgets, workers),
-            browser_hosts=lambda task: grants.browser_hosts(registry.find(task.script_id)),
-            read_page=lambda request, hosts: read_in_browser(browsers.choose(), request, hosts),
+            Browsing(lambda script_id: registry.find(script_id), lambda: browsers.choose()),
             tools=lambda task: tools.for_run(task),
         )
         watches = Watches(

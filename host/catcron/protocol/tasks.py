@@ -60,6 +60,10 @@ class Options(Params, omit_defaults=True, kw_only=True):
     daily_token_limit: Count | None = None
     # The model is called only when this text has changed.
     watch: Watch | None = None
+    # For the user's own tasks: the hosts that the model may open with the user's logins.
+    browser_hosts: Annotated[list[Url], Meta(max_length=100)] | None = None
+    # The model may also click and fill on those hosts, or on a script's `@connect` hosts.
+    browser_acts: bool | None = None
     # No slot after this time fires.
     until: Annotated[int, Meta(ge=0, le=10**14)] | None = None
     # Each slot starts a random 0 to this many seconds late.

@@ -42,5 +42,15 @@ class Step(Request[str | None]):
 
 class PageRequest(Request[PageHtml]):
     wire_name = "page.read"
+    # Empty for the page that a run's own tab shows.
     url: str
     selector: str | None = None
+
+
+class PageAction(Request[str]):
+    """The answer is the name of the control."""
+
+    wire_name = "page.act"
+    reference: str
+    # The text to fill in, or None for a click.
+    value: str | None

@@ -13,6 +13,7 @@ from catcron.protocol.tasks import Options, Outcome, Run, Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record
 from catcron.tasks.agenda import Agenda
+from catcron.tasks.browser_options import check_browser_options
 from catcron.tasks.clock import Clock
 from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.options import fingerprint, read_options
@@ -83,6 +84,7 @@ class Catalog:
     def create(self, caller: Caller, given: Mapping[str, Any]) -> Task:
         """Safe to call on every page load: the same call gives the same task."""
         options = read_options(given, self._clock)
+        check_browser_options(options, caller.script_id)
         digest = fingerprint(options)
         with self._store.transaction():
             record = self._asked_before(caller, options, digest)
@@ -99,6 +101,7 @@ class Catalog:
     def update(self, caller: Caller, task_id: str, changes: Mapping[str, Any]) -> Task:
         record = self.require(caller, task_id)
         options = read_options(changes, self._clock, record.task)
+        check_browser_options(options, record.task.script_id)
         self._check(options, record.task, record.task.script_id)
         holder = options.key and self._store.tasks.with_key(record.task.script_id, options.key)
         if holder and holder.task.id != task_id:

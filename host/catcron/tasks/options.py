@@ -11,6 +11,7 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import convert
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Mode, Options, Task
 from catcron.protocol.tools import check_own_tools
+from catcron.tasks.browser_options import tidy_browser_options
 from catcron.tasks.clock import Clock, proper_zone_name
 from catcron.tasks.schedules import read_schedule
 from catcron.tasks.schedules.base import Schedule
@@ -35,6 +36,7 @@ def read_options(given: Mapping[str, Any], clock: Clock, base: Task | None = Non
         raise CatcronError("invalidParams", "name: it is blank")
     if options.watch and not re.match(r"https?://[^\s/]", options.watch.url, re.IGNORECASE):
         raise CatcronError("invalidParams", "watch.url: it must start with http:// or https://")
+    tidy_browser_options(options)
     options.timezone = options.timezone and proper_zone_name(options.timezone)
     if options.until is not None and options.until < _EARLIEST_UNTIL:
         raise CatcronError("invalidParams", "until: give epoch milliseconds, not seconds")

@@ -12,7 +12,12 @@ import typer
 from catcron.cli.inputs import checked_json, given, read_text
 from catcron.cli.when import read_deadline
 
-_RENAMED = {"model": "modelId", "skill": "skills", "retries": "retry"}
+_RENAMED = {
+    "browser_host": "browserHosts",
+    "model": "modelId",
+    "skill": "skills",
+    "retries": "retry",
+}
 
 
 def _flag(metavar: str, meaning: str) -> Any:
@@ -30,6 +35,12 @@ class Flags:
     mcp: Annotated[list[str] | None, _flag("NAME", "From `catcron mcp list`. Repeat it.")] = None
     max_iterations: Annotated[int | None, _flag("N", "Most tool calls in a run.")] = None
     daily_token_limit: Annotated[int | None, _flag("N", "Most tokens in a day.")] = None
+    browser_host: Annotated[
+        list[str] | None, _flag("HOST", "A site that the model may read as you. Repeat it.")
+    ] = None
+    browser_acts: Annotated[
+        bool | None, typer.Option(help="Let the model click and type on those sites.")
+    ] = None
     output_schema: Annotated[str | None, _flag("JSON|FILE", "A JSON Schema for the answer.")] = None
     notify: Annotated[bool | None, typer.Option(help="Show a browser notification.")] = None
     deliver: Annotated[list[str] | None, _flag("CHANNEL", "Send results there. Repeat it.")] = None

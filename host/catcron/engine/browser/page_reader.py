@@ -35,7 +35,7 @@ async def read_in_browser(browser: Browser, request: PageRequest, hosts: list[st
         await load(browser, tab_id, request.url)
         await settle(browser, tab_id, selector)
         page = await _read(browser, tab_id, selector)
-    _check(page.url, hosts)
+    check_host(page.url, hosts)
     return page
 
 
@@ -51,7 +51,7 @@ async def render_watched(
         async def shown(selector: str, length: int, ignore: list[str]) -> ShownHtml:
             request = ReadShown(tab_id, selector, length, NEVER_READ, True, ignore)
             page = await browser.connection.ask(request)
-            _check(page.url, hosts)
+            check_host(page.url, hosts)
             return page
 
         try:
@@ -85,7 +85,7 @@ async def settle(
 @asynccontextmanager
 async def _own_tab(browser: Browser, url: str, hosts: list[str]) -> AsyncIterator[int]:
     """A tab that can leave `hosts` by no route."""
-    _check(url, hosts)
+    check_host(url, hosts)
     tab = WorkTab(browser.work_tabs, hosts=hosts)
     try:
         async with tab.use(may_open=True) as tab_id:
@@ -98,6 +98,6 @@ async def _read(browser: Browser, tab_id: int, selector: str) -> PageHtml:
     return await browser.connection.ask(ReadTab(tab_id, selector, MAX_HTML_CHARACTERS, NEVER_READ))
 
 
-def _check(url: str, hosts: list[str]) -> None:
+def check_host(url: str, hosts: list[str]) -> None:
     if not covers(hosts, host := host_of(url)):
-        raise CatcronError("forbidden", f"{host} is not named by the script's @connect")
+        raise CatcronError("forbidden", f"{host} is not among the hosts that this task may open")

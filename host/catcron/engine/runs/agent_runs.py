@@ -3,15 +3,16 @@
 import asyncio
 import functools
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
+from catcron.engine.runs.browsing import Browsing
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.pool import Answers, Workers
 from catcron.engine.runs.warm_up import preparation_for
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Outcome, Run, Task, Usage
-from catcron.protocol.work import PageRequest, PastRun, RunJob, Step
+from catcron.protocol.work import PastRun, RunJob, Step
 from catcron.store.runs import RUNS_KEPT
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
@@ -34,8 +35,7 @@ class AgentRuns:
         settings: SettingsFile,
         budgets: Budgets,
         workers: Workers,
-        browser_hosts: Callable[[Task], list[str]],
-        read_page: Callable[[PageRequest, list[str]], Awaitable[object]],
+        browsing: Browsing,
         tools: Callable[[Task], AbstractContextManager[Answers]] = lambda _: nullcontext({}),
     ) -> None:
         self._tools = tools
@@ -44,8 +44,7 @@ class AgentRuns:
         self._settings = settings
         self._budgets = budgets
         self._workers = workers
-        self._browser_hosts = browser_hosts
-        self._read_page = read_page
+        self._browsing = browsing
 
     def capacity(self) -> int:
         return self._settings.current().max_parallel_runs
@@ -62,14 +61,13 @@ class AgentRuns:
             run,
             self._settings.current(),
             self._past_runs(task),
-            self._browser_hosts(task),
+            self._browsing.hosts(task),
             self._clock.steady() + task.timeout_seconds,
             *extras,
         )
 
     def answers(self, job: RunJob) -> Answers:
         return {
-            PageRequest: lambda request: self._read_page(request, job.browser_hosts),
             Step: functools.partial(self._store_step, job.task, job.run),
         }
 
@@ -77,8 +75,8 @@ class AgentRuns:
         try:
             job = self.job_for(task, run, extras)
             preparation = preparation_for(job.settings, task)
-            with self._tools(task) as of_tools:
-                answers = {**self.answers(job), **of_tools}
+            with self._tools(task) as of_tools, self._browsing.answers(task) as in_browser:
+                answers = {**self.answers(job), **of_tools, **in_browser}
                 finish(await self._workers.run(job, None, answers, preparation))
         except (CatcronError, OSError) as error:
             log.warning("run %s failed outside the model: %r", run.id, str(error))

@@ -11,7 +11,7 @@ class BrowserRead(Tool):
     that."""
 
     name = "browser_read"
-    url: str
+    url: str = ""
     selector: str = ""
     offset: Offset = 0
 
@@ -20,6 +20,8 @@ class BrowserRead(Tool):
         return bool(context.browser_hosts)
 
     def run(self, context: ToolContext) -> str:
-        page = browse_page(context.web, self.url, self.selector or None)
+        # Opening the page again to read on would undo what has been done in it.
+        stays = context.browser_acts and (self.offset or not self.url)
+        page = browse_page(context.web, "" if stays else self.url, self.selector or None)
         note = "" if page.is_whole else "\nThe page was too long to read whole: use a selector."
         return part(page.titled(), self.offset, source=page.url) + note

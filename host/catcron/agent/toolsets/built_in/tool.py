@@ -31,6 +31,8 @@ class ToolContext:
     chosen_skills: Skills | None
     skills: list[Skill]
     progress: Listener
+    # The model may also click and fill there, in one tab that lasts the run.
+    browser_acts: bool = False
     searches: int = 0
     # With `auto`, the skills that the model has asked for.
     loaded: list[Skill] = field(default_factory=list)

@@ -1,0 +1,63 @@
+"""Clicking and filling in the page that `browser_read` has opened."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from catcron.agent.toolsets.built_in.browser_read import BrowserRead
+from catcron.agent.toolsets.built_in.tool import Tool, ToolContext
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.work import PageAction
+from catcron.text import untrusted
+
+Reference = Annotated[
+    str, Meta(max_length=100, description="A control's reference from browser_read, such as e7.")
+]
+
+
+class BrowserClick(Tool):
+    """Click a control of the open page, as the user. Gives the page as it is afterwards. A click
+    may not be reversible: make only those that the task asks for."""
+
+    name = "browser_click"
+    ref: Reference
+
+    @classmethod
+    def is_offered(cls, context: ToolContext) -> bool:
+        return context.browser_acts
+
+    def run(self, context: ToolContext) -> str:
+        done = f"Clicked {_act(context, self.ref, None)}"
+        try:
+            return f"{done}\nThe page now:\n{BrowserRead().run(context)}"
+        except CatcronError as error:
+            # Not an error result, or the model would click again.
+            return f"{done}\nThe page could not be read after it:\n{untrusted('page', str(error))}"
+
+
+class BrowserFill(Tool):
+    """Replace what a field of the open page holds. A list takes the label of an option, and a
+    checkbox "true" or "false". Password and card fields are refused."""
+
+    name = "browser_fill"
+    ref: Reference
+    value: Annotated[str, Meta(max_length=100_000)] | bool | int | float
+
+    @classmethod
+    def is_offered(cls, context: ToolContext) -> bool:
+        return context.browser_acts
+
+    def run(self, context: ToolContext) -> str:
+        text = self.value if isinstance(self.value, str) else str(self.value).lower()
+        return f"Filled {_act(context, self.ref, text)}"
+
+
+def _act(context: ToolContext, given: str, value: str | None) -> str:
+    """Whatever comes back may quote the page."""
+    # Small models copy the braces, or the whole mark.
+    reference = given.strip("{}[] ").partition(" ")[0]
+    try:
+        control = context.web.engine.ask(PageAction(reference, value))
+    except CatcronError as error:
+        raise CatcronError(error.code, untrusted("page", str(error))) from None
+    return f"{reference}:\n{untrusted('page', control)}"
