@@ -1,11 +1,10 @@
 """`catcron call`, `stdio`, `serve`, `stop`, `logs` and `key`."""
 
 import json
-import signal
 import subprocess
 
 from catcron.cli.main import COMMANDS
-from tests.support.host import BIN, ROOT, YEARLY, until
+from tests.support.host import BIN, ROOT, YEARLY, ctrl_c, family, until
 
 
 def start(home, *arguments):
@@ -74,12 +73,12 @@ def test_serve_lets_a_run_finish_takes_over_and_refuses_a_second(home, host):
     host.reply(trigger)
     # As a browser does: connect again as soon as the old engine hangs up.
     host.process.wait()
-    until(lambda: json.loads(home.catcron("call", "hello").stdout)["pid"] == serving.pid)
+    until(lambda: json.loads(home.catcron("call", "hello").stdout)["pid"] in family(serving))
 
     assert [run["status"] for run in home.host().runs(task)] == ["success"]
     second = home.catcron("serve", check=False)
     assert second.returncode == 1
-    assert f"pid {serving.pid}" in second.stderr
+    assert f"pid {home.host().call('hello')['pid']}" in second.stderr
     home.catcron("stop")
     serving.communicate()
     assert serving.returncode == 0
@@ -97,7 +96,7 @@ def test_logs_follows_across_a_rotation_and_keeps_escapes_as_text(home):
     log.rename(home.state / "engine.log.1")
     log.write_text("\x1b[2Jthird\n")
     assert following.stdout.readline() == "\\x1b[2Jthird\n"
-    following.send_signal(signal.SIGINT)
+    ctrl_c(following)
     assert "Traceback" not in following.communicate()[1]
 
 

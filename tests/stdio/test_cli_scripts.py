@@ -2,11 +2,11 @@
 
 import json
 import os
-import pty
-import signal
 import subprocess
 
-from tests.support.host import BIN, until, userscript
+import pytest
+
+from tests.support.host import BIN, ctrl_c, until, userscript
 
 MATCH = "@match https://a.example/*"
 
@@ -49,10 +49,11 @@ def test_an_update_that_asks_for_more_needs_yes_when_there_is_no_terminal(home, 
     assert installed(host, "grants") == [["CAT.agent.dom"]]
 
 
+@pytest.mark.needs("terminal")
 def test_in_a_terminal_an_update_from_another_source_is_asked_about(home, host, site):
     host.install("見張り", MATCH)
     site.pages["/a.user.js"] = userscript("見張り", MATCH, "@version 2")
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = os.openpty()
     for answer, version in [(b"n\n", ""), (b"y\n", "2")]:
         os.write(keyboard, answer)
         done = home.catcron("script", "add", site.url("/a.user.js"), stdin=terminal, check=False)
@@ -81,7 +82,7 @@ def test_watch_installs_each_save_and_outlives_a_broken_one(home, host):
             save(home, "@version 2")
             until(lambda: installed(host, "version") == ["2"])
         finally:
-            watching.send_signal(signal.SIGINT)
+            ctrl_c(watching)
         assert "Traceback" not in watching.stderr.read()
 
 

@@ -89,6 +89,7 @@ def test_changing_a_setting_keeps_the_users_comments(home, host):
     assert file.read_text().startswith("# mine")
 
 
+@pytest.mark.needs("links")
 def test_no_path_or_link_leads_out_of_a_scripts_folder(home, host):
     page, neighbour = host.install("s", OPFS), host.install("neighbour", OPFS)
     page.call("opfs.write", path="/inside.txt", content="mine")

@@ -1,12 +1,13 @@
 """One engine per user, however it is started, stopped or broken."""
 
 import contextlib
-import resource
 import sqlite3
 import stat
 
+import psutil
 import pytest
 
+from tests.support.abilities import WINDOWS
 from tests.support.crashes import crash_repeatedly
 from tests.support.host import Home, Refused, until
 from tests.support.model import say
@@ -50,9 +51,11 @@ def test_the_engine_exits_after_its_last_client(home, host):
 def test_the_host_answers_in_an_awkward_home_with_no_path_and_a_noisy_library(
     tmp_path, chosen_home
 ):
-    with contextlib.closing(Home(tmp_path / ("私の home #?% " * 12))) as home:
+    with contextlib.closing(
+        Home(tmp_path / ("私の home #% " * 8 + "x" if WINDOWS else "私の home #?% " * 12))
+    ) as home:
         (home.path / "sitecustomize.py").write_text("print('a library says hello')")
-        home.env = {"HOME": str(home.path), "PATH": "", "PYTHONPATH": str(home.path), "TZ": "JST-9"}
+        home.env = home.least_env | {"PATH": "", "PYTHONPATH": str(home.path), "TZ": "JST-9"}
         if chosen_home:
             home.env["CATCRON_HOME"] = str(home.state)
         host = home.host()
@@ -68,9 +71,12 @@ def test_state_is_private_and_no_port_is_open_and_logs_hold_no_token(home, host)
     for _ in range(1800):
         page.begin("gm.log", message="x" * 2000)
     host.call("settings.set", changes={"daily_token_limit": 5})
-    for path in [home.state, *home.state.rglob("*")]:
+    # Windows has access lists instead, which test_windows.py reads.
+    for path in [] if WINDOWS else [home.state, *home.state.rglob("*")]:
         assert stat.S_IMODE(path.stat().st_mode) == (0o700 if path.is_dir() else 0o600), path
-    assert [process.net_connections("inet") for process in home.processes()] == [[], []]
+    sockets = [each for process in home.processes() for each in process.net_connections("inet")]
+    # On Windows, asyncio wakes itself through a pair of connected sockets.
+    assert [each for each in sockets if not (WINDOWS and each.raddr)] == []
     logs = list(home.state.glob("engine.log*"))
     assert len(logs) == 3
     assert all(log.stat().st_size <= 1_000_000 for log in logs)
@@ -115,10 +121,11 @@ def test_a_database_that_we_cannot_use_is_explained_and_left_untouched(home, hos
     assert path.read_bytes() == before
 
 
+@pytest.mark.needs("full disk")
 def test_a_disk_that_takes_no_more_is_an_error_and_loses_nothing(home, host):
     (engine,) = until(lambda: host.call("hello") and home.processes("catcron.engine"))
-    unlimited = engine.rlimit(resource.RLIMIT_FSIZE)
-    engine.rlimit(resource.RLIMIT_FSIZE, (600_000, unlimited[1]))
+    unlimited = engine.rlimit(psutil.RLIMIT_FSIZE)
+    engine.rlimit(psutil.RLIMIT_FSIZE, (600_000, unlimited[1]))
     stored = []
 
     def fill():
@@ -130,25 +137,26 @@ def test_a_disk_that_takes_no_more_is_an_error_and_loses_nothing(home, host):
     assert refusal.value.code == "storage"
     assert stored
     assert host.call("task.list") == stored
-    engine.rlimit(resource.RLIMIT_FSIZE, unlimited)
+    engine.rlimit(psutil.RLIMIT_FSIZE, unlimited)
     stored.append(host.create("after"))
     engine.kill()
     assert home.host().call("task.list") == stored
 
 
+@pytest.mark.needs("full disk")
 def test_an_answer_and_its_tokens_are_kept_until_a_full_disk_can_take_them(home, host, model):
     task = host.create(mode="internal")
     (engine,) = home.processes("catcron.engine")
-    unlimited = engine.rlimit(resource.RLIMIT_FSIZE)
+    unlimited = engine.rlimit(psutil.RLIMIT_FSIZE)
 
     def fill_the_disk_and_answer(_):
-        engine.rlimit(resource.RLIMIT_FSIZE, (1, unlimited[1]))
+        engine.rlimit(psutil.RLIMIT_FSIZE, (1, unlimited[1]))
         return say("paid for").but(usage={"input_tokens": 100})
 
     model.script(fill_the_disk_and_answer)
     ended = host.begin("task.run", id=task["id"])
     until(lambda: "schedulerError" in host.call("engine.status"), seconds=90)
-    engine.rlimit(resource.RLIMIT_FSIZE, unlimited)
+    engine.rlimit(psutil.RLIMIT_FSIZE, unlimited)
 
     run = ended.result(30)
     assert (run["result"], run["usage"]["inputTokens"]) == ("paid for", 100)

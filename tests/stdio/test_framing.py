@@ -145,11 +145,12 @@ def test_a_flood_does_not_keep_another_client_waiting_for_its_end(home, host, mo
         json.dumps({"jsonrpc": "2.0", "method": "cron.next", "params": params | {"after": n}})
         for n in range(0, 10**10, 10**8)
     ]
-    with open(link.connect(), "wb", 0) as flooder, open(link.connect(), "wb", 0) as bystander:
+    flooder, bystander = link.connect(), link.connect()
+    with open(flooder, "rb"), open(bystander, "rb"):
         engine.suspend()
         until(lambda: engine.status() == psutil.STATUS_STOPPED)
-        flooder.write(framed(*map(str.encode, slow), create_with_name(b'"end of the flood"')))
-        bystander.write(framed(create_with_name(b'"bystander"')))
+        link.write(flooder, framed(*map(str.encode, slow), create_with_name(b'"end of the flood"')))
+        link.write(bystander, framed(create_with_name(b'"bystander"')))
         engine.resume()
         tasks = until(lambda: len(tasks := host.call("task.list")) == 2 and tasks)
     assert [task["name"] for task in tasks] == ["bystander", "end of the flood"]

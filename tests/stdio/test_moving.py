@@ -2,8 +2,8 @@
 
 import contextlib
 import json
-import resource
 
+import psutil
 import pytest
 
 from tests.support.host import Home, Refused, until, userscript
@@ -153,13 +153,14 @@ def test_the_engine_answers_during_an_import_and_a_kill_only_delays_the_rest(hom
     assert host.call("engine.status")["tasks"] == 1000
 
 
+@pytest.mark.needs("full disk")
 def test_an_import_that_fills_the_disk_ends_once_there_is_room(home, host):
     (engine,) = until(lambda: host.call("hello") and home.processes("catcron.engine"))
-    unlimited = engine.rlimit(resource.RLIMIT_FSIZE)
-    engine.rlimit(resource.RLIMIT_FSIZE, (400_000, unlimited[1]))
+    unlimited = engine.rlimit(psutil.RLIMIT_FSIZE)
+    engine.rlimit(psutil.RLIMIT_FSIZE, (400_000, unlimited[1]))
     with pytest.raises(Refused, match="The import goes on"):
         host.call("data.import", **many_scripts(500))
-    engine.rlimit(resource.RLIMIT_FSIZE, unlimited)
+    engine.rlimit(psutil.RLIMIT_FSIZE, unlimited)
     until(lambda: host.call("engine.status")["tasks"] == 500)
     assert len(host.call("script.list")) == 500
 

@@ -27,6 +27,7 @@ def empty(folder):
         lambda folder: (folder / "catcron.db").unlink(),
     ],
 )
+@pytest.mark.needs("removing open files")
 def test_no_write_is_acknowledged_once_the_data_has_gone_and_a_new_engine_serves(
     home, host, remove
 ):
@@ -42,6 +43,7 @@ def test_no_write_is_acknowledged_once_the_data_has_gone_and_a_new_engine_serves
     assert names(home.host()) == ["after"]
 
 
+@pytest.mark.needs("removing open files")
 def test_an_engine_that_lost_its_folder_leaves_its_successor_alone(home, host):
     host.create("before")
     empty(home.state)
@@ -53,6 +55,7 @@ def test_an_engine_that_lost_its_folder_leaves_its_successor_alone(home, host):
 
 
 @pytest.mark.parametrize("file", ["catcron.db-wal", "engine.lock"])
+@pytest.mark.needs("removing open files")
 def test_losing_the_log_or_the_lock_loses_no_task(home, host, file):
     host.create("before")
     (home.state / file).unlink()
@@ -67,6 +70,7 @@ def test_a_removed_socket_is_made_again(home, host):
     assert home.host().call("hello")["pid"] == pid
 
 
+@pytest.mark.needs("removing open files")
 def test_serve_starts_again_in_a_new_folder(home):
     with subprocess.Popen(
         [BIN / "catcron", "serve"], env=home.env, stderr=subprocess.PIPE

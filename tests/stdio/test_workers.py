@@ -1,6 +1,5 @@
 """The worker processes, seen from outside."""
 
-import psutil
 import pytest
 
 from tests.support.host import Refused, until
@@ -48,15 +47,18 @@ def test_a_fault_in_a_job_reaches_the_log_with_its_traceback(home, tmp_path):
 
 @pytest.mark.parametrize("victim", ["catcron.worker", "catcron.engine"])
 def test_a_worker_s_children_end_with_it(home, tmp_path, victim):
-    start_child = "lambda: subprocess.Popen(['sleep', '600']) and []"
-    code = f"import subprocess, catcron.store.skills as s\ns.installed_names = {start_child}"
+    start_child = (
+        "lambda: subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)']) and []"
+    )
+    code = f"import subprocess, sys, catcron.store.skills as s\ns.installed_names = {start_child}"
     plant(home, tmp_path, code)
     home.host().call("skill.list")
-    (child,) = home.processes("sleep 600")
+    children = home.processes("sleep(600)")
+    assert children
 
     home.processes(victim)[0].kill()
 
-    until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+    until(lambda: not home.processes("sleep(600)"))
 
 
 def test_a_job_that_takes_too_much_memory_is_ended_and_told_which_limit_it_met(home, tmp_path):

@@ -7,17 +7,17 @@ import contextlib
 import functools
 import itertools
 import json
-import os
 import queue
 import random
 import re
-import signal
 import sqlite3
 import sys
 import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+
+import psutil
 
 from tests.support.host import Home, until
 from tests.support.site import Site
@@ -150,6 +150,7 @@ def crash_repeatedly(home, kills, seed):
 def _live_and_die(home, clients, watcher, dice):
     hosts = [home.host() for _ in clients]
     (pid,) = {host.call("hello")["pid"] for host in hosts}
+    engine = psutil.Process(pid)
     for client, host in zip(clients, hosts, strict=True):
         client.check(host)
     create = functools.partial(hosts[0].create, crontab="* * * * * *")
@@ -163,7 +164,7 @@ def _live_and_die(home, clients, watcher, dice):
         # leaves workers the time to start, so that it falls among their reads and deliveries.
         aimed = 1 - time.time() % 1 + dice.uniform(0, 0.008)
         time.sleep(dice.choice([aimed, dice.uniform(0.3, 1.5), *[dice.uniform(0, 0.3)] * 2]))
-        os.kill(pid, signal.SIGKILL)
+        engine.kill()
     for work in working:
         work.result()
     uri = f"{(home.state / 'catcron.db').as_uri()}?mode=ro"

@@ -1,21 +1,27 @@
 """A real `catcron-host` in a temporary home, driven with framing that shares no code with it."""
 
 import contextlib
+import errno
 import itertools
 import json
 import os
 import queue
+import signal
 import struct
 import subprocess
 import sys
 import threading
 import time
+import uuid
 from concurrent.futures import Future
 from pathlib import Path
 
 import psutil
 
+from tests.support.abilities import WINDOWS
+
 BIN = Path(sys.executable).parent
+EXE = ".exe" if WINDOWS else ""
 ROOT = Path(__file__).parents[2]
 YEARLY = "0 0 1 1 *"
 
@@ -41,6 +47,44 @@ def userscript(name, *header, body=""):
     return f"// ==UserScript==\n{lines}// ==/UserScript==\n{body}"
 
 
+def ctrl_c(process):
+    """Windows would send it to the whole console, tests and all, so there the process is ended."""
+    process.send_signal(signal.SIGTERM if WINDOWS else signal.SIGINT)
+
+
+def family(process):
+    """Its ids. On Windows a program is a launcher, whose descendant is the real Python."""
+    children = psutil.Process(process.pid).children(recursive=True) if WINDOWS else []
+    return [process.pid, *(child.pid for child in children)]
+
+
+def variables_of_home(path):
+    """The least environment that makes `path` the user's home."""
+    if not WINDOWS:
+        return {"HOME": str(path)}
+    return {
+        **{name: os.environ[name] for name in ("SYSTEMROOT", "TEMP")},
+        **dict.fromkeys(("HOME", "USERPROFILE"), str(path)),
+        "LOCALAPPDATA": str(path / "AppData/Local"),
+        "CATCRON_REGISTRY": rf"Software\catcron-test-{uuid.uuid4()}",
+    }
+
+
+def forget_registry(variables):
+    if WINDOWS:
+        with contextlib.suppress(FileNotFoundError):
+            _delete_key(variables["CATCRON_REGISTRY"])
+
+
+def _delete_key(path):
+    import winreg
+
+    with winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key:
+        while winreg.QueryInfoKey(key)[0]:
+            _delete_key(rf"{path}\{winreg.EnumKey(key, 0)}")
+    winreg.DeleteKey(winreg.HKEY_CURRENT_USER, path)
+
+
 class Home:
     """A user's machine: a HOME, an environment, and every process started with it."""
 
@@ -48,9 +92,10 @@ class Home:
         self.path = Path(path)
         self.path.mkdir(parents=True, exist_ok=True)
         self.state = self.path / "state"
+        self.least_env = variables_of_home(self.path)
         self.env = {
+            **self.least_env,
             "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
-            "HOME": str(self.path),
             "CATCRON_HOME": str(self.state),
             "LANG": "C.UTF-8",
             "TZ": "UTC",
@@ -87,6 +132,18 @@ class Home:
             time.sleep(0.01)
         for host in self._hosts:
             host.close()
+        forget_registry(self.least_env)
+
+
+@contextlib.contextmanager
+def _broken_pipes():
+    """Windows reports one as an invalid argument."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.EINVAL:
+            raise BrokenPipeError("the host has exited") from None
+        raise
 
 
 class Host:
@@ -112,7 +169,7 @@ class Host:
     def write(self, data):
         if self._held is not None:
             return self._held.append(data)
-        with self._writing:
+        with self._writing, _broken_pipes():
             self.process.stdin.write(data)
             return self.process.stdin.flush()
 
@@ -173,7 +230,7 @@ class Host:
         return Page(self, installed, "page")
 
     def close(self):
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(BrokenPipeError), _broken_pipes():
             self.process.stdin.close()
         status = self.process.wait(60)
         self._reader.join()

@@ -1,13 +1,18 @@
-"""A real gnome-keyring on a D-Bus of its own."""
+"""A real keyring: gnome-keyring on a D-Bus of its own, or Windows' Credential Manager."""
 
+import contextlib
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
+from pathlib import Path
 
 import psutil
 import pytest
 
+from catcron.system.exclusive import held
+from tests.support.abilities import WINDOWS, WINE
 from tests.support.host import until
 
 # With no service folders, the bus starts nothing by itself: no second daemon, and no prompt.
@@ -17,8 +22,10 @@ _BUS_CONFIG = """<busconfig><type>session</type><listen>unix:path={folder}/bus</
 _COLLECTION = "/org/freedesktop/secrets/collection/login"
 
 
-class KeyringDaemon:
+class GnomeKeyring:
     def __init__(self, home):
+        if sys.platform == "darwin":
+            pytest.skip("a temporary home has no keychain, and the user's own is left alone")
         for program in ("dbus-daemon", "dbus-send", "gnome-keyring-daemon"):
             if not shutil.which(program):
                 give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
@@ -71,3 +78,37 @@ class KeyringDaemon:
         command += ["/org/freedesktop/secrets", f"org.freedesktop.Secret.Service.{method}"]
         done = subprocess.run([*command, argument], env=self._env, capture_output=True, text=True)
         return done.stdout
+
+
+class CredentialManager:
+    """An account has only one, so tests take turns, and only where the account is a throwaway."""
+
+    def __init__(self, home):
+        if not WINE and os.environ.get("CI") != "true":
+            pytest.skip("the user's own Credential Manager is left alone")
+        self._turn = contextlib.ExitStack()
+        self._turn.enter_context(held(Path(tempfile.gettempdir(), "catcron-test-keyring")))
+        del home.env["PYTHON_KEYRING_BACKEND"]
+
+    def entries(self):
+        from win32ctypes.pywin32 import pywintypes, win32cred
+
+        with contextlib.suppress(pywintypes.error):  # There is none at all.
+            found = win32cred.CredEnumerate()
+            return [entry for entry in found if entry["TargetName"].endswith("catcron")]
+        return []
+
+    def lock(self):
+        pytest.skip("the Credential Manager cannot be locked, frozen or ended")
+
+    freeze = end = lock
+
+    def close(self):
+        from win32ctypes.pywin32 import win32cred
+
+        with self._turn:
+            for entry in self.entries():
+                win32cred.CredDelete(entry["TargetName"], entry["Type"])
+
+
+KeyringDaemon = CredentialManager if WINDOWS else GnomeKeyring

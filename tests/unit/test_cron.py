@@ -1,7 +1,6 @@
 import itertools
 import json
 import random
-import time
 from datetime import datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -9,6 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from catcron.protocol.errors import CatcronError
+from catcron.tasks.clock import Clock
 from catcron.tasks.schedules import read_schedule
 from catcron.tasks.schedules.cron_syntax import parse
 from catcron.tasks.schedules.cron_times import next_slot
@@ -34,12 +34,13 @@ def test_next_slots_are_the_known_ones(case):
 
 @pytest.mark.parametrize("case", CASES["next"], ids=lambda case: case["what"])
 def test_the_machines_own_zone_gives_the_same_slots(case, monkeypatch, request):
-    request.addfinalizer(time.tzset)
+    request.addfinalizer(Clock().zone_stamp)
     with monkeypatch.context() as patch:
         patch.setenv("TZ", case["timezone"])
-        time.tzset()
+        Clock().zone_stamp()
+        zone = Clock().zone()
         moment = at(case["after"])
-        found = [moment := next_slot(parse(case["crontab"]), None, moment) for _ in range(3)]
+        found = [moment := next_slot(parse(case["crontab"]), zone, moment) for _ in range(3)]
     assert found == [at(text) for text in case["next"]]
 
 
