@@ -3,7 +3,8 @@ import contextlib
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.host import Home
+from tests.support.abilities import why_lacking
+from tests.support.host import Home, forget_registry, variables_of_home
 from tests.support.model import KEY, ScriptedModel
 from tests.support.model_chat import ScriptedChat
 from tests.support.site import Site
@@ -18,11 +19,25 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(ability): see tests/support/abilities.py")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        if reason := why_lacking(*mark.args):
+            pytest.skip(reason)
+
+
 @pytest.fixture(autouse=True)
 def _keep_out_of_the_real_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path / "own-home"))
+    variables = variables_of_home(tmp_path / "own-home")
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
     for name in ("CATCRON_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "ANTHROPIC_API_KEY"):
         monkeypatch.delenv(name, raising=False)
+    yield
+    forget_registry(variables)
 
 
 @pytest.fixture

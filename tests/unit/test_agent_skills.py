@@ -112,6 +112,7 @@ def test_a_path_that_is_no_skill_is_refused(bench, tmp_path):
         add_skill(AddSkill(Source(path=str(tmp_path / "notes"))), None)
 
 
+@pytest.mark.needs("links")
 def test_links_in_a_skill_s_folder_are_not_followed(bench, tmp_path):
     source, private = tmp_path / "tea", tmp_path / "private"
     source.mkdir()

@@ -107,6 +107,7 @@ def _choose(files: Files, links: list[str]) -> tuple[Skill, dict[str, bytes], li
 
 def _own_skill(manifest: bytes, file: str) -> Skill:
     skill = parse_skill(manifest, file)
+    check_paths([PurePosixPath(skill.name)])
     if skill.name == WEB_SEARCH:
         raise CatcronError("conflict", f"name: {WEB_SEARCH} is built in")
     return skill

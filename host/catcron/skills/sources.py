@@ -14,6 +14,7 @@ from typing import IO
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.skills import Source
 from catcron.store.skills import MANIFEST, installed_names, skill_folder
+from catcron.system.files import is_link, name_fault
 
 MAX_ZIP_BYTES = 100_000_000
 MANIFESTS = (MANIFEST, "SKILL.cat.md")
@@ -81,10 +82,11 @@ def _folder_files(folder: Path) -> tuple[Files, list[str]]:
         folders[:] = filterfalse(_is_clutter, folders)
         for file in (Path(parent, name) for name in [*folders, *filterfalse(_is_clutter, names)]):
             path = file.relative_to(folder).as_posix()
-            if file.is_symlink():
+            if is_link(file):
                 links.append(path)
             elif file.is_file():
                 files[PurePosixPath(path)] = functools.partial(_open, file)
+        folders[:] = [name for name in folders if not is_link(Path(parent, name))]
     return files, links
 
 
@@ -118,6 +120,8 @@ def check_paths(paths: Iterable[PurePosixPath]) -> None:
         strict = PureWindowsPath(path)
         if strict.anchor or ".." in strict.parts or not strict.parts or "\0" in str(path):
             raise CatcronError("forbidden", f"“{clip(str(path))}” leads out of the skill")
+        if fault := next(filter(None, map(name_fault, strict.parts)), None):
+            raise CatcronError("invalidParams", f"“{clip(str(path))}” cannot be installed: {fault}")
 
 
 def _is_clutter(name: str) -> bool:
