@@ -1,7 +1,9 @@
 // The warning that a model can both read what is private and send it anywhere. The host decides it.
 
-import { h } from "../lib/dom.js";
+import { h, render } from "../lib/dom.js";
+import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
+import { oneAtATime } from "../lib/live.js";
 
 /** @param {Host.Exposure | null | undefined} exposure */
 export function exposureNotice(exposure) {
@@ -10,4 +12,30 @@ export function exposureNotice(exposure) {
   const reads = either.format(exposure.reads.map((way) => t(`reads_${way}`)));
   const sends = either.format(exposure.sends.map((way) => t(`sends_${way}`)));
   return h("p", { class: "notice warn exposure" }, t("exposure", reads, sends));
+}
+
+/** For a form. @param {() => Partial<Host.Task>} read The task as it stands there. */
+export function exposureWarning(read) {
+  const element = h("div", { role: "status", hidden: true });
+  let asked = "";
+  const refresh = oneAtATime(async () => {
+    const {
+      mode = "event",
+      scriptId,
+      watch,
+      skills,
+      mcp,
+      tools,
+      browserHosts,
+      browserActs,
+    } = read();
+    const options = { mode, scriptId, watch, skills, mcp, tools, browserHosts, browserActs };
+    if (asked === JSON.stringify(options)) return;
+    asked = JSON.stringify(options);
+    const exposure = await call("task.exposure", { options });
+    element.hidden = !exposure;
+    render(element, exposureNotice(exposure));
+  });
+  // A field that cannot be read yet has its own message, when the form is sent.
+  return { element, refresh: () => refresh().catch(() => {}) };
 }

@@ -114,7 +114,7 @@ function report(row, { run, resultHtml, messages }, change) {
 function progress({ task, waitsFor, retryAt }, run) {
   if (run.status === "running") return t(`progress_${task.mode}`);
   if (retryAt) return t("waitsToRetry", moment(retryAt, task.timezone));
-  return t(waitsFor === "page" ? "waitsForPage" : "waitsForTurn");
+  return t(waitsFor === "page" || waitsFor === "tools" ? "waitsForPage" : "waitsForTurn");
 }
 
 /** @param {Host.Run} run @param {string} [resultHtml] */

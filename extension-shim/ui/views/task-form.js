@@ -10,6 +10,7 @@ import { FieldError } from "../lib/refusals.js";
 import { taskRoute } from "../lib/routes.js";
 import { button, checkbox, fold } from "../lib/widgets.js";
 import { costEstimate } from "./cost-estimate.js";
+import { exposureWarning } from "./exposure.js";
 import { nextHour, scheduleFields } from "./schedule-fields.js";
 import { schedulePreview } from "./schedule-preview.js";
 import * as fields from "./task-fields.js";
@@ -34,6 +35,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   const name = h("input", { name: "name", value: given.name, required: !!task });
   const model = fields.optional(modelOptions(given));
   const estimate = costEstimate(task);
+  const exposure = exposureWarning(() => ({ ...given, ...read() }));
   const [times, told] = [timing(given), telling(given)];
   let schedule = usualSchedule();
   let isScheduleChosen = !!task;
@@ -89,6 +91,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
     if (label) label.textContent = t(purpose === "remind" ? "reminder" : "prompt");
     name.placeholder = usualName() || t("nameHint");
     preview.refresh();
+    exposure.refresh();
   }
 
   /** @param {Purpose} wanted */
@@ -123,6 +126,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
       told.element,
       fields.entry(name, t("column_name"), String).element,
       h("div", { class: "folds" }, isScript && watch.element, model.element, times.element),
+      exposure.element,
     ],
     submit,
   });

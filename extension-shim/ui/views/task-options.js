@@ -75,6 +75,9 @@ export function modelOptions(task) {
   const models = h("datalist", { id: "models" });
   const model = { name: "modelId", list: "models", placeholder: t("byDefault") };
   const chosenSkills = skills(task.skills);
+  const servers = fields.names("mcp", task.mcp ?? []);
+  const serverGroup = fields.group(t("mcpServers"), servers.element);
+  serverGroup.hidden = !task.mcp?.length;
   const element = fold("model", t("modelOptions"), models);
 
   // Listing skills starts a process, so it waits until they are wanted.
@@ -83,6 +86,8 @@ export function modelOptions(task) {
     const ids = new Set([known.default, ...known.models.map((each) => each.id)]);
     models.append(...[...ids].map((value) => h("option", { value })));
     chosenSkills.offer(installed);
+    servers.offer(await call("mcp.list"));
+    serverGroup.hidden = !servers.element.hasChildNodes();
   }
   element.addEventListener("toggle", () => offerChoices().catch(complain), { once: true });
 
@@ -93,8 +98,26 @@ export function modelOptions(task) {
       fields.figure(t("dailyTokenLimit"), { name: "dailyTokenLimit", value: task.dailyTokenLimit }),
     ),
     chosenSkills,
+    { element: serverGroup, read: servers.read },
+    browser(task),
     fields.json(t("outputSchema"), "outputSchema", task.outputSchema, t("outputSchemaHint")),
   ]);
+}
+
+/** A script's hosts come from its header. @param {Partial<Host.Task>} task @returns {Part} */
+function browser({ scriptId, browserHosts, browserActs }) {
+  const hosts = fields.wordList(
+    t("browserHosts"),
+    "browserHosts",
+    browserHosts,
+    t("browserHostsHint"),
+  );
+  const acts = fields.flag(t("browserActs"), "browserActs", !!browserActs);
+  const both = fields.joined(h("div", { class: "stack tight" }), scriptId ? [acts] : [hosts, acts]);
+  return {
+    ...both,
+    read: () => ({ ...both.read(), browserActs: acts.read().browserActs || null }),
+  };
 }
 
 /** @param {Host.Task["skills"]} given */

@@ -35,7 +35,8 @@ class Export:
         self._database = Snapshot(Path(paths.database_file()))
         self._store = Store(self._database)
         self._table = self._store.scripts
-        self._scripts = list(self._table.by_token().values())
+        scripts = self._table.by_token().values()
+        self._scripts = [script for script in scripts if everything or not script.stands_for_skill]
         # These two are complete once `text` has ended.
         self.counts: dict[str, int] = {}
         self.secrets: list[Secret] = []

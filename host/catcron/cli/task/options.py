@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from catcron.cli.exposure import warn_of
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, note, print_json, say, say_text, warn
 from catcron.cli.task.flags import Flags, option_name, with_flags
@@ -81,6 +82,7 @@ def _preview(flags: Flags, as_json: bool) -> None:
 def _report(task: dict[str, Any], as_json: bool) -> None:
     for warning in task.get("warnings", []):
         warn(warning)
+    warn_of(ask("task.exposure", {"options": task}))
     if as_json:
         print_json(task)
     else:

@@ -18,7 +18,7 @@ from catcron.rpc.engine_client import connected
 
 app = typer.Typer()
 
-# How long an event run may wait for a page before the command leaves it waiting.
+# How long a run may wait for a page before the command leaves it waiting.
 LISTENER_SECONDS = 3
 STILL_WAITING = 3
 _RUNS_COMPARED = 10
@@ -42,7 +42,7 @@ def run(
         )
         if wait:
             try:
-                found = _follow(engine, found["id"], task["mode"])
+                found = _follow(engine, found["id"], task)
                 found = deliveries.after_first_tries(engine, found)
             except KeyboardInterrupt:
                 note(f"The run goes on. `catcron task cancel {task['id']}` ends it.")
@@ -68,7 +68,7 @@ def _start(engine: Client, task_id: str, text: str | None) -> Any:
     return next((run for run in fresh if "scheduledAt" not in run), fresh[0])
 
 
-def _follow(engine: Client, run_id: str, mode: str) -> Any:
+def _follow(engine: Client, run_id: str, task: dict[str, Any]) -> Any:
     status, steps_shown, patience = None, 0, time.monotonic() + LISTENER_SECONDS
     notes_shown: list[str] = []
     while True:
@@ -87,12 +87,20 @@ def _follow(engine: Client, run_id: str, mode: str) -> Any:
         elif patience == math.inf:  # Its watch has found a change, and now it needs a page.
             patience = time.monotonic() + LISTENER_SECONDS
         status, steps_shown = found["status"], len(detail["messages"])
-        if status == "waiting" and mode == "event" and time.monotonic() < patience:
+        needs_page = status == "waiting" and _needs_page(engine, task)
+        if needs_page and time.monotonic() < patience:
             time.sleep(0.1)
-        elif status == "running" or (status == "waiting" and mode != "event"):
+        elif status == "running" or (status == "waiting" and not needs_page):
             engine.receive()  # Something has changed.
         else:
             return found
+
+
+def _needs_page(engine: Client, task: dict[str, Any]) -> bool:
+    if not task.get("tools") or task["mode"] != "internal":
+        return bool(task["mode"] == "event")
+    rows = engine.call("task.table", {"taskId": task["id"]})["rows"]
+    return any(row.get("waitsFor") == "tools" for row in rows)
 
 
 def _show_tool_calls(message: dict[str, Any]) -> None:

@@ -21,7 +21,7 @@ def status(
     return EngineStatus(
         home=paths.home(),
         tasks=tasks.count(),
-        scripts=len(registry.all()),
+        scripts=sum(not script.stands_for_skill for script in registry.all()),
         running=scheduler.running,
         browsers=[browser.family for browser in browsers.all()],
         user_scripts_off=[browser.family for browser in browsers.without_user_scripts()],
