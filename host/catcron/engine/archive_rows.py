@@ -118,6 +118,9 @@ class Rows:
         for name in task.deliver or []:
             if name not in self._settings.channels:
                 yield f"the channel “{clip(name)}”"
+        for name in task.mcp or []:
+            if name not in self._settings.mcp:
+                yield f"the MCP server “{clip(name)}”"
 
 
 def _name(piece: Piece) -> str:
