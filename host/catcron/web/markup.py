@@ -16,10 +16,9 @@ SECONDS = 15
 _CONTAINER = re.compile(
     r"<(/?)(?:div|section|article|blockquote|table|ul|ol|dl)[\s/>]", re.IGNORECASE
 )
-_FORMATTING = re.compile(
-    r"<(/?)(b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u|td|th)(?=[\s/>])[^<>]*",
-    re.IGNORECASE,
-)
+_FORMATTING_NAMES = "b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
+_OPENING = re.compile(rf"<(?:{_FORMATTING_NAMES})[\s/>]", re.IGNORECASE)
+_FORMATTING = re.compile(rf"<(/?)({_FORMATTING_NAMES}|td|th)(?=[\s/>])[^<>]*", re.IGNORECASE)
 # The parser copies no more than this many that have the same attributes.
 _COPIES_OF_A_KIND = 3
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
@@ -27,7 +26,9 @@ _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 def parse(source: str) -> LexborHTMLParser:
     _check_depth(source)
-    _check_copies(source)
+    # Most pages would pass even if they closed nothing.
+    if len(_OPENING.findall(source)) * source.count("<") > MAX_COPIES:
+        _check_copies(source)
     return within(SECONDS, lambda: LexborHTMLParser(source), too_complex())
 
 

@@ -1,20 +1,25 @@
 """The text that a browser would show for an element, with a line for each block."""
 
 import re
+from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-_NEVER_SHOWN = re.compile(
-    "script|style|noscript|template|head|title|desc|defs|iframe|datalist|noembed|noframes|rp"
+_NEVER_SHOWN = {
+    *("script", "style", "noscript", "template", "head", "title", "desc", "defs", "iframe"),
+    *("datalist", "noembed", "noframes", "rp"),
+}
+_BLOCKS = (
+    *("address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "dl", "dt"),
+    *("details", "dialog", "div", "fieldset", "figcaption", "figure", "footer", "form", "header"),
+    *("h1", "h2", "h3", "h4", "h5", "h6", "hgroup", "hr", "legend", "li", "main", "menu", "nav"),
+    *("ol", "option", "p", "pre", "search", "section", "summary", "table", "text", "textarea"),
+    *("tr", "ul"),
 )
-_BLOCK = re.compile(
-    "address|article|aside|blockquote|br|caption|center|d[dlt]|details|dialog|div|fieldset"
-    "|figcaption|figure|footer|form|h[1-6r]|header|hgroup|legend|li|main|menu|nav|[ou]l|option"
-    "|p|pre|search|section|summary|table|text|textarea|tr"
-)
-_SET_APART = ("td", "th", "button", "select", "img", "input")
+_CELLS = ("td", "th")
+# What stands on each side of an element's text.
+_EDGES = dict.fromkeys(_BLOCKS, "\n") | dict.fromkeys(["button", "select", "img", "input"], " ")
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*display\s*:\s*none", re.IGNORECASE)
-_LINE_BREAKS = str.maketrans("\n\r", "  ")
 
 
 def tidy(text: str) -> str:
@@ -23,35 +28,39 @@ def tidy(text: str) -> str:
 
 
 def text_of(root: LexborNode, is_xml: bool = False) -> str:
-    if not is_xml and (root.tag == "meta" or _NEVER_SHOWN.fullmatch(root.tag or "")):
+    if not is_xml and (root.tag == "meta" or root.tag in _NEVER_SHOWN):
         # Whoever selects such an element means the data in it.
         return tidy(root.attributes.get("content") or root.text())
     parts: list[str] = []
-    # Nodes still to read, each with whether it keeps its line breaks, and the marks that end them.
-    ahead: list[tuple[LexborNode, bool] | str] = [(root, is_xml)]
-    while ahead:
-        if isinstance(item := ahead.pop(), str):
-            parts.append(item)
-            continue
-        node, keeps_lines = item
-        if (text := node.text_content) is not None:
-            parts.append(text if keeps_lines else text.translate(_LINE_BREAKS))
-        elif node.is_element_node:
-            tag, attributes = node.tag or "", node.attributes
-            if not is_xml and is_hidden(tag, attributes):
-                continue
-            edge = "\n" if is_xml or _BLOCK.fullmatch(tag) else " " if tag in _SET_APART else ""
-            parts.append(edge + _face(tag, attributes))
-            # An empty cell keeps its place, or a mark that moved to the next would be no change.
-            ahead.append(" | " if tag in ("td", "th") and _has_next_cell(node) else edge)
-            keeps_lines |= tag in ("pre", "textarea")
-            ahead += [(child, keeps_lines) for child in node.iter(include_text=True)][::-1]
+    # For each element that is open: its children still to read, what ends it, and whether it
+    # keeps its line breaks. A page may be nested too deeply for recursion.
+    inside: list[tuple[Iterator[LexborNode], str, bool]] = [(iter([root]), "", is_xml)]
+    while inside:
+        children, end, keeps_lines = inside[-1]
+        for node in children:
+            if node.is_text_node:
+                text = node.text_content or ""
+                parts.append(text if keeps_lines else text.replace("\n", " "))
+            elif node.is_element_node:
+                tag, attributes = node.tag or "", node.attributes
+                if is_xml or not is_hidden(tag, attributes):
+                    edge = "\n" if is_xml else _EDGES.get(tag, "")
+                    # An empty cell keeps its place, or a mark that moved on would be no change.
+                    parts.append(_cell_edge(node) if tag in _CELLS and node is not root else edge)
+                    if edge and attributes:
+                        parts.append(_face(tag, attributes))
+                    is_verbatim = keeps_lines or tag in ("pre", "textarea")
+                    inside.append((node.iter(include_text=True), edge, is_verbatim))
+                    break
+        else:
+            parts.append(end)
+            inside.pop()
     return tidy("".join(parts))
 
 
 def is_hidden(tag: str, attributes: dict[str, str | None]) -> bool:
     return bool(
-        _NEVER_SHOWN.fullmatch(tag)
+        tag in _NEVER_SHOWN
         or "hidden" in attributes
         or (tag == "dialog" and "open" not in attributes)
         or ("style" in attributes and _HIDING_STYLE.search(attributes["style"] or ""))
@@ -74,8 +83,8 @@ def _face(tag: str, attributes: dict[str, str | None]) -> str:
     return attributes.get("alt" if kind == "image" else "value") or ""
 
 
-def _has_next_cell(cell: LexborNode) -> bool:
-    after = cell.next
-    while after and not after.is_element_node:
-        after = after.next
-    return after is not None
+def _cell_edge(cell: LexborNode) -> str:
+    before = cell.prev
+    while before and not before.is_element_node:
+        before = before.prev
+    return " | " if before else " "

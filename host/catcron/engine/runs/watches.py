@@ -9,7 +9,8 @@ import msgspec
 
 from catcron.engine.browser.browsers import Browser
 from catcron.engine.browser.page_reader import render_watched
-from catcron.engine.runs.pool import MOST_IDLE, Workers
+from catcron.engine.runs.pool import Workers
+from catcron.engine.runs.watch_lanes import Lanes
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Outcome, Run, Task, Usage
 from catcron.protocol.watch import Suggestion, Watch
@@ -60,7 +61,7 @@ class Watches:
         self._sleep = sleep
         self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._tabs = asyncio.Semaphore(MOST_TABS)
-        self._free_workers = asyncio.Semaphore(MOST_IDLE)
+        self._lanes = Lanes()
 
     def capacity(self) -> int:
         return MOST_UNDER_WAY
@@ -97,7 +98,7 @@ class Watches:
         """As a task of the user's own would read it."""
         async with self._turn_at(watch.url):
             source = await self._source(watch, None, False)
-            async with self._free_workers:
+            async with self._lanes.take():
                 return await self._workers.run(PreviewWatch(source), JOB_SECONDS)
 
     async def suggest(self, watch: Watch) -> Suggestion:
@@ -144,7 +145,7 @@ class Watches:
             except CatcronError as error:
                 is_offline = error.code in ("noBrowser", "disconnected", "network")
                 return Finding(blind=Blind(str(error), is_offline, is_offline))
-            async with self._free_workers:
+            async with self._lanes.take():
                 job = Look(source, baseline, self._clock.now())
                 return await self._workers.run(job, JOB_SECONDS)
 
