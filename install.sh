@@ -7,7 +7,13 @@ usage="usage: ./install.sh [--demo]
 
   --demo  then watch a task fire in a throwaway browser profile
 
-PYTHON names the Python to use (3.11 or newer); otherwise one is looked for on PATH."
+PYTHON names the Python to use (3.11 or newer); otherwise one is looked for on PATH,
+and if there is none, uv fetches one."
+
+no_python="Python 3.11 or newer was not found. Do one of these, then run this again:
+  - install uv, which fetches a Python: https://docs.astral.sh/uv/ (or brew install uv)
+  - install Python from https://www.python.org/downloads/ or with your package manager
+  - name one that is not on PATH: PYTHON=/path/to/python3 $0"
 
 fail() {
   printf 'install.sh: %s\n' "$1" >&2
@@ -18,25 +24,31 @@ is_new_enough() {
   "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 }
 
+# Prints a Python that is new enough, or nothing.
 find_python() {
-  if [ -n "${PYTHON:-}" ]; then
-    is_new_enough "$PYTHON" || fail "PYTHON=$PYTHON is not Python 3.11 or newer"
-    python=$PYTHON
-    return
-  fi
   for python in python3 python3.15 python3.14 python3.13 python3.12 python3.11 python; do
-    if is_new_enough "$python"; then return; fi
+    if is_new_enough "$python"; then printf '%s\n' "$python" && return; fi
   done
-  fail "Python 3.11 or newer was not found. Install it, or name it: PYTHON=/path/to/python3 $0"
 }
 
 make_environment() {
   # One that still works is kept. An upgrade of the system's Python breaks it.
   if "$environment/bin/python" -m pip --version >/dev/null 2>&1; then return; fi
-  find_python
+  python=${PYTHON:-$(find_python)}
+  if [ -n "$python" ]; then
+    is_new_enough "$python" || fail "PYTHON=$python is not Python 3.11 or newer"
+  elif ! command -v uv >/dev/null; then
+    fail "$no_python"
+  fi
   (umask 077 && mkdir -p "$data")
-  "$python" -m venv --clear "$environment" ||
-    fail "could not make a virtual environment. On Debian and Ubuntu: apt install python3-venv"
+  if [ -n "$python" ]; then
+    "$python" -m venv --clear "$environment" ||
+      fail "could not make a virtual environment. On Debian and Ubuntu: apt install python3-venv"
+  else
+    rm -rf "$environment"
+    uv venv --quiet --no-project --seed --python '>=3.11' "$environment" ||
+      fail "uv could not get a Python; its message is above"
+  fi
 }
 
 link_command() {
@@ -75,8 +87,8 @@ path_line="export PATH=\"\$HOME/.local/bin:\$PATH\""
 printf 'Installing catcron into %s\n' "$environment"
 make_environment
 # pip builds and installs a folder afresh each time, even if its version has not changed.
-"$environment/bin/python" -m pip install --quiet --disable-pip-version-check --upgrade "$source" ||
-  fail "pip could not install catcron; its message is above"
+"$environment/bin/python" -m pip install --quiet --disable-pip-version-check --prefer-binary \
+  --upgrade "$source" || fail "pip could not install catcron; its message is above"
 "$catcron" install
 link_command
 

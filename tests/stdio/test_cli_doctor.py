@@ -2,6 +2,11 @@
 
 import json
 
+import pytest
+
+from tests.support.abilities import WINDOWS
+from tests.support.login_service import service_file
+
 
 def examine(home):
     """The exit status, and each failure by its subject."""
@@ -12,6 +17,7 @@ def examine(home):
     return done.returncode, failures
 
 
+@pytest.mark.needs("linux")
 def test_each_broken_manifest_is_named_and_the_cure_works(home):
     home.env["PATH"] = ""
     folders = {
@@ -59,7 +65,7 @@ def test_bad_settings_a_missing_key_and_a_stale_service_are_named(home, host):
     home.env["PATH"] = ""
     host.create(mode="internal")
     (home.state / "settings.toml").write_text('daily_token_limit = "lots"')
-    unit = home.path / ".config/systemd/user/catcron.service"
+    unit = service_file(home)
     unit.parent.mkdir(parents=True)
     unit.write_text("[Service]\nExecStart=/gone/catcron serve\n")
 
@@ -79,7 +85,7 @@ def test_a_damaged_database_and_sandboxed_browsers_are_named(home):
 
     said = home.catcron("doctor", check=False).stdout
 
-    assert f"FAIL  database: {home.state}/catcron.db is damaged" in said
+    assert f"FAIL  database: {home.state / 'catcron.db'} is damaged" in said
     assert "Firefox: its Snap edition" in said
     assert "Chromium: its Flatpak edition" in said
 
@@ -87,4 +93,4 @@ def test_a_damaged_database_and_sandboxed_browsers_are_named(home):
 def test_a_host_that_cannot_start_is_quoted(home):
     home.state.write_text("a file where the folder should be")
     _, failures = examine(home)
-    assert "Not a directory" in failures["host"]["message"]
+    assert (home.state.name if WINDOWS else "Not a directory") in failures["host"]["message"]

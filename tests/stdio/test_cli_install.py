@@ -9,15 +9,22 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import catcron
-from tests.support.host import BIN, ROOT
+from tests.support.abilities import WINDOWS
+from tests.support.host import BIN, ROOT, Refused, until
 from tests.support.keyring_daemon import KeyringDaemon
+from tests.support.login_service import service_file
 
 
 def files_under(folder):
-    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir())
+    return sorted(
+        path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()
+    )
 
 
+@pytest.mark.needs("linux")
 def test_the_manifest_names_a_host_that_answers_with_no_path_in_an_awkward_home(home):
     user = home.path / "山田 太郎"
     (user / ".config/mozilla").mkdir(parents=True)
@@ -63,14 +70,15 @@ def test_uninstall_keeps_the_data_and_purge_keeps_only_what_is_not_catcrons(home
     (home.path / ".config/chromium").mkdir(parents=True)
     home.catcron("install")
     home.catcron("install", "--user-data-dir", "profile", cwd=home.path)
-    assert "profile/NativeMessagingHosts/catcron.host.json" in files_under(home.path)
-    unit = home.path / ".config/systemd/user/catcron.service"
+    manifest = "profile/NativeMessagingHosts/catcron.host.json"
+    assert ("state/catcron-host-chromium.json" if WINDOWS else manifest) in files_under(home.path)
+    unit = service_file(home)
     unit.parent.mkdir(parents=True)
     unit.touch()
 
     home.catcron("uninstall")
     left = files_under(home.path)
-    assert [name for name in left if name.endswith((".json", ".js", ".service", ".sock"))] == []
+    assert [name for name in left if name.endswith((".json", ".js", unit.name, ".sock"))] == []
     assert home.host().call("task.list") == [task]
 
     home.catcron("uninstall", "--purge")
@@ -92,6 +100,7 @@ def test_purge_takes_a_saved_key_out_of_the_keyring_even_with_a_damaged_database
     assert not home.state.exists()
 
 
+@pytest.mark.needs("unix")
 def test_uninstall_removes_the_environment_and_link_that_install_sh_made(home):
     environment = home.path / ".local/share/catcron/catcron-venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
@@ -106,6 +115,7 @@ def test_uninstall_removes_the_environment_and_link_that_install_sh_made(home):
     assert files_under(home.path) == []
 
 
+@pytest.mark.needs("linux")
 def test_a_service_that_cannot_start_is_explained_and_not_left_half_installed(home):
     home.env["PATH"] = ""
     done = home.catcron("service", "install", check=False)
@@ -115,9 +125,51 @@ def test_a_service_that_cannot_start_is_explained_and_not_left_half_installed(ho
     assert (status.returncode, json.loads(status.stdout)["installed"]) == (1, False)
 
 
+@pytest.mark.needs("unix")
 def test_install_sh_says_which_python_it_needs_before_it_makes_anything(home):
     env = home.env | {"PYTHON": shutil.which("false")}
     done = subprocess.run([ROOT / "install.sh"], env=env, capture_output=True, text=True)
     assert done.returncode == 1
     assert "Python 3.11" in done.stderr
     assert list(home.path.iterdir()) == []
+
+
+@pytest.mark.needs("unix")
+def test_install_sh_with_no_python_and_no_uv_says_how_to_get_one(home, tmp_path):
+    (tmp_path / "dirname").symlink_to(shutil.which("dirname"))
+    env = home.env | {"PATH": str(tmp_path)}
+    done = subprocess.run([ROOT / "install.sh"], env=env, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert all(way in done.stderr for way in ("install uv", "python.org", "PYTHON="))
+    assert list(home.path.iterdir()) == []
+
+
+def test_for_an_upgrade_no_browser_can_start_the_host_until_install(home, host):
+    def manifests():
+        return [path.read_bytes() for path in home.path.rglob("catcron?host*.json")]
+
+    home.env["PATH"] = ""
+    (home.path / "profile").mkdir()
+    home.catcron("install", "--user-data-dir", home.path / "profile", "--extension-id", "b" * 32)
+    before = manifests()
+    assert any(b"b" * 32 in manifest for manifest in before)
+    host.call("hello")
+
+    home.catcron("stop", "--for-upgrade")
+    until(lambda: not home.processes())
+    assert manifests() == []
+
+    home.catcron("install")
+    assert set(before) <= set(manifests())
+
+
+def test_the_host_explains_itself_to_a_person_and_starts_nothing(home):
+    done = subprocess.run([BIN / "catcron-host", "--help"], env=home.env, capture_output=True)
+    assert (done.returncode, done.stdout) == (0, b"")
+    assert b"catcron stdio" in done.stderr
+    assert not home.state.exists()
+
+
+def test_the_short_id_that_the_command_line_prints_leads_to_task_resolve(host):
+    with pytest.raises(Refused, match=r"task\.resolve"):
+        host.call("task.get", id=host.create()["id"][:8])

@@ -9,9 +9,10 @@ import sys
 import pytest
 
 from catcron.setup.installation import SetupError
-from catcron.setup.service.launchd import Launchd
 from catcron.setup.service.systemd import Systemd
 from tests.support.host import BIN
+
+pytestmark = pytest.mark.needs("unix")
 
 AWKWARD_HOME = '/tmp/状態 100%h $HOME "x" \\\nExecStartPre=/bin/false'
 
@@ -51,6 +52,8 @@ def test_a_path_that_systemd_would_refuse_is_named(tmp_path, monkeypatch):
 
 
 def test_the_launchd_agent_serves_from_the_same_home_and_holds_no_key(monkeypatch):
+    from catcron.setup.service.launchd import Launchd  # Which Windows cannot import.
+
     monkeypatch.setenv("CATCRON_HOME", "/tmp/<a> & 状態")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-secret")
     agent = plistlib.loads(Launchd().definition())
