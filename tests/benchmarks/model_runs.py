@@ -20,7 +20,7 @@ _PLAIN_LOOP = f"""
 import time, anthropic
 client = anthropic.Anthropic()
 for _ in range({RUNS}):
-    asked = [{{"role": "user", "content": "task"}}]
+    asked = [{{"role": "user", "content": [{{"type": "text", "text": "task"}}]}}]
     with client.messages.stream(model="claude-any", max_tokens=16000, messages=asked) as stream:
         stream.get_final_message()
 print(time.process_time())
