@@ -21,7 +21,6 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Excused
 from catcron.protocol.mcp import McpServer
 from catcron.protocol.messages import Image, Text, ToolSpec
-from catcron.text import shorten
 
 MAX_PAGES = 200
 MAX_TOOLS = 1000
@@ -110,7 +109,7 @@ class Connection:
             # Concealed before it is cut, which could leave half of a secret.
             problem = clip(self._secrets.conceal(_problem(cause, seconds)), 300)
             said = self._secrets.conceal(self._transport.last_words())
-            said = said and f" (it said: {shorten(said, _LAST_WORDS_CHARACTERS)})"
+            said = said and f" (it said: {said[-_LAST_WORDS_CHARACTERS:]})"
             message = f"the MCP server “{self._name}” failed: {problem}{said}. {afterword}"
             kind = Excused if isinstance(cause, httpx2.TransportError) else CatcronError
             code = cause.code if isinstance(cause, CatcronError) else "network"
