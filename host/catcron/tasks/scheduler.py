@@ -312,6 +312,10 @@ class Scheduler:
         if outcome.status not in ("notDelivered", "changed"):
             outcome = msgspec.structs.replace(outcome, watched=watched)
             self._conclude_try(record, request, outcome, now)
+        elif finding and task.mode == "notice":
+            self.history.conclude(
+                record, run, msgspec.structs.replace(finding, status="success"), now
+            )
         elif request.by_hand or self.planner.is_active(task):
             run.status, run.starttime = "waiting", None
             record.ledger.waiting = msgspec.structs.replace(request, finding=finding)

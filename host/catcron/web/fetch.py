@@ -1,5 +1,6 @@
 """Fetching an address that a model or a script chose, and so may not be trusted with."""
 
+import contextlib
 import functools
 import os
 import socket
@@ -19,6 +20,13 @@ from catcron.web.hosts import covers, host_of
 MAX_BYTES = 5_000_000
 MAX_REDIRECTS = 10
 SECONDS = 30
+_HEADERS = [
+    (b"User-Agent", f"catcron/{__version__}".encode()),
+    (b"Accept", b"*/*"),
+    (b"Accept-Encoding", b"gzip, deflate"),
+]
+# For plain HTTP, which has no use for the certificates.
+_TRUSTS_NOBODY = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 # More headers for the request to an address.
 Headers = Callable[[str], Mapping[str, str]]
@@ -75,19 +83,21 @@ def _visit(request: httpx2.Request, reach: Reach, seconds: float) -> httpx2.Resp
     """Connect to the very address that was checked: a second look-up could give another."""
     url = request.url
     host = host_of(str(url))
-    request.headers["User-Agent"] = f"catcron/{__version__}"
     # Looking up and connecting fail within the time, so that offline is told from slow.
     addresses = _addresses(host, reach, seconds / 3)
     timeout = httpx2.Timeout(2 * seconds, connect=seconds / 2 / len(addresses))
-    problem = ""
-    # A client for each hop, because it tells sites apart by address, and sites share addresses.
+    extensions = {"sni_hostname": host, "timeout": timeout.as_dict()}
+    headers, problem = [*request.headers.raw, *_HEADERS], ""
+    tls = _tls(os.environ.get("SSL_CERT_FILE")) if url.scheme == "https" else _TRUSTS_NOBODY
+    # A transport for each hop, because it tells sites apart by address, and sites share addresses.
     # No proxy, which would look the name up again.
-    transport = httpx2.HTTPTransport(verify=_tls(os.environ.get("SSL_CERT_FILE")))
-    with httpx2.Client(transport=transport, timeout=timeout, headers=request.headers) as http:
+    with httpx2.HTTPTransport(verify=tls) as transport:
         for address in addresses:
-            pinned = url.copy_with(host=address)
+            pinned = httpx2.Request(
+                "GET", url.copy_with(host=address), headers=headers, extensions=extensions
+            )
             try:
-                with http.stream("GET", pinned, extensions={"sni_hostname": host}) as response:
+                with contextlib.closing(transport.handle_request(pinned)) as response:
                     return _receive(request, response)
             except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
                 problem = clip(str(error) or "no answer", 200)

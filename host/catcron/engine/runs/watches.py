@@ -35,6 +35,8 @@ MOST_UNDER_WAY = 64
 MOST_A_HOST = 2
 MOST_TABS = 4
 JOB_SECONDS = 90
+# Nobody waits for "unchanged", so such runs end together, this often, and share a commit.
+GATHER_SECONDS = 0.2
 UNCHANGED = "the watched page is unchanged"
 FIRST_READ = "the first read of the watched page only sets the baseline"
 EMPTY = ", which is empty (if JavaScript fills it, set `browser`)"
@@ -68,7 +70,10 @@ class Watches:
 
     def look(self, task: Task, run: Run, finish: Finish) -> Stop:
         async def perform() -> None:
-            finish(await self.outcome_of(task, run))
+            outcome = await self.outcome_of(task, run)
+            if outcome.status == "unchanged":
+                await asyncio.sleep(-asyncio.get_running_loop().time() % GATHER_SECONDS)
+            finish(outcome)
 
         return asyncio.create_task(perform()).cancel
 
