@@ -52,6 +52,7 @@ def test_the_form_warns_once_a_task_can_both_read_and_send(desk):
     desk.click("notes", role="checkbox")
 
     expect(warning).to_contain_text("pages with your logins")
+    expect(warning).to_be_in_viewport()
     desk.click("Save")
     saved = until(lambda: "mcp" in (now := desk.host.call("task.get", id=task["id"])) and now)
     assert (saved["mcp"], saved["browserHosts"]) == (["notes"], ["mail.test"])

@@ -11,12 +11,12 @@ export function exposureNotice(exposure) {
   const either = new Intl.ListFormat(document.documentElement.lang, { type: "disjunction" });
   const reads = either.format(exposure.reads.map((way) => t(`reads_${way}`)));
   const sends = either.format(exposure.sends.map((way) => t(`sends_${way}`)));
-  return h("p", { class: "notice warn exposure" }, t("exposure", reads, sends));
+  return h("p", { class: "notice warn" }, t("exposure", reads, sends));
 }
 
 /** For a form. @param {() => Partial<Host.Task>} read The task as it stands there. */
 export function exposureWarning(read) {
-  const element = h("div", { role: "status", hidden: true });
+  const element = h("div", { class: "form-warning", "aria-live": "polite", hidden: true });
   let asked = "";
   const refresh = oneAtATime(async () => {
     const {

@@ -42,7 +42,7 @@ function entry(skill) {
   const names = tools.map((tool) => h("code", {}, tool));
   return h(
     "article",
-    { class: "card script stack tight", "data-key": name, "aria-label": name },
+    { class: "card stack tight", "data-key": name, "aria-label": name },
     heading,
     muted(skill.description),
     tools.length > 0 && h("div", { class: "row" }, t("skillScripts"), names),

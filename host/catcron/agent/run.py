@@ -70,6 +70,8 @@ def _take_turn(
 ) -> Outcome:
     task, deadline = job.task, context.web.deadline
     context.require_search()
+    # An API refuses a request in which its own search and a tool share the name.
+    has_own_search = any(tool.name == "web_search" for tool in task.tools or [])
     turn = Turn(
         system=briefing.system_prompt(task, job.run, context),
         past=recall(job.past, functools.partial(briefing.time_of, task)),
@@ -77,7 +79,7 @@ def _take_turn(
         toolsets=toolsets,
         max_calls=task.max_iterations or DEFAULT_MAX_ITERATIONS,
         deadline=deadline,
-        server_searches=context.server_searches,
+        server_searches=0 if has_own_search else context.server_searches,
     )
     if task.notify_on == "news":
         turn = replace(turn, toolsets=[NoNews(), *toolsets], ending_tools=[NOTHING_TO_REPORT])

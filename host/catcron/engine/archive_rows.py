@@ -115,6 +115,9 @@ class Rows:
         for name in task.skills if isinstance(task.skills, list) else []:
             if name not in self._skills:
                 yield f"the skill “{clip(name)}”"
+        for name in task.mcp or []:
+            if name not in self._settings.mcp:
+                yield f"the MCP server “{clip(name)}”"
         for name in task.deliver or []:
             if name not in self._settings.channels:
                 yield f"the channel “{clip(name)}”"
