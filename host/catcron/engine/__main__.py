@@ -1,9 +1,15 @@
 """An engine started by `system.link`, which hands over the lock."""
 
+import gc
 import sys
 
-from catcron.engine.server import run_engine
-from catcron.system.lock import leave_starter
+# What importing makes is never garbage, so looking through it would only cost time, now and later.
+gc.disable()
 
+from catcron.engine.server import run_engine  # noqa: E402
+from catcron.system.lock import leave_starter  # noqa: E402
+
+gc.freeze()
+gc.enable()
 leave_starter(int(sys.argv[1]))
 run_engine(persistent=False)
