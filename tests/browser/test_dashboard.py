@@ -139,7 +139,7 @@ def test_names_prompts_and_model_output_stay_text_and_load_nothing(desk, site):
 
     desk.go(f"task/{task['id']}")
     expect(desk.run.locator(".answer")).to_contain_text(markup)
-    expect(desk.run.locator(".answer a")).to_have_text(["picture"])
+    expect(desk.run.locator(".answer a")).to_have_text([image, "picture"])
     desk.click("<b>.html")
     expect(desk.dialog).to_contain_text(markup)
     check()
@@ -396,11 +396,11 @@ def test_a_spent_limit_has_a_line_in_the_table_and_the_popup(desk):
     desk.model.script(say("Costly."))
     desk.host.run(desk.host.create("Thrifty", mode="internal", dailyTokenLimit=1))
     for limit, words in [
-        (None, "its limit of 1 tokens|limit spentThrifty"),
+        (None, "Daily limit spent"),
         (1, "all tasks together"),
     ]:
         desk.host.call("settings.set", changes={"daily_token_limit": limit})
         for path in ("dashboard.html#/tasks", "popup.html"):
             desk.page.goto(desk.browser.extension_url(f"ui/{path}"))
-            expect(desk.page.locator("main")).to_contain_text(re.compile(words))
+            expect(desk.page.locator("main")).to_contain_text(words)
     desk.host.call("settings.set", changes={"daily_token_limit": None})

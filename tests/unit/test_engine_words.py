@@ -20,6 +20,8 @@ JOINED = [
     "run `catcron key set|`",
     "run `catcron key set| --model $1`",
     "$1. |This is a billing problem: add credit or raise the spending limit with that service",
+    "the first read of the watched page only sets the baseline|"
+    ", which is empty (if JavaScript fills it, set `browser`)",
     "$1 did not take the message|: $2",
     "line $1: $2| is ignored: $3",
 ]

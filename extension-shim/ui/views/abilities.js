@@ -25,7 +25,7 @@ export function abilities(header, sharesWith, added) {
     lifted.length > 0 && item(t("noLongerExcept"), places(lifted, lifted)),
     header.background && item(t("mayBackground"), added?.background && newMark()),
     header.crontab && item(t("maySchedule"), places([header.crontab])),
-    grantItems(header.abilities, added?.grants ?? []),
+    grantItems(header.abilities ?? {}, added?.grants ?? []),
     header.storageName && item(t("mayShare", header.storageName), added?.storageName && newMark()),
     sharesWith.length > 0 && item(h("strong", {}, t("sharesWith")), places(sharesWith)),
     reachesHosts && connects.length > 0 && item(t("mayConnect"), places(connects, added?.connects)),

@@ -32,7 +32,7 @@ export function exposureWarning(read) {
     const options = { mode, scriptId, watch, skills, mcp, tools, browserHosts, browserActs };
     if (asked === JSON.stringify(options)) return;
     asked = JSON.stringify(options);
-    const exposure = await call("task.exposure", { options });
+    const exposure = await call("task.exposure", { options: /** @type {Host.Powers} */ (options) });
     element.hidden = !exposure;
     render(element, exposureNotice(exposure));
   });

@@ -2,6 +2,7 @@
 
 import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
+import { inWords } from "../lib/engine-words.js";
 import { action, toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t, translated } from "../lib/i18n.js";
@@ -73,7 +74,7 @@ function confirmInstall({ source, origin, header, installed, escalation, sharesW
       exposureNotice(exposure),
       h("h3", {}, t("itMay")),
       abilities(header, sharesWith, escalation),
-      header.warnings.map((warning) => notice("warn", warning)),
+      header.warnings.map((warning) => notice("warn", inWords(warning))),
       fold("source", t("sourceCode"), h("pre", {}, source)),
     ],
     async submit() {

@@ -2,6 +2,7 @@
 
 import { confirmRemoval } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
+import { inWords } from "../lib/engine-words.js";
 import { call } from "../lib/host.js";
 import { t, translated } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
@@ -59,7 +60,9 @@ function entry(script, hasCookies) {
     fold("abilities", t("itMay"), abilities(script, script.sharesWith)),
     allowList(script, hasCookies),
     toolAllowances(script),
-    script.warnings.map((warning) => notice("warn", warning)),
-    script.errors.map(({ time, message }) => notice("bad", relativeTime(time), " · ", message)),
+    script.warnings.map((warning) => notice("warn", inWords(warning))),
+    script.errors.map(({ time, message }) =>
+      notice("bad", relativeTime(time), " · ", inWords(message)),
+    ),
   );
 }

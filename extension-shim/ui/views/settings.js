@@ -39,8 +39,12 @@ export function settingsView(signal) {
   );
   live(async () => {
     const { path, settings } = await call("settings.get");
-    // While there are edits, the form keeps the values against which they were made.
-    if (!edited(limits).length) render(limits, limitsForm(settings));
+    const typed = edited(limits);
+    render(limits, limitsForm(settings));
+    // A field that was once typed in no longer follows by itself, and would count as an edit.
+    for (const input of edited(limits)) {
+      if (!typed.includes(input)) input.value = input.defaultValue;
+    }
     render(file, h("p", { class: "muted" }, t("settingsFileHint")), copyable(path));
     cards.hidden = false;
   }, signal);

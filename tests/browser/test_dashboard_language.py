@@ -1,0 +1,41 @@
+import contextlib
+
+from playwright.sync_api import expect
+
+from tests.support.browsers import Chromium
+from tests.support.host import until
+
+RECORD_NOTIFICATIONS = """
+  globalThis.shown = [];
+  chrome.notifications.create = async (id, { message }) => shown.push(message);
+  null
+"""
+
+
+def test_the_engine_s_reasons_refusals_and_notifications_are_in_japanese_but_stored_in_english(
+    home,
+):
+    with contextlib.closing(Chromium(home, language="ja", flags=["--disable-gpu"])) as browser:
+        browser.in_extension(RECORD_NOTIFICATIONS)
+        host = home.host()
+        task = host.create(timeoutSeconds=1, notify=True)
+        host.call("task.addListener", id=task["id"])
+        assert host.run(task)["error"] == "timed out after 1 s (timeoutSeconds)"
+        said = "制限時間の 1 秒を超えました"
+        assert until(lambda: browser.in_extension("shown")) == [f"失敗: {said}"]
+
+        page = browser.open(browser.extension_url(f"ui/dashboard.html#/task/{task['id']}"))
+        expect(page.locator(".run .notice")).to_have_text(said)
+        page.get_by_role("button", name="編集").click()
+        page.get_by_label("繰り返し").select_option("cron")
+        page.get_by_label("cron 式", exact=True).fill("61 * * * *")
+        page.keyboard.press("Enter")
+        refusal = "スケジュール: 分の「61」が 0〜59 の範囲にありません"
+        expect(page.get_by_role("dialog").get_by_role("alert")).to_have_text(refusal)
+
+        page.goto(browser.extension_url("ui/dashboard.html#/settings"))
+        page.locator("[name=max_parallel_runs]").fill("100000")
+        page.keyboard.press("Enter")
+        label = page.locator("label:has([name=max_parallel_runs])").inner_text().strip()
+        expect(page.locator(".toasts")).to_contain_text(f"{label}: ")
+        expect(page.locator(".toasts")).to_contain_text("以下にしてください")
