@@ -235,6 +235,85 @@ declare namespace Catcron {
     listRuns(id: string, limit?: number): Promise<Run[]>;
   }
 
+  interface ToolCall {
+    id: string;
+    name: string;
+    arguments: Record<string, unknown>;
+  }
+
+  interface Reply {
+    content: string;
+    thinking: string;
+    toolCalls: ToolCall[];
+    usage: Usage;
+    /** What else happened on the way, such as a request that was tried again. */
+    notes: string[];
+  }
+
+  type ChatErrorCode = "rate_limit" | "auth" | "tool_timeout" | "max_iterations" | "api_error";
+
+  type Chunk =
+    | { type: "content_delta"; content: string }
+    | { type: "thinking_delta"; content: string }
+    | { type: "tool_call"; toolCall: ToolCall }
+    | ({ type: "done" } & Reply)
+    | { type: "error"; error: string; errorCode: ChatErrorCode; code: string };
+
+  interface ChatMessage {
+    id: string;
+    role: "user" | "assistant" | "tool";
+    content: string;
+    createtime: number;
+    thinking?: string;
+    toolCalls?: ToolCall[];
+    toolCallId?: string;
+    isError?: boolean;
+    usage?: Usage;
+  }
+
+  interface Conversation {
+    readonly id: string;
+    readonly title: string;
+    readonly modelId: string;
+    chat(text: string, options?: { tools?: Tool[] }): Promise<Reply>;
+    /** Leaving the loop over its chunks stops the turn. */
+    chatStream(text: string, options?: { tools?: Tool[] }): Promise<AsyncIterable<Chunk>>;
+    getMessages(): Promise<ChatMessage[]>;
+    clear(): Promise<void>;
+    /** Stores an ephemeral one. */
+    save(): Promise<void>;
+  }
+
+  interface ConversationApi {
+    create(options?: {
+      /** A known id resumes that conversation. */
+      id?: string;
+      system?: string;
+      model?: string;
+      maxIterations?: number;
+      skills?: string[] | "auto";
+      tools?: Tool[];
+      /** It is not stored, and has only its own tools. */
+      ephemeral?: boolean;
+    }): Promise<Conversation>;
+    get(id: string): Promise<Conversation | null>;
+  }
+
+  interface Model {
+    id: string;
+    name: string;
+    provider: "anthropic" | "openai";
+    model: string;
+    maxTokens: number;
+    contextWindow?: number;
+  }
+
+  interface ModelApi {
+    list(): Promise<Model[]>;
+    get(id: string): Promise<Model | null>;
+    getDefault(): Promise<string>;
+  }
+
   interface DomApi {
     navigate(
       url: string,
@@ -375,7 +454,13 @@ declare namespace Catcron {
 }
 
 declare const CAT: {
-  agent: { task: Catcron.TaskApi; dom: Catcron.DomApi; opfs: Catcron.FilesApi };
+  agent: {
+    task: Catcron.TaskApi;
+    conversation: Catcron.ConversationApi;
+    model: Catcron.ModelApi;
+    dom: Catcron.DomApi;
+    opfs: Catcron.FilesApi;
+  };
 };
 
 declare const GM_info: {

@@ -252,6 +252,97 @@ declare namespace Host {
     resultHtml?: string;
   }
 
+  interface ChatCall {
+    id: string;
+    name: string;
+    arguments: Record<string, any>;
+  }
+
+  interface ChatMessage {
+    id: string;
+    role: "user" | "assistant" | "tool";
+    content: string;
+    createtime: number;
+    thinking?: string;
+    toolCalls?: ChatCall[];
+    /** Of a tool's result. */
+    toolCallId?: string;
+    isError?: boolean;
+    usage?: Usage;
+  }
+
+  interface RunReply {
+    content: string;
+    usage: Usage;
+    notes: string[];
+    messages: ChatMessage[];
+    html?: string;
+  }
+
+  interface Conversation {
+    id: string;
+    title: string;
+    createtime: number;
+    updatetime: number;
+    /** Stored only if the script chose one. Otherwise it is the default at each turn. */
+    modelId?: string;
+    system?: string;
+    maxIterations?: number;
+    skills?: string[] | "auto";
+    ownToolsOnly?: boolean;
+    /** The task whose runs it begins with. */
+    taskId?: string;
+  }
+
+  interface Setup {
+    id: string | null;
+    system: string | null;
+    model: string | null;
+    maxIterations: number | null;
+    skills: string[] | "auto" | null;
+    ephemeral: boolean;
+    /** Those of an ephemeral conversation, which its page holds. */
+    messages: ChatMessage[] | null;
+  }
+
+  interface TurnFailure {
+    code: "parseError" | "invalidRequest" | "methodNotFound" | "invalidParams" | "invalidCron" | "invalidScript" | "invalidSettings" | "notFound" | "conflict" | "unauthorized" | "forbidden" | "limitExceeded" | "rateLimited" | "storage" | "keyring" | "network" | "timeout" | "noBrowser" | "browser" | "disconnected" | "notDelivered" | "internal" | "stillRunning";
+    message: string;
+    errorCode?: "rate_limit" | "auth" | "tool_timeout" | "max_iterations" | "api_error";
+  }
+
+  interface Said {
+    content: string;
+    thinking: string;
+    toolCalls: ChatCall[];
+    usage: Usage;
+    notes: string[];
+    failure: TurnFailure | null;
+    /** The whole conversation, for a caller that holds it. */
+    messages: ChatMessage[];
+  }
+
+  interface ListedConversation {
+    id: string;
+    title: string;
+    updatetime: number;
+    messages: number;
+  }
+
+  interface OfferedModel {
+    id: string;
+    name: string;
+    provider: string;
+    model: string;
+    maxTokens: number;
+    contextWindow?: number;
+  }
+
+  interface Offer {
+    default: string;
+    models: OfferedModel[];
+  }
+
   interface Preview {
     url: string;
     title: string;
@@ -962,6 +1053,23 @@ declare namespace Host {
     silent?: boolean;
   }
 
+  interface Chunk {
+    type: "content_delta" | "thinking_delta" | "tool_call";
+    content?: string;
+    toolCall?: ChatCall;
+  }
+
+  interface ReplyPiece {
+    turnId: string;
+    chunk: Chunk;
+  }
+
+  interface ChatChunk {
+    name: "chatChunk";
+    turnId: string;
+    chunk: Chunk;
+  }
+
   interface MenuClicked {
     name: "menuClicked";
     id: string;
@@ -981,7 +1089,7 @@ declare namespace Host {
 
   interface PageEvent {
     context: string | null;
-    event: MenuClicked | OpenedTabClosed | NotificationEnded;
+    event: ChatChunk | MenuClicked | OpenedTabClosed | NotificationEnded;
   }
 
   interface KeepScripts {
@@ -1194,6 +1302,16 @@ declare namespace Host {
     "task.dismiss": { params: { id: string }; result: null };
     "task.summary": { params: Record<string, never>; result: Summary };
     "run.get": { params: { id: string }; result: RunDetail };
+    "run.ask": { params: { id: string; question: string; turnId?: string | null; messages?: ChatMessage[]; html?: boolean }; result: RunReply };
+    "conversation.create": { params: { id?: string | null; system?: string | null; model?: string | null; maxIterations?: number | null; skills?: string[] | "auto" | null; ephemeral?: boolean; messages?: ChatMessage[] | null }; result: Conversation };
+    "conversation.get": { params: { id: string }; result: Conversation | null };
+    "conversation.chat": { params: { turnId: string; id: string; text: string; tools?: OwnTool[]; stream?: boolean; held?: Setup | null }; result: Said };
+    "conversation.stop": { params: { turnId: string }; result: null };
+    "conversation.messages": { params: { id: string; scriptId?: string | null }; result: ChatMessage[] };
+    "conversation.clear": { params: { id: string }; result: null };
+    "conversation.list": { params: { scriptId: string }; result: ListedConversation[] };
+    "conversation.remove": { params: { scriptId: string; id: string }; result: boolean };
+    "model.offered": { params: Record<string, never>; result: Offer };
     "watch.preview": { params: { watch: Watch }; result: Preview };
     "watch.suggest": { params: { watch: Watch }; result: Suggestion };
     "watch.change": { params: { id: string }; result: ShownChange | null };
@@ -1294,6 +1412,7 @@ declare namespace Host {
     "http.fetch": { params: HttpFetch; result: HttpResponse };
     "notice.close": { params: CloseNotice; result: null };
     "notice.show": { params: Notice; result: null };
+    "run.reply": { params: ReplyPiece; result: null };
     "script.event": { params: PageEvent; result: null };
     "scripts.keep": { params: KeepScripts; result: null };
     "scripts.put": { params: PutScript; result: null };

@@ -62,6 +62,10 @@ function refreshBadge() {
 }
 
 host.serve({
+  "run.reply": (piece) => {
+    const message = { event: "reply", piece };
+    for (const viewer of viewers) post(viewer, message);
+  },
   changed() {
     for (const viewer of viewers) post(viewer, { event: "changed" });
     refreshBadge();

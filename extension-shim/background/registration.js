@@ -8,6 +8,7 @@ const RUNTIME = [
   "listeners",
   "tools",
   "agent",
+  "conversations",
   "values",
   "request",
   "gm-cookies",

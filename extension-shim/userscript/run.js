@@ -9,7 +9,11 @@ async function catcronRun(injection, channel) {
   const listeners = catcronListeners(channel);
   const tools = catcronTools(listeners);
   const values = catcronValues(channel, injection, report);
-  const granted = Object.entries(catcronAgent(channel, listeners, tools)).filter(([name]) =>
+  const agent = {
+    ...catcronAgent(channel, listeners, tools),
+    ...catcronConversations(channel, tools),
+  };
+  const granted = Object.entries(agent).filter(([name]) =>
     script.grants.includes(`CAT.agent.${name}`),
   );
   Object.assign(globalThis, catcronGm(channel, injection, values.functions, report));

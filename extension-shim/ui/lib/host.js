@@ -13,7 +13,10 @@ import { inWords, splitField } from "./engine-words.js";
 
 const RECONNECT_MS = 500;
 
-/** Fires `changed` when something stored may have changed, and `state` when `state` has. */
+/**
+ * Fires `changed` when something stored may have changed, `state` when `state` has, and `reply`
+ * with each piece of an answer to `run.ask`.
+ */
 export const events = new EventTarget();
 
 /** Unknown until the background first speaks. @type {State | undefined} */
@@ -74,6 +77,9 @@ function receive(message) {
   if (message.event === "state") {
     state = message.state;
     events.dispatchEvent(new Event("state"));
+  }
+  if (message.event === "reply") {
+    return void events.dispatchEvent(new CustomEvent("reply", { detail: message.piece }));
   }
   if (message.event) return announceChange();
   const answer = pending.get(message.id);

@@ -10,6 +10,7 @@ import { currentRoute, taskRoute } from "../lib/routes.js";
 import { button, clipped, emptyState, muted, notice, statusPill } from "../lib/widgets.js";
 import { answer } from "./answer.js";
 import { deliveries } from "./channels.js";
+import { runQuestions } from "./run-questions.js";
 import { transcript } from "./transcript.js";
 import { watchChange } from "./watch-change.js";
 
@@ -21,6 +22,7 @@ export function runsPanel(signal, currentRow) {
   const detail = h("section", { class: "card stack run", "aria-label": t("chosenRun") });
   const panel = h("div");
   const both = h("div", { class: "runs" }, list, detail);
+  const questions = runQuestions(signal);
   let limit = RUNS_AT_A_TIME;
   // A run that is settled never changes, and its transcript may be long.
   let settledId = "";
@@ -42,7 +44,10 @@ export function runsPanel(signal, currentRow) {
     const found = await unlessGone(call("run.get", { id }));
     settledId = found && mayChange(found.run) ? "" : id;
     const change = await call("watch.change", { id });
-    render(detail, found ? report(currentRow(), found, change) : muted(t("runGone")));
+    render(
+      detail,
+      found ? report(currentRow(), found, change, questions(found.run)) : muted(t("runGone")),
+    );
   }, signal);
 
   addEventListener("hashchange", refresh, { signal });
@@ -92,8 +97,11 @@ function item(task, run, isChosen) {
   return h("li", { "data-key": run.id }, link);
 }
 
-/** @param {Host.Row} row @param {Host.RunDetail} detail @param {Host.ShownChange | null} change */
-function report(row, { run, resultHtml, messages }, change) {
+/**
+ * @param {Host.Row} row @param {Host.RunDetail} detail @param {Host.ShownChange | null} change
+ * @param {HTMLElement | false} questions
+ */
+function report(row, { run, resultHtml, messages }, change, questions) {
   const { task } = row;
   // A notice's result is the change itself, in short.
   const hasAnswer = !(change && task.mode === "notice");
@@ -106,6 +114,7 @@ function report(row, { run, resultHtml, messages }, change) {
     hasAnswer && outcome(run, resultHtml),
     change && watchChange(change),
     deliveries(run),
+    questions,
     messages.length > 0 && transcript(run, messages),
   ];
 }

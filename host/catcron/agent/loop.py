@@ -10,7 +10,7 @@ from catcron.agent.turn import Progress, Turn
 from catcron.models.exchange import Question, Reply, Stop
 from catcron.models.provider import Provider
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.failures import Excused, Rejected
+from catcron.protocol.failures import Excused, Rejected, TooManyCalls
 from catcron.protocol.messages import Text, ToolCall, calls_to_run
 from catcron.retry import persist
 
@@ -135,7 +135,7 @@ class _Loop:
     def _admit_call(self) -> None:
         self._check_budget()
         if self._calls == (most := self._turn.max_calls):
-            raise CatcronError(
+            raise TooManyCalls(
                 "limitExceeded", f"the model asked for more than {most} tool calls (maxIterations)"
             )
         self._calls += 1

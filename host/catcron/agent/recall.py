@@ -1,16 +1,18 @@
-"""Earlier runs, made small enough to send again and valid however they ended.
+"""Earlier runs and turns, made small enough to send again and valid however they ended.
 
 Only text and tool calls are kept. Thinking is signed for the model and the messages that led to it,
 and search results are encrypted by the server, so neither could be shortened or change model.
 """
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
 
+from catcron.agent.chat_history import turns_in
 from catcron.agent.conversation import message
 from catcron.models.messages_format import read_step
+from catcron.protocol.conversations import ChatMessage
 from catcron.protocol.messages import (
     Message,
     Part,
@@ -23,22 +25,51 @@ from catcron.protocol.messages import (
 )
 from catcron.protocol.tasks import Run
 from catcron.protocol.work import PastRun
-from catcron.text import map_strings, shorten
+from catcron.text import PART_CHARACTERS, map_strings, shorten
 
 RUN_BYTES = 32_000
 TEXT_CHARACTERS = 6000
 LATEST_TOOL_CHARACTERS = 4000
 OLDER_TOOL_CHARACTERS = 400
 SUMMARY_CHARACTERS = 600
+# Of a run that is asked about.
+RETOLD_BYTES = 150_000
 
 
 def recall(past: list[PastRun], time_of: Callable[[Run], str]) -> list[Message]:
-    # Some servers use the same ids in every reply, and one takes only nine letters or digits.
-    ids = (f"past{number:05}" for number in itertools.count())
-    messages = []
+    ids, messages = _call_ids("past"), []
     for earlier in past:
-        heading = message("user", [Text(f"[An earlier run, {time_of(earlier.run)}]")])
-        messages += [heading, *_condense(earlier, ids, is_latest=earlier is past[-1])]
+        lengths = (LATEST_TOOL_CHARACTERS, OLDER_TOOL_CHARACTERS)[0 if earlier is past[-1] else 1 :]
+        messages += [_heading(earlier, time_of), *_condense(earlier, ids, lengths, RUN_BYTES)]
+    return messages
+
+
+def retell(earlier: PastRun, time_of: Callable[[Run], str]) -> list[Message]:
+    """One run as fully as fits, for a model that has none of its tools."""
+    lengths = 2 * PART_CHARACTERS, LATEST_TOOL_CHARACTERS, OLDER_TOOL_CHARACTERS
+    steps = _condense(earlier, _call_ids("past"), lengths, RETOLD_BYTES)
+    calls = {call.id: call for each in steps for call in calls_to_run(each.parts)}
+    if len(steps) == 1 and earlier.run.result:  # Only its answer is left, which is not cut short.
+        steps = [_ending(earlier.run, RETOLD_BYTES // 4)]
+    return [_heading(earlier, time_of), *(_in_words(each, calls) for each in steps)]
+
+
+def recall_chat(history: list[ChatMessage]) -> list[Message]:
+    """The words of each turn whole, and its tools' results as those of a run."""
+    ids, turns, messages = _call_ids("chat"), turns_in(history), []
+    for turn in turns:
+        length = LATEST_TOOL_CHARACTERS if turn is turns[-1] else OLDER_TOOL_CHARACTERS
+        outputs = [
+            ToolResult(row.tool_call_id, [Text(row.content)], row.is_error)
+            for row in turn
+            if row.tool_call_id
+        ]
+        messages.append(message("user", [Text(turn[0].content)]))
+        for row in (row for row in turn if row.role == "assistant"):
+            calls = [ToolCall(call.id, call.name, call.arguments) for call in row.tool_calls]
+            messages += _with_results([Text(row.content)], calls, outputs, ids, length)
+        if turn[-1].role != "assistant" or turn[-1].tool_calls or not turn[-1].content:
+            messages.append(message("assistant", [Text("[This turn ended with no answer.]")]))
     return messages
 
 
@@ -64,14 +95,25 @@ def _in_words(step: Message, calls: dict[str, ToolCall]) -> Message:
     return message(step.role, [*told, *of_kind(step.parts, Text)])
 
 
-def _condense(earlier: PastRun, ids: Iterator[str], is_latest: bool) -> list[Message]:
+def _call_ids(prefix: str) -> Iterator[str]:
+    """Some servers use the same ids in every reply, and one takes only nine letters or digits."""
+    return (f"{prefix}{number:05}" for number in itertools.count())
+
+
+def _heading(earlier: PastRun, time_of: Callable[[Run], str]) -> Message:
+    return message("user", [Text(f"[An earlier run, {time_of(earlier.run)}]")])
+
+
+def _condense(
+    earlier: PastRun, ids: Iterator[str], lengths: Iterable[int], room: int
+) -> list[Message]:
     """The fullest form that fits. Tool output goes first, and the answer last."""
     run, transcript = earlier.run, [read_step(step) for step in earlier.steps]
     if not any(step.role == "assistant" for step in transcript):
         return [_ending(run, SUMMARY_CHARACTERS)]
-    for length in (LATEST_TOOL_CHARACTERS, OLDER_TOOL_CHARACTERS)[0 if is_latest else 1 :]:
+    for length in lengths:
         messages = list(_replay(run, transcript, ids, length))
-        if len(msgspec.json.encode(messages)) <= RUN_BYTES:
+        if len(msgspec.json.encode(messages)) <= room:
             return messages
     return [_ending(run, TEXT_CHARACTERS)]
 
@@ -84,22 +126,36 @@ def _replay(
         # A prompt and a watched page are cut apart, or the cut could take the fence between them.
         passages = texts if step.role == "user" else ["".join(texts)]
         said: list[Part] = [Text(shorten(passage, TEXT_CHARACTERS)) for passage in passages]
-        results = []
-        for call in calls_to_run(step.parts):
-            arguments = map_strings(call.arguments, lambda text: shorten(text, tool_length))
-            new_id = next(ids)
-            said.append(ToolCall(new_id, call.name, arguments))
-            results.append(_result(call, following, new_id, tool_length))
-        yield message(step.role, said)
-        yield message("user", results)
+        if step.role == "user":
+            yield message("user", said)
+        else:
+            outputs = of_kind(following.parts, ToolResult)
+            yield from _with_results(said, calls_to_run(step.parts), outputs, ids, tool_length)
     # A turn that is left open would take the next prompt for a part of itself.
     last = transcript[-1]
     if run.error or last.role == "user" or not of_kind(last.parts, Text):
         yield _ending(run, SUMMARY_CHARACTERS)
 
 
-def _result(call: ToolCall, following: Message, new_id: str, length: int) -> ToolResult:
-    for result in of_kind(following.parts, ToolResult):
+def _with_results(
+    said: list[Part],
+    calls: list[ToolCall],
+    outputs: list[ToolResult],
+    ids: Iterator[str],
+    length: int,
+) -> list[Message]:
+    """A reply, and the message that answers each of its calls."""
+    parts, results = list(said), []
+    for call in calls:
+        arguments = map_strings(call.arguments, lambda text: shorten(text, length))
+        new_id = next(ids)
+        parts.append(ToolCall(new_id, call.name, arguments))
+        results.append(_result(call, outputs, new_id, length))
+    return [message("assistant", parts), message("user", results)]
+
+
+def _result(call: ToolCall, outputs: list[ToolResult], new_id: str, length: int) -> ToolResult:
+    for result in outputs:
         if result.call_id == call.id:
             text = shorten(as_text(result.parts), length)
             return ToolResult(new_id, [Text(text)], result.is_error)

@@ -4,6 +4,7 @@ import functools
 from dataclasses import replace
 
 from catcron.agent import briefing, loop
+from catcron.agent.chat import chat
 from catcron.agent.recall import recall
 from catcron.agent.steps import Steps
 from catcron.agent.toolsets import Toolset
@@ -25,6 +26,9 @@ from catcron.rpc.client import Client
 from catcron.skills.parse import skills_for
 from catcron.web.fetch import Reach
 from catcron.web.pages import Access
+
+# A worker serves the jobs of one module, and these need the same costly imports.
+__all__ = ["chat", "prepare", "run"]
 
 _UNPRICED = (
     "This model's price is unknown, so daily_cost_limit does not count it. "
@@ -51,7 +55,7 @@ def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
     steps = Steps(engine)
     context = ToolContext(
         *(settings, endpoint.model, web, job.browser_hosts),
-        *(task.script_id, task.skills, skills_for(task), steps),
+        *(task.script_id, task.skills, skills_for(task.skills), steps),
         browser_acts=bool(task.browser_acts),
     )
     prompt: list[Part] = [Text(task.prompt if task.prompt and task.prompt.strip() else task.name)]

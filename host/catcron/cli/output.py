@@ -36,6 +36,12 @@ def say_text(text: str) -> None:
         print("\t".join(map(plain, line.split("\t"))), flush=True)
 
 
+def say_piece(text: str) -> None:
+    """As `say_text`, for text that comes a little at a time."""
+    pieces = re.split(r"([\n\t])", text.replace("\r", ""))
+    print("".join(each if each in "\n\t" else plain(each) for each in pieces), end="", flush=True)
+
+
 def note(line: object) -> None:
     """Progress, warnings and errors, apart from the result."""
     print(plain(line), file=sys.stderr, flush=True)

@@ -3,6 +3,7 @@
 from catcron.engine.dispatch import ANY_SCRIPT, Method
 from catcron.engine.handlers import (
     channels,
+    conversations,
     cron,
     dashboard,
     dom,
@@ -17,6 +18,7 @@ from catcron.engine.handlers import (
     keys,
     mcp,
     models,
+    questions,
     scripts,
     settings,
     shim,
@@ -29,7 +31,18 @@ from catcron.engine.handlers import (
     usage,
     watch,
 )
-from catcron.scripts.grants import COOKIE, CRONTAB, DOM, NOTIFY, OPFS, READS_VALUES, REQUEST, TASK
+from catcron.scripts.grants import (
+    CONVERSATION,
+    COOKIE,
+    CRONTAB,
+    DOM,
+    MODEL,
+    NOTIFY,
+    OPFS,
+    READS_VALUES,
+    REQUEST,
+    TASK,
+)
 
 # `hello` and `engine.stop` are in `engine.server`: they work even when the database will not open.
 METHODS: dict[str, Method] = {
@@ -52,6 +65,16 @@ METHODS: dict[str, Method] = {
     "task.dismiss": Method(dashboard.dismiss),
     "task.summary": Method(dashboard.summary),
     "run.get": Method(dashboard.run),
+    "run.ask": Method(questions.ask),
+    "conversation.create": Method(conversations.create, CONVERSATION),
+    "conversation.get": Method(conversations.get, CONVERSATION),
+    "conversation.chat": Method(conversations.chat, CONVERSATION),
+    "conversation.stop": Method(conversations.stop, CONVERSATION),
+    "conversation.messages": Method(conversations.messages, CONVERSATION),
+    "conversation.clear": Method(conversations.clear, CONVERSATION),
+    "conversation.list": Method(conversations.list_all),
+    "conversation.remove": Method(conversations.remove),
+    "model.offered": Method(conversations.offered_models, MODEL),
     "watch.preview": Method(watch.preview),
     "watch.suggest": Method(watch.suggest),
     "watch.change": Method(watch.change),

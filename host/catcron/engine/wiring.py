@@ -16,6 +16,8 @@ from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.browser.shared_values import SharedValues
 from catcron.engine.browser.tab_access import TabAccess
 from catcron.engine.changes import Changes
+from catcron.engine.chat.conversations import Conversations
+from catcron.engine.chat.turns import Turns
 from catcron.engine.config_reader import ConfigReader
 from catcron.engine.connection import Connection
 from catcron.engine.dispatch import Dispatcher
@@ -61,9 +63,10 @@ class Engine:
         workers = self._workers = Workers()
         budgets = Budgets(store.usage, clock, settings)
         self._warm_up: WarmUp = WarmUp(store, clock, settings, budgets, workers)
+        browsing = Browsing(lambda script_id: registry.find(script_id), lambda: browsers.choose())
         agent = AgentRuns(
             *(store, clock, settings, budgets, workers),
-            Browsing(lambda script_id: registry.find(script_id), lambda: browsers.choose()),
+            browsing,
             tools=lambda task: tools.for_run(task),
         )
         watches = Watches(
@@ -101,6 +104,8 @@ class Engine:
             *(Reach(store, registry), Menus(), OpenedTabs(browsers, self.contexts)),
             ConfigReader(registry, workers, browsers.send_scripts),
             *(watches, store.changes),
+            *(Conversations(store, clock, settings, agent), store.conversations),
+            Turns(store, clock, settings, budgets, workers, registry, browsing, tools),
             *(courier, store.outbox),
             *(clock, settings, ticker, workers, budgets),
             *(store.tasks, store.runs, store.scripts, store.notices, store.usage, store.reports),

@@ -1,5 +1,6 @@
 """What the engine tells a script in a page. A new event needs a struct here, and no more wiring."""
 
+from catcron.protocol.conversations import Chunk
 from catcron.protocol.structs import Data, Request
 
 
@@ -21,7 +22,12 @@ class NotificationEnded(_Event, tag="notificationEnded"):
     by_user: bool
 
 
-Event = MenuClicked | OpenedTabClosed | NotificationEnded
+class ChatChunk(_Event, tag="chatChunk"):
+    turn_id: str
+    chunk: Chunk
+
+
+Event = ChatChunk | MenuClicked | OpenedTabClosed | NotificationEnded
 
 
 class PageEvent(Request[None]):

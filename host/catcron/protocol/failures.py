@@ -19,6 +19,14 @@ class Passing(CatcronError):
         self.wait = wait
 
 
+class Throttled(Passing):
+    """The server has had too many requests."""
+
+
+class TooManyCalls(CatcronError):
+    """The model has used up `maxIterations`."""
+
+
 class Offline(Passing, Excused):
     def __init__(self, message: str) -> None:
         super().__init__("network", message)

@@ -38,8 +38,8 @@ def of_task(task: Powers, registry: Registry) -> Exposure | None:
 
 
 def of_script(header: Header, installed: Script | None = None) -> Exposure | None:
-    """Of the tasks that it would be free to make."""
-    if grants.TASK not in header.grants:
+    """Of the tasks and conversations that it would be free to make."""
+    if not {grants.TASK, grants.CONVERSATION} & set(header.grants):
         return None
     allowed = installed.allowed if installed else None
     has_hosts = bool(set(header.connects) - {"*", "self"} or (allowed and allowed.hosts))

@@ -7,6 +7,8 @@ from catcron.protocol.scripts import Script
 from catcron.web.hosts import covers, host_of
 
 TASK = "CAT.agent.task"
+CONVERSATION = "CAT.agent.conversation"
+MODEL = "CAT.agent.model"
 DOM = "CAT.agent.dom"
 OPFS = "CAT.agent.opfs"
 REQUEST = "GM_xmlhttpRequest"
@@ -29,6 +31,7 @@ class Grant(NamedTuple):
 # The gravest first, as the user sees them.
 GRANTS = {
     TASK: Grant("mayTask"),
+    CONVERSATION: Grant("mayChat", needs_consent=True),
     DOM: Grant("mayDom"),
     COOKIE: Grant("mayCookie", needs_consent=True),
     REQUEST: Grant("mayRequest", ("GM_xmlHttpRequest",)),
@@ -45,6 +48,7 @@ GRANTS = {
     "GM_setValues": Grant("mayStore"),
     "GM_deleteValue": Grant("mayStore"),
     "GM_deleteValues": Grant("mayStore"),
+    MODEL: Grant("mayListModels"),
     "GM_log": Grant("mayLog"),
     "GM_info": Grant("mayInfo"),
 }

@@ -11,7 +11,7 @@ import yaml
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.skills import ListSkills, SkillEntry, SkillScript
-from catcron.protocol.tasks import Task
+from catcron.protocol.tasks import Skills
 from catcron.rpc.client import Client
 from catcron.skills.declaration import digest_of, is_true
 from catcron.skills.script_header import read_scripts
@@ -124,10 +124,10 @@ def _listed_files(fields: dict[str, Any]) -> list[str]:
     ]
 
 
-def skills_for(task: Task) -> list[Skill]:
-    """The installed skills that a task may use. The built-in search is a tool and has no text."""
+def skills_for(chosen: Skills | None) -> list[Skill]:
+    """The installed skills that a model may use. The built-in search is a tool and has no text."""
     installed = installed_names()
-    names = installed if task.skills == "auto" else list(dict.fromkeys(task.skills or []))
+    names = installed if chosen == "auto" else list(dict.fromkeys(chosen or []))
     for name in set(names) - {WEB_SEARCH, *installed}:
         raise CatcronError(
             "notFound", f"skills: “{clip(name)}” is no longer installed: run `catcron skill add`"

@@ -164,4 +164,20 @@ MIGRATIONS: list[str] = [
     CREATE INDEX tasks_needing_page ON tasks (seq, needs_page) WHERE needs_page;
     CREATE INDEX tasks_in_trouble ON tasks (trouble_at, owner) WHERE trouble_at IS NOT NULL;
     """,
+    """
+    CREATE TABLE conversations (
+        script_id TEXT NOT NULL REFERENCES scripts ON DELETE CASCADE,
+        id TEXT NOT NULL,
+        task_id TEXT REFERENCES tasks (id) ON DELETE CASCADE,
+        title TEXT NOT NULL,
+        updatetime INTEGER NOT NULL,
+        length INTEGER NOT NULL,
+        conversation TEXT NOT NULL,
+        messages TEXT NOT NULL,
+        PRIMARY KEY (script_id, id)
+    );
+    CREATE INDEX conversations_by_task ON conversations (task_id) WHERE task_id IS NOT NULL;
+    CREATE INDEX tasks_by_conversation ON tasks (json_extract(task, '$.conversationId'))
+        WHERE json_extract(task, '$.conversationId') IS NOT NULL;
+    """,
 ]

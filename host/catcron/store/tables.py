@@ -1,5 +1,6 @@
 """The database and all of its tables, as one thing to pass around."""
 
+from catcron.store.conversations import ConversationTable
 from catcron.store.database import Database
 from catcron.store.notices import NoticeTable
 from catcron.store.outbox import OutboxTable
@@ -26,4 +27,5 @@ class Store:
         self.outbox = OutboxTable(database)
         self.usage = UsageTable(database)
         self.changes = ChangeTable(database)
+        self.conversations = ConversationTable(database)
         self.reports = Reports(database)

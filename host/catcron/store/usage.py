@@ -1,6 +1,7 @@
 """Tokens by day and task. Rows outlive their task, so removing it does not refill the budget."""
 
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import msgspec
 
@@ -9,6 +10,13 @@ from catcron.protocol.tasks import COST_DIGITS, Task, Usage
 from catcron.store.database import Database, as_json
 
 DAYS_KEPT = 400
+
+
+class Chatter(NamedTuple):
+    """A script's conversations, which are counted together as one task is."""
+
+    id: str
+    name: str
 
 
 class DayUsage(Data):
@@ -25,7 +33,7 @@ class UsageTable:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def add(self, day: date, task: Task, usage: Usage) -> None:
+    def add(self, day: date, task: Task | Chatter, usage: Usage) -> None:
         cost = usage.cost or 0.0
         for row in self.since(day, task.id, until=day):
             usage, cost = row.usage + usage, round(row.known_cost + cost, COST_DIGITS)

@@ -8,6 +8,7 @@ from typing import Any
 
 from catcron.protocol import archive, channels, jobs, mcp, model_jobs, skills
 from catcron.protocol.answers import RenderAnswer
+from catcron.protocol.conversations import ChatJob
 from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.structs import Request
 from catcron.protocol.user_config import ReadConfig
@@ -16,6 +17,7 @@ from catcron.protocol.work import RunJob
 
 JOBS: dict[type[Request[Any]], str] = {
     RunJob: "catcron.agent.run:run",
+    ChatJob: "catcron.agent.run:chat",
     model_jobs.Prepare: "catcron.agent.run:prepare",
     ReadConfig: "catcron.scripts.config_syntax:read_config_job",
     RenderAnswer: "catcron.agent.rendering:render",

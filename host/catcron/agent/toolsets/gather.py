@@ -21,16 +21,19 @@ def toolsets_for(
     mcp: Sequence[str] = (),
 ) -> Iterator[list[Toolset]]:
     """A script's own come first, so that a new built-in tool cannot take one's name."""
-    toolsets: list[Toolset] = []
+    toolsets = [*own_toolsets(own, engine, deadline), BuiltInTools(context)]
     with ExitStack() as stack:
-        if own:
-            from catcron.agent.toolsets.own import OwnToolset
-
-            toolsets.append(OwnToolset(own, engine, deadline))
-        toolsets.append(BuiltInTools(context))
         if mcp:
             from catcron.agent.toolsets.mcp import McpToolset
 
             servers = {name: context.settings.mcp[name] for name in mcp}
             toolsets.append(McpToolset(servers, stack, deadline))
         yield [*toolsets, SkillToolset(context, engine, deadline)]
+
+
+def own_toolsets(own: Sequence[OwnTool], engine: Client, deadline: Deadline) -> list[Toolset]:
+    if not own:
+        return []
+    from catcron.agent.toolsets.own import OwnToolset
+
+    return [OwnToolset(own, engine, deadline)]

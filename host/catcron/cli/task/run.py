@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from catcron.cli.money import dollars
+from catcron.cli.money import spending
 from catcron.cli.output import AsJson, note, print_json, say_text
 from catcron.cli.task import deliveries
 from catcron.cli.task.manage import Reference
@@ -112,12 +112,10 @@ def _show_tool_calls(message: dict[str, Any]) -> None:
 
 def _conclude(found: dict[str, Any], waited: bool) -> int:
     status, usage = found["status"], found.get("usage", {})
-    tokens = sum(count for name, count in usage.items() if name != "cost")
-    cost = f", for {dollars(usage['cost'])}" if "cost" in usage else ""
     if status == "success":
         if found.get("quiet"):
             note("The model had nothing to report.")
-        note(f"Done, with {tokens:,} tokens{cost}." if tokens else "Done.")
+        note(f"Done{spending(usage)}.")
         return 0
     if status not in ("waiting", "running"):
         verdict = "failed" if status == "error" else f"was {status}"

@@ -60,7 +60,7 @@ class AgentRuns:
             task,
             run,
             self._settings.current(),
-            self._past_runs(task),
+            self.past_runs(task),
             self._browsing.hosts(task),
             self._clock.steady() + task.timeout_seconds,
             *extras,
@@ -74,7 +74,7 @@ class AgentRuns:
     async def _perform(self, task: Task, run: Run, extras: Extras, finish: Finish) -> None:
         try:
             job = self.job_for(task, run, extras)
-            preparation = preparation_for(job.settings, task)
+            preparation = preparation_for(job.settings, task.model_id)
             with self._tools(task) as of_tools, self._browsing.answers(task) as in_browser:
                 answers = {**self.answers(job), **of_tools, **in_browser}
                 finish(await self._workers.run(job, None, answers, preparation))
@@ -82,7 +82,7 @@ class AgentRuns:
             log.warning("run %s failed outside the model: %r", run.id, str(error))
             finish(Outcome("error", str(error), cut_short=True))
 
-    def _past_runs(self, task: Task) -> list[PastRun]:
+    def past_runs(self, task: Task) -> list[PastRun]:
         # Runs that never reached the model are left out, so that a day offline erases nothing.
         runs = [
             run

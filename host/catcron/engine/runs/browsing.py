@@ -29,14 +29,17 @@ class Browsing:
             return task.browser_hosts or []
         return grants.browser_hosts(self._find_script(task.script_id))
 
+    def reading(self, hosts: list[str]) -> Answers:
+        return {
+            PageRequest: lambda request: read_in_browser(self._choose_browser(), request, hosts)
+        }
+
     @contextmanager
     def answers(self, task: Task) -> Iterator[Answers]:
         """For one run. A task that only reads has a new tab for each page."""
         hosts = self.hosts(task)
         if not task.browser_acts:
-            yield {
-                PageRequest: lambda request: read_in_browser(self._choose_browser(), request, hosts)
-            }
+            yield self.reading(hosts)
             return
         self._permit(task)
         permit = functools.partial(self._permit, task)

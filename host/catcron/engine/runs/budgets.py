@@ -2,7 +2,7 @@
 
 from catcron.protocol.tasks import Task, Usage
 from catcron.store.settings import SettingsFile
-from catcron.store.usage import UsageTable
+from catcron.store.usage import Chatter, UsageTable
 from catcron.tasks.clock import Clock
 
 
@@ -27,11 +27,13 @@ class Budgets:
         """Of the tokens whose price is known."""
         return self._usage.known_cost(self._clock.today())
 
-    def spend(self, task: Task, usage: Usage) -> None:
+    def spend(self, task: Task | Chatter, usage: Usage) -> None:
         if any(usage.counts) or usage.cost:
             self._usage.add(self._clock.today(), task, usage)
 
-    def refusal(self, task: Task) -> str | None:
+    def refusal(self, task: Task | Chatter) -> str | None:
+        if isinstance(task, Chatter):
+            return self._refusal_to_chat(task)
         limit = task.daily_token_limit or self._settings.current().task_daily_token_limit
         if self.tokens_today(task.id) >= limit:
             return f"the task has reached its limit of {limit:,} tokens a day (dailyTokenLimit)"
@@ -50,3 +52,13 @@ class Budgets:
                 "(daily_cost_limit in the settings)"
             )
         return None
+
+    def _refusal_to_chat(self, chatter: Chatter) -> str | None:
+        if self.tokens_today(chatter.id) >= (
+            limit := self._settings.current().task_daily_token_limit
+        ):
+            return (
+                f"the script's conversations have reached the limit of {limit:,} tokens a day "
+                "(task_daily_token_limit in the settings)"
+            )
+        return self.shared_refusal()

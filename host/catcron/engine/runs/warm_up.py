@@ -19,8 +19,8 @@ LOOK_SECONDS = 0.5
 SLOW_RUN_MS = 1000
 
 
-def preparation_for(settings: Settings, task: Task) -> Prepare | None:
-    if not settings.knows_model(model_id := task.model_id or settings.default_model):
+def preparation_for(settings: Settings, chosen: str | None) -> Prepare | None:
+    if not settings.knows_model(model_id := chosen or settings.default_model):
         return None
     return Prepare(settings.models[model_id].api if model_id in settings.models else "anthropic")
 
@@ -52,7 +52,9 @@ class WarmUp:
         quick: set[Api] = set()
         soon = self._clock.now() + LEAD_SECONDS * 1000
         for task in self._store.reports.sure_to_ask_a_model(soon, settings.max_parallel_runs):
-            if (job := preparation_for(settings, task)) and not self._budgets.refusal(task):
+            if (job := preparation_for(settings, task.model_id)) and not self._budgets.refusal(
+                task
+            ):
                 if self._was_slow(task):
                     slow[job.api] += 1
                 else:

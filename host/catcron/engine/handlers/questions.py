@@ -1,0 +1,66 @@
+"""The user's questions about a run. Nothing of them is stored but what they cost."""
+
+from catcron.agent.chat_history import bounded
+from catcron.engine.browser.context import Context
+from catcron.engine.chat.conversations import about
+from catcron.engine.chat.turns import Talk, Turns
+from catcron.engine.markdown import render
+from catcron.engine.runs.pool import Workers
+from catcron.protocol.browser_replies import ReplyPiece
+from catcron.protocol.conversations import ChatId, ChatMessage, History
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.structs import ById, Data
+from catcron.protocol.tasks import Prompt, Usage
+from catcron.protocol.work import PastRun
+from catcron.store.runs import RunTable
+from catcron.tasks.catalog import USER, Catalog
+
+
+class RunQuestion(ById):
+    question: Prompt
+    # With one, the reply streams, and can be stopped.
+    turn_id: ChatId | None = None
+    # From the last answer, for a question that follows it.
+    messages: History = []
+    html: bool = False
+
+
+class RunReply(Data):
+    content: str
+    usage: Usage
+    notes: list[str]
+    messages: list[ChatMessage]
+    html: str | None = None
+
+
+async def ask(
+    params: RunQuestion,
+    page: Context,
+    runs: RunTable,
+    catalog: Catalog,
+    turns: Turns,
+    workers: Workers,
+) -> RunReply:
+    if not params.question.strip():
+        raise CatcronError("invalidParams", "question: it is empty")
+    if (run := runs.get(params.id)) is None:
+        raise CatcronError("notFound", f"id: there is no run “{clip(params.id)}”")
+    if not run.conversation_id or run.status not in ("success", "error"):
+        raise CatcronError("conflict", "only a model's run that has ended can be asked about")
+    task = catalog.require(USER, run.task_id).task
+    talk = Talk(
+        page=page,
+        turn_id=params.turn_id or "",
+        conversation=about(task),
+        history=bounded(params.messages),
+        text=params.question,
+        spender=task,
+        runs=[PastRun(run, runs.transcript(run.id))],
+    )
+    if params.turn_id:
+        talk.tell = lambda chunk: page.connection.notify(ReplyPiece(talk.turn_id, chunk))
+    said = await turns.take(talk)
+    if said.failure:
+        raise CatcronError(said.failure.code, said.failure.message)
+    html = await render(workers, said.content) if params.html else None
+    return RunReply(said.content, said.usage, said.notes, said.messages, html)

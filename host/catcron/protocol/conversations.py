@@ -1,0 +1,135 @@
+"""Conversations as scripts see them, and what the engine and a worker say during a turn."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from catcron.protocol.errors import Code
+from catcron.protocol.settings import Settings
+from catcron.protocol.structs import Data, Params, Request
+from catcron.protocol.tasks import Label, Skills, Task, Usage
+from catcron.protocol.tools import OwnTool
+from catcron.protocol.work import PastRun
+
+DEFAULT_CHAT_ITERATIONS = 20
+MAX_MESSAGES = 1000
+
+ChatId = Annotated[str, Meta(min_length=1, max_length=200)]
+ErrorCode = Literal["rate_limit", "auth", "tool_timeout", "max_iterations", "api_error"]
+
+
+class ChatCall(Data):
+    id: str
+    name: str
+    arguments: dict[str, Any]
+
+
+class ChatMessage(Data):
+    id: str
+    role: Literal["user", "assistant", "tool"]
+    content: str
+    createtime: int
+    thinking: str | None = None
+    tool_calls: list[ChatCall] = []
+    # Of a tool's result.
+    tool_call_id: str | None = None
+    is_error: bool = False
+    usage: Usage | None = None
+
+
+History = Annotated[list[ChatMessage], Meta(max_length=MAX_MESSAGES)]
+
+
+class Setup(Params):
+    id: ChatId | None = None
+    system: Annotated[str, Meta(max_length=100_000)] | None = None
+    model: Label | None = None
+    max_iterations: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    skills: Skills | None = None
+    ephemeral: bool = False
+    # Those of an ephemeral conversation, which its page holds.
+    messages: History | None = None
+
+
+class Conversation(Data):
+    id: str
+    title: str
+    createtime: int
+    updatetime: int
+    # Stored only if the script chose one. Otherwise it is the default at each turn.
+    model_id: str | None = None
+    system: str | None = None
+    max_iterations: int | None = None
+    skills: Skills | None = None
+    own_tools_only: bool = False
+    # The task whose runs it begins with.
+    task_id: str | None = None
+
+
+class Chunk(Data):
+    type: Literal["content_delta", "thinking_delta", "tool_call"]
+    content: str | None = None
+    tool_call: ChatCall | None = None
+
+
+class TurnFailure(Data):
+    code: Code
+    message: str
+    error_code: ErrorCode = "api_error"
+
+
+class Said(Data, omit_defaults=False):
+    """How a turn ended."""
+
+    content: str = ""
+    thinking: str = ""
+    tool_calls: list[ChatCall] = []
+    usage: Usage = Usage()
+    notes: list[str] = []
+    failure: TurnFailure | None = None
+    # The whole conversation, for a caller that holds it.
+    messages: list[ChatMessage] = []
+
+
+class OfferedModel(Data):
+    id: str
+    name: str
+    provider: str
+    model: str
+    max_tokens: int
+    context_window: int | None = None
+
+
+class ChatJob(Request[str | TurnFailure]):
+    """The answer is the model's, or why there is none."""
+
+    wire_name = "chat"
+    conversation: Conversation
+    history: list[ChatMessage]
+    text: str
+    tools: list[OwnTool]
+    streams: bool
+    settings: Settings
+    script_id: str | None
+    browser_hosts: list[str]
+    # On the steady clock, as for a run.
+    deadline: float
+    # What a conversation about a task begins with: its latest runs, or the one that is asked about.
+    task: Task | None = None
+    runs: list[PastRun] = []
+
+
+class ChatStep(Request[str | None]):
+    """The reply is null, or the reason why the turn must stop."""
+
+    wire_name = "chat.step"
+    messages: list[ChatMessage] = []
+    usage: Usage = Usage()
+    note: str | None = None
+
+
+class ChatPiece(Request[None]):
+    """A piece of a reply, to be passed on and not stored."""
+
+    wire_name = "chat.piece"
+    chunk: Chunk
