@@ -10,7 +10,7 @@ wine=/usr/lib/wine/wine64
 python=$folder/venv/Scripts/python.exe
 
 export WINEPREFIX=$folder/prefix WINEARCH=win64 WINEDEBUG=-all LANG=C.UTF-8
-export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;ucrtbase=n,b"
+export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe,winedevice.exe=;ucrtbase=n,b"
 unset DISPLAY PYTHONDONTWRITEBYTECODE
 
 # Python dies at its start if a standard stream is a regular file, so each is a pipe.

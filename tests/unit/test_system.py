@@ -15,6 +15,7 @@ from catcron.skills.install import add_skill
 from catcron.store import tally
 from catcron.store.workspace import Workspace
 from catcron.system import clocks
+from catcron.system.commands import split_command
 from catcron.system.files import rotate_log, write_atomically
 
 SKILL = "---\nname: tea\ndescription: How to brew.\n---\nWarm the pot."
@@ -100,3 +101,9 @@ def test_a_change_of_the_zone_in_windows_settings_is_followed(monkeypatch, reque
             stamps.add(clocks.reload_zone())
             offsets.append(f"{datetime(2027, 7, 1, tzinfo=clocks.local_zone()):%z}")
     assert (len(stamps), offsets) == (2, ["+0900", "+0200"])
+
+
+@pytest.mark.needs("windows")
+def test_a_command_keeps_its_backslashes():
+    words = split_command(r""""C:\Program Files\node.exe" C:\Users\O'Brien\a.js #1""")
+    assert words == [r"C:\Program Files\node.exe", r"C:\Users\O'Brien\a.js", "#1"]

@@ -19,6 +19,7 @@ from catcron.protocol.structs import convert
 from catcron.rpc.engine_client import ask
 from catcron.store.settings import SettingsFile
 from catcron.system import paths
+from catcron.system.commands import split_command
 
 app = typer.Typer(name="mcp", help="MCP servers, whose tools tasks can use.", no_args_is_help=True)
 
@@ -125,7 +126,7 @@ def _program(command: Many) -> dict[str, object]:
     if not command:
         return {}
     name, *arguments = (
-        command if command[1:] or shutil.which(command[0]) else shlex.split(command[0])
+        command if command[1:] or shutil.which(command[0]) else split_command(command[0])
     )
     if (program := shutil.which(os.path.expanduser(name))) is None:
         raise CatcronError("notFound", f"there is no program “{clip(name)}”")
