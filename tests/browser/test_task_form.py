@@ -45,6 +45,7 @@ def test_a_watch_is_made_with_no_model_unless_one_is_asked_for(desk):
     [task] = until(lambda: desk.host.call("task.list"))
     assert (task["mode"], task["crontab"], task["name"]) == ("notice", "@every 1h", "127.0.0.1:9")
     assert task["notifyOn"] == "news"
+    expect(desk.dialog).to_have_count(0)
     desk.click("Edit")
     desk.click("Have a model read each change", "checkbox")
     desk.fill("Prompt", "Only under 200")
