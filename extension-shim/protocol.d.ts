@@ -128,18 +128,18 @@ declare namespace Host {
   }
 
   interface WatchPowers {
-    browser: boolean | null;
+    browser?: boolean;
   }
 
   interface Powers {
-    mode: "internal" | "event" | "notice";
-    scriptId: string | null;
-    watch: WatchPowers | null;
-    skills: string[] | "auto" | null;
-    mcp: string[] | null;
-    tools: unknown[] | null;
-    browserHosts: string[] | null;
-    browserActs: boolean | null;
+    mode?: "internal" | "event" | "notice";
+    scriptId?: string;
+    watch?: WatchPowers;
+    skills?: string[] | "auto";
+    mcp?: string[];
+    tools?: unknown[];
+    browserHosts?: string[];
+    browserActs?: boolean;
   }
 
   interface Exposure {

@@ -14,11 +14,11 @@ class Exposure(Data):
     sends: list[Sending]
 
 
-class WatchPowers(Params, forbid_unknown_fields=False):
+class WatchPowers(Params, forbid_unknown_fields=False, omit_defaults=True):
     browser: bool | None = None
 
 
-class Powers(Params, forbid_unknown_fields=False):
+class Powers(Params, forbid_unknown_fields=False, omit_defaults=True):
     """What counts of a task, or of a form that is still being filled in."""
 
     mode: Mode = "internal"
