@@ -35,6 +35,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   const name = h("input", { name: "name", value: given.name, required: !!task });
   const model = fields.optional(modelOptions(given));
   const estimate = costEstimate(task);
+  estimate.classList.add("estimate");
   const exposure = exposureWarning(() => ({ ...given, ...read() }));
   const [times, told] = [timing(given), telling(given)];
   let schedule = usualSchedule();
