@@ -226,15 +226,22 @@ export function measureArea(selector, fullPage) {
 }
 
 /**
- * Scroll the page as near to a point as it goes, and wait until that has been drawn.
+ * Scroll the page as near to a point as it goes, and say whether that has been drawn.
  * @param {number | null} left
  * @param {number | null} top
+ * @param {boolean} [isBeingShown] Wait although the page is hidden now.
  */
-export async function showPoint(left, top) {
+export async function showPoint(left, top, isBeingShown) {
   scrollTo({ left: left ?? scrollX, top: top ?? scrollY, behavior: "instant" });
-  await new Promise((resolve) => {
-    requestAnimationFrame(() => requestAnimationFrame(resolve));
-    setTimeout(resolve, 500);
-  });
-  return { x: scrollX, y: scrollY, fullWidth: innerWidth };
+  const frame = () => new Promise(requestAnimationFrame);
+  const drawn =
+    (isBeingShown || !document.hidden) &&
+    (await new Promise((resolve) => {
+      frame()
+        .then(frame)
+        .then(frame)
+        .then(() => resolve(true));
+      setTimeout(resolve, 3000, false);
+    }));
+  return { x: scrollX, y: scrollY, fullWidth: innerWidth, drawn };
 }

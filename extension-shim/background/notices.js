@@ -7,16 +7,21 @@ import { isScriptNotice, showForScript } from "./script-notices.js";
 
 /** @param {Host.Notice} notice */
 async function show(notice) {
-  const { title, message, taskId, runId } = notice;
+  const { title, message } = notice;
   const iconUrl = chrome.runtime.getURL("icons/128.png");
   /** @type {chrome.notifications.NotificationCreateOptions} */
   const options = { type: "basic", iconUrl, title, message };
   if (notice.id !== undefined) return showForScript(notice, options);
   await wordsLoaded;
   Object.assign(options, translated(notice));
-  const route = taskId ? `/task/${taskId}${runId ? `/run/${runId}` : ""}` : "/scripts";
   // The route is in the id, because the click may come to a later worker.
-  await chrome.notifications.create(`${route} ${crypto.randomUUID()}`, options);
+  await chrome.notifications.create(`${routeOf(notice)} ${crypto.randomUUID()}`, options);
+}
+
+/** One that names no task and no script is about tasks, as their summary is. @param {Host.Notice} notice */
+function routeOf({ taskId, runId, scriptId }) {
+  if (taskId) return `/task/${taskId}${runId ? `/run/${runId}` : ""}`;
+  return scriptId ? "/scripts" : "/tasks";
 }
 
 /** A task's name stays as it is, and so does what follows catcron's own first paragraph. @param {Host.Notice} notice */

@@ -10,9 +10,13 @@ const MAX_SIDE_PIXELS = 16_000;
 // Chromium allows two captures a second.
 const CAPTURE_GAP_MS = 550;
 const CAPTURE_LIMIT_MS = 10_000;
+const WINDOWS_TRIED = 3;
+const NOT_DRAWN = "the browser does not draw the tab's window";
 
 /** @typedef {Host.Requests["tab.screenshot"]["params"]} Wanted */
 /** @typedef {{x: number, y: number, width: number, height: number}} Area */
+
+/** @typedef {(() => Promise<unknown>) | undefined} Mover Puts the tab in a new window. */
 
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
@@ -22,7 +26,7 @@ let gap = Promise.resolve();
 async function screenshot(wanted) {
   await getPageTab(wanted.tabId);
   if ("captureTab" in chrome.tabs) return draw(wanted);
-  const picture = queue.then(() => inFront(wanted.tabId, () => stitch(wanted)));
+  const picture = queue.then(() => withOwnWindows(wanted));
   queue = picture.catch(ignore);
   return picture;
 }
@@ -55,34 +59,54 @@ async function draw(wanted) {
   return dataUrl.slice(dataUrl.indexOf(",") + 1);
 }
 
-/**
- * A work tab moves to an unfocused window of its own for the while. The user's tabs stay put.
- * @param {number} tabId
- * @param {() => Promise<string>} work
- */
-async function inFront(tabId, work) {
-  const { active, windowId } = await getTab(tabId);
-  if (active) return work();
-  if (!(await isWorkTab(tabId))) {
-    throw new CodedError(
-      "conflict",
-      `tabId: Chromium cannot picture tab ${tabId}, which is hidden`,
-    );
-  }
+/** A work tab moves to unfocused windows for the while. The user's tabs stay put. @param {Wanted} wanted */
+async function withOwnWindows(wanted) {
+  const { tabId } = wanted;
+  if (!(await isWorkTab(tabId))) return stitch(wanted);
+  const { windowId } = await getTab(tabId);
   const { width, height } = await chrome.windows.get(windowId);
-  await chrome.windows.create({ tabId, focused: false, width, height });
+  let ownWindow = windowId;
   try {
-    return await work();
+    return await stitch(wanted, async () => {
+      const made = await chrome.windows.create({ tabId, focused: false, width, height });
+      ownWindow = made?.id ?? ownWindow;
+    });
   } finally {
-    await chrome.tabs.move(tabId, { windowId, index: -1 }).catch(ignore);
+    if (ownWindow !== windowId) {
+      await chrome.tabs
+        .move(tabId, { windowId, index: -1 })
+        // The tab was alone in its window, which closed when it left.
+        .catch(() => chrome.windows.update(ownWindow, { state: "minimized" }))
+        .catch(ignore);
+    }
   }
 }
 
-/** Scroll through the area, a screenful at a time. @param {Wanted} wanted */
-async function stitch(wanted) {
+/**
+ * Chromium stops drawing a window that others cover, and would then give its last picture again.
+ * It does draw a new window for a moment, so a covered tab gets one for each screenful.
+ * @param {number} tabId @param {number | null} x @param {number | null} y @param {Mover} move
+ */
+async function drawAt(tabId, x, y, move) {
+  let shown = await runInTab(tabId, showPoint, [x, y, false]);
+  for (let tries = 0; !(shown.drawn && (await getTab(tabId)).active); tries++) {
+    if (!move) {
+      throw new CodedError(
+        "conflict",
+        `tabId: Chromium cannot picture tab ${tabId}, which is hidden`,
+      );
+    }
+    if (tries === WINDOWS_TRIED) throw new CodedError("timeout", NOT_DRAWN);
+    [shown] = await Promise.all([runInTab(tabId, showPoint, [x, y, true]), move()]);
+  }
+  return shown;
+}
+
+/** Scroll through the area, a screenful at a time. @param {Wanted} wanted @param {Mover} [move] */
+async function stitch(wanted, move) {
   const { tabId, quality } = wanted;
   // The tab may just have changed its size.
-  await runInTab(tabId, showPoint, [null, null]);
+  await drawAt(tabId, null, null, move);
   const { area, view } = await measure(wanted);
   const canvas = new OffscreenCanvas(Math.round(area.width), Math.round(area.height));
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -91,7 +115,7 @@ async function stitch(wanted) {
   try {
     for (let top = 0; top < area.height; top += view.height) {
       for (let left = 0; left < area.width; left += view.width) {
-        const shown = await runInTab(tabId, showPoint, [area.x + left, area.y + top]);
+        const shown = await drawAt(tabId, area.x + left, area.y + top, move);
         const screen = await capture(tabId);
         const scale = screen.width / shown.fullWidth;
         const [x, y] = [Math.round(shown.x - area.x), Math.round(shown.y - area.y)];
@@ -129,7 +153,7 @@ async function capture(tabId) {
         sleep(CAPTURE_LIMIT_MS),
       ]));
     if (!(await isInFront())) throw new CodedError("conflict", "another tab came to the front");
-    if (!dataUrl) throw new CodedError("timeout", "the browser does not draw the tab's window");
+    if (!dataUrl) throw new CodedError("timeout", NOT_DRAWN);
     const bytes = Uint8Array.fromBase64(dataUrl.slice(dataUrl.indexOf(",") + 1));
     return await createImageBitmap(new Blob([bytes]));
   } finally {

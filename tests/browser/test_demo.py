@@ -38,15 +38,22 @@ def processes_using(folder):
     return found
 
 
+def assert_the_stand_in_used_a_tool(said):
+    assert said.count("internal run:") == 1
+    assert "the stand-in called opfs_write" in said
+    assert "not a real model. The tool told me: Saved hello.txt in OPFS (31 bytes)." in said
+
+
 def assert_nothing_is_left(home, scratch):
     until(lambda: not processes_using(scratch))
     assert os.listdir(scratch) == os.listdir(home.path) == []
 
 
 @pytest.mark.usefixtures("_needs_chromium")
-def test_with_no_display_a_page_handles_three_runs(home, scratch):
+def test_with_no_display_a_page_shows_both_modes(home, scratch):
     said = home.catcron("demo").stdout
     assert said.count("handled in the page") == 3
+    assert_the_stand_in_used_a_tool(said)
     assert "stdio" not in said
     assert_nothing_is_left(home, scratch)
 
@@ -59,9 +66,12 @@ def test_a_demo_that_is_ended_early_cleans_up(home, scratch):
     assert_nothing_is_left(home, scratch)
 
 
-def test_with_no_browser_it_says_so_and_shows_three_runs_over_stdio(home, scratch):
+def test_with_no_browser_it_says_so_and_shows_both_modes_over_stdio(home, scratch, site):
+    home.env |= {"ANTHROPIC_BASE_URL": site.url(""), "ANTHROPIC_API_KEY": "the-user's-own"}
     home.env["PATH"] = ""
     said = home.catcron("demo").stdout
     assert "No browser" in said
+    assert site.visits == []
     assert said.count("handled over stdio") == 3
+    assert_the_stand_in_used_a_tool(said)
     assert_nothing_is_left(home, scratch)

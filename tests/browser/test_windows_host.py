@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from catcron.protocol.tasks import Trigger
 from catcron.setup import registration
 from catcron.setup.demo import in_browser
 from tests.support.host import ROOT
@@ -40,7 +41,8 @@ def test_a_page_handles_the_triggers_of_a_windows_engine(tmp_path, monkeypatch):
         try:
             runs = in_browser.page_runs(in_browser.find_browser(), Path(folder))
             with contextlib.closing(runs):
-                triggers = list(itertools.islice(runs, 3))
+                handled = (run for run in runs if isinstance(run, Trigger))
+                triggers = list(itertools.islice(handled, 3))
             assert len({trigger.scheduled_at for trigger in triggers}) == 3
             assert "Z:" in windows("call", "engine.status")
         finally:

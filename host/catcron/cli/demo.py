@@ -1,13 +1,14 @@
 """`catcron demo`."""
 
 import contextlib
-import itertools
+import json
 from collections.abc import Generator
 
 import typer
 
 from catcron.cli.output import local_time, say
-from catcron.protocol.tasks import Trigger
+from catcron.protocol.tasks import Run, Trigger
+from catcron.rpc import engine_client
 from catcron.setup.installation import SetupError
 from catcron.system import signals
 
@@ -18,12 +19,13 @@ RUNS_UNATTENDED = 3
 
 @app.command()
 def demo() -> None:
-    """Watch a userscript's task fire, in a throwaway browser profile. It needs no key."""
+    """Watch an event task and an internal task run, in a throwaway profile. It needs no key."""
     # A web server and more, which no other command needs.
-    from catcron.setup.demo import in_browser, over_stdio, sandbox
+    from catcron.setup.demo import in_browser, over_stdio, sandbox, stand_in
 
     signals.interrupt_on_ending()
-    with sandbox.throwaway_home() as folder:
+    with sandbox.throwaway_home() as folder, stand_in.as_default_model():
+        say("A built-in stand-in takes the place of a model, so the demo needs no key.")
         if browser := in_browser.find_browser():
             in_window = in_browser.has_display()
             say(f"Starting {browser}{'' if in_window else ', headless,'} in a throwaway profile.")
@@ -39,13 +41,34 @@ def demo() -> None:
         else:
             say("No browser that the demo can use was found (Chromium, Brave or Edge).")
         if not browser:
-            say("Showing the same task over stdio, through a real catcron-host.")
+            say("Showing the same tasks over stdio, through a real catcron-host.")
             _print_runs(over_stdio.stdio_runs(), "over stdio", RUNS_UNATTENDED)
     say("Done. The demo left nothing behind.")
 
 
-def _print_runs(runs: Generator[Trigger, None, None], where: str, count: int | None) -> None:
+def _print_runs(runs: Generator[Trigger | Run, None, None], where: str, count: int | None) -> None:
+    """With a count, it ends after that many event runs and the internal one."""
+    handled, answered = 0, False
     with contextlib.closing(runs):
-        for number, trigger in enumerate(itertools.islice(runs, count), start=1):
-            due = local_time(trigger.scheduled_at or trigger.triggered_at)
-            say(f"run {number}: “{trigger.name}”, due {due}, handled {where}")
+        for run in runs:
+            if isinstance(run, Run):
+                _print_internal_run(run)
+                answered = True
+            elif handled != count:
+                handled += 1
+                due = local_time(run.scheduled_at or run.triggered_at)
+                say(f"event run {handled}: “{run.name}”, due {due}, handled {where}")
+            if answered and handled == count:
+                return
+
+
+def _print_internal_run(run: Run) -> None:
+    if run.status != "success":
+        raise SetupError(f"the internal run, against the stand-in, failed: {run.error}")
+    task = engine_client.ask("task.get", {"id": run.task_id})
+    say(f"internal run: “{task['name']}”, with the prompt “{task['prompt']}”")
+    for message in engine_client.ask("run.get", {"id": run.id})["messages"]:
+        for part in message["parts"]:
+            if part["type"] == "toolCall":
+                say(f"  the stand-in called {part['name']} {json.dumps(part['arguments'])}")
+    say(f"  the stand-in answered: {run.result}")

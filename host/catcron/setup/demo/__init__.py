@@ -1,1 +1,1 @@
-"""`catcron demo`: the whole path from a cron slot to a listener, in a throwaway home."""
+"""`catcron demo`: a task of each mode, from its start to its end, in a throwaway home."""

@@ -12,7 +12,7 @@ import time
 from collections.abc import Generator, Iterator
 from pathlib import Path
 
-from catcron.protocol.tasks import Trigger
+from catcron.protocol.tasks import Run, Trigger
 from catcron.rpc import engine_client
 from catcron.setup import extension, registration
 from catcron.setup.browsers import known_browsers
@@ -20,7 +20,7 @@ from catcron.setup.demo.page_server import serve_page
 from catcron.setup.installation import SetupError
 
 SCRIPT = Path(__file__).with_name("demo.user.js")
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 90
 _EXIT_SECONDS = 5
 _FLAGS = (
     "--no-first-run",
@@ -50,23 +50,23 @@ def has_display() -> bool:
     return always or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
 
 
-def page_runs(command: str, folder: Path) -> Generator[Trigger, None, None]:
-    """Each trigger that the page's listener has handled, until the user closes the browser."""
+def page_runs(command: str, folder: Path) -> Generator[Trigger | Run, None, None]:
+    """Each trigger that the page has handled, and the internal run, until the browser closes."""
     engine_client.ask("script.install", {"source": SCRIPT.read_text("utf-8")})
-    handled: queue.Queue[Trigger] = queue.Queue()
+    reports: queue.Queue[Trigger | Run] = queue.Queue()
     with (
-        serve_page(handled) as url,
+        serve_page(reports) as url,
         registration.lent(folder / "profile"),
         _launch(command, folder, url) as browser,
     ):
         deadline: float | None = time.monotonic() + PATIENCE_SECONDS
         while browser.poll() is None:
             with contextlib.suppress(queue.Empty):
-                yield handled.get(timeout=0.1)
+                yield reports.get(timeout=0.1)
                 # In a window the user may wander off the page; headless, nothing should stop it.
-                deadline = None if has_display() else time.monotonic() + PATIENCE_SECONDS
+                deadline = None if has_display() else deadline
             if deadline and time.monotonic() > deadline:
-                raise SetupError(f"its page handled no run in {PATIENCE_SECONDS} s")
+                raise SetupError(f"its page had not reported its runs after {PATIENCE_SECONDS} s")
         if deadline:
             said = (folder / "browser.log").read_text("utf-8", "replace").strip().split("\n")[-1]
             raise SetupError(f"it exited with status {browser.returncode}: {said or 'no message'}")
