@@ -244,12 +244,24 @@ declare namespace Host {
     parts: (Text | Image | Source | Thinking | ToolCall | ToolResult)[];
   }
 
+  interface LogLine {
+    /** Counts up within its script. */
+    seq: number;
+    time: number;
+    level: "debug" | "info" | "warn" | "error";
+    message: string;
+    /** The script has been changed since, so a line number in the message may no longer fit. */
+    outdated?: boolean;
+  }
+
   interface RunDetail {
     run: Run;
     messages: Message[];
     /** The same, as Messages API messages. */
     transcript: Record<string, any>[];
     resultHtml?: string;
+    /** What the task's script wrote while the run went on. */
+    log?: LogLine[];
   }
 
   interface ChatCall {
@@ -434,6 +446,8 @@ declare namespace Host {
     /** For each grant, gravest first, the key of the extension's message that describes it. */
     abilities: Record<string, string>;
     storageName: string | null;
+    /** Those of `matches` that are not held to a named site. */
+    everySite: string[];
   }
 
   interface Sites {
@@ -498,6 +512,11 @@ declare namespace Host {
     background: boolean;
     otherOrigin: boolean;
     storageName: string | null;
+    requires: string[];
+    /** A schedule that is new, or changed. */
+    crontab: string | null;
+    /** It no longer has `@noframes`. */
+    frames: boolean;
   }
 
   interface Review {
@@ -511,6 +530,10 @@ declare namespace Host {
     sharesWith: string[];
     /** Present if a task of its could both read what is private and send it anywhere. */
     exposure: Exposure | null;
+    /** Present if an update is no step forward. */
+    standing: "identical" | "sameVersion" | "older" | null;
+    /** The installed script that this was, under another `@name` or `@namespace`. It stays. */
+    renamed: Script | null;
   }
 
   interface ShownScript extends Declared {
@@ -540,6 +563,30 @@ declare namespace Host {
     hasConfig: boolean;
     /** The names of the other scripts with its `@storageName`. */
     sharesWith: string[];
+  }
+
+  interface StoredSource {
+    source: string;
+    revision: string;
+  }
+
+  interface ShownValue {
+    name: string;
+    /** The start of its JSON text. Absent for a password. */
+    value?: string;
+  }
+
+  interface ShownValues {
+    total: number;
+    rows: ShownValue[];
+  }
+
+  interface Written {
+    /** The page's, since lines wait there to be sent together. */
+    time: number;
+    level: "debug" | "info" | "warn" | "error";
+    message: string;
+    fromGmLog: boolean;
   }
 
   interface ConfigEntry {
@@ -1106,6 +1153,8 @@ declare namespace Host {
     readsValues: boolean;
     /** The metadata block, as it was written. */
     header: string;
+    /** How many lines the author's file has. They are the first of `code`. */
+    lines: number;
     /** Of a skill script: the call that it waits for. */
     callId: string | null;
   }
@@ -1298,7 +1347,7 @@ declare namespace Host {
     "task.removeListener": { params: { listenerId: number }; result: null };
     "task.cancel": { params: { id: string }; result: boolean };
     "task.resolve": { params: { reference: string }; result: Task };
-    "task.table": { params: { search?: string; offset?: number; limit?: number; language?: string; group?: "all" | "failing" | "waiting" | "paused"; taskId?: string | null }; result: Table };
+    "task.table": { params: { search?: string; offset?: number; limit?: number; language?: string; group?: "all" | "failing" | "waiting" | "paused"; taskId?: string | null; scriptId?: string | null }; result: Table };
     "task.dismiss": { params: { id: string }; result: null };
     "task.summary": { params: Record<string, never>; result: Summary };
     "run.get": { params: { id: string }; result: RunDetail };
@@ -1321,14 +1370,21 @@ declare namespace Host {
     "engine.status": { params: Record<string, never>; result: EngineStatus };
     "cron.next": { params: { crontab: string; timezone?: string | null; after?: number | null; count?: number; mode?: "internal" | "event" | "notice" | null }; result: number[] };
     "cron.describe": { params: { crontab: string; language?: string }; result: string };
-    "script.review": { params: { source?: string | null; origin?: string | null; id?: string | null }; result: Review };
+    "script.review": { params: { source?: string | null; origin?: string | null; id?: string | null; replaces?: string | null }; result: Review };
     "script.install": { params: { source: string; origin?: string | null }; result: InstalledScript };
     "script.list": { params: Record<string, never>; result: ListedScript[] };
     "script.setEnabled": { params: { id: string; enabled: boolean }; result: null };
     "script.remove": { params: { id: string }; result: boolean };
     "script.call": { params: { token: string; method: string; context?: string; params?: any; revision?: string | null }; result: any };
-    "script.report": { params: { message: string }; result: null };
+    "script.report": { params: { message: string; inRun?: boolean }; result: null };
     "script.warn": { params: { message: string }; result: null };
+    "script.isOurs": { params: { url: string }; result: boolean };
+    "script.source": { params: { id: string }; result: StoredSource };
+    "script.values": { params: { id: string; offset?: number }; result: ShownValues };
+    "script.deleteValue": { params: { id: string; name: string }; result: null };
+    "script.dismissErrors": { params: { id: string; message?: string | null }; result: null };
+    "script.log": { params: { id: string; after?: number; limit?: number }; result: LogLine[] };
+    "script.writeLog": { params: { lines: Written[] }; result: null };
     "script.allow": { params: { id: string; hosts?: string[]; mcp?: string[]; skills?: string[]; acts?: boolean }; result: Allowed };
     "script.disallow": { params: { id: string; hosts?: string[]; mcp?: string[]; skills?: string[]; acts?: boolean }; result: Allowed };
     "script.config": { params: { id: string }; result: ConfigEntry[] };

@@ -14,6 +14,7 @@ import { acceptKeeper } from "./sandboxes.js";
 import "./actions.js";
 import "./execute.js";
 import "./screenshots.js";
+import "./script-links.js";
 import "./scripts.js";
 import "./tabs.js";
 import "./watch-page.js";

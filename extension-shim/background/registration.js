@@ -5,6 +5,8 @@ import * as host from "./host.js";
 
 const RUNTIME = [
   "channel",
+  "log",
+  "errors",
   "listeners",
   "tools",
   "agent",

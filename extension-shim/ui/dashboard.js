@@ -10,6 +10,8 @@ import { live } from "./lib/live.js";
 import { changePlace, returnTo } from "./lib/places.js";
 import { currentRoute } from "./lib/routes.js";
 import { brand, notice } from "./lib/widgets.js";
+import { installView } from "./views/install.js";
+import { scriptView } from "./views/script.js";
 import { scriptsView } from "./views/scripts.js";
 import { settingsView } from "./views/settings.js";
 import { setupView } from "./views/setup.js";
@@ -22,12 +24,16 @@ const VIEWS = new Map([
   ["tasks", tasksView],
   ["task", taskView],
   ["scripts", scriptsView],
+  ["script", scriptView],
+  ["install", installView],
   ["skills", skillsView],
   ["settings", settingsView],
   ["setup", setupView],
   ["watch", watchView],
 ]);
 const TABS = ["tasks", "scripts", "skills", "settings", "setup"];
+/** @type {Record<string, string>} */
+const TAB_OF = { task: "tasks", watch: "tasks", script: "scripts", install: "scripts" };
 
 const tabs = h("nav");
 const banner = h("div", { class: "banner", role: "alert" });
@@ -40,12 +46,12 @@ function navigate() {
   const view = VIEWS.get(page);
   if (!view) return location.replace("#/tasks");
   const place = changePlace();
-  // Choosing another run stays within the task's view.
+  // Choosing another run, or another line, stays within the view.
   const wanted = `${page}/${id}?${query}`;
-  if (wanted === shown && page === "task") return;
+  if (wanted === shown && (page === "task" || page === "script")) return;
   leaving.abort();
   leaving = new AbortController();
-  const tab = page === "task" || page === "watch" ? "tasks" : page;
+  const tab = TAB_OF[page] ?? page;
   document.title = `${t(`tab_${tab}`)} · catcron`;
   render(tabs, tabLinks(tab));
   main.replaceChildren(view(leaving.signal));

@@ -15,7 +15,7 @@ function catcronError(code, message) {
  * @param {Dial} dial
  */
 function catcronChannel({ token, script }, dial) {
-  /** @type {Map<number, PromiseWithResolvers<any>>} */
+  /** @type {Map<number, PromiseWithResolvers<any> & {origin: Error}>} */
   const awaited = new Map();
   /** @type {Array<(message: ToScript) => void>} */
   const subscribers = [];
@@ -49,8 +49,17 @@ function catcronChannel({ token, script }, dial) {
   function hangUp() {
     line?.close();
     line = undefined;
-    for (const reply of awaited.values()) reply.reject(disconnected());
+    for (const id of awaited.keys()) refuse(id, disconnected());
     awaited.clear();
+  }
+
+  /**
+   * The error gets the stack of the call, which has the script's own line.
+   * @param {number} id @param {Error} error
+   */
+  function refuse(id, error) {
+    const reply = awaited.get(id);
+    reply?.reject(Object.assign(error, { stack: `${error}\n${reply.origin.stack}` }));
   }
 
   function disconnected() {
@@ -65,7 +74,7 @@ function catcronChannel({ token, script }, dial) {
     }
     retryMs = 0;
     const { id, result, error } = message;
-    if (error) awaited.get(id)?.reject(catcronError(error.code, error.message));
+    if (error) refuse(id, catcronError(error.code, error.message));
     else awaited.get(id)?.resolve(result);
     awaited.delete(id);
   }
@@ -101,7 +110,7 @@ function catcronChannel({ token, script }, dial) {
         if (!line) throw disconnected();
         const plain = JSON.parse(JSON.stringify(params, refuseNonJson));
         line.post({ type: "call", id: ++lastId, method, params: plain });
-        awaited.set(lastId, reply);
+        awaited.set(lastId, { ...reply, origin: new Error("called") });
       } catch (error) {
         const { code, message } = /** @type {Partial<Failure>} */ (error);
         reply.reject(catcronError(code ?? "invalidParams", `${message}`));

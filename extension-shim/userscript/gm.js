@@ -4,12 +4,10 @@
  * @param {Host.Injection} injection
  * @param {GmFunctions} valueFunctions
  * @param {(error: any) => void} report
+ * @param {ReturnType<typeof catcronLog>} log
  * @returns {Record<string, unknown>} Globals, by name.
  */
-function catcronGm(channel, injection, valueFunctions, report) {
-  /** @param {unknown} part */
-  const inWords = (part) => (typeof part === "string" ? part : catcronDescribe(part));
-
+function catcronGm(channel, injection, valueFunctions, report, log) {
   /** @type {GmTools} */
   const tools = {
     channel,
@@ -42,8 +40,8 @@ function catcronGm(channel, injection, valueFunctions, report) {
       await channel.call("gm.setClipboard", { text: String(text).toWellFormed() });
     },
     async log(...parts) {
-      console.log(...parts);
-      await channel.call("gm.log", { message: parts.map(inWords).join(" ").toWellFormed() });
+      const hasLevel = parts.length > 1 && ["debug", "info", "warn", "error"].includes(parts[1]);
+      log.write(hasLevel ? parts.splice(1, 1)[0] : "log", parts, true);
     },
   };
 

@@ -1,8 +1,10 @@
 /**
  * A script's listeners. Their ids are ours, so they last while the host's come and go.
  * @param {Channel} channel
+ * @param {ReturnType<typeof catcronErrors>} errors
+ * @param {ReturnType<typeof catcronLog>} log
  */
-function catcronListeners(channel) {
+function catcronListeners(channel, errors, log) {
   /**
    * @typedef {object} Listener
    * @property {ListenerKind} kind
@@ -57,15 +59,15 @@ function catcronListeners(channel) {
     if (unsettled.get(event.taskId) === began && kind === "trigger") unsettled.delete(event.taskId);
     const reasons = settled.filter((one) => one.status === "rejected").map((one) => one.reason);
     const values = settled.filter((one) => one.status === "fulfilled").map((one) => one.value);
-    for (const reason of reasons) console.error(reason);
+    // A tool's error is its model's to deal with.
+    const tell = { trigger: errors.reportInRun, result: errors.report, tool: console.error }[kind];
+    for (const reason of reasons) tell(reason);
     let error = settled.length ? undefined : "the listener was removed as the trigger arrived";
     if (reasons.length) error = catcronDescribe(reasons[0]);
-    // A trigger's error is on its run. This one would be seen nowhere.
-    if (reasons.length && kind === "result") {
-      channel.call("script.report", { message: error }).catch(() => {});
-    }
     const retryAt = reasons[0] instanceof CatcronRetryError ? reasons[0].time : undefined;
     const value = catcronReturned(values.find((one) => one !== undefined));
+    // Ahead of the answer, so that a run that has ended has all its lines.
+    log.flush();
     channel.post({ type: "done", offer, error, value, retryAt });
   }
 

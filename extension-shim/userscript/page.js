@@ -27,7 +27,7 @@ function catcronRunInPage(injection) {
   try {
     if (isWanted()) return catcronStartInPage(injection, channel);
   } catch (error) {
-    return catcronReporter(channel, injection.script)(error);
+    return catcronErrors(channel, injection, catcronLog(channel)).report(error);
   }
   if (![...sites.include, ...sites.exclude].some((source) => source.includes("#"))) return;
 

@@ -5,8 +5,10 @@
  */
 async function catcronRun(injection, channel) {
   const { script, code, crontabTaskId } = injection;
-  const report = catcronReporter(channel, script);
-  const listeners = catcronListeners(channel);
+  const log = catcronLog(channel);
+  const errors = catcronErrors(channel, injection, log);
+  const { report } = errors;
+  const listeners = catcronListeners(channel, errors, log);
   const tools = catcronTools(listeners);
   const values = catcronValues(channel, injection, report);
   const agent = {
@@ -16,15 +18,22 @@ async function catcronRun(injection, channel) {
   const granted = Object.entries(agent).filter(([name]) =>
     script.grants.includes(`CAT.agent.${name}`),
   );
-  Object.assign(globalThis, catcronGm(channel, injection, values.functions, report));
+  Object.assign(globalThis, catcronGm(channel, injection, values.functions, report, log));
   Object.assign(globalThis, { CATRetryError: CatcronRetryError });
   if (granted.length) Object.assign(globalThis, { CAT: { agent: Object.fromEntries(granted) } });
   catcronGuardTimers(report);
   channel.connect();
   if (injection.callId) return catcronAwaitCall(injection, channel, listeners, values.loaded);
+  if (script.background) log.copyConsole();
+  /** @type {() => unknown} */
+  let body;
   try {
     // biome-ignore lint/security/noGlobalEval: running the user's script is the whole job.
-    const body = globalThis.eval(code).bind(globalThis);
+    body = globalThis.eval(code).bind(globalThis);
+  } catch (error) {
+    return errors.reportSyntax(error);
+  }
+  try {
     // Only the background knows this, and other scripts should not start late for it.
     if (!script.background && code.includes("isIncognito")) {
       Reflect.get(globalThis, "GM_info").isIncognito = await channel.call("page.isIncognito");
@@ -51,39 +60,6 @@ async function catcronAwaitCall({ code, callId }, channel, listeners, valuesLoad
     return catcronAsJson(await globalThis.eval(code).call(globalThis, args));
   });
   await channel.call("skill.ready", { id: callId });
-}
-
-/**
- * A function that tells the user of an error. It is also called for the script's uncaught ones.
- * @param {Channel} channel
- * @param {Host.Injection["script"]} script
- */
-function catcronReporter(channel, script) {
-  const ownFile = new RegExp(`catcron-${script.id}\\.user\\.js:(\\d+)`);
-  const reported = new Set();
-
-  /** @param {any} error */
-  function report(error) {
-    console.error(`${script.name}:`, error);
-    const line = ownFile.exec(error?.stack)?.[1];
-    const kind = error?.name ? `${error.name}: ` : "";
-    const message = `${kind}${catcronDescribe(error)}${line ? ` (line ${line})` : ""}`;
-    if (reported.has(message) || reported.size >= 20) return;
-    reported.add(message);
-    channel.call("script.report", { message }).catch(() => reported.delete(message));
-  }
-
-  /**
-   * @param {Event} event
-   * @param {any} error
-   */
-  function reportIfOwn(event, error) {
-    if (event.isTrusted && (script.background || ownFile.test(error?.stack))) report(error);
-  }
-
-  addEventListener("error", (event) => reportIfOwn(event, event.error));
-  addEventListener("unhandledrejection", (event) => reportIfOwn(event, event.reason));
-  return report;
 }
 
 /**

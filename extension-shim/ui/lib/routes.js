@@ -2,13 +2,19 @@
 
 export function currentRoute() {
   const [path, query] = location.hash.split(/\?(.*)/);
-  const [, page, id = "", , runId] = path.split("/");
-  return { page: page || "tasks", id, runId, query: new URLSearchParams(query) };
+  const [, page, id = "", part, which] = path.split("/");
+  const [runId, line] = part === "line" ? [undefined, which] : [which];
+  return { page: page || "tasks", id, runId, line, query: new URLSearchParams(query) };
 }
 
 /** @param {string} taskId @param {string} [runId] */
 export function taskRoute(taskId, runId) {
   return `#/task/${taskId}${runId ? `/run/${runId}` : ""}`;
+}
+
+/** @param {string} scriptId @param {string} [line] */
+export function scriptRoute(scriptId, line) {
+  return `#/script/${scriptId}${line ? `/line/${line}` : ""}`;
 }
 
 /** @param {Record<string, string>} query */

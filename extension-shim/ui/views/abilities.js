@@ -3,9 +3,10 @@
 /** @import {Child} from "../lib/dom.js" */
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
+import { fold } from "../lib/widgets.js";
 
-const GRAVE = ["mayTask", "mayDom", "mayCookie"];
-const EVERY_SITE = /^(<all_urls>|\*|(\*|https?|http\*):\/\/\*(\/\*)?)$/;
+const GRAVE = ["mayTask", "mayChat", "mayDom", "mayCookie"];
+const PLACES_SHOWN = 6;
 
 /**
  * With what an update adds marked as new.
@@ -19,17 +20,21 @@ export function abilities(header, sharesWith, added) {
   const reachesHosts = ["GM_xmlhttpRequest", "GM_cookie", "CAT.agent.dom"].some((grant) =>
     header.grants.includes(grant),
   );
+  // What has no list comes first, so that a long list cannot push it out of view.
   const items = [
-    matches.length > 0 && item(t("mayRunOn"), places(matches, added?.matches)),
+    grantItems(header.abilities ?? {}, added?.grants ?? []),
+    header.background && item(t("mayBackground"), added?.background && newMark()),
+    header.crontab && item(t("maySchedule"), places([header.crontab], [added?.crontab ?? ""])),
+    added?.frames && item(t("mayRunInFrames"), newMark()),
+    header.storageName && item(t("mayShare", header.storageName), added?.storageName && newMark()),
+    requires.length > 0 && item(t("mayRequire"), places(requires, added?.requires)),
+    matches.length > 0 && item(t("mayRunOn"), places(matches, added?.matches, header.everySite)),
     excludes.length > 0 && item(t("exceptOn"), places(excludes)),
     lifted.length > 0 && item(t("noLongerExcept"), places(lifted, lifted)),
-    header.background && item(t("mayBackground"), added?.background && newMark()),
-    header.crontab && item(t("maySchedule"), places([header.crontab])),
-    grantItems(header.abilities ?? {}, added?.grants ?? []),
-    header.storageName && item(t("mayShare", header.storageName), added?.storageName && newMark()),
+    reachesHosts &&
+      connects.length > 0 &&
+      item(t("mayConnect"), places(connects, added?.connects, ["*"])),
     sharesWith.length > 0 && item(h("strong", {}, t("sharesWith")), places(sharesWith)),
-    reachesHosts && connects.length > 0 && item(t("mayConnect"), places(connects, added?.connects)),
-    requires.length > 0 && item(t("mayRequire"), places(requires)),
   ];
   return h("ul", { class: "abilities" }, items);
 }
@@ -42,18 +47,27 @@ function grantItems(words, added) {
   });
 }
 
-/** @param {string[]} patterns @param {string[]} added */
-function places(patterns, added = []) {
-  const chips = patterns.map((pattern) =>
+/**
+ * A long list is folded, but for its widest and newest.
+ * @param {string[]} patterns @param {string[]} added @param {string[]} everySite
+ */
+function places(patterns, added = [], everySite = []) {
+  const [isNew, isWide] = [new Set(added), new Set(everySite)];
+  const weight = (/** @type {string} */ one) =>
+    2 * Number(isWide.has(one)) + Number(isNew.has(one));
+  const sorted = patterns.toSorted((one, other) => weight(other) - weight(one));
+  const chip = (/** @type {string} */ pattern) =>
     h(
       "span",
       {},
       h("code", {}, pattern === "self" ? t("ownSite") : pattern),
-      EVERY_SITE.test(pattern) && h("strong", {}, " ", t("everySite")),
-      added.includes(pattern) && newMark(),
-    ),
-  );
-  return h("div", { class: "row" }, chips);
+      isWide.has(pattern) && h("strong", {}, " ", t("everySite")),
+      isNew.has(pattern) && newMark(),
+    );
+  const row = (/** @type {string[]} */ some) => h("div", { class: "row" }, some.map(chip));
+  const rest = sorted.slice(PLACES_SHOWN);
+  const more = [t("andMore", rest.length), rest.some((one) => isNew.has(one)) && newMark()];
+  return [row(sorted.slice(0, PLACES_SHOWN)), rest.length > 0 && fold("more", more, row(rest))];
 }
 
 /** @param {Child} words @param {Child} detail */

@@ -1,14 +1,22 @@
 // Getting a script, and asking before it is installed.
 
 import { ask } from "../lib/dialog.js";
-import { h } from "../lib/dom.js";
+import { h, render } from "../lib/dom.js";
 import { inWords } from "../lib/engine-words.js";
 import { action, toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t, translated } from "../lib/i18n.js";
-import { button, field, fold, muted, notice } from "../lib/widgets.js";
+import { currentRoute, scriptRoute } from "../lib/routes.js";
+import { button, checkbox, emptyState, field, fold, muted, notice } from "../lib/widgets.js";
 import { abilities } from "./abilities.js";
 import { exposureNotice } from "./exposure.js";
+
+/**
+ * @typedef {object} Sequel
+ * @property {boolean} [isEdit] The user has just edited the installed text.
+ * @property {(script: Host.InstalledScript) => void} [onInstalled]
+ * @property {() => void} [onCancelled]
+ */
 
 export function installButtons() {
   const picker = h("input", {
@@ -24,23 +32,48 @@ export function installButtons() {
     }),
   });
   const url = () => h("input", { name: "origin", type: "url", required: true });
-  const text = () =>
-    h("textarea", { name: "source", class: "code", rows: 14, required: true, spellcheck: "false" });
   return [
-    button(t("pasteScript"), () => askFor(field(t("scriptText"), text()))),
+    button(t("pasteScript"), () => askForText()),
     button(t("fromUrl"), () => askFor(field(t("scriptUrl"), url()))),
     button(t("fromFile"), () => picker.click(), { class: "primary" }),
     picker,
   ];
 }
 
-/** @param {{source?: string, origin?: string | null, id?: string}} candidate */
-export async function reviewAndInstall(candidate) {
-  confirmInstall(await call("script.review", candidate));
+/** Where a click on a script's link leads. @param {AbortSignal} signal */
+export function installView(signal) {
+  const origin = currentRoute().query.get("url") ?? "";
+  const page = h("div", {}, emptyState(t("fetchingScript"), origin));
+  /** @param {string} route */
+  const leaveFor = (route) => void (signal.aborted || location.replace(route));
+  call("script.review", { origin }).then(
+    (review) =>
+      signal.aborted ||
+      confirmInstall(review, {
+        onInstalled: ({ id }) => leaveFor(scriptRoute(id)),
+        onCancelled: () => leaveFor("#/scripts"),
+      }),
+    (error) => render(page, emptyState(t("cannotInstall"), error.message, muted(origin))),
+  );
+  return page;
 }
 
-/** @param {HTMLElement} body */
-function askFor(body) {
+/** @param {Host.Methods["script.review"]["params"]} candidate @param {Sequel} [sequel] */
+export async function reviewAndInstall(candidate, sequel) {
+  confirmInstall(await call("script.review", candidate), sequel);
+}
+
+/** Cancel in the confirmation comes back here, with the text. */
+function askForText(source = "") {
+  const attributes = { name: "source", class: "code", rows: 14, required: true };
+  const text = h("textarea", { ...attributes, spellcheck: "false" }, source);
+  askFor(field(t("scriptText"), text), { onCancelled: () => askForText(text.value) });
+  // So that the dialog asks before it drops the text.
+  text.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** @param {HTMLElement} body @param {Sequel} [sequel] */
+function askFor(body, sequel) {
   const dialog = ask({
     title: t("installAScript"),
     body,
@@ -51,38 +84,81 @@ function askFor(body) {
       if (!dialog.open) return;
       // Closed first, so that the focus returns to the page when the confirmation ends.
       dialog.close();
-      confirmInstall(review);
+      confirmInstall(review, sequel);
     },
   });
 }
 
-/** @param {Host.Review} review */
-function confirmInstall({ source, origin, header, installed, escalation, sharesWith, exposure }) {
+/** @param {Host.Review} review @param {Sequel} [sequel] */
+function confirmInstall(review, { isEdit, onInstalled, onCancelled } = {}) {
+  const { source, origin, header, installed, escalation, sharesWith, renamed } = review;
   const name = translated(header.names, header.name);
   const description = translated(header.descriptions, header.description);
   const versions = new Set([installed?.version, header.version].filter(Boolean));
   const version = versions.size > 0 && t("version", [...versions].join(" → "));
   const provenance = [version, origin && t("fromOrigin", origin)].filter(Boolean).join(" · ");
-  ask({
+  let isInstalling = false;
+  const dialog = ask({
     title: t(installed ? "updateNamed" : "installNamed", name),
     verb: t(installed ? "update" : "install"),
+    // Warnings come before all that a script can make long.
     body: [
+      lineage(review, isEdit),
+      warnings(review),
       description && h("p", {}, description),
       provenance && muted(provenance),
       installed && !escalation && muted(t("asksNothingNew")),
-      escalation?.otherOrigin && notice("warn", t("otherOrigin", installed?.origin ?? t("local"))),
-      exposureNotice(exposure),
       h("h3", {}, t("itMay")),
       abilities(header, sharesWith, escalation),
-      header.warnings.map((warning) => notice("warn", inWords(warning))),
       fold("source", t("sourceCode"), h("pre", {}, source)),
     ],
-    async submit() {
+    async submit(data) {
       // At once, since the browser asks only during a click. If refused, the card offers it again.
       if (header.grants.includes("GM_cookie"))
         chrome.permissions.request({ permissions: ["cookies"] });
-      await call("script.install", { source, origin });
+      isInstalling = true;
+      const script = await call("script.install", { source, origin }).catch((error) => {
+        isInstalling = false;
+        throw error;
+      });
+      if (renamed && data.has("disableOld"))
+        await call("script.setEnabled", { id: renamed.id, enabled: false });
       toast(t(header.background ? "installedInBackground" : "installedNamed", name));
+      onInstalled?.(script);
     },
   });
+  dialog.addEventListener("close", () => isInstalling || onCancelled?.());
+}
+
+/** How it stands to what is installed. @param {Host.Review} review @param {boolean} [isEdit] */
+function lineage({ header, installed, standing, renamed }, isEdit) {
+  const oldName = renamed && translated(renamed.names, renamed.name);
+  return [
+    oldName && notice("warn", t("renamedScript", oldName)),
+    oldName &&
+      renamed.enabled &&
+      checkbox(t("disableOld", oldName), { name: "disableOld", checked: true }),
+    standing === "older" &&
+      notice("warn", t("olderVersion", header.version, installed?.version ?? "")),
+    standing === "sameVersion" &&
+      !isEdit &&
+      notice("warn", t("sameVersionOtherText", header.version)),
+    standing === "identical" && h("p", { class: "notice good" }, t("sameText")),
+  ];
+}
+
+/** @param {Host.Review} review */
+function warnings({ header, installed, escalation, exposure }) {
+  const { otherOrigin, ...added } = escalation ?? {};
+  const asksForMore = Object.values(added).flat().some(Boolean);
+  const [first, rest] = [header.warnings.slice(0, 3), header.warnings.slice(3)];
+  const warning = (/** @type {string} */ words) => notice("warn", inWords(words));
+  return [
+    asksForMore && notice("warn", t("asksForMore")),
+    Boolean(header.everySite?.length) && notice("warn", t("runsEverywhere")),
+    otherOrigin && notice("warn", t("otherOrigin", installed?.origin ?? t("local"))),
+    exposureNotice(exposure),
+    first.map(warning),
+    rest.length > 0 && fold("warnings", t("andMore", rest.length), rest.map(warning)),
+  ];
 }

@@ -11,6 +11,7 @@ import { button, clipped, emptyState, muted, notice, statusPill } from "../lib/w
 import { answer } from "./answer.js";
 import { deliveries } from "./channels.js";
 import { runQuestions } from "./run-questions.js";
+import { logLines } from "./script-log.js";
 import { transcript } from "./transcript.js";
 import { watchChange } from "./watch-change.js";
 
@@ -101,7 +102,7 @@ function item(task, run, isChosen) {
  * @param {Host.Row} row @param {Host.RunDetail} detail @param {Host.ShownChange | null} change
  * @param {HTMLElement | false} questions
  */
-function report(row, { run, resultHtml, messages }, change, questions) {
+function report(row, { run, resultHtml, messages, log }, change, questions) {
   const { task } = row;
   // A notice's result is the change itself, in short.
   const hasAnswer = !(change && task.mode === "notice");
@@ -113,6 +114,7 @@ function report(row, { run, resultHtml, messages }, change, questions) {
     run.notes?.map((note) => muted(inWords(note))),
     hasAnswer && outcome(run, resultHtml),
     change && watchChange(change),
+    log && task.scriptId && logLines(task.scriptId, log),
     deliveries(run),
     questions,
     messages.length > 0 && transcript(run, messages),

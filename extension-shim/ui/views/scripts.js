@@ -1,17 +1,19 @@
 // The installed scripts.
 
+/** @import {Child} from "../lib/dom.js" */
 import { confirmRemoval } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
 import { inWords } from "../lib/engine-words.js";
 import { call } from "../lib/host.js";
 import { t, translated } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
-import { tasksRoute } from "../lib/routes.js";
-import { button, emptyState, fold, muted, notice, relativeTime, toggle } from "../lib/widgets.js";
+import { scriptRoute, tasksRoute } from "../lib/routes.js";
+import { button, emptyState, fold, muted, notice, toggle } from "../lib/widgets.js";
 import { abilities } from "./abilities.js";
 import { installButtons, reviewAndInstall } from "./install.js";
 import { allowList, COOKIES } from "./script-allow.js";
 import { editConfig } from "./script-config.js";
+import { errorList } from "./script-log.js";
 import { toolAllowances } from "./script-tools.js";
 
 /** @param {AbortSignal} signal */
@@ -24,45 +26,68 @@ export function scriptsView(signal) {
     const cards = scripts.map((script) => entry(script, hasCookies));
     render(list, cards.length ? cards : emptyState(t("noScripts"), t("noScriptsAdvice")));
   }, signal);
-  const heading = h("div", { class: "heading" }, h("h1", {}, t("tab_scripts")), installButtons());
+  const create = button(t("newScript"), () => (location.hash = scriptRoute("new")));
+  const heading = h(
+    "div",
+    { class: "heading" },
+    h("h1", {}, t("tab_scripts")),
+    create,
+    installButtons(),
+  );
   return h("div", { class: "stack" }, heading, list);
 }
 
 /** @param {Host.ListedScript} script @param {boolean} hasCookies */
 function entry(script, hasCookies) {
+  const { id, tasks } = script;
+  const name = translated(script.names, script.name);
+  const page = { href: scriptRoute(id) };
+  const title = [
+    h("h2", { title: name }, h("a", page, name), " ", h("small", {}, script.version)),
+    tasks > 0 && h("a", { href: tasksRoute({ search: name }) }, t("taskCount", tasks)),
+    h("a", page, t("sourceAndLog")),
+  ];
+  return h(
+    "article",
+    { class: "card script stack tight", "data-key": id, "aria-label": name },
+    scriptHeading(script, title),
+    scriptDetails(script, hasCookies),
+  );
+}
+
+/** @param {Host.ListedScript} script @param {Child} title @param {() => void} [onRemoved] */
+export function scriptHeading(script, title, onRemoved) {
   const { id, origin } = script;
   const name = translated(script.names, script.name);
-  const description = translated(script.descriptions, script.description);
   const remove = () =>
-    confirmRemoval(t("removeNamed", name), t("removeScriptConsequence", script.tasks), () =>
-      call("script.remove", { id }),
-    );
-  const heading = h(
+    confirmRemoval(t("removeNamed", name), t("removeScriptConsequence", script.tasks), async () => {
+      await call("script.remove", { id });
+      onRemoved?.();
+    });
+  return h(
     "div",
     { class: "heading" },
     toggle(t("enabledLabel", name), script.enabled, (enabled) =>
       call("script.setEnabled", { id, enabled }),
     ),
-    h("h2", { title: name }, name, " ", h("small", {}, script.version)),
-    script.tasks > 0 &&
-      h("a", { href: tasksRoute({ search: name }) }, t("taskCount", script.tasks)),
+    title,
     script.hasConfig &&
       button(t("configure"), () => editConfig(id, name), { "data-key": "config" }),
     origin?.startsWith("http") &&
-      button(t("fetchUpdate"), () => reviewAndInstall({ origin }), { title: origin }),
+      button(t("fetchUpdate"), () => reviewAndInstall({ origin, replaces: id }), { title: origin }),
     button(t("remove"), remove, { "data-key": "remove" }),
   );
-  return h(
-    "article",
-    { class: "card script stack tight", "data-key": id, "aria-label": name },
-    heading,
+}
+
+/** @param {Host.ListedScript} script @param {boolean} hasCookies */
+export function scriptDetails(script, hasCookies) {
+  const description = translated(script.descriptions, script.description);
+  return [
     description && muted(description),
     fold("abilities", t("itMay"), abilities(script, script.sharesWith)),
     allowList(script, hasCookies),
     toolAllowances(script),
     script.warnings.map((warning) => notice("warn", inWords(warning))),
-    script.errors.map(({ time, message }) =>
-      notice("bad", relativeTime(time), " · ", inWords(message)),
-    ),
-  );
+    errorList(script),
+  ];
 }

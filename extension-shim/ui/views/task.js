@@ -6,7 +6,7 @@ import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { duration, language, moment, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
-import { currentRoute, taskRoute } from "../lib/routes.js";
+import { currentRoute, scriptRoute, taskRoute } from "../lib/routes.js";
 import { button, clipped, emptyState, icon, notice } from "../lib/widgets.js";
 import { outsideLink } from "./answer.js";
 import { filesCard } from "./files.js";
@@ -118,7 +118,7 @@ function facts(row) {
     fact(t("tellMe"), audience(task)),
     fact(
       t("column_script"),
-      row.scriptName && h("a", { href: "#/scripts" }, clipped(row.scriptName)),
+      row.scriptName && h("a", { href: scriptRoute(task.scriptId ?? "") }, clipped(row.scriptName)),
     ),
     fact(t("watchUrl"), task.watch && watched(task.watch)),
     isInternal

@@ -9,12 +9,13 @@ from typing import Annotated, Any
 
 import typer
 
-from catcron.cli.exposure import warn_of
-from catcron.cli.inputs import confirm, read_text
+from catcron.cli.inputs import read_text
 from catcron.cli.output import AsJson, local_time, note, print_json, print_table, say, warn
 from catcron.cli.script_allow import allow, disallow
 from catcron.cli.script_config import config
+from catcron.cli.script_log import LogFollower, log
 from catcron.cli.script_lookup import Reference, find_script
+from catcron.cli.script_review import confirm_review
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.engine_client import ask
 from catcron.scripts.grants import DOM
@@ -23,12 +24,6 @@ app = typer.Typer(name="script", help="Install and manage userscripts.", no_args
 
 WATCH_SECONDS = 0.2
 ERRORS_SHOWN = 3
-_ESCALATIONS = {
-    "grants": "asks for more grants",
-    "matches": "runs on more sites",
-    "connects": "connects to more hosts",
-    "liftedExcludes": "no longer keeps off",
-}
 
 
 @app.command()
@@ -38,7 +33,9 @@ def add(
         bool,
         typer.Option("--yes", "-y", help="Accept an update that asks for more, or shared values."),
     ] = False,
-    watch: Annotated[bool, typer.Option("--watch", help="Install again on each save.")] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Install on each save, and print its log.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Install or update a userscript."""
@@ -100,7 +97,7 @@ def remove(reference: Reference) -> None:
     say(f"Removed “{script['name']}” with its tasks, values and files.")
 
 
-for command in (config, allow, disallow):
+for command in (log, config, allow, disallow):
     app.command()(command)
 
 
@@ -108,60 +105,56 @@ def _from_file(path: Path) -> dict[str, str]:
     return {"source": read_text(path), "origin": os.path.abspath(path)}
 
 
-def _install(candidate: dict[str, str], yes: bool, as_json: bool) -> None:
+def _install(
+    candidate: dict[str, str], yes: bool, as_json: bool, follower: LogFollower | None = None
+) -> str:
+    """The script's id."""
     review = ask("script.review", candidate)
-    warn_of(review["exposure"])
-    if review["escalation"]:
-        _explain_escalation(review)
-    joins_others = review["sharesWith"] and (review["escalation"] or not review["installed"])
-    if joins_others:
-        note(f"It can read and change the values of: {', '.join(review['sharesWith'])}")
-    if (review["escalation"] or joins_others) and not yes:
-        confirm("Install it?")
+    confirm_review(review, yes)
+    if follower and review["installed"]:
+        follower.skip_past(review["installed"]["id"])
     script = ask("script.install", {"source": review["source"], "origin": review["origin"]})
     del script["token"]
     for warning in script["warnings"]:
-        warn(warning)
+        if warning not in review["header"]["warnings"]:
+            warn(warning)
     if as_json:
-        return print_json(script)
-    verb = "Updated" if review["installed"] else "Installed"
+        print_json(script)
+    else:
+        _describe(script, "Updated" if review["installed"] else "Installed")
+    return str(script["id"])
+
+
+def _describe(script: dict[str, Any], verb: str) -> None:
     say(f"{verb} “{script['name']}” ({script['id']}){'' if script['enabled'] else ', disabled'}.")
     say(f"  runs on:  {_where(script)}")
-    for label, field in (("grants:  ", "grants"), ("connects:", "connects")):
+    for label, field in (
+        ("grants:  ", "grants"),
+        ("connects:", "connects"),
+        ("requires:", "requires"),
+    ):
         if script[field]:
             say(f"  {label} {', '.join(script[field])}")
     if DOM in script["grants"] and find_script(script["id"])["allowed"].get("acts"):
         say("  It can act as you on any site: click, type, run code and take screenshots.")
-    return None
-
-
-def _explain_escalation(review: dict[str, Any]) -> None:
-    escalation, earlier = review["escalation"], review["installed"]["origin"]
-    note(f"This update of “{review['header']['name']}”")
-    for field, words in _ESCALATIONS.items():
-        if escalation[field]:
-            note(f"  {words}: {', '.join(escalation[field])}")
-    if escalation["background"]:
-        note("  now runs in the background")
-    if escalation["storageName"]:
-        note(f"  opens its values to every script with @storageName {escalation['storageName']}")
-    if escalation["otherOrigin"]:
-        note(f"  comes from {review['origin']}, not from {earlier or 'pasted text'}")
 
 
 def _install_on_each_save(path: Path, yes: bool, as_json: bool) -> None:
     tried = previous = path.stat().st_mtime_ns
-    _install(_from_file(path), yes, as_json)
+    follower = LogFollower(as_json)
+    script_id = _install(_from_file(path), yes, as_json, follower)
     note(f"Watching {path}. Ctrl-C ends it.")
     while True:
         time.sleep(WATCH_SECONDS)
+        with contextlib.suppress(CatcronError):  # It may have been removed. A save brings it back.
+            follower.print_new(script_id)
         with contextlib.suppress(FileNotFoundError):  # Some editors save by replacing the file.
             stamp = path.stat().st_mtime_ns
             is_settled, previous = stamp == previous, stamp
             if is_settled and stamp != tried:
                 tried = stamp
                 try:
-                    _install(_from_file(path), yes, as_json)
+                    script_id = _install(_from_file(path), yes, as_json, follower)
                 except CatcronError as error:
                     note(f"catcron: {error}")
 
@@ -181,4 +174,6 @@ def _remarks(script: dict[str, Any]) -> list[str]:
 def _where(script: dict[str, Any]) -> str:
     if script.get("crontab"):
         return f"the background, at {script['crontab']}"
+    if script.get("everySite"):
+        return f"every site ({', '.join(script['everySite'])})"
     return "the background" if script["background"] else ", ".join(script["matches"]) or "no page"

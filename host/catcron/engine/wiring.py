@@ -100,6 +100,7 @@ class Engine:
         tools: ToolAnswers = ToolAnswers(scheduler.tool_servers, access, skill_calls)
         parts = [
             *(access, skill_calls, tools),
+            *(store.logs, store.values),
             *(store.notes, values, SharedValues(values, registry, self.contexts)),
             *(Reach(store, registry), Menus(), OpenedTabs(browsers, self.contexts)),
             ConfigReader(registry, workers, browsers.send_scripts),

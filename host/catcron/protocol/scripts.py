@@ -50,6 +50,8 @@ class Declared(msgspec.Struct, rename="camel", kw_only=True):
     # For each grant, gravest first, the key of the extension's message that describes it.
     abilities: dict[str, str] = {}
     storage_name: str | None = None
+    # Those of `matches` that are not held to a named site.
+    every_site: list[str] = []
 
 
 class Header(Declared, kw_only=True):
@@ -136,5 +138,7 @@ class Injection(msgspec.Struct, rename="camel"):
     reads_values: bool
     # The metadata block, as it was written.
     header: str
+    # How many lines the author's file has. They are the first of `code`.
+    lines: int
     # Of a skill script: the call that it waits for.
     call_id: str | None = None

@@ -78,6 +78,7 @@ def read_header(source: str) -> Header:
     granted = [grant for grant in block.each("grant", _grant) if grant != "none"]
     block.warnings += [f"@{key} is not supported" for key in _UNSUPPORTED_KEYS if block.has(key)]
     icons = [icon for icon in block.values("icon", "iconurl") if len(icon) <= MAX_ICON_CHARACTERS]
+    matches = [] if background else block.values("match", "include")
     return Header(
         name=name,
         namespace=unicodedata.normalize("NFC", block.text("namespace")),
@@ -85,7 +86,8 @@ def read_header(source: str) -> Header:
         description=block.text("description"),
         names=block.translations("name"),
         descriptions=block.translations("description"),
-        matches=[] if background else block.values("match", "include"),
+        matches=matches,
+        every_site=[rule for rule in matches if sites.is_any_site(_word(rule))],
         excludes=block.values("exclude-match", "exclude"),
         sites=sites.combine([] if background else included, excluded),
         run_at=next(iter(block.each("run-at", _run_at)), "document_idle"),
@@ -101,6 +103,17 @@ def read_header(source: str) -> Header:
         requires=requires,
         warnings=block.warnings,
     )
+
+
+def is_for_catcron(source: str) -> bool:
+    """Whether it asks for what other managers lack. Its header may still have faults."""
+    try:
+        block = _Block(_header_lines(tidy_source(source)))
+    except CatcronError:
+        return False
+    is_web_page = source.lstrip().startswith("<")
+    uses_agent = any(grant.startswith("CAT.agent.") for grant in block.values("grant"))
+    return not is_web_page and (uses_agent or block.has("crontab") or block.has("background"))
 
 
 def header_text(source: str) -> str:

@@ -29,6 +29,10 @@ def script_id(header: Header) -> str:
     return _digest(f"{header.namespace}\n{header.name}")
 
 
+def revision_of(source: str) -> str:
+    return _digest(source)
+
+
 class Registry:
     def __init__(self, store: Store, clock: Clock, scheduler: Scheduler, catalog: Catalog) -> None:
         self._store = store
@@ -93,7 +97,7 @@ class Registry:
         script = Script(
             **msgspec.structs.asdict(header),
             id=script_id(header),
-            revision=_digest(code.source),
+            revision=revision_of(code.source),
             origin=origin,
             enabled=previous.enabled if previous else True,
             allowed=previous.allowed if previous else Allowed(),
@@ -154,15 +158,14 @@ class Registry:
             del self._by_token[self._tokens.pop(script.id)]
             self._values.move(script, None, self.all())
 
-    def report(self, script: Script, message: str) -> None:
+    def report(self, script: Script, message: str, notify: bool = True) -> None:
         """Keep a script's error. Only the first of each version is worth a notification."""
-        message = self._values.conceal(script, message)
+        message, now = self._values.conceal(script, message), self._clock.now()
         with self._store.transaction():
-            if not self._store.scripts.problems(script.id):
+            if notify and not self._store.scripts.problems(script.id):
                 self._store.notices.add(Notice(script.name, message, script_id=script.id))
-            self._store.scripts.add_problem(
-                script.id, Problem(self._clock.now(), clip(message, 2000))
-            )
+            self._store.scripts.add_problem(script.id, Problem(now, clip(message, 2000)))
+            self._store.logs.add(script, [(now, "error", message)])
 
     def conceal(self, script_id: str | None, text: str) -> str:
         script = self.find(script_id)
@@ -203,17 +206,20 @@ class Registry:
             functions=grants.functions(script),
             reads_values=grants.reads_values(script),
             header=header_text(code.source),
+            lines=code.source.rstrip("\n").count("\n") + 1,
         )
 
     def _compose(self, script: Script, code: Code) -> str:
         """An expression for a function that runs the script, with top-level `await`.
 
-        Without libraries the body starts on the first line, so that line numbers are the file's.
+        The libraries run first but stand last, so that line numbers are those of the file.
         """
         libraries = "".join(f";{code.libraries[url]}\n;" for url in script.requires)
-        body = f"//{code.source}" if code.source.startswith("#!") else code.source
+        source = code.source.rstrip("\n")
+        body = f"//{source}" if source.startswith("#!") else source
         return (
-            f"(function () {{{libraries}return (async function () {{{body}\n}}).call(this);}})\n"
+            f"(function () {{function catcronBody() {{return (async function () {{{body}\n"
+            f"}}).call(this);}}\n{libraries}return catcronBody.call(this);}})\n"
             f"//# sourceURL=catcron-{script.id}.user.js"
         )
 

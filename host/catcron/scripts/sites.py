@@ -15,6 +15,11 @@ _PATTERN = re.compile(
 )
 # `example.*` is example.com or example.co.jp, but not example.someone-else.com.
 _ANY_TLD = r"(?:\.(?:com?|org?|net?|ac|gov?|edu))?\.[a-z]{2,}"
+_NAMED_IN_REGEX = re.compile(
+    r"/\^https?\??:(?:\\?/){2}(?:\((?:\?:)?www\\\.\)\?)?[\w-]+(?:\\\.[\w-]+)+\\?/(?![?*{])"
+)
+# A wildcard that comes before the end of the host.
+_OPEN_GLOB = re.compile(r"(?=\*|http)(?!(?:\*|https?\*?)://[^*/]+(?:/|\Z))", re.IGNORECASE)
 
 
 class Rule(NamedTuple):
@@ -54,6 +59,16 @@ def include_rule(text: str) -> Rule:
         # Read as a glob, https://*.example.com/* would also match https://other.org/?.example.com/.
         return match_rule(text)
     return Rule(f"^{_wildcards(_as_browsers_write(text))}/?$")
+
+
+def is_any_site(text: str) -> bool:
+    """Whether a `@match` or `@include` leaves the host open. When in doubt, it does."""
+    if parts := _PATTERN.fullmatch(text):
+        is_whole_tld = parts["subdomains"] and "." not in parts["name"] and not parts["any_tld"]
+        return parts["host"] == "*" or bool(is_whole_tld and parts["name"] != "localhost")
+    if re.fullmatch(r"/.+/i?", text):
+        return "|" in text or not _NAMED_IN_REGEX.match(text)
+    return text == "<all_urls>" or bool(_OPEN_GLOB.match(text))
 
 
 def combine(included: list[Rule], excluded: list[Rule]) -> Sites:

@@ -180,4 +180,15 @@ MIGRATIONS: list[str] = [
     CREATE INDEX tasks_by_conversation ON tasks (json_extract(task, '$.conversationId'))
         WHERE json_extract(task, '$.conversationId') IS NOT NULL;
     """,
+    """
+    CREATE TABLE script_logs (
+        script_id TEXT NOT NULL REFERENCES scripts ON DELETE CASCADE,
+        seq INTEGER NOT NULL,
+        time INTEGER NOT NULL,
+        level TEXT NOT NULL,
+        revision TEXT NOT NULL,
+        message TEXT NOT NULL,
+        PRIMARY KEY (script_id, seq)
+    );
+    """,
 ]

@@ -78,6 +78,10 @@ class Reports:
             )
             yield list(map(Entry._make, rows))
 
+    def of_script(self, script_id: str, limit: int, offset: int) -> list[str]:
+        query = "SELECT id FROM tasks WHERE owner = ? ORDER BY seq LIMIT ? OFFSET ?"
+        return self._db.column(query, script_id, limit, offset)
+
     def top_spenders(self, day: date, limit: int) -> list[str]:
         query = "SELECT task_id FROM usage WHERE day = ? ORDER BY total DESC LIMIT ?"
         return self._db.column(query, str(day), limit)

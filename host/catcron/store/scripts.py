@@ -60,5 +60,10 @@ class ScriptTable:
             *(script_id, PROBLEMS_KEPT),
         )
 
-    def clear_problems(self, script_id: str) -> None:
-        self._db.run("DELETE FROM script_problems WHERE script_id = ?", script_id)
+    def clear_problems(self, script_id: str, message: str | None = None) -> None:
+        """With no message, all of them."""
+        with self._db.transaction():
+            self._db.run(
+                "DELETE FROM script_problems WHERE script_id = ? AND message = ifnull(?, message)",
+                *(script_id, message),
+            )

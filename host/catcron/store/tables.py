@@ -6,6 +6,7 @@ from catcron.store.notices import NoticeTable
 from catcron.store.outbox import OutboxTable
 from catcron.store.reports import Reports
 from catcron.store.runs import RunTable
+from catcron.store.script_logs import LogTable
 from catcron.store.script_notes import NoteTable
 from catcron.store.scripts import ScriptTable
 from catcron.store.tasks import TaskTable
@@ -23,6 +24,7 @@ class Store:
         self.scripts = ScriptTable(database)
         self.values = ValueTable(database)
         self.notes = NoteTable(database)
+        self.logs = LogTable(database)
         self.notices = NoticeTable(database)
         self.outbox = OutboxTable(database)
         self.usage = UsageTable(database)

@@ -12,6 +12,13 @@ class ValueTable:
             self._db.run("SELECT name, value FROM stored_values WHERE storage = ?", storage)
         )
 
+    def starts(self, storage: str, length: int, limit: int, offset: int) -> dict[str, str]:
+        """The start of each value in a page of them, by name."""
+        query = "SELECT name, substr(value, 1, ?) FROM stored_values WHERE storage = ?"
+        return dict(
+            self._db.run(f"{query} ORDER BY name LIMIT ? OFFSET ?", length, storage, limit, offset)
+        )
+
     def get(self, storage: str, name: str) -> str | None:
         query = "SELECT value FROM stored_values WHERE storage = ? AND name = ?"
         value: str | None = self._db.value(query, storage, name)

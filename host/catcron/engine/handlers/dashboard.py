@@ -15,12 +15,15 @@ from catcron.engine.task_search import find_tasks
 from catcron.models.messages_format import read_step, write_message
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.messages import Message
+from catcron.protocol.script_logs import LogLine
 from catcron.protocol.structs import ById, Data, Params
 from catcron.protocol.tasks import Label, Run, Task
 from catcron.rpc.inbox import Sliced
 from catcron.scripts.registry import Registry
 from catcron.store.reports import Group, Listing, Reports
 from catcron.store.runs import RunTable
+from catcron.store.script_logs import LogTable
+from catcron.store.tasks import TaskTable
 from catcron.tasks.catalog import Caller, Catalog
 from catcron.tasks.clock import Clock
 
@@ -36,6 +39,8 @@ class TableQuery(Params):
     group: Group = "all"
     # Just this task's row, in place of a search.
     task_id: str | None = None
+    # Just this script's tasks, likewise.
+    script_id: str | None = None
 
 
 class Table(Data):
@@ -69,12 +74,23 @@ class RunDetail(Data):
     # The same, as Messages API messages.
     transcript: list[dict[str, Any]]
     result_html: str | None = None
+    # What the task's script wrote while the run went on.
+    log: list[LogLine] = []
 
 
 def table(
-    params: TableQuery, reports: Reports, registry: Registry, task_rows: TaskRows, budgets: Budgets
+    params: TableQuery,
+    reports: Reports,
+    registry: Registry,
+    task_rows: TaskRows,
+    budgets: Budgets,
+    tasks: TaskTable,
 ) -> Sliced[Table]:
-    if params.task_id is None:
+    if params.script_id is not None:
+        total = tasks.count(params.script_id)
+        ids = reports.of_script(params.script_id, params.limit, params.offset)
+        rows = yield from task_rows.rows(ids, params.language)
+    elif params.task_id is None:
         page = params.limit, params.offset, params.search.strip()
         total, ids = yield from find_tasks(reports, registry, params.group, *page)
         rows = yield from task_rows.rows(ids, params.language)
@@ -109,12 +125,20 @@ def dismiss(params: ById, caller: Caller, catalog: Catalog) -> None:
 
 
 def run(
-    params: ById, runs: RunTable, workers: Workers
+    params: ById,
+    runs: RunTable,
+    workers: Workers,
+    tasks: TaskTable,
+    registry: Registry,
+    logs: LogTable,
 ) -> Sliced[RunDetail | Coroutine[Any, Any, RunDetail]]:
     found = runs.get(params.id)
     if found is None:
         raise CatcronError("notFound", f"id: there is no run “{clip(params.id)}”")
     detail = RunDetail(found, [], [])
+    record = tasks.get(found.task_id)
+    if record and found.starttime and (script := registry.find(record.task.script_id)):
+        detail.log = logs.between(script, found.starttime, found.endtime)
     for step in runs.transcript(found.id):
         detail.messages.append(message := read_step(step))
         detail.transcript.append(write_message(message))

@@ -1,6 +1,5 @@
-"""The `GM_*` functions that need no file of their own: the log, the clipboard and tabs."""
+"""The `GM_*` functions that need no file of their own: the clipboard and tabs."""
 
-import logging
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,18 +9,10 @@ from catcron.engine.browser.context import Context
 from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.connection import Connection
 from catcron.protocol.browser_gm import ShowTab, WriteClipboard
-from catcron.protocol.errors import clip
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Url
-from catcron.scripts.values import Values
 from catcron.web.hosts import host_of
-
-log = logging.getLogger(__name__)
-
-
-class Line(Params):
-    message: str
 
 
 class Copy(Params):
@@ -37,11 +28,6 @@ class NewTab(Params):
 
 class OwnTab(Params):
     tab_id: int
-
-
-def write_log(params: Line, script: Script, values: Values) -> None:
-    message = clip(values.conceal(script, params.message), 2000)
-    log.info("script %r: %r", clip(script.name), message)
 
 
 async def set_clipboard(

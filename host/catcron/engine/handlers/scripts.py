@@ -19,7 +19,7 @@ from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Label, Url
 from catcron.rpc.inbox import Sliced
 from catcron.scripts.grants import DOM
-from catcron.scripts.header import read_header, tidy_source
+from catcron.scripts.header import is_for_catcron, read_header, tidy_source
 from catcron.scripts.reach import MAX_ALLOWED_HOSTS, Reach
 from catcron.scripts.registry import Registry, script_id
 from catcron.scripts.review import Review, review
@@ -44,6 +44,12 @@ class Candidate(Params):
     source: str | None = None
     origin: Url | None = None
     id: str | None = None
+    # The installed script that this is meant to update.
+    replaces: str | None = None
+
+
+class Link(Params):
+    url: Url
 
 
 class Allowance(ById):
@@ -63,6 +69,11 @@ class Report(Params):
     message: str
 
 
+class ErrorReport(Report):
+    # It has failed a run, whose task decides whether the user is notified.
+    in_run: bool = False
+
+
 async def review_script(
     params: Candidate, registry: Registry, workers: Workers, reader: ConfigReader
 ) -> Review:
@@ -79,7 +90,12 @@ async def review_script(
     if header.namespace == SKILL_NAMESPACE:
         raise CatcronError("invalidScript", f"@namespace {SKILL_NAMESPACE} is kept for skills")
     header.warnings += (await reader.read(tidy_source(source))).warnings
-    return review(source, origin, header, registry.all())
+    return review(source, origin, header, registry.all(), params.replaces)
+
+
+async def is_ours(params: Link, workers: Workers) -> bool:
+    """Whether to offer the script behind a link, or leave it to the user's other manager."""
+    return is_for_catcron((await workers.run(Download([params.url]), DOWNLOAD_SECONDS))[params.url])
 
 
 def install(
@@ -189,10 +205,10 @@ def call(params: ScriptCall, connection: Connection, dispatcher: Dispatcher) -> 
     return dispatcher.call_as_script(connection, params)
 
 
-def report(params: Report, caller: Caller, script: Script, registry: Registry) -> None:
+def report(params: ErrorReport, caller: Caller, script: Script, registry: Registry) -> None:
     # A skill script's error is the result of its call.
     if not caller.is_outdated and not script.stands_for_skill:
-        registry.report(script, params.message)
+        registry.report(script, params.message, notify=not params.in_run)
 
 
 def warn(params: Report, caller: Caller, script: Script, registry: Registry) -> None:

@@ -5,12 +5,9 @@ import logging
 from catcron.engine.browser.browsers import Browsers
 from catcron.protocol.browser import Notice
 from catcron.protocol.browser_scripts import STUCK
-from catcron.protocol.scripts import Problem
 from catcron.protocol.structs import Params
 from catcron.scripts.registry import Registry
 from catcron.store.notices import NoticeTable
-from catcron.store.scripts import ScriptTable
-from catcron.tasks.clock import Clock
 
 log = logging.getLogger(__name__)
 
@@ -22,12 +19,7 @@ class Culprit(Params):
 
 
 def switch_off(
-    params: Culprit,
-    registry: Registry,
-    browsers: Browsers,
-    table: ScriptTable,
-    notices: NoticeTable,
-    clock: Clock,
+    params: Culprit, registry: Registry, browsers: Browsers, notices: NoticeTable
 ) -> None:
     script = registry.find(params.id)
     if script is None:
@@ -37,5 +29,5 @@ def switch_off(
         browsers.send_scripts()
         message = f"The script {STUCK}."
         with registry.changing():
-            table.add_problem(script.id, Problem(clock.now(), message))
+            registry.report(script, message, notify=False)
             notices.add(Notice(script.name, message, script_id=script.id))

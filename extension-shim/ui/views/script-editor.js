@@ -1,0 +1,119 @@
+// A script's text with line numbers. What is typed outlasts a visit to another page, and a reload.
+
+import { h, render } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+import { button, notice } from "../lib/widgets.js";
+
+const DRAFT = "draft ";
+
+// Drafts are kept with the tab, and would go with it.
+addEventListener("beforeunload", (event) => {
+  if (Object.keys(sessionStorage).some((key) => key.startsWith(DRAFT))) event.preventDefault();
+});
+
+/**
+ * @param {string} id The script's, or "new".
+ * @param {(source: string, onSaved: () => void) => unknown} save
+ */
+export function scriptEditor(id, save) {
+  const numbers = h("pre", { "aria-hidden": true });
+  /** @type {HTMLTextAreaElement} */
+  const text = h("textarea", {
+    "aria-label": t("scriptText"),
+    wrap: "off",
+    spellcheck: "false",
+    autocapitalize: "off",
+    oninput() {
+      mark(0);
+      update();
+    },
+    onscroll: () => (numbers.scrollTop = text.scrollTop),
+    onkeydown(/** @type {KeyboardEvent} */ event) {
+      if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
+      event.preventDefault();
+      saveButton.click();
+    },
+  });
+  const state = h("small");
+  const conflict = h("div", { class: "conflict" });
+  const revertButton = button(t("discard"), revert);
+  const saveButton = button(t("save"), () => save(text.value, onSaved), { class: "primary" });
+  /** The stored text, and that from which the user's edits began. */
+  let [stored, base] = ["", ""];
+  let isLoaded = false;
+
+  const isEdited = () => text.value !== base;
+
+  function update() {
+    const count = text.value.split("\n").length;
+    numbers.textContent = Array.from({ length: count }, (_, index) => index + 1).join("\n");
+    numbers.scrollTop = text.scrollTop;
+    revertButton.hidden = !isEdited();
+    saveButton.disabled = !isEdited() && id !== "new";
+    render(state, isEdited() && t("unsaved"));
+    render(conflict, isEdited() && stored !== base && notice("warn", t("changedMeanwhile")));
+    keepDraft();
+  }
+
+  function keepDraft() {
+    if (!isEdited()) return sessionStorage.removeItem(DRAFT + id);
+    try {
+      sessionStorage.setItem(DRAFT + id, JSON.stringify([base, text.value]));
+    } catch {
+      render(conflict, notice("warn", t("draftTooLong")));
+    }
+  }
+
+  /** As an edit, so that Undo brings the user's text back. */
+  function revert() {
+    base = stored;
+    text.focus();
+    text.select();
+    if (!document.execCommand("insertText", false, stored)) text.value = stored;
+    update();
+  }
+
+  function onSaved() {
+    stored = base = text.value;
+    update();
+  }
+
+  /** @param {number} line 0 for none. */
+  function mark(line) {
+    text.style.setProperty("--line-number", String(line));
+  }
+
+  return {
+    element: h(
+      "section",
+      { class: "card stack tight", "aria-label": t("sourceCode") },
+      h("div", { class: "heading" }, h("h2", {}, t("sourceCode")), state, revertButton, saveButton),
+      conflict,
+      h("div", { class: "editor" }, numbers, text),
+    ),
+
+    isEdited,
+
+    /** The stored text. It does not replace what the user has typed. @param {string} source */
+    load(source) {
+      const draft = !isLoaded && sessionStorage.getItem(DRAFT + id);
+      if (draft) [base, text.value] = JSON.parse(draft);
+      if (!isEdited() && text.value !== source) text.value = source;
+      if (text.value === source) base = source;
+      [stored, isLoaded] = [source, true];
+      update();
+    },
+
+    /** @param {number} line */
+    goTo(line) {
+      const before = text.value.split("\n", line - 1);
+      const start = before.reduce((sum, each) => sum + each.length + 1, 0);
+      text.setSelectionRange(start, start);
+      text.focus({ preventScroll: true });
+      text.scrollIntoView({ block: "nearest" });
+      const lineHeight = Number.parseFloat(getComputedStyle(text).lineHeight);
+      text.scrollTo(0, line * lineHeight - text.clientHeight / 2);
+      mark(line);
+    },
+  };
+}

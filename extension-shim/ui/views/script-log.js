@@ -1,0 +1,80 @@
+// A script's log, and its errors with a link to their line.
+
+import { h } from "../lib/dom.js";
+import { inWords } from "../lib/engine-words.js";
+import { call } from "../lib/host.js";
+import { fullTime, language, t } from "../lib/i18n.js";
+import { live } from "../lib/live.js";
+import { scriptRoute } from "../lib/routes.js";
+import { button, card, muted, relativeTime } from "../lib/widgets.js";
+
+// As many as the engine keeps.
+const LINES_SHOWN = 1000;
+const clock = new Intl.DateTimeFormat(language, { timeStyle: "medium", hourCycle: "h23" });
+
+/** @param {AbortSignal} signal @param {string} id */
+export function logCard(signal, id) {
+  const list = logLines(id, []);
+  const nothing = muted(t("noLog"));
+  let after = 0;
+
+  live(async () => {
+    /** @type {Host.LogLine[]} */
+    const lines = await call("script.log", { id, after });
+    // It follows new lines, unless the user has scrolled up to read.
+    const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 30;
+    after = lines.at(-1)?.seq ?? after;
+    list.append(...lines.map((line) => logLine(id, line)));
+    while (list.childElementCount > LINES_SHOWN) list.firstElementChild?.remove();
+    nothing.hidden = after > 0;
+    list.hidden = after === 0;
+    if (isAtEnd) list.scrollTop = list.scrollHeight;
+  }, signal);
+
+  return card(t("log"), nothing, list);
+}
+
+/** @param {string} scriptId @param {Host.LogLine[]} lines */
+export function logLines(scriptId, lines) {
+  const items = lines.map((line) => logLine(scriptId, line));
+  return h("ol", { class: "log", tabindex: 0, "aria-label": t("log") }, items);
+}
+
+/** @param {string} scriptId @param {Host.LogLine} line */
+function logLine(scriptId, { seq, time, level, message, outdated }) {
+  const isLinked = level === "error" && !outdated;
+  const words = level === "warn" ? inWords(message) : message;
+  return h(
+    "li",
+    { class: `level-${level}`, "data-key": seq },
+    h("time", { title: fullTime(time) }, clock.format(time)),
+    h("span", {}, isLinked ? withLineLink(scriptId, message) : words),
+  );
+}
+
+/** @param {Host.ListedScript} script */
+export function errorList({ id, errors }) {
+  /** @param {string} [message] */
+  const dismiss = (message) => () => call("script.dismissErrors", { id, message });
+  return [
+    errors.map(({ time, message }) =>
+      h(
+        "div",
+        { class: "consent notice bad", "data-key": `error ${message}` },
+        h("span", { class: "words" }, withLineLink(id, message)),
+        h("small", {}, relativeTime(time)),
+        button(t("dismiss"), dismiss(message), { class: "quiet" }),
+      ),
+    ),
+    errors.length > 1 &&
+      h("div", { "data-key": "all" }, button(t("dismissAll"), dismiss(), { class: "chip" })),
+  ];
+}
+
+/** An error ends with its line, where that is known. @param {string} scriptId @param {string} message */
+function withLineLink(scriptId, message) {
+  const [, words, line] = /^(.*) \(line (\d+)\)$/s.exec(message) ?? [];
+  if (!line) return inWords(message);
+  const link = { class: "to-line", href: scriptRoute(scriptId, line) };
+  return [words, " ", h("a", link, t("lineNumber", line))];
+}

@@ -1,0 +1,59 @@
+// What a script has stored with `GM_setValue`, and the settings that the user has given it.
+
+import { confirmRemoval, show } from "../lib/dialog.js";
+import { h, render } from "../lib/dom.js";
+import { call } from "../lib/host.js";
+import { t } from "../lib/i18n.js";
+import { live } from "../lib/live.js";
+import { button, card, clipped, iconButton, muted } from "../lib/widgets.js";
+
+// As many as the engine sends.
+const PAGE = 50;
+
+/** @param {AbortSignal} signal @param {string} id */
+export function valuesCard(signal, id) {
+  const listing = h("div", { class: "files values" });
+  const pager = h("div", { class: "row" });
+  let offset = 0;
+
+  /** @param {Host.ShownValue} row */
+  function item({ name, value }) {
+    const shown = value ?? t("hiddenPassword");
+    const remove = () =>
+      confirmRemoval(t("removeNamed", name), t("removeValueConsequence"), () =>
+        call("script.deleteValue", { id, name }),
+      );
+    const words = [clipped(name), clipped(shown, value ? "code muted" : "muted")];
+    return h(
+      "li",
+      { "data-key": name },
+      button(words, () => show(name, h("pre", {}, shown)), { class: "quiet" }),
+      iconButton("trash", t("removeLabel", name), remove),
+    );
+  }
+
+  /** @param {"left" | "right"} side @param {string} label @param {number} to @param {number} total */
+  function turn(side, label, to, total) {
+    return iconButton(side, label, () => (offset = to), { disabled: to < 0 || to >= total });
+  }
+
+  const refresh = live(async () => {
+    /** @type {Host.ShownValues} */
+    const { total, rows } = await call("script.values", { id, offset });
+    if (offset > 0 && !rows.length) {
+      offset = 0;
+      return void refresh();
+    }
+    render(listing, total ? h("ul", {}, rows.map(item)) : muted(t("noValues")));
+    render(
+      pager,
+      total > PAGE && [
+        turn("left", t("previousPage"), offset - PAGE, total),
+        h("small", {}, t("valuesRange", offset + 1, offset + rows.length, total)),
+        turn("right", t("nextPage"), offset + PAGE, total),
+      ],
+    );
+  }, signal);
+
+  return card(t("values"), listing, pager);
+}

@@ -1,0 +1,101 @@
+/**
+ * Telling the user of a script's errors, each with its line in the author's file.
+ * @param {Channel} channel
+ * @param {Host.Injection} injection
+ * @param {ReturnType<typeof catcronLog>} log
+ */
+function catcronErrors(channel, { script, code, lines }, log) {
+  // An error that keeps happening is told again after this long, since it may have been dismissed.
+  const REPEAT_MS = 10_000;
+  const MOST_AT_A_TIME = 20;
+  const ownFrames = new RegExp(`catcron-${script.id}\\.user\\.js:(\\d+)`, "g");
+  /** @type {Set<string>} */
+  const recent = new Set();
+  let isProbing = false;
+
+  /** The lines of its stack. Those past the file's last are in a `@require`. @param {any} error */
+  const frames = (error) =>
+    [...String(error?.stack).matchAll(ownFrames)].map(([, line]) => Number(line));
+
+  /** Text has no stack, so its line is known only if a single one throws it. @param {string} text */
+  function lineThatThrows(text) {
+    const throws = /\b(?:throw|reject\s*\()\s*(["'`])(.*?)\1/;
+    const found = code
+      .split("\n", lines)
+      .flatMap((line, index) => (throws.exec(line)?.[2] === text ? index + 1 : []));
+    return found.length === 1 ? found[0] : undefined;
+  }
+
+  /** @param {any} error */
+  function lineOf(error) {
+    if (typeof error === "string") return lineThatThrows(error);
+    return frames(error).find((line) => line <= lines);
+  }
+
+  /** Chromium gives a syntax error's line only to a listener of this world. @param {any} error */
+  function lineOfSyntaxError(error) {
+    let line = error.lineNumber;
+    if (line === undefined) {
+      const hear = (/** @type {ErrorEvent} */ event) => {
+        line = event.lineno;
+        event.preventDefault();
+      };
+      isProbing = true;
+      addEventListener("error", hear);
+      reportError(error);
+      removeEventListener("error", hear);
+      isProbing = false;
+    }
+    if (line <= lines) return line;
+    // A bracket that is never closed is noticed just after the file's end.
+    return line === lines + 1 || !script.requires.length ? lines : undefined;
+  }
+
+  /** @param {any} error @param {number} [line] */
+  function inWords(error, line = lineOf(error)) {
+    const kind = error?.name ? `${error.name}: ` : "";
+    const words = `${kind}${catcronDescribe(error)}`.slice(0, 1500).toWellFormed();
+    return line ? `${words} (line ${line})` : words;
+  }
+
+  /** @param {string} message @param {boolean} [inRun] */
+  function send(message, inRun) {
+    log.flush();
+    return channel.call("script.report", { message, inRun });
+  }
+
+  /** @param {unknown} error @param {number} [line] */
+  function tell(error, line) {
+    log.print.error(`${script.name}:`, error);
+    if (recent.size >= MOST_AT_A_TIME) return;
+    const message = inWords(error, line);
+    if (recent.has(message)) return;
+    recent.add(message);
+    const forget = () => recent.delete(message);
+    send(message).then(() => setTimeout(forget, REPEAT_MS), forget);
+  }
+
+  /** @param {Event} event @param {unknown} error */
+  function tellIfOwn(event, error) {
+    if (isProbing || !event.isTrusted) return;
+    if (script.background || frames(error).length) tell(error);
+  }
+
+  addEventListener("error", (event) => tellIfOwn(event, event.error));
+  addEventListener("unhandledrejection", (event) => tellIfOwn(event, event.reason));
+
+  return {
+    /** @param {unknown} error */
+    report: (error) => tell(error),
+
+    /** Of compiling the script. @param {unknown} error */
+    reportSyntax: (error) => tell(error, lineOfSyntaxError(error)),
+
+    /** One that has failed a run, and so belongs in that run's log. @param {unknown} error */
+    reportInRun(error) {
+      if (error instanceof CatcronRetryError) return log.write("warn", [inWords(error)]);
+      log.print.error(`${script.name}:`, error);
+      send(inWords(error), true).catch(() => {});
+    },
+  };
+}

@@ -1,0 +1,65 @@
+"""What `catcron script add` says, and asks, before it installs."""
+
+from typing import Any
+
+from catcron.cli.exposure import warn_of
+from catcron.cli.inputs import confirm
+from catcron.cli.output import note, warn
+
+_ESCALATIONS = {
+    "grants": "asks for more grants",
+    "matches": "runs on more sites",
+    "connects": "connects to more hosts",
+    "liftedExcludes": "no longer keeps off",
+    "requires": "downloads and runs code from",
+}
+
+
+def confirm_review(review: dict[str, Any], yes: bool) -> None:
+    warn_of(review["exposure"])
+    for warning in review["header"]["warnings"]:
+        warn(warning)
+    _explain_lineage(review)
+    if review["escalation"]:
+        _explain_escalation(review)
+    joins_others = review["sharesWith"] and (review["escalation"] or not review["installed"])
+    if joins_others:
+        note(f"It can read and change the values of: {', '.join(review['sharesWith'])}")
+    if (review["escalation"] or joins_others) and not yes:
+        confirm("Install it?")
+
+
+def _explain_lineage(review: dict[str, Any]) -> None:
+    version = review["header"]["version"]
+    if old := review["renamed"]:
+        warn(
+            f"its @name or @namespace has changed, so it does not replace “{old['name']}”, which "
+            f"keeps its tasks, values and files. To stop that: catcron script disable {old['id']}"
+        )
+    if review["standing"] == "older":
+        warn(f"version {version} is older than the installed {review['installed']['version']}")
+    elif review["standing"] == "identical":
+        note("Its text is the same as the installed script's.")
+    # A file is being edited, and nobody raises its version at each save.
+    elif review["standing"] == "sameVersion" and "://" in review["origin"]:
+        note(f"Version {version} is installed already, but its text differs.")
+
+
+def _explain_escalation(review: dict[str, Any]) -> None:
+    escalation, earlier = review["escalation"], review["installed"]["origin"]
+    note(f"This update of “{review['header']['name']}”")
+    if anywhere := [it for it in escalation["matches"] if it in review["header"]["everySite"]]:
+        note(f"  may run on every site, because of {', '.join(anywhere)}")
+    for field, words in _ESCALATIONS.items():
+        if escalation[field]:
+            note(f"  {words}: {', '.join(escalation[field])}")
+    if escalation["background"]:
+        note("  now runs in the background")
+    if escalation["crontab"]:
+        note(f"  runs on a new schedule: {escalation['crontab']}")
+    if escalation["frames"]:
+        note("  now runs in a page's frames too")
+    if escalation["storageName"]:
+        note(f"  opens its values to every script with @storageName {escalation['storageName']}")
+    if escalation["otherOrigin"]:
+        note(f"  comes from {review['origin']}, not from {earlier or 'pasted text'}")

@@ -1,0 +1,62 @@
+"""Writing and reading a script's log."""
+
+import logging
+from typing import Annotated
+
+from msgspec import Meta
+
+from catcron.protocol.errors import clip
+from catcron.protocol.script_logs import Level, LogLine
+from catcron.protocol.scripts import Script
+from catcron.protocol.structs import ById, Params
+from catcron.scripts.registry import Registry
+from catcron.scripts.values import Values
+from catcron.store.script_logs import LINE_CHARACTERS, LINES_KEPT, LogTable
+from catcron.tasks.clock import Clock
+
+# More would hold the engine up. A page sends a longer list in parts.
+MAX_LINES_A_CALL = 100
+
+log = logging.getLogger(__name__)
+
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class OneLine(Params):
+    message: str
+
+
+class Written(Params):
+    # The page's, since lines wait there to be sent together.
+    time: Count
+    level: Level
+    message: Annotated[str, Meta(max_length=2 * LINE_CHARACTERS)]
+    from_gm_log: bool = False
+
+
+class ManyLines(Params):
+    lines: Annotated[list[Written], Meta(max_length=MAX_LINES_A_CALL)]
+
+
+class Tail(ById):
+    after: Count = 0
+    limit: Annotated[int, Meta(ge=1, le=LINES_KEPT)] = LINES_KEPT
+
+
+def write_one(
+    params: OneLine, script: Script, values: Values, table: LogTable, clock: Clock
+) -> None:
+    line = Written(clock.now(), "info", params.message, from_gm_log=True)
+    write_many(ManyLines([line]), script, values, table)
+
+
+def write_many(params: ManyLines, script: Script, values: Values, table: LogTable) -> None:
+    for line in params.lines:
+        line.message = values.conceal(script, line.message)
+        if line.from_gm_log and "GM_log" in script.grants:
+            log.info("script %r: %r", clip(script.name), clip(line.message, LINE_CHARACTERS))
+    table.add(script, [(line.time, line.level, line.message) for line in params.lines])
+
+
+def read(params: Tail, registry: Registry, table: LogTable) -> list[LogLine]:
+    return table.after(registry.require(params.id), params.after, params.limit)
