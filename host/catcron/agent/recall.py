@@ -121,11 +121,12 @@ def _condense(
 def _replay(
     run: Run, transcript: list[Message], ids: Iterator[str], tool_length: int
 ) -> Iterator[Message]:
+    text_length = max(TEXT_CHARACTERS, tool_length)
     for step, following in itertools.pairwise([*transcript, Message("user", [])]):
         texts = [part.text for part in of_kind(step.parts, Text)]
         # A prompt and a watched page are cut apart, or the cut could take the fence between them.
         passages = texts if step.role == "user" else ["".join(texts)]
-        said: list[Part] = [Text(shorten(passage, TEXT_CHARACTERS)) for passage in passages]
+        said: list[Part] = [Text(shorten(passage, text_length)) for passage in passages]
         if step.role == "user":
             yield message("user", said)
         else:
