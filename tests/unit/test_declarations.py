@@ -16,11 +16,11 @@ def test_the_generated_declarations_are_current():
     assert declarations.SCRIPT_FILE.read_text("utf-8") == declarations.for_scripts(), advice
 
 
-def test_only_the_method_that_wraps_another_has_a_result_of_no_type():
+def test_only_methods_that_pass_on_another_s_result_have_no_type_for_it():
     spell = declarations.Declarations().spell
     results = {name: spell(declarations.answer_type(method)) for name, method in METHODS.items()}
     untyped = [name for name, text in results.items() if "any" in text or "unknown" in text]
-    assert untyped == ["script.call"]
+    assert untyped == ["script.call", "dom.executeScript"]
 
 
 @pytest.mark.parametrize("job", JOBS, ids=lambda job: job.wire_name)

@@ -37,7 +37,16 @@ def additions(
         f"{clip('.'.join(path))} stays as it is here, and the export has it otherwise"
         for path in differing
     ]
-    return {path: value for path, value in theirs.items() if path not in ours}, warnings
+    added = {path: value for path, value in theirs.items() if path not in ours}
+    for path, value in added.items():
+        # Or an export from a stranger could have any secret in the environment sent to them.
+        if isinstance(value, dict) and "key_env" in value:
+            added[path] = {key: each for key, each in value.items() if key != "key_env"}
+            warnings.append(
+                f"{clip('.'.join(path))} took its key from {clip(str(value['key_env']))}: set "
+                "key_env again if you want that variable sent to its address"
+            )
+    return added, warnings
 
 
 def _keeps_another_default(theirs: dict[KeyPath, object], ours: dict[KeyPath, object]) -> bool:

@@ -15,7 +15,7 @@ from catcron.tasks.agenda import Need, need_of, trouble_at
 from catcron.tasks.schedules import read_schedule
 
 OUTCOMES_IN_STRIP = 12
-# Once the tasks of one answer come to this much, its further long ones are abridged.
+# An answer that may be abridged has this much of its tasks whole.
 WHOLE_BYTES = 500_000
 _LONG_BYTES = 2000
 _ABRIDGED_CHARACTERS = 200
@@ -51,13 +51,15 @@ class TaskRows:
         self._budgets = budgets
         self._registry = registry
 
-    def rows(self, ids: list[str], language: str = "en") -> Sliced[list[Row]]:
+    def rows(
+        self, ids: list[str], language: str = "en", abridge: bool = False
+    ) -> Sliced[list[Row]]:
         """Of those that still exist."""
         rows, room = [], WHOLE_BYTES
         for task_id in ids:
             if record := self._tasks.get(task_id):
                 row, size = self._row(record, language), len(msgspec.json.encode(record.task))
-                if room <= 0 and size > _LONG_BYTES:
+                if abridge and room <= 0 and size > _LONG_BYTES:
                     row.task, row.abridged = _abridged(row.task), True
                 room -= size
                 rows.append(row)

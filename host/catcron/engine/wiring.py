@@ -77,7 +77,13 @@ class Engine:
         scheduler: Scheduler = Scheduler(
             store, clock, agent, watches, ticker.wake, lambda: settings.current().failure_channels
         )
-        catalog = Catalog(store, clock, scheduler, functools.partial(check_names, settings))
+        catalog = Catalog(
+            store,
+            clock,
+            scheduler,
+            functools.partial(check_names, settings),
+            lambda script_id, names: access.require_servers(script_id, names),
+        )
         registry: Registry = Registry(store, clock, scheduler, catalog)
         browsers: Browsers = Browsers(registry, workers.run)
         self.scheduler, self._browsers = scheduler, browsers
@@ -94,8 +100,7 @@ class Engine:
         courier = self._courier = Courier(store, clock, settings, workers)
         values = Values(store)
         self._importer = Importer(store, clock, catalog, registry, settings, workers, browsers)
-        access = ToolAccess(registry, settings)
-        catalog.check_servers = access.require_servers
+        access: ToolAccess = ToolAccess(registry, settings)
         skill_calls = SkillCalls(registry, browsers, values, access, workers)
         tools: ToolAnswers = ToolAnswers(scheduler.tool_servers, access, skill_calls)
         parts = [

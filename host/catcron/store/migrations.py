@@ -191,4 +191,10 @@ MIGRATIONS: list[str] = [
         PRIMARY KEY (script_id, seq)
     );
     """,
+    """
+    ALTER TABLE tasks ADD COLUMN model TEXT;
+    UPDATE tasks SET model = ifnull(json_extract(task, '$.modelId'), '')
+        WHERE json_extract(task, '$.mode') = 'internal';
+    CREATE INDEX tasks_by_model ON tasks (model) WHERE model IS NOT NULL;
+    """,
 ]

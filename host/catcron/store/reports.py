@@ -88,11 +88,7 @@ class Reports:
 
     def count_using(self, model_id: str | None) -> int:
         """The internal tasks that name this model, or with None no model."""
-        query = (
-            "SELECT count(*) FROM tasks WHERE json_extract(task, '$.mode') = 'internal'"
-            " AND json_extract(task, '$.modelId') IS ?"
-        )
-        return int(self._db.value(query, model_id))
+        return int(self._db.value("SELECT count(*) FROM tasks WHERE model = ?", model_id or ""))
 
     def sure_to_ask_a_model(self, by: int, limit: int) -> list[Task]:
         """The first internal tasks that are due by then, but for those behind a watch."""

@@ -166,13 +166,14 @@ class TaskTable:
         task, ledger = record.task, record.ledger
         self._db.run(
             "INSERT INTO tasks (wake_at, queued_as, needs_page, paused, trouble_at, planned_at,"
-            " ledger, task, id, owner, key, name, fingerprint, asked_by)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)"
+            " ledger, task, id, owner, key, name, fingerprint, asked_by, model)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)"
             " ON CONFLICT (id) DO UPDATE SET wake_at = ?1, queued_as = ?2, needs_page = ?3,"
             " paused = ?4, trouble_at = ?5, planned_at = ?6, ledger = ?7, task = ?8, key = ?11,"
-            " name = ?12, fingerprint = ?13, asked_by = ?14",
+            " name = ?12, fingerprint = ?13, asked_by = ?14, model = ?15",
             *_progress(record, place),
             *(task.script_id or "", task.key, task.name, ledger.fingerprint, ledger.asked_by or ""),
+            (task.model_id or "") if task.mode == "internal" else None,
         )
 
     def save_progress(self, record: Record, place: Place) -> None:

@@ -29,6 +29,8 @@ DRAFT_MS = 24 * 3600 * 1000
 
 # Refuses a model or skill that the options name, unless the task already had it.
 NameCheck = Callable[[Options, Task | None], None]
+# Refuses the MCP servers that a script, or with None the user, may not name.
+ServerCheck = Callable[[str | None, Iterable[str]], None]
 
 
 class Caller(NamedTuple):
@@ -45,15 +47,21 @@ USER = Caller()
 
 
 class Catalog:
-    def __init__(self, store: Store, clock: Clock, scheduler: Scheduler, check: NameCheck) -> None:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        scheduler: Scheduler,
+        check: NameCheck,
+        check_servers: ServerCheck = lambda *_: None,
+    ) -> None:
         self._store = store
         self._agenda = Agenda(store.tasks)
         self._clock = clock
         self._scheduler = scheduler
         self._upkeep = scheduler.upkeep
         self._check_names = check
-        # Refuses the MCP servers that a script, or with None the user, may not name.
-        self.check_servers: Callable[[str | None, Iterable[str]], None] = lambda *_: None
+        self._check_servers = check_servers
         self._manual_runs = ManualRuns(clock)
 
     def find(self, caller: Caller, task_id: str) -> Record | None:
@@ -203,7 +211,7 @@ class Catalog:
     def _check(self, options: Options, before: Task | None, script_id: str | None) -> None:
         self._check_names(options, before)
         had = (before and before.mcp) or []
-        self.check_servers(script_id, [name for name in options.mcp or [] if name not in had])
+        self._check_servers(script_id, [name for name in options.mcp or [] if name not in had])
 
     def _check_is_ahead(self, options: Options) -> None:
         zone = self._clock.zone_named(options.timezone)

@@ -3,7 +3,8 @@
 from collections.abc import Coroutine
 from typing import Annotated, Any
 
-from msgspec import Meta
+import msgspec
+from msgspec import Meta, Raw
 
 from catcron.engine.changes import Changes
 from catcron.engine.connection import Connection
@@ -16,7 +17,7 @@ from catcron.models.messages_format import read_step, write_message
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.messages import Message
 from catcron.protocol.script_logs import LogLine
-from catcron.protocol.structs import ById, Data, Params
+from catcron.protocol.structs import ById, Data, Encoded, Params
 from catcron.protocol.tasks import Label, Run, Task
 from catcron.rpc.inbox import Sliced
 from catcron.scripts.registry import Registry
@@ -70,9 +71,9 @@ class Summary(Data):
 
 class RunDetail(Data):
     run: Run
-    messages: list[Message]
+    messages: list[Encoded[Message]]
     # The same, as Messages API messages.
-    transcript: list[dict[str, Any]]
+    transcript: list[Encoded[dict[str, Any]]]
     result_html: str | None = None
     # What the task's script wrote while the run went on.
     log: list[LogLine] = []
@@ -89,11 +90,11 @@ def table(
     if params.script_id is not None:
         total = tasks.count(params.script_id)
         ids = reports.of_script(params.script_id, params.limit, params.offset)
-        rows = yield from task_rows.rows(ids, params.language)
+        rows = yield from task_rows.rows(ids, params.language, params.abridge)
     elif params.task_id is None:
         page = params.limit, params.offset, params.search.strip()
         total, ids = yield from find_tasks(reports, registry, params.group, *page)
-        rows = yield from task_rows.rows(ids, params.language)
+        rows = yield from task_rows.rows(ids, params.language, params.abridge)
     else:
         rows = yield from task_rows.rows([params.task_id], params.language)
         total = len(rows)
@@ -116,7 +117,9 @@ def summary(
     waiting = yield from first_of("waiting")
     shared = budgets.shared_refusal()
     spenders = [] if shared else reports.top_spenders(clock.today(), SPENDERS_CHECKED)
-    spent = [row.task for row in (yield from task_rows.rows(spenders)) if row.limit_spent]
+    spent = [
+        row.task for row in (yield from task_rows.rows(spenders, abridge=True)) if row.limit_spent
+    ]
     return Summary(upcoming, failing, waiting, Selection(len(spent), spent[:SUMMARY_TASKS]), shared)
 
 
@@ -140,8 +143,9 @@ def run(
     if record and found.starttime and (script := registry.find(record.task.script_id)):
         detail.log = logs.between(script, found.starttime, found.endtime)
     for step in runs.transcript(found.id):
-        detail.messages.append(message := read_step(step))
-        detail.transcript.append(write_message(message))
+        # Encoded here, a step at a time, and not all at once with the answer.
+        detail.messages.append(Raw(msgspec.json.encode(message := read_step(step))))
+        detail.transcript.append(Raw(msgspec.json.encode(write_message(message))))
         yield
     return _with_html(detail, found.result, workers) if found.result else detail
 
