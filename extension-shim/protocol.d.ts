@@ -1347,7 +1347,7 @@ declare namespace Host {
     "task.removeListener": { params: { listenerId: number }; result: null };
     "task.cancel": { params: { id: string }; result: boolean };
     "task.resolve": { params: { reference: string }; result: Task };
-    "task.table": { params: { search?: string; offset?: number; limit?: number; language?: string; group?: "all" | "failing" | "waiting" | "paused"; taskId?: string | null; scriptId?: string | null }; result: Table };
+    "task.table": { params: { search?: string; offset?: number; limit?: number; language?: string; group?: "all" | "failing" | "waiting" | "paused"; taskId?: string | null; scriptId?: string | null; abridge?: boolean }; result: Table };
     "task.dismiss": { params: { id: string }; result: null };
     "task.summary": { params: Record<string, never>; result: Summary };
     "run.get": { params: { id: string }; result: RunDetail };

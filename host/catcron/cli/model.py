@@ -95,12 +95,12 @@ def list_models(as_json: AsJson = False) -> None:
     rows = [
         (
             *(m["id"], m["name"], m.get("baseUrl", "OpenAI" if "api" in m else "Anthropic")),
-            *(m.get("api", "anthropic"), m.get("searxngUrl"), m["maxTokens"]),
+            *(m.get("searxngUrl"), m["maxTokens"], m.get("api")),
         )
         for m in found["models"]
     ]
     if rows:
-        headings = ("ID", "NAME", "SERVER", "API", "SEARXNG", "MAX TOKENS")
+        headings = ("ID", "NAME", "SERVER", "SEARXNG", "MAX TOKENS", "API")
         print_table(headings, rows, wrap=("NAME", "SERVER", "SEARXNG"))
         say()
     chosen = found["default"] or "none"

@@ -42,6 +42,7 @@ class TableQuery(Params):
     task_id: str | None = None
     # Just this script's tasks, likewise.
     script_id: str | None = None
+    abridge: bool = False
 
 
 class Table(Data):
