@@ -153,7 +153,7 @@ def test_a_key_stays_on_this_machine_and_one_too_long_is_refused_in_words(home):
     with contextlib.closing(KeyringDaemon(home)) as vault:
         host = home.host()
         host.call("key.set", key="sk-secret")
-        assert [entry["Persist"] for entry in vault.entries()] == [2]
+        assert vault.newest_entry()["Persist"] == 2  # CRED_PERSIST_LOCAL_MACHINE
         with pytest.raises(Refused, match="1,280 characters"):
             host.call("key.set", key="k" * 1281)
 

@@ -72,17 +72,19 @@ def variables_of_home(path):
 
 def forget_registry(variables):
     if WINDOWS:
-        with contextlib.suppress(FileNotFoundError):
-            _delete_key(variables["CATCRON_REGISTRY"])
+        delete_key(variables["CATCRON_REGISTRY"])
 
 
-def _delete_key(path):
+def delete_key(path):
+    """With all that is below it."""
     import winreg
 
-    with winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key:
-        while winreg.QueryInfoKey(key)[0]:
-            _delete_key(rf"{path}\{winreg.EnumKey(key, 0)}")
-    winreg.DeleteKey(winreg.HKEY_CURRENT_USER, path)
+    user = winreg.HKEY_CURRENT_USER
+    with contextlib.suppress(FileNotFoundError):
+        with winreg.OpenKey(user, path) as key:
+            while winreg.QueryInfoKey(key)[0]:
+                delete_key(rf"{path}\{winreg.EnumKey(key, 0)}")
+        winreg.DeleteKey(user, path)
 
 
 class Home:

@@ -13,7 +13,7 @@ import pytest
 
 from catcron.system.exclusive import held
 from tests.support.abilities import WINDOWS, WINE
-from tests.support.host import until
+from tests.support.host import delete_key, until
 
 # With no service folders, the bus starts nothing by itself: no second daemon, and no prompt.
 _BUS_CONFIG = """<busconfig><type>session</type><listen>unix:path={folder}/bus</listen>
@@ -90,13 +90,10 @@ class CredentialManager:
         self._turn.enter_context(held(Path(tempfile.gettempdir(), "catcron-test-keyring")))
         del home.env["PYTHON_KEYRING_BACKEND"]
 
-    def entries(self):
-        from win32ctypes.pywin32 import pywintypes, win32cred
+    def newest_entry(self):
+        from win32ctypes.pywin32 import win32cred
 
-        with contextlib.suppress(pywintypes.error):  # There is none at all.
-            found = win32cred.CredEnumerate()
-            return [entry for entry in found if entry["TargetName"].endswith("catcron")]
-        return []
+        return win32cred.CredRead("catcron", win32cred.CRED_TYPE_GENERIC)
 
     def lock(self):
         pytest.skip("the Credential Manager cannot be locked, frozen or ended")
@@ -104,11 +101,15 @@ class CredentialManager:
     freeze = end = lock
 
     def close(self):
-        from win32ctypes.pywin32 import win32cred
+        from win32ctypes.pywin32 import pywintypes, win32cred
 
-        with self._turn:
-            for entry in self.entries():
-                win32cred.CredDelete(entry["TargetName"], entry["Type"])
+        with self._turn, contextlib.suppress(pywintypes.error):  # There is no entry at all.
+            if WINE:  # Which cannot list them.
+                return delete_key(r"Software\Wine\Credential Manager")
+            for entry in win32cred.CredEnumerate():
+                if entry["TargetName"].endswith("catcron"):
+                    win32cred.CredDelete(entry["TargetName"], entry["Type"])
+        return None
 
 
 KeyringDaemon = CredentialManager if WINDOWS else GnomeKeyring
