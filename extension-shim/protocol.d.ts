@@ -1384,7 +1384,7 @@ declare namespace Host {
     "script.deleteValue": { params: { id: string; name: string }; result: null };
     "script.dismissErrors": { params: { id: string; message?: string | null }; result: null };
     "script.log": { params: { id: string; after?: number; limit?: number }; result: LogLine[] };
-    "script.writeLog": { params: { lines: Written[] }; result: null };
+    "script.writeLog": { params: { lines: Written[]; dropped?: number }; result: null };
     "script.allow": { params: { id: string; hosts?: string[]; mcp?: string[]; skills?: string[]; acts?: boolean }; result: Allowed };
     "script.disallow": { params: { id: string; hosts?: string[]; mcp?: string[]; skills?: string[]; acts?: boolean }; result: Allowed };
     "script.config": { params: { id: string }; result: ConfigEntry[] };

@@ -21,7 +21,7 @@ async function show(notice) {
 /** One that names no task and no script is about tasks, as their summary is. @param {Host.Notice} notice */
 function routeOf({ taskId, runId, scriptId }) {
   if (taskId) return `/task/${taskId}${runId ? `/run/${runId}` : ""}`;
-  return scriptId ? "/scripts" : "/tasks";
+  return scriptId ? `/script/${scriptId}` : "/tasks";
 }
 
 /** A task's name stays as it is, and so does what follows catcron's own first paragraph. @param {Host.Notice} notice */

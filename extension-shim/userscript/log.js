@@ -4,7 +4,7 @@
  */
 function catcronLog(channel) {
   const LEVELS = /** @type {const} */ (["debug", "log", "info", "warn", "error"]);
-  // The host keeps no more, and takes no more at once.
+  // The host keeps no more beside its note of the rest, and takes no more at once.
   const MOST_WAITING = 999;
   const LINES_A_CALL = 100;
   const LONGEST = 4000;
@@ -15,20 +15,16 @@ function catcronLog(channel) {
   /** The console, without the copy to the log. */
   const print = Object.fromEntries(LEVELS.map((name) => [name, console[name].bind(console)]));
   /** @type {{time: number, level: string, message: string, fromGmLog?: boolean}[]} */
-  let waiting = [];
+  const waiting = [];
   let dropped = 0;
   let isDue = false;
   let sendAt = Number.NEGATIVE_INFINITY;
 
   function flush() {
-    const lines = waiting;
-    if (dropped) {
-      const message = `${dropped} lines were left out, because they came too fast`;
-      lines.unshift({ time: lines[0].time, level: "warn", message });
-    }
-    [waiting, dropped] = [[], 0];
-    while (lines.length) {
-      channel.call("script.writeLog", { lines: lines.splice(0, LINES_A_CALL) }).catch(() => {});
+    while (waiting.length) {
+      const lines = waiting.splice(0, LINES_A_CALL);
+      channel.call("script.writeLog", { lines, dropped }).catch(() => {});
+      dropped = 0;
     }
   }
 

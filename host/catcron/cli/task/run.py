@@ -71,6 +71,7 @@ def _start(engine: Client, task_id: str, text: str | None) -> Any:
 def _follow(engine: Client, run_id: str, task: dict[str, Any]) -> Any:
     status, steps_shown, patience = None, 0, time.monotonic() + LISTENER_SECONDS
     notes_shown: list[str] = []
+    log_shown = 0
     while True:
         detail = engine.call("run.get", {"id": run_id})
         found = detail["run"]
@@ -82,6 +83,7 @@ def _follow(engine: Client, run_id: str, task: dict[str, Any]) -> Any:
             if line not in notes_shown:
                 note(f"  {line}")
         notes_shown = found.get("notes", [])
+        log_shown = _show_log(detail.get("log", []), log_shown)
         if found["status"] == "running":
             patience = math.inf
         elif patience == math.inf:  # Its watch has found a change, and now it needs a page.
@@ -101,6 +103,14 @@ def _needs_page(engine: Client, task: dict[str, Any]) -> bool:
         return bool(task["mode"] == "event")
     rows = engine.call("task.table", {"taskId": task["id"]})["rows"]
     return any(row.get("waitsFor") == "tools" for row in rows)
+
+
+def _show_log(lines: list[dict[str, Any]], after: int) -> int:
+    """The number of the last line that has now been shown."""
+    for line in lines:
+        if line["seq"] > after:
+            note(f"  {line['level']}: {line['message']}")
+    return int(lines[-1]["seq"]) if lines else after
 
 
 def _show_tool_calls(message: dict[str, Any]) -> None:

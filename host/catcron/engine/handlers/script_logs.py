@@ -35,7 +35,9 @@ class Written(Params):
 
 
 class ManyLines(Params):
-    lines: Annotated[list[Written], Meta(max_length=MAX_LINES_A_CALL)]
+    lines: Annotated[list[Written], Meta(min_length=1, max_length=MAX_LINES_A_CALL)]
+    # How many the page has left out before these.
+    dropped: Count = 0
 
 
 class Tail(ById):
@@ -51,6 +53,9 @@ def write_one(
 
 
 def write_many(params: ManyLines, script: Script, values: Values, table: LogTable) -> None:
+    if params.dropped:
+        gap = f"{params.dropped} lines were left out, because they came too fast"
+        params.lines.insert(0, Written(params.lines[0].time, "warn", gap))
     for line in params.lines:
         line.message = values.conceal(script, line.message)
         if line.from_gm_log and "GM_log" in script.grants:
