@@ -86,3 +86,22 @@ def test_a_question_under_a_run_streams_is_stopped_and_is_followed_up(desk):
 
     expect(desk.run).to_contain_text("Stopped.")
     assert all(text in json.dumps(desk.model.requests[-1]) for text in ("Tea is up.", "**4**"))
+
+
+def test_a_background_scripts_conversation_is_read_and_deleted_on_its_page(desk):
+    body = 'await (await CAT.agent.conversation.create({id: "a"})).chat("<i>お茶</i>?");'
+    desk.model.script(call("opfs_list"), say("None is left."))
+    script = desk.host.install("talker", "@background", CHAT, body=body).script
+    desk.go(f"script/{script['id']}")
+    card = desk.page.get_by_role("region", name="Conversations")
+    expect(card).to_contain_text("Messages: 4", timeout=120_000)
+
+    desk.click("<i>お茶</i>?")
+    expect(desk.dialog).to_contain_text("None is left.")
+    desk.page.keyboard.press("Escape")
+    expect(desk.dialog).to_have_count(0)
+    desk.click("Remove <i>お茶</i>?")
+    desk.click("Remove")
+
+    expect(card).to_be_hidden()
+    assert desk.host.call("conversation.list", scriptId=script["id"]) == []
