@@ -241,7 +241,7 @@ export async function showPoint(left, top, isBeingShown) {
         .then(frame)
         .then(frame)
         .then(() => resolve(true));
-      setTimeout(resolve, 3000, false);
+      setTimeout(resolve, isBeingShown ? 15_000 : 3000, false);
     }));
   return { x: scrollX, y: scrollY, fullWidth: innerWidth, drawn };
 }

@@ -10,7 +10,8 @@ const MAX_SIDE_PIXELS = 16_000;
 // Chromium allows two captures a second.
 const CAPTURE_GAP_MS = 550;
 const CAPTURE_LIMIT_MS = 10_000;
-const WINDOWS_TRIED = 3;
+const WINDOWS_TRIED = 6;
+const WINDOW_MS = 1000;
 const NOT_DRAWN = "the browser does not draw the tab's window";
 
 /** @typedef {Host.Requests["tab.screenshot"]["params"]} Wanted */
@@ -88,18 +89,22 @@ async function withOwnWindows(wanted) {
  * @param {number} tabId @param {number | null} x @param {number | null} y @param {Mover} move
  */
 async function drawAt(tabId, x, y, move) {
-  let shown = await runInTab(tabId, showPoint, [x, y, false]);
-  for (let tries = 0; !(shown.drawn && (await getTab(tabId)).active); tries++) {
-    if (!move) {
-      throw new CodedError(
-        "conflict",
-        `tabId: Chromium cannot picture tab ${tabId}, which is hidden`,
-      );
-    }
-    if (tries === WINDOWS_TRIED) throw new CodedError("timeout", NOT_DRAWN);
-    [shown] = await Promise.all([runInTab(tabId, showPoint, [x, y, true]), move()]);
+  const atOnce = await runInTab(tabId, showPoint, [x, y, false]);
+  if (atOnce.drawn && (await getTab(tabId)).active) return atOnce;
+  if (!move) {
+    throw new CodedError(
+      "conflict",
+      `tabId: Chromium cannot picture tab ${tabId}, which is hidden`,
+    );
   }
-  return shown;
+  const drawing = runInTab(tabId, showPoint, [x, y, true]);
+  drawing.catch(ignore);
+  for (let tries = 0; tries < WINDOWS_TRIED; tries++) {
+    await move();
+    const shown = await Promise.race([drawing, sleep(WINDOW_MS)]);
+    if (shown?.drawn) return shown;
+  }
+  throw new CodedError("timeout", NOT_DRAWN);
 }
 
 /** Scroll through the area, a screenful at a time. @param {Wanted} wanted @param {Mover} [move] */
