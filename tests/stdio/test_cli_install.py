@@ -172,4 +172,4 @@ def test_the_host_explains_itself_to_a_person_and_starts_nothing(home):
 
 def test_the_short_id_that_the_command_line_prints_leads_to_task_resolve(host):
     with pytest.raises(Refused, match=r"task\.resolve"):
-        host.call("task.get", id=host.create()["id"][:8])
+        host.call("task.runNow", id=host.create()["id"][:8])

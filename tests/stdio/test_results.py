@@ -108,3 +108,12 @@ def test_task_run_prints_data_as_json(home, host):
         trigger = host.expect("task.trigger")
         host.reply(trigger, {"terms": trigger["params"]["trigger"]["input"].split()})
     assert json.loads(command.result().stdout) == {"terms": ["1", "2"]}
+
+
+def test_a_page_that_turned_a_result_down_is_asked_again_after_the_next_run(host):
+    task = host.create(mode="notice", notify=False)
+    host.call("task.addResultListener", id=task["id"])
+    first = host.call("task.run", id=task["id"])
+    host.fail(host.expect("task.result"), "frozen", "notDelivered")
+    host.call("task.run", id=task["id"])
+    assert host.expect("task.result")["params"]["run"] == first

@@ -155,3 +155,24 @@ def test_a_handler_that_overruns_is_logged(home, tmp_path):
     host.call("cron.describe", crontab="@manual")
     host.call("hello")
     assert "'cron.describe' held the engine for" in (home.state / "engine.log").read_text()
+
+
+def test_two_pages_that_write_together_hear_of_each_other_in_the_order_of_the_writes(host):
+    host.call("browser.attach")
+    script = host.install("Twins", *VALUES).script
+    for context in "ab":
+        host.call("context.open", context=context, token=script["token"])
+    with host.in_one_write():
+        for context in "ab":
+            params = {"name": "x", "value": f'"{context}"'}
+            call = {"token": script["token"], "context": context, "method": "gm.setValue"}
+            host.send({"id": context, "method": "script.call", "params": call | {"params": params}})
+
+    heard = []
+    while len(heard) < 4:
+        message = host.inbox.get(timeout=30)
+        if "method" not in message:
+            heard.append(f"{message['id']} is answered")
+        elif message["method"] == "gm.valueChanged":
+            heard.append(f"{message['params']['context']} is told")
+    assert heard == ["a is answered", "b is told", "b is answered", "a is told"]

@@ -109,7 +109,7 @@ class Bench:
             self.store, self.clock, agent, InlineWatches(self), lambda: None
         )
         check = functools.partial(check_names, self.settings)
-        self._catalog = Catalog(self.store, self.clock, self._scheduler, check)
+        self._catalog = Catalog(self.store, self.clock, self._scheduler, check, lambda *_: None)
 
     def set(self, **settings):
         self.settings.change({(name,): value for name, value in settings.items()})

@@ -174,7 +174,7 @@ class World:
         # These tests are about rules. Durability has its own, on the real engine.
         self.store.database.run("PRAGMA synchronous = OFF")
         self.scheduler = Scheduler(self.store, self.clock, self, self, self._wake)
-        self.catalog = Catalog(self.store, self.clock, self.scheduler, lambda *_: None)
+        self.catalog = Catalog(self.store, self.clock, self.scheduler, *[lambda *_: None] * 2)
         self.tick()
 
     def _wake(self):

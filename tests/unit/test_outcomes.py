@@ -194,3 +194,30 @@ def test_a_blind_watch_says_so_once_and_again_when_it_sees(world):
     world.run_now(task)
     world.see(CHANGED)
     assert told(world) == ["5 → 6"]
+
+
+def test_a_slow_look_does_not_make_its_own_change_late(world):
+    task = world.create("0 9 * * *", watch=WATCH, catchUp=False)
+    world.listen(task)
+    world.wait(task.nextruntime - world.clock.now() + 90 * SECOND)
+    world.see(CHANGED)
+    assert [job.given.change for job in world.jobs] == [CHANGED.change]
+
+
+def test_a_failure_is_told_when_the_page_skips_the_next_try(world):
+    task = world.create("@manual", notify=True, retry={"times": 2})
+    world.listen(task)
+    world.run_now(task)
+    world.jobs[0].end(FAILURE)
+    world.wait(MINUTE)
+    world.jobs[1].end(Outcome("skipped", "still going"))
+    assert told(world) == ["Failed: no"]
+
+
+def test_cancelling_a_watch_s_run_says_nothing_and_keeps_the_baseline(world):
+    task = world.create("@manual", mode="internal", notify=True, watch=WATCH)
+    world.run_now(task)
+    world.see(CHANGED)
+    world.scheduler.cancel(world.store.tasks.get(task.id))
+    world.tick()
+    assert (told(world), world.store.tasks.watched_text(task.id)) == ([], None)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import logging
 from collections import defaultdict
 
@@ -17,6 +18,8 @@ from catcron.tasks.listeners import Listeners
 # A task's results go one at a time, but a callback that hangs holds up the next only this long.
 CALLBACK_SECONDS = 30
 STORAGE_RETRY_SECONDS = 5
+# Tasks that are looked at in one go.
+BATCH = 100
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +42,7 @@ class Results:
     async def once_ended(self, run: Run, context: Context) -> Run:
         ended: asyncio.Future[Run] = self._loop.create_future()
         self._waiters[run.task_id][ended] = run.id
-        self.touch(run.task_id)
+        self._look_at(run.task_id)
         try:
             return await context.while_open(ended)
         finally:
@@ -48,27 +51,35 @@ class Results:
                 del self._waiters[run.task_id]
 
     def touch(self, task_id: str) -> None:
-        """Look at the task's runs once the present transaction is over."""
-        if task_id in self._waiters or self.listeners.has(task_id):
-            self._touched.add(task_id)
-            self.wake()
+        """A run has ended or gone. Pages that turned the last result down are asked again."""
+        self.listeners.forgive(task_id)
+        self._look_at(task_id)
 
     def wake(self) -> None:
         self._next_look = self._next_look or self._loop.call_soon(self._look)
 
+    def _look_at(self, task_id: str) -> None:
+        """Once the present transaction is over."""
+        if task_id in self._waiters or self.listeners.has(task_id):
+            self._touched.add(task_id)
+            self.wake()
+
     def _look(self) -> None:
         self._next_look = None
-        self._touched.update(self.listeners.take_worth_trying())
+        self._touched.update(itertools.islice(self.listeners.take_worth_trying(), BATCH))
+        batch = list(itertools.islice(self._touched, BATCH))
         try:
-            for task_id in self._touched:
+            for task_id in batch:
                 self._answer_waiters(task_id)
             with self._store.transaction():
-                offers = list(filter(None, map(self._claim, self._touched)))
+                offers = list(filter(None, map(self._claim, batch)))
         except CatcronError as error:
             log.error("results are held up: %s", error)
             self._loop.call_later(STORAGE_RETRY_SECONDS, self.wake)
             return
-        self._touched.clear()
+        self._touched.difference_update(batch)
+        if len(batch) == BATCH:
+            self.wake()
         for page, run in offers:
             self._give(page, run)
 
@@ -104,7 +115,7 @@ class Results:
         def move_on() -> None:
             give_up()
             self._being_heard.pop(run.task_id).cancel()
-            self.touch(run.task_id)
+            self._look_at(run.task_id)
 
         ids = self.listeners.ids(run.task_id, page)
         give_up = page.connection.send(

@@ -51,7 +51,7 @@ class Output:
                 log.warning("dropped a client that had stopped reading")
                 self._transport.abort()
         if not self._posted:
-            self._loop.call_soon(self._flush)
+            self._loop.call_soon(self.flush)
         self._posted.append(payload)
 
     def pause(self) -> None:
@@ -63,13 +63,20 @@ class Output:
 
     def close(self) -> None:
         """Once all has been sent."""
-        self._flush()
+        self.flush()
         self._closing = True
         if not self._backlog:
             self._transport.close()
 
-    def _flush(self) -> None:
+    def take_posted(self) -> list[bytes]:
         posted, self._posted = self._posted, []
+        return posted
+
+    def flush(self) -> None:
+        if self._posted:
+            self.write_all(self.take_posted())
+
+    def write_all(self, posted: list[bytes]) -> None:
         if all(len(payload) <= MAX_OUTGOING for payload in posted):
             self._write_frames(b"".join(map(frame, posted)))
         else:

@@ -186,6 +186,8 @@ class Peer(asyncio.Protocol):
         self._inbox.add(Item(Message(id=request_id), 0, USER, "a refusal", begun=_giving(error)))
 
     def _serve(self, item: Item, turn_end: float) -> None:
+        # What earlier requests posted must not follow this one's answer, or it would seem newer.
+        self._output.flush()
         message = item.message
         if item.sender is ANSWERS:
             if message.id is not UNSET and (on_reply := self._awaited.pop(message.id, None)):
@@ -200,12 +202,13 @@ class Peer(asyncio.Protocol):
         self, item: Item, commit: AbstractContextManager[None], turn_end: float
     ) -> None:
         """None of them is answered until all are on disk."""
-        items, results = [item], []
+        items, results, posts = [item], [], []
         try:
             with commit:
                 while True:
                     with Stopwatch(items[-1].method):
                         results.append(result := self._attempt(items[-1], turn_end))
+                    posts.append(self._output.take_posted())
                     if isinstance(result, CatcronError) and result.code == "storage":
                         raise result  # It may have taken the whole transaction with it.
                     if not self._may_serve(turn_end):
@@ -217,8 +220,9 @@ class Peer(asyncio.Protocol):
                     items.append(following)
         except CatcronError as error:
             results = [error] * len(items)
-        for each, result in zip(items, results, strict=True):
+        for each, result, posted in itertools.zip_longest(items, results, posts):
             self._conclude(each, result)
+            self._output.write_all(posted or [])
 
     def _attempt(self, item: Item, turn_end: float) -> object:
         """The result, the error, or what is left of the work."""

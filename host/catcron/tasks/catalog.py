@@ -53,7 +53,7 @@ class Catalog:
         clock: Clock,
         scheduler: Scheduler,
         check: NameCheck,
-        check_servers: ServerCheck = lambda *_: None,
+        check_servers: ServerCheck,
     ) -> None:
         self._store = store
         self._agenda = Agenda(store.tasks)

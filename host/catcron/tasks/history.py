@@ -7,7 +7,7 @@ from typing import cast
 from catcron.protocol.errors import clip
 from catcron.protocol.tasks import Outcome, Run, Status, Task
 from catcron.store.tables import Store
-from catcron.store.tasks import Record
+from catcron.store.tasks import Record, Waiting
 from catcron.tasks.announcements import Announcer
 
 FAILURES_BEFORE_PAUSE = 10
@@ -49,12 +49,15 @@ class History:
             record.ledger.waiting = None
 
     def give_up_waiting(self, record: Record, status: Status, reason: str, now: int) -> None:
-        """If it was another try, the one before it turns out to have been the last."""
         if waiting := record.ledger.waiting:
             self.pass_over(waiting.run, status, reason, now)
             record.ledger.waiting = None
-            if waiting.failure and (failed := self._store.runs.newest_completed(record.task.id, 1)):
-                self._count_failure(record, failed[0], waiting.failure, now)
+            self.count_earlier_try(record, waiting, now)
+
+    def count_earlier_try(self, record: Record, unrun: Waiting, now: int) -> None:
+        """If this was another try, the one before it turns out to have been the last."""
+        if unrun.failure and (failed := self._store.runs.newest_completed(record.task.id, 1)):
+            self._count_failure(record, failed[0], unrun.failure, now)
 
     def refuse_waiting(self, record: Record, reason: str, now: int) -> None:
         """A budget is spent."""

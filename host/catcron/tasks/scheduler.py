@@ -306,11 +306,11 @@ class Scheduler:
     def _record_end(self, record: Record, active: Active, outcome: Outcome, now: int) -> None:
         task, request, run = record.task, active.request, active.request.run
         finding = outcome if active.lane == "watch" else request.finding
-        watched = outcome.watched or (finding.watched if finding else None)
         if task.watch != active.task.watch:
-            finding = watched = None  # They are of a page that the task no longer watches.
+            finding = None  # It is of a page that the task no longer watches.
+        if outcome.status in ("success", "unchanged"):
+            outcome = msgspec.structs.replace(outcome, watched=finding.watched if finding else None)
         if outcome.status not in ("notDelivered", "changed"):
-            outcome = msgspec.structs.replace(outcome, watched=watched)
             self._conclude_try(record, request, outcome, now)
         elif finding and task.mode == "notice":
             self.history.conclude(
@@ -318,7 +318,9 @@ class Scheduler:
             )
         elif request.by_hand or self.planner.is_active(task):
             run.status, run.starttime = "waiting", None
-            record.ledger.waiting = msgspec.structs.replace(request, finding=finding)
+            # The time that its watch took is not lateness.
+            due_at = now if outcome.status == "changed" else request.due_at
+            record.ledger.waiting = msgspec.structs.replace(request, finding=finding, due_at=due_at)
         else:
             self.history.pass_over(run, "skipped", "the task was paused", now)
 
@@ -326,6 +328,8 @@ class Scheduler:
         task, run = record.task, request.run
         again_at = next_try_at(task, run, outcome, now) if self.planner.is_active(task) else None
         self.history.conclude(record, run, outcome, now, is_last_try=again_at is None)
+        if outcome.status == "skipped":
+            self.history.count_earlier_try(record, request, now)
         if again_at is not None:
             another = new_run(task, now, run.scheduled_at)
             another.attempt = (run.attempt or 1) + 1
