@@ -963,6 +963,8 @@ declare namespace Host {
     origin?: string;
     libraries?: Record<string, string>;
     allowed?: Allowed;
+    /** Those of its grave grants and its `@storageName` that the user has confirmed. */
+    confirmed?: string[];
   }
 
   interface SavedTask {
@@ -976,9 +978,9 @@ declare namespace Host {
   }
 
   interface Secret {
-    kind: "key" | "search" | "variable" | "channel" | "password" | "mcp";
+    kind: "key" | "search" | "variable" | "channel" | "password" | "mcp" | "task" | "skillTask" | "values";
     name: string;
-    /** The script of a password, or the table that names a variable. */
+    /** The script of a password or a task, or the table that names a variable. */
     owner?: string;
   }
 

@@ -21,6 +21,7 @@ from catcron.rpc.client import Client
 from catcron.scripts.header import read_header, tidy_source
 from catcron.scripts.registry import script_id
 from catcron.skills.install import check_files
+from catcron.store.skills import installed_names
 from catcron.store.workspace import Workspace
 from catcron.system.files import write_atomically
 from catcron.tasks.clock import Clock
@@ -53,7 +54,8 @@ def stage(job: archive.StageImport, engine: Client) -> None:
         checker = _Checker(export, job.installed_scripts, folder)
         _write_lines(folder / ROWS, checker.rows())
         _write_lines(folder / FILES, checker.files())
-        write_atomically(folder / HEAD, msgspec.json.encode(Head(export.settings, export.secrets)))
+        head = Head(export.settings, export.secrets, sorted(checker.skills - {*installed_names()}))
+        write_atomically(folder / HEAD, msgspec.json.encode(head))
     except OSError as error:
         raise CatcronError("storage", f"nothing was imported: {error}") from None
 
@@ -63,6 +65,8 @@ class _Checker:
         self._export = export
         self._installed = set(installed_scripts)
         self._new: set[str] = set()
+        # The names of the export's skills, once `files` has ended.
+        self.skills: set[str] = set()
         # Never written to. It only judges paths.
         self._workspace = Workspace(folder / "paths", 0)
         self._clock = Clock()
@@ -91,7 +95,7 @@ class _Checker:
             yield Piece(file=file)
         for skill in _each("skills", self._export.skills, archive.SavedSkill):
             with _naming("skills"):
-                check_files(skill.files)
+                self.skills.add(check_files(skill.files).name)
             yield Piece(skill=skill)
 
     def _check_script(self, script: archive.SavedScript) -> None:

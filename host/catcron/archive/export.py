@@ -10,7 +10,6 @@ from typing import Any
 
 import msgspec
 
-from catcron.archive.configs import config_of
 from catcron.archive.settings import carried
 from catcron.models.endpoints import saved_as
 from catcron.models.search import search_keys
@@ -20,10 +19,12 @@ from catcron.protocol.errors import CatcronError
 from catcron.protocol.scripts import Allowed, Script
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import convert
+from catcron.protocol.tasks import Task
 from catcron.rpc.client import Client
+from catcron.scripts.rereading import grave_parts
 from catcron.scripts.values import Values, storage_of
 from catcron.store import skills, vault
-from catcron.store.database import Snapshot
+from catcron.store.database import Snapshot, as_json
 from catcron.store.tables import Store
 from catcron.system import paths
 from catcron.system.files import DRAFT_PREFIX
@@ -35,7 +36,9 @@ class Export:
         self._database = Snapshot(Path(paths.database_file()))
         self._store = Store(self._database)
         self._table = self._store.scripts
+        self._values = Values(self._store)
         scripts = self._table.by_token().values()
+        self._owners = {script.id: script for script in scripts}
         self._scripts = [script for script in scripts if everything or not script.stands_for_skill]
         # These two are complete once `text` has ended.
         self.counts: dict[str, int] = {}
@@ -56,6 +59,7 @@ class Export:
             yield from self._list("values", self._saved_values())
             yield from self._list("files", self._saved_files())
             yield from self._list("skills", map(_saved_skill, skills.installed_names()))
+        if self._everything or self.secrets:
             yield from self._list("secrets", self.secrets)
         yield "\n}\n"
 
@@ -72,35 +76,51 @@ class Export:
             code = self._table.code(script.id)
             allowed = script.allowed if self._everything and script.allowed != Allowed() else None
             yield archive.SavedScript(
-                code.source, script.enabled, script.origin, code.libraries, allowed
+                code.source,
+                script.enabled,
+                script.origin,
+                code.libraries,
+                allowed,
+                grave_parts(script),
             )
 
     def _saved_tasks(self) -> Iterator[archive.SavedTask]:
         for task, ledger in map(msgspec.structs.astuple, self._store.tasks.everything()):
+            if (owner := self._owners.get(task.script_id)) and (kept := self._kept(task, owner)):
+                self.secrets.append(kept)
+                continue
             yield archive.SavedTask(
                 task, ledger.fingerprint, ledger.asked_by, ledger.superseded, ledger.schedule_set_at
             )
+
+    def _kept(self, task: Task, owner: Script) -> Secret | None:
+        """Why a script's task stays behind, if it does."""
+        name, text = self._values.conceal(owner, task.name), as_json(task)
+        if owner.stands_for_skill and not self._everything:
+            return Secret("skillTask", name, owner.name)
+        # With "[password]" in its place, the task would run and be wrong.
+        if self._values.conceal(owner, text) != text:
+            return Secret("task", name, owner.name)
+        return None
 
     def _saved_values(self) -> Iterator[archive.SavedValue]:
         storages: defaultdict[str, list[Script]] = defaultdict(list)
         for script in self._scripts:
             storages[storage_of(script)].append(script)
-        values = Values(self._store)
-        for storage, (script, *others) in storages.items():
-            passwords = values.secret_names(script).union(
-                *map(self._password_keys, [script, *others])
-            )
+        values = self._values
+        for storage, sharers in storages.items():
+            # Until a form has been read, nobody knows which of the values are passwords.
+            if any(each.config is None for each in sharers):
+                self.secrets += [Secret("values", each.name) for each in sharers]
+                continue
+            script = sharers[0]
+            passwords = values.secret_names(script)
             for name, value in self._store.values.all(storage).items():
                 # A script may have copied its password into another value.
                 if name in passwords or (passwords and values.conceal(script, value) != value):
                     self.secrets.append(Secret("password", name, script.name))
                 else:
                     yield archive.SavedValue(script.id, name, value)
-
-    def _password_keys(self, script: Script) -> set[str]:
-        """For a script whose form the engine has not read yet, and so has not marked."""
-        config = config_of(self._table.code(script.id).source) if script.config is None else None
-        return {field.key for field in config.fields if field.password} if config else set()
 
     def _saved_files(self) -> Iterator[archive.FolderFile]:
         for owner in [None, *(script.id for script in self._scripts)]:

@@ -10,6 +10,9 @@ _WORDS = {
     "channel": "the address of the channel “{name}” (`catcron channel add NAME`)",
     "password": "the password in “{name}”, of the script “{owner}”",
     "mcp": "the MCP server “{name}” (`catcron mcp add`)",
+    "task": "the task “{name}”, which holds a password of the script “{owner}”",
+    "skillTask": "the task “{name}”, which goes with the skill “{owner}” (`catcron export --all`)",
+    "values": "the values of the script “{name}”, whose settings were not read yet (export again)",
 }
 
 

@@ -26,6 +26,8 @@ FILES = "files.jsonl"
 class Head(Data):
     settings: dict[str, Any]
     secrets: list[Secret]
+    # The skills that were not here before this import.
+    new_skills: list[str] = []
 
 
 class Piece(Data):

@@ -13,8 +13,9 @@ import typer
 
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_json, print_table, say
+from catcron.mcp_servers.rules import looks_secret
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.mcp import SERVER_NAME, McpServer, looks_secret
+from catcron.protocol.mcp import SERVER_NAME, McpServer
 from catcron.protocol.structs import convert
 from catcron.rpc.engine_client import ask
 from catcron.store.settings import SettingsFile

@@ -126,7 +126,15 @@ class Importer:
         settings = self._settings.current()
         job = PlaceFiles(str(self._accepted), settings.workspace_quota_mb)
         imported = await self._workers.run(job, JOB_SECONDS)
-        rows = Rows(self._store, self._clock, self._catalog, self._registry, settings, imported)
+        rows = Rows(
+            self._store,
+            self._clock,
+            self._catalog,
+            self._registry,
+            settings,
+            imported,
+            head.new_skills,
+        )
         await self._add_in_slices(rows)
         self._browsers.send_scripts()
         imported.settings = len(changes)

@@ -7,11 +7,13 @@ import msgspec
 from catcron.archive.staging import Piece
 from catcron.protocol.archive import Imported, SavedScript, SavedTask, SavedValue
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.scripts import Allowed
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Task
 from catcron.protocol.user_config import UserConfig
 from catcron.scripts.header import read_header, tidy_source
 from catcron.scripts.registry import Registry, script_id
+from catcron.scripts.rereading import withhold_all_but
 from catcron.scripts.values import Values, storage_of
 from catcron.store.scripts import Code
 from catcron.store.skills import skill_names
@@ -33,13 +35,16 @@ class Rows:
         registry: Registry,
         settings: Settings,
         imported: Imported,
+        new_skills: list[str],
     ) -> None:
+        """`new_skills` are those that this import installs."""
         self._store = store
         self._clock = clock
         self._catalog = catalog
         self._registry = registry
         self._settings = settings
         self._imported = imported
+        self._new_skills = new_skills
         self._skills = set(skill_names())
 
     def add(self, piece: Piece) -> None:
@@ -67,13 +72,33 @@ class Rows:
         if registry.find(script_id(header)):
             return False
         code = Code(tidy_source(saved.source), saved.libraries)
+        withheld = withhold_all_but(header, saved.confirmed)
         added = registry.install(header, code, saved.origin).id
+        if withheld:
+            self._imported.warnings.append(
+                f"the script “{clip(header.name)}” does not have these until you install it "
+                f"again: {clip(', '.join(withheld), 300)}"
+            )
         if config:
             registry.set_config(registry.require(added), config)
         if saved.allowed:
-            registry.set_allowed(registry.require(added), saved.allowed)
+            registry.set_allowed(
+                registry.require(added), self._still_allowed(saved.allowed, header.name)
+            )
         registry.set_enabled(registry.require(added), saved.enabled)
         return True
+
+    def _still_allowed(self, allowed: Allowed, script_name: str) -> Allowed:
+        """What has the same name here is not what the user allowed there."""
+        skills = [name for name in allowed.skills if name in self._new_skills]
+        dropped = [f"the MCP server “{clip(name)}”" for name in allowed.mcp]
+        dropped += [f"the skill “{clip(name)}”" for name in allowed.skills if name not in skills]
+        self._imported.warnings += [
+            f"the script “{clip(script_name)}” may not use {each} until you allow it here "
+            "(`catcron script allow`)"
+            for each in dropped
+        ]
+        return msgspec.structs.replace(allowed, mcp=[], skills=skills)
 
     def _add_value(self, saved: SavedValue) -> bool:
         script = self._registry.require(saved.script_id)
@@ -121,9 +146,6 @@ class Rows:
         for name in task.deliver or []:
             if name not in self._settings.channels:
                 yield f"the channel “{clip(name)}”"
-        for name in task.mcp or []:
-            if name not in self._settings.mcp:
-                yield f"the MCP server “{clip(name)}”"
 
 
 def _name(piece: Piece) -> str:

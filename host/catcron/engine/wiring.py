@@ -36,6 +36,7 @@ from catcron.engine.runs.warm_up import WarmUp
 from catcron.engine.runs.watches import Watches
 from catcron.engine.task_rows import TaskRows
 from catcron.engine.ticker import Ticker
+from catcron.mcp_servers.rules import refuse_new_programs
 from catcron.protocol.errors import CatcronError
 from catcron.scripts import grants
 from catcron.scripts.reach import Reach
@@ -58,7 +59,7 @@ class Engine:
     def __init__(self, clock: Clock) -> None:
         database = self._database = Database(Path(paths.database_file()))
         store = Store(database)
-        settings = SettingsFile(Path(paths.settings_file()), database)
+        settings = SettingsFile(Path(paths.settings_file()), database, refuse_new_programs)
         ticker = self._ticker = Ticker(lambda: self._warm_up.expect(scheduler.tick()))
         workers = self._workers = Workers()
         budgets = Budgets(store.usage, clock, settings)
@@ -75,7 +76,9 @@ class Engine:
             choose_browser=lambda: browsers.choose(),
         )
         scheduler: Scheduler = Scheduler(
-            store, clock, agent, watches, ticker.wake, lambda: settings.current().failure_channels
+            *(store, clock, agent, watches, ticker.wake),
+            failure_channels=lambda: settings.current().failure_channels,
+            conceal=lambda script_id, text: registry.conceal(script_id, text),
         )
         catalog = Catalog(
             store,

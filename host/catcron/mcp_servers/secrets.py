@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
+from catcron.mcp_servers.rules import looks_secret
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.mcp import HIDDEN, ForgetSecrets, McpServer, looks_secret
+from catcron.protocol.mcp import HIDDEN, ForgetSecrets, McpServer
 from catcron.rpc.client import Client
 from catcron.store import vault
 

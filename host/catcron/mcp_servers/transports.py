@@ -2,22 +2,21 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, TextIO, cast
+from typing import Any
 
 import httpx2
 from mcp import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
+from catcron.mcp_servers.stderr_tail import StderrTail
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.mcp import McpServer
 from catcron.system.tether import tethered
 from catcron.web.proxies import async_client_for_secrets
 
-_LAST_BYTES = 4000
 CONNECT_SECONDS = 20
 
 
@@ -25,7 +24,7 @@ class Program:
     def __init__(self, server: McpServer, secrets: dict[str, str]) -> None:
         self._server = server
         self._env = server.env | secrets
-        self._stderr = tempfile.TemporaryFile("a+b")  # noqa: SIM115
+        self._stderr = StderrTail()
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Any]:
@@ -41,15 +40,15 @@ class Program:
         env = {"PATH": os.pathsep.join([os.path.dirname(program), search])} | self._env
         command, *arguments = tethered([program, *arguments])
         parameters = StdioServerParameters(command=command, args=arguments, env=env, cwd=folder)
-        async with stdio_client(parameters, cast(TextIO, self._stderr)) as streams:
+        async with stdio_client(parameters, self._stderr.inlet) as streams:
+            self._stderr.inlet.close()
             yield streams
 
     def last_words(self) -> str:
-        self._stderr.seek(max(self._stderr.seek(0, os.SEEK_END) - _LAST_BYTES, 0))
-        return self._stderr.read().decode(errors="replace").strip()
+        return self._stderr.text()
 
     def close(self) -> None:
-        self._stderr.close()
+        self._stderr.inlet.close()
 
 
 class Address:

@@ -19,6 +19,8 @@ class SavedScript(Data):
     origin: str | None = None
     libraries: dict[str, str] = {}
     allowed: Allowed | None = None
+    # Those of its grave grants and its `@storageName` that the user has confirmed.
+    confirmed: list[str] = []
 
 
 class SavedTask(Data):
@@ -52,9 +54,11 @@ class SavedSkill(Data):
 class Secret(Data):
     """Something that an export names and does not hold."""
 
-    kind: Literal["key", "search", "variable", "channel", "password", "mcp"]
+    kind: Literal[
+        "key", "search", "variable", "channel", "password", "mcp", "task", "skillTask", "values"
+    ]
     name: str
-    # The script of a password, or the table that names a variable.
+    # The script of a password or a task, or the table that names a variable.
     owner: str | None = None
 
 

@@ -2,13 +2,11 @@
 
 import copy
 import re
-from collections.abc import Mapping
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta
 
-from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import Data, Request
 
 MAX_SERVERS = 50
@@ -17,7 +15,6 @@ SERVER_NAME = r"^\w[\w.-]{0,39}\Z"
 
 ServerName = Annotated[str, Meta(pattern=SERVER_NAME)]
 _ORIGIN = re.compile(r"(https?://)(?:[^/?#]*@)?([^\s/?#@]+)", re.IGNORECASE)
-_SECRET_WORDS = re.compile("key|token|secret|pass|auth|credential|cookie", re.IGNORECASE)
 
 
 class McpServer(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -83,18 +80,3 @@ class ForgetSecrets(Request[None]):
     wire_name = "mcp.forgetSecrets"
     name: str
     server: McpServer
-
-
-def looks_secret(variable: str) -> bool:
-    return _SECRET_WORDS.search(variable) is not None
-
-
-def refuse_new_programs(before: Mapping[str, McpServer], after: Mapping[str, McpServer]) -> None:
-    """A command's whole table counts: its variables and its folder also decide what runs."""
-    for name, server in after.items():
-        if server.command and server != before.get(name):
-            raise CatcronError(
-                "forbidden",
-                f"[mcp.{name}] runs a command, so only `catcron mcp add` or an edit of the "
-                "settings file can set it",
-            )

@@ -1,4 +1,4 @@
-"""Reading a stored script's header again, because a new release may understand more of it."""
+"""Reading a stored or imported header again, because this release may understand more of it."""
 
 import hashlib
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.scripts import Script
+from catcron.protocol.scripts import Header, Script
 from catcron.scripts import grants
 from catcron.scripts.header import config_block, read_header
 
@@ -33,13 +33,7 @@ def reread(stored: Script, source: str, parser: str) -> Script:
         return msgspec.structs.replace(
             stored, warnings=warnings, abilities=abilities, read_by=parser
         )
-    new_grants = set(header.grants) - set(stored.grants)
-    withheld = sorted(name for name in new_grants if grants.GRANTS[name].needs_consent)
-    header.grants = [name for name in header.grants if name not in withheld]
-    header.abilities = grants.in_words(header.grants)
-    if header.storage_name != stored.storage_name:
-        withheld.append(f"@storageName {header.storage_name}")
-        header.storage_name = stored.storage_name
+    withheld = withhold(header, stored.grants, stored.storage_name)
     return msgspec.structs.replace(
         stored,
         **msgspec.structs.asdict(header),
@@ -47,3 +41,31 @@ def reread(stored: Script, source: str, parser: str) -> Script:
         withheld=withheld,
         read_by=parser,
     )
+
+
+def withhold(header: Header, held: list[str], storage_name: str | None) -> list[str]:
+    """Take from the header what is grave and goes beyond these two. Returns what was taken."""
+    new_grants = set(header.grants) - set(held)
+    withheld = sorted(name for name in new_grants if grants.GRANTS[name].needs_consent)
+    header.grants = [name for name in header.grants if name not in withheld]
+    header.abilities = grants.in_words(header.grants)
+    if header.storage_name != storage_name:
+        withheld.append(_storage_line(header))
+        header.storage_name = storage_name
+    return withheld
+
+
+def grave_parts(script: Script) -> list[str]:
+    """What it holds that `withhold` could take."""
+    held = [name for name in script.grants if grants.GRANTS[name].needs_consent]
+    return [*held, _storage_line(script)] if script.storage_name else held
+
+
+def withhold_all_but(header: Header, confirmed: list[str]) -> list[str]:
+    """`confirmed` is what `grave_parts` gave on another machine."""
+    storage_name = header.storage_name if _storage_line(header) in confirmed else None
+    return withhold(header, confirmed, storage_name)
+
+
+def _storage_line(header: Header) -> str:
+    return f"@storageName {header.storage_name}"

@@ -17,7 +17,7 @@ def record_of(registry: Registry, skill: str) -> Script | None:
 
 def is_powerful(record: Script) -> bool:
     """Whether its scripts act with the user's logins or secrets, or beyond their sandbox."""
-    has_secret = any(field.password for field in record.config or [])
+    has_secret = record.config is None or any(field.password for field in record.config)
     return has_secret or not _HARMLESS.issuperset(record.abilities.values())
 
 

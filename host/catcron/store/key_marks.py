@@ -8,7 +8,20 @@ import hashlib
 from pathlib import Path
 
 from catcron.system import paths
+from catcron.system.files import write_atomically
 
 
-def mark_of(entry: str) -> Path:
+def is_marked(entry: str) -> bool:
+    return _file_of(entry).exists()
+
+
+def mark(entry: str) -> None:
+    write_atomically(_file_of(entry), b"")
+
+
+def unmark(entry: str) -> None:
+    _file_of(entry).unlink(missing_ok=True)
+
+
+def _file_of(entry: str) -> Path:
     return Path(paths.key_marks_folder(), hashlib.sha256(entry.encode()).hexdigest())

@@ -10,7 +10,6 @@ from typing import Annotated, Any, get_args, get_origin
 import msgspec
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.mcp import refuse_new_programs
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import convert
 from catcron.store.database import Database
@@ -19,15 +18,18 @@ from catcron.system.files import write_atomically
 KeyPath = tuple[str, ...]
 # The value for each path of keys. None removes it.
 Changes = Mapping[KeyPath, object]
+# Given the settings before and after a change, it raises to refuse it.
+Guard = Callable[[Settings, Settings], None]
 
 
 class SettingsFile:
     """While the file has a mistake, its last good contents hold, even across a restart."""
 
-    def __init__(self, path: Path, database: Database | None) -> None:
-        """With no database it is the command line's own copy, which alone may set a command."""
+    def __init__(self, path: Path, database: Database | None, guard: Guard | None = None) -> None:
+        """With no database it is the command line's own copy."""
         self.path = path
         self._db = database
+        self._guard = guard
         self._stamp: object = "unread"
         self._mistake: str | None = None
         self._good_text = (database and database.recall("settings")) or ""
@@ -67,8 +69,8 @@ class SettingsFile:
         for path, value in changes.items():
             _put(wanted, path, value, dict)
         meant = _checked(wanted)
-        if self._db:
-            refuse_new_programs(self._settings.mcp, meant.mcp)
+        if self._guard:
+            self._guard(self._settings, meant)
         document = tomlkit.parse(self._good_text.replace("\r\n", "\n"))
         for path, value in _differences(_plain(self._settings), _plain(meant), wanted):
             _put(document, path, value, lambda: tomlkit.table(is_super_table=True))

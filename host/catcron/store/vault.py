@@ -8,9 +8,8 @@ from keyring.errors import InitError, KeyringLocked, NoKeyringError
 
 from catcron.protocol.failures import Excused, NoKeyring
 from catcron.retry import within
-from catcron.store.key_marks import mark_of
+from catcron.store.key_marks import is_marked, mark, unmark
 from catcron.system import credentials
-from catcron.system.files import write_atomically
 
 T = TypeVar("T")
 
@@ -21,7 +20,7 @@ WRITE_SECONDS = 25
 
 
 def was_saved(entry: str) -> bool:
-    return mark_of(entry).exists()
+    return is_marked(entry)
 
 
 def read(entry: str, seconds: float = READ_SECONDS) -> str | None:
@@ -38,7 +37,7 @@ def save(entry: str, key: str) -> None:
 
     if _ask(save_and_read, WRITE_SECONDS) != key:
         raise Excused("keyring", "the system keyring is switched off: it did not keep the key")
-    write_atomically(mark_of(entry), b"")
+    mark(entry)
 
 
 def remove(entry: str) -> bool:
@@ -48,7 +47,7 @@ def remove(entry: str) -> bool:
         return existed
 
     existed = _ask(delete, WRITE_SECONDS)
-    mark_of(entry).unlink(missing_ok=True)
+    unmark(entry)
     return existed
 
 

@@ -10,11 +10,11 @@ import msgspec
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import convert
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Mode, Options, Task
-from catcron.protocol.tools import check_own_tools
 from catcron.tasks.browser_options import tidy_browser_options
 from catcron.tasks.clock import Clock, proper_zone_name
 from catcron.tasks.schedules import read_schedule
 from catcron.tasks.schedules.base import Schedule
+from catcron.tasks.tool_rules import check_own_tools
 
 _DEFAULTS = {"enabled": True, "catchUp": True, "timeoutSeconds": 600}
 _EARLIEST_UNTIL = 10**11

@@ -18,7 +18,7 @@ from catcron.tasks.active_runs import Active, ActiveRuns
 from catcron.tasks.agenda import GRACE_MS, Agenda, Need, expires_at, need_of, needs_tools
 from catcron.tasks.announcements import Announcer, FailureChannels
 from catcron.tasks.clock import Clock
-from catcron.tasks.history import CANCELLED, History, new_run
+from catcron.tasks.history import CANCELLED, Conceal, History, new_run
 from catcron.tasks.listeners import Listeners
 from catcron.tasks.performers import Agent, Extras, Lookout, Page
 from catcron.tasks.planner import Planner, planned_slot
@@ -44,12 +44,13 @@ class Scheduler:
         lookout: Lookout,
         wake: Callable[[], None],
         failure_channels: FailureChannels = list,
+        conceal: Conceal = lambda script_id, text: text,
     ) -> None:
         """`wake` asks for a `tick` soon."""
         self.planner = Planner(store, clock)
         self.listeners = Listeners[Page]()
         self.tool_servers = Listeners[Page]()
-        self.history = History(store, Announcer(store, clock, failure_channels))
+        self.history = History(store, Announcer(store, clock, failure_channels), conceal)
         self.upkeep = Upkeep(store, clock, self.planner, self.history)
         self._store = store
         self._agenda = Agenda(store.tasks)

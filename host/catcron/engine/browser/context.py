@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec import Raw
 
 from catcron.engine.browser.browsers import Browser, Browsers
-from catcron.engine.browser.trigger_answers import CLOSED, outcome_of, without_passwords
+from catcron.engine.browser.trigger_answers import CLOSED, outcome_of
 from catcron.engine.browser.work_tabs import WorkTab
 from catcron.engine.connection import Connection
 from catcron.protocol.browser import Fire
@@ -53,7 +53,7 @@ class Context:
         self._side_tabs: list[WorkTab] = []
         self._browsers = browsers
         self._on_ready = on_ready
-        self._conceal = conceal
+        self.conceal = conceal
         self._runs: dict[Finish, Callable[[], object]] = {}
         self._straggler: Finish | None = None
         self._awaited: set[asyncio.Future[Any]] = set()
@@ -106,7 +106,7 @@ class Context:
         def on_reply(reply: Raw | CatcronError) -> None:
             self._forget(finish)
             is_lost = isinstance(reply, CatcronError) and not self.connection.can_reply
-            finish(CLOSED if is_lost else without_passwords(outcome_of(reply), self._conceal))
+            finish(CLOSED if is_lost else outcome_of(reply))
 
         overlap_ms = int(1000 * max(2 * task.timeout_seconds, SHORTEST_OVERLAP_SECONDS))
         request = Fire(

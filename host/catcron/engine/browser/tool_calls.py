@@ -17,12 +17,15 @@ _UNCERTAIN = "It may or may not have had its effect."
 async def call_in_page(
     page: Context, use: UseOwnTool, *, task_id: str | None = None, turn_id: str | None = None
 ) -> str:
-    """After `notDelivered`, and only then, the handler is known not to have run."""
+    """After `notDelivered`, and only then, the handler is known not to have run.
+
+    Its value or error goes to a model and into a transcript, so neither keeps a password.
+    """
     request = CallTool(
         context=page.name, task_id=task_id, turn_id=turn_id, name=use.name, arguments=use.arguments
     )
     try:
-        return value_as_text(await page.while_open(page.connection.ask(request, use.seconds)))
+        returned = await page.while_open(page.connection.ask(request, use.seconds))
     except CatcronError as error:
         if error.code == "timeout" and error.details is None:
             raise CatcronError(
@@ -32,7 +35,8 @@ async def call_in_page(
             raise CatcronError(
                 "disconnected", f"The handler's page closed during the call. {_UNCERTAIN}"
             ) from None
-        raise
+        raise CatcronError(error.code, page.conceal(str(error))) from None
+    return page.conceal(value_as_text(returned))
 
 
 def value_as_text(returned: Raw) -> str:

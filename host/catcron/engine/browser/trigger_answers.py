@@ -1,7 +1,5 @@
 """What a page's answer to a trigger means for the run."""
 
-from collections.abc import Callable
-
 import msgspec
 from msgspec import Raw
 
@@ -24,20 +22,6 @@ def outcome_of(answer: Raw | CatcronError) -> Outcome:
     match answer.details:
         case {"retryAt": int(time) | float(time)} if 0 <= time < _YEAR_3000:
             outcome.retry_at = int(time)
-    return outcome
-
-
-def without_passwords(outcome: Outcome, conceal: Callable[[str], str]) -> Outcome:
-    """A run is shown, delivered and exported, so it must not hold its script's passwords."""
-    outcome.error = outcome.error and conceal(outcome.error)
-    outcome.result = outcome.result and conceal(outcome.result)
-    if outcome.data is not None:
-        text = msgspec.json.encode(outcome.data).decode()
-        if (concealed := conceal(text)) != text:
-            try:
-                outcome.data = msgspec.json.decode(concealed)
-            except msgspec.DecodeError:
-                outcome.data, outcome.result = None, concealed  # It stood outside a string.
     return outcome
 
 

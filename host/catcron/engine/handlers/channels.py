@@ -2,6 +2,7 @@
 
 import re
 
+from catcron.engine.handlers.keys import KEYRING_SECONDS
 from catcron.engine.runs.courier import Courier
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.channels import (
@@ -19,7 +20,6 @@ from catcron.store.outbox import OutboxTable
 from catcron.store.settings import SettingsFile
 from catcron.tasks.clock import Clock
 
-KEYRING_SECONDS = 40
 _NOWHERE: dict[str, object] = {"url": None, "folder": None, "service": None}
 
 

@@ -21,12 +21,13 @@ from catcron.protocol.models import Model
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Prompt
-from catcron.protocol.tools import OwnTools, check_own_tools
+from catcron.protocol.tools import OwnTools
 from catcron.rpc.inbox import Sliced
 from catcron.store.conversations import ConversationTable, ListedConversation
 from catcron.store.settings import SettingsFile
 from catcron.store.usage import Chatter
 from catcron.tasks.catalog import Caller
+from catcron.tasks.tool_rules import check_own_tools
 
 
 class ByChat(Params):

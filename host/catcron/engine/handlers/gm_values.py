@@ -62,12 +62,12 @@ def delete_many(params: ManyNames, script: Script, writer: Context, shared: Shar
 
 
 async def config(params: ById, reader: ConfigReader, values: Values) -> list[ConfigEntry]:
-    return values.config(await reader.complete(params.id))
+    return values.config(await reader.require_read(params.id))
 
 
 async def configure(
     params: Configure, reader: ConfigReader, values: Values, shared: SharedValues
 ) -> list[ConfigEntry]:
-    script = await reader.complete(params.id)
+    script = await reader.require_read(params.id)
     shared.write(script, values.checked(script, params.changes))
     return values.config(script)

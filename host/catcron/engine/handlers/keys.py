@@ -15,10 +15,11 @@ from catcron.protocol.models import Address, KeyPlace, KeyStatus, Search, Search
 from catcron.protocol.settings import DEFAULT_MODEL, Settings
 from catcron.protocol.structs import Data, Params, convert
 from catcron.protocol.tasks import Label
-from catcron.store.key_marks import mark_of
+from catcron.store.key_marks import is_marked, unmark
 from catcron.store.settings import SettingsFile
 
-KEYRING_SECONDS = 30
+# For any job that uses the keyring: a worker's start, and a person's answer to its prompt.
+KEYRING_SECONDS = 40
 Secret = Annotated[str, Meta(max_length=4000)]
 # None at once, unless there is a key to delete.
 Done = Coroutine[Any, Any, None] | None
@@ -95,12 +96,12 @@ def forget_key(entry: str, workers: Workers) -> Done:
         try:
             await workers.run(RemoveKey(entry), KEYRING_SECONDS)
         except CatcronError as error:
-            mark_of(entry).unlink(missing_ok=True)
+            unmark(entry)
             left = f"that is done, but the old key is still in the keyring, as “{entry}”: {error}"
             raise CatcronError("keyring", left) from None
 
-    return delete() if mark_of(entry).exists() else None
+    return delete() if is_marked(entry) else None
 
 
 def _has_key(search: Search) -> bool:
-    return mark_of(search_keys(search).entries[0]).exists()
+    return is_marked(search_keys(search).entries[0])

@@ -1,5 +1,6 @@
 """MCP servers. There is no method to add one, so that none runs a program of its caller's."""
 
+from catcron.engine.handlers.keys import KEYRING_SECONDS
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.mcp import ForgetSecrets, McpEntry, McpTool, TryServer
@@ -10,7 +11,6 @@ from catcron.store.settings import SettingsFile
 
 # `npx` and `uvx` download the server the first time.
 START_SECONDS = 120
-KEYRING_SECONDS = 40
 
 
 class Named(Params):

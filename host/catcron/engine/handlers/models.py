@@ -12,7 +12,7 @@ from catcron.protocol.models import Address, Api, Dollars, Model, Trial, Window,
 from catcron.protocol.settings import DEFAULT_MODEL, NO_DEFAULT, Settings
 from catcron.protocol.structs import ById, Data, Params, convert
 from catcron.protocol.tasks import Count, Label
-from catcron.store.key_marks import mark_of
+from catcron.store.key_marks import is_marked
 from catcron.store.reports import Reports
 from catcron.store.settings import SettingsFile
 from catcron.web.hosts import host_of
@@ -91,7 +91,7 @@ def review(params: Proposal, file: SettingsFile, reports: Reports) -> Consequenc
         tasks=reports.count_using(model_id) + (reports.count_using(None) if is_default else 0),
         address=address,
         moves_to=None if new_address == address else new_address,
-        loses_key=new_address != address and entry != ANTHROPIC and mark_of(entry).exists(),
+        loses_key=new_address != address and entry != ANTHROPIC and is_marked(entry),
         new_default=_next_default(settings, reports) if is_default and not params.model else None,
     )
 

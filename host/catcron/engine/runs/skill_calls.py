@@ -81,12 +81,8 @@ class SkillCalls:
             if not started.done():
                 raise CatcronError("browser", "Not run: the browser did not start its sandbox.")
             request = UseOwnTool(use.script.name, given, use.seconds)
-            try:
-                with started.result().borrowing(tabs.of(use.skill, browser)):
-                    text = await call_in_page(started.result(), request, turn_id=call_id)
-            except CatcronError as error:
-                raise CatcronError(error.code, self._values.conceal(record, str(error))) from None
-        return self._values.conceal(record, text)
+            with started.result().borrowing(tabs.of(use.skill, browser)):
+                return await call_in_page(started.result(), request, turn_id=call_id)
 
     def note_start(self, call_id: str, context: Context) -> None:
         """Only the first counts, so a sandbox that is started again runs nothing."""
