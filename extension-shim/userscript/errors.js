@@ -11,6 +11,8 @@ function catcronErrors(channel, { script, code, lines }, log) {
   const ownFrames = new RegExp(`catcron-${script.id}\\.user\\.js:(\\d+)`, "g");
   /** @type {Set<string>} */
   const recent = new Set();
+  /** @type {{error: unknown, line?: number} | undefined} */
+  let syntax;
   let isProbing = false;
 
   /** The lines of its stack. Those past the file's last are in a `@require`. @param {any} error */
@@ -28,6 +30,7 @@ function catcronErrors(channel, { script, code, lines }, log) {
 
   /** @param {any} error */
   function lineOf(error) {
+    if (syntax && error === syntax.error) return syntax.line;
     if (typeof error === "string") return lineThatThrows(error);
     return frames(error).find((line) => line <= lines);
   }
@@ -51,10 +54,11 @@ function catcronErrors(channel, { script, code, lines }, log) {
     return line === lines + 1 || !script.requires.length ? lines : undefined;
   }
 
-  /** @param {any} error @param {number} [line] */
-  function inWords(error, line = lineOf(error)) {
+  /** @param {any} error */
+  function inWords(error) {
+    const line = lineOf(error);
     const kind = error?.name ? `${error.name}: ` : "";
-    const words = `${kind}${catcronDescribe(error)}`.slice(0, 1500).toWellFormed();
+    const words = `${kind}${catcronDescribe(error)}`.toWellFormed();
     return line ? `${words} (line ${line})` : words;
   }
 
@@ -64,11 +68,11 @@ function catcronErrors(channel, { script, code, lines }, log) {
     return channel.call("script.report", { message, inRun });
   }
 
-  /** @param {unknown} error @param {number} [line] */
-  function tell(error, line) {
+  /** @param {unknown} error */
+  function report(error) {
     log.print.error(`${script.name}:`, error);
     if (recent.size >= MOST_AT_A_TIME) return;
-    const message = inWords(error, line);
+    const message = inWords(error);
     if (recent.has(message)) return;
     recent.add(message);
     const forget = () => recent.delete(message);
@@ -76,20 +80,22 @@ function catcronErrors(channel, { script, code, lines }, log) {
   }
 
   /** @param {Event} event @param {unknown} error */
-  function tellIfOwn(event, error) {
+  function reportIfOwn(event, error) {
     if (isProbing || !event.isTrusted) return;
-    if (script.background || frames(error).length) tell(error);
+    if (script.background || frames(error).length) report(error);
   }
 
-  addEventListener("error", (event) => tellIfOwn(event, event.error));
-  addEventListener("unhandledrejection", (event) => tellIfOwn(event, event.reason));
+  addEventListener("error", (event) => reportIfOwn(event, event.error));
+  addEventListener("unhandledrejection", (event) => reportIfOwn(event, event.reason));
 
   return {
-    /** @param {unknown} error */
-    report: (error) => tell(error),
+    report,
 
     /** Of compiling the script. @param {unknown} error */
-    reportSyntax: (error) => tell(error, lineOfSyntaxError(error)),
+    reportSyntax(error) {
+      syntax = { error, line: lineOfSyntaxError(error) };
+      report(error);
+    },
 
     /** One that has failed a run, and so belongs in that run's log. @param {unknown} error */
     reportInRun(error) {

@@ -31,7 +31,10 @@ async function catcronRun(injection, channel) {
     // biome-ignore lint/security/noGlobalEval: running the user's script is the whole job.
     body = globalThis.eval(code).bind(globalThis);
   } catch (error) {
-    return errors.reportSyntax(error);
+    errors.reportSyntax(error);
+    if (!crontabTaskId) return;
+    // Its runs fail with the cause, where they would otherwise wait for a listener for ever.
+    body = () => Promise.reject(error);
   }
   try {
     // Only the background knows this, and other scripts should not start late for it.

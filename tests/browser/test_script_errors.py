@@ -72,3 +72,13 @@ def test_a_flood_of_lines_is_cut_in_the_page_and_says_so(stage):
     first, *rest = log_of(stage, script)
     assert first == ("warn", "4001 lines were left out, because they came too fast")
     assert rest == [("info", str(number)) for number in range(4002, 5001)]
+
+
+def test_a_scheduled_script_that_does_not_compile_fails_its_run_with_the_line(stage):
+    source = userscript("s", f"@crontab {YEARLY}", body=BROKEN["syntax"])
+    stage.install_source(source)
+    run = stage.host.run(stage.task("s"))
+    assert run["status"] == "error"
+    last = stage.host.call("run.get", id=run["id"])["log"][-1]["message"]
+    assert last.startswith("SyntaxError")
+    assert last.endswith(f"(line {line_at_fault(source)})")

@@ -70,6 +70,7 @@ def test_a_broken_script_leads_to_its_line_the_mend_and_a_clean_run(desk):
     desk.click("Update")
     expect(desk.page.get_by_role("button", name="Save")).to_be_disabled()
     expect(desk.page.locator(".notice.bad")).to_have_count(0)
+    expect(desk.page.get_by_role("link", name="line 86")).to_have_count(0)
     desk.click("Run now: Tea")
     expect(region(desk.page, "Tasks")).to_contain_text("Success")
     assert desk.host.runs(desk.host.call("task.list")[0])[0]["result"] == "2 cups"

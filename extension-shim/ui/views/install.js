@@ -127,6 +127,8 @@ function confirmInstall(review, { isEdit, onInstalled, onCancelled } = {}) {
       onInstalled?.(script);
     },
   });
+  // The offer may have opened under the user's typing, so Enter must not accept it.
+  dialog.querySelector("footer")?.querySelector("button")?.focus();
   dialog.addEventListener("close", () => isInstalling || onCancelled?.());
 }
 

@@ -11,6 +11,11 @@ addEventListener("beforeunload", (event) => {
   if (Object.keys(sessionStorage).some((key) => key.startsWith(DRAFT))) event.preventDefault();
 });
 
+/** @param {string} id */
+export function forgetDraft(id) {
+  sessionStorage.removeItem(DRAFT + id);
+}
+
 /**
  * @param {string} id The script's, or "new".
  * @param {(source: string, onSaved: () => void) => unknown} save
@@ -51,12 +56,15 @@ export function scriptEditor(id, save) {
     revertButton.hidden = !isEdited();
     saveButton.disabled = !isEdited() && id !== "new";
     render(state, isEdited() && t("unsaved"));
-    render(conflict, isEdited() && stored !== base && notice("warn", t("changedMeanwhile")));
+    render(
+      conflict,
+      isEdited() && stored !== base && id !== "new" && notice("warn", t("changedMeanwhile")),
+    );
     keepDraft();
   }
 
   function keepDraft() {
-    if (!isEdited()) return sessionStorage.removeItem(DRAFT + id);
+    if (!isEdited()) return forgetDraft(id);
     try {
       sessionStorage.setItem(DRAFT + id, JSON.stringify([base, text.value]));
     } catch {

@@ -10,19 +10,25 @@ import { button, card, muted, relativeTime } from "../lib/widgets.js";
 
 // As many as the engine keeps.
 const LINES_SHOWN = 1000;
-const clock = new Intl.DateTimeFormat(language, { timeStyle: "medium", hourCycle: "h23" });
+/** @type {Intl.DateTimeFormatOptions} */
+const TIME = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" };
+const clock = new Intl.DateTimeFormat(language, TIME);
+const calendar = new Intl.DateTimeFormat(language, { ...TIME, month: "short", day: "numeric" });
 
 /** @param {AbortSignal} signal @param {string} id */
 export function logCard(signal, id) {
   const list = logLines(id, []);
   const nothing = muted(t("noLog"));
   let after = 0;
+  let isStale = false;
 
-  live(async () => {
+  const refresh = live(async () => {
+    if (isStale) [after, isStale] = [0, false];
     /** @type {Host.LogLine[]} */
     const lines = await call("script.log", { id, after });
     // It follows new lines, unless the user has scrolled up to read.
     const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 30;
+    if (after === 0) list.replaceChildren();
     after = lines.at(-1)?.seq ?? after;
     list.append(...lines.map((line) => logLine(id, line)));
     while (list.childElementCount > LINES_SHOWN) list.firstElementChild?.remove();
@@ -31,7 +37,14 @@ export function logCard(signal, id) {
     if (isAtEnd) list.scrollTop = list.scrollHeight;
   }, signal);
 
-  return card(t("log"), nothing, list);
+  return {
+    element: card(t("log"), nothing, list),
+    /** After a change to the script, which makes the lines so far outdated. */
+    reload() {
+      isStale = true;
+      refresh();
+    },
+  };
 }
 
 /** @param {string} scriptId @param {Host.LogLine[]} lines */
@@ -43,11 +56,12 @@ export function logLines(scriptId, lines) {
 /** @param {string} scriptId @param {Host.LogLine} line */
 function logLine(scriptId, { seq, time, level, message, outdated }) {
   const isLinked = level === "error" && !outdated;
+  const isToday = new Date(time).toDateString() === new Date().toDateString();
   const words = level === "warn" ? inWords(message) : message;
   return h(
     "li",
-    { class: `level-${level}`, "data-key": seq },
-    h("time", { title: fullTime(time) }, clock.format(time)),
+    { class: `level-${level}${outdated ? " outdated" : ""}`, "data-key": seq },
+    h("time", { title: fullTime(time) }, isToday ? clock.format(time) : calendar.format(time)),
     h("span", {}, isLinked ? withLineLink(scriptId, message) : words),
   );
 }
@@ -63,7 +77,7 @@ export function errorList({ id, errors }) {
         { class: "consent notice bad", "data-key": `error ${message}` },
         h("span", { class: "words" }, withLineLink(id, message)),
         h("small", {}, relativeTime(time)),
-        button(t("dismiss"), dismiss(message), { class: "quiet" }),
+        button(t("dismiss"), dismiss(message), { class: "chip" }),
       ),
     ),
     errors.length > 1 &&

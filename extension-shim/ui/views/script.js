@@ -30,6 +30,8 @@ export function scriptView(signal) {
   const alive = AbortSignal.any([signal, removed.signal]);
   /** @type {Host.ListedScript | undefined} */
   let script;
+  /** @type {ReturnType<typeof logCard>} */
+  let log;
   let loadedRevision = "";
 
   const editor = scriptEditor(id, (source, onSaved) =>
@@ -70,8 +72,9 @@ export function scriptView(signal) {
     const title = h("h1", { title: name }, name, " ", h("small", {}, script.version));
     render(about, scriptHeading(script, title, leave), scriptDetails(script, hasCookies));
     if (!panels.hasChildNodes()) {
+      log = logCard(alive, id);
       panels.append(
-        h("div", { class: "workbench" }, editor.element, logCard(alive, id)),
+        h("div", { class: "workbench" }, editor.element, log.element),
         card(t("tab_tasks"), tasks),
         h("div", { class: "pair" }, valuesCard(alive, id), filesCard(alive, id)),
         scriptConversations(id, alive),
@@ -83,6 +86,7 @@ export function scriptView(signal) {
       loadedRevision = revision;
       editor.load(source);
       if (isFirst) goToLine();
+      else log.reload();
     }
     const table = await call("task.table", { scriptId: id, limit: TASKS_SHOWN, language });
     render(tasks, taskList(table, name));

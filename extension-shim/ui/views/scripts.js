@@ -13,6 +13,7 @@ import { abilities } from "./abilities.js";
 import { installButtons, reviewAndInstall } from "./install.js";
 import { allowList, COOKIES } from "./script-allow.js";
 import { editConfig } from "./script-config.js";
+import { forgetDraft } from "./script-editor.js";
 import { errorList } from "./script-log.js";
 import { toolAllowances } from "./script-tools.js";
 
@@ -62,6 +63,7 @@ export function scriptHeading(script, title, onRemoved) {
   const remove = () =>
     confirmRemoval(t("removeNamed", name), t("removeScriptConsequence", script.tasks), async () => {
       await call("script.remove", { id });
+      forgetDraft(id);
       onRemoved?.();
     });
   return h(

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -160,11 +161,11 @@ class Registry:
 
     def report(self, script: Script, message: str, notify: bool = True) -> None:
         """Keep a script's error. Only the first of each version is worth a notification."""
-        message, now = self._values.conceal(script, message), self._clock.now()
+        message, now = _shortened(self._values.conceal(script, message)), self._clock.now()
         with self._store.transaction():
             if notify and not self._store.scripts.problems(script.id):
                 self._store.notices.add(Notice(script.name, message, script_id=script.id))
-            self._store.scripts.add_problem(script.id, Problem(now, clip(message, 2000)))
+            self._store.scripts.add_problem(script.id, Problem(now, message))
             self._store.logs.add(script, [(now, "error", message)])
 
     def conceal(self, script_id: str | None, text: str) -> str:
@@ -245,6 +246,13 @@ class Registry:
     def _load(self) -> None:
         self._by_token = self._store.scripts.by_token()
         self._tokens = {script.id: token for token, script in self._by_token.items()}
+
+
+def _shortened(error: str) -> str:
+    """However long it is, it keeps the line number at its end."""
+    found = re.search(r" \(line \d{1,9}\)\Z", error[-20:])
+    ending = found[0] if found else ""
+    return clip(error.removesuffix(ending), 1950) + ending
 
 
 def _digest(text: str) -> str:
