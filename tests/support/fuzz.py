@@ -43,7 +43,7 @@ SEEDS = {
         b'd:\n  e: {password: true, bind: $x, type: time, description: "\\ud83d"}',
     ],
     "header": [
-        *(file.read_bytes()[:500] for file in Path("docs/examples").iterdir()),
+        *(file.read_bytes()[:500] for file in Path("docs/examples").glob("*.js")),
         b"// ==UserScript==\n// @name:ja a\n// @name a\n// @match *://*.a.*:80/b*\n"
         b"// @include /a/\n// @exclude *a\n// @require http://a/b#md5=0\n"
         b"// @crontab * * * * *\n// @connect *.a.b\n"
