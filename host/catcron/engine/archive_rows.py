@@ -73,7 +73,7 @@ class Rows:
             return False
         code = Code(tidy_source(saved.source), saved.libraries)
         withheld = withhold_all_but(header, saved.confirmed)
-        added = registry.install(header, code, saved.origin).id
+        added = registry.install(header, code, saved.origin, withheld).id
         if withheld:
             self._imported.warnings.append(
                 f"the script “{clip(header.name)}” does not have these until you install it "

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import msgspec
@@ -93,7 +93,9 @@ class Registry:
             raise
         self.on_change()
 
-    def install(self, header: Header, code: Code, origin: str | None) -> Script:
+    def install(
+        self, header: Header, code: Code, origin: str | None, withheld: Sequence[str] = ()
+    ) -> Script:
         previous = self.find(script_id(header))
         script = Script(
             **msgspec.structs.asdict(header),
@@ -103,6 +105,7 @@ class Registry:
             enabled=previous.enabled if previous else True,
             allowed=previous.allowed if previous else Allowed(),
             config=None if config_block(code.source) else [],
+            withheld=list(withheld),
             read_by=self._parser,
         )
         with self.changing():

@@ -1,0 +1,107 @@
+"""What an export leaves behind, and what an import does not take on trust."""
+
+import base64
+import contextlib
+import json
+
+import pytest
+
+from tests.support.host import Home, Page, until, userscript
+from tests.support.model import call, say
+from tests.support.stage import TASK
+
+FORM = "/* ==UserConfig==\nsite:\n  word: {title: Password, password: true}\n==/UserConfig== */"
+GRAVE = ("@grant GM_cookie", "@grant CAT.agent.conversation", "@storageName both")
+VALUES = ("@grant GM_getValue", "@grant GM_setValue")
+
+
+@pytest.fixture
+def there(tmp_path):
+    with contextlib.closing(Home(tmp_path / "other")) as home:
+        yield home.host()
+
+
+def saved_skill(name):
+    text = f"---\nname: {name}\ndescription: Brewing.\n---\nWarm the pot."
+    return {"files": {"SKILL.md": base64.b64encode(text.encode()).decode()}}
+
+
+def test_a_password_leaves_by_no_tool_run_or_exported_task(host, model, there):
+    page = host.install("s", TASK, body=FORM)
+    host.call("script.configure", id=page.script["id"], changes={"site.word": "hunter2"})
+    notice = page.create("Remind", mode="notice", prompt="Type hunter2")
+    assert host.run(notice)["result"] == "Type [password]"
+
+    task = page.create("Ask", mode="internal", tools=[{"name": "peek"}])
+    page.call("task.serveTools", id=task["id"])
+    model.script(call("peek") + call("peek"), say("Done."))
+    host.call("task.runNow", id=task["id"])
+    until(lambda: model.requests, seconds=90)
+    host.reply(host.expect("tool.call"), {"key": "hunter2"})
+    host.fail(host.expect("tool.call"), "hunter2 was refused")
+    until(lambda: "endtime" in host.runs(task)[0], seconds=90)
+    value, error = (each["content"] for each in model.tool_results())
+    assert '{"key":"[password]"}' in value
+    assert "[password] was refused" in error
+
+    page.create("Watch", watch={"url": "https://shop.test/?key=hunter2"})
+    export = host.call("data.export")
+    assert "hunter2" not in json.dumps(export)
+    imported = there.call("data.import", **export)
+    assert imported["tasks"] == 1
+    assert sorted(imported["secrets"]) == [
+        f"the task “{name}”, which holds a password of the script “s”"
+        for name in ("Remind", "Watch")
+    ]
+
+
+def test_a_plain_export_names_the_task_of_a_skill_and_can_be_imported(host, there):
+    header = f"// @name tea\n// @namespace catcron:skill\n// {TASK}\n"
+    source = f"// ==UserScript==\n{header}// ==/UserScript==\n"
+    Page(host, host.call("script.install", source=source), "page").create("Brew")
+    imported = there.call("data.import", **host.call("data.export"))
+    assert imported["tasks"] == 0
+    assert imported["secrets"] == [
+        "the task “Brew”, which goes with the skill “tea” (`catcron export --all`)"
+    ]
+    assert there.call("data.import", **host.call("data.export", all=True))["tasks"] == 1
+
+
+def test_an_import_withholds_what_was_never_confirmed_and_carries_the_rest(host, there):
+    sharer = host.install("sharer", *VALUES, *GRAVE)
+    sharer.call("gm.setValue", name="theirs", value="1")
+    old = {"source": userscript("old", *VALUES, *GRAVE), "enabled": True}
+    withheld = ["CAT.agent.conversation", "GM_cookie", "@storageName both"]
+
+    (warning,) = host.call("data.import", format=1, scripts=[old], tasks=[])["warnings"]
+
+    assert warning.endswith(", ".join(withheld))
+    there.call("data.import", **host.call("data.export"))
+    for machine in (host, there):
+        cards = {each["name"]: each for each in machine.call("script.list")}
+        assert cards["old"]["withheld"] == withheld
+        assert sorted(cards["old"]["grants"]) == ["GM_getValue", "GM_setValue"]
+        assert (cards["old"].get("storageName"), cards["sharer"]["storageName"]) == (None, "both")
+        assert (cards["sharer"]["withheld"], len(cards["sharer"]["grants"])) == ([], 4)
+
+
+def test_an_import_allows_nothing_by_its_name_alone_and_sends_no_variable(host, site):
+    empty = {"format": 2, "scripts": [], "tasks": []}
+    host.call("data.import", **empty, skills=[saved_skill("mine")])
+    allowed = {"hosts": ["shop.test"], "mcp": ["mail"], "skills": ["mine", "tea", "absent"]}
+    script = {"source": userscript("s", TASK), "enabled": True, "allowed": allowed}
+    model = {"name": "m", "base_url": site.url(""), "key_env": "MY_TOKEN"}
+
+    imported = host.call(
+        "data.import",
+        **empty | {"scripts": [script]},
+        skills=[saved_skill("mine"), saved_skill("tea")],
+        settings={"models": {"theirs": model}},
+    )
+
+    assert host.call("script.list")[0]["allowed"] == {"hosts": ["shop.test"], "skills": ["tea"]}
+    named = ["its key from MY_TOKEN", "server “mail”", "skill “mine”", "skill “absent”"]
+    for words, warning in zip(named, imported["warnings"], strict=True):
+        assert words in warning
+    kept = host.call("settings.get")["settings"]["models"]["theirs"]
+    assert (kept["name"], kept.get("key_env")) == ("m", None)
