@@ -1136,9 +1136,15 @@ declare namespace Host {
     byUser: boolean;
   }
 
+  interface ValuesChanged {
+    name: "valuesChanged";
+    /** Null for one that was deleted. */
+    values: Record<string, string | null>;
+  }
+
   interface PageEvent {
     context: string | null;
-    event: ChatChunk | MenuClicked | OpenedTabClosed | NotificationEnded;
+    event: ChatChunk | MenuClicked | OpenedTabClosed | NotificationEnded | ValuesChanged;
   }
 
   interface KeepScripts {
@@ -1372,7 +1378,7 @@ declare namespace Host {
     "engine.status": { params: Record<string, never>; result: EngineStatus };
     "cron.next": { params: { crontab: string; timezone?: string | null; after?: number | null; count?: number; mode?: "internal" | "event" | "notice" | null }; result: number[] };
     "cron.describe": { params: { crontab: string; language?: string }; result: string };
-    "script.review": { params: { source?: string | null; origin?: string | null; id?: string | null; replaces?: string | null }; result: Review };
+    "script.review": { params: { source?: string | null; origin?: string | null; id?: string | null; replaces?: string | null; linked?: boolean }; result: Review };
     "script.install": { params: { source: string; origin?: string | null }; result: InstalledScript };
     "script.list": { params: Record<string, never>; result: ListedScript[] };
     "script.setEnabled": { params: { id: string; enabled: boolean }; result: null };
@@ -1380,7 +1386,7 @@ declare namespace Host {
     "script.call": { params: { token: string; method: string; context?: string; params?: any; revision?: string | null }; result: any };
     "script.report": { params: { message: string; inRun?: boolean }; result: null };
     "script.warn": { params: { message: string }; result: null };
-    "script.isOurs": { params: { url: string }; result: boolean };
+    "script.isOurs": { params: { url: string; loaded?: boolean }; result: boolean };
     "script.source": { params: { id: string }; result: StoredSource };
     "script.values": { params: { id: string; offset?: number }; result: ShownValues };
     "script.deleteValue": { params: { id: string; name: string }; result: null };

@@ -66,6 +66,12 @@ function catcronGm(channel, injection, valueFunctions, report, log) {
     GM[name] = Object.assign(promising, perform);
     globals[`GM_${name}`] = Object.assign(plain, perform);
   }
+  if (GM.log) {
+    // This form can be awaited, so its line does not wait to be sent with others.
+    GM.log = async (/** @type {unknown[]} */ ...parts) => {
+      await Promise.all([functions.log(...parts), log.flush()]);
+    };
+  }
   return globals;
 }
 

@@ -20,12 +20,17 @@ function catcronLog(channel) {
   let isDue = false;
   let sendAt = Number.NEGATIVE_INFINITY;
 
+  /** Settles when the host has answered. A failure is heard only by a caller that waits. */
   function flush() {
+    const calls = [];
     while (waiting.length) {
       const lines = waiting.splice(0, LINES_A_CALL);
-      channel.call("script.writeLog", { lines, dropped }).catch(() => {});
+      calls.push(channel.call("script.writeLog", { lines, dropped }));
       dropped = 0;
     }
+    const written = Promise.all(calls);
+    written.catch(() => {});
+    return written;
   }
 
   function flushSoon() {

@@ -97,6 +97,11 @@ function catcronValues(channel, { script, readsValues }, report) {
       if (message.type !== "value" || writing.has(message.name)) return;
       put(message.name, message.value, true);
     });
+    channel.on("valuesChanged", ({ values }) => {
+      for (const [name, text] of Object.entries(values)) {
+        if (!writing.has(name)) put(name, text, true);
+      }
+    });
   }
 
   /** @type {GmFunctions} */

@@ -46,7 +46,7 @@ export function installView(signal) {
   const page = h("div", {}, emptyState(t("fetchingScript"), origin));
   /** @param {string} route */
   const leaveFor = (route) => void (signal.aborted || location.replace(route));
-  call("script.review", { origin }).then(
+  call("script.review", { origin, linked: true }).then(
     (review) =>
       signal.aborted ||
       confirmInstall(review, {

@@ -72,7 +72,7 @@ class Engine:
         )
         watches = Watches(
             *(store, clock, settings, workers),
-            script_hosts=lambda task: grants.browser_hosts(registry.find(task.script_id)),
+            script_hosts=lambda task: grants.watch_hosts(registry.find(task.script_id), task.watch),
             choose_browser=lambda: browsers.choose(),
         )
         scheduler: Scheduler = Scheduler(

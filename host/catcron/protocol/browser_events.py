@@ -27,7 +27,12 @@ class ChatChunk(_Event, tag="chatChunk"):
     chunk: Chunk
 
 
-Event = ChatChunk | MenuClicked | OpenedTabClosed | NotificationEnded
+class ValuesChanged(_Event, tag="valuesChanged"):
+    # Null for one that was deleted.
+    values: dict[str, str | None]
+
+
+Event = ChatChunk | MenuClicked | OpenedTabClosed | NotificationEnded | ValuesChanged
 
 
 class PageEvent(Request[None]):

@@ -3,6 +3,7 @@
 Both sides are always the same release, so these may change freely.
 """
 
+from catcron.protocol.scripts import Header
 from catcron.protocol.structs import Request
 
 
@@ -17,3 +18,18 @@ class Download(Request[dict[str, str]]):
 
     wire_name = "download"
     urls: list[str]
+
+
+class FetchLink(Request[str | None]):
+    """The script at an address that a page may have chosen, or null if it is not for catcron."""
+
+    wire_name = "link.fetch"
+    url: str
+    # The browser has itself just been given the file at this very address.
+    is_loaded: bool
+    private_hosts: list[str]
+
+
+class ReadHeader(Request[Header]):
+    wire_name = "header.read"
+    source: str

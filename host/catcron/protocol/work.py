@@ -3,10 +3,14 @@
 import msgspec
 
 from catcron.protocol.browser import PageHtml
+from catcron.protocol.errors import clip
 from catcron.protocol.messages import Message
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import Request
 from catcron.protocol.tasks import Outcome, Run, Task, Usage
+
+NOTES_KEPT = 12
+MAX_NOTE_CHARACTERS = 700
 
 
 class PastRun(msgspec.Struct):
@@ -38,6 +42,12 @@ class Step(Request[str | None]):
     message: Message | None = None
     usage: Usage = Usage()
     note: str | None = None
+
+
+def with_note(notes: list[str], note: str, once: bool = False) -> list[str]:
+    """The notes to keep, when a step has brought another."""
+    note = clip(note, MAX_NOTE_CHARACTERS)
+    return notes if once and note in notes else [*notes, note][-NOTES_KEPT:]
 
 
 class PageRequest(Request[PageHtml]):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.scripts import Script
+from catcron.protocol.watch import Watch
 from catcron.web.hosts import covers, host_of
 
 TASK = "CAT.agent.task"
@@ -81,12 +82,25 @@ def functions(script: Script) -> list[str]:
 
 def named_hosts(script: Script) -> list[str]:
     """Those of `@connect`, and those that the user has allowed since."""
-    return [host for host in script.connects if host not in ("*", "self")] + script.allowed.hosts
+    return _header_hosts(script) + script.allowed.hosts
+
+
+def _header_hosts(script: Script) -> list[str]:
+    return [host for host in script.connects if host not in ("*", "self")]
 
 
 def browser_hosts(script: Script | None) -> list[str]:
     """Where the script's tasks may read with the user's logins."""
     return named_hosts(script) if script and DOM in script.grants else []
+
+
+def watch_hosts(script: Script | None, watch: Watch | None) -> list[str]:
+    """Those that a watch is held to. If there are any, it uses the browser by default.
+
+    So that allowing a host cannot change how a watch reads, only the header decides that.
+    """
+    is_held = (watch and watch.browser) or (script and _header_hosts(script))
+    return browser_hosts(script) if is_held else []
 
 
 def check_may_act(script: Script) -> None:

@@ -20,6 +20,9 @@ MAX_VALUE_CHARACTERS = 1000
 MAX_REQUIRES = 20
 MAX_ICON_CHARACTERS = 20_000
 MAX_CONFIG_CHARACTERS = 100_000
+# A header that ends within both of these is read in a few milliseconds.
+QUICK_CHARACTERS = 30_000
+QUICK_LINES = 300
 
 _SPACE = r"[^\S\n]"
 _OPENING = re.compile(rf"^{_SPACE}*+//++{_SPACE}*+==UserScript==", re.MULTILINE | re.IGNORECASE)
@@ -52,7 +55,9 @@ def tidy_source(source: str) -> str:
         raise CatcronError(
             "limitExceeded", f"source: a script may have {MAX_SOURCE_CHARACTERS:,} characters"
         )
-    return source.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    source = source.lstrip("\ufeff")
+    # Looking for one character is many times quicker than for two.
+    return source.replace("\r\n", "\n").replace("\r", "\n") if "\r" in source else source
 
 
 def read_header(source: str) -> Header:
@@ -103,6 +108,12 @@ def read_header(source: str) -> Header:
         requires=requires,
         warnings=block.warnings,
     )
+
+
+def is_quick_to_read(source: str) -> bool:
+    start = "\n".join(tidy_source(source[:QUICK_CHARACTERS]).split("\n")[:QUICK_LINES])
+    opening = _OPENING.search(start)
+    return len(start) == len(source) or bool(opening and _CLOSING.search(start, opening.end()))
 
 
 def is_for_catcron(source: str) -> bool:

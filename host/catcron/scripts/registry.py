@@ -14,6 +14,7 @@ from catcron.protocol.scripts import Allowed, Header, Injection, Problem, Script
 from catcron.protocol.tasks import CRONTAB_KEY, Outcome
 from catcron.protocol.user_config import UserConfig
 from catcron.scripts import grants
+from catcron.scripts.composition import compose, count_lines
 from catcron.scripts.header import config_block, header_text
 from catcron.scripts.rereading import parser_digest, reread
 from catcron.scripts.values import Values
@@ -163,10 +164,14 @@ class Registry:
             self._values.move(script, None, self.all())
 
     def report(self, script: Script, message: str, notify: bool = True) -> None:
-        """Keep a script's error. Only the first of each version is worth a notification."""
-        message, now = _shortened(self._values.conceal(script, message)), self._clock.now()
+        """Keep a script's error. Of those that may notify, only each version's first does."""
+        message, now = _shortened(self._values.conceal_start(script, message)), self._clock.now()
         with self._store.transaction():
-            if notify and not self._store.scripts.problems(script.id):
+            notes = self._store.notes
+            if not self._store.scripts.problems(script.id):
+                notes.add(script.id, "untoldErrors", "")
+            if notify and notes.names(script.id, "untoldErrors"):
+                notes.remove(script.id, "untoldErrors")
                 self._store.notices.add(Notice(script.name, message, script_id=script.id))
             self._store.scripts.add_problem(script.id, Problem(now, message))
             self._store.logs.add(script, [(now, "error", message)])
@@ -178,7 +183,7 @@ class Registry:
     def warn(self, script: Script, message: str) -> None:
         """Note on the script's card, once, that it uses something which is not supported."""
         self._store.notes.add(
-            script.id, "warning", clip(self._values.conceal(script, message), 300)
+            script.id, "warning", clip(self._values.conceal_start(script, message), 300)
         )
 
     def runnable(self) -> list[Script]:
@@ -203,28 +208,15 @@ class Registry:
     def injection(self, script: Script) -> Injection:
         code = self.code(script)
         return Injection(
-            script=script,
+            # A browser restarts a script whose injection changes, and only the host needs this.
+            script=msgspec.structs.replace(script, allowed=Allowed()),
             token=self.token(script),
-            code=self._compose(script, code),
+            code=compose(script.id, code.source, [code.libraries[url] for url in script.requires]),
             crontab_task_id=self.crontab_task_id(script),
             functions=grants.functions(script),
             reads_values=grants.reads_values(script),
             header=header_text(code.source),
-            lines=code.source.rstrip("\n").count("\n") + 1,
-        )
-
-    def _compose(self, script: Script, code: Code) -> str:
-        """An expression for a function that runs the script, with top-level `await`.
-
-        The libraries run first but stand last, so that line numbers are those of the file.
-        """
-        libraries = "".join(f";{code.libraries[url]}\n;" for url in script.requires)
-        source = code.source.rstrip("\n")
-        body = f"//{source}" if source.startswith("#!") else source
-        return (
-            f"(function () {{function catcronBody() {{return (async function () {{{body}\n"
-            f"}}).call(this);}}\n{libraries}return catcronBody.call(this);}})\n"
-            f"//# sourceURL=catcron-{script.id}.user.js"
+            lines=count_lines(code.source),
         )
 
     def crontab_task_id(self, script: Script) -> str | None:

@@ -19,10 +19,3 @@ def is_powerful(record: Script) -> bool:
     """Whether its scripts act with the user's logins or secrets, or beyond their sandbox."""
     has_secret = record.config is None or any(field.password for field in record.config)
     return has_secret or not _HARMLESS.issuperset(record.abilities.values())
-
-
-def compose(source: str, libraries: list[str]) -> str:
-    """An expression for a function that runs the script, with its arguments as `args` too."""
-    before = "".join(f";{library}\n;" for library in libraries)
-    body = f"return (async function () {{{source}\n}}).call(this, args);"
-    return f"(function (args) {{{before}{body}}})"

@@ -19,6 +19,7 @@ MAX_BOUND_CHOICES = 1000
 # Hiding a shorter one would garble ordinary words, and so give it away.
 SHORTEST_HIDDEN_PASSWORD = 4
 HIDDEN = "[password]"
+MOST_CONCEALED = 100_000
 
 # JSON text, which only the script reads, by name. None deletes.
 Changes = Mapping[str, str | None]
@@ -85,15 +86,27 @@ class Values:
 
     def conceal(self, script: Script, text: str) -> str:
         """The script's own words, without its passwords as they are or in an address or JSON."""
+        return _without(self._password_forms(script), text)
+
+    def conceal_start(self, script: Script, text: str) -> str:
+        """For text of any length, of which only the start will be kept."""
+        forms = self._password_forms(script)
+        start = _without(forms, text[:MOST_CONCEALED])
+        if len(text) <= MOST_CONCEALED:
+            return start
+        # The cut may have left the beginning of a password.
+        return start[: -max(map(len, forms), default=1)] + "…"
+
+    def _password_forms(self, script: Script) -> list[str]:
         stored = map(_decoded, self._table.secrets(storage_of(script)).values())
+        forms: list[str] = []
         for password in sorted((str(it) for it in stored if it), key=len, reverse=True):
             if len(password) >= SHORTEST_HIDDEN_PASSWORD:
                 in_json = _escaped(password)
                 in_address = quote(password, "!*'()"), quote_plus(password)
                 # A run's data is searched as JSON text, and a string in it may be JSON itself.
-                for form in (_escaped(in_json), in_json, password, *in_address):
-                    text = text.replace(form, HIDDEN)
-        return text
+                forms += _escaped(in_json), in_json, password, *in_address
+        return forms
 
     def config(self, script: Script) -> list[ConfigEntry]:
         storage, entries = storage_of(script), []
@@ -127,6 +140,12 @@ class Values:
             stored = _decoded(next(filter(None, (self._table.get(storage, n) for n in names)), ""))
             choices = stored[:MAX_BOUND_CHOICES] if isinstance(stored, list) else choices
         return msgspec.structs.replace(field, values=choices)
+
+
+def _without(passwords: list[str], text: str) -> str:
+    for password in passwords:
+        text = text.replace(password, HIDDEN)
+    return text
 
 
 def _password_keys(script: Script) -> set[str]:

@@ -52,6 +52,16 @@ class RunTable:
             *(task_id, limit),
         )
 
+    def newest_answered(self, task_id: str, limit: int) -> list[Run]:
+        """The completed runs that reached the model."""
+        return self._where(
+            "task_id = ? AND status IN ('success', 'error')"
+            " AND json_type(run, '$.usage') = 'object' AND (status = 'success' OR EXISTS"
+            "   (SELECT 1 FROM json_each(run, '$.usage') WHERE key LIKE '%Tokens' AND value > 0))"
+            " ORDER BY seq DESC LIMIT ?",
+            *(task_id, limit),
+        )
+
     def running(self) -> list[Run]:
         # The first test lets SQLite use the index of open runs.
         return self._where("status IN ('waiting', 'running') AND status = 'running'")

@@ -4,8 +4,8 @@ from typing import Literal
 
 from catcron.store.database import Database
 
-Kind = Literal["warning", "refusedHost", "notification"]
-KEPT: dict[Kind, int] = {"warning": 20, "refusedHost": 20, "notification": 200}
+Kind = Literal["warning", "refusedHost", "notification", "untoldErrors"]
+KEPT: dict[Kind, int] = {"warning": 20, "refusedHost": 20, "notification": 200, "untoldErrors": 1}
 
 
 class NoteTable:

@@ -10,6 +10,9 @@ from importlib import resources
 from catcron.protocol.errors import CatcronError, clip
 from catcron.system import clocks
 
+# In milliseconds. No later time is taken from outside.
+YEAR_3000 = 32_503_680_000_000
+
 
 class Clock:
     """The real clock. Tests pass in another."""

@@ -45,6 +45,10 @@ def _fetch_text(http: httpx2.Client, url: str) -> str:
     body = fetch_bytes(http, address, MAX_BYTES)
     for claim in filter(None, re.split("[,;]", unquote(hashes))):
         _check_hash(address, body, claim)
+    return as_text(address, body)
+
+
+def as_text(address: str, body: bytes) -> str:
     try:
         return body.decode("utf-8-sig")
     except UnicodeError:

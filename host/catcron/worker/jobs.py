@@ -22,6 +22,8 @@ JOBS: dict[type[Request[Any]], str] = {
     ReadConfig: "catcron.scripts.config_syntax:read_config_job",
     RenderAnswer: "catcron.agent.rendering:render",
     jobs.Download: "catcron.web.download:download",
+    jobs.FetchLink: "catcron.web.script_links:fetch_link",
+    jobs.ReadHeader: "catcron.scripts.long_headers:read",
     model_jobs.SetKey: "catcron.models.keys:set_key",
     model_jobs.RemoveKey: "catcron.models.keys:remove_key",
     model_jobs.TryModel: "catcron.models.trial:try_model",

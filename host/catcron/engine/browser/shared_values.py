@@ -2,7 +2,9 @@
 
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
+from catcron.engine.browser.page_events import tell_pages
 from catcron.protocol.browser import ValueChanged
+from catcron.protocol.browser_events import ValuesChanged
 from catcron.protocol.scripts import Script
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry
@@ -19,7 +21,15 @@ class SharedValues:
         self._values.write(script, changes)
         scripts = [script, *sharers(script, script.id, self._registry.all())]
         readers = [each for each in scripts if each.enabled and grants.reads_values(each)]
-        for context in (it for reader in readers for it in self._contexts.in_browsers(reader.id)):
-            if context is not writer:
-                for name, value in changes.items():
-                    context.connection.notify(ValueChanged(context.name, name, value))
+        pages = [
+            page
+            for reader in readers
+            for page in self._contexts.in_browsers(reader.id)
+            if page is not writer
+        ]
+        if len(changes) > 1:
+            tell_pages(pages, ValuesChanged(dict(changes)))
+            return
+        for name, value in changes.items():
+            for page in pages:
+                page.connection.notify(ValueChanged(page.name, name, value))

@@ -5,10 +5,10 @@ from msgspec import Raw
 
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Outcome
+from catcron.tasks.clock import YEAR_3000
 
 MAX_VALUE_BYTES = 1_000_000
 CLOSED = Outcome("error", "the page or its connection closed during the run", cut_short=True)
-_YEAR_3000 = 32_503_680_000_000
 
 
 def outcome_of(answer: Raw | CatcronError) -> Outcome:
@@ -20,7 +20,7 @@ def outcome_of(answer: Raw | CatcronError) -> Outcome:
         return Outcome("skipped", "the callback of an earlier run was still going in the page")
     outcome = Outcome("error", str(answer), cut_short=answer.code == "disconnected")
     match answer.details:
-        case {"retryAt": int(time) | float(time)} if 0 <= time < _YEAR_3000:
+        case {"retryAt": int(time) | float(time)} if 0 <= time < YEAR_3000:
             outcome.retry_at = int(time)
     return outcome
 

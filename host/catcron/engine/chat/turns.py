@@ -22,10 +22,10 @@ from catcron.protocol.conversations import (
     Said,
     TurnFailure,
 )
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Task
 from catcron.protocol.tools import OwnTool, UseOwnTool
-from catcron.protocol.work import PastRun
+from catcron.protocol.work import PastRun, with_note
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry
 from catcron.store.settings import SettingsFile
@@ -36,7 +36,6 @@ from catcron.tasks.clock import Clock
 TURN_SECONDS = 600
 # For each script, and for the user. Each has a process of its own.
 MAX_TURNS_AT_ONCE = 4
-NOTES_KEPT = 12
 
 
 @dataclass(eq=False, kw_only=True)
@@ -158,8 +157,8 @@ class Turns:
     def _store_step(self, talk: Talk, step: ChatStep) -> str | None:
         said = talk.said
         said.usage += step.usage
-        if step.note and (note := clip(step.note, 700)) not in said.notes:
-            said.notes = [*said.notes, note][-NOTES_KEPT:]
+        if step.note:
+            said.notes = with_note(said.notes, step.note, once=True)
         for row in step.messages:
             said.thinking = "\n\n".join(filter(None, [said.thinking, row.thinking]))
             said.tool_calls += row.tool_calls

@@ -7,17 +7,15 @@ from msgspec import Meta
 from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Crontab, Label, Mode
 from catcron.rpc.inbox import Sliced
-from catcron.tasks.clock import Clock
+from catcron.tasks.clock import YEAR_3000, Clock
 from catcron.tasks.options import check_pace
 from catcron.tasks.schedules import read_schedule
-
-_YEAR_3000 = 32_503_680_000_000
 
 
 class Next(Params):
     crontab: Crontab
     timezone: Label | None = None
-    after: Annotated[float, Meta(ge=0, le=_YEAR_3000)] | None = None
+    after: Annotated[float, Meta(ge=0, le=YEAR_3000)] | None = None
     count: Annotated[int, Meta(ge=1, le=1000)] = 5
     # Refuse what a task of this mode may not have.
     mode: Mode | None = None

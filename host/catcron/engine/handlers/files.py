@@ -1,21 +1,18 @@
 """`CAT.agent.opfs`. The user may name the script whose folder is meant."""
 
-import base64
-import binascii
 import mimetypes
-import re
-from typing import Literal
-from urllib.parse import unquote_to_bytes
+from typing import Literal, cast
+
+from msgspec import Raw
 
 from catcron.engine.changes import Changes
+from catcron.engine.file_contents import as_bytes, with_base64, with_text
 from catcron.engine.folders import Folders
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import Data, Params
 from catcron.scripts.registry import Registry
-from catcron.store.workspace import Entry, tidy_path
+from catcron.store.workspace import Entry, Workspace, tidy_path
 from catcron.tasks.catalog import Caller
-
-_DATA_URL = re.compile(r"data:(?:[\w.+-]+/[\w.+-]+)?(?:;[\w-]+=[^;,]*)*(?P<base64>;base64)?,")
 
 
 class InFolder(Params, kw_only=True):
@@ -60,21 +57,27 @@ class Deletion(Data):
 async def write(
     params: Write, caller: Caller, registry: Registry, folders: Folders, changes: Changes
 ) -> SavedFile:
-    data, owner = _as_bytes(params.content), _owner(params, caller, registry)
-    await folders.use(owner, lambda folder: folder.write(params.path, data))
+    def save(folder: Workspace) -> SavedFile:
+        folder.write(params.path, data := as_bytes(params.content))
+        return SavedFile(tidy_path(params.path), len(data))
+
+    saved = await folders.use(_owner(params, caller, registry), save)
     changes.announce()
-    return SavedFile(tidy_path(params.path), len(data))
+    return saved
 
 
 async def read(
     params: Read, caller: Caller, registry: Registry, folders: Folders
 ) -> TextFile | BinaryFile:
-    owner = _owner(params, caller, registry)
-    data = await folders.use(owner, lambda folder: folder.read(params.path))
-    if params.format == "text":
-        return TextFile(tidy_path(params.path), len(data), data.decode(errors="replace"))
-    mime_type = mimetypes.guess_type(f"/{params.path}")[0] or "application/octet-stream"
-    return BinaryFile(tidy_path(params.path), len(data), data, mime_type)
+    def load(folder: Workspace) -> Raw:
+        path, data = tidy_path(params.path), folder.read(params.path)
+        if params.format == "text":
+            return with_text(TextFile(path, len(data), ""), data)
+        mime_type = mimetypes.guess_type(f"/{params.path}")[0] or "application/octet-stream"
+        return with_base64(BinaryFile(path, len(data), b"", mime_type), data)
+
+    # It is one of these, already as JSON.
+    return cast(TextFile | BinaryFile, await folders.use(_owner(params, caller, registry), load))
 
 
 async def list_folder(
@@ -98,14 +101,3 @@ def _owner(params: InFolder, caller: Caller, registry: Registry) -> str | None:
     if caller.script_id:
         raise CatcronError("forbidden", "scriptId: a script has only its own folder")
     return registry.require(params.script_id).id
-
-
-def _as_bytes(content: str) -> bytes:
-    prefix = _DATA_URL.match(content, 0, 1000)
-    if not prefix:
-        return content.encode()
-    data = unquote_to_bytes(content[prefix.end() :])
-    try:
-        return base64.b64decode(data, validate=True) if prefix["base64"] else data
-    except binascii.Error as error:
-        raise CatcronError("invalidParams", f"content: bad base64 in a data URL: {error}") from None

@@ -86,8 +86,8 @@ def notify(
         notices.withdraw(script.id, params.id)
     notices.add(
         Notice(
-            title=values.conceal(script, params.title or script.name),
-            message=values.conceal(script, params.message),
+            title=values.conceal_start(script, params.title or script.name),
+            message=values.conceal_start(script, params.message),
             script_id=script.id,
             id=params.id,
             image=params.image,

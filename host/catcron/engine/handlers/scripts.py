@@ -1,5 +1,6 @@
 """Installing and managing userscripts."""
 
+import asyncio
 from collections.abc import Coroutine
 from typing import Annotated, Any
 
@@ -13,13 +14,20 @@ from catcron.engine.dispatch import Dispatcher, ScriptCall
 from catcron.engine.folders import Folders
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs import Download
-from catcron.protocol.scripts import SKILL_NAMESPACE, Allowed, InstalledScript, ListedScript, Script
+from catcron.protocol.jobs import Download, FetchLink, ReadHeader
+from catcron.protocol.scripts import (
+    SKILL_NAMESPACE,
+    Allowed,
+    Header,
+    InstalledScript,
+    ListedScript,
+    Script,
+)
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Label, Url
 from catcron.rpc.inbox import Sliced
 from catcron.scripts.grants import DOM
-from catcron.scripts.header import is_for_catcron, read_header, tidy_source
+from catcron.scripts.header import is_quick_to_read, read_header, tidy_source
 from catcron.scripts.reach import MAX_ALLOWED_HOSTS, Reach
 from catcron.scripts.registry import Registry, script_id
 from catcron.scripts.review import Review, review
@@ -27,10 +35,14 @@ from catcron.scripts.tool_access import ToolAccess
 from catcron.scripts.values import sharers
 from catcron.store.script_notes import NoteTable
 from catcron.store.scripts import Code, ScriptTable
+from catcron.store.settings import SettingsFile
 from catcron.store.tasks import TaskTable
 from catcron.tasks.catalog import Caller
 
 DOWNLOAD_SECONDS = 60
+READ_SECONDS = 30
+# Others are served between the passes over a source of this length.
+LONG_SOURCE = 1_000_000
 
 Names = Annotated[list[Label], Meta(max_length=100)]
 
@@ -46,10 +58,14 @@ class Candidate(Params):
     id: str | None = None
     # The installed script that this is meant to update.
     replaces: str | None = None
+    # The origin is a link that `script.isOurs` has accepted, and not one that the user typed.
+    linked: bool = False
 
 
 class Link(Params):
     url: Url
+    # The browser has itself just been given the file at this very address.
+    loaded: bool = False
 
 
 class Allowance(ById):
@@ -75,7 +91,11 @@ class ErrorReport(Report):
 
 
 async def review_script(
-    params: Candidate, registry: Registry, workers: Workers, reader: ConfigReader
+    params: Candidate,
+    registry: Registry,
+    workers: Workers,
+    reader: ConfigReader,
+    settings: SettingsFile,
 ) -> Review:
     """With no source, it is the installed script's, or is downloaded from the origin."""
     source, origin = params.source, params.origin
@@ -85,23 +105,63 @@ async def review_script(
     if source is None:
         if origin is None:
             raise CatcronError("invalidParams", "source: give it, or an origin to download it from")
-        source = (await workers.run(Download([origin]), DOWNLOAD_SECONDS))[origin]
-    header = read_header(source)
+        if not params.linked:
+            source = (await workers.run(Download([origin]), DOWNLOAD_SECONDS))[origin]
+        elif not (source := await _follow(Link(origin, loaded=True), workers, settings)):
+            raise CatcronError("invalidScript", "the link no longer leads to a script for catcron")
+    if is_quick_to_read(source):
+        header = read_header(source)
+    else:
+        header = await workers.run(ReadHeader(source), READ_SECONDS)
+    await asyncio.sleep(0)
     if header.namespace == SKILL_NAMESPACE:
         raise CatcronError("invalidScript", f"@namespace {SKILL_NAMESPACE} is kept for skills")
     header.warnings += (await reader.read(tidy_source(source))).warnings
+    await asyncio.sleep(0)
     return review(source, origin, header, registry.all(), params.replaces)
 
 
-async def is_ours(params: Link, workers: Workers) -> bool:
+async def is_ours(params: Link, workers: Workers, settings: SettingsFile) -> bool:
     """Whether to offer the script behind a link, or leave it to the user's other manager."""
-    return is_for_catcron((await workers.run(Download([params.url]), DOWNLOAD_SECONDS))[params.url])
+    return await _follow(params, workers, settings) is not None
+
+
+async def _follow(link: Link, workers: Workers, settings: SettingsFile) -> str | None:
+    job = FetchLink(link.url, link.loaded, settings.current().allow_private_hosts)
+    return await workers.run(job, DOWNLOAD_SECONDS)
 
 
 def install(
     params: Install, registry: Registry, workers: Workers, browsers: Browsers, reader: ConfigReader
-) -> InstalledScript | Coroutine[Any, Any, InstalledScript]:
+) -> Sliced[InstalledScript | Coroutine[Any, Any, InstalledScript]]:
+    def between_passes() -> Sliced[None]:
+        if len(params.source) > LONG_SOURCE:
+            yield
+
+    async def with_long_header() -> InstalledScript:
+        header = await workers.run(ReadHeader(params.source), READ_SECONDS)
+        result = store_read(header, params, registry, workers, browsers, reader)
+        return result if isinstance(result, InstalledScript) else await result
+
+    yield from between_passes()
+    params.source = tidy_source(params.source)
+    yield from between_passes()
+    if not is_quick_to_read(params.source):
+        return with_long_header()
     header = read_header(params.source)
+    yield from between_passes()
+    return store_read(header, params, registry, workers, browsers, reader)
+
+
+def store_read(
+    header: Header,
+    params: Install,
+    registry: Registry,
+    workers: Workers,
+    browsers: Browsers,
+    reader: ConfigReader,
+) -> InstalledScript | Coroutine[Any, Any, InstalledScript]:
+    """Install a source that is tidy, and whose header has been read."""
     installed = registry.find(script_id(header))
     known = registry.code(installed).libraries if installed else {}
     # Only a hash promises that the text at an address is what it was.
@@ -109,7 +169,7 @@ def install(
     wanted = [url for url in header.requires if url not in pinned]
 
     def store(downloaded: dict[str, str]) -> Script:
-        code = Code(tidy_source(params.source), pinned | downloaded)
+        code = Code(params.source, pinned | downloaded)
         with registry.changing():
             script = registry.install(header, code, params.origin)
             # The confirmation has said what a newly asked grant can do. An update gains nothing.

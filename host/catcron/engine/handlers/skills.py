@@ -27,7 +27,7 @@ from catcron.protocol.skills import (
 )
 from catcron.protocol.structs import ById, Data, Params
 from catcron.protocol.tasks import Label
-from catcron.scripts.header import header_text, read_header
+from catcron.scripts.header import header_text, read_header, tidy_source
 from catcron.scripts.registry import Registry
 from catcron.scripts.review import Review, review
 from catcron.scripts.skill_records import is_powerful, record_of, records
@@ -93,9 +93,10 @@ async def add(
     calls: SkillCalls,
 ) -> AddedSkill:
     async def declare(request: Declare) -> list[str]:
-        earlier = record_of(registry, read_header(request.declaration).name)
-        wanted = scripts.Install(request.declaration, _origin(params, earlier))
-        begun = scripts.install(wanted, registry, workers, browsers, reader)
+        header = read_header(request.declaration)
+        earlier = record_of(registry, header.name)
+        wanted = scripts.Install(tidy_source(request.declaration), _origin(params, earlier))
+        begun = scripts.store_read(header, wanted, registry, workers, browsers, reader)
         record = await begun if isinstance(begun, Coroutine) else begun
         registry.set_enabled(registry.require(record.id), True)
         registry.let_act(record.id, True)

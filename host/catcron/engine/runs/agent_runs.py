@@ -10,10 +10,9 @@ from catcron.engine.runs.browsing import Browsing
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.pool import Answers, Workers
 from catcron.engine.runs.warm_up import preparation_for
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Outcome, Run, Task, Usage
-from catcron.protocol.work import PastRun, RunJob, Step
-from catcron.store.runs import RUNS_KEPT
+from catcron.protocol.work import PastRun, RunJob, Step, with_note
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
@@ -21,8 +20,6 @@ from catcron.tasks.performers import Extras, Finish, Stop
 
 RUNS_RESUMED = 3
 RUNS_RECALLED = 12
-NOTES_KEPT = 12
-MAX_NOTE_CHARACTERS = 700
 
 log = logging.getLogger(__name__)
 
@@ -84,13 +81,9 @@ class AgentRuns:
 
     def past_runs(self, task: Task) -> list[PastRun]:
         # Runs that never reached the model are left out, so that a day offline erases nothing.
-        runs = [
-            run
-            for run in self._store.runs.newest_completed(task.id, RUNS_KEPT)
-            if run.usage and (run.usage.total or run.status == "success")
-        ]
+        runs = self._store.runs.newest_answered(task.id, RUNS_RECALLED)
         past = []
-        for age, run in enumerate(runs[:RUNS_RECALLED]):
+        for age, run in enumerate(runs):
             steps = self._store.runs.transcript(run.id) if age < RUNS_RESUMED else []
             past.append(PastRun(run, steps))
         return past[::-1]
@@ -99,7 +92,7 @@ class AgentRuns:
         """With a full disk the step is kept, and the run may end but may spend no more."""
         run.usage = (run.usage or Usage()) + step.usage
         if step.note:
-            run.notes = [*run.notes, clip(step.note, MAX_NOTE_CHARACTERS)][-NOTES_KEPT:]
+            run.notes = with_note(run.notes, step.note)
 
         def write() -> None:
             self._budgets.spend(task, step.usage)

@@ -20,8 +20,9 @@ from catcron.protocol.scripts import Injection, Script
 from catcron.protocol.skills import AskConfirmed, UseSkillScript
 from catcron.protocol.tools import UseOwnTool
 from catcron.scripts import grants
+from catcron.scripts.composition import compose, count_lines
 from catcron.scripts.registry import Registry
-from catcron.scripts.skill_records import compose, record_of
+from catcron.scripts.skill_records import record_of
 from catcron.scripts.tool_access import ToolAccess
 from catcron.scripts.values import Values
 
@@ -73,7 +74,8 @@ class SkillCalls:
         given = {"args": use.arguments, "config": self._config(record)}
         browser, call_id = self._browsers.choose(), os.urandom(16).hex()
         libraries = self._registry.code(record).libraries
-        code = compose(use.script.source, [libraries[url] for url in use.script.requires])
+        required = [libraries[url] for url in use.script.requires]
+        code = compose(record.id, use.script.source, required, "args")
         if browser.family == "firefox":
             code = await self._workers.run(GuardLoops(code), START_SECONDS)
         with self._frame(browser, record, use, code, call_id) as started:
@@ -104,6 +106,7 @@ class SkillCalls:
         with self._registry.lend_token(script) as token:
             injection = self._registry.injection(script)
             injection.token, injection.code, injection.call_id = token, code, call_id
+            injection.lines = count_lines(use.script.source)
             started = asyncio.get_running_loop().create_future()
             self._frames[call_id] = _Frame(browser, injection, started)
             try:
