@@ -1,5 +1,7 @@
 """The worker processes, seen from outside."""
 
+import sys
+
 import pytest
 
 from tests.support.host import Refused, until
@@ -47,14 +49,14 @@ def test_a_fault_in_a_job_reaches_the_log_with_its_traceback(home, tmp_path):
 
 @pytest.mark.parametrize("victim", ["catcron.worker", "catcron.engine"])
 def test_a_worker_s_children_end_with_it(home, tmp_path, victim):
-    start_child = (
-        "lambda: subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)']) and []"
-    )
-    code = f"import subprocess, sys, catcron.store.skills as s\ns.installed_names = {start_child}"
+    started = tmp_path / "started"
+    command = [sys.executable, "-c", f"import time; open({str(started)!r}, 'w'); time.sleep(600)"]
+    start_child = f"lambda: subprocess.Popen({command!a}) and []"
+    code = f"import subprocess, catcron.store.skills as s\ns.installed_names = {start_child}"
     plant(home, tmp_path, code)
     home.host().call("skill.list")
-    children = home.processes("sleep(600)")
-    assert children
+    until(started.exists)
+    assert home.processes("sleep(600)")
 
     home.processes(victim)[0].kill()
 

@@ -24,6 +24,7 @@ BIN = Path(sys.executable).parent
 EXE = ".exe" if WINDOWS else ""
 ROOT = Path(__file__).parents[2]
 YEARLY = "0 0 1 1 *"
+_homes = {}
 
 
 class Refused(Exception):
@@ -87,6 +88,16 @@ def delete_key(path):
         winreg.DeleteKey(user, path)
 
 
+def _home_of(process):
+    if process in _homes:
+        return _homes[process]
+    variables = process.environ()
+    # Reading it is slow under wine. Elsewhere it changes between a fork and its exec.
+    if WINDOWS and variables:
+        _homes[process] = variables.get("HOME")
+    return variables.get("HOME")
+
+
 class Home:
     """A user's machine: a HOME, an environment, and every process started with it."""
 
@@ -120,7 +131,7 @@ class Home:
         found = []
         for process in psutil.process_iter():
             with contextlib.suppress(psutil.Error):
-                is_ours = process.environ().get("HOME") == str(self.path)
+                is_ours = _home_of(process) == str(self.path)
                 if is_ours and containing in " ".join(process.cmdline()):
                     found.append(process)
         return found

@@ -41,14 +41,16 @@ def _follow(log: Path, offset: int) -> None:
     followed = identity(str(log))
     while True:
         time.sleep(FOLLOW_SECONDS)
+        news = b""
         with contextlib.suppress(FileNotFoundError), log.open("rb") as file:
             current = identity(str(log))
             if current != followed or file.seek(0, os.SEEK_END) < offset:
-                _print(_read(Path(f"{log}.1"))[offset:] if followed else b"")
+                news = _read(Path(f"{log}.1"))[offset:] if followed else b""
                 followed, offset = current, 0
             file.seek(offset)
-            _print(file.read())
+            news += file.read()
             offset = file.tell()
+        _print(news)
 
 
 def _read(path: Path) -> bytes:

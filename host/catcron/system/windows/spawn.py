@@ -3,6 +3,7 @@
 import _winapi
 import asyncio
 import ctypes
+import functools
 import subprocess
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
@@ -31,6 +32,7 @@ _held: dict[Process, _Handles] = {}
 
 async def start_worker(line: asyncio.Protocol) -> Process:
     """The caller must read its stderr."""
+    _join_own_job()
     loop = running_loop()
     ours, theirs = windows_utils.pipe(duplex=True)
     with windows_utils.PipeHandle(theirs):
@@ -66,6 +68,12 @@ def memory_of(worker: Process) -> int:
     except OSError:
         return 0
     return int(counters.resident)
+
+
+@functools.cache
+def _join_own_job() -> None:
+    """Children are born in it, so even one that is still being made ends with the engine."""
+    api.AssignProcessToJobObject(_new_job(), _winapi.GetCurrentProcess())
 
 
 def _new_job() -> int:
