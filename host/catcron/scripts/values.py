@@ -1,6 +1,7 @@
 """A script's values: where they are kept, how many it may have, and which are passwords."""
 
 import contextlib
+import functools
 from collections.abc import Mapping
 from urllib.parse import quote, quote_plus
 
@@ -19,6 +20,7 @@ MAX_BOUND_CHOICES = 1000
 # Hiding a shorter one would garble ordinary words, and so give it away.
 SHORTEST_HIDDEN_PASSWORD = 4
 HIDDEN = "[password]"
+_LONGEST_CUT = 200
 MOST_CONCEALED = 100_000
 
 # JSON text, which only the script reads, by name. None deletes.
@@ -86,7 +88,8 @@ class Values:
 
     def conceal(self, script: Script, text: str) -> str:
         """The script's own words, without its passwords as they are or in an address or JSON."""
-        return _without(self._password_forms(script), text)
+        forms = self._password_forms(script)
+        return functools.reduce(_without_start, forms, _without(forms, text))
 
     def conceal_start(self, script: Script, text: str) -> str:
         """For text of any length, of which only the start will be kept."""
@@ -150,6 +153,14 @@ def _without(passwords: list[str], text: str) -> str:
 
 def _password_keys(script: Script) -> set[str]:
     return {field.key for field in script.config or [] if field.password}
+
+
+def _without_start(text: str, password: str) -> str:
+    """`clip` may have cut through a password, as in the long address that an error quotes."""
+    if "…" in text and password[:SHORTEST_HIDDEN_PASSWORD] in text:
+        for end in reversed(range(SHORTEST_HIDDEN_PASSWORD, min(len(password), _LONGEST_CUT))):
+            text = text.replace(f"{password[:end]}…", f"{HIDDEN}…")
+    return text
 
 
 def _escaped(text: str) -> str:
