@@ -7,7 +7,7 @@ import stat
 import psutil
 import pytest
 
-from tests.support.abilities import WINDOWS
+from tests.support.abilities import WINDOWS, WINE
 from tests.support.crashes import crash_repeatedly
 from tests.support.host import Home, Refused, until
 from tests.support.model import say
@@ -65,7 +65,15 @@ def test_the_host_answers_in_an_awkward_home_with_no_path_and_a_noisy_library(
         assert list(home.path.rglob("catcron.db"))
 
 
-def test_state_is_private_and_no_port_is_open_and_logs_hold_no_token(home, host):
+@pytest.mark.skipif(WINE, reason="wine cannot list a process's sockets")
+def test_no_port_is_open(home, host):
+    host.call("skill.list")
+    sockets = [each for process in home.processes() for each in process.net_connections("inet")]
+    # On Windows, asyncio wakes itself through a pair of connected sockets.
+    assert [each for each in sockets if not (WINDOWS and each.raddr)] == []
+
+
+def test_state_is_private_and_logs_hold_no_token(home, host):
     page = host.install("s", "@grant CAT.agent.opfs", "@grant GM_log")
     page.call("opfs.write", path="deep/file", content="x")
     for _ in range(1800):
@@ -74,9 +82,6 @@ def test_state_is_private_and_no_port_is_open_and_logs_hold_no_token(home, host)
     # Windows has access lists instead, which test_windows.py reads.
     for path in [] if WINDOWS else [home.state, *home.state.rglob("*")]:
         assert stat.S_IMODE(path.stat().st_mode) == (0o700 if path.is_dir() else 0o600), path
-    sockets = [each for process in home.processes() for each in process.net_connections("inet")]
-    # On Windows, asyncio wakes itself through a pair of connected sockets.
-    assert [each for each in sockets if not (WINDOWS and each.raddr)] == []
     logs = list(home.state.glob("engine.log*"))
     assert len(logs) == 3
     assert all(log.stat().st_size <= 1_000_000 for log in logs)
