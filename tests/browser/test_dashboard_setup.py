@@ -65,10 +65,11 @@ def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
         expect(mark(page, "Give the model a key")).to_have_accessible_name("Done")
 
         page.get_by_role("link", name="Settings").click()
-        expect(page.get_by_role("region", name="Default model")).to_contain_text("in your keyring")
-        expect(page.get_by_label("API key")).to_have_value("")
+        default_model = page.get_by_role("region", name="Default model")
+        expect(default_model).to_contain_text("in your keyring")
+        expect(default_model.get_by_label("API key")).to_have_value("")
         assert "sk-typed-secret" not in page.content()
-        page.get_by_role("button", name="Remove key").click()
+        default_model.get_by_role("button", name="Remove key").click()
         expect(page.get_by_text("There is no key")).to_be_visible()
 
 

@@ -33,7 +33,9 @@ def test_a_dead_channel_is_tried_with_back_off_for_a_day_and_then_the_user_is_to
     assert waits[:10] == [0, 5, 10, 20, 40, 80, 160, 320, 640, 900]
     assert 24 * 3600 < sum(waits) <= 24 * 3600 + 900
     assert world.runs(task)[0].deliveries == [Delivery("phone", "failed", "down")]
-    assert [notice.message for notice in world.notices()] == ["Not sent to phone: down"]
+    (notice,) = world.notices()
+    assert notice.message == "Not sent to phone: down"
+    assert (notice.task_id, notice.run_id) == (task.id, world.runs(task)[0].id)
 
 
 def test_a_machine_that_was_off_for_days_tries_twice(world):

@@ -2,6 +2,7 @@
 
 import { confirmRemoval, show } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
+import { inWords } from "../lib/engine-words.js";
 import { action, toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { duration, t } from "../lib/i18n.js";
@@ -116,7 +117,7 @@ async function testModel(modelId) {
     render(
       verdict,
       problem
-        ? notice("bad", problem)
+        ? notice("bad", inWords(problem))
         : h("p", {}, t("modelWorks", address, duration(milliseconds))),
       !problem && usage.cost === undefined && muted(t("modelUnpriced")),
     );

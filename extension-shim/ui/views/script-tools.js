@@ -23,10 +23,13 @@ export function toolAllowances(script) {
 }
 
 /** @param {Host.ListedScript} script */
-async function choose({ id, name, allowed }) {
+async function choose({ id, name, grants, allowed }) {
   const [servers, skills] = await Promise.all([call("mcp.list"), call("skill.list")]);
   const offered = { mcp: servers, skills: skills.filter((skill) => skill.needsAllowing) };
-  const kinds = /** @type {const} */ (["mcp", "skills"]);
+  // Only a task can name an MCP server. One that was allowed earlier can still be taken back.
+  const hasMcp = grants.includes("CAT.agent.task") || !!allowed.mcp?.length;
+  /** @type {("mcp" | "skills")[]} */
+  const kinds = hasMcp ? ["mcp", "skills"] : ["skills"];
   const groups = kinds.map((kind) => {
     const had = allowed[kind] ?? [];
     const boxes = [...new Set([...offered[kind].map((each) => each.name), ...had])].map((value) =>

@@ -2,6 +2,7 @@
 
 import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
+import { inWords } from "../lib/engine-words.js";
 import { action, toast } from "../lib/feedback.js";
 import { announceChange, call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
@@ -87,7 +88,7 @@ function confirmSkill(source, { name, description, warnings, isUpdate, scripts, 
       h("p", {}, description),
       source.url && muted(t("fromOrigin", source.url)),
       powers?.escalation?.otherOrigin && notice("warn", t("otherOrigin", earlier)),
-      warnings.map((warning) => notice("warn", warning)),
+      warnings.map((warning) => notice("warn", inWords(warning))),
       powers ? h("h3", {}, t("skillScriptsMay")) : muted(t("skillHasNoScripts")),
       powers && abilities(powers.header, [], powers.escalation),
       scripts.map((script) =>

@@ -59,7 +59,13 @@ export function tasksView(signal) {
     const filter = { search: search.value, group: GROUPS[group.selectedIndex] };
     const offset = page * PAGE_SIZE;
     /** @type {Host.Table} */
-    const table = await call("task.table", { ...filter, offset, limit: PAGE_SIZE, language, abridge: true });
+    const table = await call("task.table", {
+      ...filter,
+      offset,
+      limit: PAGE_SIZE,
+      language,
+      abridge: true,
+    });
     if (table.rows.length) render(results, filled(table, offset, turnTo));
     else if (offset) turnTo(Math.max(0, Math.ceil(table.total / PAGE_SIZE) - 1));
     else if (filter.search || filter.group !== "all") {

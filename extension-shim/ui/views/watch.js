@@ -81,7 +81,7 @@ function periods() {
   const choices = PERIODS.map((value) =>
     h("option", { value, selected: value === USUAL_PERIOD }, t(`watchEvery_${value}`)),
   );
-  return field(t("watchHowOften"), h("select", { name: "period" }, choices));
+  return field(t("column_schedule"), h("select", { name: "period" }, choices));
 }
 
 function condition() {
@@ -109,7 +109,7 @@ function condition() {
 
 function destinations() {
   const boxes = h("div", { class: "row" });
-  boxes.append(checkbox(t("watchByNotification"), { name: "notify", checked: true }));
+  boxes.append(checkbox(t("byNotification"), { name: "notify", checked: true }));
   call("channel.list").then((channels) => {
     boxes.append(...channels.map(({ name }) => checkbox(name, { name: "deliver", value: name })));
     if (!channels.length) boxes.after(h("small", {}, t("watchNoChannels")));

@@ -49,7 +49,9 @@ class Deliveries:
         if parcel.next_try > parcel.message.time + GIVE_UP_MS:
             self.give_up(parcel, error)
             text = f"Not sent to {parcel.channel}: {error}"
-            self._store.notices.add(Notice(parcel.message.title, text))
+            run = self._store.runs.get(parcel.message.run_id or "")
+            about = (run.task_id, run.id) if run else (None, None)
+            self._store.notices.add(Notice(parcel.message.title, text, *about))
             return
         wait = min(FIRST_WAIT_MS * 2**parcel.tries, LONGEST_WAIT_MS)
         self._store.outbox.postpone(parcel.number, now + wait, error)
