@@ -22,7 +22,7 @@ JOBS: dict[type[Request[Any]], str] = {
     ReadConfig: "catcron.scripts.config_syntax:read_config_job",
     RenderAnswer: "catcron.agent.rendering:render",
     jobs.Download: "catcron.web.download:download",
-    jobs.FetchLink: "catcron.web.script_links:fetch_link",
+    jobs.FetchLink: "catcron.scripts.links:fetch_link",
     jobs.ReadHeader: "catcron.scripts.long_headers:read",
     model_jobs.SetKey: "catcron.models.keys:set_key",
     model_jobs.RemoveKey: "catcron.models.keys:remove_key",
