@@ -17,6 +17,7 @@ from catcron.store.workspace import Workspace
 from catcron.system import clocks
 from catcron.system.commands import split_command
 from catcron.system.files import rotate_log, write_atomically
+from tests.support.abilities import WINE
 
 SKILL = "---\nname: tea\ndescription: How to brew.\n---\nWarm the pot."
 UNFIT_NAMES = ["NUL", "a/con.txt", "COM1 .md", "a.md:hidden", "a/D:x.md", "a.", ".. /b", "why?"]
@@ -42,6 +43,7 @@ def test_a_log_rotates_though_someone_holds_it_open(tmp_path):
     assert ((tmp_path / "log.1").read_text(), log.read_text()) == ("first\n", "second\n")
 
 
+@pytest.mark.skipif(WINE, reason="wine cannot give the real path of a file with so long a name")
 def test_a_script_s_folder_takes_paths_of_over_260_characters(tmp_path):
     folder, path = Workspace(tmp_path / "user", 1), "/".join(["d" * 100] * 4)
     folder.write(path, b"deep")
