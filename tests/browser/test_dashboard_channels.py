@@ -16,7 +16,7 @@ def test_channels_are_added_tested_edited_and_removed_and_hand_edits_stand(home,
     def click(within, name):
         within.get_by_role("button", name=name, exact=True).click()
 
-    click(card, "Add channel")
+    click(card, "Add a channel")
     dialog.get_by_label("Name").fill("phone")
     dialog.get_by_label("Address").fill(f"json://127.0.0.1:{site.port}/s3cret")
     click(dialog, "Save")
@@ -33,7 +33,7 @@ def test_channels_are_added_tested_edited_and_removed_and_hand_edits_stand(home,
     expect(card).to_contain_text("json · all failures")
     assert "s3cret" not in page.content()
 
-    click(card, "Add channel")
+    click(card, "Add a channel")
     dialog.get_by_label("Name").fill("phone")
     dialog.get_by_label("Sends to").select_option(index=1)
     dialog.get_by_label("Folder", exact=True).fill("~/Notes")

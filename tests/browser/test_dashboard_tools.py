@@ -38,6 +38,13 @@ def test_a_skill_is_confirmed_configured_lent_to_a_script_and_removed(desk):
     expect(card).to_have_count(0)
 
 
+def test_a_script_that_only_converses_is_offered_skills_but_no_mcp_servers(desk):
+    desk.host.install("talker", "@background", "@grant CAT.agent.conversation")
+    desk.go("scripts")
+    desk.click("Choose tools")
+    expect(desk.dialog.locator("legend")).to_have_text(["Skills"])
+
+
 def test_the_form_warns_once_a_task_can_both_read_and_send(desk):
     desk.host.call("settings.set", changes={"mcp": {"notes": {"url": "http://127.0.0.1:9/"}}})
     task = desk.host.create("digest", mode="internal", prompt="Sum up.")

@@ -24,6 +24,9 @@ JOINED = [
     ", which is empty (if JavaScript fills it, set `browser`)",
     "$1 did not take the message|: $2",
     "line $1: $2| is ignored: $3",
+    "$1. Or |set $2 where the engine starts, and |then run `catcron stop`",
+    "$1. Or |put the key in an environment variable, name that as key_env under $2 in the "
+    "settings, and |then run `catcron stop`",
 ]
 # No longer said, but still in the histories that earlier releases wrote.
 STORED_EARLIER = {

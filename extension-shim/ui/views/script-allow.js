@@ -10,6 +10,8 @@ import { reviewAndInstall } from "./install.js";
 /** @type {chrome.permissions.Permissions} */
 export const COOKIES = { permissions: ["cookies"] };
 
+const CHIP = { class: "chip" };
+
 /**
  * @param {Host.ListedScript} script
  * @param {boolean} hasCookies Whether the browser has given the extension that permission.
@@ -24,24 +26,24 @@ export function allowList({ id, grants, withheld, refusedHosts, allowed }, hasCo
       request(
         "withheld",
         t("withheld", withheld.join(", ")),
-        button(t("review"), () => reviewAndInstall({ id })),
+        button(t("review"), () => reviewAndInstall({ id }), CHIP),
       ),
     grants.includes("GM_cookie") &&
       !hasCookies &&
-      request("cookies", t("needsCookies"), button(t("allow"), allowCookies)),
+      request("cookies", t("needsCookies"), button(t("allow"), allowCookies, CHIP)),
     grants.includes("CAT.agent.dom") &&
       h(
         "div",
         { class: "consent muted", "data-key": "acts" },
-        h("span", {}, t(allowed.acts ? "mayAct" : "mayOnlyRead")),
+        h("span", { class: "words" }, t(allowed.acts ? "mayAct" : "mayOnlyRead")),
         allowed.acts
-          ? button(t("takeBack"), () => call("script.disallow", acting), { class: "quiet" })
-          : button(t("allow"), () => call("script.allow", acting)),
+          ? button(t("takeBack"), () => call("script.disallow", acting), CHIP)
+          : button(t("allow"), () => call("script.allow", acting), CHIP),
       ),
     refusedHosts.map((host) =>
       request(`refused ${host}`, t("refusedHost", host), [
-        button(t("allow"), change("script.allow", host)),
-        button(t("dismissHost"), change("script.disallow", host), { class: "quiet" }),
+        button(t("allow"), change("script.allow", host), CHIP),
+        button(t("dismissHost"), change("script.disallow", host), CHIP),
       ]),
     ),
     allowed.hosts?.map((host) =>
@@ -49,7 +51,7 @@ export function allowList({ id, grants, withheld, refusedHosts, allowed }, hasCo
         "div",
         { class: "consent muted", "data-key": `allowed ${host}` },
         h("span", { class: "words" }, t("allowedHost", host)),
-        button(t("takeBack"), change("script.disallow", host), { class: "quiet" }),
+        button(t("takeBack"), change("script.disallow", host), CHIP),
       ),
     ),
   ];

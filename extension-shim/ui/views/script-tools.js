@@ -18,7 +18,7 @@ export function toolAllowances(script) {
       { class: "words" },
       names.length ? t("allowedTools", names.join(", ")) : t("allowedNoTools"),
     ),
-    button(t("chooseTools"), () => choose(script), { class: "quiet" }),
+    button(t("chooseTools"), () => choose(script), { class: "chip" }),
   );
 }
 

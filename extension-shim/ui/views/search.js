@@ -62,6 +62,6 @@ function searchForm(state) {
       { "data-service": "tavily" },
       field(t("tavilyKey"), h("input", { name: "key", ...key })),
     ),
-    h("div", { class: "row" }, h("button", {}, t("saveSearch"))),
+    h("div", { class: "row end" }, h("button", {}, t("saveSearch"))),
   );
 }

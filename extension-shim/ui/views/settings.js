@@ -27,15 +27,14 @@ export function settingsView(signal) {
   const cards = h(
     "div",
     { class: "pair", hidden: true },
+    h("div", { class: "stack" }, modelCards(signal), searchCard(signal), channelsCard(signal)),
     h(
       "div",
       { class: "stack" },
-      modelCards(signal),
-      searchCard(signal),
-      channelsCard(signal),
+      card(t("limits"), limits),
+      usageCard(signal),
       card(t("settingsFile"), file),
     ),
-    h("div", { class: "stack" }, card(t("limits"), limits), usageCard(signal)),
   );
   live(async () => {
     const { path, settings } = await call("settings.get");

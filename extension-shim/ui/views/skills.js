@@ -38,7 +38,7 @@ function entry(skill) {
       button(t("configure"), () => editConfig(scriptId, name), { "data-key": "config" }),
     button(t("remove"), remove, { "data-key": "remove" }),
   );
-  const confirm = button(t("review"), () => reviewSkill({ installed: name }));
+  const confirm = button(t("review"), () => reviewSkill({ installed: name }), { class: "chip" });
   const names = tools.map((tool) => h("code", {}, tool));
   return h(
     "article",

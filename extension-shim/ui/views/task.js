@@ -48,7 +48,9 @@ export function taskView(signal) {
     render(about, heading(latest), warnings(latest), facts(latest));
     if (!panels.hasChildNodes()) {
       const cost = task.mode === "internal" ? [usageCard(alive, taskId)] : [];
-      const below = h("div", { class: "pair" }, cost, filesCard(alive, task.scriptId));
+      // A notice saves nothing, so the user's shared folder would only mislead.
+      const hasFiles = task.mode !== "notice" || !!task.scriptId;
+      const below = h("div", { class: "pair" }, cost, hasFiles && filesCard(alive, task.scriptId));
       panels.append(
         runsPanel(alive, () => latest),
         below,

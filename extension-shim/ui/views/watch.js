@@ -5,7 +5,7 @@ import { action, complain } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
-import { card, checkbox, clipped, field, fold, notice } from "../lib/widgets.js";
+import { card, checkbox, clipped, field, fold, muted, notice } from "../lib/widgets.js";
 import { readWatch, watchFields } from "./watch-fields.js";
 import { watchPreview } from "./watch-preview.js";
 
@@ -20,6 +20,7 @@ export function watchView() {
   const name = h("input", { name: "name", maxlength: 1000, placeholder: URL.parse(url)?.host });
   const parts = fold("watch", t("watchDetails"), watchFields(picked));
   parts.open = !url;
+  if (!url) preview.element.append(muted(t("watchNoPage")));
   const form = h(
     "form",
     { class: "card stack", onsubmit: action(submit) },
