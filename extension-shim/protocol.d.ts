@@ -1233,6 +1233,8 @@ declare namespace Host {
     timeout: number;
     /** So that a later `settle` can wait for them. */
     followRequests?: boolean;
+    /** Load again what the tab shows, past the cache. */
+    afresh?: boolean;
   }
 
   interface OpenTab {
@@ -1260,6 +1262,8 @@ declare namespace Host {
   interface ShownHtml extends PageHtml {
     /** The page's HTTP status. */
     status?: number;
+    /** The page, or data that it asked for, came from the browser's cache and may be old. */
+    fromCache?: boolean;
     /** Only if it is not HTML. Then `html` is its source. */
     contentType?: string;
   }

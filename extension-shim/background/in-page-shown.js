@@ -71,6 +71,12 @@ export function serializeShown(selector, ignore, maxLength, withControls = false
       truncated: html.length > maxLength,
       totalLength: html.length,
       status: loading?.responseStatus || 200,
+      // Nothing at all came over the network, not even a "not modified".
+      fromCache: [loading, ...performance.getEntriesByType("resource")].some((entry) => {
+        const { initiatorType, transferSize, decodedBodySize } = /** @type {any} */ (entry ?? {});
+        const isData = ["navigation", "fetch", "xmlhttprequest"].includes(initiatorType);
+        return isData && transferSize === 0 && decodedBodySize > 0;
+      }),
       contentType,
       digest,
     };

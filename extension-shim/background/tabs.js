@@ -10,11 +10,11 @@ import { followRequests, isBlocked, settle } from "./settle.js";
 const POLL_MS = 100;
 const BLANK_PAGE_MS = 5000;
 
-/** @param {{tabId: number, url: string, waitUntil: boolean, timeout: number, followRequests?: boolean}} params */
-async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFollowed }) {
+/** @param {Host.NavigateTab} params */
+async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFollowed, afresh }) {
   await blankPageIn(tabId);
   // The browser does nothing when it is sent to the address with a fragment that it already shows.
-  const isShown = (await getTab(tabId)).url === new URL(url).href && url.includes("#");
+  const isShown = afresh || ((await getTab(tabId)).url === new URL(url).href && url.includes("#"));
   /** @type {PromiseWithResolvers<void>} */
   const { promise, resolve, reject } = Promise.withResolvers();
   if (isFollowed) followRequests(tabId, reject);
@@ -37,7 +37,9 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
   const late = new CodedError("timeout", `${url} did not load in ${timeout} ms`);
   const timer = setTimeout(reject, timeout, late);
   try {
-    const going = isShown ? chrome.tabs.reload(tabId) : chrome.tabs.update(tabId, { url });
+    const going = isShown
+      ? chrome.tabs.reload(tabId, { bypassCache: afresh ?? false })
+      : chrome.tabs.update(tabId, { url });
     await Promise.all([going, promise]);
   } finally {
     clearTimeout(timer);

@@ -204,3 +204,15 @@ def test_the_plain_fetch_is_suggested_only_where_it_gives_the_same_text(stage):
         return found["watch"]["browser"], found["preview"]["text"]
 
     assert [suggest("#a"), suggest("#b")] == [(False, "5 yen"), (True, "some")]
+
+
+def test_a_page_that_the_browser_has_cached_is_read_afresh(stage):
+    kept = {"Cache-Control": "max-age=3600"}
+    stage.site.pages["/stock"] = Reply("<p>Sold out", headers=kept)
+    watch = {"url": stage.url("/stock"), "browser": True}
+    task = stage.host.create(mode="notice", notify=False, watch=watch)
+    assert stage.host.run(task)["status"] == "skipped"
+
+    stage.site.pages["/stock"] = Reply("<p>In stock", headers=kept)
+    assert "In stock" in stage.host.run(task)["result"]
+    stage.host.call("task.remove", id=task["id"])

@@ -34,6 +34,8 @@ class PageHtml(Data):
 class ShownHtml(PageHtml):
     # The page's HTTP status.
     status: int | None = None
+    # The page, or data that it asked for, came from the browser's cache and may be old.
+    from_cache: bool = False
     # Only if it is not HTML. Then `html` is its source.
     content_type: str | None = None
 
@@ -149,6 +151,8 @@ class NavigateTab(Request[Encoded[Visit]]):
     timeout: float
     # So that a later `settle` can wait for them.
     follow_requests: bool = False
+    # Load again what the tab shows, past the cache.
+    afresh: bool = False
 
 
 class ReadTab(Request[PageHtml]):

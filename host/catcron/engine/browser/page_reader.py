@@ -44,9 +44,6 @@ async def render_watched(
 ) -> Rendered:
     selector, ignore = watch.selector or "body", watch.ignore or []
     async with _own_tab(browser, watch.url, hosts) as tab_id:
-        await load(browser, tab_id, watch.url)
-        await asyncio.sleep(watch.delay_seconds or 0)
-        await settle(browser, tab_id, selector, ignore)
 
         async def shown(selector: str, length: int, ignore: list[str]) -> ShownHtml:
             request = ReadShown(tab_id, selector, length, NEVER_READ, True, ignore)
@@ -54,8 +51,16 @@ async def render_watched(
             check_host(page.url, hosts)
             return page
 
+        async def look(afresh: bool) -> ShownHtml:
+            await load(browser, tab_id, watch.url, afresh)
+            await asyncio.sleep(watch.delay_seconds or 0)
+            await settle(browser, tab_id, selector, ignore)
+            return await shown(selector, MAX_HTML_CHARACTERS, ignore)
+
         try:
-            part = await shown(selector, MAX_HTML_CHARACTERS, ignore)
+            part = await look(afresh=False)
+            if part.from_cache:  # It would read as unchanged, whatever the site has now.
+                part = await look(afresh=True)
         except CatcronError as error:
             if error.code != "notFound":
                 raise
@@ -69,8 +74,8 @@ async def render_watched(
         return rendered
 
 
-async def load(browser: Browser, tab_id: int, url: str) -> None:
-    request = NavigateTab(tab_id, url, True, LOAD_MS, follow_requests=True)
+async def load(browser: Browser, tab_id: int, url: str, afresh: bool = False) -> None:
+    request = NavigateTab(tab_id, url, True, LOAD_MS, follow_requests=True, afresh=afresh)
     await browser.connection.ask(request, LOAD_MS / 1000 + 5)
 
 
