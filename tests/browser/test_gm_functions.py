@@ -136,9 +136,8 @@ def test_no_redirect_leaves_connect_until_the_user_allows_the_host(stage):
         "/hop": redirect("/echo#own-fragment"),
         "/keep": redirect("/echo", 307),
         "/loop": redirect("/loop"),
-        "/gate": Reply(
-            status=302, headers={"Location": "/echo", "Set-Cookie": "gate=1; Max-Age=5"}
-        ),
+        "/gate": Reply(status=302, headers={"Location": "/echo", "Set-Cookie": "gate=1"}),
+        "/leave": Reply("{}", headers={"Set-Cookie": "gate=; Max-Age=0"}),
         "/away": redirect(stage.url("/echo?away")),
         "/twice": redirect("/away#x", 301),
     }
@@ -149,6 +148,7 @@ def test_no_redirect_leaves_connect_until_the_user_allows_the_host(stage):
           headers: {Referer: "http://r.example/", Cookie: "c=1"}};
         const [hop, kept] = [await ask("/hop", post), await ask("/keep", post)];
         if (!(await ask("/gate")).response.cookie.includes("gate=1")) return "no cookie";
+        await ask("/leave");
         const manual = await ask("/away", {redirect: "manual"});
         const refused = [await failure(ask("/twice")), await failure(ask("/twice")),
           await failure(ask("/hop", {redirect: "error"})), await failure(ask("/loop"))];

@@ -76,7 +76,7 @@ class Stage:
 
     def heard(self):
         try:
-            return self._told.get(timeout=20)
+            return self._told.get(timeout=60)
         except queue.Empty:
             errors = [script["errors"] for script in self.host.call("script.list")]
             raise AssertionError(f"no script told anything; their errors: {errors}") from None

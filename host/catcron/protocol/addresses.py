@@ -18,7 +18,8 @@ def server_address(typed: str, field: str) -> str:
     scheme, has_scheme, rest = text.partition("://")
     if not has_scheme:
         scheme, rest = "http" if _is_nearby(text) else "https", text
-    if not _ADDRESS.fullmatch(address := f"{scheme.lower()}://{rest}"):
+    is_one_word = text.isalnum() and text.lower() != "localhost"
+    if is_one_word or not _ADDRESS.fullmatch(address := f"{scheme.lower()}://{rest}"):
         # What follows a question mark is often a key.
         shown = clip(re.sub(r"\?.*", "?…", text))
         raise ValueError(

@@ -105,4 +105,7 @@ async def _read(browser: Browser, tab_id: int, selector: str) -> PageHtml:
 
 def check_host(url: str, hosts: list[str]) -> None:
     if not covers(hosts, host := host_of(url)):
-        raise CatcronError("forbidden", f"{host} is not among the hosts that this task may open")
+        raise CatcronError(
+            "forbidden",
+            f"{host} is not among the hosts that this task may open (@connect, or browserHosts)",
+        )
