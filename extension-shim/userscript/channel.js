@@ -26,7 +26,6 @@ function catcronChannel({ token, script }, dial) {
   let lastId = 0;
   let retryMs = 0;
   let suspended = false;
-  const paced = catcronPacer((message) => line?.post(message));
 
   function connect() {
     if (line || suspended) return;
@@ -48,7 +47,6 @@ function catcronChannel({ token, script }, dial) {
   }
 
   function hangUp() {
-    paced.forget();
     line?.close();
     line = undefined;
     for (const id of awaited.keys()) refuse(id, disconnected());
@@ -76,7 +74,6 @@ function catcronChannel({ token, script }, dial) {
     }
     retryMs = 0;
     const { id, result, error } = message;
-    paced.answered(id);
     if (error) refuse(id, catcronError(error.code, error.message));
     else awaited.get(id)?.resolve(result);
     awaited.delete(id);
@@ -112,7 +109,7 @@ function catcronChannel({ token, script }, dial) {
       try {
         if (!line) throw disconnected();
         const plain = JSON.parse(JSON.stringify(params, refuseNonJson));
-        paced.post({ type: "call", id: ++lastId, method, params: plain });
+        line.post({ type: "call", id: ++lastId, method, params: plain });
         awaited.set(lastId, { ...reply, origin: new Error("called") });
       } catch (error) {
         const { code, message } = /** @type {Partial<Failure>} */ (error);
@@ -122,7 +119,7 @@ function catcronChannel({ token, script }, dial) {
     },
 
     /** @param {FromScript} message */
-    post: (message) => (message.type === "done" ? paced.post(message) : line?.post(message)),
+    post: (message) => line?.post(message),
 
     /** @param {(message: ToScript) => void} subscriber */
     subscribe: (subscriber) => void subscribers.push(subscriber),
@@ -150,58 +147,12 @@ function catcronChannel({ token, script }, dial) {
 
     suspend() {
       suspended = true;
-      paced.flush();
       hangUp();
     },
 
     resume() {
       suspended = false;
       connect();
-    },
-  };
-}
-
-/**
- * Keeps a flood of calls in the script's own page. All scripts share the browser's line to the
- * host, where others' triggers would wait behind it. Messages keep their order.
- * @param {(message: FromScript) => void} send
- */
-function catcronPacer(send) {
-  const MOST_UNANSWERED = 16;
-  // Only calls that wait for nothing count: the others may be waiting for a later message.
-  const QUICK = /^(gm\.(set|delete)Values?|task\.(create|get|list|update|remove))$/;
-  /** @type {Set<FromScript>} */
-  const held = new Set();
-  /** @type {Set<number>} */
-  const unanswered = new Set();
-
-  function sendSome(most = MOST_UNANSWERED) {
-    for (const message of held) {
-      if (unanswered.size >= most) return;
-      held.delete(message);
-      if (message.type === "call" && QUICK.test(message.method)) unanswered.add(message.id);
-      send(message);
-    }
-  }
-
-  return {
-    /** @param {FromScript} message */
-    post(message) {
-      held.add(message);
-      sendSome();
-    },
-
-    /** @param {number} id */
-    answered(id) {
-      if (unanswered.delete(id)) sendSome();
-    },
-
-    /** The page is going, and its last writes must not go with it. */
-    flush: () => sendSome(Infinity),
-
-    forget() {
-      held.clear();
-      unanswered.clear();
     },
   };
 }

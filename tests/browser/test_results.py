@@ -3,9 +3,9 @@
 import contextlib
 import json
 
-from tests.support.host import ROOT, Page, until
+from tests.support.host import ROOT, until
 from tests.support.model import ScriptedModel, say
-from tests.support.stage import ON_SITE, TASK
+from tests.support.stage import TASK
 
 
 def test_a_listener_s_value_comes_back_from_run_and_to_a_result_listener(stage):
@@ -81,14 +81,3 @@ def test_the_price_alert_logs_each_price_and_speaks_only_below_its_threshold(sta
             assert stage.host.run(task)["data"] == {"price": price}
             until(lambda price=price: f"The kettle costs {price}" in log.read_text("utf-8"))
         assert len(until(lambda: notifications() - before)) == 1
-
-
-def test_writes_that_a_page_holds_back_arrive_in_order_even_if_it_leaves_at_once(stage):
-    body = """
-      for (let n = 0; n < 300; n++) GM_setValue(`${n % 100}`, n);
-      location.href = OTHER;
-    """
-    script = stage.install("hasty", ON_SITE, "@grant GM_setValue", "@grant GM_getValue", body=body)
-    stage.open()
-    page, last = Page(stage.host, script, "reader"), {str(n): str(n + 200) for n in range(100)}
-    until(lambda: page.call("gm.values") == last)
