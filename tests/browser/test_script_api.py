@@ -227,6 +227,8 @@ def test_scripts_run_where_their_header_says(stage, header, runs_on):
     tab, ran_on = stage.open(), set()
     for place in ("site.test/a", "site.test/b", "www.site.test/a", "other.test/a"):
         tab.goto(stage.url(place[-2:], place[:-2]))
+        if place in runs_on:  # In a new process, Firefox may inject after the page has loaded.
+            until(lambda: tab.evaluate("document.title") == "yes")
         if tab.evaluate("document.title") == "yes":
             ran_on.add(place)
     assert ran_on == runs_on
