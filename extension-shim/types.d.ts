@@ -14,10 +14,17 @@ interface ToolEvent {
   arguments: object;
 }
 
+interface Call {
+  id: number;
+  method: string;
+  params: unknown;
+}
+
 /** What a script says to the background. Anything may arrive, since scripts are not trusted. */
 type FromScript =
   | { type: "open"; token: string; revision: string; probe: ArrayBuffer }
-  | { type: "call"; id: number; method: string; params: unknown }
+  | ({ type: "call" } & Call)
+  | { type: "calls"; calls: Call[] }
   | { type: "claim" | "decline"; offer: number }
   | { type: "overlap"; offer: number }
   // `value` is JSON text.

@@ -9,7 +9,7 @@ import "./http.js";
 import "./notices.js";
 import { acceptScript } from "./pages.js";
 import { isOwnPage } from "./ports.js";
-import { registerScripts, userScriptsAllowed } from "./registration.js";
+import { registerAfresh, userScriptsAllowed } from "./registration.js";
 import { acceptKeeper } from "./sandboxes.js";
 import "./actions.js";
 import "./execute.js";
@@ -33,7 +33,7 @@ async function recheck() {
   // This event does not exist until user scripts are allowed. Adding a listener twice is harmless.
   chrome.runtime.onUserScriptConnect?.addListener(acceptPageScript);
   const allowed = await userScriptsAllowed();
-  if (allowed && !wasAllowed) await registerScripts();
+  if (allowed && !wasAllowed) await registerAfresh();
   if (allowed !== wasAllowed) host.notify("browser.state", { userScriptsAllowed: allowed });
   wasAllowed = allowed;
   setState({ userScriptsAllowed: allowed });

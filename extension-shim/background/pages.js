@@ -2,6 +2,7 @@
 
 import { CodedError, ignore } from "./errors.js";
 import * as host from "./host.js";
+import { inTurn } from "./pacing.js";
 import { post, reply } from "./ports.js";
 import { answerScript } from "./script-calls.js";
 
@@ -49,8 +50,10 @@ class Page {
       host.connectIfWorking();
       pages.set(this.context, this);
       this.open();
-    } else if (message.type === "call") {
-      reply(this.port, message.id, answerScript(this, message.method, message.params));
+    } else if (message.type === "call" || message.type === "calls") {
+      for (const { id, method, params } of message.type === "call" ? [message] : message.calls) {
+        reply(this.port, id, answerScript(this, method, params));
+      }
     } else if (message.type === "claim") {
       this.grant(message.offer);
     } else if (message.type === "decline") {
@@ -122,7 +125,7 @@ class Page {
           : notDelivered(),
       );
     }
-    host.notify("context.close", { context: this.context });
+    inTurn(this.token, () => host.notify("context.close", { context: this.context }));
   }
 }
 

@@ -17,8 +17,11 @@ let keeper;
 
 /** @param {Host.Injection[]} injections */
 export function runInSandboxes(injections) {
+  const isSame =
+    injections.length === scripts.length && injections.every((one, n) => one === scripts[n]);
   scripts = injections;
-  return reconcile();
+  // Telling the keeper copies all of their code.
+  if (!isSame || !wanted) reconcile();
 }
 
 /** @param {Host.Injection[]} injections */

@@ -1,6 +1,7 @@
 /** Where a script's call goes: to the host, or for a few, to a part of the shim. */
 
 import * as host from "./host.js";
+import { inTurn } from "./pacing.js";
 
 /**
  * @typedef {{token: string, revision?: string, context?: string, carriesBytes?: boolean,
@@ -25,7 +26,8 @@ export function serveScripts(methods) {
  * @param {unknown} params
  */
 export function askHost({ token, revision, context }, method, params) {
-  return host.request("script.call", { token, revision, context, method, params });
+  const call = { token, revision, context, method, params };
+  return inTurn(token, () => host.request("script.call", call));
 }
 
 /**

@@ -23,6 +23,7 @@ function catcronChannel({ token, script }, dial) {
   let line;
   /** @type {Set<string>} */
   const warnings = new Set();
+  const bursts = catcronBursts(send);
   let lastId = 0;
   let retryMs = 0;
   let suspended = false;
@@ -46,11 +47,20 @@ function catcronChannel({ token, script }, dial) {
     retryMs = Math.min(retryMs * 2 + 100, 10_000);
   }
 
+  /** @param {Call[]} calls */
+  function send(calls) {
+    try {
+      line?.post(calls.length > 1 ? { type: "calls", calls } : { type: "call", ...calls[0] });
+    } catch (error) {
+      for (const { id } of calls) refuse(id, catcronError("invalidParams", catcronDescribe(error)));
+    }
+  }
+
   function hangUp() {
+    bursts.flush();
     line?.close();
     line = undefined;
     for (const id of awaited.keys()) refuse(id, disconnected());
-    awaited.clear();
   }
 
   /**
@@ -60,6 +70,7 @@ function catcronChannel({ token, script }, dial) {
   function refuse(id, error) {
     const reply = awaited.get(id);
     reply?.reject(Object.assign(error, { stack: `${error}\n${reply.origin.stack}` }));
+    awaited.delete(id);
   }
 
   function disconnected() {
@@ -108,9 +119,10 @@ function catcronChannel({ token, script }, dial) {
       connect();
       try {
         if (!line) throw disconnected();
-        const plain = JSON.parse(JSON.stringify(params, refuseNonJson));
-        line.post({ type: "call", id: ++lastId, method, params: plain });
-        awaited.set(lastId, { ...reply, origin: new Error("called") });
+        const json = JSON.stringify(params, refuseNonJson);
+        const call = { id: ++lastId, method, params: JSON.parse(json) };
+        awaited.set(call.id, { ...reply, origin: new Error("called") });
+        bursts.add(call, json.length);
       } catch (error) {
         const { code, message } = /** @type {Partial<Failure>} */ (error);
         reply.reject(catcronError(code ?? "invalidParams", `${message}`));
@@ -119,7 +131,10 @@ function catcronChannel({ token, script }, dial) {
     },
 
     /** @param {FromScript} message */
-    post: (message) => line?.post(message),
+    post(message) {
+      bursts.flush();
+      line?.post(message);
+    },
 
     /** @param {(message: ToScript) => void} subscriber */
     subscribe: (subscriber) => void subscribers.push(subscriber),

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from tests.support.browsers import PlainChromium
-from tests.support.host import until
+from tests.support.host import Page, until
 from tests.support.site import Reply
 from tests.support.stage import DOM, ON_SITE, OPFS, TASK
 
@@ -277,3 +277,26 @@ def test_a_script_beyond_a_pages_ten_worlds_is_reported(stage):
     assert [stage.heard() for _ in range(limit)] == [1] * limit
     until(lambda: sum(bool(stage.errors(script)) for script in scripts) == 11 - limit)
     assert stage.heard_nothing_more()
+
+
+@pytest.mark.parametrize("count", [3, 600])
+def test_writes_arrive_in_order_even_if_their_page_leaves_at_once(stage, count):
+    body = f"""
+      for (let n = 0; n < {count}; n++) GM_setValue(`${{n % 100}}`, n);
+      location.href = OTHER;
+    """
+    script = stage.install("hasty", ON_SITE, "@grant GM_setValue", "@grant GM_getValue", body=body)
+    stage.open()
+    page, last = Page(stage.host, script, "reader"), {str(n % 100): str(n) for n in range(count)}
+    until(lambda: page.call("gm.values") == last)
+
+
+def test_a_call_is_answered_behind_many_that_wait_for_long(stage):
+    body = """
+      const task = await make("never heard");
+      for (let n = 0; n < 100; n++) CAT.agent.task.run(task.id);
+      tell((await CAT.agent.task.get(task.id)).name);
+    """
+    stage.install("patient", ON_SITE, TASK, body=body)
+    stage.open()
+    assert stage.heard() == "never heard"
