@@ -5,6 +5,8 @@ import sys
 
 # What importing makes is never garbage, so looking through it would only cost time, now and later.
 gc.disable()
+# asyncio loads this if it can, and the engine opens no connection that could use it.
+sys.modules["ssl"] = None  # type: ignore[assignment]
 
 from catcron.engine.server import run_engine  # noqa: E402
 from catcron.system.lock import leave_starter  # noqa: E402

@@ -128,7 +128,7 @@ class Rows:
             superseded=saved.superseded,
             schedule_set_at=saved.schedule_set_at,
         )
-        self._catalog.replan(Record(task, ledger))
+        self._catalog.restore(Record(task, ledger))
         if lacking := ", ".join(self._lacking(task)):
             warning = f"the task “{clip(task.name)}” needs what is not here: {lacking}"
             self._imported.warnings.append(warning)

@@ -28,8 +28,9 @@ class ConfigReader:
         self._workers = workers
         self._on_read = on_read
         self._reading: asyncio.Task[None] | None = None
-        # By revision, why a script waits for the next try.
-        self._failures: dict[str, str] = {}
+        # By revision, why the last try failed, and which ones wait for the next.
+        self._causes: dict[str, str] = {}
+        self._resting: set[str] = set()
         self._retry: asyncio.TimerHandle | None = None
         self._retry_seconds = FIRST_RETRY_SECONDS
         registry.on_change = self._start
@@ -44,14 +45,15 @@ class ConfigReader:
 
     async def complete(self, script_id: str) -> Script:
         """The script, once its config has been read, or else with a last warning that says so."""
-        if self._failures.pop(self._registry.require(script_id).revision, None):
+        if (revision := self._registry.require(script_id).revision) in self._resting:
+            self._resting.remove(revision)
             self._start()
         if self._reading:
             await asyncio.shield(self._reading)
         script = self._registry.require(script_id)
         if script.config is not None:
             return script
-        cause = self._failures.get(script.revision, "see `catcron logs`")
+        cause = self._causes.get(script.revision, "see `catcron logs`")
         warning = f"==UserConfig== was not read ({cause}). The script waits for another try"
         return msgspec.structs.replace(script, warnings=[*script.warnings, warning])
 
@@ -67,7 +69,7 @@ class ConfigReader:
 
     def _unread(self) -> Script | None:
         unread = (script for script in self._registry.all() if script.config is None)
-        return next((script for script in unread if script.revision not in self._failures), None)
+        return next((script for script in unread if script.revision not in self._resting), None)
 
     def _start(self) -> None:
         if self._reading is None:
@@ -82,7 +84,8 @@ class ConfigReader:
                     await self._read_and_store(script)
                 except CatcronError as error:
                     log.error("the ==UserConfig== of script %s was not read: %s", script.id, error)
-                    self._failures[script.revision] = str(error)
+                    self._causes[script.revision] = str(error)
+                    self._resting.add(script.revision)
                     self._retry_later()
             self._on_read()
         except CatcronError as error:
@@ -105,5 +108,5 @@ class ConfigReader:
 
     def _try_again(self) -> None:
         self._retry = None
-        self._failures.clear()
+        self._resting.clear()
         self._start()

@@ -5,6 +5,7 @@
 """
 
 import functools
+import importlib
 import typing
 from collections import Counter
 from collections.abc import Callable, Coroutine, Iterable, Mapping
@@ -39,13 +40,20 @@ class ScriptCall(Params):
 class Method:
     """A handler, and the grants that open it to a script."""
 
-    def __init__(
-        self, handler: Callable[..., object], *grants: str, shares_commit: bool = False
-    ) -> None:
+    def __init__(self, handler: str, *grants: str, shares_commit: bool = False) -> None:
         """With `shares_commit`, it does nothing but write rows, and so can wait for a commit."""
         self.shares_commit = shares_commit
-        self.handler = handler
         self.grants = grants
+        self._handler_name = handler
+
+    @functools.cached_property
+    def handler(self) -> Callable[..., object]:
+        """Imported when it is first needed, so that the first answer comes sooner."""
+        module, _, function = self._handler_name.partition(".")
+        found: Callable[..., object] = getattr(
+            importlib.import_module(f"catcron.engine.handlers.{module}"), function
+        )
+        return found
 
     @functools.cached_property
     def needs(self) -> dict[str, Any]:

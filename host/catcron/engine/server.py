@@ -22,6 +22,7 @@ from catcron.tasks.clock import Clock
 PROTOCOL_VERSION = 1
 LINGER_SECONDS = 3.0
 CHECK_FILES_SECONDS = 2.0
+LOAD_AFTER_SECONDS = 0.5
 LOG_BYTES = 1_000_000
 
 log = logging.getLogger(__name__)
@@ -73,7 +74,9 @@ class Server:
             await listener.keep_open()
             log.info("engine %s started, pid %d", __version__, os.getpid())
             self._stop_when_idle(LINGER_SECONDS)
+            loading = loop.create_task(_load_handlers())
             has_its_files = await self._stay_reachable(listener)
+            loading.cancel()
         await self._shut_down()
         return has_its_files
 
@@ -156,3 +159,11 @@ class Server:
         if isinstance(self._engine, Engine):
             self._engine.close()
         log.info("engine stopped")
+
+
+async def _load_handlers() -> None:
+    """Soon after the start, since an upgrade may replace their files while this engine runs."""
+    await asyncio.sleep(LOAD_AFTER_SECONDS)
+    for method in METHODS.values():
+        _ = method.handler
+        await asyncio.sleep(0.001)

@@ -11,6 +11,7 @@ from msgspec import Raw
 from catcron.engine.archive_import import Importer
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.contexts import Contexts
+from catcron.engine.browser.menus import Menus
 from catcron.engine.browser.notices import Notices
 from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.browser.shared_values import SharedValues
@@ -22,7 +23,6 @@ from catcron.engine.config_reader import ConfigReader
 from catcron.engine.connection import Connection
 from catcron.engine.dispatch import Dispatcher
 from catcron.engine.folders import Folders
-from catcron.engine.handlers.gm_menu import Menus
 from catcron.engine.methods import METHODS
 from catcron.engine.results import Results
 from catcron.engine.runs.agent_runs import AgentRuns

@@ -3,9 +3,8 @@
 import asyncio
 import functools
 import itertools
-import logging
 import time
-from collections.abc import Callable, Coroutine, Generator, Iterator
+from collections.abc import Callable, Coroutine, Generator
 from contextlib import AbstractContextManager
 from typing import Any, cast
 
@@ -13,18 +12,13 @@ from msgspec import UNSET, Raw, UnsetType
 
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import R, Request
-from catcron.rpc import messages
-from catcron.rpc.frames import MAX_OUTGOING, FrameReader
+from catcron.rpc import messages, slow_work
+from catcron.rpc.answers import encode_answer, fit_to_show
+from catcron.rpc.frames import FrameReader
 from catcron.rpc.inbox import ANSWERS, USER, Inbox, Item, Sliced
-from catcron.rpc.long_lists import LongList
 from catcron.rpc.messages import Id, Message
 from catcron.rpc.output import TURN_SECONDS, Output
-from catcron.rpc.overruns import Stopwatch, timed
-
-MAX_SLOW_REQUESTS = 5000
-MAX_SLOW_BYTES = 128 * 1024 * 1024
-
-log = logging.getLogger(__name__)
+from catcron.rpc.overruns import Stopwatch
 
 # Returns the result, or a coroutine for it if the work waits, or `Sliced` if it is long.
 Handler = Callable[[str, Raw], object]
@@ -40,8 +34,7 @@ class Peer(asyncio.Protocol):
         self._inbox = Inbox()
         self._ids = itertools.count(1)
         self._awaited: dict[Id, OnReply] = {}
-        self._slow: dict[asyncio.Task[Any], int] = {}
-        self._slow_bytes = 0
+        self._slow = slow_work.SlowWork()
         self._next_turn: asyncio.Handle | None = None
         self._input_ended = False
 
@@ -116,10 +109,14 @@ class Peer(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.fell_silent()
-        for task in self._slow:
-            task.cancel()
+        self._slow.cancel()
         for work in self._inbox.abandon():
-            self._start_slow(_to_its_end(work), "abandoned work", UNSET, 0)
+            self._slow.start(
+                slow_work.to_its_end(work),
+                "abandoned work",
+                0,
+                functools.partial(self._answer, UNSET),
+            )
 
     def pause_writing(self) -> None:
         self._output.pause()
@@ -246,83 +243,37 @@ class Peer(asyncio.Protocol):
             self._inbox.put_back(item)
         elif not isinstance(result, Coroutine):
             self._answer(item.message.id, result)
-        elif len(self._slow) < MAX_SLOW_REQUESTS and self._slow_bytes <= MAX_SLOW_BYTES:
-            self._start_slow(result, item.method, item.message.id, item.size)
+        elif self._slow.has_room:
+            self._start_slow(result, item)
         else:
             # Refused and not held back, since they may be waiting for replies further on.
             result.close()
-            limit = f"{MAX_SLOW_REQUESTS:,} requests or 128 MiB may be under way"
-            self._answer(item.message.id, CatcronError("limitExceeded", limit))
+            self._answer(item.message.id, CatcronError("limitExceeded", slow_work.LIMIT))
 
-    def _start_slow(
-        self, work: Coroutine[Any, Any, object], name: str, request_id: Id | UnsetType, size: int
-    ) -> None:
-        async def perform() -> object:
-            return await timed(name, work)
+    def _start_slow(self, work: Coroutine[Any, Any, object], item: Item) -> None:
+        request_id = item.message.id
 
-        def end(task: asyncio.Task[Any]) -> None:
-            self._slow_bytes -= self._slow.pop(task)
-            work.close()  # It may have been cancelled before it began.
-            if not task.cancelled():
-                with Stopwatch(name):
-                    self._answer(request_id, task.exception() or task.result())
-                if not self.can_reply and not self._slow:
-                    self.close()
+        def end(result: object) -> None:
+            self._answer(request_id, result)
+            if not self.can_reply and not self._slow:
+                self.close()
 
-        task = self._loop.create_task(perform())
-        self._slow[task] = size
-        self._slow_bytes += size
-        task.add_done_callback(end)
+        self._slow.start(work, item.method, item.size, end)
 
     def _answer(self, request_id: Id | UnsetType, result: object) -> None:
         if isinstance(result, Exception):
-            result = _fit_to_show(result)
+            result = fit_to_show(result)
         if request_id is UNSET:
             return
-        try:
-            answer = _encode(request_id, result)
-        except Exception as error:
-            answer = _encode(request_id, _fit_to_show(error))
-        if isinstance(answer, bytes):
+        if isinstance(answer := encode_answer(request_id, result), bytes):
             self._output.write(answer)
         else:
             self._output.stream(answer)
 
 
-def _encode(request_id: Id, result: object) -> bytes | Iterator[bytes]:
-    if isinstance(result, CatcronError):
-        return messages.failure(request_id, result)
-    if isinstance(result, LongList):
-        return result.as_answer(request_id)
-    if isinstance(result, Raw) and len(result) > MAX_OUTGOING:  # Too long to copy in one go.
-        opening = messages.result(request_id, Raw(b" ")).removesuffix(b"}")
-        return iter([opening, cast(bytes, memoryview(result)), b"}"])
-    return messages.result(request_id, result)
-
-
-def _fit_to_show(error: Exception) -> CatcronError:
-    if isinstance(error, CatcronError):
-        return error
-    if isinstance(error, OSError):
-        return CatcronError("storage", str(error))
-    log.error("a request failed", exc_info=error)
-    return CatcronError.from_bug(error)
-
-
 def _giving(result: object) -> Sliced[object]:
     yield from ()
     return result
-
-
-async def _to_its_end(work: Sliced[object]) -> object:
-    """A change that has begun is finished, though nobody is left to hear of it."""
-    try:
-        while True:
-            next(work)
-            await asyncio.sleep(0)
-    except StopIteration as end:
-        result = end.value
-    return await result if isinstance(result, Coroutine) else result
 
 
 def _closed() -> CatcronError:

@@ -153,7 +153,7 @@ class Registry:
 
     def remove(self, script: Script) -> Iterator[None]:
         """In slices. If one is not enough, the script is disabled while its tasks go."""
-        for _ in self._catalog.remove_all_of(script.id):
+        for _ in self._catalog.removal.remove_tasks_of(script.id):
             self.set_enabled(self.require(script.id), False)
             yield
         if self.find(script.id) is None:

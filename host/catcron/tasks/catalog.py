@@ -1,7 +1,7 @@
 """Creating, changing and removing tasks, and who may see which."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,7 +9,7 @@ import msgspec
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Script
-from catcron.protocol.tasks import Options, Outcome, Run, Task
+from catcron.protocol.tasks import Options, Run, Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record
 from catcron.tasks.agenda import Agenda
@@ -17,9 +17,9 @@ from catcron.tasks.browser_options import check_browser_options
 from catcron.tasks.clock import Clock
 from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.options import fingerprint, read_options
+from catcron.tasks.removal import Removal
 from catcron.tasks.scheduler import Scheduler
 from catcron.tasks.schedules import read_schedule
-from catcron.tasks.sweeps import SLICE_SECONDS
 from catcron.tasks.upkeep import NO_GRANT
 
 MAX_TASKS_A_SCRIPT = 10_000
@@ -55,6 +55,7 @@ class Catalog:
         check: NameCheck,
         check_servers: ServerCheck,
     ) -> None:
+        self.removal = Removal(store, clock, scheduler)
         self._store = store
         self._agenda = Agenda(store.tasks)
         self._clock = clock
@@ -143,50 +144,15 @@ class Catalog:
         """The script has been enabled or disabled, in this transaction."""
         self._upkeep.sweeps.begin("script switched", script_id)
 
-    def remove_history(self, task_id: str) -> Iterator[None]:
-        """In slices, ahead of removing the task, which would otherwise take all of it at once."""
-        yield from self._in_slices(lambda: self._store.runs.remove_some(task_id))
-
-    def remove_all_of(self, script_id: str) -> Iterator[None]:
-        """In slices, ahead of removing the script."""
-
-        def remove_some() -> bool:
-            found = self._store.tasks.following(0, script_id)
-            if found and not self._store.runs.remove_some(task_id := found[1].task.id):
-                self._store.tasks.remove(task_id)
-                self.forget([task_id])
-            return found is not None
-
-        yield from self._in_slices(remove_some)
-
     def remove(self, caller: Caller, task_id: str) -> bool:
         if self.find(caller, task_id) is None:
             return False
-        with self._store.transaction():
-            self._store.tasks.remove(task_id)
-        self.forget([task_id])
+        self.removal.remove_task(task_id)
         return True
 
-    def forget(self, removed_ids: Iterable[str]) -> None:
-        """Stop the runs and listeners of tasks whose removal has been committed."""
-        for task_id in removed_ids:
-            self._scheduler.abort(task_id, Outcome("error", "the task was removed"))
-            self._scheduler.listeners.remove_task(task_id)
-            self._scheduler.tool_servers.remove_task(task_id)
-            self._scheduler.history.touch(task_id)
-
-    def replan(self, record: Record) -> None:
+    def restore(self, record: Record) -> None:
+        """Store a task from an export. Its schedule starts afresh."""
         self._upkeep.replan(record)
-
-    def _in_slices(self, step: Callable[[], bool]) -> Iterator[None]:
-        """Repeat a step while it says that there may be more, with a commit for each slice."""
-        while True:
-            slice_end = self._clock.steady() + SLICE_SECONDS
-            with self._store.transaction():
-                while self._clock.steady() < slice_end:
-                    if not step():
-                        return
-            yield
 
     def _asked_before(self, caller: Caller, options: Options, digest: str) -> Record | None:
         """A script repeats its call whatever became of the task. The user means a new one."""
@@ -232,7 +198,7 @@ class Catalog:
         )
         asked_by = None if caller.is_outdated else caller.revision
         record = Record(task, Ledger(digest, asked_by, options.enabled))
-        self.replan(record)
+        self._upkeep.replan(record)
         self._pause_leftovers(task, caller)
         return self.require(caller, task.id) if caller.is_outdated else record
 
@@ -281,8 +247,7 @@ class Catalog:
         for record in self._store.tasks.superseded_namesakes(task):
             draft = record.task
             if draft.id != task.id and draft.updatetime - draft.createtime < DRAFT_MS:
-                self._store.tasks.remove(draft.id)
-                self.forget([draft.id])
+                self.removal.remove_task(draft.id)
 
     def _apply(self, caller: Caller, record: Record, options: Options) -> None:
         before, ledger, now = record.task, record.ledger, self._clock.now()
@@ -304,7 +269,7 @@ class Catalog:
         if task.watch != before.watch:
             self._forget_baseline(record)
         if is_rescheduled or (task.timezone, task.enabled) != (before.timezone, before.enabled):
-            self.replan(record)
+            self._upkeep.replan(record)
             return
         if (task.until, task.jitter_seconds) != (before.until, before.jitter_seconds):
             self._scheduler.planner.adjust(record, now)

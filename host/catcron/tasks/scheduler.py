@@ -11,18 +11,18 @@ from contextlib import contextmanager
 import msgspec
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.tasks import CRONTAB_KEY, Outcome, Run, Task, Trigger, Usage
+from catcron.protocol.tasks import CRONTAB_KEY, Outcome, Run, Trigger, Usage
 from catcron.store.tables import Store
 from catcron.store.tasks import Record, Waiting
 from catcron.tasks.active_runs import Active, ActiveRuns
 from catcron.tasks.agenda import GRACE_MS, Agenda, Need, expires_at, need_of, needs_tools
 from catcron.tasks.announcements import Announcer, FailureChannels
 from catcron.tasks.clock import Clock
+from catcron.tasks.endings import Endings
 from catcron.tasks.history import CANCELLED, Conceal, History, new_run
 from catcron.tasks.listeners import Listeners
 from catcron.tasks.performers import Agent, Extras, Lookout, Page
 from catcron.tasks.planner import Planner, planned_slot
-from catcron.tasks.retries import next_try_at
 from catcron.tasks.upkeep import Upkeep
 
 # Runs that start or end together share a commit, up to this many, or for this long.
@@ -53,6 +53,7 @@ class Scheduler:
         self.history = History(store, Announcer(store, clock, failure_channels), conceal)
         self.upkeep = Upkeep(store, clock, self.planner, self.history)
         self._store = store
+        self._endings = Endings(self.planner, self.history)
         self._agenda = Agenda(store.tasks)
         self._clock = clock
         self._agent = agent
@@ -140,7 +141,7 @@ class Scheduler:
             for active, outcome in self._active.ended(BATCH):
                 # Read afresh: what was done to the task during the run stands.
                 if record := self._store.tasks.get(active.task.id):
-                    self._record_end(record, active, outcome, now)
+                    self._endings.record(record, active, outcome, now)
                     self._save(record)
                 recorded.append((active, outcome))
                 if self._clock.steady() > batch_end:
@@ -240,7 +241,7 @@ class Scheduler:
             return
         if need == "nothing":
             waiting.run.starttime, record.ledger.waiting = now, None
-            self.history.conclude(record, waiting.run, _notice(task, waiting), now)
+            self._endings.give_notice(record, waiting, now)
         elif need == "page":
             if page := self.listeners.choose(task.id):
                 self._start(record, waiting, need, page, now)
@@ -304,41 +305,6 @@ class Scheduler:
         if self._active.end(active, outcome):
             self._wake()
 
-    def _record_end(self, record: Record, active: Active, outcome: Outcome, now: int) -> None:
-        task, request, run = record.task, active.request, active.request.run
-        finding = outcome if active.lane == "watch" else request.finding
-        if task.watch != active.task.watch:
-            finding = None  # It is of a page that the task no longer watches.
-        if outcome.status in ("success", "unchanged"):
-            outcome = msgspec.structs.replace(outcome, watched=finding.watched if finding else None)
-        if outcome.status not in ("notDelivered", "changed"):
-            self._conclude_try(record, request, outcome, now)
-        elif finding and task.mode == "notice":
-            self.history.conclude(
-                record, run, msgspec.structs.replace(finding, status="success"), now
-            )
-        elif request.by_hand or self.planner.is_active(task):
-            run.status, run.starttime = "waiting", None
-            # The time that its watch took is not lateness.
-            due_at = now if outcome.status == "changed" else request.due_at
-            record.ledger.waiting = msgspec.structs.replace(request, finding=finding, due_at=due_at)
-        else:
-            self.history.pass_over(run, "skipped", "the task was paused", now)
-
-    def _conclude_try(self, record: Record, request: Waiting, outcome: Outcome, now: int) -> None:
-        task, run = record.task, request.run
-        again_at = next_try_at(task, run, outcome, now) if self.planner.is_active(task) else None
-        self.history.conclude(record, run, outcome, now, is_last_try=again_at is None)
-        if outcome.status == "skipped":
-            self.history.count_earlier_try(record, request, now)
-        if again_at is not None:
-            another = new_run(task, now, run.scheduled_at)
-            another.attempt = (run.attempt or 1) + 1
-            failure = Outcome("error", excused=outcome.excused)
-            record.ledger.waiting = Waiting(
-                another, due_at=again_at, not_before=again_at, failure=failure, input=request.input
-            )
-
     def _end_overdue_runs(self) -> None:
         steady = self._clock.steady()
         for task in [each.task for each in self._active.under_way() if each.deadline <= steady]:
@@ -353,11 +319,3 @@ class Scheduler:
         if (wake_at := self._store.tasks.next_wake()) is not None:
             waits.append((wake_at - self._clock.now()) / 1000)
         return min(waits, default=None)
-
-
-def _notice(task: Task, request: Waiting) -> Outcome:
-    """The whole of a run in notice mode."""
-    if request.finding:
-        return msgspec.structs.replace(request.finding, status="success")
-    reminder = task.prompt if task.prompt and task.prompt.strip() else task.name
-    return Outcome("success", result="\n\n".join(filter(None, [reminder, request.input])))

@@ -1,12 +1,12 @@
 """Scripts' menu commands: registering them, and the popup's listing and clicking."""
 
 from typing import Annotated
-from weakref import WeakKeyDictionary
 
 from msgspec import Meta
 
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
+from catcron.engine.browser.menus import Command, Menus
 from catcron.engine.browser.page_events import tell_pages
 from catcron.engine.connection import Connection
 from catcron.protocol.browser_events import MenuClicked
@@ -14,14 +14,6 @@ from catcron.protocol.errors import CatcronError
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data, Params
 from catcron.scripts.registry import Registry
-
-Text = Annotated[str, Meta(max_length=1000)]
-
-
-class Command(Params):
-    id: Text
-    name: Text
-    title: Text | None = None
 
 
 class Commands(Params):
@@ -46,13 +38,6 @@ class MenuEntry(Data):
     id: str
     name: str
     title: str | None = None
-
-
-class Menus:
-    """Commands last as long as the page that registered them."""
-
-    def __init__(self) -> None:
-        self.of: WeakKeyDictionary[Context, list[Command]] = WeakKeyDictionary()
 
 
 def register(params: Commands, _: Script, context: Context, menus: Menus) -> None:

@@ -223,8 +223,8 @@ def allow(params: Allowance, registry: Registry, reach: Reach, access: ToolAcces
         reach.allow(registry.require(params.id), params.hosts)
         access.allow(params.id, "mcp", params.mcp)
         access.allow(params.id, "skills", params.skills)
-    if params.acts:
-        registry.let_act(params.id, True)
+        if params.acts:
+            registry.let_act(params.id, True)
     return registry.require(params.id).allowed
 
 
@@ -233,8 +233,8 @@ def disallow(params: Allowance, registry: Registry, reach: Reach, access: ToolAc
         reach.disallow(registry.require(params.id), params.hosts)
         access.disallow(params.id, "mcp", params.mcp)
         access.disallow(params.id, "skills", params.skills)
-    if params.acts:
-        registry.let_act(params.id, False)
+        if params.acts:
+            registry.let_act(params.id, False)
     return registry.require(params.id).allowed
 
 

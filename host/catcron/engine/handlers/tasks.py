@@ -72,7 +72,7 @@ def update(
 
 def remove(params: ById, caller: Caller, catalog: Catalog) -> Sliced[bool]:
     if catalog.find(caller, params.id):
-        yield from catalog.remove_history(params.id)
+        yield from catalog.removal.remove_history(params.id)
     return catalog.remove(caller, params.id)
 
 
