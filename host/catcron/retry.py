@@ -31,9 +31,7 @@ class Deadline:
         time.sleep(seconds)
 
 
-def persist(
-    attempt: Callable[[], T], deadline: Deadline, tell: Callable[[str, float], None] | None = None
-) -> T:
+def persist(attempt: Callable[[], T], deadline: Deadline, tell: Callable[[str, float], None]) -> T:
     """Try again after each `Passing` failure, while tries and time are left.
 
     `tell` hears each failure, and the seconds until the next try.
@@ -46,10 +44,13 @@ def persist(
             if wait + MARGIN_SECONDS >= deadline.seconds_left():
                 failure.args = (f"{failure} (no time to try again within timeoutSeconds)",)
                 raise
-            if tell:
-                tell(str(failure), wait)
+            tell(str(failure), wait)
             deadline.sleep(wait)
     return attempt()
+
+
+def retry_note(failure: str, seconds: float) -> str:
+    return f"{failure}. Next try in {max(1, round(seconds))} s."
 
 
 def within(seconds: float, work: Callable[[], T], too_late: CatcronError) -> T:

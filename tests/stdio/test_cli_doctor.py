@@ -94,3 +94,13 @@ def test_a_host_that_cannot_start_is_quoted(home):
     home.state.write_text("a file where the folder should be")
     _, failures = examine(home)
     assert (home.state.name if WINDOWS else "Not a directory") in failures["host"]["message"]
+
+
+def test_a_missing_keyring_has_one_cure(home):
+    findings = json.loads(home.catcron("doctor", "--json", check=False).stdout)
+    (keyring,) = (found for found in findings if found["subject"] == "keyring")
+    assert keyring["message"] == "no system keyring is available"
+    assert keyring["cure"] == (
+        "Start one, such as gnome-keyring, or set ANTHROPIC_API_KEY where the engine starts, "
+        "and then run `catcron stop`."
+    )

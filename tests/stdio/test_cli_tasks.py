@@ -4,8 +4,11 @@ import contextlib
 import json
 import subprocess
 
-from tests.support.host import BIN, YEARLY, Home
+import pytest
+
+from tests.support.host import BIN, YEARLY, Home, until
 from tests.support.model import call, refuse, say
+from tests.support.site import Reply
 
 UNRULY = "朝の[bold]要約[/bold]\x1b[2J\x9b\u202e\n:cat:"
 
@@ -34,6 +37,51 @@ def test_a_task_is_added_edited_paused_and_removed_by_name_or_id_prefix(home, ho
     assert host.call("task.list") == []
 
 
+def test_show_has_what_a_model_may_reach_and_reset_takes_each_flag_by_its_name(home, host):
+    watch = {"url": "https://a.example/", "selector": "h1", "ignore": ["time"], "browser": True}
+    options = {"retry": {"times": 2, "delaySeconds": 5}, "browserHosts": ["bank.example"]}
+    task = host.create(mode="internal", watch=watch, **options)
+    assert "bank.example" in home.catcron("task", "show", "task").stdout
+
+    flags = ("browser-host", "selector", "--ignore", "retry-delay-seconds")
+    home.catcron("task", "edit", "task", *(f"--reset={flag}" for flag in flags))
+
+    edited = host.call("task.get", id=task["id"])
+    assert edited["watch"] == {"url": watch["url"], "browser": True}
+    assert (edited["retry"], edited.get("browserHosts")) == ({"times": 2}, None)
+
+
+def test_an_edit_that_drops_a_selector_or_ends_the_schedule_says_so(home, host):
+    host.create(watch={"url": "https://a.example/", "selector": "h1"})
+    flags = ("--watch", "https://b.example/", "--until", "2020-01-01")
+    warnings = home.catcron("task", "edit", "task", *flags).stderr
+    assert "has lost: selector" in warnings
+    assert "no time left before --until" in warnings
+
+
+def test_a_watch_tells_of_each_retry_and_exits_0_only_on_a_change(home, host, site):
+    host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+    host.create(mode="notice", watch={"url": site.url()})
+    site.pages["/"] = Reply("busy", 503)
+    command = [BIN / "catcron", "task", "run", "task"]
+    with subprocess.Popen(command, env=home.env, stderr=subprocess.PIPE, text=True) as first:
+        assert "503" in next(line for line in first.stderr if "Next try in" in line)
+        site.pages["/"] = "<p>5 yen"
+        assert "Read the page for the first time." in first.stderr.read()
+    unchanged = home.catcron("task", "run", "task", check=False)
+    assert unchanged.stderr.endswith("Read the page. It has not changed.\n")
+    assert (first.returncode, unchanged.returncode) == (1, 1)
+    site.pages["/"] = "<p>6 yen"
+    assert "5 yen → 6 yen" in home.catcron("task", "run", "task").stdout
+
+
+def test_a_byte_order_mark_on_stdin_is_no_part_of_the_input(home, host):
+    host.create(mode="notice", prompt="Buy")
+    done = home.catcron("task", "run", "task", "--input", "-", input="\ufefftea")
+    assert done.stdout == "Buy\n\ntea\n"
+    assert home.catcron("call", "task.list", "-", input="\ufeff{}").stdout.startswith("[")
+
+
 def test_names_cannot_drive_the_terminal(home, host):
     host.create(UNRULY)
     table, as_json = (home.catcron("task", "list", *flags).stdout for flags in ([], ["--json"]))
@@ -49,6 +97,11 @@ def test_a_refusal_is_one_line_on_stderr_that_names_the_cause(home, host):
         (["task", "add", "x", "--crontab", "0 25 * * *"], "hour"),
         (["task", "show", "twin"], "could be any of"),
         (["task", "show", "\udcff"], "UTF-8"),
+        (["task", "add", "x", "--crontab", YEARLY, "--selector", "p"], "need --watch URL"),
+        (["task", "add", "x", "--crontab", YEARLY, "--until", "0001-01-01"], "write it like"),
+        (["remind", "2020-01-01 9:00", "x"], "WHEN: 2020-01-01 09:00 has passed"),
+        (["remind", "tomorrow", "9:00"], "TEXT: "),
+        (["mcp", "add", "x", "--", "server 'a"], "no closing quotation"),
         (["import", home.path / "absent.json"], "absent.json: No such file"),
     ]:
         done = home.catcron(*arguments, check=False)
@@ -57,16 +110,19 @@ def test_a_refusal_is_one_line_on_stderr_that_names_the_cause(home, host):
 
 
 def test_run_shows_tool_calls_then_the_answer_and_usage_counts_it(home, host, model):
-    task = host.create("digest", mode="internal")
+    host.call("model.add", id="priced", name="claude-x", priceInput=1, priceOutput=1)
+    task = host.create("digest", mode="internal", modelId="priced")
     model.script(call("opfs_write", path="a.md", content="x"), say("All\n\x1b[2Jwell."))
 
     done = home.catcron("task", "run", "digest")
 
     assert done.stdout == "All\n\\x1b[2Jwell.\n"
     assert 'opfs_write {"path": "a.md"' in done.stderr
-    tokens = f"{sum(host.runs(task)[0]['usage'].values()):,}"
+    usage = host.runs(task)[0]["usage"]
+    assert usage.pop("cost")
+    tokens = f"{sum(usage.values()):,}"
     assert tokens in home.catcron("usage", "--task", "digest").stdout.splitlines()[1]
-    assert tokens in home.catcron("task", "runs", "digest").stdout.splitlines()[1]
+    assert tokens in home.catcron("task", "runs", "digest").stdout.splitlines()[1].split()
 
 
 def test_a_failed_run_exits_1_with_its_error(home, host, model):
@@ -134,3 +190,31 @@ def test_an_export_is_private_and_imports_into_another_home(home, host, tmp_path
     with contextlib.closing(Home(tmp_path / "other")) as other:
         other.catcron("import", file)
         assert other.host().call("task.list") == [task]
+
+
+@pytest.mark.needs("full disk")
+def test_an_export_that_fails_leaves_the_earlier_one_whole(home, host, tmp_path):
+    import resource
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    host.create(mode="notice", prompt="x" * 150_000)
+    file = tmp_path / "backups" / "export.json"
+    file.parent.mkdir()
+    file.write_text("earlier")
+    failed = home.catcron("export", file, check=False, preexec_fn=fill_the_disk)
+    assert (failed.returncode, file.read_text()[:20]) == (1, "earlier")
+    home.catcron("export", file)
+    assert len(json.loads(file.read_text())["tasks"]) == 1
+    assert list(file.parent.iterdir()) == [file]
+
+
+def test_the_retries_of_a_script_s_watch_do_not_quote_its_address(host, site):
+    host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+    site.pages["/"] = Reply("busy", 503)
+    page = host.install("s", "@grant CAT.agent.task", "@connect 127.0.0.1")
+    task = page.create(watch={"url": site.url("/?password=secret")})
+    host.call("task.runNow", id=task["id"])
+    notes = until(lambda: host.runs(task)[0].get("notes"))
+    assert notes[0] == "the page could not be read. Next try in 1 s."

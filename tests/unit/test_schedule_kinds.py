@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from catcron.cli.when import read_when
+from catcron.cli.when import read_when, split_when
 from catcron.protocol.errors import CatcronError
 from catcron.tasks.schedules import read_schedule
 from tests.support.world import DAY, HOUR, MINUTE, SECOND, at
@@ -201,3 +201,18 @@ def test_a_reminder_s_time_as_people_type_it(typed, meant):
 def test_a_reminder_s_time_is_never_guessed(typed):
     with pytest.raises(CatcronError, match=f"^“{typed}”: "):
         read_when(typed, datetime(2027, 3, 13, 10))
+
+
+@pytest.mark.parametrize(
+    ("words", "meant", "text"),
+    [
+        (["3:00", "pm", "call", "home"], "13 15:00", "call home"),
+        (["tomorrow", "at", "9:00", "call"], "14 09:00", "call"),
+        (["in", "1", "hour", "30", "minutes", "tea"], "13 11:30", "tea"),
+        (["in 20m", "5", "minutes", "of", "rest"], "13 10:20", "5 minutes of rest"),
+        (["15:00", "am", "I", "done?"], "13 15:00", "am I done?"),
+    ],
+)
+def test_a_reminder_s_time_needs_no_quotes(words, meant, text):
+    moment, rest = split_when(words, datetime(2027, 3, 13, 10))
+    assert (f"{moment:%d %H:%M}", " ".join(rest)) == (meant, text)

@@ -3,6 +3,7 @@
 from catcron.protocol.messages import Message, Text, Thinking
 from catcron.protocol.tasks import Usage
 from catcron.protocol.work import Step
+from catcron.retry import retry_note
 from catcron.rpc.client import Client
 
 
@@ -27,7 +28,7 @@ class Steps:
             self._send(Step(note=text))
 
     def retry(self, failure: str, seconds: float) -> None:
-        self._send(Step(note=f"{failure}. Next try in {max(1, round(seconds))} s."))
+        self._send(Step(note=retry_note(failure, seconds)))
 
     def refusal(self) -> str | None:
         return self._refusal

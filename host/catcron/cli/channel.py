@@ -79,7 +79,7 @@ def remove(name: Name) -> None:
 
 def _ask_for_url() -> str:
     if not sys.stdin.isatty():
-        return sys.stdin.buffer.read().decode("utf-8-sig").strip()
+        return sys.stdin.read().strip()
     prompt = "Apprise URL (hidden; empty keeps the present one)"
     return str(typer.prompt(prompt, "", hide_input=True, show_default=False, err=True)).strip()
 

@@ -19,7 +19,7 @@ RUNS_UNATTENDED = 3
 
 @app.command()
 def demo() -> None:
-    """Watch an event task and an internal task run, in a throwaway profile. It needs no key."""
+    """Show two tasks running, in a throwaway profile. It needs no key."""
     # A web server and more, which no other command needs.
     from catcron.setup.demo import in_browser, over_stdio, sandbox, stand_in
 

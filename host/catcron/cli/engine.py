@@ -30,7 +30,8 @@ def serve() -> None:
 @app.command()
 def stop(
     for_upgrade: Annotated[
-        bool, typer.Option("--for-upgrade", help="Let no browser start one until `install`.")
+        bool,
+        typer.Option("--for-upgrade", help="Also keep browsers from starting it, until `install`."),
     ] = False,
 ) -> None:
     """Stop the engine. Runs in progress end as errors."""

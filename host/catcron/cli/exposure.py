@@ -8,8 +8,8 @@ _READS = {
     "skills": "what its skills' scripts reach",
 }
 _SENDS = {
-    "fetch": "fetching any address",
-    "acts": "filling in forms",
+    "fetch": "any address that it fetches",
+    "acts": "forms that it fills in",
     "tools": "the script's own tools",
     "mcp": "its MCP servers",
     "skills": "its skills' scripts",

@@ -21,7 +21,7 @@ def read_key() -> str:
     if sys.stdin.isatty():
         key = typer.prompt("API key", hide_input=True, err=True)
     else:
-        key = sys.stdin.buffer.read().decode()
+        key = sys.stdin.read()
     if not key.strip():
         raise CatcronError("invalidParams", "key: stdin was empty")
     return str(key).strip()

@@ -109,7 +109,7 @@ def try_server(name: Name, as_json: AsJson = False) -> None:
 
 @app.command()
 def remove(name: Name) -> None:
-    """Remove a server, its secrets, and every script's leave to use it."""
+    """Remove a server and its secrets. Scripts lose their permission to use it."""
     if not ask("mcp.remove", {"name": name}):
         raise CatcronError("notFound", f"there is no MCP server “{clip(name)}”")
     say(f"Removed the MCP server “{name}”.")
@@ -126,9 +126,7 @@ def _program(command: Many) -> dict[str, object]:
     """As it would run in this shell: the engine has another PATH and another folder."""
     if not command:
         return {}
-    name, *arguments = (
-        command if command[1:] or shutil.which(command[0]) else split_command(command[0])
-    )
+    name, *arguments = command if command[1:] or shutil.which(command[0]) else _split(command[0])
     if (program := shutil.which(os.path.expanduser(name))) is None:
         raise CatcronError("notFound", f"there is no program “{clip(name)}”")
     is_local = any(os.path.exists(each) and not os.path.isabs(each) for each in arguments)
@@ -137,10 +135,17 @@ def _program(command: Many) -> dict[str, object]:
     )
 
 
+def _split(line: str) -> list[str]:
+    try:
+        return split_command(line) or [line]
+    except ValueError as error:
+        raise CatcronError("invalidParams", f"COMMAND: {str(error).lower()}") from None
+
+
 def _ask_for(secret: str) -> str:
     if sys.stdin.isatty():
         return str(typer.prompt(f"{secret} (hidden)", hide_input=True, err=True)).strip()
-    if value := sys.stdin.buffer.readline().decode("utf-8-sig").strip():
+    if value := sys.stdin.readline().strip():
         return value
     raise CatcronError("invalidParams", f"--secret {secret}: stdin has no line for it")
 

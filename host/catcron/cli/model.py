@@ -109,7 +109,7 @@ def list_models(as_json: AsJson = False) -> None:
 
 @app.command("test")
 def try_out(model_id: AnyModelId = None, as_json: AsJson = False) -> None:
-    """Have a model, by default the default, call a tool. Exits 1, and says why, if it does not."""
+    """Check that a model answers and can call a tool. With no ID, the default model."""
     trial = ask("model.test", given(modelId=model_id))
     if as_json:
         print_json(trial)
@@ -119,7 +119,7 @@ def try_out(model_id: AnyModelId = None, as_json: AsJson = False) -> None:
         seconds = trial["milliseconds"] / 1000
         say(f"The model at {trial['address']} called a tool in {seconds:.1f} s.")
         if "cost" not in trial["usage"]:
-            say("Its price is unknown: set price_input and price_output to see what tasks cost.")
+            say("Its price is unknown. To see costs, set its price_input and price_output.")
     raise typer.Exit(1 if "problem" in trial else 0)
 
 

@@ -25,7 +25,7 @@ def call(
     ] = "{}",
 ) -> None:
     """Send one request and print its result as JSON."""
-    checked = checked_json(sys.stdin.buffer.read() if params == "-" else os.fsencode(params))
+    checked = checked_json(sys.stdin.read().encode() if params == "-" else os.fsencode(params))
     with start_host() as host:
         try:
             print_json(host.client.call(method, checked))

@@ -6,8 +6,8 @@ import typer
 
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, note, print_json, say
-from catcron.cli.when import now_in, read_when
-from catcron.protocol.errors import clip
+from catcron.cli.when import now_in, split_when
+from catcron.protocol.errors import CatcronError, clip
 from catcron.rpc.engine_client import connected
 
 app = typer.Typer()
@@ -26,7 +26,12 @@ def remind(
     as_json: AsJson = False,
 ) -> None:
     """Be told something once, at a given time. It needs no model."""
-    moment, text = read_when(when, now_in(timezone)), " ".join(words)
+    now = now_in(timezone)
+    moment, rest = split_when([when, *words], now)
+    if not (text := " ".join(rest)).strip():
+        raise CatcronError("invalidParams", "TEXT: say what to remind you of")
+    if moment.timestamp() <= now.timestamp():
+        raise CatcronError("invalidParams", f"WHEN: {moment:%Y-%m-%d %H:%M} has passed")
     # With its offset, so that "in 20m" stays that far off if the clocks or the zone change.
     placed = moment if moment.tzinfo else moment.astimezone()
     options = given(

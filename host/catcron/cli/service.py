@@ -17,14 +17,17 @@ app = typer.Typer(
 @app.command()
 def install() -> None:
     """Start the engine now and at each login. It needs no administrator."""
-    file = service.install()
-    say(f"Wrote {file}")
+    by_hand = None if service.is_installed() else _serving_pid()
+    say(f"Wrote {service.install()}")
     deadline = time.monotonic() + engine_control.RUN_GRACE_SECONDS + link.START_SECONDS
-    while not _is_serving():
+    while (pid := _serving_pid()) is None:
         if time.monotonic() > deadline:
             raise SetupError("the service was installed but has not started; see `catcron logs`")
         time.sleep(0.1)
-    say("The service is running.")
+    if pid == by_hand:
+        say(f"The service will take over when your own `catcron serve` (pid {pid}) ends.")
+    else:
+        say("The service is running.")
 
 
 @app.command()
@@ -41,7 +44,7 @@ def uninstall() -> None:
 def status(as_json: AsJson = False) -> None:
     """Say whether the service is installed and running. Exits 1 unless it is both."""
     is_installed, file = service.is_installed(), service.manager().file
-    is_running = is_installed and _is_serving()
+    is_running = is_installed and _serving_pid() is not None
     if as_json:
         print_json({"installed": is_installed, "running": is_running, "file": str(file)})
     elif is_running:
@@ -52,6 +55,6 @@ def status(as_json: AsJson = False) -> None:
     raise typer.Exit(0 if is_running else 1)
 
 
-def _is_serving() -> bool:
+def _serving_pid() -> int | None:
     hello = engine_control.ask_if_running("hello")
-    return bool(hello and hello.get("persistent"))
+    return hello["pid"] if hello and hello.get("persistent") else None

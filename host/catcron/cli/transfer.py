@@ -3,7 +3,8 @@
 import shutil
 import sys
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
@@ -12,7 +13,7 @@ import typer
 from catcron.cli.output import AsJson, note, print_json, safe_json, say, warn
 from catcron.rpc.engine_client import ask
 from catcron.system import paths
-from catcron.system.files import DRAFT_PREFIX, open_privately
+from catcron.system.files import DRAFT_PREFIX, open_privately, replace
 
 app = typer.Typer()
 
@@ -36,7 +37,10 @@ def export(
         if file is None or str(file) == "-":
             sys.stdout.writelines(map(safe_json, source.text()))
         else:
-            with open(file, "w", encoding="utf-8", opener=open_privately) as out:
+            with (
+                _replacing(file) as draft,
+                open(draft, "w", encoding="utf-8", opener=open_privately) as out,
+            ):
                 out.writelines(map(safe_json, source.text()))
             note(f"Wrote {file} ({_counted(source.counts, 'values', 'files', 'skills')}).")
     for secret in source.secrets:
@@ -61,6 +65,18 @@ def restore(
     for secret in imported.get("secrets", []):
         say(f"Enter again: {secret}")
     return None
+
+
+@contextmanager
+def _replacing(file: Path) -> Iterator[Path]:
+    """Where to write, so that an export that fails leaves the earlier one whole."""
+    if not file.is_file():
+        yield file
+        return
+    earlier = file.resolve()
+    with tempfile.TemporaryDirectory(dir=earlier.parent, prefix=DRAFT_PREFIX) as folder:
+        yield (draft := Path(folder, earlier.name))
+        replace(draft, earlier)
 
 
 def _import(file: Path) -> Any:

@@ -1,6 +1,6 @@
 """`catcron uninstall`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +10,7 @@ from catcron.cli.output import say, warn
 from catcron.cli.service import uninstall as uninstall_service
 from catcron.protocol.errors import CatcronError
 from catcron.rpc import engine_client
+from catcron.rpc.client import Client
 from catcron.setup import engine_control, registration, removal, service
 from catcron.system import paths
 
@@ -31,10 +32,10 @@ def uninstall(
         uninstall_service()
     engine_control.stop()
     if purge:
-        # Before an engine starts for the keys: it must run no task, nor refuse a damaged file.
+        # Before an engine starts to remove the secrets, or it would run tasks that are due.
         _delete(removal.database_files())
         if removal.key_marks():
-            _remove_keys()
+            _remove_secrets()
             engine_control.stop()
             removal.delete(removal.database_files())
         _delete(removal.data_files())
@@ -53,14 +54,28 @@ def _delete(targets: Iterable[Path]) -> None:
         say(f"Removed {target}")
 
 
-def _remove_keys() -> None:
+def _remove_secrets() -> None:
     try:
         with engine_client.connected() as engine:
-            models = [{"modelId": model["id"]} for model in engine.call("model.list")["models"]]
-            for model in ({}, *models):
-                if engine.call("key.remove", model):
-                    say(f"Removed the key of {model.get('modelId', 'Anthropic')} from the keyring.")
+            for secret, method, params in _removals(engine):
+                before = removal.key_marks()
+                engine.call(method, params)
+                if removal.key_marks() != before:
+                    say(f"Removed {secret} from the keyring.")
     except CatcronError as error:
         warn(error)
     if removal.key_marks():
         warn("some keys are still in the keyring: delete its entries for the service “catcron”")
+
+
+def _removals(engine: Client) -> Iterator[tuple[str, str, dict[str, str]]]:
+    """Each secret that may be in the keyring, and the request that deletes it."""
+    yield "the key of Anthropic", "key.remove", {}
+    for model in engine.call("model.list")["models"]:
+        yield f"the key of {model['id']}", "key.remove", {"modelId": model["id"]}
+    for channel in engine.call("channel.list"):
+        yield f"the address of {channel['name']}", "channel.remove", {"name": channel["name"]}
+    for server in engine.call("mcp.list"):
+        yield f"the secrets of {server['name']}", "mcp.remove", {"name": server["name"]}
+    if engine.call("search.get").get("hasKey"):
+        yield "the search service's key", "search.set", {}

@@ -23,7 +23,7 @@ _COLUMNS = {
 @app.command()
 def usage(
     days: Annotated[int, typer.Option(metavar="N", help="How far back to look.")] = 30,
-    task: Annotated[str | None, typer.Option("--task", metavar="TASK", help="Only this.")] = None,
+    task: Annotated[str | None, typer.Option("--task", metavar="TASK", help="One task.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show tokens and cost by day and task."""
@@ -40,7 +40,7 @@ def usage(
     if rows:
         print_table(("DAY", "TASK", *_COLUMNS, "TOTAL", "COST"), rows, wrap=("TASK",))
         say()
-        say(f"Cost in {days} days: {_cost(report['rows'])}.")
+        say(f"Cost in {days} day{'s' * (days > 1)}: {_cost(report['rows'])}.")
     say(f"Today, all tasks: {report['totalToday']:,} of {report['dailyTokenLimit']:,} tokens.")
     if "dailyCostLimit" in report:
         spent, limit = report["knownCostToday"], report["dailyCostLimit"]

@@ -10,11 +10,12 @@ from catcron.tasks.schedules.cron_syntax import WEEKDAY
 from catcron.tasks.schedules.every import read_duration
 
 _DAY_AND_TIME = re.compile(
-    r"(?:on )?(?P<day>\d{4}[-/]\d\d?[-/]\d\d?|(?!at )[a-z]+)?,?[ t]?(?:at )?"
+    r"(?:on )?(?P<day>[12]\d{3}[-/]\d\d?[-/]\d\d?|(?!at )[a-z]+)?,?[ t]?(?:at )?"
     r"(?:(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>am|pm)?)?",
     re.ASCII,
 )
 _DAYS_AHEAD = {"today": 0, "tomorrow": 1}
+_MOST_WORDS = 9  # As in "in 1 day 2 hours 3 minutes 4 seconds".
 _FORMS = "write it like “in 20m”, “15:00”, “tomorrow 3pm”, “fri 9:00” or “2027-01-05 15:00”"
 
 
@@ -34,6 +35,16 @@ def read_when(text: str, now: datetime, whole_day: time | None = None) -> dateti
     return next((moment for moment in choices if moment > now), choices[-1])
 
 
+def split_when(words: list[str], now: datetime) -> tuple[datetime, list[str]]:
+    """The time that the words begin with, and the rest. A time with no quotes is several words."""
+    first_alone = _try_when(words[:1], now)
+    if first_alone is None or tidy(words[1]) in ("am", "pm"):
+        for count in range(min(len(words), _MOST_WORDS), 1, -1):
+            if moment := _try_when(words[:count], now):
+                return moment, words[count:]
+    return read_when(words[0], now), words[1:]
+
+
 def now_in(zone_name: str | None) -> datetime:
     return datetime.now(Clock().zone_named(zone_name))
 
@@ -41,6 +52,13 @@ def now_in(zone_name: str | None) -> datetime:
 def read_deadline(text: str, zone_name: str | None) -> int:
     """Epoch milliseconds. A day counts up to its end."""
     return int(read_when(text, now_in(zone_name), time(23, 59, 59)).timestamp()) * 1000
+
+
+def _try_when(words: list[str], now: datetime) -> datetime | None:
+    try:
+        return read_when(" ".join(words), now)
+    except CatcronError:
+        return None
 
 
 def _days(word: str | None, today: date) -> list[date]:

@@ -24,12 +24,13 @@ def ask(
     reference: Reference,
     words: Annotated[list[str], typer.Argument(metavar="QUESTION", help="- reads stdin.")],
     run_id: Annotated[
-        str, typer.Option("--run", metavar="ID", help="An id or its start. By default the latest.")
+        str,
+        typer.Option("--run", metavar="ID", help="From `task runs --json`. Default: the latest."),
     ] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Ask the model about a run. Later runs know nothing of it."""
-    question = sys.stdin.buffer.read().decode() if words == ["-"] else " ".join(words)
+    """Ask the model about a run. Later runs do not see the question."""
+    question = sys.stdin.read() if words == ["-"] else " ".join(words)
     with connected() as engine:
         task = engine.call("task.resolve", {"reference": reference})
         params = {"id": _choose_run(engine, task, run_id), "question": question}

@@ -11,12 +11,22 @@ import typer
 
 from catcron.cli.inputs import checked_json, given, read_text
 from catcron.cli.when import read_deadline
+from catcron.protocol.errors import CatcronError
 
 _RENAMED = {
     "browser_host": "browserHosts",
     "model": "modelId",
     "skill": "skills",
     "retries": "retry",
+    "prompt_file": "prompt",
+}
+# Flags that set one key of an option.
+_PARTS = {
+    "selector": ("watch", "selector"),
+    "ignore": ("watch", "ignore"),
+    "browser": ("watch", "browser"),
+    "delay_seconds": ("watch", "delaySeconds"),
+    "retry_delay_seconds": ("retry", "delaySeconds"),
 }
 
 
@@ -49,11 +59,9 @@ class Flags:
     ] = None
     timezone: Annotated[str | None, _flag("ZONE", "Such as Asia/Tokyo.")] = None
     until: Annotated[str | None, _flag("WHEN", "The last day or time, such as 2027-03-31.")] = None
-    jitter_seconds: Annotated[int | None, _flag("N", "Start up to this much late, at random.")] = (
-        None
-    )
+    jitter_seconds: Annotated[int | None, _flag("N", "A random delay of up to this long.")] = None
     retries: Annotated[int | None, _flag("N", "Try a failed run this many more times.")] = None
-    retry_delay_seconds: Annotated[int | None, _flag("N", "The first wait, which doubles.")] = None
+    retry_delay_seconds: Annotated[int | None, _flag("N", "Before a retry. It doubles.")] = None
     catch_up: Annotated[bool | None, typer.Option(help="Run once for missed slots.")] = None
     timeout_seconds: Annotated[int | None, _flag("N", "The longest that a run may last.")] = None
     watch: Annotated[str | None, _flag("URL", "Run only if this page or feed has changed.")] = None
@@ -76,6 +84,11 @@ class Flags:
             browser=take("browser"),
             delaySeconds=take("delay_seconds"),
         )
+        if watch and not (self.watch or "watch" in task):
+            needy = "--selector, --ignore, --browser and --delay-seconds"
+            raise CatcronError("invalidParams", f"{needy} need --watch URL")
+        if retry and self.retries is None and "retry" not in task:
+            raise CatcronError("invalidParams", "--retry-delay-seconds needs --retries N")
         flags |= {
             "prompt": _prompt(self.prompt, take("prompt_file")),
             "skill": "auto" if self.skill == ["auto"] else self.skill,
@@ -87,13 +100,27 @@ class Flags:
             "watch": (watch if self.watch else task.get("watch", {}) | watch) if watch else None,
         }
         return {
-            option_name(flag): value for flag, value in flags.items() if value not in (None, [])
+            _option_name(flag): value for flag, value in flags.items() if value not in (None, [])
         }
 
 
-def option_name(flag: str) -> str:
+def resets(task: dict[str, Any], names: list[str]) -> dict[str, Any]:
+    """The changes that restore the defaults of these flags, or of these options of the API."""
+    changes: dict[str, Any] = {}
+    for name in names:
+        flag = name.lstrip("-").replace("-", "_")
+        if flag in _PARTS:
+            option, key = _PARTS[flag]
+            parts = (task | changes).get(option) or {}
+            changes[option] = {each: parts[each] for each in parts if each != key} or None
+        else:
+            changes[_option_name(flag)] = None
+    return changes
+
+
+def _option_name(flag: str) -> str:
     """The API's name for what a flag sets."""
-    first, *rest = flag.replace("_", "-").split("-")
+    first, *rest = flag.split("_")
     return _RENAMED.get(flag, first + "".join(map(str.capitalize, rest)))
 
 
@@ -119,5 +146,5 @@ def _prompt(text: str | None, file: Path | None) -> str | None:
 
 
 def _schema(text: str) -> object:
-    is_inline = text.lstrip().startswith("{")
-    return checked_json((text if is_inline else Path(text).read_text("utf-8-sig")).encode())
+    source = text if text.lstrip().startswith("{") else read_text(Path(text))
+    return checked_json(source.removeprefix("\ufeff").encode())

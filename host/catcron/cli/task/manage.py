@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from catcron.cli.money import tokens_in
 from catcron.cli.output import (
     AsJson,
     local_time,
@@ -90,12 +91,17 @@ def show(reference: Reference, as_json: AsJson = False) -> None:
             "timeout": _seconds(task["timeoutSeconds"]),
             "model": task.get("modelId"),
             "skills": ", ".join(skills) if isinstance(skills, list) else skills,
+            "MCP servers": ", ".join(task.get("mcp", [])),
+            "own tools": ", ".join(tool["name"] for tool in task.get("tools", [])),
+            "browser hosts": ", ".join(task.get("browserHosts", [])),
+            "browser acts": "yes" if task.get("browserActs") else None,
             "max iterations": task.get("maxIterations"),
             "tokens a day": task.get("dailyTokenLimit"),
             "watch": watch.get("url"),
             "selector": watch.get("selector"),
             "ignore": ", ".join(watch.get("ignore", [])),
             "in the browser": "yes" if watch.get("browser") else None,
+            "extra wait": _seconds(watch.get("delaySeconds")),
             "output schema": _compact(task.get("outputSchema")),
         }
     )
@@ -156,7 +162,7 @@ def remove(reference: Reference) -> None:
     ask("task.remove", {"id": task["id"]})
     say(f"Removed “{task['name']}”.")
     if "scriptId" in task:
-        say("Its script may create it again; `catcron task pause` is what lasts.")
+        say("Its script may create it again. To keep it from running, use `catcron task pause`.")
 
 
 def _run_row(run: dict[str, Any]) -> tuple[object, ...]:
@@ -168,7 +174,7 @@ def _run_row(run: dict[str, Any]) -> tuple[object, ...]:
         local_time(run.get("starttime")),
         run["status"] + (f" (try {run['attempt']})" if "attempt" in run else ""),
         f"{(run['endtime'] - run['starttime']) / 1000:.1f} s" if has_ended else None,
-        f"{sum(run['usage'].values()):,}" if "usage" in run else None,
+        tokens_in(run["usage"]) if "usage" in run else None,
         run.get("error") or clip(" ".join(said.split()), 120),
     )
 

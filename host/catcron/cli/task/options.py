@@ -6,8 +6,8 @@ import typer
 
 from catcron.cli.exposure import warn_of
 from catcron.cli.inputs import given
-from catcron.cli.output import AsJson, note, print_json, say, say_text, warn
-from catcron.cli.task.flags import Flags, option_name, with_flags
+from catcron.cli.output import AsJson, local_time, note, print_json, say, say_text, warn
+from catcron.cli.task.flags import Flags, resets, with_flags
 from catcron.cli.task.manage import Reference, next_run, resolve
 from catcron.protocol.tasks import Mode
 from catcron.rpc.engine_client import ask
@@ -55,17 +55,20 @@ def edit(
     mode: Annotated[Mode | None, _MODE] = None,
     reset: Annotated[
         list[str] | None,
-        typer.Option(metavar="OPTION", help="Restore a default, such as `--reset timezone`."),
+        typer.Option(metavar="FLAG", help="Restore a default, such as `--reset timezone`."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Change some of a task's options."""
     task = resolve(reference)
-    defaults = dict.fromkeys(map(option_name, reset or []))
-    changes = defaults | given(name=name, crontab=crontab, mode=mode) | flags.options(task)
+    changes = resets(task, reset or [])
+    changes |= given(name=name, crontab=crontab, mode=mode) | flags.options(given(**task | changes))
     if not changes:
         raise typer.BadParameter("give at least one option to change")
-    _report(ask("task.update", {"id": task["id"], "changes": changes}), as_json)
+    edited = ask("task.update", {"id": task["id"], "changes": changes})
+    if flags.watch and (dropped := task.get("watch", {}).keys() - edited["watch"].keys()):
+        warn(f"--watch replaces the whole watch, so it has lost: {', '.join(sorted(dropped))}")
+    _report(edited, as_json)
 
 
 def _preview(flags: Flags, as_json: bool) -> None:
@@ -82,6 +85,8 @@ def _preview(flags: Flags, as_json: bool) -> None:
 def _report(task: dict[str, Any], as_json: bool) -> None:
     for warning in task.get("warnings", []):
         warn(warning)
+    if task["enabled"] and "until" in task and "nextruntime" not in task:
+        warn(f"its schedule has no time left before --until ({local_time(task['until'])})")
     warn_of(ask("task.exposure", {"options": task}))
     if as_json:
         print_json(task)

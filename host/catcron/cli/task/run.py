@@ -13,6 +13,7 @@ from catcron.cli.output import AsJson, note, print_json, say_text
 from catcron.cli.task import deliveries
 from catcron.cli.task.manage import Reference
 from catcron.protocol.errors import clip
+from catcron.protocol.watch import FIRST_READ, FIRST_READ_EMPTY, UNCHANGED
 from catcron.rpc.client import Client
 from catcron.rpc.engine_client import connected
 
@@ -22,6 +23,12 @@ app = typer.Typer()
 LISTENER_SECONDS = 3
 STILL_WAITING = 3
 _RUNS_COMPARED = 10
+_NOTHING_NEW = {
+    UNCHANGED: "Read the page. It has not changed.",
+    FIRST_READ: "Read the page for the first time. Later runs report how it changes.",
+    FIRST_READ_EMPTY: "Read the page for the first time, and the watched part is empty. "
+    "If JavaScript fills it, add --browser with `catcron task edit`.",
+}
 
 
 @app.command()
@@ -37,9 +44,7 @@ def run(
     with connected() as engine:
         task = engine.call("task.resolve", {"reference": reference})
         engine.call("changes.watch")
-        found = _start(
-            engine, task["id"], sys.stdin.buffer.read().decode() if text == "-" else text
-        )
+        found = _start(engine, task["id"], sys.stdin.read() if text == "-" else text)
         if wait:
             try:
                 found = _follow(engine, found["id"], task)
@@ -127,12 +132,18 @@ def _conclude(found: dict[str, Any], waited: bool) -> int:
             note("The model had nothing to report.")
         note(f"Done{spending(usage)}.")
         return 0
+    if status == "skipped" and found.get("error") in _NOTHING_NEW:
+        note(_NOTHING_NEW[found["error"]])
+        return 1  # As with grep, so that `task run WATCH && …` goes on only after a change.
     if status not in ("waiting", "running"):
         verdict = "failed" if status == "error" else f"was {status}"
         note(f"catcron: the run {verdict}: {found.get('error')}")
         return 1
     if waited:
-        note("No page is listening. The run waits for one; `catcron task cancel` drops it.")
+        note(
+            "No page is listening, so the run waits for one. "
+            f"`catcron task cancel {found['taskId']}` drops it."
+        )
         return STILL_WAITING
     note(f"The run is {status}.")
     return 0

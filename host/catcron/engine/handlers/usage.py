@@ -7,9 +7,9 @@ from typing import Annotated
 from msgspec import UNSET, Meta
 
 from catcron.engine.runs.budgets import Budgets
-from catcron.engine.runs.watches import UNCHANGED
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import COST_DIGITS, Crontab, Label, Run, Usage
+from catcron.protocol.watch import UNCHANGED
 from catcron.store.runs import RunTable
 from catcron.store.usage import DAYS_KEPT, DayUsage, UsageTable
 from catcron.tasks.clock import Clock

@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -13,7 +14,7 @@ from catcron.engine.runs.pool import Workers
 from catcron.engine.runs.watch_lanes import Lanes
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Outcome, Run, Task, Usage
-from catcron.protocol.watch import Suggestion, Watch
+from catcron.protocol.watch import FIRST_READ, FIRST_READ_EMPTY, UNCHANGED, Suggestion, Watch
 from catcron.protocol.watch_jobs import (
     Blind,
     Finding,
@@ -23,7 +24,8 @@ from catcron.protocol.watch_jobs import (
     Source,
     is_bare_text,
 )
-from catcron.retry import BACK_OFF_SECONDS, MARGIN_SECONDS
+from catcron.protocol.work import with_note
+from catcron.retry import BACK_OFF_SECONDS, MARGIN_SECONDS, retry_note
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
@@ -37,9 +39,6 @@ MOST_TABS = 4
 JOB_SECONDS = 90
 # Nobody waits for "unchanged", so such runs end together, this often, and share a commit.
 GATHER_SECONDS = 0.2
-UNCHANGED = "the watched page is unchanged"
-FIRST_READ = "the first read of the watched page only sets the baseline"
-EMPTY = ", which is empty (if JavaScript fills it, set `browser`)"
 
 
 class Watches:
@@ -82,7 +81,7 @@ class Watches:
             # Scripts read what such a run has cost, even if it never reaches the model.
             run.usage = Usage()
         try:
-            finding = await self._look_until_seen(task)
+            finding = await self._look_until_seen(task, run)
             if finding.news and finding.news.shown:
                 self._store.changes.put(task.id, run.id, finding.news.shown)
         except (CatcronError, OSError) as error:
@@ -93,7 +92,7 @@ class Watches:
         if news is None:
             return Outcome("unchanged", UNCHANGED, watched=baseline)
         if finding.is_first and task.mode != "internal":
-            reason = FIRST_READ if news.change.text else FIRST_READ + EMPTY
+            reason = FIRST_READ if news.change.text else FIRST_READ_EMPTY
             return Outcome("unchanged", reason, watched=baseline)
         return Outcome(
             "changed", result=news.gist, watched=baseline, change=news.change, report=news.report
@@ -126,7 +125,7 @@ class Watches:
             return Suggestion(plain, fetched.preview)
         return Suggestion(in_browser, drawn.preview)
 
-    async def _look_until_seen(self, task: Task) -> Finding:
+    async def _look_until_seen(self, task: Task, run: Run) -> Finding:
         """Between tries no worker is held, so a site that is down delays no other."""
         give_up_at = self._clock.steady() + task.timeout_seconds - 2 * MARGIN_SECONDS
         for seconds in BACK_OFF_SECONDS:
@@ -137,8 +136,18 @@ class Watches:
             if self._clock.steady() + wait >= give_up_at:
                 finding.blind.message += " (no time to try again within timeoutSeconds)"
                 return finding
+            # A script's address may hold its password, which only the run's end would conceal.
+            failure = "the page could not be read" if task.script_id else finding.blind.message
+            self._note(run, retry_note(failure, wait))
             await self._sleep(wait)
         return await self._look_once(task)
+
+    def _note(self, run: Run, note: str) -> None:
+        """Stored at once, for whoever is following the run."""
+        run.notes = with_note(run.notes, note)
+        with suppress(CatcronError), self._store.transaction():  # Or else with the run's end.
+            if self._store.runs.get(run.id):
+                self._store.runs.save(run)
 
     async def _look_once(self, task: Task) -> Finding:
         assert task.watch

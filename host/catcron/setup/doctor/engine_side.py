@@ -46,7 +46,8 @@ def _check_build(hello: dict[str, Any]) -> Finding:
 
 def _check_service(hello: dict[str, Any]) -> Finding:
     if not service.is_installed():
-        return Finding("ok", "service", "not installed: tasks run while a browser is open")
+        while_up = "`catcron serve` runs" if hello.get("persistent") else "a browser is open"
+        return Finding("ok", "service", f"not installed: tasks run while {while_up}")
     manager, cure = service.manager(), "Run `catcron service install`."
     if not manager.is_current():
         message = f"{manager.file} is not what this installation would write"
@@ -98,14 +99,23 @@ def _check_keys(engine: Client) -> Iterator[Finding]:
             keyring_error = keyring_error or status.get("error")
             yield _judge_key(model_id, status, model_id in in_use)
     if keyring_error:
-        cure = "Mend it as that says. Only internal tasks that need a key are affected."
-        yield Finding("warning", "keyring", keyring_error, cure)
+        yield _judge_keyring(keyring_error)
+
+
+def _judge_keyring(error: str) -> Finding:
+    cure = "Unlock it, or start it again."
+    # Where there is none, the engine's error ends with how to give this model a key without one.
+    if otherwise := error.partition(". Or ")[2]:
+        cure = f"Start one, such as gnome-keyring, or {otherwise}."
+    return Finding("warning", "keyring", error.partition(": ")[0], cure)
 
 
 def _judge_key(model_id: str, status: dict[str, Any], is_in_use: bool) -> Finding:
     model = f"{model_id} at {status['address']}"
     option = f" --model {shlex.quote(model_id)}" if "modelId" in status else ""
     cure = f"Run `catcron key set{option}`."
+    if "error" in status:
+        cure = f"See “keyring” below. Once the keyring works, run `catcron key set{option}`."
     if status.get("environmentOnly"):
         cure = (
             "ANTHROPIC_BASE_URL only ever gets ANTHROPIC_API_KEY. Set both where the engine "
@@ -122,4 +132,4 @@ def _judge_key(model_id: str, status: dict[str, Any], is_in_use: bool) -> Findin
         return Finding("ok", "key", f"{model}: none is saved, and none is sent")
     if is_in_use:
         return Finding("failure", "key", f"{model}: there is none, and a task needs it", cure)
-    return Finding("warning", "key", f"{model}: there is none; event tasks need none", cure)
+    return Finding("warning", "key", f"{model}: there is none, but no task needs it yet", cure)
