@@ -36,7 +36,8 @@ PATH="$PWD/.venv/bin:$PWD/tests/node_modules/.bin:$PATH"
 if [[ ${1:-} == --windows ]]; then
   shift
   export CATCRON_WINE=${CATCRON_WINE:-${XDG_CACHE_HOME:-$HOME/.cache}/catcron-wine}
-  windows=(tests/wine.sh python -X utf8 -m)
+  # For the tests' own files and pipes. The programs that they start are not given it.
+  windows=(env PYTHONUTF8=1 tests/wine.sh python -m)
   "${windows[@]}" pytest --numprocesses 2 --quiet -rsf --timeout 600 tests/unit tests/stdio "$@"
   "${windows[@]}" tests.support.crashes 100
   exec pytest --quiet tests/browser/test_windows_host.py

@@ -52,7 +52,7 @@ install_packages() {
     --python-platform x86_64-pc-windows-msvc --only-binary :all: --compile-bytecode \
     --target "$folder/venv/Lib/site-packages" --constraints "$checkout/requirements.lock" \
     --requirements "$checkout/pyproject.toml" \
-    editables hatchling hypothesis pip psutil pytest pytest-timeout pytest-xdist
+    editables hatchling hypothesis pip psutil pytest pytest-timeout pytest-xdist trustme
   grep -qsF "${checkout//\//\\}" "$folder"/venv/Lib/site-packages/*catcron*.pth && return
   windows "$python" -m pip install --quiet --no-index --no-deps --no-build-isolation \
     --editable "Z:$checkout"

@@ -17,6 +17,8 @@ jobs:
         python: ["3.11", "3.14"]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
+    env:
+      PYTHONUTF8: "1"
     defaults:
       run:
         shell: bash
@@ -35,9 +37,9 @@ jobs:
           "$bin/python" -m pip install --constraint requirements.lock --editable '.[test]'
           npm ci --prefix tests --no-audit --no-fund
       - name: Unit and stdio tests
-        run: python -X utf8 -m pytest -rs tests/unit tests/stdio
+        run: python -m pytest -rs tests/unit tests/stdio
       - name: Kills under load
-        run: python -X utf8 -m tests.support.crashes 100
+        run: python -m tests.support.crashes 100
 
   everything-on-linux:
     runs-on: ubuntu-latest

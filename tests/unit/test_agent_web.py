@@ -4,11 +4,11 @@ import functools
 import gzip
 import json
 import ssl
-import subprocess
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
+import trustme
 
 from catcron.protocol.errors import CatcronError
 from catcron.web.addresses import is_public, outside_addresses
@@ -170,13 +170,10 @@ def test_a_page_that_cannot_be_read_is_an_error_result(web_fetch, site, page, ca
 
 
 def test_https_is_verified_against_the_name_and_not_the_address(tmp_path, monkeypatch):
-    pem = tmp_path / "localhost.pem"
-    command = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=localhost"
-    command += " -addext subjectAltName=DNS:localhost"
-    subprocess.run([*command.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("localhost").configure_cert(tls)
+    authority.cert_pem.write_to_path(pem := tmp_path / "authority.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(pem))
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(pem)
     (tmp_path / "page.txt").write_text("over TLS")
     reach = Reach([], ["localhost", "127.0.0.1"])
 

@@ -6,11 +6,25 @@ import tempfile
 from pathlib import Path
 
 if sys.platform == "win32":
-    from catcron.system.windows.files import is_link, name_fault, real_path, replace, rotate_log
+    from catcron.system.windows.files import (
+        is_link,
+        name_fault,
+        open_privately,
+        real_path,
+        replace,
+        rotate_log,
+    )
 else:
-    from catcron.system.posix.files import is_link, name_fault, real_path, replace, rotate_log
+    from catcron.system.posix.files import (
+        is_link,
+        name_fault,
+        open_privately,
+        real_path,
+        replace,
+        rotate_log,
+    )
 
-__all__ = ["is_link", "name_fault", "real_path", "replace", "rotate_log"]
+__all__ = ["is_link", "name_fault", "open_privately", "real_path", "replace", "rotate_log"]
 
 DRAFT_PREFIX = ".catcron-draft-"
 
@@ -27,11 +41,6 @@ def write_atomically(path: Path, data: bytes) -> None:
         replace(Path(draft), path)
     finally:
         Path(draft).unlink(missing_ok=True)
-
-
-def open_privately(path: str, flags: int) -> int:
-    """An `opener` whose new files only this user can read."""
-    return os.open(path, flags, 0o600)
 
 
 def identity(path: str) -> object:

@@ -20,6 +20,11 @@ def replace(source: Path, target: Path) -> None:
         os.close(folder)
 
 
+def open_privately(path: str, flags: int) -> int:
+    """An `opener` whose new files only this user can read."""
+    return os.open(path, flags, 0o600)
+
+
 def rotate_log(log: str, older: str) -> None:
     if os.path.exists(log):
         os.rename(log, older)

@@ -4,6 +4,7 @@ import _winapi
 import ctypes
 import functools
 import sys
+from contextlib import suppress
 from ctypes.wintypes import DWORD, HANDLE, LPVOID, LPWSTR
 
 from catcron.system.windows import api
@@ -24,8 +25,9 @@ def only_this_user() -> api.SecurityAttributes:
     return api.SecurityAttributes(ctypes.sizeof(api.SecurityAttributes), descriptor, False)
 
 
-def make_private(folder: str) -> None:
-    api.SetFileSecurity(folder, _PROTECTED_ACCESS_LIST, only_this_user().descriptor)
+def make_private(path: str) -> None:
+    with suppress(OSError):  # FAT has no access lists.
+        api.SetFileSecurity(path, _PROTECTED_ACCESS_LIST, only_this_user().descriptor)
 
 
 def _user_id() -> str | None:

@@ -26,6 +26,7 @@ def _declare(function: Any, *parameters: type, result: type = BOOL) -> Any:
 
 AssignProcessToJobObject = _declare(_kernel.AssignProcessToJobObject, HANDLE, HANDLE)
 CreateJobObject = _declare(_kernel.CreateJobObjectW, LPVOID, LPCWSTR, result=HANDLE)
+GetConsoleMode = _declare(_kernel.GetConsoleMode, HANDLE, LPVOID)
 GetProcessMemoryInfo = _declare(_kernel.K32GetProcessMemoryInfo, HANDLE, LPVOID, DWORD)
 LockFileEx = _declare(_kernel.LockFileEx, HANDLE, DWORD, DWORD, DWORD, DWORD, LPVOID)
 MoveFileEx = _declare(_kernel.MoveFileExW, LPCWSTR, LPCWSTR, DWORD)

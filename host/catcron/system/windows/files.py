@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from catcron.system.windows import api
+from catcron.system.windows import access, api
 
 assert sys.platform == "win32"
 
@@ -37,6 +37,14 @@ def replace(source: Path, target: Path) -> None:
             time.sleep(0.005)
         else:
             return
+
+
+def open_privately(path: str, flags: int) -> int:
+    is_new = not os.path.exists(path)
+    descriptor = os.open(path, flags)
+    if is_new:
+        access.make_private(path)
+    return descriptor
 
 
 def rotate_log(log: str, older: str) -> None:

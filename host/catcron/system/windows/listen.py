@@ -32,8 +32,7 @@ def enter_home() -> None:
     if "CATCRON_HOME" in os.environ:
         os.environ["CATCRON_HOME"] = paths.home()  # It may have been relative.
     os.chdir(paths.make_home())
-    with suppress(OSError):  # FAT has no access lists.
-        access.make_private(paths.home())
+    access.make_private(paths.home())
 
 
 class Listener:
