@@ -30,8 +30,10 @@ def main() -> int:
     def forward_input() -> None:
         nonlocal input_ended
         input_ended = _copy(0, engine, to_engine=True)
-        if input_ended:
+        try:
             link.end_input(engine)
+        except OSError:
+            input_ended = False
 
     _thread.start_new_thread(forward_input, ())
     if _copy(engine, frames_out, to_engine=False) and input_ended:

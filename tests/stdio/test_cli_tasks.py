@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.support.abilities import WINDOWS
 from tests.support.host import BIN, YEARLY, Home, until
 from tests.support.model import call, refuse, say
 from tests.support.site import Reply
@@ -185,7 +186,7 @@ def test_an_export_is_private_and_imports_into_another_home(home, host, tmp_path
     task = page.create(UNRULY)
     file = tmp_path / "export.json"
     home.catcron("export", file)
-    assert file.stat().st_mode & 0o777 == 0o600
+    assert WINDOWS or file.stat().st_mode & 0o777 == 0o600  # Windows has an access list instead.
     assert page.script["token"] not in file.read_text()
     with contextlib.closing(Home(tmp_path / "other")) as other:
         other.catcron("import", file)

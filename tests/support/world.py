@@ -50,10 +50,11 @@ class Job:
         self._world, self._finish = world, finish
         world.jobs.append(self)
 
-    def end(self, outcome=SUCCESS):
+    def end(self, outcome=SUCCESS, tick=True):
         self.outcome = outcome
         self._finish(outcome)
-        self._world.tick()
+        if tick:
+            self._world.tick()
 
     def stop(self):
         self.outcome = Outcome("error", "stopped")

@@ -236,3 +236,14 @@ def test_a_failed_commit_starts_nothing_and_loses_nothing(world):
     world.store.database.run("PRAGMA query_only = OFF")
     world.tick()
     assert (world.statuses(ended), world.statuses(due)) == (["success"], ["running"])
+
+
+def test_runs_that_have_ended_but_await_their_record_make_no_slot_be_skipped(world):
+    tasks = [listened(world) for _ in range(300)]
+    world.wait(MINUTE)
+    for job in reversed(world.open_jobs):
+        job.end(tick=False)
+
+    world.jump(MINUTE)
+
+    assert {tuple(world.statuses(task)) for task in tasks} == {("success", "running")}

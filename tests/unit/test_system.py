@@ -14,7 +14,7 @@ from catcron.setup import windows_registry
 from catcron.skills.install import add_skill
 from catcron.store import tally
 from catcron.store.workspace import Workspace
-from catcron.system import clocks
+from catcron.system import clocks, paths
 from catcron.system.commands import split_command
 from catcron.system.files import rotate_log, write_atomically
 from tests.support.abilities import WINE
@@ -109,3 +109,10 @@ def test_a_change_of_the_zone_in_windows_settings_is_followed(monkeypatch, reque
 def test_a_command_keeps_its_backslashes():
     words = split_command(r""""C:\Program Files\node.exe" C:\Users\O'Brien\a.js #1""")
     assert words == [r"C:\Program Files\node.exe", r"C:\Users\O'Brien\a.js", "#1"]
+
+
+@pytest.mark.needs("linux")
+def test_a_relative_xdg_folder_is_ignored(monkeypatch):
+    usual = paths.home()
+    monkeypatch.setenv("XDG_DATA_HOME", "data")
+    assert paths.home() == usual

@@ -10,6 +10,7 @@ from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_json, print_table, say, warn
 from catcron.protocol.errors import CatcronError, clip
 from catcron.rpc.engine_client import ask
+from catcron.system.terminal import is_terminal
 
 app = typer.Typer(
     name="channel", help="Where results go: a phone, a chat, a folder.", no_args_is_help=True
@@ -78,7 +79,7 @@ def remove(name: Name) -> None:
 
 
 def _ask_for_url() -> str:
-    if not sys.stdin.isatty():
+    if not is_terminal(sys.stdin):
         return sys.stdin.read().strip()
     prompt = "Apprise URL (hidden; empty keeps the present one)"
     return str(typer.prompt(prompt, "", hide_input=True, show_default=False, err=True)).strip()

@@ -8,6 +8,7 @@ import typer
 
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import decode
+from catcron.system.terminal import is_terminal
 
 
 def read_text(path: Path) -> str:
@@ -30,7 +31,7 @@ def given(**params: object) -> dict[str, object]:
 
 
 def confirm(question: str) -> None:
-    if not sys.stdin.isatty():
+    if not is_terminal(sys.stdin):
         raise CatcronError(
             "forbidden", "this needs your confirmation: run it in a terminal, or add --yes"
         )

@@ -9,6 +9,7 @@ from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_fields, print_json, say, warn
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.engine_client import ask
+from catcron.system.terminal import is_terminal
 
 app = typer.Typer(name="key", help="API keys, kept in the system keyring.", no_args_is_help=True)
 
@@ -18,7 +19,7 @@ ForModel = Annotated[
 
 
 def read_key() -> str:
-    if sys.stdin.isatty():
+    if is_terminal(sys.stdin):
         key = typer.prompt("API key", hide_input=True, err=True)
     else:
         key = sys.stdin.read()

@@ -21,6 +21,7 @@ from catcron.rpc.engine_client import ask
 from catcron.store.settings import SettingsFile
 from catcron.system import paths
 from catcron.system.commands import split_command
+from catcron.system.terminal import is_terminal
 
 app = typer.Typer(name="mcp", help="MCP servers, whose tools tasks can use.", no_args_is_help=True)
 
@@ -143,7 +144,7 @@ def _split(line: str) -> list[str]:
 
 
 def _ask_for(secret: str) -> str:
-    if sys.stdin.isatty():
+    if is_terminal(sys.stdin):
         return str(typer.prompt(f"{secret} (hidden)", hide_input=True, err=True)).strip()
     if value := sys.stdin.readline().strip():
         return value

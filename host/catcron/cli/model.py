@@ -10,6 +10,7 @@ from catcron.cli.output import AsJson, note, print_json, print_table, say
 from catcron.models.presets import PRESETS, Preset
 from catcron.protocol.errors import CatcronError, clip
 from catcron.rpc.engine_client import ask
+from catcron.system.terminal import is_terminal
 
 app = typer.Typer(
     name="model", help="The models that internal tasks may use.", no_args_is_help=True
@@ -171,12 +172,12 @@ def _ask_first(review: dict[str, Any], what: str, yes: bool) -> None:
         note(f"{what}.")
     if review.get("losesKey"):
         note(f"The key that was saved for {review['address']} will be deleted.")
-    if sys.stdin.isatty() and not yes:
+    if is_terminal(sys.stdin) and not yes:
         confirm("Go on?")
 
 
 def _ask_for_key() -> str | None:
-    if not sys.stdin.isatty():
+    if not is_terminal(sys.stdin):
         return None
     typed: str = typer.prompt("API key", "", hide_input=True, show_default=False, err=True)
     return typed.strip() or None
@@ -191,7 +192,7 @@ def _choose(entry: dict[str, object], key: str | None) -> str:
         raise CatcronError("notFound", "the server has no models: install or load one first")
     for number, name in enumerate(names, 1):
         note(f"{number:4}  {name}")
-    if not sys.stdin.isatty():
+    if not is_terminal(sys.stdin):
         raise CatcronError("invalidParams", "NAME: give one of the server's models, listed above")
     typed: str = typer.prompt("Its number or name", err=True).strip()
     return {str(number): name for number, name in enumerate(names, 1)}.get(typed, typed)

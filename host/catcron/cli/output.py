@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from catcron.system.clocks import local_zone
+from catcron.system.terminal import is_terminal
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 
@@ -74,7 +75,10 @@ def print_table(
 
     lines = [list(headings), *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    if sys.stdout.isatty() and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns:
+    if (
+        is_terminal(sys.stdout)
+        and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns
+    ):
         _print_wrapped(lines, widths, wrap)
     else:
         # Laying out a rich table takes a millisecond a row, and there may be 10,000 tasks.

@@ -8,6 +8,7 @@ import typer
 from catcron.cli.output import AsJson, print_json, print_table, say
 from catcron.cli.script_lookup import Reference, find_script
 from catcron.rpc.engine_client import ask
+from catcron.system.terminal import is_terminal
 
 Assignments = Annotated[
     list[str] | None,
@@ -59,7 +60,7 @@ def change_and_show(
 
 
 def _read_unseen(key: str) -> str:
-    if sys.stdin.isatty():
+    if is_terminal(sys.stdin):
         return str(typer.prompt(key, hide_input=True, err=True))
     if value := sys.stdin.read().rstrip("\r\n"):
         return value

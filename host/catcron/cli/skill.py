@@ -13,6 +13,7 @@ from catcron.cli.script_config import Assignments, Resets, change_and_show
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.skills import CONFIG_GROUP
 from catcron.rpc.engine_client import ask
+from catcron.system.terminal import is_terminal
 
 app = typer.Typer(
     name="skill", help="Instructions and scripts that tasks can load.", no_args_is_help=True
@@ -32,7 +33,7 @@ def add(
     is_url = re.match("https?://", location, re.IGNORECASE)
     source = {"url": location} if is_url else {"path": os.path.abspath(location)}
     # With nobody to ask, the skill is installed, and a warning says that its scripts are off.
-    skill = _add(source, yes) if yes or sys.stdin.isatty() else ask("skill.add", source)
+    skill = _add(source, yes) if yes or is_terminal(sys.stdin) else ask("skill.add", source)
     for warning in skill["warnings"]:
         warn(warning)
     if as_json:

@@ -83,4 +83,5 @@ def _user_folder(variable: str, default: str) -> str:
         return os.environ.get("LOCALAPPDATA") or os.path.expanduser(r"~\AppData\Local")
     if sys.platform == "darwin":
         return os.path.expanduser("~/Library/Application Support")
-    return os.environ.get(variable) or os.path.expanduser(default)
+    chosen = os.environ.get(variable, "")  # The XDG specification has a relative one ignored.
+    return chosen if os.path.isabs(chosen) else os.path.expanduser(default)

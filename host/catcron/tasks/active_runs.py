@@ -46,6 +46,9 @@ class ActiveRuns:
     def has_ended_runs(self) -> bool:
         return bool(self._ended)
 
+    def has_ended(self, task_id: str) -> bool:
+        return self._by_task.get(task_id) in self._ended
+
     def ended(self, limit: int) -> list[tuple[Active, Outcome]]:
         return list(itertools.islice(self._ended.items(), limit))
 

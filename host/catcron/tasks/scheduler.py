@@ -7,6 +7,7 @@ is told to run it, so a crash in between reports an interruption and never runs 
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import filterfalse
 
 import msgspec
 
@@ -80,7 +81,8 @@ class Scheduler:
     def tick(self) -> float | None:
         """Do all that is due. Returns the seconds until there is more, if any is planned."""
         self._end_overdue_runs()
-        self.settle()
+        if not self._is_amid_burst():
+            self.settle()
         now = self._clock.now()
         self.planner.follow_clock(now, self.upkeep.sweeps.begin)
         self.upkeep.sweeps.go_on()
@@ -159,13 +161,21 @@ class Scheduler:
         self.listeners.try_again(task_id)
         self.tool_servers.try_again(task_id)
 
+    def _is_amid_burst(self) -> bool:
+        """Then starting runs comes before recording the ends of other tasks' runs."""
+        if not self._active.has_ended_runs:
+            return False
+        due = self._store.tasks.due(self._clock.now(), BATCH)
+        return len(due) == BATCH and not any(map(self._active.has_ended, due))
+
     def _in_need(self, now: int) -> Iterator[Record | None]:
         """Each task that may have something to do now, read only when its turn comes."""
         tasks = self._store.tasks
         for queue in _QUEUES:
             while self._has_room(queue) and (first := self._agenda.first_needing(queue)):
                 yield first
-        yield from map(tasks.get, tasks.due(now, BATCH))
+        # One whose run has ended stays due until that is recorded, or its slot would be skipped.
+        yield from map(tasks.get, filterfalse(self._active.has_ended, tasks.due(now, BATCH)))
         for pages in (self.listeners, self.tool_servers):
             yield from map(tasks.get_if_waiting, pages.take_worth_trying())
 
