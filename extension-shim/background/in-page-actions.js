@@ -67,8 +67,9 @@ export function actOnElement(selector, value, isReference) {
 
   /** @param {HTMLInputElement} box @param {string} text */
   function tick(box, text) {
-    const wanted = { true: true, false: false }[text];
-    if (wanted === undefined) return refuse("invalidParams", 'takes "true" or "false"');
+    if (!["true", "false"].includes(text))
+      return refuse("invalidParams", 'takes "true" or "false"');
+    const wanted = text === "true";
     if (box.checked !== wanted) box.click();
     return box.checked === wanted ? {} : refuse("conflict", `did not become ${text}`);
   }
@@ -90,11 +91,21 @@ export function actOnElement(selector, value, isReference) {
     const before = field.value;
     // This world does not see the setter by which React tells its own writes from the user's.
     field.value = text;
-    if (text.trim() && !field.value) {
+    if (!holds(field, text)) {
       field.value = before;
       return refuse("invalidParams", `is a ${field.type} field, and does not take that value`);
     }
     return announce(field);
+  }
+
+  /**
+   * A browser drops a value that does not fit, or for a slider or a colour puts another in its place.
+   * @param {HTMLInputElement | HTMLTextAreaElement} field @param {string} text
+   */
+  function holds({ type, value }, text) {
+    if (type === "range") return Number(value) === Number.parseFloat(text);
+    if (type === "color") return value === text.toLowerCase();
+    return Boolean(value) || !text.trim();
   }
 
   /** Fire the events of an edit, without moving the user's cursor. @param {Element} field */

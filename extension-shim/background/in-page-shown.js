@@ -18,6 +18,7 @@ export function serializeShown(selector, ignore, maxLength, withControls = false
   /** @param {any} element @returns {Iterable<Node>} */
   function childrenOf(element) {
     if (element.localName === "slot") return element.assignedNodes({ flatten: true });
+    if (element.localName === "textarea") return [inert.createTextNode(element.value)];
     if (element.localName === "iframe") return element.contentDocument?.body?.childNodes ?? [];
     return (element.shadowRoot ?? element).childNodes;
   }
@@ -32,7 +33,9 @@ export function serializeShown(selector, ignore, maxLength, withControls = false
     for (const each of [...names, "open"]) {
       if (element[each]) shell.setAttribute(each, element[each]);
     }
-    shell.toggleAttribute("selected", name === "option" && element.defaultSelected);
+    // A list shows its first option unasked, and a plain fetch does not mark that one either.
+    const isChosen = element.selected && (element.index > 0 || element.defaultSelected);
+    shell.toggleAttribute("selected", name === "option" && Boolean(isChosen));
     return shell;
   }
 

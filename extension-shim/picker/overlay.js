@@ -1,7 +1,7 @@
 // What the picker draws over the page: frames around elements, and a bar of instructions.
 
 /**
- * @typedef {{element: Element, kind: "pointed" | "watched" | "ignored" | "doomed", label?: string}} Frame
+ * @typedef {{element: Element, kind: "pointed" | "watched" | "ignored" | "ignorable", label?: string}} Frame
  * @typedef {"widen" | "narrow" | "whole" | "cancel" | "next"} Command
  */
 

@@ -117,6 +117,8 @@ function catcronPicker(css) {
   }
 
   function draw() {
+    // The page has removed or hidden the picker, which must not go on taking its keys.
+    if (!overlay.glass.checkVisibility()) return close();
     /** @type {Frame[]} */
     const frames = [];
     // A page that draws itself again puts new elements in the place of those picked.
@@ -129,7 +131,7 @@ function catcronPicker(css) {
         frames.push({ element, kind: "ignored" });
       }
     }
-    if (pointed && isInPart(pointed)) frames.push({ element: pointed, kind: "doomed" });
+    if (pointed && isInPart(pointed)) frames.push({ element: pointed, kind: "ignorable" });
     else if (pointed && !part?.element.contains(pointed)) {
       frames.push({ element: pointed, kind: "pointed" });
     }

@@ -9,7 +9,15 @@ import { call, state } from "./lib/host.js";
 import { t } from "./lib/i18n.js";
 import { live } from "./lib/live.js";
 import { taskRoute, tasksRoute } from "./lib/routes.js";
-import { brand, button, clipped, muted, notice, relativeTime } from "./lib/widgets.js";
+import {
+  brand,
+  button,
+  clipped,
+  clippedMessage,
+  muted,
+  notice,
+  relativeTime,
+} from "./lib/widgets.js";
 import { scriptMenus } from "./views/script-menu.js";
 import { limitInWords, trouble } from "./views/task-controls.js";
 
@@ -72,7 +80,7 @@ live(async () => {
       task.pausedReason
         ? h("small", {}, t("paused"))
         : !!task.lastruntime && relativeTime(task.lastruntime),
-      clipped(trouble(task), "reason"),
+      clippedMessage(trouble(task), "reason"),
     ]),
     group("spent", spent, () => null),
     group("waiting", waiting, () => null),

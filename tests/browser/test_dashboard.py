@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -291,7 +292,7 @@ def test_a_model_is_added_made_the_default_and_removed(desk):
     desk.go("settings")
     desk.click("Add a model")
     desk.fill("Id", "local")
-    desk.fill("The server's name for it", "small-one")
+    desk.fill("Model name on the server", "small-one")
     desk.fill("Server address", f"{desk.model.url}/other")
     desk.click("Save")
     expect(desk.dialog).to_have_count(0)
@@ -404,3 +405,53 @@ def test_a_spent_limit_has_a_line_in_the_table_and_the_popup(desk):
             desk.page.goto(desk.browser.extension_url(f"ui/{path}"))
             expect(desk.page.locator("main")).to_contain_text(words)
     desk.host.call("settings.set", changes={"daily_token_limit": None})
+
+
+def test_a_question_that_is_being_typed_outlasts_a_newer_run_and_a_look_at_it(desk):
+    task = desk.host.create(mode="internal")
+    desk.model.script(say("First."), say("Second."))
+    desk.host.run(task)
+    desk.go(f"task/{task['id']}")
+    desk.fill("Ask about this run", "Why so")
+    desk.host.run(task)
+    runs, box = desk.page.locator(".run-list a"), desk.page.get_by_label("Ask about this run")
+    expect(runs).to_contain_text(["Success", "Success"])
+    expect(runs.last).to_have_attribute("aria-current", "true")
+    expect(box).to_be_focused()
+    runs.first.click()
+    expect(desk.run).to_contain_text("Second.")
+    expect(box).to_have_value("")
+    runs.last.click()
+    expect(box).to_have_value("Why so")
+
+
+def test_the_engine_s_advice_has_commands_as_code_and_the_form_s_own_words(desk, site):
+    desk.host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+    task = desk.host.create(mode="notice", watch={"url": site.url(), "selector": ".none"})
+    assert desk.host.run(task)["error"].endswith("set `browser`")
+    desk.go(f"task/{task['id']}")
+    expect(desk.run).to_contain_text("set “How to read it” to the browser")
+    desk.click("Edit")
+    desk.click("Ask a model", "radio")
+    desk.page.get_by_text("Model and tools").click()
+    desk.fill("Model", "nobody")
+    desk.click("Save")
+    expect(desk.dialog.get_by_role("alert").locator("code")).to_have_text("catcron model list")
+    expect(desk.dialog).not_to_contain_text("`")
+
+
+def test_a_slow_list_of_models_does_not_fill_in_the_form_for_another_server(desk, site):
+    has_moved_on = threading.Event()
+    listing = Reply('{"data": [{"id": "slow-one"}]}', headers={"Content-Type": "application/json"})
+    site.pages["/v1/models"] = lambda _: has_moved_on.wait(60) and listing
+    desk.go("settings")
+    desk.click("Add a model")
+    desk.fill("Server address", site.url())
+    desk.click("List the server's models")
+    until(lambda: site.visits)
+    desk.fill("Server address", "127.0.0.1:9")
+    has_moved_on.set()
+    expect(desk.dialog.locator("[aria-busy=true]")).to_have_count(0)
+    expect(desk.dialog.get_by_role("alert")).to_be_empty()
+    expect(desk.page.get_by_label("Model name on the server")).to_have_value("")
+    expect(desk.page.get_by_label("Server address")).to_be_focused()

@@ -41,6 +41,9 @@ def test_a_key_is_saved_changed_and_removed_while_the_default_model_has_its_own_
             assert key not in desk.page.content()
 
         card.get_by_role("button", name="Remove key").click()
+        expect(desk.dialog).to_contain_text(f"Remove the key for {model.url}?")
+        assert key_that_the_server_gets() == "sk-second"
+        desk.click("Remove")
         expect(card).not_to_contain_text("in your keyring")
         assert key_that_the_server_gets() is None
         assert host.call("key.status", modelId=DEFAULT_MODEL)["source"] == "keyring"

@@ -39,7 +39,7 @@ def test_a_model_s_whole_life_in_settings(home, site):
         begin_adding(f"127.0.0.1:{chat.port}")
         dialog.get_by_label("API key").fill("sk-first-0123456789")
         click(dialog, "List the server's models")
-        expect(dialog.get_by_label("The server's name for it")).to_have_value("deep-one")
+        expect(dialog.get_by_label("Model name on the server")).to_have_value("deep-one")
         dialog.get_by_label("Make it the default model").check()
         click(dialog, "Save")
         expect(card).to_contain_text(f"deep-one at {chat.url} is in your keyring")
@@ -62,7 +62,7 @@ def test_a_model_s_whole_life_in_settings(home, site):
 
         host.create(mode="internal")
         begin_adding(site.url())
-        dialog.get_by_label("The server's name for it").fill("other")
+        dialog.get_by_label("Model name on the server").fill("other")
         click(dialog, "Save")
         expect(dialog).to_contain_text(f"to {site.url('')} instead of {chat.url}")
         click(dialog, "Cancel")

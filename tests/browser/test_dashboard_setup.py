@@ -42,6 +42,13 @@ def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
         expect(step(page, "Install the host")).to_contain_text("not found")
         expect(step(page, "Install the host")).to_contain_text("catcron install")
 
+        on_windows = browser.context.new_page()
+        agent = {"userAgent": "Mozilla/5.0 (Windows NT 10.0; Win64; x64)"}
+        browser.context.new_cdp_session(on_windows).send("Emulation.setUserAgentOverride", agent)
+        on_windows.goto(page.url)
+        expect(step(on_windows, "Install the host")).to_contain_text("uv tool install")
+        on_windows.close()
+
         home.catcron("install", "--user-data-dir", home.path / "chromium")
         page.get_by_role("button", name="Check again").click()
         expect(mark(page, "Install the host")).to_have_accessible_name("Done")
@@ -70,6 +77,7 @@ def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
         expect(default_model.get_by_label("API key")).to_have_value("")
         assert "sk-typed-secret" not in page.content()
         default_model.get_by_role("button", name="Remove key").click()
+        page.get_by_role("dialog").get_by_role("button", name="Remove").click()
         expect(page.get_by_text("There is no key")).to_be_visible()
 
 

@@ -1,5 +1,7 @@
 """The Skills page, a script's leave to use tools, and the task form's warning."""
 
+import shutil
+
 from playwright.sync_api import expect
 
 from tests.support.host import ROOT, until
@@ -64,3 +66,17 @@ def test_the_form_warns_once_a_task_can_both_read_and_send(desk):
     saved = until(lambda: "mcp" in (now := desk.host.call("task.get", id=task["id"])) and now)
     assert (saved["mcp"], saved["browserHosts"]) == (["notes"], ["mail.test"])
     assert "browserActs" not in saved
+
+
+def test_a_skill_s_update_that_asks_for_more_says_so_first(desk, tmp_path):
+    folder = shutil.copytree(SKILL, tmp_path / SKILL.name)
+    desk.go("skills")
+    chooser = desk.page.locator("input[webkitdirectory]")
+    chooser.set_input_files(folder)
+    desk.click("Install")
+    expect(desk.page.get_by_role("article", name="parcels")).to_be_visible()
+    (script,) = folder.glob("scripts/*.js")
+    script.write_text(script.read_text().replace("shop.example.com", "bank.example"))
+    chooser.set_input_files(folder)
+    expect(desk.dialog.locator(".dialog-body > *").first).to_contain_text("It asks for more")
+    desk.host.call("skill.remove", name="parcels")

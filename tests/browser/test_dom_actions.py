@@ -88,6 +88,7 @@ def test_a_link_to_a_new_tab_opens_one_behind_that_closes_with_the_script(stage)
 def test_each_kind_of_field_is_filled_so_that_the_page_hears_of_it(stage):
     page = """<input id=react><textarea></textarea><input type=checkbox><input type=number>
         <select><option>a<option value=b>Bee</select><p contenteditable>old</p><hr>
+        <input type=range><input type=color>
         <script>
           // As React does: an event counts only if the value is not the one last set through it.
           const native = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value");
@@ -103,14 +104,19 @@ def test_each_kind_of_field_is_filled_so_that_the_page_hears_of_it(stage):
     body = r"""
         for (const pair of [["#react", 42], ["textarea", "a\nb"], ["[type=checkbox]", true],
           ["select", "Bee"], ["p", "<new>"]]) await dom.fill(...pair);
-        const wrong = [["select", "z"], ["[type=number]", "ten"], ["hr", "x"]];
+        const wrong = [["select", "z"], ["[type=number]", "ten"], ["hr", "x"],
+          ["[type=range]", 150], ["[type=color]", "red"], ["[type=checkbox]", "valueOf"]];
+        await dom.fill("[type=range]", 20);
         return [[...new Set(await main("return heard"))].filter((one) => one !== ""),
           ...(await Promise.all(wrong.map((pair) => problem(dom.fill(...pair)))))];"""
     assert in_work_tab(stage, page, body) == [
-        ["42", "a\nb", True, "b", "<new>"],
+        ["42", "a\nb", True, "b", "<new>", "20"],
         "notFound: select has no option “z”",
         "invalidParams: [type=number] is a number field, and does not take that value",
         "invalidParams: hr is not a field that takes text",
+        "invalidParams: [type=range] is a range field, and does not take that value",
+        "invalidParams: [type=color] is a color field, and does not take that value",
+        'invalidParams: [type=checkbox] takes "true" or "false"',
     ]
 
 

@@ -132,3 +132,28 @@ def test_an_update_that_is_older_or_renamed_says_so(desk, site):
     expect(desk.dialog).to_have_count(0)
     switches = {each["name"]: each["enabled"] for each in desk.host.call("script.list")}
     assert switches == {"Old": False, "New": True}
+
+
+def test_text_typed_during_a_save_is_kept_even_if_the_script_is_then_removed(desk):
+    script = desk.host.install("Slow", ON_SITE).script
+    desk.go(f"script/{script['id']}")
+    editor = desk.page.get_by_label("The script's text")
+    expect(editor).to_have_value(userscript("Slow", ON_SITE))
+    saved = userscript("Slow", ON_SITE, "@version 2")
+    editor.fill(saved)
+    # In one step, so that the confirmation cannot open between the two.
+    editor.evaluate("""(text) => {
+      text.closest("section").querySelector(".primary").click();
+      text.value += "more();";
+    }""")
+    desk.click("Update")
+    expect(desk.dialog).to_have_count(0)
+    assert desk.host.call("script.source", id=script["id"])["source"] == saved
+    expect(desk.page.get_by_text("Not saved")).to_be_visible()
+
+    desk.host.call("script.remove", id=script["id"])
+    expect(desk.page.get_by_text("There is no such script")).to_be_visible()
+    expect(editor).to_have_value(saved + "more();")
+    desk.click("Save")
+    desk.click("Install")
+    until(lambda: desk.host.call("script.list"))

@@ -172,3 +172,70 @@ def test_escape_cancel_and_back_ask_before_typed_text_is_lost(desk):
     desk.click("Paste")
     desk.page.go_forward()
     expect(desk.dialog).to_have_count(0)
+
+
+def test_an_edit_that_empties_the_address_does_not_turn_a_watch_into_a_reminder(desk, site):
+    desk.host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+    task = desk.host.create(mode="notice", watch={"url": site.url()})
+    open_form(desk, task)
+    desk.click("Preview the text")
+    preview = desk.dialog.locator(".watch-preview")
+    expect(preview).to_contain_text("home")
+    desk.fill("Page to watch", "")
+    expect(preview).to_be_hidden()
+    desk.click("Save")
+    expect(desk.dialog.get_by_role("alert")).to_have_text("Page to watch: this is needed")
+    assert desk.host.call("task.get", id=task["id"])["watch"] == task["watch"]
+
+
+def test_a_task_s_page_follows_an_edit_and_shows_the_sites_that_it_acts_on(desk):
+    task = desk.host.create(mode="notice")
+    desk.go(f"task/{task['id']}")
+    expect(desk.page.get_by_text("No runs yet")).to_be_visible()
+    changes = {"mode": "internal", "browserHosts": ["mail.test"], "browserActs": True}
+    desk.host.call("task.update", id=task["id"], changes=changes)
+    expect(desk.page.locator(".facts")).to_contain_text("act on with your loginsmail.test")
+    for card in ("Tokens by day", "Files"):
+        expect(desk.page.get_by_role("region", name=card)).to_be_visible()
+
+
+def test_the_form_after_the_picker_names_a_folded_fault_a_repeat_and_an_exposure(desk, site):
+    def begin():
+        desk.go("tasks")
+        desk.go(f"watch?url={site.url()}")
+        expect(desk.page.locator(".watch-preview pre")).to_have_text("home")
+
+    for _ in range(2):
+        begin()
+        desk.click("Start watching")
+        expect(desk.page.get_by_role("heading", level=1)).to_have_text("Home")
+    expect(desk.page.get_by_text("No task was made")).to_be_visible()
+
+    begin()
+    fold = desk.page.get_by_text("Page and parts")
+    fold.click()
+    desk.page.get_by_label("How to read it").select_option("true")
+    desk.click("Let a model decide", "radio")
+    expect(desk.page.get_by_text("pages with your logins")).to_be_visible()
+    desk.page.get_by_role("textbox", name="Let a model decide").fill("Under 50")
+    desk.fill("Extra wait (seconds)", "500")
+    fold.click()
+    desk.click("Start watching")
+    expect(desk.page.locator(".toasts")).to_contain_text("Extra wait (seconds): ")
+    expect(desk.page.get_by_label("Extra wait (seconds)")).to_be_focused()
+
+
+def test_the_warning_that_stays_in_view_does_not_cover_a_wrong_field(desk):
+    exposed = {"browserHosts": ["mail.test"], "browserActs": True}
+    open_form(desk, desk.host.create(mode="internal", **exposed))
+    warning, retries = desk.dialog.locator(".form-warning"), "Retries after an error"
+    expect(warning).to_be_visible()
+    for summary in desk.dialog.locator("summary:visible").all():
+        summary.click()
+    desk.fill(retries, "11")
+    field = desk.page.get_by_label(retries)
+    field.evaluate("(input) => input.scrollIntoView({block: 'end'})")
+    desk.click("Save")
+    expect(field).to_be_focused()
+    box = field.bounding_box()
+    assert box["y"] + box["height"] <= warning.bounding_box()["y"]

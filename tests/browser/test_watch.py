@@ -150,6 +150,12 @@ def _check_the_keyboard_and_the_selectors(chromium, page, site):
     page.keyboard.press("Escape")
     expect(page.locator("catcron-picker")).to_have_count(0)
 
+    # A page that removes the picker gets its keys back.
+    open_picker(chromium, page)
+    page.evaluate("document.querySelector('catcron-picker').remove()")
+    press = "dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter', cancelable: true}))"
+    until(lambda: page.evaluate(press))
+
 
 def preview(stage, path, **watch):
     until(lambda: stage.host.call("engine.status")["browsers"])
@@ -175,6 +181,13 @@ def test_the_text_is_what_the_browser_shows(stage):
       <x-price id=x>yen</x-price><input id=n><script>n.value = 7;
       x.attachShadow({mode: "open"}).innerHTML = "<b>500</b> <slot></slot>"</script>"""
     assert preview(stage, "/", ignore=["p > time"]) == "Tea 1 23 500 yen 7"
+
+
+def test_what_a_page_has_put_in_a_text_area_or_chosen_in_a_list_is_read(stage):
+    stage.site.pages["/"] = """<textarea id=note>old</textarea>
+      <select id=state><option>Packing<option>Sent</select><select><option>A<option>B</select>
+      <script>note.value = "new"; state.value = "Sent"</script>"""
+    assert preview(stage, "/").split("\n") == ["new", "Packing", "☑ Sent", "A", "B"]
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,7 @@ def test_each_translated_complaint_of_a_wrong_value_is_still_what_msgspec_says()
         with pytest.raises(CatcronError) as refusal:
             convert(sound | wrong, Options)
         said.append(str(refusal.value).partition(": ")[2])
-    for sentence in sentences("en"):
+    for sentence in filter(lambda each: each.startswith("expected `"), sentences("en")):
         pattern = ".*".join(map(re.escape, shape(sentence).split("{}")))
         assert any(re.fullmatch(pattern, text) for text in said), sentence
 
@@ -101,7 +101,7 @@ def test_each_translated_complaint_of_a_wrong_value_is_still_what_msgspec_says()
 def test_each_language_has_every_sentence_and_drops_no_part_of_ours(locale):
     found = sentences(locale)
     assert found.keys() == sentences("ja").keys() >= sentences("en").keys()
-    for english, translation in found.items():
+    for english, translation in [*found.items(), *sentences("en").items()]:
         parts, used = re.findall(r"\$(\d)", english), re.findall(r"[$%](\d)", translation)
         assert parts == [str(number + 1) for number in range(len(parts))], english
         assert set(used) == set(parts) or english.startswith("expected `"), english

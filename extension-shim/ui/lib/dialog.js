@@ -38,9 +38,10 @@ export function ask({ title, body, verb, submit, danger }) {
   return dialog;
 }
 
-/** @param {string} title @param {string} consequence @param {() => unknown} submit */
-export function confirmRemoval(title, consequence, submit) {
-  ask({ title, body: h("p", {}, consequence), verb: t("remove"), submit, danger: true });
+/** @param {string} title @param {Child} consequences @param {() => unknown} submit */
+export function confirmRemoval(title, consequences, submit) {
+  const body = [consequences].flat().map((each) => each && h("p", {}, each));
+  ask({ title, body, verb: t("remove"), submit, danger: true });
 }
 
 /** @param {string} title @param {Child} body */

@@ -25,6 +25,11 @@ export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** A message of the engine's, which puts commands and names between backticks. @param {string} text */
+export function withCode(text) {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
 /**
  * Make `parent` show `children`, keeping each element that has the same tag and `data-key`.
  * So focus, scrolling, selected and typed text, and open `<details>` outlive an update.

@@ -1,6 +1,6 @@
 // Doing what the user asked, and telling them how it went.
 
-import { h, render } from "./dom.js";
+import { h, render, withCode } from "./dom.js";
 import { announceChange } from "./host.js";
 import { explain } from "./refusals.js";
 
@@ -36,6 +36,7 @@ export function action(work) {
     if (busy.has(control)) return;
     busy.add(control);
     control.ariaBusy = "true";
+    control.closest("dialog")?.querySelector(".complaint")?.replaceChildren();
     try {
       await work(control);
     } catch (error) {
@@ -52,13 +53,13 @@ export function complain(error, form) {
   const message = explain(error, form);
   // A modal dialog covers the toasts.
   const inDialog = [...document.querySelectorAll("dialog[open] .complaint")].at(-1);
-  if (inDialog) render(inDialog, message);
+  if (inDialog) render(inDialog, withCode(message));
   else toast(message, "bad");
 }
 
 /** @param {string} message @param {keyof typeof TOAST_MS} tone */
 export function toast(message, tone = "good") {
-  render(toasts, h("p", { class: `notice ${tone}` }, message));
+  render(toasts, h("p", { class: `notice ${tone}` }, withCode(message)));
   clearTimeout(fading);
   fading = setTimeout(() => render(toasts), TOAST_MS[tone]);
 }

@@ -85,13 +85,15 @@ function isKnownZone(timeZone) {
 /** @param {number} time */
 export function fromNow(time) {
   const ahead = time - Date.now();
-  const found = UNITS.find(([, length]) => Math.abs(ahead) >= length);
+  // What would round to “60 min.” or “24 hr.” takes the larger unit.
+  const found = UNITS.find(([, length]) => Math.abs(ahead) >= length * 0.98);
   if (!found) return t(ahead > 0 ? "inAMoment" : "justNow");
   return relativeFormat.format(Math.round(ahead / found[1]), found[0]);
 }
 
 /** @param {number} milliseconds */
 export function duration(milliseconds) {
+  if (milliseconds < 100) return measure(Math.round(milliseconds), "millisecond");
   const seconds = milliseconds / 1000;
   return seconds < 120 ? measure(seconds, "second") : measure(seconds / 60, "minute");
 }

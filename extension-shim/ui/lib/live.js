@@ -49,5 +49,20 @@ export function oneAtATime(work) {
   };
 }
 
+/**
+ * For a part of a form that asks the engine as the user types: it asks only about new values.
+ * @template Values
+ * @param {() => Values} read @param {(values: Values) => Promise<void>} work
+ */
+export function whenChanged(read, work) {
+  let asked = "";
+  return oneAtATime(async () => {
+    const values = read();
+    if (JSON.stringify(values) === asked) return;
+    asked = JSON.stringify(values);
+    await work(values);
+  });
+}
+
 setInterval(announceChange, CLOCK_MS);
 document.addEventListener("visibilitychange", announceChange);

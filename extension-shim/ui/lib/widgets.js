@@ -1,7 +1,7 @@
 // The small parts that several views share.
 
 /** @import {Attributes, Child, Children} from "./dom.js" */
-import { h, svg } from "./dom.js";
+import { h, svg, withCode } from "./dom.js";
 import { action, toast } from "./feedback.js";
 import { fromNow, fullTime, t } from "./i18n.js";
 
@@ -74,7 +74,8 @@ export function fold(key, summary, ...children) {
 
 /** @param {"bad" | "warn"} tone @param {Children} children */
 export function notice(tone, ...children) {
-  return h("p", { class: `notice ${tone}` }, children);
+  const marked = children.map((child) => (typeof child === "string" ? withCode(child) : child));
+  return h("p", { class: `notice ${tone}` }, marked);
 }
 
 /** @param {Children} children */
@@ -82,7 +83,7 @@ export function muted(...children) {
   return h("p", { class: "muted" }, children);
 }
 
-/** @param {string} title @param {string} advice @param {Children} actions */
+/** @param {string} title @param {Child} advice @param {Children} actions */
 export function emptyState(title, advice, ...actions) {
   const row = h("div", { class: "row" }, actions);
   return h("div", { class: "card empty" }, h("h2", {}, title), muted(advice), row);
@@ -91,6 +92,48 @@ export function emptyState(title, advice, ...actions) {
 /** One line, with the rest in a tooltip. @param {string} text @param {string} [style] */
 export function clipped(text, style = "") {
   return h("span", { class: `clipped ${style}`, title: text }, text);
+}
+
+/** A message of the engine's, likewise. @param {string} message @param {string} style */
+export function clippedMessage(message, style) {
+  const words = withCode(message);
+  return h("span", { class: `clipped ${style}`, title: h("span", {}, words).textContent }, words);
+}
+
+/**
+ * The rows that are shown, with arrows to the pages on either side.
+ * @param {{offset: number, size: number, total: number}} shown
+ * @param {(offset: number) => unknown} turnTo
+ */
+export function pager({ offset, size, total }, turnTo) {
+  /** @param {"left" | "right"} side @param {string} label @param {number} to */
+  function arrow(side, label, to) {
+    // A button that became `disabled` would lose the focus.
+    const isEnd = to < 0 || to >= total;
+    const attributes = { "aria-disabled": isEnd, "data-repeats": true };
+    return iconButton(side, label, () => isEnd || turnTo(to), attributes);
+  }
+  return (
+    total > size &&
+    h(
+      "div",
+      { class: "row pager", "data-key": "pager" },
+      muted(t("rowsShown", offset + 1, Math.min(offset + size, total), total)),
+      arrow("left", t("previousPage"), offset - size),
+      arrow("right", t("nextPage"), offset + size),
+    )
+  );
+}
+
+/** A hidden input, to be clicked. @param {Attributes} attributes @param {(files: File[]) => unknown} take */
+export function fileChooser(attributes, take) {
+  const onchange = action(async (input) => {
+    const files = [...input.files];
+    // Otherwise choosing the same one after an edit is no change.
+    input.value = "";
+    if (files.length) await take(files);
+  });
+  return h("input", { type: "file", hidden: true, onchange, ...attributes });
 }
 
 /** @param {Host.Run["status"]} status */

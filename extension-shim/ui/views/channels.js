@@ -52,7 +52,7 @@ function row(channel) {
     { class: "channel", "data-key": name },
     h("code", {}, name),
     clipped(facts.filter(Boolean).join(" · "), "muted"),
-    button(t("testChannel"), test, { class: "quiet" }),
+    button(t("test"), test, { class: "quiet" }),
     button(t("edit"), () => openForm([], channel), { class: "quiet" }),
     iconButton("trash", t("removeLabel", name), remove),
     channel.needsAddress && notice("warn", t("channelNeedsAddress")),

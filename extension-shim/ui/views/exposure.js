@@ -2,40 +2,36 @@
 
 import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
-import { t } from "../lib/i18n.js";
-import { oneAtATime } from "../lib/live.js";
+import { language, t } from "../lib/i18n.js";
+import { whenChanged } from "../lib/live.js";
+import { notice } from "../lib/widgets.js";
 
 /** @param {Host.Exposure | null | undefined} exposure */
 export function exposureNotice(exposure) {
   if (!exposure) return null;
-  const either = new Intl.ListFormat(document.documentElement.lang, { type: "disjunction" });
+  const either = new Intl.ListFormat(language, { type: "disjunction" });
   const reads = either.format(exposure.reads.map((way) => t(`reads_${way}`)));
   const sends = either.format(exposure.sends.map((way) => t(`sends_${way}`)));
-  return h("p", { class: "notice warn" }, t("exposure", reads, sends));
+  return notice("warn", t("exposure", reads, sends));
 }
 
 /** For a form. @param {() => Partial<Host.Task>} read The task as it stands there. */
 export function exposureWarning(read) {
   const element = h("div", { class: "form-warning", "aria-live": "polite", hidden: true });
-  let asked = "";
-  const refresh = oneAtATime(async () => {
-    const {
-      mode = "event",
-      scriptId,
-      watch,
-      skills,
-      mcp,
-      tools,
-      browserHosts,
-      browserActs,
-    } = read();
-    const options = { mode, scriptId, watch, skills, mcp, tools, browserHosts, browserActs };
-    if (asked === JSON.stringify(options)) return;
-    asked = JSON.stringify(options);
-    const exposure = await call("task.exposure", { options: /** @type {Host.Powers} */ (options) });
-    element.hidden = !exposure;
-    render(element, exposureNotice(exposure));
-  });
+  const refresh = whenChanged(
+    () => powersOf(read()),
+    async (options) => {
+      const exposure = await call("task.exposure", { options });
+      element.hidden = !exposure;
+      render(element, exposureNotice(exposure));
+    },
+  );
   // A field that cannot be read yet has its own message, when the form is sent.
   return { element, refresh: () => refresh().catch(() => {}) };
+}
+
+/** @param {Partial<Host.Task>} task @returns {Host.Powers} */
+function powersOf({ mode, scriptId, watch, skills, mcp, tools, browserHosts, browserActs }) {
+  const reach = watch && { browser: watch.browser };
+  return { mode, scriptId, watch: reach, skills, mcp, tools, browserHosts, browserActs };
 }

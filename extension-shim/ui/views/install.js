@@ -1,14 +1,24 @@
 // Getting a script, and asking before it is installed.
 
 import { ask } from "../lib/dialog.js";
-import { h, render } from "../lib/dom.js";
+import { h, render, withCode } from "../lib/dom.js";
 import { inWords } from "../lib/engine-words.js";
-import { action, toast } from "../lib/feedback.js";
+import { toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t, translated } from "../lib/i18n.js";
 import { currentRoute, scriptRoute } from "../lib/routes.js";
-import { button, checkbox, emptyState, field, fold, muted, notice } from "../lib/widgets.js";
+import {
+  button,
+  checkbox,
+  emptyState,
+  field,
+  fileChooser,
+  fold,
+  muted,
+  notice,
+} from "../lib/widgets.js";
 import { abilities } from "./abilities.js";
+import { askForCookies } from "./cookie-permission.js";
 import { exposureNotice } from "./exposure.js";
 
 /**
@@ -19,18 +29,9 @@ import { exposureNotice } from "./exposure.js";
  */
 
 export function installButtons() {
-  const picker = h("input", {
-    type: "file",
-    accept: ".js,text/javascript",
-    hidden: true,
-    onchange: action(async () => {
-      const [file] = picker.files ?? [];
-      const source = await file?.text();
-      // Otherwise choosing the same file after an edit is no change.
-      picker.value = "";
-      if (file) await reviewAndInstall({ source });
-    }),
-  });
+  const picker = fileChooser({ accept: ".js,text/javascript" }, async ([file]) =>
+    reviewAndInstall({ source: await file.text() }),
+  );
   const url = () => h("input", { name: "origin", type: "url", required: true });
   return [
     button(t("pasteScript"), () => askForText()),
@@ -53,7 +54,7 @@ export function installView(signal) {
         onInstalled: ({ id }) => leaveFor(scriptRoute(id)),
         onCancelled: () => leaveFor("#/scripts"),
       }),
-    (error) => render(page, emptyState(t("cannotInstall"), error.message, muted(origin))),
+    (error) => render(page, emptyState(t("cannotInstall"), withCode(error.message), muted(origin))),
   );
   return page;
 }
@@ -74,17 +75,29 @@ function askForText(source = "") {
 
 /** @param {HTMLElement} body @param {Sequel} [sequel] */
 function askFor(body, sequel) {
+  askToReview(t("installAScript"), body, async (data) => {
+    const review = await call("script.review", Object.fromEntries(data));
+    return () => confirmInstall(review, sequel);
+  });
+}
+
+/**
+ * Ask where a script or a skill is. `review` fetches it, and gives the way to confirm it.
+ * @param {string} title @param {HTMLElement} body
+ * @param {(data: FormData) => Promise<() => void>} review
+ */
+export function askToReview(title, body, review) {
   const dialog = ask({
-    title: t("installAScript"),
+    title,
     body,
     verb: t("review"),
     async submit(data) {
-      const review = await call("script.review", Object.fromEntries(data));
+      const confirm = await review(data);
       // Cancelled during the download.
       if (!dialog.open) return;
       // Closed first, so that the focus returns to the page when the confirmation ends.
       dialog.close();
-      confirmInstall(review, sequel);
+      confirm();
     },
   });
 }
@@ -104,7 +117,8 @@ function confirmInstall(review, { isEdit, onInstalled, onCancelled } = {}) {
     // Warnings come before all that a script can make long.
     body: [
       lineage(review, isEdit),
-      warnings(review),
+      powerWarnings(review),
+      firstWarnings(header.warnings),
       description && h("p", {}, description),
       provenance && muted(provenance),
       installed && !escalation && muted(t("asksNothingNew")),
@@ -113,9 +127,7 @@ function confirmInstall(review, { isEdit, onInstalled, onCancelled } = {}) {
       fold("source", t("sourceCode"), h("pre", {}, source)),
     ],
     async submit(data) {
-      // At once, since the browser asks only during a click. If refused, the card offers it again.
-      if (header.grants.includes("GM_cookie"))
-        chrome.permissions.request({ permissions: ["cookies"] });
+      askForCookies(header);
       isInstalling = true;
       const script = await call("script.install", { source, origin }).catch((error) => {
         isInstalling = false;
@@ -150,16 +162,22 @@ function lineage({ header, installed, standing, renamed }, isEdit) {
 }
 
 /** @param {Host.Review} review */
-function warnings({ header, installed, escalation, exposure }) {
+export function powerWarnings({ header, installed, escalation, exposure }) {
   const { otherOrigin, ...added } = escalation ?? {};
   const asksForMore = Object.values(added).flat().some(Boolean);
-  const [first, rest] = [header.warnings.slice(0, 3), header.warnings.slice(3)];
-  const warning = (/** @type {string} */ words) => notice("warn", inWords(words));
   return [
     asksForMore && notice("warn", t("asksForMore")),
     Boolean(header.everySite?.length) && notice("warn", t("runsEverywhere")),
     otherOrigin && notice("warn", t("otherOrigin", installed?.origin ?? t("local"))),
     exposureNotice(exposure),
+  ];
+}
+
+/** @param {string[]} warnings The engine's, of which there may be many. */
+export function firstWarnings(warnings) {
+  const [first, rest] = [warnings.slice(0, 3), warnings.slice(3)];
+  const warning = (/** @type {string} */ words) => notice("warn", inWords(words));
+  return [
     first.map(warning),
     rest.length > 0 && fold("warnings", t("andMore", rest.length), rest.map(warning)),
   ];

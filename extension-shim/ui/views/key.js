@@ -1,5 +1,6 @@
 // A model's API key. It goes to the keyring and never comes back to the page.
 
+import { confirmRemoval } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { inWords } from "../lib/engine-words.js";
 import { action, toast } from "../lib/feedback.js";
@@ -42,10 +43,11 @@ export function keyForm(status, changed) {
     toast(t("keySaved"));
     await changed();
   });
-  const remove = async () => {
-    await call("key.remove", { modelId });
-    await changed();
-  };
+  const remove = () =>
+    confirmRemoval(t("removeKeyFor", status.address), t("removeKeyConsequence"), async () => {
+      await call("key.remove", { modelId });
+      await changed();
+    });
   const named = { placeholder: t("apiKey"), "aria-label": t("apiKey") };
   return [
     muted(keyInWords(status)),

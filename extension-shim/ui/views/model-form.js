@@ -39,12 +39,18 @@ export async function openModelForm(saved, model) {
     render(found);
   }
 
-  async function listModels() {
+  function server() {
     const data = new FormData(form);
     const { id, api, baseUrl, keyEnv } = read(data);
-    const key = String(data.get("key")).trim() || null;
+    return { id, api, baseUrl, keyEnv, key: String(data.get("key")).trim() || null };
+  }
+
+  async function listModels() {
+    const [asked, focused] = [server(), document.activeElement];
     render(found);
-    const listed = await call("model.available", { id, api, baseUrl, keyEnv, key });
+    const listed = await call("model.available", asked);
+    // The user may have gone on to another server, or to another field, while this one answered.
+    if (server().baseUrl !== asked.baseUrl || server().api !== asked.api) return;
     render(
       names,
       listed.map((value) => h("option", { value })),
@@ -52,7 +58,7 @@ export async function openModelForm(saved, model) {
     render(found, t("modelsFound", listed.length));
     const name = /** @type {HTMLInputElement} */ (form.elements.namedItem("name"));
     if (listed.length === 1) name.value ||= listed[0];
-    name.focus();
+    if (document.activeElement === focused) name.focus();
   }
 
   const dialog = ask({
@@ -103,6 +109,7 @@ export async function openModelForm(saved, model) {
       const entry = model ? await overCurrent(initial, read(data)) : read(data);
       const review = await call("model.review", { id: entry.id, model: entry });
       const replaces = !model && !isAdded.has(entry.id) && review.address !== undefined;
+      // An error with no words keeps the form open.
       if ((replaces || review.movesTo) && !(await agreed(entry.id, review))) throw new Error("");
       await call("model.add", entry);
       isAdded.add(entry.id);
@@ -114,7 +121,7 @@ export async function openModelForm(saved, model) {
   });
   const form = /** @type {HTMLFormElement} */ (dialog.querySelector("form"));
   const initial = read(new FormData(form));
-  // Saving again, after its key was refused, replaces nobody else's model.
+  // The ids that this form has saved. If the key was refused, a second Save need not ask to replace one.
   const isAdded = new Set();
 }
 

@@ -66,7 +66,7 @@ function defaultForm(known) {
     h("input", { ...named, value: known.default, required: true, spellcheck: "false" }),
     h("datalist", { id: "model-ids" }, ids),
     h("button", {}, t("setDefault")),
-    known.default && button(t("testModel"), () => testModel(known.default)),
+    known.default && button(t("test"), () => testModel(known.default)),
   );
 }
 
@@ -88,7 +88,7 @@ function modelRow(model, keyChanged) {
     { "data-key": id },
     h("code", {}, id),
     clipped([model.name, model.baseUrl].filter(Boolean).join(" · "), "muted"),
-    quiet(t("testModel"), () => testModel(id)),
+    quiet(t("test"), () => testModel(id)),
     quiet(t("apiKey"), showKey),
     quiet(t("edit"), () => openModelForm(keyChanged, model)),
     iconButton("trash", t("removeLabel", id), () => removeModel(id)),
@@ -103,9 +103,7 @@ async function removeModel(id) {
     !newDefault && t("removeModelConsequence", tasks),
     losesKey && t("modelLosesKey", address),
   ];
-  confirmRemoval(t("removeNamed", id), consequences.filter(Boolean).join(" "), () =>
-    call("model.remove", { id }),
-  );
+  confirmRemoval(t("removeNamed", id), consequences, () => call("model.remove", { id }));
 }
 
 /** @param {string} modelId */

@@ -1,6 +1,6 @@
 // Questions about a run. Only this page has them, for as long as it shows the task.
 
-import { h, render } from "../lib/dom.js";
+import { h, render, withCode } from "../lib/dom.js";
 import { inWords } from "../lib/engine-words.js";
 import { call, events } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
@@ -25,32 +25,40 @@ import { answer } from "./answer.js";
 export function runQuestions(signal) {
   /** By run. @type {Map<string, Exchange[]>} */
   const threads = new Map();
+  /** What is typed and not yet asked, by run. @type {Map<string, string>} */
+  const drafts = new Map();
   const all = () => [...threads.values()].flat();
 
   /** @param {string} runId */
   function redraw(runId) {
-    const shown = document.querySelector(`.questions[data-key="${CSS.escape(runId)}"]`);
+    const shown = shownFor(runId);
     if (shown) render(shown, contents(runId));
   }
 
-  /** @param {string} runId @param {HTMLFormElement} form */
-  async function ask(runId, form) {
-    const box = /** @type {HTMLTextAreaElement} */ (form.elements.namedItem("question"));
+  /** @param {string} runId @param {string} text */
+  function setDraft(runId, text) {
+    drafts.set(runId, text);
+    const box = shownFor(runId)?.querySelector("textarea");
+    if (box) box.value = text;
+  }
+
+  /** @param {string} runId */
+  async function ask(runId) {
     const thread = threads.get(runId) ?? [];
-    const question = box.value.trim();
+    const question = drafts.get(runId)?.trim();
     if (!question || thread.some(isOpen)) return;
     const messages = thread.findLast(({ reply }) => reply)?.reply?.messages;
     /** @type {Exchange} */
     const exchange = { question, turnId: crypto.randomUUID(), text: "" };
     threads.set(runId, [...thread, exchange]);
-    box.value = "";
+    setDraft(runId, "");
     redraw(runId);
     try {
       const { turnId } = exchange;
       exchange.reply = await call("run.ask", { id: runId, question, turnId, messages, html: true });
     } catch (error) {
       exchange.error = /** @type {Error} */ (error).message;
-      if (!exchange.isStopped) box.value ||= question;
+      if (!exchange.isStopped && !drafts.get(runId)) setDraft(runId, question);
     }
     redraw(runId);
   }
@@ -60,19 +68,20 @@ export function runQuestions(signal) {
     const thread = threads.get(runId) ?? [];
     const open = thread.find(isOpen);
     const box = h("textarea", {
-      name: "question",
       rows: 1,
       placeholder: t("askAboutRun"),
       "aria-label": t("askAboutRun"),
+      oninput: ({ target }) => drafts.set(runId, target.value),
       onkeydown(event) {
         if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
         event.preventDefault();
         event.currentTarget.form.requestSubmit();
       },
     });
+    box.value = drafts.get(runId) ?? "";
     const onsubmit = (/** @type {SubmitEvent} */ event) => {
       event.preventDefault();
-      ask(runId, /** @type {HTMLFormElement} */ (event.currentTarget));
+      ask(runId);
     };
     const control = open
       ? button(t("stopReply"), () => stop(open), { "data-key": "stop" })
@@ -106,6 +115,11 @@ export function runQuestions(signal) {
     h("div", { class: "questions stack", "data-key": id }, contents(id));
 }
 
+/** @param {string} runId */
+function shownFor(runId) {
+  return document.querySelector(`.questions[data-key="${CSS.escape(runId)}"]`);
+}
+
 /** @param {Exchange} exchange */
 function isOpen({ reply, error }) {
   return !reply && error === undefined;
@@ -131,7 +145,7 @@ function shownExchange(exchange) {
     reply?.html ? answer(reply.html) : text && h("p", { class: "streamed" }, text),
     isOpen(exchange) && !text && muted(t("progress_internal")),
     error && (isStopped ? muted(t("replyStopped")) : notice("bad", error)),
-    reply?.notes.map((note) => muted(inWords(note))),
+    reply?.notes.map((note) => muted(withCode(inWords(note)))),
     figures && h("small", {}, figures.filter(Boolean).join(" · ")),
   );
 }

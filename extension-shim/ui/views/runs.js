@@ -1,13 +1,13 @@
 // A task's runs beside the one that is chosen: the one in the address, or else the newest.
 
-import { h, render } from "../lib/dom.js";
+import { h, render, withCode } from "../lib/dom.js";
 import { inWords } from "../lib/engine-words.js";
 import { call, HostError } from "../lib/host.js";
 import { duration, moment, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { costOfRun } from "../lib/money.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
-import { button, clipped, emptyState, muted, notice, statusPill } from "../lib/widgets.js";
+import { button, clippedMessage, emptyState, muted, notice, statusPill } from "../lib/widgets.js";
 import { answer } from "./answer.js";
 import { deliveries } from "./channels.js";
 import { runQuestions } from "./run-questions.js";
@@ -43,14 +43,19 @@ export function runsPanel(signal, currentRow) {
     if (id === settledId) return;
     /** @type {Host.RunDetail | undefined} */
     const found = await unlessGone(call("run.get", { id }));
-    settledId = found && mayChange(found.run) ? "" : id;
     const change = await call("watch.change", { id });
+    settledId = found && mayChange(found.run) ? "" : id;
     render(
       detail,
       found ? report(currentRow(), found, change, questions(found.run)) : muted(t("runGone")),
     );
   }, signal);
 
+  // Once a question is begun, a newer run must not take the place of the one that it is about.
+  detail.addEventListener("input", () => {
+    const runId = detail.querySelector(".questions")?.getAttribute("data-key") ?? undefined;
+    history.replaceState(history.state, "", taskRoute(currentRow().task.id, runId));
+  });
   addEventListener("hashchange", refresh, { signal });
   return panel;
 }
@@ -93,7 +98,7 @@ function item(task, run, isChosen) {
     { href: taskRoute(task.id, run.id), "aria-current": isChosen },
     h("time", {}, when(task, run)),
     statusPill(run.status),
-    remarks.length > 0 && clipped(remarks.join(" · "), "muted"),
+    remarks.length > 0 && clippedMessage(remarks.join(" · "), "muted"),
   );
   return h("li", { "data-key": run.id }, link);
 }
@@ -111,7 +116,7 @@ function report(row, { run, resultHtml, messages, log }, change, questions) {
     h("header", { class: "row" }, title, statusPill(run.status), figures(task, run)),
     run.error && notice(run.status === "error" ? "bad" : "warn", inWords(run.error)),
     isOpen(run) && muted(progress(row, run)),
-    run.notes?.map((note) => muted(inWords(note))),
+    run.notes?.map((note) => muted(withCode(inWords(note)))),
     hasAnswer && outcome(run, resultHtml),
     change && watchChange(change),
     log && task.scriptId && logLines(task.scriptId, log),

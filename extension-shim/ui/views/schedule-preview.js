@@ -1,9 +1,9 @@
 // The engine's reading of a schedule, and its next runs, as the user types.
 
-import { h, render } from "../lib/dom.js";
+import { h, render, withCode } from "../lib/dom.js";
 import { call, HostError } from "../lib/host.js";
 import { fromNow, language, moment, t } from "../lib/i18n.js";
-import { oneAtATime } from "../lib/live.js";
+import { whenChanged } from "../lib/live.js";
 
 /** @typedef {{crontab: string, mode: Host.Task["mode"], timezone?: string, until?: number}} Plan */
 
@@ -12,11 +12,7 @@ const RUNS_SHOWN = 5;
 /** @param {() => Plan} read @param {Host.Task} [task] As it is stored. */
 export function schedulePreview(read, task) {
   const element = h("div", { class: "preview", role: "status", "aria-label": t("nextRuns") });
-  let shown = "";
-  const refresh = oneAtATime(async () => {
-    const plan = read();
-    if (JSON.stringify(plan) === shown) return;
-    shown = JSON.stringify(plan);
+  const refresh = whenChanged(read, async (plan) => {
     render(element, await forecast(plan, task).catch(refusal));
   });
   return { element, refresh };
@@ -43,5 +39,9 @@ async function forecast({ crontab, mode, timezone, until }, task) {
 
 /** @param {Error} error */
 function refusal(error) {
-  return h("p", { class: "reason" }, error instanceof HostError ? error.fault : error.message);
+  return h(
+    "p",
+    { class: "reason" },
+    withCode(error instanceof HostError ? error.fault : error.message),
+  );
 }

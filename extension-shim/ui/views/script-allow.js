@@ -5,10 +5,8 @@ import { h } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { button } from "../lib/widgets.js";
+import { askForCookies } from "./cookie-permission.js";
 import { reviewAndInstall } from "./install.js";
-
-/** @type {chrome.permissions.Permissions} */
-export const COOKIES = { permissions: ["cookies"] };
 
 const CHIP = { class: "chip" };
 
@@ -20,7 +18,7 @@ export function allowList({ id, grants, withheld, refusedHosts, allowed }, hasCo
   /** @param {"script.allow" | "script.disallow"} method @param {string} host */
   const change = (method, host) => () => call(method, { id, hosts: [host] });
   const acting = { id, acts: true };
-  const allowCookies = () => chrome.permissions.request(COOKIES);
+  const allowCookies = () => askForCookies({ grants });
   return [
     withheld.length > 0 &&
       request(

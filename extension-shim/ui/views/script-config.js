@@ -21,7 +21,7 @@ export async function editConfig(id, name) {
     verb: t("save"),
     async submit() {
       await call("script.configure", { id, changes: changes() });
-      toast(t("configSaved"));
+      toast(t("saved"));
     },
   });
 }

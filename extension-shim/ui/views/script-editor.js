@@ -34,15 +34,15 @@ export function scriptEditor(id, save) {
     },
     onscroll: () => (numbers.scrollTop = text.scrollTop),
     onkeydown(/** @type {KeyboardEvent} */ event) {
-      if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
+      if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
       event.preventDefault();
       saveButton.click();
     },
   });
   const state = h("small");
-  const conflict = h("div", { class: "conflict" });
+  const conflict = h("div");
   const revertButton = button(t("discard"), revert);
-  const saveButton = button(t("save"), () => save(text.value, onSaved), { class: "primary" });
+  const saveButton = button(t("save"), submit, { class: "primary" });
   /** The stored text, and that from which the user's edits began. */
   let [stored, base] = ["", ""];
   let isLoaded = false;
@@ -81,9 +81,13 @@ export function scriptEditor(id, save) {
     update();
   }
 
-  function onSaved() {
-    stored = base = text.value;
-    update();
+  /** The user may type on while its libraries are fetched, and that stays unsaved. */
+  function submit() {
+    const source = text.value;
+    return save(source, () => {
+      stored = base = source;
+      update();
+    });
   }
 
   /** @param {number} line 0 for none. */

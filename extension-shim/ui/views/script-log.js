@@ -1,6 +1,6 @@
 // A script's log, and its errors with a link to their line.
 
-import { h } from "../lib/dom.js";
+import { h, withCode } from "../lib/dom.js";
 import { inWords } from "../lib/engine-words.js";
 import { call } from "../lib/host.js";
 import { fullTime, language, t } from "../lib/i18n.js";
@@ -88,7 +88,7 @@ export function errorList({ id, errors }) {
 /** An error ends with its line, where that is known. @param {string} scriptId @param {string} message */
 function withLineLink(scriptId, message) {
   const [, words, line] = /^(.*) \(line (\d+)\)$/s.exec(message) ?? [];
-  if (!line) return inWords(message);
+  if (!line) return withCode(inWords(message));
   const link = { class: "to-line", href: scriptRoute(scriptId, line) };
-  return [words, " ", h("a", link, t("lineNumber", line))];
+  return [withCode(inWords(words)), " ", h("a", link, t("lineNumber", line))];
 }

@@ -3,7 +3,7 @@
 import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { call } from "../lib/host.js";
-import { t } from "../lib/i18n.js";
+import { t, translated } from "../lib/i18n.js";
 import { button, checkbox, muted, notice } from "../lib/widgets.js";
 
 /** @param {Host.ListedScript} script */
@@ -23,7 +23,7 @@ export function toolAllowances(script) {
 }
 
 /** @param {Host.ListedScript} script */
-async function choose({ id, name, grants, allowed }) {
+async function choose({ id, name, names, grants, allowed }) {
   const [servers, skills] = await Promise.all([call("mcp.list"), call("skill.list")]);
   const offered = { mcp: servers, skills: skills.filter((skill) => skill.needsAllowing) };
   // Only a task can name an MCP server. One that was allowed earlier can still be taken back.
@@ -40,7 +40,7 @@ async function choose({ id, name, grants, allowed }) {
     return h("fieldset", { class: "config stack tight" }, legend, boxes.length ? boxes : none);
   });
   ask({
-    title: t("toolsOf", name),
+    title: t("toolsOf", translated(names, name)),
     verb: t("save"),
     body: [notice("warn", t("toolsWarning")), groups],
     async submit(data) {

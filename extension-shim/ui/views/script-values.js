@@ -5,7 +5,7 @@ import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
-import { button, card, clipped, iconButton, muted } from "../lib/widgets.js";
+import { button, card, clipped, iconButton, muted, pager } from "../lib/widgets.js";
 
 // As many as the engine sends.
 const PAGE = 50;
@@ -13,7 +13,7 @@ const PAGE = 50;
 /** @param {AbortSignal} signal @param {string} id */
 export function valuesCard(signal, id) {
   const listing = h("div", { class: "files values" });
-  const pager = h("div", { class: "row" });
+  const pages = h("div");
   let offset = 0;
 
   /** @param {Host.ShownValue} row */
@@ -32,11 +32,6 @@ export function valuesCard(signal, id) {
     );
   }
 
-  /** @param {"left" | "right"} side @param {string} label @param {number} to @param {number} total */
-  function turn(side, label, to, total) {
-    return iconButton(side, label, () => (offset = to), { disabled: to < 0 || to >= total });
-  }
-
   const refresh = live(async () => {
     /** @type {Host.ShownValues} */
     const { total, rows } = await call("script.values", { id, offset });
@@ -46,14 +41,10 @@ export function valuesCard(signal, id) {
     }
     render(listing, total ? h("ul", {}, rows.map(item)) : muted(t("noValues")));
     render(
-      pager,
-      total > PAGE && [
-        turn("left", t("previousPage"), offset - PAGE, total),
-        h("small", {}, t("valuesRange", offset + 1, offset + rows.length, total)),
-        turn("right", t("nextPage"), offset + PAGE, total),
-      ],
+      pages,
+      pager({ offset, size: PAGE, total }, (to) => (offset = to)),
     );
   }, signal);
 
-  return card(t("values"), listing, pager);
+  return card(t("values"), listing, pages);
 }

@@ -6,9 +6,9 @@ import { language, t, translated } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { currentRoute, scriptRoute, taskRoute, tasksRoute } from "../lib/routes.js";
 import { card, clipped, emptyState, iconButton, muted, statusPill } from "../lib/widgets.js";
+import { hasCookiePermission } from "./cookie-permission.js";
 import { filesCard } from "./files.js";
 import { reviewAndInstall } from "./install.js";
-import { COOKIES } from "./script-allow.js";
 import { scriptConversations } from "./script-conversations.js";
 import { scriptEditor } from "./script-editor.js";
 import { logCard } from "./script-log.js";
@@ -36,7 +36,7 @@ export function scriptView(signal) {
 
   const editor = scriptEditor(id, (source, onSaved) =>
     reviewAndInstall(
-      { source, origin: script?.origin, replaces: id },
+      { source, origin: script?.origin, replaces: script?.id },
       {
         isEdit: true,
         onInstalled(saved) {
@@ -59,11 +59,13 @@ export function scriptView(signal) {
 
   live(async () => {
     script = (await call("script.list")).find((each) => each.id === id);
-    const hasCookies = await chrome.permissions.contains(COOKIES);
+    const hasCookies = await hasCookiePermission();
     if (alive.aborted) return;
     if (!script) {
       removed.abort();
-      render(panels);
+      // Unsaved text can still be installed, or discarded.
+      editor.load("");
+      panels.replaceChildren(...(editor.isEdited() ? [editor.element] : []));
       const back = h("a", { href: "#/scripts" }, t("tab_scripts"));
       return render(about, emptyState(t("scriptGone"), t("scriptGoneAdvice"), back));
     }

@@ -10,8 +10,9 @@ import { live } from "../lib/live.js";
 import { scriptRoute, tasksRoute } from "../lib/routes.js";
 import { button, emptyState, fold, muted, notice, toggle } from "../lib/widgets.js";
 import { abilities } from "./abilities.js";
+import { hasCookiePermission } from "./cookie-permission.js";
 import { installButtons, reviewAndInstall } from "./install.js";
-import { allowList, COOKIES } from "./script-allow.js";
+import { allowList } from "./script-allow.js";
 import { editConfig } from "./script-config.js";
 import { forgetDraft } from "./script-editor.js";
 import { errorList } from "./script-log.js";
@@ -23,7 +24,7 @@ export function scriptsView(signal) {
   live(async () => {
     /** @type {Host.ListedScript[]} */
     const scripts = await call("script.list");
-    const hasCookies = await chrome.permissions.contains(COOKIES);
+    const hasCookies = await hasCookiePermission();
     const cards = scripts.map((script) => entry(script, hasCookies));
     render(list, cards.length ? cards : emptyState(t("noScripts"), t("noScriptsAdvice")));
   }, signal);

@@ -12,6 +12,11 @@ import { isReady, keyForm, keyInWords, keyStatus } from "./key.js";
 
 /** @typedef {{name: string, mark: "done" | "todo" | "optional" | "unknown", body: Child}} Step */
 
+const UV_INSTALL = "uv tool install --managed-python";
+const [INSTALL, UPGRADE] = navigator.userAgent.includes("Windows")
+  ? [`${UV_INSTALL} .`, `catcron stop --for-upgrade; ${UV_INSTALL} --reinstall .; catcron install`]
+  : ["./install.sh", "./install.sh"];
+
 /** @param {AbortSignal} signal */
 export function setupView(signal) {
   const content = h("div", { class: "stack" });
@@ -82,7 +87,7 @@ function hostStep({ connected, error }) {
   if (!error) return { name, mark: "unknown", body: muted(t("connecting")) };
   const body = [
     notice("bad", error),
-    cure(t("cureInstall"), "./install.sh"),
+    cure(t("cureInstall"), INSTALL),
     cure(t("cureRegister"), "catcron install"),
     cure(t("cureDoctor"), "catcron doctor"),
   ];
@@ -98,7 +103,7 @@ function versionStep({ connected, hostVersion = "" }) {
   }
   const body = [
     notice("warn", t("versionsDiffer", extensionVersion, hostVersion)),
-    cure(t("cureVersion"), "./install.sh"),
+    cure(t("cureVersion"), UPGRADE),
     h(
       "div",
       {},

@@ -2,13 +2,13 @@
 
 import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
-import { action, toast } from "../lib/feedback.js";
-import { announceChange, call } from "../lib/host.js";
+import { toast } from "../lib/feedback.js";
+import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
-import { button, field, fold, muted, notice } from "../lib/widgets.js";
+import { button, field, fileChooser, fold, muted } from "../lib/widgets.js";
 import { abilities } from "./abilities.js";
-import { COOKIES } from "./script-allow.js";
+import { askForCookies } from "./cookie-permission.js";
+import { askToReview, firstWarnings, powerWarnings } from "./install.js";
 
 // With base64, this fits in one message to the host.
 const MAX_UPLOAD_BYTES = 40_000_000;
@@ -17,12 +17,13 @@ const CLUTTER = /\/(\.|node_modules\/)/;
 /** @typedef {Host.Methods["skill.review"]["params"]} Source */
 
 export function addSkillButtons() {
-  const zip = picker({ accept: ".zip" }, async (files) => ({
-    zip: Object.values(await encoded(files))[0],
-  }));
-  const folder = picker({ webkitdirectory: true }, async (files) => ({
-    files: await encoded(files.filter((file) => !CLUTTER.test(file.webkitRelativePath))),
-  }));
+  const zip = fileChooser({ accept: ".zip" }, async (files) =>
+    reviewSkill({ zip: Object.values(await encoded(files))[0] }),
+  );
+  const folder = fileChooser({ webkitdirectory: true }, async (files) => {
+    const wanted = files.filter((file) => !CLUTTER.test(file.webkitRelativePath));
+    await reviewSkill({ files: await encoded(wanted) });
+  });
   return [
     button(t("fromUrl"), askForUrl),
     button(t("fromZip"), () => zip.click()),
@@ -35,18 +36,6 @@ export function addSkillButtons() {
 /** @param {Source} source */
 export async function reviewSkill(source) {
   confirmSkill(source, await call("skill.review", source));
-}
-
-/** @param {object} attributes @param {(files: File[]) => Promise<Source>} read */
-function picker(attributes, read) {
-  const onchange = action(async () => {
-    const files = [...(input.files ?? [])];
-    // Otherwise choosing the same one after an edit is no change.
-    input.value = "";
-    if (files.length) await reviewSkill(await read(files));
-  });
-  const input = h("input", { type: "file", hidden: true, onchange, ...attributes });
-  return input;
 }
 
 /** @param {File[]} files @returns {Promise<Record<string, string>>} */
@@ -62,33 +51,25 @@ async function encoded(files) {
 }
 
 function askForUrl() {
-  const dialog = ask({
-    title: t("addASkill"),
-    body: field(t("skillUrl"), h("input", { name: "url", type: "url", required: true })),
-    verb: t("review"),
-    async submit(data) {
-      const source = { url: String(data.get("url")) };
-      const review = await call("skill.review", source);
-      // Cancelled during the download.
-      if (!dialog.open) return;
-      dialog.close();
-      confirmSkill(source, review);
-    },
+  const url = field(t("skillUrl"), h("input", { name: "url", type: "url", required: true }));
+  askToReview(t("addASkill"), url, async (data) => {
+    const source = { url: String(data.get("url")) };
+    const review = await call("skill.review", source);
+    return () => confirmSkill(source, review);
   });
 }
 
 /** @param {Source} source @param {Host.SkillReview} review */
 function confirmSkill(source, { name, description, warnings, isUpdate, scripts, digest, powers }) {
   const isNew = !isUpdate || source.installed !== undefined;
-  const earlier = powers?.installed?.origin ?? t("local");
   ask({
     title: t(isNew ? "installNamed" : "updateNamed", name),
     verb: t(isNew ? "install" : "update"),
     body: [
+      powers && powerWarnings(powers),
+      firstWarnings(warnings),
       h("p", {}, description),
       source.url && muted(t("fromOrigin", source.url)),
-      powers?.escalation?.otherOrigin && notice("warn", t("otherOrigin", earlier)),
-      warnings.map((warning) => notice("warn", inWords(warning))),
       powers ? h("h3", {}, t("skillScriptsMay")) : muted(t("skillHasNoScripts")),
       powers && abilities(powers.header, [], powers.escalation),
       scripts.map((script) =>
@@ -100,10 +81,8 @@ function confirmSkill(source, { name, description, warnings, isUpdate, scripts, 
       ),
     ],
     async submit() {
-      // At once, since the browser asks only during a click.
-      if (powers?.header.grants.includes("GM_cookie")) chrome.permissions.request(COOKIES);
+      if (powers) askForCookies(powers.header);
       await call("skill.add", { ...source, confirmed: digest });
-      announceChange();
       toast(t("installedSkill", name));
     },
   });

@@ -2,7 +2,7 @@
 
 import { confirmRemoval } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
-import { announceChange, call } from "../lib/host.js";
+import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { button, emptyState, fold, muted } from "../lib/widgets.js";
@@ -26,10 +26,9 @@ export function skillsView(signal) {
 function entry(skill) {
   const { name, scriptId = "", tools = [], missing = [] } = skill;
   const remove = () =>
-    confirmRemoval(t("removeNamed", name), t("removeSkillConsequence"), async () => {
-      await call("skill.remove", { name });
-      announceChange();
-    });
+    confirmRemoval(t("removeNamed", name), t("removeSkillConsequence"), () =>
+      call("skill.remove", { name }),
+    );
   const heading = h(
     "div",
     { class: "heading" },

@@ -2,9 +2,6 @@
 
 import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
-import { toast } from "../lib/feedback.js";
-import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { FieldError } from "../lib/refusals.js";
 import { taskRoute } from "../lib/routes.js";
@@ -15,6 +12,7 @@ import { nextHour, scheduleFields } from "./schedule-fields.js";
 import { schedulePreview } from "./schedule-preview.js";
 import * as fields from "./task-fields.js";
 import { modelOptions, telling, timing } from "./task-options.js";
+import { createTask, updateTask } from "./task-save.js";
 import { readWatch, watchFields } from "./watch-fields.js";
 import { watchPreview } from "./watch-preview.js";
 
@@ -34,8 +32,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   const useModel = checkbox(t("modelReadsChange"), { checked: task?.mode === "internal" });
   const name = h("input", { name: "name", value: given.name, required: !!task });
   const model = fields.optional(modelOptions(given));
-  const estimate = costEstimate(task);
-  estimate.classList.add("estimate");
+  const estimate = costEstimate(plan, task);
   const exposure = exposureWarning(() => ({ ...given, ...read() }));
   const [times, told] = [timing(given), telling(given)];
   let schedule = usualSchedule();
@@ -44,7 +41,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   const when = h(
     "div",
     { class: "pair" },
-    h("div", { class: "stack tight" }, schedule, estimate),
+    h("div", { class: "stack tight" }, schedule, estimate.element),
     preview.element,
   );
   when.oninput = () => (isScheduleChosen = true);
@@ -84,7 +81,6 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
     useModel.hidden = purpose !== "watch";
     promptPart.show(purpose === "remind" || mode() === "internal");
     model.show(mode() === "internal");
-    estimate.hidden = mode() !== "internal";
     // Only with this may a model find that a change is not worth telling of.
     if (!task) told.suggest(purpose === "watch" ? "news" : "always");
     prompt.placeholder = purpose === "script" ? "" : t(`promptHint_${purpose}`);
@@ -92,6 +88,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
     if (label) label.textContent = t(purpose === "remind" ? "reminder" : "prompt");
     name.placeholder = usualName() || t("nameHint");
     preview.refresh();
+    estimate.refresh();
     exposure.refresh();
   }
 
@@ -106,13 +103,14 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
 
   async function submit() {
     const options = read();
-    if (task) {
-      return warn(await call("task.update", { id: task.id, changes: changed(initial, options) }));
-    }
-    options.name ||= usualName();
     if (purpose === "watch" && !options.watch) throw new FieldError("watchUrl", t("fillThisIn"));
+    if (task) return updateTask(task.id, initial, options);
+    options.name ||= usualName();
     if (!options.name && purpose !== "watch") throw new FieldError("prompt", t("fillThisIn"));
-    await create({ ...options, name: options.name || options.watch.url || "?" });
+    // With no name, the address is wrong, and that is the field that the engine should blame.
+    options.name ||= options.watch.url || "?";
+    const { id } = await createTask(options, purpose === "watch" && mode() === "notice");
+    location.hash = taskRoute(id);
   }
 
   const isScript = purpose === "script";
@@ -165,6 +163,7 @@ function purposes(chosen, choose) {
 function watchPart(task, isFolded) {
   const preview = watchPreview();
   const controls = watchFields(task.watch, !isFolded);
+  controls.oninput = preview.clear;
   const read = () => ({ watch: readWatch(new FormData(controls.closest("form") ?? undefined)) });
   const look = () => {
     const { watch } = read();
@@ -176,33 +175,4 @@ function watchPart(task, isFolded) {
     ? fold("watch", t("purpose_watch"), all)
     : h("div", { class: "stack tight" }, all);
   return fields.optional({ element, read });
-}
-
-/** @param {Record<string, any>} options */
-async function create(options) {
-  const asked = Date.now();
-  const task = await call("task.create", options);
-  warn(task);
-  if (task.createtime < asked) toast(t("taskExists"), "warn");
-  // Changes count from now, and not from the first slot.
-  else if (task.watch && task.mode === "notice") await call("task.runNow", { id: task.id });
-  location.hash = taskRoute(task.id);
-}
-
-/** @param {Host.CheckedTask} task */
-function warn({ warnings }) {
-  if (warnings?.length) toast(warnings.map(inWords).join("\n"), "warn");
-}
-
-/**
- * Only what the user touched. So an option that the form does not show stays, and so does a
- * change made elsewhere while the form was open.
- * @param {Record<string, unknown>} before @param {Record<string, unknown>} after
- */
-function changed(before, after) {
-  return Object.fromEntries(
-    Object.entries(after).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
-    ),
-  );
 }

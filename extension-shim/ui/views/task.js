@@ -2,7 +2,7 @@
 
 /** @import {Child} from "../lib/dom.js" */
 import { confirmRemoval } from "../lib/dialog.js";
-import { h, render } from "../lib/dom.js";
+import { h, render, withCode } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { duration, language, moment, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
@@ -32,6 +32,22 @@ export function taskView(signal) {
   const removed = new AbortController();
   const alive = AbortSignal.any([signal, removed.signal]);
 
+  const below = h("div", { class: "pair" });
+  let shownMode = "";
+  let replaced = new AbortController();
+
+  /** They depend on the mode, which an edit can change. @param {Host.Task} task */
+  function showCards({ mode, scriptId }) {
+    replaced.abort();
+    replaced = new AbortController();
+    shownMode = mode;
+    const shown = AbortSignal.any([alive, replaced.signal]);
+    below.replaceChildren();
+    if (mode === "internal") below.append(usageCard(shown, taskId));
+    // A notice saves nothing, so the user's shared folder would only mislead.
+    if (mode !== "notice" || scriptId) below.append(filesCard(shown, scriptId));
+  }
+
   live(async () => {
     /** @type {Host.Table} */
     const { rows } = await call("task.table", { taskId, language });
@@ -47,15 +63,12 @@ export function taskView(signal) {
     latest = rows[0];
     render(about, heading(latest), warnings(latest), facts(latest));
     if (!panels.hasChildNodes()) {
-      const cost = task.mode === "internal" ? [usageCard(alive, taskId)] : [];
-      // A notice saves nothing, so the user's shared folder would only mislead.
-      const hasFiles = task.mode !== "notice" || !!task.scriptId;
-      const below = h("div", { class: "pair" }, cost, hasFiles && filesCard(alive, task.scriptId));
       panels.append(
         runsPanel(alive, () => latest),
         below,
       );
     }
+    if (task.mode !== shownMode) showCards(task);
   }, alive);
 
   return h("div", { class: "stack" }, about, panels);
@@ -88,7 +101,7 @@ function heading(row) {
 /** @param {Host.Row} row */
 function warnings({ task, failing, limitSpent }) {
   const tone = task.pausedReason ? "warn" : "bad";
-  const words = clipped(trouble(task));
+  const words = h("span", { class: "words" }, withCode(trouble(task)));
   return [
     (failing || task.pausedReason) &&
       h(
@@ -127,6 +140,8 @@ function facts(row) {
       ? [
           fact(t("model"), task.modelId ?? t("byDefault")),
           fact(t("skills"), skills),
+          fact(t("mcpServers"), task.mcp?.join(", ")),
+          fact(t(task.browserActs ? "actsOnHosts" : "browserHosts"), task.browserHosts?.join(", ")),
           fact(t("prompt"), task.prompt, "prompt"),
         ]
       : task.mode === "event" && fact(t("eachRun"), t("callsScript")),

@@ -5,7 +5,16 @@ import { call } from "../lib/host.js";
 import { language, number, roughNumber, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { currentRoute, taskRoute, tasksRoute } from "../lib/routes.js";
-import { button, clipped, emptyState, icon, iconButton, muted, notice } from "../lib/widgets.js";
+import {
+  button,
+  clipped,
+  clippedMessage,
+  emptyState,
+  icon,
+  iconButton,
+  notice,
+  pager,
+} from "../lib/widgets.js";
 import {
   dismissButton,
   limitInWords,
@@ -108,11 +117,12 @@ function welcome() {
 
 /** @param {Host.Table} table @param {number} offset @param {(page: number) => void} turnTo */
 function filled(table, offset, turnTo) {
-  const { rows, limitSpent, totalToday, dailyTokenLimit } = table;
+  const { rows, total, limitSpent, totalToday, dailyTokenLimit } = table;
   const settings = h("a", { href: "#/settings" }, t("changeLimits"));
   return [
     limitSpent && notice("warn", limitInWords(limitSpent), " ", settings),
-    table.total > PAGE_SIZE && pager(table, offset, turnTo),
+    // Above the table and always in view, so that it is near by mouse and by Tab.
+    pager({ offset, size: PAGE_SIZE, total }, (to) => turnTo(to / PAGE_SIZE)),
     grid(rows, limitSpent),
     h("small", {}, t("tokensToday", totalToday, dailyTokenLimit)),
   ];
@@ -146,8 +156,13 @@ function line(row, sharedLimit) {
     [
       h("a", { class: "clipped", href: taskRoute(task.id), title: task.name }, task.name),
       row.failing &&
-        h("div", { class: "trouble" }, clipped(trouble(task), "reason"), dismissButton(task)),
-      !row.failing && task.pausedReason && clipped(trouble(task), "reason muted"),
+        h(
+          "div",
+          { class: "trouble" },
+          clippedMessage(trouble(task), "reason"),
+          dismissButton(task),
+        ),
+      !row.failing && task.pausedReason && clippedMessage(trouble(task), "reason muted"),
       ownLimit &&
         h(
           "span",
@@ -182,27 +197,4 @@ function strip(newestFirst) {
   const label = counts.join(", ") || t("noRuns");
   const marks = newestFirst.map((status) => h("i", { class: status }));
   return h("span", { class: "strip", role: "img", title: label, "aria-label": label }, marks);
-}
-
-/**
- * Above the table and always in view, so that it is near by mouse and by Tab.
- * @param {Host.Table} table @param {number} offset @param {(page: number) => void} turnTo
- */
-function pager({ total, rows }, offset, turnTo) {
-  const page = offset / PAGE_SIZE;
-  const last = offset + rows.length;
-  /** @param {"left" | "right"} side @param {string} label @param {number} to @param {boolean} isEnd */
-  const arrow = (side, label, to, isEnd) =>
-    // A button that became `disabled` would lose the focus.
-    iconButton(side, label, () => isEnd || turnTo(to), {
-      "aria-disabled": isEnd,
-      "data-repeats": true,
-    });
-  return h(
-    "div",
-    { class: "row pager", "data-key": "pager" },
-    muted(t("rowsShown", offset + 1, last, total)),
-    arrow("left", t("previousPage"), page - 1, !page),
-    arrow("right", t("nextPage"), page + 1, last >= total),
-  );
 }

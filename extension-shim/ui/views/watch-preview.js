@@ -12,7 +12,7 @@ export function watchPreview() {
   let latest = 0;
 
   /**
-   * Resolves with the watch as it was read, or with nothing if it could not be.
+   * Resolves with the watch as it was read, or with nothing if it could not be or is outdated.
    * @param {Host.Watch} watch
    * @param {boolean} [chooseWay] Try it with and without the browser, and set `browser`.
    * @returns {Promise<Host.Suggestion | undefined>}
@@ -24,14 +24,21 @@ export function watchPreview() {
       const found = chooseWay
         ? await call("watch.suggest", { watch })
         : { watch, preview: await call("watch.preview", { watch }) };
-      if (turn === latest) render(element, content(found));
+      if (turn !== latest) return;
+      render(element, content(found));
       return found;
     } catch (error) {
       if (turn === latest) render(element, notice("bad", /** @type {Error} */ (error).message));
     }
   }
 
-  return { element, show };
+  /** The text was read with values that have since changed. */
+  function clear() {
+    latest++;
+    render(element);
+  }
+
+  return { element, show, clear };
 }
 
 /** @param {Host.Suggestion} found */

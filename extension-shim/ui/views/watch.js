@@ -4,8 +4,11 @@ import { h, render } from "../lib/dom.js";
 import { action, complain } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
+import { checkFields } from "../lib/refusals.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
 import { card, checkbox, clipped, field, fold, muted, notice } from "../lib/widgets.js";
+import { exposureWarning } from "./exposure.js";
+import { createTask } from "./task-save.js";
 import { readWatch, watchFields } from "./watch-fields.js";
 import { watchPreview } from "./watch-preview.js";
 
@@ -21,21 +24,35 @@ export function watchView() {
   const parts = fold("watch", t("watchDetails"), watchFields(picked));
   parts.open = !url;
   if (!url) preview.element.append(muted(t("watchNoPage")));
+  /** As it was last read, which decides whether the browser is used. @type {Host.Watch | undefined} */
+  let watched;
+  const exposure = exposureWarning(() => ({
+    mode: asksModel() ? "internal" : "notice",
+    watch: watched,
+  }));
+  /** @type {HTMLFormElement} */
   const form = h(
     "form",
-    { class: "card stack", onsubmit: action(submit) },
+    { class: "card stack", onsubmit: action(submit), oninput: exposure.refresh, novalidate: true },
     field(t("column_name"), name),
     periods(),
     condition(),
     destinations(),
     parts,
+    exposure.element,
     h("div", { class: "row" }, h("button", { class: "primary" }, t("watchStart"))),
   );
+
+  function asksModel() {
+    return new FormData(form).get("when") === "model";
+  }
 
   async function read() {
     const watch = readWatch(new FormData(form));
     const found = watch ? await preview.show(watch, watch.browser === undefined) : undefined;
     name.value ||= found?.preview.title ?? "";
+    watched = found?.watch ?? watched;
+    exposure.refresh();
     return found;
   }
   let reading = read();
@@ -44,14 +61,15 @@ export function watchView() {
   };
 
   async function submit() {
+    checkFields(form);
     // A page that could not be read gets another try: the user may have signed in since.
     if (!(await reading)) reading = read();
     const found = await reading;
     if (!found) throw new Error(t("watchUnreadable"));
     const data = new FormData(form);
-    const rule = data.get("when") === "model" && String(data.get("rule")).trim();
+    const rule = asksModel() && String(data.get("rule")).trim();
     const deliver = data.getAll("deliver");
-    const task = await call("task.create", {
+    const options = {
       name: name.value.trim() || new URL(found.preview.url).host,
       crontab: `@every ${data.get("period")}`,
       watch: found.watch,
@@ -59,10 +77,8 @@ export function watchView() {
       notifyOn: "news",
       deliver: deliver.length ? deliver : null,
       ...(rule ? { mode: "internal", prompt: t("watchPrompt", rule) } : { mode: "notice" }),
-    });
-    // Changes count from now, and not from the first slot.
-    await call("task.runNow", { id: task.id });
-    location.replace(taskRoute(task.id));
+    };
+    location.replace(taskRoute((await createTask(options, true)).id));
   }
 
   return h(
@@ -105,7 +121,7 @@ function condition() {
   }
 
   const choices = [choice("any", t("watchAnyChange")), choice("model", t("watchAskModel"))];
-  return group(t("watchWhen"), choices, rule, warning);
+  return group(t("notifyOn"), choices, rule, warning);
 }
 
 function destinations() {
