@@ -33,6 +33,10 @@ def test_the_engine_s_reasons_refusals_and_notifications_are_in_japanese_but_sto
         refusal = "スケジュール: 分の「61」が 0〜59 の範囲にありません"
         expect(page.get_by_role("dialog").get_by_role("alert")).to_have_text(refusal)
 
+        nested = "http://a answered HTTP 401: no. For another key, run `catcron key set`"
+        translate = "async (text) => (await import('./lib/engine-words.js')).inWords(text)"
+        assert "キーを変えるには、設定ページで" in page.evaluate(translate, nested)
+
         page.goto(browser.extension_url("ui/dashboard.html#/settings"))
         page.locator("[name=max_parallel_runs]").fill("100000")
         page.keyboard.press("Enter")

@@ -157,3 +157,14 @@ def test_text_typed_during_a_save_is_kept_even_if_the_script_is_then_removed(des
     desk.click("Save")
     desk.click("Install")
     until(lambda: desk.host.call("script.list"))
+
+
+def test_two_quick_clicks_turn_two_pages_of_values(desk):
+    script = desk.host.install("Hoarder", ON_SITE, "@grant GM_setValue")
+    for number in range(101):
+        script.call("gm.setValue", name=f"value {number}", value="1")
+    desk.go(f"script/{script.script['id']}")
+    values = region(desk.page, "Stored values")
+    for clicks, shown in [(1, "51–100 of 101"), (2, "101–101 of 101")]:
+        values.get_by_role("button", name="Next page").dispatch_event("click", {"detail": clicks})
+        expect(values).to_contain_text(shown)

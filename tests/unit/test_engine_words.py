@@ -23,6 +23,7 @@ JOINED = [
     "the first read of the watched page only sets the baseline|"
     ", which is empty (if JavaScript fills it, set `browser`)",
     "$1 did not take the message|: $2",
+    "selector: |$1",
     "line $1: $2| is ignored: $3",
     "$1. Or |set $2 where the engine starts, and |then run `catcron stop`",
     "$1. Or |put the key in an environment variable, name that as key_env under $2 in the "

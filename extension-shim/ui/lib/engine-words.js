@@ -7,6 +7,9 @@ let sentences = [];
 // Longer text is someone's own words, and costly to match.
 const LONGEST = 5000;
 
+// A prefix or advice around any other sentence. It is tried first, or that one would swallow it.
+const WRAPPER = /^\w+: \$1$|^\$1\. /;
+
 export const wordsLoaded = load();
 
 async function load() {
@@ -14,8 +17,10 @@ async function load() {
   const file = await fetch(chrome.runtime.getURL(`_locales/${locale}/engine.json`));
   /** @type {[string, string][]} */
   const entries = Object.entries(await file.json());
+  const rank = (/** @type {string} */ english) =>
+    (WRAPPER.test(english) ? LONGEST : 0) + english.length;
   sentences = entries
-    .sort(([one], [other]) => other.length - one.length)
+    .sort(([one], [other]) => rank(other) - rank(one))
     .map(([english, translation]) => ({ pattern: patternOf(english), translation }));
 }
 

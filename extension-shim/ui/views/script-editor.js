@@ -32,7 +32,11 @@ export function scriptEditor(id, save) {
       mark(0);
       update();
     },
-    onscroll: () => (numbers.scrollTop = text.scrollTop),
+    onscroll() {
+      numbers.scrollTop = text.scrollTop;
+      // Firefox does not scroll a text area's background with its text.
+      text.style.setProperty("--scrolled", `${text.scrollTop}px`);
+    },
     onkeydown(/** @type {KeyboardEvent} */ event) {
       if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
       event.preventDefault();
