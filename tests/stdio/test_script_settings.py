@@ -135,8 +135,12 @@ def test_a_header_is_read_again_by_a_new_parser_and_gains_nothing_grave_unasked(
     (file,) = home.state.glob("*.db")
     with contextlib.closing(sqlite3.connect(file)) as database, database:
         database.execute(
-            "UPDATE scripts SET source = ?, script = json_remove(script, '$.readBy', '$.config')"
-            " WHERE id = ?",
+            "UPDATE scripts SET script = json_remove(script, '$.readBy', '$.config') WHERE id = ?",
+            [page.script["id"]],
+        )
+        database.execute(
+            "UPDATE code_pieces SET piece = ? WHERE part = 'source'"
+            " AND code = (SELECT code FROM scripts WHERE id = ?)",
             (source, page.script["id"]),
         )
     host = home.host()

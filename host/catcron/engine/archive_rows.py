@@ -11,6 +11,7 @@ from catcron.protocol.scripts import Allowed
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Task
 from catcron.protocol.user_config import UserConfig
+from catcron.rpc.slices import at_once
 from catcron.scripts.header import read_header, tidy_source
 from catcron.scripts.registry import Registry, script_id
 from catcron.scripts.rereading import withhold_all_but
@@ -71,7 +72,7 @@ class Rows:
         registry, header = self._registry, read_header(saved.source)
         if registry.find(script_id(header)):
             return False
-        code = Code(tidy_source(saved.source), saved.libraries)
+        code = at_once(registry.stage(Code(tidy_source(saved.source), saved.libraries)))
         withheld = withhold_all_but(header, saved.confirmed)
         added = registry.install(header, code, saved.origin, withheld).id
         if withheld:

@@ -7,7 +7,7 @@ from catcron.protocol.errors import clip
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Status, Task
-from catcron.rpc.inbox import Sliced
+from catcron.rpc.slices import Sliced
 from catcron.scripts.registry import Registry
 from catcron.store.reports import Reports
 from catcron.store.tasks import Record, TaskTable

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import NamedTuple
 
-from catcron.rpc.inbox import Sliced
+from catcron.rpc.slices import Sliced
 from catcron.scripts.registry import Registry
 from catcron.store.reports import Listing, Reports
 

@@ -7,15 +7,11 @@ and senders with backlogs take turns. A sender's own messages always keep their 
 import itertools
 import math
 from collections import deque
-from collections.abc import Generator, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
 
 from catcron.rpc.messages import Message
-
-T = TypeVar("T")
-# Work that yields often, so that others get turns, and then returns its result.
-Sliced: TypeAlias = Generator[None, None, T]
+from catcron.rpc.slices import Sliced
 
 # The senders that are not scripts. No request passes an earlier one of the user's, which may have
 # installed or disabled its script.

@@ -15,10 +15,11 @@ from catcron.protocol.structs import R, Request
 from catcron.rpc import messages, slow_work
 from catcron.rpc.answers import encode_answer, fit_to_show
 from catcron.rpc.frames import FrameReader
-from catcron.rpc.inbox import ANSWERS, USER, Inbox, Item, Sliced
+from catcron.rpc.inbox import ANSWERS, USER, Inbox, Item
 from catcron.rpc.messages import Id, Message
 from catcron.rpc.output import TURN_SECONDS, Output
 from catcron.rpc.overruns import Stopwatch
+from catcron.rpc.slices import Sliced, to_its_end
 
 # Returns the result, or a coroutine for it if the work waits, or `Sliced` if it is long.
 Handler = Callable[[str, Raw], object]
@@ -110,9 +111,10 @@ class Peer(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self.fell_silent()
         self._slow.cancel()
+        # A change that has begun is finished, though nobody is left to hear of it.
         for work in self._inbox.abandon():
             self._slow.start(
-                slow_work.to_its_end(work),
+                to_its_end(work),
                 "abandoned work",
                 0,
                 functools.partial(self._answer, UNSET),

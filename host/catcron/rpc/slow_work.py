@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from catcron.rpc.inbox import Sliced
 from catcron.rpc.overruns import Stopwatch, timed
 
 MAX_REQUESTS = 5000
@@ -47,14 +46,3 @@ class SlowWork:
     def cancel(self) -> None:
         for task in self._sizes:
             task.cancel()
-
-
-async def to_its_end(work: Sliced[object]) -> object:
-    """A change that has begun is finished, though nobody is left to hear of it."""
-    try:
-        while True:
-            next(work)
-            await asyncio.sleep(0)
-    except StopIteration as end:
-        result = end.value
-    return await result if isinstance(result, Coroutine) else result

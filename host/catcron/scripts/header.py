@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from catcron.protocol.errors import CatcronError, clip
@@ -23,6 +23,7 @@ MAX_CONFIG_CHARACTERS = 100_000
 # A header that ends within both of these is read in a few milliseconds.
 QUICK_CHARACTERS = 30_000
 QUICK_LINES = 300
+LONG_SOURCE = 1_000_000
 
 _SPACE = r"[^\S\n]"
 _OPENING = re.compile(rf"^{_SPACE}*+//++{_SPACE}*+==UserScript==", re.MULTILINE | re.IGNORECASE)
@@ -47,6 +48,12 @@ class _Entry(NamedTuple):
 
     def __str__(self) -> str:
         return f"line {self.line}: @{clip(self.key)} {clip(self.value)}".rstrip()
+
+
+def between_passes(source: str) -> Iterator[None]:
+    """Others are served between the passes over a long source."""
+    if len(source) > LONG_SOURCE:
+        yield
 
 
 def tidy_source(source: str) -> str:

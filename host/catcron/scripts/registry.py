@@ -4,7 +4,8 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 import msgspec
 
@@ -13,9 +14,10 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Allowed, Header, Injection, Problem, Script
 from catcron.protocol.tasks import CRONTAB_KEY, Outcome
 from catcron.protocol.user_config import UserConfig
+from catcron.rpc.slices import Sliced
 from catcron.scripts import grants
 from catcron.scripts.composition import compose, count_lines
-from catcron.scripts.header import config_block, header_text
+from catcron.scripts.header import between_passes, config_block, header_text
 from catcron.scripts.rereading import parser_digest, reread
 from catcron.scripts.values import Values
 from catcron.store.scripts import Code
@@ -35,6 +37,14 @@ def revision_of(source: str) -> str:
     return _digest(source)
 
 
+class Staged(NamedTuple):
+    """Code that is on disk, and is no script's yet."""
+
+    key: str
+    revision: str
+    has_config: bool
+
+
 class Registry:
     def __init__(self, store: Store, clock: Clock, scheduler: Scheduler, catalog: Catalog) -> None:
         self._store = store
@@ -45,8 +55,11 @@ class Registry:
         self._parser = parser_digest()
         self.on_change: Callable[[], None] = lambda: None
         self._lent: dict[str, Script] = {}
+        self._old_code: list[str] = []
         self._load()
         self._reread_headers()
+        with suppress(CatcronError):  # The disk may be full.
+            store.scripts.drop_unused_code()
 
     def all(self) -> list[Script]:
         return list(self._by_token.values())
@@ -69,6 +82,9 @@ class Registry:
 
     def code(self, script: Script) -> Code:
         return self._store.scripts.code(script.id)
+
+    def libraries(self, script: Script) -> dict[str, str]:
+        return self._store.scripts.libraries(script.id)
 
     def token(self, script: Script) -> str:
         return self._tokens[script.id]
@@ -94,24 +110,35 @@ class Registry:
             raise
         self.on_change()
 
+    def stage(self, code: Code) -> Sliced[Staged]:
+        """All of an install whose cost grows with the code."""
+        key = yield from self._store.scripts.add_code(code)
+        revision = revision_of(code.source)
+        yield from between_passes(code.source)
+        has_config = config_block(code.source) is not None
+        yield from between_passes(code.source)
+        return Staged(key, revision, has_config)
+
     def install(
-        self, header: Header, code: Code, origin: str | None, withheld: Sequence[str] = ()
+        self, header: Header, code: Staged, origin: str | None, withheld: Sequence[str] = ()
     ) -> Script:
         previous = self.find(script_id(header))
         script = Script(
             **msgspec.structs.asdict(header),
             id=script_id(header),
-            revision=revision_of(code.source),
+            revision=code.revision,
             origin=origin,
             enabled=previous.enabled if previous else True,
             allowed=previous.allowed if previous else Allowed(),
-            config=None if config_block(code.source) else [],
+            config=None if code.has_config else [],
             withheld=list(withheld),
             read_by=self._parser,
         )
         with self.changing():
             token = self.token(previous) if previous else os.urandom(32).hex()
-            self._store.scripts.save(script, token, code)
+            if previous:
+                self._old_code.append(self._store.scripts.code_key(script.id))
+            self._store.scripts.save(script, token, code.key)
             self._by_token[token], self._tokens[script.id] = script, token
             if previous and previous.revision != script.revision:
                 self._store.scripts.clear_problems(script.id)
@@ -126,6 +153,12 @@ class Registry:
             elif previous and (task_id := self.crontab_task_id(previous)):
                 self._catalog.remove(USER, task_id)
         return script
+
+    def drop_old_code(self) -> Sliced[None]:
+        """That of the scripts which have been updated or removed."""
+        with suppress(CatcronError):  # Then the next start does it.
+            while self._old_code:
+                yield from self._store.scripts.drop_code(self._old_code.pop())
 
     def set_enabled(self, script: Script, enabled: bool) -> None:
         if script.enabled == enabled:
@@ -151,7 +184,7 @@ class Registry:
             self._update(changed)
             self._values.mark_passwords(changed)
 
-    def remove(self, script: Script) -> Iterator[None]:
+    def remove(self, script: Script) -> Sliced[None]:
         """In slices. If one is not enough, the script is disabled while its tasks go."""
         for _ in self._catalog.removal.remove_tasks_of(script.id):
             self.set_enabled(self.require(script.id), False)
@@ -159,6 +192,7 @@ class Registry:
         if self.find(script.id) is None:
             return
         with self.changing():
+            self._old_code.append(self._store.scripts.code_key(script.id))
             self._store.scripts.remove(script.id)
             del self._by_token[self._tokens.pop(script.id)]
             self._values.move(script, None, self.all())

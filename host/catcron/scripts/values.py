@@ -53,6 +53,10 @@ class Values:
         storage, passwords = storage_of(script), _password_keys(script)
         with self._transaction():
             count_before, size_before = self._table.totals(storage)
+            if sum(map(len, filter(None, changes.values()))) > max(
+                MAX_VALUE_CHARACTERS, size_before
+            ):
+                raise _too_full()  # Before the cost of writing it.
             for name, value in changes.items():
                 if value is None:
                     self._table.delete(storage, name)
@@ -63,11 +67,7 @@ class Values:
             if count > max(MAX_VALUES, count_before) or size > max(
                 MAX_VALUE_CHARACTERS, size_before
             ):
-                raise CatcronError(
-                    "limitExceeded",
-                    f"a script may keep {MAX_VALUES:,} values of {MAX_VALUE_CHARACTERS:,} "
-                    "characters in all",
-                )
+                raise _too_full()
 
     def move(self, before: Script, after: Script | None, scripts: list[Script]) -> None:
         """Follow an update or a removal. A storage goes with the last script that uses it."""
@@ -173,3 +173,10 @@ def _decoded(text: str) -> ConfigValue | None:
         value: ConfigValue = msgspec.json.decode(text, type=ConfigValue)
         return value
     return None
+
+
+def _too_full() -> CatcronError:
+    return CatcronError(
+        "limitExceeded",
+        f"a script may keep {MAX_VALUES:,} values of {MAX_VALUE_CHARACTERS:,} characters in all",
+    )

@@ -197,4 +197,13 @@ MIGRATIONS: list[str] = [
         WHERE json_extract(task, '$.mode') = 'internal';
     CREATE INDEX tasks_by_model ON tasks (model) WHERE model IS NOT NULL;
     """,
+    """
+    CREATE TABLE code_pieces (code TEXT NOT NULL, part TEXT NOT NULL, piece TEXT NOT NULL);
+    CREATE INDEX pieces_by_code ON code_pieces (code, part);
+    INSERT INTO code_pieces SELECT id, 'source', source FROM scripts;
+    INSERT INTO code_pieces SELECT id, 'libraries', libraries FROM scripts;
+    ALTER TABLE scripts DROP COLUMN source;
+    ALTER TABLE scripts RENAME COLUMN libraries TO code;
+    UPDATE scripts SET code = id;
+    """,
 ]

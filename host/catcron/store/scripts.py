@@ -1,11 +1,16 @@
 """Stored userscripts, with their recent errors."""
 
+import os
+
 import msgspec
 
 from catcron.protocol.scripts import Problem, Script
+from catcron.rpc.slices import Sliced
 from catcron.store.database import Database, as_json
 
 PROBLEMS_KEPT = 20
+PIECE_CHARACTERS = 500_000
+PIECES_AT_ONCE = 3
 
 
 class Code(msgspec.Struct):
@@ -27,16 +32,51 @@ class ScriptTable:
         return script_id is not None and bool(self._db.value(query, script_id))
 
     def code(self, script_id: str) -> Code:
-        ((source, libraries),) = self._db.run(
-            "SELECT source, libraries FROM scripts WHERE id = ?", script_id
-        )
-        return Code(source, msgspec.json.decode(libraries))
+        return Code(self._part(script_id, "source"), self.libraries(script_id))
 
-    def save(self, script: Script, token: str, code: Code) -> None:
+    def libraries(self, script_id: str) -> dict[str, str]:
+        return msgspec.json.decode(self._part(script_id, "libraries"), type=dict[str, str])
+
+    def add_code(self, code: Code) -> Sliced[str]:
+        """A long text gets a commit for each piece. Returns the key that `save` takes."""
+        key = os.urandom(8).hex()
+        pieces = (
+            (part, text[start : start + PIECE_CHARACTERS])
+            for part, text in {"source": code.source, "libraries": as_json(code.libraries)}.items()
+            for start in range(0, len(text), PIECE_CHARACTERS)
+        )
+        while True:
+            with self._db.transaction():
+                for part, piece in pieces:
+                    self._db.run("INSERT INTO code_pieces VALUES (?, ?, ?)", key, part, piece)
+                    if len(piece) == PIECE_CHARACTERS:
+                        break
+                else:
+                    return key
+            yield
+
+    def code_key(self, script_id: str) -> str:
+        return str(self._db.value("SELECT code FROM scripts WHERE id = ?", script_id))
+
+    def drop_code(self, key: str) -> Sliced[None]:
+        """Unless a script has it, as when the change that replaced it was undone."""
+        if self._db.value("SELECT 1 FROM scripts WHERE code = ?", key):
+            return
+        some = "SELECT rowid FROM code_pieces WHERE code = ? LIMIT ?"
+        delete = f"DELETE FROM code_pieces WHERE rowid IN ({some}) RETURNING 1"
+        while len(self._db.run(delete, key, PIECES_AT_ONCE)) == PIECES_AT_ONCE:
+            yield
+
+    def drop_unused_code(self) -> None:
+        """What a failure or a kill has left. No install may be under way."""
+        with self._db.transaction():
+            self._db.run("DELETE FROM code_pieces WHERE code NOT IN (SELECT code FROM scripts)")
+
+    def save(self, script: Script, token: str, code_key: str) -> None:
         self._db.run(
-            "INSERT INTO scripts VALUES (?1, ?2, ?3, ?4, ?5)"
-            " ON CONFLICT (id) DO UPDATE SET script = ?3, source = ?4, libraries = ?5",
-            *(script.id, token, as_json(script), code.source, as_json(code.libraries)),
+            "INSERT INTO scripts VALUES (?1, ?2, ?3, ?4)"
+            " ON CONFLICT (id) DO UPDATE SET script = ?3, code = ?4",
+            *(script.id, token, as_json(script), code_key),
         )
 
     def update(self, script: Script) -> None:
@@ -67,3 +107,10 @@ class ScriptTable:
                 "DELETE FROM script_problems WHERE script_id = ? AND message = ifnull(?, message)",
                 *(script_id, message),
             )
+
+    def _part(self, script_id: str, part: str) -> str:
+        query = (
+            "SELECT piece FROM code_pieces WHERE code = (SELECT code FROM scripts WHERE id = ?)"
+            " AND part = ? ORDER BY rowid"
+        )
+        return "".join(self._db.column(query, script_id, part))

@@ -83,6 +83,7 @@ class ChangesFeed:
         sent, sent_task_id = self._sent.get(script.id, (None, None))
         if sent is not script or sent_task_id != task_id:
             injection = await self._guarded(self._registry.injection(script))
+            await asyncio.sleep(0)  # Reading a long script and sending it each take a while.
             await self._connection.ask(PutScript(injection), seconds=None)
             self._sent[script.id] = script, task_id
 

@@ -12,7 +12,7 @@ from catcron.protocol.conversations import ChatMessage, Conversation, Setup
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Task
 from catcron.protocol.work import PastRun
-from catcron.rpc.inbox import Sliced
+from catcron.rpc.slices import Sliced
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock

@@ -22,7 +22,7 @@ from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Prompt
 from catcron.protocol.tools import OwnTools
-from catcron.rpc.inbox import Sliced
+from catcron.rpc.slices import Sliced
 from catcron.store.conversations import ConversationTable, ListedConversation
 from catcron.store.settings import SettingsFile
 from catcron.store.usage import Chatter

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Crontab, Label, Mode
-from catcron.rpc.inbox import Sliced
+from catcron.rpc.slices import Sliced
 from catcron.tasks.clock import YEAR_3000, Clock
 from catcron.tasks.options import check_pace
 from catcron.tasks.schedules import read_schedule

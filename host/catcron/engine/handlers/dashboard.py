@@ -19,7 +19,7 @@ from catcron.protocol.messages import Message
 from catcron.protocol.script_logs import LogLine
 from catcron.protocol.structs import ById, Data, Encoded, Params
 from catcron.protocol.tasks import Label, Run, Task
-from catcron.rpc.inbox import Sliced
+from catcron.rpc.slices import Sliced
 from catcron.scripts.registry import Registry
 from catcron.store.reports import Group, Listing, Reports
 from catcron.store.runs import RunTable

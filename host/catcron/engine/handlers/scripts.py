@@ -25,9 +25,9 @@ from catcron.protocol.scripts import (
 )
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Label, Url
-from catcron.rpc.inbox import Sliced
+from catcron.rpc.slices import Sliced, to_its_end
 from catcron.scripts.grants import DOM
-from catcron.scripts.header import is_quick_to_read, read_header, tidy_source
+from catcron.scripts.header import between_passes, is_quick_to_read, read_header, tidy_source
 from catcron.scripts.reach import MAX_ALLOWED_HOSTS, Reach
 from catcron.scripts.registry import Registry, script_id
 from catcron.scripts.review import Review, review
@@ -41,8 +41,6 @@ from catcron.tasks.catalog import Caller
 
 DOWNLOAD_SECONDS = 60
 READ_SECONDS = 30
-# Others are served between the passes over a source of this length.
-LONG_SOURCE = 1_000_000
 
 Names = Annotated[list[Label], Meta(max_length=100)]
 
@@ -134,23 +132,17 @@ async def _follow(link: Link, workers: Workers, settings: SettingsFile) -> str |
 def install(
     params: Install, registry: Registry, workers: Workers, browsers: Browsers, reader: ConfigReader
 ) -> Sliced[InstalledScript | Coroutine[Any, Any, InstalledScript]]:
-    def between_passes() -> Sliced[None]:
-        if len(params.source) > LONG_SOURCE:
-            yield
-
     async def with_long_header() -> InstalledScript:
         header = await workers.run(ReadHeader(params.source), READ_SECONDS)
-        result = store_read(header, params, registry, workers, browsers, reader)
-        return result if isinstance(result, InstalledScript) else await result
+        return await to_its_end(store_read(header, params, registry, workers, browsers, reader))
 
-    yield from between_passes()
+    yield from between_passes(params.source)
     params.source = tidy_source(params.source)
-    yield from between_passes()
+    yield from between_passes(params.source)
     if not is_quick_to_read(params.source):
         return with_long_header()
     header = read_header(params.source)
-    yield from between_passes()
-    return store_read(header, params, registry, workers, browsers, reader)
+    return (yield from store_read(header, params, registry, workers, browsers, reader))
 
 
 def store_read(
@@ -160,22 +152,24 @@ def store_read(
     workers: Workers,
     browsers: Browsers,
     reader: ConfigReader,
-) -> InstalledScript | Coroutine[Any, Any, InstalledScript]:
+) -> Sliced[InstalledScript | Coroutine[Any, Any, InstalledScript]]:
     """Install a source that is tidy, and whose header has been read."""
     installed = registry.find(script_id(header))
-    known = registry.code(installed).libraries if installed else {}
+    known = registry.libraries(installed) if installed else {}
     # Only a hash promises that the text at an address is what it was.
     pinned = {url: known[url] for url in header.requires if url in known and url.partition("#")[2]}
     wanted = [url for url in header.requires if url not in pinned]
 
-    def store(downloaded: dict[str, str]) -> Script:
-        code = Code(params.source, pinned | downloaded)
+    def store(downloaded: dict[str, str]) -> Sliced[Script]:
+        code = yield from registry.stage(Code(params.source, pinned | downloaded))
+        before = registry.find(script_id(header))
         with registry.changing():
             script = registry.install(header, code, params.origin)
             # The confirmation has said what a newly asked grant can do. An update gains nothing.
-            if DOM in header.grants and not (installed and DOM in installed.grants):
+            if DOM in header.grants and not (before and DOM in before.grants):
                 registry.let_act(script.id, True)
         browsers.send_scripts()
+        yield from registry.drop_old_code()
         return script
 
     async def download() -> dict[str, str]:
@@ -188,11 +182,12 @@ def store_read(
             return {url: known[url] for url in wanted}
 
     async def finish(stored: Script | None) -> InstalledScript:
-        script = await reader.complete((stored or store(await download())).id)
+        stored = stored or await to_its_end(store(await download()))
+        script = await reader.complete(stored.id)
         return InstalledScript.of(script, token=registry.token(script))
 
     # At once where possible, so that a request pipelined behind this one finds the script.
-    script = None if wanted else store({})
+    script = None if wanted else (yield from store({}))
     if script is None or script.config is None:
         return finish(script)
     return InstalledScript.of(script, token=registry.token(script))
@@ -253,6 +248,7 @@ def remove(
     # Its old pages must not hear from a later script that takes the same name.
     contexts.close_script(script.id)
     browsers.send_scripts()
+    yield from registry.drop_old_code()
 
     async def remove_files() -> bool:
         await folders.remove(script.id)

@@ -1,8 +1,6 @@
 """Skills. Reading YAML and unpacking archives is a worker's job."""
 
-import asyncio
 import re
-from collections.abc import Coroutine
 
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
@@ -27,6 +25,7 @@ from catcron.protocol.skills import (
 )
 from catcron.protocol.structs import ById, Data, Params
 from catcron.protocol.tasks import Label
+from catcron.rpc.slices import to_its_end
 from catcron.scripts.header import header_text, read_header, tidy_source
 from catcron.scripts.registry import Registry
 from catcron.scripts.review import Review, review
@@ -97,7 +96,7 @@ async def add(
         earlier = record_of(registry, header.name)
         wanted = scripts.Install(tidy_source(request.declaration), _origin(params, earlier))
         begun = scripts.store_read(header, wanted, registry, workers, browsers, reader)
-        record = await begun if isinstance(begun, Coroutine) else begun
+        record = await to_its_end(begun)
         registry.set_enabled(registry.require(record.id), True)
         registry.let_act(record.id, True)
         return _without_lines(record.warnings)
@@ -118,9 +117,9 @@ async def remove(
     existed = await workers.run(RemoveSkill(params.name), JOB_SECONDS)
     if record := record_of(registry, params.name):
         access.withdraw("skills", params.name)
-        for _ in registry.remove(record):
-            await asyncio.sleep(0)
+        await to_its_end(registry.remove(record))
         contexts.close_script(record.id)
+        await to_its_end(registry.drop_old_code())
         await folders.remove(record.id)
     return existed
 

@@ -13,8 +13,8 @@ from catcron.models.search import search_warning
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Label, Prompt, Run, Task
-from catcron.rpc.inbox import Sliced
 from catcron.rpc.long_lists import LongList
+from catcron.rpc.slices import Sliced
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry
 from catcron.store.runs import RunTable

@@ -73,7 +73,7 @@ class SkillCalls:
             )
         given = {"args": use.arguments, "config": self._config(record)}
         browser, call_id = self._browsers.choose(), os.urandom(16).hex()
-        libraries = self._registry.code(record).libraries
+        libraries = self._registry.libraries(record)
         required = [libraries[url] for url in use.script.requires]
         code = compose(record.id, use.script.source, required, "args")
         if browser.family == "firefox":

@@ -1,0 +1,72 @@
+"""A script's code, which is stored in pieces."""
+
+import contextlib
+import json
+
+import pytest
+
+from catcron.rpc.slices import at_once
+from catcron.scripts.header import read_header
+from catcron.scripts.registry import Registry
+from catcron.store.database import Database
+from catcron.store.migrations import MIGRATIONS
+from catcron.store.scripts import PIECE_CHARACTERS, Code, ScriptTable
+from tests.support.host import userscript
+
+ODD = "猫\0\U0001f408\n"
+
+
+def registry_of(world):
+    return Registry(world.store, world.clock, world.scheduler, world.catalog)
+
+
+def code_of(length):
+    source = (userscript("long") + ODD * length)[:length]
+    return Code(source, {"https://a.test/b.js": ODD * (length // 3), "https://a.test/c.js": ""})
+
+
+def install(registry, code):
+    return registry.install(read_header(code.source), at_once(registry.stage(code)), None)
+
+
+def stored_keys(world):
+    return world.store.database.value("SELECT count(DISTINCT code) FROM code_pieces")
+
+
+@pytest.mark.parametrize("length", [100, PIECE_CHARACTERS, 2 * PIECE_CHARACTERS + 1])
+def test_code_comes_back_whole_and_goes_with_its_update_or_removal(world, length):
+    registry = registry_of(world)
+    install(registry, code_of(90))
+    script = install(registry, code := code_of(length))
+    at_once(registry.drop_old_code())
+    assert (registry.code(script) == code, stored_keys(world)) == (True, 1)
+    at_once(registry.remove(script))
+    at_once(registry.drop_old_code())
+    assert stored_keys(world) == 0
+
+
+def test_an_update_that_is_killed_half_way_leaves_the_old_code_and_nothing_else(world):
+    script = install(registry_of(world), old := code_of(100))
+    next(registry_of(world).stage(code_of(3 * PIECE_CHARACTERS)))
+    assert stored_keys(world) == 2
+    world.crash()
+    assert (registry_of(world).code(script), stored_keys(world)) == (old, 1)
+
+
+def test_code_that_was_stored_in_its_script_s_row_is_moved_whole(tmp_path):
+    code = code_of(100)
+    with contextlib.closing(Database(tmp_path / "db", MIGRATIONS[:1])) as old:
+        row = "id", "token", "{}", code.source, json.dumps(code.libraries)
+        old.run("INSERT INTO scripts VALUES (?, ?, ?, ?, ?)", *row)
+    with contextlib.closing(Database(tmp_path / "db")) as database:
+        assert ScriptTable(database).code("id") == code
+
+
+def test_an_update_that_is_undone_keeps_the_old_code(world):
+    registry = registry_of(world)
+    script = install(registry, old := code_of(100))
+    with contextlib.suppress(OSError), registry.changing():
+        install(registry, code_of(200))
+        raise OSError
+    at_once(registry.drop_old_code())
+    assert registry.code(script) == old
