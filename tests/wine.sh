@@ -53,6 +53,8 @@ install_packages() {
     --target "$folder/venv/Lib/site-packages" --constraints "$checkout/requirements.lock" \
     --requirements "$checkout/pyproject.toml" \
     editables hatchling hypothesis pip psutil pytest pytest-timeout pytest-xdist trustme
+  "$folder/tools/bin/python" "$checkout/tests/support/zip_packages.py" \
+    "$folder/venv/Lib/site-packages" anthropic openai
   grep -qsF "${checkout//\//\\}" "$folder"/venv/Lib/site-packages/*catcron*.pth && return
   windows "$python" -m pip install --quiet --no-index --no-deps --no-build-isolation \
     --editable "Z:$checkout"

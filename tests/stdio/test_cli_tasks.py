@@ -102,7 +102,7 @@ def test_a_refusal_is_one_line_on_stderr_that_names_the_cause(home, host):
         (["task", "add", "x", "--crontab", YEARLY, "--until", "0001-01-01"], "write it like"),
         (["remind", "2020-01-01 9:00", "x"], "WHEN: 2020-01-01 09:00 has passed"),
         (["remind", "tomorrow", "9:00"], "TEXT: "),
-        (["mcp", "add", "x", "--", "server 'a"], "no closing quotation"),
+        (["mcp", "add", "x", "--", 'server "a'], "no closing quotation"),
         (["import", home.path / "absent.json"], "absent.json: No such file"),
     ]:
         done = home.catcron(*arguments, check=False)

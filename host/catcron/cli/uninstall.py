@@ -31,6 +31,7 @@ def uninstall(
     if service.is_installed():
         uninstall_service()
     engine_control.stop()
+    removal.delete([removal.socket_file()])
     if purge:
         # Before an engine starts to remove the secrets, or it would run tasks that are due.
         _delete(removal.database_files())

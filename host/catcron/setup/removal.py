@@ -46,6 +46,11 @@ def key_marks() -> list[Path]:
     return [mark for mark in marks if re.fullmatch("[0-9a-f]{64}", mark.name)]
 
 
+def socket_file() -> Path:
+    """An engine leaves it behind if it is killed, or on Windows if a client is reading it."""
+    return Path(paths.home(), paths.SOCKET_NAME)
+
+
 def data_files() -> list[Path]:
     home = Path(paths.home())
     workspaces = Path(paths.workspace_folder(None)).parent.glob("*")
@@ -58,7 +63,7 @@ def data_files() -> list[Path]:
         *home.glob(f"{Path(paths.log_file()).name}.[0-9]"),
         *map(Path, (paths.log_file(), paths.crash_file(), paths.settings_file())),
         Path(paths.import_folder()),
-        home / paths.SOCKET_NAME,
+        socket_file(),
         Path(paths.lock_file()),
     ]
 
