@@ -29,7 +29,8 @@ function translated({ title, message, taskId }) {
   const [first, ...rest] = message.split("\n\n");
   return {
     title: taskId ? title : inWords(title),
-    message: [inWords(first), ...rest].join("\n\n"),
+    // The engine puts commands between backticks, which a notification cannot show as code.
+    message: [inWords(first).replace(/`(catcron [^`\n]+)`/g, "“$1”"), ...rest].join("\n\n"),
   };
 }
 

@@ -3,6 +3,12 @@
 import { ignore } from "./errors.js";
 import * as host from "./host.js";
 
+// Above any tab's id, and below the rules of http-hop.js.
+const REVALIDATE_RULE = 2_145_999_999;
+
+/** @type {Set<number>} */
+const readingTabs = new Set();
+
 /** @param {{hosts: string[] | null}} params With hosts, the tab can go to no others. */
 async function open({ hosts }) {
   const url = "about:blank";
@@ -13,19 +19,41 @@ async function open({ hosts }) {
   const tabId = tab?.id;
   if (tabId === undefined) throw new Error("the browser would not open a tab");
   await adopt(tabId);
-  if (hosts) {
-    const condition = { tabIds: [tabId], excludedRequestDomains: hosts };
-    await chrome.declarativeNetRequest.updateSessionRules({
-      addRules: [
-        {
-          id: tabId,
-          action: { type: "block" },
-          condition: { ...condition, resourceTypes: ["main_frame"] },
-        },
-      ],
-    });
-  }
+  if (hosts) await prepareForReading(tabId, hosts);
   return tabId;
+}
+
+/**
+ * Keep the tab to its hosts, and have it ask the site whether what is in the cache is still current.
+ * @param {number} tabId @param {string[]} hosts
+ */
+function prepareForReading(tabId, hosts) {
+  readingTabs.add(tabId);
+  return chrome.declarativeNetRequest.updateSessionRules({
+    removeRuleIds: [REVALIDATE_RULE],
+    addRules: [
+      {
+        id: tabId,
+        action: { type: "block" },
+        condition: {
+          tabIds: [tabId],
+          excludedRequestDomains: hosts,
+          resourceTypes: ["main_frame"],
+        },
+      },
+      {
+        id: REVALIDATE_RULE,
+        action: {
+          type: "modifyHeaders",
+          requestHeaders: [{ header: "Cache-Control", operation: "set", value: "max-age=0" }],
+        },
+        condition: {
+          tabIds: [...readingTabs],
+          resourceTypes: ["main_frame", "sub_frame", "script", "xmlhttprequest"],
+        },
+      },
+    ],
+  });
 }
 
 /** @param {number} tabId */
@@ -53,6 +81,7 @@ export async function closeLeftovers() {
 
 chrome.tabs.onRemoved.addListener(async (tabId) => {
   if (!(await isWorkTab(tabId))) return;
+  readingTabs.delete(tabId);
   await chrome.storage.session.remove(`${tabId}`);
   await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [tabId] });
   // Not at once: the last messages of its pages must still be known to come from a work tab.

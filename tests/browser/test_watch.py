@@ -219,6 +219,25 @@ def test_the_plain_fetch_is_suggested_only_where_it_gives_the_same_text(stage):
     assert [suggest("#a"), suggest("#b")] == [(False, "5 yen"), (True, "some")]
 
 
+@pytest.mark.parametrize("data_host", ["127.0.0.1", "other.test"])
+def test_data_that_a_page_fetches_late_is_not_taken_from_the_cache(stage, data_host):
+    kept = {"Cache-Control": "max-age=3600", "Access-Control-Allow-Origin": "*"}
+    stage.site.pages["/late"] = f"""<p id=stock></p><script>
+      onload = () => setTimeout(async () => {{
+        stock.textContent = await (await fetch("{stage.url("/stock.txt", data_host)}")).text();
+      }}, 100);
+    </script>"""
+    stage.site.pages["/stock.txt"] = Reply("Sold out", headers=kept)
+    watch = {"url": stage.url("/late", "127.0.0.1"), "browser": True}
+    task = stage.host.create(mode="notice", notify=False, watch=watch)
+    assert stage.host.run(task)["status"] == "skipped"
+
+    stage.site.pages["/stock.txt"] = Reply("In stock", headers=kept)
+    run = stage.host.run(task)
+    stage.host.call("task.remove", id=task["id"])
+    assert "In stock" in run.get("result", run.get("error"))
+
+
 def test_a_page_that_the_browser_has_cached_is_read_afresh(stage):
     kept = {"Cache-Control": "max-age=3600"}
     stage.site.pages["/stock"] = Reply("<p>Sold out", headers=kept)

@@ -18,7 +18,6 @@ export function allowList({ id, grants, withheld, refusedHosts, allowed }, hasCo
   /** @param {"script.allow" | "script.disallow"} method @param {string} host */
   const change = (method, host) => () => call(method, { id, hosts: [host] });
   const acting = { id, acts: true };
-  const allowCookies = () => askForCookies({ grants });
   return [
     withheld.length > 0 &&
       request(
@@ -26,9 +25,7 @@ export function allowList({ id, grants, withheld, refusedHosts, allowed }, hasCo
         t("withheld", withheld.join(", ")),
         button(t("review"), () => reviewAndInstall({ id }), CHIP),
       ),
-    grants.includes("GM_cookie") &&
-      !hasCookies &&
-      request("cookies", t("needsCookies"), button(t("allow"), allowCookies, CHIP)),
+    cookieRequest(grants, hasCookies),
     grants.includes("CAT.agent.dom") &&
       h(
         "div",
@@ -63,4 +60,11 @@ export function request(key, words, buttons) {
     h("span", { class: "words" }, words),
     buttons,
   );
+}
+
+/** @param {string[]} grants @param {boolean} hasCookies */
+export function cookieRequest(grants, hasCookies) {
+  if (hasCookies || !grants.includes("GM_cookie")) return null;
+  const allow = button(t("allow"), () => askForCookies({ grants }), CHIP);
+  return request("cookies", t("needsCookies"), allow);
 }

@@ -7,7 +7,8 @@ import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { button, emptyState, fold, muted } from "../lib/widgets.js";
 import { abilities } from "./abilities.js";
-import { request } from "./script-allow.js";
+import { hasCookiePermission } from "./cookie-permission.js";
+import { cookieRequest, request } from "./script-allow.js";
 import { editConfig } from "./script-config.js";
 import { addSkillButtons, reviewSkill } from "./skill-install.js";
 
@@ -16,14 +17,16 @@ export function skillsView(signal) {
   const list = h("div", { class: "stack" });
   live(async () => {
     const added = (await call("skill.list")).filter((skill) => !skill.builtIn);
-    render(list, added.length ? added.map(entry) : emptyState(t("noSkills"), t("noSkillsAdvice")));
+    const hasCookies = await hasCookiePermission();
+    const cards = added.map((skill) => entry(skill, hasCookies));
+    render(list, cards.length ? cards : emptyState(t("noSkills"), t("noSkillsAdvice")));
   }, signal);
   const heading = h("div", { class: "heading" }, h("h1", {}, t("tab_skills")), addSkillButtons());
   return h("div", { class: "stack" }, heading, list);
 }
 
-/** @param {Host.SkillEntry} skill */
-function entry(skill) {
+/** @param {Host.SkillEntry} skill @param {boolean} hasCookies */
+function entry(skill, hasCookies) {
   const { name, scriptId = "", tools = [], missing = [] } = skill;
   const remove = () =>
     confirmRemoval(t("removeNamed", name), t("removeSkillConsequence"), () =>
@@ -47,6 +50,7 @@ function entry(skill) {
     tools.length > 0 && h("div", { class: "row" }, t("skillScripts"), names),
     skill.header && fold("abilities", t("itMay"), abilities(skill.header, [])),
     tools.length > 0 && !scriptId && request("confirm", t("skillUnconfirmed"), confirm),
+    scriptId && cookieRequest(skill.header?.grants ?? [], hasCookies),
     scriptId && missing.length > 0 && request("missing", t("skillNeeds", missing.join(", ")), null),
   );
 }

@@ -149,7 +149,10 @@ def _expand(items: list[str], field: Field) -> Values:
             raise invalid(f"the {field.label} “{clip(item)}” is not a value, range or step")
         step = int(parts["step"] or 1)
         if not 1 <= step <= field.size:
-            raise invalid(f"the step of the {field.label} must be from 1 to {field.size}")
+            raise invalid(
+                f"the step of the {field.label} must be from 1 to {field.size}; "
+                "a longer interval is written like `@every 90m`"
+            )
         first, last = field.low, field.high
         if parts["first"]:
             first = _value(parts["first"], field)
