@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from catcron.system import link
+from tests.support.abilities import WINDOWS
 from tests.support.host import BIN, YEARLY, Refused, until
 
 
@@ -148,7 +149,7 @@ def test_a_flood_does_not_keep_another_client_waiting_for_its_end(home, host, mo
     flooder, bystander = link.connect(), link.connect()
     with open(flooder, "rb"), open(bystander, "rb"):
         engine.suspend()
-        until(lambda: engine.status() == psutil.STATUS_STOPPED)
+        until(lambda: WINDOWS or engine.status() == psutil.STATUS_STOPPED)
         link.write(flooder, framed(*map(str.encode, slow), create_with_name(b'"end of the flood"')))
         link.write(bystander, framed(create_with_name(b'"bystander"')))
         engine.resume()

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -30,9 +31,9 @@ Server.prototype.listen = function (port, done) {
 @pytest.fixture
 def everything():
     file = ROOT / "tests/node_modules/@modelcontextprotocol/server-everything/dist/index.js"
-    if not file.exists():
+    if not (file.exists() and shutil.which("node")):
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("the MCP reference server is missing: run `npm ci --prefix tests`")
+        give_up("the MCP reference server needs Node.js, and `npm ci --prefix tests`")
     return str(file)
 
 

@@ -13,6 +13,7 @@ import re
 import sqlite3
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -37,11 +38,13 @@ class Client:
         self.counter = itertools.count()
         self.expected = {}
         self.writes = 0
+        self.has_begun = threading.Event()
         self.slots = []
         # The texts of runs that were seen to end, which each channel must get.
         self.owed = set()
 
     def check(self, host):
+        self.has_begun.clear()
         stored = {task["id"]: task.get("prompt") for task in host.call("task.list")}
         for task_id, allowed in self.expected.items():
             assert stored.get(task_id, "removed") in allowed, f"a write to {task_id} was lost"
@@ -53,6 +56,7 @@ class Client:
                 host.call("task.addListener", id=task["id"])
             for turn in itertools.count():
                 self._write(host, f"{self.name} {next(self.counter)}")
+                self.has_begun.set()
                 if turn % 10 == 0 and turn < 10 * REMINDERS_A_LIFE:
                     self._remind(host, f"reminder {self.name} {next(self.counter)}")
                 for request in self._triggers(host):
@@ -160,6 +164,9 @@ def _live_and_die(home, clients, watcher, dice):
     hosts[0].call("task.runNow", id=watcher["id"])
     with ThreadPoolExecutor() as pool:
         working = [pool.submit(c.work, h, tickers) for c, h in zip(clients, hosts, strict=True)]
+        # Or on a slow machine every kill would come before the first write.
+        for client in clients:
+            client.has_begun.wait(60)
         # One kill in four is aimed at the milliseconds in which slots are claimed and sent. Another
         # leaves workers the time to start, so that it falls among their reads and deliveries.
         aimed = 1 - time.time() % 1 + dice.uniform(0, 0.008)

@@ -94,8 +94,8 @@ def _home_of(process):
     variables = process.environ()
     # Reading it is slow under wine. Elsewhere it changes between a fork and its exec.
     if WINDOWS and variables:
-        _homes[process] = variables.get("HOME")
-    return variables.get("HOME")
+        _homes[process] = variables.get("USERPROFILE")
+    return variables.get("USERPROFILE" if WINDOWS else "HOME")
 
 
 class Home:

@@ -1,6 +1,7 @@
 """Checking a whole export before any of it is imported, and staging it."""
 
 import codecs
+import gc
 import mmap
 import os
 from collections.abc import Iterable, Iterator
@@ -48,16 +49,24 @@ class _Unread(Params):
 
 
 def stage(job: archive.StageImport, engine: Client) -> None:
-    folder = Path(job.folder)
     try:
-        export = _open(Path(job.path))
-        checker = _Checker(export, job.installed_scripts, folder)
-        _write_lines(folder / ROWS, checker.rows())
-        _write_lines(folder / FILES, checker.files())
-        head = Head(export.settings, export.secrets, sorted(checker.skills - {*installed_names()}))
-        write_atomically(folder / HEAD, msgspec.json.encode(head))
+        return _stage(Path(job.path), Path(job.folder), job.installed_scripts)
     except OSError as error:
-        raise CatcronError("storage", f"nothing was imported: {error}") from None
+        refusal = CatcronError("storage", f"nothing was imported: {error}")
+    except CatcronError as error:
+        refusal = CatcronError(error.code, str(error))
+    # The first error's traceback keeps the export mapped, and Windows lets nobody change it then.
+    gc.collect()
+    raise refusal
+
+
+def _stage(path: Path, folder: Path, installed_scripts: list[str]) -> None:
+    export = _open(path)
+    checker = _Checker(export, installed_scripts, folder)
+    _write_lines(folder / ROWS, checker.rows())
+    _write_lines(folder / FILES, checker.files())
+    head = Head(export.settings, export.secrets, sorted(checker.skills - {*installed_names()}))
+    write_atomically(folder / HEAD, msgspec.json.encode(head))
 
 
 class _Checker:

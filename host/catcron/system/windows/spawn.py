@@ -3,7 +3,6 @@
 import _winapi
 import asyncio
 import ctypes
-import functools
 import subprocess
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
@@ -14,12 +13,9 @@ assert sys.platform == "win32"
 from asyncio import windows_utils
 
 from catcron.system.windows import api
+from catcron.system.windows.jobs import join_own_job, new_job
 from catcron.system.windows.loop import running_loop
 from catcron.system.windows.processes import python_module
-
-_EXTENDED_LIMITS = 9
-_KILL_ON_CLOSE = 0x2000
-_NO_CRASH_DIALOG = 0x400
 
 
 class _Handles(NamedTuple):
@@ -32,7 +28,7 @@ _held: dict[Process, _Handles] = {}
 
 async def start_worker(line: asyncio.Protocol) -> Process:
     """The caller must read its stderr."""
-    _join_own_job()
+    join_own_job()
     loop = running_loop()
     ours, theirs = windows_utils.pipe(duplex=True)
     with windows_utils.PipeHandle(theirs):
@@ -50,7 +46,7 @@ async def start_worker(line: asyncio.Protocol) -> Process:
         )
     # It starts nothing until it is sent work, so nothing can have escaped.
     process = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, worker.pid)
-    _held[worker] = _Handles(process, _new_job())
+    _held[worker] = _Handles(process, new_job())
     api.AssignProcessToJobObject(_held[worker].job, process)
     return worker
 
@@ -68,16 +64,3 @@ def memory_of(worker: Process) -> int:
     except OSError:
         return 0
     return int(counters.resident)
-
-
-@functools.cache
-def _join_own_job() -> None:
-    """Children are born in it, so even one that is still being made ends with the engine."""
-    api.AssignProcessToJobObject(_new_job(), _winapi.GetCurrentProcess())
-
-
-def _new_job() -> int:
-    job: int = api.CreateJobObject(None, None)
-    limits = api.JobLimits(flags=_KILL_ON_CLOSE | _NO_CRASH_DIALOG)
-    api.SetInformationJobObject(job, _EXTENDED_LIMITS, ctypes.byref(limits), ctypes.sizeof(limits))
-    return job
