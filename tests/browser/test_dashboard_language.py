@@ -43,3 +43,12 @@ def test_the_engine_s_reasons_refusals_and_notifications_are_in_japanese_but_sto
         label = page.locator("label:has([name=max_parallel_runs])").inner_text().strip()
         expect(page.locator(".toasts")).to_contain_text(f"{label}: ")
         expect(page.locator(".toasts")).to_contain_text("以下にしてください")
+
+
+def test_a_notification_quotes_a_command_since_it_cannot_show_code(home):
+    with contextlib.closing(Chromium(home)) as browser:
+        browser.in_extension(RECORD_NOTIFICATIONS)
+        host = home.host()
+        host.run(host.create(mode="internal", prompt="Sum up.", notify=True))
+        (message,) = until(lambda: browser.in_extension("shown"))
+        assert message.endswith("run “catcron key set”")

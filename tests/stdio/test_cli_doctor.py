@@ -5,7 +5,9 @@ import json
 import pytest
 
 from tests.support.abilities import WINDOWS
+from tests.support.host import until
 from tests.support.login_service import service_file
+from tests.support.site import Reply
 
 
 def examine(home):
@@ -104,3 +106,18 @@ def test_a_missing_keyring_has_one_cure(home):
         "Start one, such as gnome-keyring, or set ANTHROPIC_API_KEY where the engine starts, "
         "and then run `catcron stop`."
     )
+
+
+def test_a_channel_whose_messages_are_held_up_is_named(home, host, site):
+    site.pages["/hook"] = Reply(status=503)
+    host.call("channel.add", name="phone", url=f"json://127.0.0.1:{site.port}/hook", inFile=True)
+    host.call("channel.add", name="notes", folder="~/Notes")
+    host.run(host.create(mode="notice", prompt="Tea", notify=False, deliver=["phone", "notes"]))
+    until(lambda: "error" in host.call("channel.list")[0])
+
+    findings = json.loads(home.catcron("doctor", "--json", check=False).stdout)
+
+    phone, notes = (found for found in findings if found["subject"] == "channels")
+    assert (phone["status"], notes["status"]) == ("warning", "ok")
+    assert "503" in phone["message"]
+    assert "`catcron channel test phone`" in phone["cure"]

@@ -180,3 +180,20 @@ def test_a_password_stays_behind_even_where_the_script_has_copied_it(host, other
     (script,) = there.call("script.list")
     assert (script["allowed"]["hosts"], script["hasConfig"]) == (["shop.test"], True)
     assert there.install("Check in", *VALUES, body=form).call("gm.values") == {"days": "3"}
+
+
+def test_long_scripts_arrive_whole_and_only_once(host):
+    sources = [
+        userscript(name, "@crontab @yearly", body=f"// {name * 1_600_000}") for name in "猫b"
+    ]
+    export = {
+        "format": 1,
+        "scripts": [{"source": s, "enabled": True} for s in sources],
+        "tasks": [],
+    }
+
+    assert host.call("data.import", **export)["scripts"] == 2
+    assert host.call("data.import", **export)["alreadyHere"] == 2
+
+    stored = [host.call("script.source", id=each["id"]) for each in host.call("script.list")]
+    assert sorted(each["source"] for each in stored) == sorted(sources)

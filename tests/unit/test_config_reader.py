@@ -9,7 +9,6 @@ import pytest
 from catcron.archive.export import Export
 from catcron.engine import config_reader
 from catcron.protocol.errors import CatcronError
-from catcron.rpc.slices import at_once
 from catcron.scripts.config_syntax import read_config
 from catcron.scripts.header import read_header
 from catcron.scripts.registry import Registry
@@ -17,6 +16,7 @@ from catcron.scripts.values import Values
 from catcron.store.scripts import Code
 from catcron.system import paths
 from tests.support.host import userscript
+from tests.support.slices import at_once
 
 FORM = "/* ==UserConfig==\nsite:\n  word: {title: Password, password: true}\n==/UserConfig== */"
 

@@ -5,13 +5,13 @@ import json
 
 import pytest
 
-from catcron.rpc.slices import at_once
 from catcron.scripts.header import read_header
 from catcron.scripts.registry import Registry
 from catcron.store.database import Database
 from catcron.store.migrations import MIGRATIONS
 from catcron.store.scripts import PIECE_CHARACTERS, Code, ScriptTable
 from tests.support.host import userscript
+from tests.support.slices import at_once
 
 ODD = "猫\0\U0001f408\n"
 

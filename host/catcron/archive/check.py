@@ -16,6 +16,7 @@ from catcron.archive.configs import config_of
 from catcron.archive.staging import FILES, HEAD, ROWS, Head, Piece
 from catcron.protocol import archive
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.scripts import Header
 from catcron.protocol.structs import Params, decode
 from catcron.protocol.tasks import CRONTAB_KEY
 from catcron.rpc.client import Client
@@ -82,8 +83,8 @@ class _Checker:
 
     def rows(self) -> Iterator[Piece]:
         for script in _each("scripts", self._export.scripts, archive.SavedScript):
-            self._check_script(script)
-            yield Piece(script=script, config=config_of(tidy_source(script.source)))
+            header = self._check_script(script)
+            yield Piece(script=script, header=header, config=config_of(tidy_source(script.source)))
         for value in _each("values", self._export.values, archive.SavedValue):
             with _naming(f"value “{clip(value.name)}”"):
                 self._check_owner(value.script_id)
@@ -107,13 +108,14 @@ class _Checker:
                 self.skills.add(check_files(skill.files).name)
             yield Piece(skill=skill)
 
-    def _check_script(self, script: archive.SavedScript) -> None:
+    def _check_script(self, script: archive.SavedScript) -> Header:
         header = read_header(script.source)
         with _naming(f"script “{clip(header.name)}”"):
             for url in set(header.requires) - script.libraries.keys():
                 missing = f"libraries: the text of {clip(url)} is missing"
                 raise CatcronError("invalidParams", missing)
         self._new |= {script_id(header)} - self._installed
+        return header
 
     def _check_owner(self, owner: str | None) -> None:
         if owner is not None and owner not in self._new and owner not in self._installed:

@@ -13,6 +13,7 @@ from catcron.protocol.archive import (
     SavedValue,
     Secret,
 )
+from catcron.protocol.scripts import Header
 from catcron.protocol.structs import Data
 from catcron.protocol.user_config import UserConfig
 
@@ -38,7 +39,8 @@ class Piece(Data):
     task: SavedTask | None = None
     file: FolderFile | None = None
     skill: SavedSkill | None = None
-    # Of the script.
+    # Of the script. An import that an older release began has no header.
+    header: Header | None = None
     config: UserConfig | None = None
     # The task stands in for the one that installing its script makes from `@crontab`.
     replaces_own_task: bool = False

@@ -8,6 +8,7 @@ import asyncio
 import logging
 import shutil
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 from catcron.archive.secrets import in_words
@@ -19,6 +20,7 @@ from catcron.engine.runs.pool import Workers
 from catcron.protocol.archive import Imported, PlaceFiles, StageImport
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import decode
+from catcron.rpc.slices import Sliced
 from catcron.scripts.registry import Registry
 from catcron.store.settings import KeyPath, SettingsFile
 from catcron.store.tables import Store
@@ -151,15 +153,22 @@ class Importer:
 
     async def _add_in_slices(self, rows: Rows) -> None:
         with (self._accepted / ROWS).open("rb") as lines:
-            while lines.peek(1):
+            steps = _adding(rows, lines)
+            while True:
                 end = time.monotonic() + SLICE_SECONDS
                 with self._registry.changing():
-                    while time.monotonic() < end and (line := lines.readline()):
-                        rows.add(decode(line, Piece))
+                    if not any(time.monotonic() >= end for _ in steps):
+                        return
                 await asyncio.sleep(0)
 
     def _settings_changes(self, head: Head) -> tuple[dict[KeyPath, object], list[str]]:
         return additions(head.settings, self._settings.written(), self._store.tasks.count() > 0)
+
+
+def _adding(rows: Rows, lines: Iterable[bytes]) -> Sliced[None]:
+    for line in lines:
+        yield
+        yield from rows.add(decode(line, Piece))
 
 
 def _head(folder: Path) -> Head:

@@ -7,13 +7,13 @@ import msgspec
 from catcron.archive.staging import Piece
 from catcron.protocol.archive import Imported, SavedScript, SavedTask, SavedValue
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.scripts import Allowed
+from catcron.protocol.scripts import Allowed, Header
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Task
 from catcron.protocol.user_config import UserConfig
-from catcron.rpc.slices import at_once
-from catcron.scripts.header import read_header, tidy_source
-from catcron.scripts.registry import Registry, script_id
+from catcron.rpc.slices import Sliced
+from catcron.scripts.header import between_passes, read_header, tidy_source
+from catcron.scripts.registry import Registry, Staged, script_id
 from catcron.scripts.rereading import withhold_all_but
 from catcron.scripts.values import Values, storage_of
 from catcron.store.scripts import Code
@@ -48,18 +48,33 @@ class Rows:
         self._new_skills = new_skills
         self._skills = set(skill_names())
 
-    def add(self, piece: Piece) -> None:
+    def add(self, piece: Piece) -> Sliced[None]:
         try:
+            new_script = yield from self._stage_if_new(piece)
             with self._registry.changing(), self._store.database.savepoint():
-                self._add(piece)
+                self._add(piece, new_script)
         except CatcronError as error:
             if error.code == "storage":
                 raise
             # It was checked, so what is here has changed since, or has used up a limit.
             self._imported.warnings.append(f"{_name(piece)} was left out: {error}")
 
-    def _add(self, piece: Piece) -> None:
-        if piece.script and self._add_script(piece.script, piece.config):
+    def _stage_if_new(self, piece: Piece) -> Sliced[tuple[Header, Staged] | None]:
+        if not (saved := piece.script):
+            return None
+        header = piece.header or read_header(saved.source)
+        if self._registry.find(script_id(header)):
+            return None
+        yield from between_passes(saved.source)
+        code = Code(tidy_source(saved.source), saved.libraries)
+        return header, (yield from self._registry.stage(code))
+
+    def _add(self, piece: Piece, new_script: tuple[Header, Staged] | None) -> None:
+        if (
+            piece.script
+            and new_script
+            and self._add_script(piece.script, piece.config, *new_script)
+        ):
             self._imported.scripts += 1
         elif piece.value and self._add_value(piece.value):
             self._imported.values += 1
@@ -68,11 +83,12 @@ class Rows:
         else:
             self._imported.already_here += 1
 
-    def _add_script(self, saved: SavedScript, config: UserConfig | None) -> bool:
-        registry, header = self._registry, read_header(saved.source)
-        if registry.find(script_id(header)):
+    def _add_script(
+        self, saved: SavedScript, config: UserConfig | None, header: Header, code: Staged
+    ) -> bool:
+        registry = self._registry
+        if registry.find(script_id(header)):  # The user has installed it meanwhile.
             return False
-        code = at_once(registry.stage(Code(tidy_source(saved.source), saved.libraries)))
         withheld = withhold_all_but(header, saved.confirmed)
         added = registry.install(header, code, saved.origin, withheld).id
         if withheld:

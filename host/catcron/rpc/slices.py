@@ -9,15 +9,6 @@ T = TypeVar("T")
 Sliced: TypeAlias = Generator[None, None, T]
 
 
-def at_once(work: Sliced[T]) -> T:
-    try:
-        while True:
-            next(work)
-    except StopIteration as end:
-        result: T = end.value
-        return result
-
-
 async def to_its_end(work: Sliced[T | Coroutine[Any, Any, T]]) -> T:
     try:
         while True:

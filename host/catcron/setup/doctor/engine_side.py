@@ -27,6 +27,7 @@ def check_engine() -> Iterator[Finding]:
             return
         yield from _check_status(status)
         yield from _check_keys(engine)
+        yield from map(_judge_channel, engine.call("channel.list"))
         for script in engine.call("script.list"):
             if script["enabled"] and script["errors"]:
                 message = f"“{script['name']}” has had errors"
@@ -133,3 +134,15 @@ def _judge_key(model_id: str, status: dict[str, Any], is_in_use: bool) -> Findin
     if is_in_use:
         return Finding("failure", "key", f"{model}: there is none, and a task needs it", cure)
     return Finding("warning", "key", f"{model}: there is none, but no task needs it yet", cure)
+
+
+def _judge_channel(channel: dict[str, Any]) -> Finding:
+    name = channel["name"]
+    if channel.get("needsAddress"):
+        cure = f"Run `catcron channel add {shlex.quote(name)}`."
+        return Finding("warning", "channels", f"{name}: it has no address yet", cure)
+    if error := channel.get("error"):
+        message = f"{name}: {error} (messages waiting: {channel['pending']})"
+        cure = f"`catcron channel test {shlex.quote(name)}` shows whether it works now."
+        return Finding("warning", "channels", message, cure)
+    return Finding("ok", "channels", f"{name}: no message is held up")
