@@ -102,6 +102,15 @@ def test_a_channel_that_hangs_or_refuses_delays_no_other_and_catches_up(home, ho
     until(lambda: {each["status"] for each in deliveries(host, task).values()} == {"sent"})
 
 
+def test_one_worker_sends_one_message_after_another(home, host, site):
+    add(host, site, "phone")
+    senders = home.processes("catcron.worker")
+    for _ in range(2):
+        host.call("channel.test", name="phone")
+    assert len(heard(site, "phone")) == 2
+    assert home.processes("catcron.worker") == senders != []
+
+
 def test_a_message_outlives_its_task_a_kill_and_the_last_client(home, host, site):
     site.pages["/s3cret-phone"] = Reply(status=500)
     add(host, site, "phone")

@@ -68,9 +68,15 @@ def send(job: SendToService, engine: Client) -> None:
 
 
 def _service(url: str) -> NotifyBase:
-    # Without these, messages would bear Apprise's name and load its logo from the web.
     asset = AppriseAsset(
-        app_id="catcron", app_desc="catcron", app_url="", image_url_mask="", image_url_logo=""
+        # Without these, messages would bear Apprise's name and load its logo from the web.
+        app_id="catcron",
+        app_desc="catcron",
+        app_url="",
+        image_url_mask="",
+        image_url_logo="",
+        # The engine limits the time. Apprise's own limit leaves a thread, which ends the worker.
+        service_timeout=0,
     )
     url = url.strip()
     service = None if len(url.split()) > 1 else Apprise.instantiate(url, asset)
