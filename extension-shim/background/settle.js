@@ -5,7 +5,8 @@ import { serializeShown } from "./in-page-shown.js";
 import { runInTab, sleep } from "./in-tab.js";
 
 const POLL_MS = 200;
-const QUIET_MS = 700;
+// In a tab that nobody looks at, even the shortest timer may take a second.
+const QUIET_MS = 1300;
 // How long a page that asks for nothing gets to draw the element, or to stop changing it.
 const DRAW_MS = 8000;
 // An address that is asked for more often than this is being polled, which never ends.

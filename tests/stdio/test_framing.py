@@ -3,6 +3,7 @@
 import json
 import struct
 import subprocess
+from unittest.mock import ANY
 
 import psutil
 import pytest
@@ -43,7 +44,6 @@ def test_at_the_end_of_input_all_is_answered_and_the_exit_is_clean(home):
 
 
 def test_bad_messages_get_an_error_and_the_session_goes_on(host):
-    deep = b"[" * 100_000 + b"]" * 100_000
     cases = [
         (b"", None, -32700),
         (b"{not json", None, -32700),
@@ -58,7 +58,9 @@ def test_bad_messages_get_an_error_and_the_session_goes_on(host):
         (create_with_name(b'"\xc3\x28"'), "x", -32700),
         (create_with_name(rb'"\ud800"'), "x", -32700),
         (create_with_name(b"1e999"), "x", -32602),
-        (create_with_name(deep), None, -32700),
+        # Whether the id can be read past this depends on the version of Python.
+        (create_with_name(b"[" * 100_000 + b"]" * 100_000), ANY, -32700),
+        (create_with_name(b"[" * 1_000_000 + b"]" * 1_000_000), "x", -32700),
     ]
     for payload, request_id, number in cases:
         host.send(payload)

@@ -248,12 +248,16 @@ IN_CP1252 = typed("<p>5 €".encode("cp1252"), "text/html; charset=iso-8859-1")
         ("- Tea\n- new 4 yen\n1 2", LIST, None, " - Tea\n-- new 4 yen\n+- new 5 yen\n 1 2"),
         ("5 \x80", IN_CP1252, None, None),
         ("空席 ○".encode("cp932").decode(errors="replace"), IN_CP932, None, "first look"),
+        ("空席 △".encode("cp932").decode(errors="replace"), "<p>空席 △", None, "first look"),
         ("Loading…", "<p>5 yen", None, "first look"),
         ("", rss("a"), "item > title", "first look"),
         (rss("a", head="<ttl>1</ttl>").body.decode(), rss("a"), None, None),
         (rss("a").body.decode(), rss("bb", "a"), None, "new entries"),
     ],
-    ids=["same", "changed", "misread", "garbled", "placeholder", "cdata", "same feed", "new entry"],
+    ids=[
+        *("same", "changed", "misread", "garbled", "no longer garbled"),
+        *("placeholder", "cdata", "same feed", "new entry"),
+    ],
 )
 def test_a_baseline_of_the_first_release_gives_no_false_verdict(
     bench, model, site, stored, page, selector, told

@@ -26,9 +26,11 @@ def comparable(watch: Watch, stored: str, response: httpx2.Response) -> str | No
         right = _text(markup.parse(document.source), watch.selector, document.url)
     # It lost letters that it could not decode, and all of a feed's CDATA.
     is_cut = document.kind != "html" and watch.selector and "<![CDATA[" in document.source
-    if as_then != stored:
-        return right
-    return None if "\ufffd" in stored or is_cut else stored
+    is_garbled = "\ufffd" in stored
+    if as_then == stored:
+        return None if is_garbled or is_cut else stored
+    # A newer Python knows more names of encodings, so the same bytes may now be read well.
+    return None if is_garbled and "\ufffd" not in as_then else right
 
 
 def plain_text(html: str, url: str) -> str:
