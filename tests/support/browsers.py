@@ -115,6 +115,8 @@ class PlainChromium(_ChromiumProfile):
         self.devtools = DevTools([self.executable, *flags, "about:blank"], home.env)
         until(lambda: self.extension_id in str(self.devtools.send("Target.getTargets")))
         self._console = self.open(self.extension_url("manifest.json"))
+        # A new worker is listed before it has run. It sets this alarm once it has its listeners.
+        until(lambda: self.in_extension("chrome.alarms.get('revive')"))
 
     def open(self, url):
         return ChromiumTab(self.devtools, url)
