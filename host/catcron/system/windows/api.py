@@ -32,6 +32,7 @@ LockFileEx = _declare(_kernel.LockFileEx, HANDLE, DWORD, DWORD, DWORD, DWORD, LP
 MoveFileEx = _declare(_kernel.MoveFileExW, LPCWSTR, LPCWSTR, DWORD)
 QueryUnbiasedInterruptTime = _declare(_kernel.QueryUnbiasedInterruptTime, LPVOID)
 SetInformationJobObject = _declare(_kernel.SetInformationJobObject, HANDLE, DWORD, LPVOID, DWORD)
+TerminateJobObject = _declare(_kernel.TerminateJobObject, HANDLE, DWORD)
 UnlockFile = _declare(_kernel.UnlockFile, HANDLE, DWORD, DWORD, DWORD, DWORD)
 
 ConvertSidToStringSid = _declare(_security.ConvertSidToStringSidW, LPVOID, LPVOID)

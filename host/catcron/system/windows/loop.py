@@ -26,6 +26,10 @@ class Loop(asyncio.ProactorEventLoop):
     async def send(self, pipe: PipeHandle, data: bytes) -> None:
         await self._proactor.send(pipe, data)  # type: ignore[arg-type]
 
+    def end_of(self, process: int) -> asyncio.Future[bool]:
+        """`Process.wait` would wait for its pipes too. Cancel this before the handle is closed."""
+        return self._proactor.wait_for_handle(process)  # type: ignore[arg-type, return-value]
+
     def attach(self, pipe: PipeHandle, protocol: asyncio.Protocol, made: object = None) -> None:
         """`made` is a future, done once the protocol has its transport."""
         self._make_duplex_pipe_transport(pipe, protocol, made)  # type: ignore[attr-defined]

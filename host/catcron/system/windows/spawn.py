@@ -21,6 +21,7 @@ from catcron.system.windows.processes import python_module
 class _Handles(NamedTuple):
     process: int
     job: int
+    end: asyncio.Future[bool]
 
 
 _held: dict[Process, _Handles] = {}
@@ -46,14 +47,23 @@ async def start_worker(line: asyncio.Protocol) -> Process:
         )
     # It starts nothing until it is sent work, so nothing can have escaped.
     process = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, worker.pid)
-    _held[worker] = _Handles(process, new_job())
-    api.AssignProcessToJobObject(_held[worker].job, process)
+    held = _held[worker] = _Handles(process, new_job(), loop.end_of(process))
+    api.AssignProcessToJobObject(held.job, process)
+    held.end.add_done_callback(lambda _: _end_orphans(worker))
     return worker
 
 
 def kill_with_children(worker: Process) -> None:
-    for handle in _held.pop(worker):
-        _winapi.CloseHandle(handle)
+    held = _held.pop(worker)
+    held.end.cancel()
+    _winapi.CloseHandle(held.process)
+    _winapi.CloseHandle(held.job)
+
+
+def _end_orphans(worker: Process) -> None:
+    """While they last, their console may keep a dead worker's line open."""
+    if held := _held.get(worker):
+        api.TerminateJobObject(held.job, 1)
 
 
 def memory_of(worker: Process) -> int:
