@@ -12,6 +12,7 @@ from msgspec import Raw
 from catcron import __version__
 from catcron.engine.connection import Connection
 from catcron.engine.methods import METHODS
+from catcron.engine.ticker import next_look
 from catcron.engine.wiring import Engine
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.status import Hello
@@ -21,7 +22,6 @@ from catcron.tasks.clock import Clock
 
 PROTOCOL_VERSION = 1
 LINGER_SECONDS = 3.0
-CHECK_FILES_SECONDS = 2.0
 LOAD_AFTER_SECONDS = 0.5
 LOG_BYTES = 1_000_000
 
@@ -123,7 +123,7 @@ class Server:
         """Until it is time to stop. A socket can be made again; the other files cannot."""
         while True:
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(CHECK_FILES_SECONDS):
+                async with asyncio.timeout_at(next_look(asyncio.get_running_loop().time())):
                     return await self._stopping.wait()
             if not self._has_its_files():
                 log.error("the lock or the database was removed or replaced")

@@ -13,8 +13,15 @@ LONGEST_SLEEP_SECONDS = 2.0
 # short by that much, and the last moment is polled.
 TIMER_SLACK = 0.01
 TIMER_ROUNDING_SECONDS = 0.002
+# A coarse clock, as on Windows, may still read this much short of a moment whose timer has ended.
+CLOCK_STEP_SECONDS = 0.02
 
 log = logging.getLogger(__name__)
+
+
+def next_look(now: float) -> float:
+    """When an idle engine next wakes. Its chores share the moment, since waking is what costs."""
+    return ((now + CLOCK_STEP_SECONDS) // LONGEST_SLEEP_SECONDS + 1) * LONGEST_SLEEP_SECONDS
 
 
 class Ticker:
@@ -46,7 +53,8 @@ class Ticker:
             if self.failure != str(error):
                 log.exception("the scheduler is held up, and will keep trying")
             self.failure = str(error)
-        sleep = LONGEST_SLEEP_SECONDS
+        now = self._loop.time()
+        when = next_look(now)
         if wait is not None:
-            sleep = min(sleep, wait * (1 - TIMER_SLACK) - TIMER_ROUNDING_SECONDS)
-        self._next = self._next or self._loop.call_later(sleep, self._run)
+            when = min(when, now + wait * (1 - TIMER_SLACK) - TIMER_ROUNDING_SECONDS)
+        self._next = self._next or self._loop.call_at(when, self._run)
