@@ -88,6 +88,7 @@ def test_a_trigger_waits_for_the_next_page_and_a_reload_listens_again(stage):
 def test_a_page_back_from_the_cache_listens_without_running_again(stage):
     stage.install("listener", ON_SITE, TASK, body=LISTEN)
     tab = open_listening(stage, "/a")
+    assert stage.heard_nothing_more()  # Firefox caches no page whose request is still open.
     tab.goto(stage.url("/", "other.test"))
     stage.host.call("task.runNow", id=stage.task()["id"])
     tab.back()
