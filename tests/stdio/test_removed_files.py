@@ -70,16 +70,46 @@ def test_a_removed_socket_is_made_again(home, host):
     assert home.host().call("hello")["pid"] == pid
 
 
+@pytest.fixture
+def serve(home):
+    with subprocess.Popen([BIN / "catcron", "serve"], env=home.env) as process:
+        yield process
+        process.kill()
+
+
+def the_moment_it_is_made(file):
+    """With no pause between looks, so as to meet the engine in the middle of its start."""
+    until(file.exists, pause=0)
+
+
+def assert_that_it_serves(home, serve):
+    until((home.state / "engine.sock").exists)
+    host = home.host()
+    assert host.call("hello")["pid"] == serve.pid
+    assert host.create()
+    host.call("engine.stop")
+    assert serve.wait(30) == 0
+
+
 @pytest.mark.needs("removing open files")
-def test_serve_starts_again_in_a_new_folder(home):
-    with subprocess.Popen(
-        [BIN / "catcron", "serve"], env=home.env, stderr=subprocess.PIPE
-    ) as serve:
-        until((home.state / "engine.sock").exists)
-        shutil.rmtree(home.state)
-        until((home.state / "engine.sock").exists)
-        host = home.host()
-        assert host.call("hello")["pid"] == serve.pid
-        assert host.create()
-        host.call("engine.stop")
-        assert serve.wait(30) == 0
+def test_serve_starts_again_in_a_new_folder(home, serve):
+    until((home.state / "engine.sock").exists)
+    home.host().create("before")
+    home.state.rename(home.path / "moved")
+    assert_that_it_serves(home, serve)
+
+
+@pytest.mark.parametrize("file", ["engine.lock", "engine.log", "catcron.db", "engine.sock"])
+@pytest.mark.needs("removing open files")
+def test_serve_outlives_a_folder_that_goes_while_it_starts(home, serve, file):
+    the_moment_it_is_made(home.state / file)
+    # Moved first, so that the engine cannot fill what is being emptied.
+    shutil.rmtree(home.state.rename(home.path / "moved"), ignore_errors=True)
+    assert_that_it_serves(home, serve)
+
+
+@pytest.mark.needs("removing open files")
+def test_serve_outlives_a_socket_that_goes_as_it_is_made(home, serve):
+    the_moment_it_is_made(home.state / "engine.sock")
+    (home.state / "engine.sock").unlink()
+    assert_that_it_serves(home, serve)

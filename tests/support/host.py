@@ -34,12 +34,12 @@ class Refused(Exception):
         self.code = error["data"]["code"]
 
 
-def until(probe, seconds=30):
+def until(probe, seconds=30, pause=0.02):
     """The first true value of `probe`. The limit only keeps a failure from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := probe()):
         assert time.monotonic() < deadline, "what the test waited for never happened"
-        time.sleep(0.02)
+        time.sleep(pause)
     return value
 
 

@@ -17,7 +17,7 @@ from catcron.engine.wiring import Engine
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.status import Hello
 from catcron.system import listen, paths, signals
-from catcron.system.files import identity, rotate_log
+from catcron.system.files import identity, is_same_file, rotate_log
 from catcron.tasks.clock import Clock
 
 PROTOCOL_VERSION = 1
@@ -33,7 +33,21 @@ def run_engine(persistent: bool, clock: Clock | None = None) -> bool:
 
     False if it stopped because its lock or its database was taken from under it.
     """
-    listen.enter_home()
+    lock = identity(paths.lock_file())
+    try:
+        listen.enter_home()
+        if not is_same_file(paths.lock_file(), lock):
+            return False
+        _open_log()
+        with asyncio.Runner(loop_factory=listen.new_loop) as runner:
+            return runner.run(Server(persistent, lock).serve(clock or Clock()))
+    except (OSError, CatcronError):
+        if is_same_file(paths.lock_file(), lock):
+            raise
+        return False  # The folder went while its files were being opened.
+
+
+def _open_log() -> None:
     handler = logging.handlers.RotatingFileHandler(
         paths.log_file(), maxBytes=LOG_BYTES, backupCount=2, encoding="utf-8"
     )
@@ -45,15 +59,13 @@ def run_engine(persistent: bool, clock: Clock | None = None) -> bool:
         force=True,
     )
     logging.raiseExceptions = False  # A full disk must not also fill stderr.
-    with asyncio.Runner(loop_factory=listen.new_loop) as runner:
-        return runner.run(Server(persistent).serve(clock or Clock()))
 
 
 class Server:
-    def __init__(self, persistent: bool) -> None:
+    def __init__(self, persistent: bool, lock: object) -> None:
         self._persistent = persistent
         self._build = paths.build_stamp()
-        self._lock = identity(paths.lock_file())
+        self._lock = lock
         self._connections: set[Connection] = set()
         self._stopping = asyncio.Event()
         self._idle_timer: asyncio.TimerHandle | None = None
@@ -71,7 +83,8 @@ class Server:
             self._engine = error
         signals.call_on_ending(loop, self._stopping.set)
         with contextlib.closing(listen.Listener(lambda: Connection(self))) as listener:
-            await listener.keep_open()
+            with contextlib.suppress(FileNotFoundError):  # Just removed: the next look mends it.
+                await listener.keep_open()
             log.info("engine %s started, pid %d", __version__, os.getpid())
             self._stop_when_idle(LINGER_SECONDS)
             loading = loop.create_task(_load_handlers())
@@ -134,7 +147,7 @@ class Server:
 
     def _has_its_files(self) -> bool:
         has_database = not isinstance(self._engine, Engine) or self._engine.has_its_database()
-        return has_database and identity(paths.lock_file()) == self._lock
+        return has_database and is_same_file(paths.lock_file(), self._lock)
 
     def _stop_when_idle(self, delay: float) -> None:
         if self._idle_timer:

@@ -10,7 +10,7 @@ import msgspec
 
 from catcron.protocol.errors import CatcronError
 from catcron.store.migrations import MIGRATIONS
-from catcron.system.files import identity
+from catcron.system.files import identity, is_same_file
 
 BATCH_BYTES = 256 * 1024
 
@@ -43,7 +43,7 @@ class Database:
 
     def is_in_place(self) -> bool:
         """Writing to a file that has been removed succeeds, and keeps nothing."""
-        return all(identity(file) == opened for file, opened in self._files.items())
+        return all(is_same_file(file, opened) for file, opened in self._files.items())
 
     def require_in_place(self) -> None:
         if not self.is_in_place():

@@ -50,3 +50,8 @@ def identity(path: str) -> object:
     except OSError:
         return None
     return status.st_dev, status.st_ino
+
+
+def is_same_file(path: str, known: object) -> bool:
+    """`known` is an earlier `identity`. The file may have gone even before that was taken."""
+    return known is not None and identity(path) == known

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from catcron.system import paths
-from catcron.system.files import identity
+from catcron.system.files import identity, is_same_file
 
 assert sys.platform != "win32"
 
@@ -49,7 +49,7 @@ class Listener:
             self._server = None
 
     def _is_reachable(self) -> bool:
-        return self._server is not None and identity(paths.SOCKET_NAME) == self._socket
+        return self._server is not None and is_same_file(paths.SOCKET_NAME, self._socket)
 
 
 def _remove_socket() -> None:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from catcron.system import paths
-from catcron.system.files import identity, write_atomically
+from catcron.system.files import identity, is_same_file, write_atomically
 
 assert sys.platform == "win32"
 
@@ -63,7 +63,7 @@ class Listener:
             task.cancel()
 
     def _is_on_record(self) -> bool:
-        return self._record is not None and identity(paths.SOCKET_NAME) == self._record
+        return is_same_file(paths.SOCKET_NAME, self._record)
 
     def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
