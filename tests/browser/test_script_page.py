@@ -26,10 +26,11 @@ def test_a_link_offers_only_a_script_that_needs_catcron(stage):
     theirs = publish(stage.site, "/theirs.user.js", userscript("Theirs", ON_SITE))
     ours = publish(stage.site, "/ours.user.js", userscript("Ours", ON_SITE, TASK)) + "?v=2"
     stage.site.pages["/"] = f'<a href="{theirs}">theirs</a> <a href="{ours}">ours</a>'
-    stage.open().evaluate("void document.links[0].click()")
+    # From a timer, so that the evaluation is answered before the page leaves.
+    stage.open().evaluate("setTimeout(() => document.links[0].click())")
     # By the browser, and by the host.
     until(lambda: [visit.path for visit in stage.site.visits].count("/theirs.user.js") >= 2)
-    stage.open().evaluate("void document.links[1].click()")
+    stage.open().evaluate("setTimeout(() => document.links[1].click())")
     (offer,) = until(lambda: stage.browser.in_extension(OFFERS))
     assert offer.endswith(f"#/install?url={ours}")
     assert stage.host.call("script.list") == []

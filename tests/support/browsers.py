@@ -148,7 +148,10 @@ class ChromiumTab:
         until(lambda: self.evaluate("document.readyState") == "complete")
 
     def back(self):
-        self.evaluate("history.back()")
+        # Not `history.back()`: the page may be gone before its evaluation is answered.
+        history = self.send("Page.getNavigationHistory")
+        earlier = history["entries"][history["currentIndex"] - 1]
+        self.send("Page.navigateToHistoryEntry", entryId=earlier["id"])
 
     def set_frozen(self, frozen):
         self.send("Page.setWebLifecycleState", state="frozen" if frozen else "active")
