@@ -1,23 +1,16 @@
-"""What users stored with the first release opens whole.
-
-The engine's clock is set from the time at which the data was made, so today's date plays no part.
-"""
+"""What users stored with the first release opens whole."""
 
 import contextlib
 import json
-import shutil
-import sqlite3
-import subprocess
-import sys
 
 import pytest
 
-from tests.support.host import ROOT, Page, until
+from tests.support.host import Page, until
 from tests.support.model import say
+from tests.support.releases import SHOP, Release, like
 
-FIXTURE = ROOT / "tests/fixtures/first-release"
-THEN = json.loads((FIXTURE / "answers.json").read_text("utf-8"))
-TASKS = {task["name"]: task for task in THEN["tasks"]}
+RELEASE = Release("first-release")
+THEN, TASKS = RELEASE.answers, RELEASE.tasks
 DIGEST = "朝のダイジェスト"
 DIGEST_OPTIONS = {
     "mode": "internal",
@@ -26,68 +19,19 @@ DIGEST_OPTIONS = {
     "notify": True,
     "timezone": "Asia/Tokyo",
 }
-SHOP = (
-    "<!doctype html><title>Shop</title><div id=price><h2>Sencha</h2><p>980 <b>円</b>"
-    "<ul><li>In stock<li><a href=/more>More</a></ul></div>"
-)
-ENGINE = """
-import sys
-from catcron.engine.server import run_engine
-from catcron.system.lock import take_lock
-from catcron.tasks.clock import Clock
-
-shift = int(sys.argv[1]) - Clock().now()
-
-class Shifted(Clock):
-    def now(self):
-        return super().now() + shift
-
-lock = take_lock()
-print(flush=True)
-run_engine(persistent=True, clock=Shifted())
-"""
 
 
 @pytest.fixture
 def open_release(home, model, site):
-    """Opens a copy of the data, some days after it was made."""
+    site.pages["/price"] = SHOP
     with contextlib.ExitStack() as stack:
-
-        def open_after(days):
-            shutil.copytree(FIXTURE / "state", home.state)
-            with contextlib.closing(sqlite3.connect(home.state / "catcron.db")) as sql, sql:
-                moved = THEN["site"], site.url("")
-                sql.execute("UPDATE tasks SET task = replace(task, ?, ?)", moved)
-            now = THEN["madeAt"] + 1000 + days * 86_400_000
-            command = [sys.executable, "-c", ENGINE, str(now)]
-            engine = subprocess.Popen(command, env=home.env, stdout=subprocess.PIPE)
-            stack.enter_context(engine)
-            stack.callback(engine.kill)
-            engine.stdout.readline()
-            return home.host()
-
-        site.pages["/price"] = SHOP
-        yield open_after
-
-
-def like(found, then):
-    """`found`, without the fields that results have gained since."""
-    if isinstance(found, dict) and isinstance(then, dict):
-        return {key: like(found[key], then[key]) for key in then if key in found}
-    if isinstance(found, list) and isinstance(then, list) and len(found) == len(then):
-        return [like(*pair) for pair in zip(found, then, strict=True)]
-    return found
-
-
-def page_of(host, script_name):
-    return Page(host, {"token": THEN["tokens"][script_name]}, "page")
+        yield lambda days: stack.enter_context(RELEASE.opened(home, site, days))
 
 
 def test_everything_stored_is_found(open_release, site):
     host = open_release(days=0)
-    tasks = json.loads(json.dumps(THEN["tasks"]).replace(THEN["site"], site.url("")))
     for found, then in [
-        (host.call("task.list"), tasks),
+        (host.call("task.list"), RELEASE.answers_at(site)["tasks"]),
         (host.call("script.list"), THEN["scripts"]),
         ([host.call("run.get", id=each["run"]["id"]) for each in THEN["runs"]], THEN["runs"]),
         (host.call("usage.list")["rows"], THEN["usage"]),
@@ -97,7 +41,7 @@ def test_everything_stored_is_found(open_release, site):
         assert like(found, then) == then
     settings = host.call("settings.get")
     assert (settings.get("error"), settings["settings"]["daily_token_limit"]) == (None, 900_000)
-    page = page_of(host, "Digest")
+    page = RELEASE.page(host, "Digest")
     assert page.call("gm.values") == {"seen": '["a","ニュース"]', "count": "3"}
     assert page.call("opfs.read", path="notes/today.md")["content"] == "お茶が値上がり\n"
     assert page.call("opfs.read", path="logo.bin", format="blob")["data"] == "AP8Q"
@@ -105,7 +49,7 @@ def test_everything_stored_is_found(open_release, site):
 
 def test_repeated_creates_make_no_second_task_and_what_waited_arrives(open_release):
     host = open_release(days=0)
-    digest, bank = page_of(host, "Digest"), page_of(host, "Bank")
+    digest, bank = RELEASE.page(host, "Digest"), RELEASE.page(host, "Bank")
     watch = {"url": "https://bank.test/", "selector": "#sum"}
     for task in [
         digest.create(DIGEST, **DIGEST_OPTIONS),
@@ -153,9 +97,9 @@ def test_years_later_the_conversation_resumes_and_the_baseline_holds(open_releas
 
 
 def test_its_export_is_imported(home, host):
-    imported = json.loads(home.catcron("import", FIXTURE / "export.json", "--json").stdout)
+    imported = json.loads(home.catcron("import", RELEASE.export, "--json").stdout)
     assert (imported["scripts"], imported["tasks"]) == (4, 8)
     assert {task["id"] for task in host.call("task.list")} == {t["id"] for t in THEN["tasks"]}
-    saved = json.loads((FIXTURE / "export.json").read_text("utf-8"))
+    saved = json.loads(RELEASE.export.read_text("utf-8"))
     page = Page(host, host.call("script.install", source=saved["scripts"][0]["source"]), "page")
     assert page.create(DIGEST, **DIGEST_OPTIONS)["id"] == TASKS[DIGEST]["id"]

@@ -1,0 +1,105 @@
+"""What users stored with the second release opens whole."""
+
+import json
+
+from tests.support.host import YEARLY, until
+from tests.support.releases import SHOP, Release, like
+from tests.support.site import Reply
+
+RELEASE = Release("second-release")
+TASKS = RELEASE.tasks
+DIGEST = "朝のダイジェスト"
+DIGEST_OPTIONS = {
+    "key": "digest",
+    "mode": "internal",
+    "prompt": "Write teh digest.",
+    "skills": ["web-search"],
+    "timezone": "Asia/Tokyo",
+}
+
+
+def feed(*titles):
+    items = "".join(
+        f"<item><title>{title}</title><link>https://tea.example/{title.lower()}</link>"
+        f"<guid>{title}</guid></item>"
+        for title in titles
+    )
+    body = f'<rss version="2.0"><channel><title>Tea news</title>{items}</channel></rss>'
+    return Reply(body, headers={"Content-Type": "application/rss+xml"})
+
+
+def test_everything_stored_is_found(home, site):
+    then = RELEASE.answers_at(site)
+    digest = TASKS[DIGEST]["scriptId"]
+    with RELEASE.opened(home, site) as host:
+        page = RELEASE.page(host, "Digest")
+        found = {
+            "tasks": host.call("task.list"),
+            "scripts": host.call("script.list"),
+            "runs": [host.call("run.get", id=each["run"]["id"]) for each in then["runs"]],
+            "usage": host.call("usage.list")["rows"],
+            "models": host.call("model.list"),
+            "skills": host.call("skill.list")[1:],
+            "channels": host.call("channel.list"),
+            "mcp": host.call("mcp.list"),
+            "config": {each: host.call("script.config", id=each) for each in then["config"]},
+            "values": page.call("gm.values"),
+            "log": host.call("script.log", id=digest),
+            "conversations": host.call("conversation.list", scriptId=digest),
+            "messages": page.call("conversation.messages", id="tea"),
+        }
+        for name, answer in found.items():
+            assert like(answer, then[name]) == then[name], name
+        for run_id, change in RELEASE.answers["changes"].items():
+            assert like(host.call("watch.change", id=run_id), change) == change
+        settings = host.call("settings.get")
+        assert (settings.get("error"), settings["settings"]["daily_token_limit"]) == (None, 900_000)
+        assert page.call("opfs.read", path="notes/today.md")["content"] == "お茶が値上がり\n"
+        assert host.call("opfs.read", path="by-hand.txt")["content"] == "No task wrote this.\n"
+
+
+def test_repeated_creates_keep_the_users_edits_and_the_baselines_hold(home, site):
+    site.pages |= {"/price": SHOP, "/feed": feed("Matcha", "Sencha")}
+    site.pages["/orders"] = lambda visit: "address-token-1" in visit.path and "<p>Order 7: packed"
+    with RELEASE.opened(home, site) as host:
+        digest = RELEASE.page(host, "Digest")
+        for task in [
+            digest.create(DIGEST, crontab=YEARLY, **DIGEST_OPTIONS),
+            digest.create("Ping"),
+            host.create("Stretch", mode="notice", prompt="Stand up.", deliver=["desk"]),
+        ]:
+            assert like(task, TASKS[task["name"]]) == TASKS[task["name"]]
+
+        for name in ("Price", "News", "Orders"):
+            assert "unchanged" in host.run(TASKS[name])["error"]
+        site.pages |= {"/price": SHOP.replace("980", "750"), "/feed": feed("Bancha", "Matcha")}
+        assert "750" in host.run(TASKS["Price"])["result"]
+        news = host.run(TASKS["News"])["result"]
+        assert ("Bancha" in news, "Matcha" in news) == (True, False)
+
+
+def test_what_waited_arrives(home, site):
+    site.pages |= {"/desk": "ok", "/later": "<p>here at last"}
+    with RELEASE.opened(home, site, days=0.25) as host:
+        RELEASE.page(host, "Check in").call("task.addListener", id=TASKS["Check in"]["id"])
+        host.reply(host.expect("task.trigger"))
+        until(lambda: [run["status"] for run in host.runs(TASKS["Check in"])] == ["success"])
+
+        retry = until(lambda: "endtime" in (run := host.runs(TASKS["Retried"])[0]) and run)
+        assert (retry["attempt"], retry["status"]) == (2, "skipped")
+
+        until(lambda: host.runs(TASKS["Stretch"])[0]["deliveries"][0]["status"] == "sent")
+        told = [json.loads(visit.body)["message"] for visit in site.visits if visit.path == "/desk"]
+        assert told == ["Stand up."]
+
+
+def test_its_export_is_imported(home, host):
+    imported = json.loads(home.catcron("import", RELEASE.export, "--json").stdout)
+    assert (imported["scripts"], imported["tasks"], imported["skills"]) == (2, len(TASKS), 1)
+    tasks = {task["name"]: task for task in host.call("task.list")}
+    for name, task in tasks.items():
+        for option in ("id", "crontab", "deliver", "modelId", "prompt"):
+            assert task.get(option) == TASKS[name].get(option)
+    assert host.call("model.list") == RELEASE.answers["models"]
+    for path, content in (("rain.txt", "3 mm\n"), ("by-hand.txt", "No task wrote this.\n")):
+        assert host.call("opfs.read", path=path)["content"] == content
