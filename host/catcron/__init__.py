@@ -1,3 +1,3 @@
 """Cron and unattended LLM agents for userscripts."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
