@@ -95,7 +95,7 @@ def test_what_waited_arrives(home, site):
 
 def test_its_export_is_imported(home, host):
     imported = json.loads(home.catcron("import", RELEASE.export, "--json").stdout)
-    assert (imported["scripts"], imported["tasks"], imported["skills"]) == (2, len(TASKS), 1)
+    assert (imported["scripts"], imported["tasks"], imported["skills"]) == (3, len(TASKS), 1)
     tasks = {task["name"]: task for task in host.call("task.list")}
     for name, task in tasks.items():
         for option in ("id", "crontab", "deliver", "modelId", "prompt"):
