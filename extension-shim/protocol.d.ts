@@ -1441,7 +1441,7 @@ declare namespace Host {
     "settings.get": { params: Record<string, never>; result: SettingsState };
     "settings.set": { params: { changes: Record<string, any> }; result: SettingsState };
     "model.list": { params: Record<string, never>; result: Models };
-    "model.add": { params: { baseUrl?: string | null; api?: "anthropic" | "openai" | null; keyEnv?: string | null; id: string; name: string; searxngUrl?: string | null; maxTokens?: number | null; priceInput?: number | null; priceOutput?: number | null; contextTokens?: number | null; serverSearch?: boolean | null }; result: null };
+    "model.add": { params: { baseUrl?: string | null; api?: "anthropic" | "openai" | null; keyEnv?: string | null; id: string; name: string; searxngUrl?: string | null; maxTokens?: number | null; priceInput?: number | null; priceOutput?: number | null; contextTokens?: number | null; serverSearch?: boolean | null; key?: string | null }; result: null };
     "model.remove": { params: { id: string }; result: boolean };
     "model.setDefault": { params: { id: string }; result: null };
     "model.review": { params: { id: string; model?: ModelEntry | null }; result: Consequences };

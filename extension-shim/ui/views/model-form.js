@@ -108,21 +108,16 @@ export async function openModelForm(saved, model) {
     async submit(data) {
       const entry = model ? await overCurrent(initial, read(data)) : read(data);
       const review = await call("model.review", { id: entry.id, model: entry });
-      const replaces = !model && !isAdded.has(entry.id) && review.address !== undefined;
+      const replaces = !model && review.address !== undefined;
       // An error with no words keeps the form open.
       if ((replaces || review.movesTo) && !(await agreed(entry.id, review))) throw new Error("");
-      await call("model.add", entry);
-      isAdded.add(entry.id);
-      const key = String(data.get("key")).trim();
-      if (key) await call("key.set", { key, modelId: entry.id });
+      await call("model.add", { ...entry, key: server().key });
       if (data.has("isDefault")) await call("model.setDefault", { id: entry.id });
       saved();
     },
   });
   const form = /** @type {HTMLFormElement} */ (dialog.querySelector("form"));
   const initial = read(new FormData(form));
-  // The ids that this form has saved. If the key was refused, a second Save need not ask to replace one.
-  const isAdded = new Set();
 }
 
 /** An empty field is null, which means the default. @param {FormData} data */

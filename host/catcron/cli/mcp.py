@@ -12,7 +12,7 @@ import msgspec
 import typer
 
 from catcron.cli.inputs import given
-from catcron.cli.output import AsJson, print_json, print_table, say
+from catcron.cli.output import AsJson, print_json, print_table, say, warn
 from catcron.mcp_servers.rules import looks_secret
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.mcp import SERVER_NAME, McpServer
@@ -163,5 +163,8 @@ def _save(name: str, server: McpServer, values: dict[str, str], file: SettingsFi
         ) from None
     replaced = file.current().mcp.get(name)
     file.change({("mcp", name): msgspec.to_builtins(server)})
-    if replaced:
-        secrets.forget(name, replaced, server)
+    try:
+        if replaced:
+            secrets.forget(name, replaced, server)
+    except CatcronError as error:
+        warn(f"the secrets of the server that it replaces are still in the keyring: {error}")

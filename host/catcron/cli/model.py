@@ -76,13 +76,11 @@ def add(
     is_hosted = preset and not (_PRESETS[preset].is_local or key_env)
     is_new_address = "movesTo" in review or "address" not in review
     key = _ask_for_key() if is_hosted and is_new_address else None
-    ask("model.add", entry | {"name": _choose(entry, key) if name is None else name})
+    ask("model.add", entry | given(name=_choose(entry, key) if name is None else name, key=key))
     say(f"{'Replaced' if 'address' in review else 'Saved'} the model “{model_id}”.")
     if is_default:
         default(model_id)
-    if key:
-        ask("key.set", {"modelId": model_id, "key": key})
-    elif "baseUrl" in entry and is_new_address and not key_env:
+    if "baseUrl" in entry and is_new_address and not (key or key_env):
         say(f"If its server needs a key, run `catcron key set --model {model_id}`.")
     say(f"`catcron model test {model_id}` tries it.")
 

@@ -34,8 +34,7 @@ class Secrets:
 
 
 def save(name: str, server: McpServer, values: Mapping[str, str]) -> None:
-    for secret, value in values.items():
-        vault.save(_entry(name, server, secret), value)
+    vault.save_all({_entry(name, server, secret): value for secret, value in values.items()})
 
 
 def forget(name: str, server: McpServer, successor: McpServer | None = None) -> None:

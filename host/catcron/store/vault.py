@@ -1,6 +1,7 @@
 """The system keyring, which may be missing, locked or hung."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from typing import TypeVar
 
 import keyring
@@ -38,6 +39,19 @@ def save(entry: str, key: str) -> None:
     if _ask(save_and_read, WRITE_SECONDS) != key:
         raise Excused("keyring", "the system keyring is switched off: it did not keep the key")
     mark(entry)
+
+
+def save_all(keys: Mapping[str, str]) -> None:
+    """If one is refused, those saved before it get their old values back."""
+    before = {entry: read(entry) for entry in keys if was_saved(entry)}
+    with ExitStack() as undo:
+        for entry, key in keys.items():
+            save(entry, key)
+            if (old := before.get(entry)) is None:
+                undo.callback(remove, entry)
+            else:
+                undo.callback(save, entry, old)
+        undo.pop_all()
 
 
 def remove(entry: str) -> bool:

@@ -17,7 +17,7 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import Params, convert
 from catcron.protocol.tasks import Label
 from catcron.store.outbox import OutboxTable
-from catcron.store.settings import SettingsFile
+from catcron.store.settings import Changes, SettingsFile
 from catcron.tasks.clock import Clock
 
 _NOWHERE: dict[str, object] = {"url": None, "folder": None, "service": None}
@@ -53,19 +53,25 @@ async def add(
         raise CatcronError("invalidParams", "url: give it, or a folder")
     file.require_sound()
     keys: dict[str, object] = {}
-    if url:
-        job = TakeAddress(name, url.strip(), into_keyring=not params.in_file)
-        service = await workers.run(job, KEYRING_SECONDS)
-        keys = _NOWHERE | ({"url": job.url} if params.in_file else {"service": service})
-    elif folder:
-        keys = _NOWHERE | {"folder": folder}
     if params.failures is not None:
         keys["failures"] = params.failures or None
-    file.change({("channels", name, key): value for key, value in keys.items()})
+    if url:
+        # The file must be able to take the change before the keyring's address is replaced.
+        file.rehearse(_changes(name, keys | _NOWHERE | {"service": "not yet known"}))
+        job = TakeAddress(name, url.strip(), into_keyring=not params.in_file)
+        service = await workers.run(job, KEYRING_SECONDS)
+        keys |= _NOWHERE | ({"url": job.url} if params.in_file else {"service": service})
+    elif folder:
+        keys |= _NOWHERE | {"folder": folder}
+    file.change(_changes(name, keys))
     courier.try_again(name)
     channel = file.current().channels[name]
     if before and _uses_keyring(before) and not _uses_keyring(channel):
-        await workers.run(ForgetAddress(name), KEYRING_SECONDS)
+        try:
+            await workers.run(ForgetAddress(name), KEYRING_SECONDS)
+        except CatcronError as error:
+            left = f"that is done, but the old key is still in the keyring, as “channel:{name}”"
+            raise CatcronError("keyring", f"{left}: {error}") from None
     return _entry(name, channel, outbox)
 
 
@@ -82,12 +88,17 @@ async def remove(params: Named, file: SettingsFile, workers: Workers, courier: C
     channel = file.current().channels.get(params.name)
     if channel is None:
         return False
-    file.require_sound()
+    removal: Changes = {("channels", params.name): None}
+    file.rehearse(removal)
     if _uses_keyring(channel):
         await workers.run(ForgetAddress(params.name), KEYRING_SECONDS)
-    file.change({("channels", params.name): None})
+    file.change(removal)
     courier.try_again(params.name)
     return True
+
+
+def _changes(name: str, keys: dict[str, object]) -> Changes:
+    return {("channels", name, key): value for key, value in keys.items()}
 
 
 def _uses_keyring(channel: Channel) -> bool:

@@ -16,7 +16,7 @@ from catcron.protocol.settings import DEFAULT_MODEL, Settings
 from catcron.protocol.structs import Data, Params, convert
 from catcron.protocol.tasks import Label
 from catcron.store.key_marks import is_marked, unmark
-from catcron.store.settings import SettingsFile
+from catcron.store.settings import Changes, SettingsFile
 
 # For any job that uses the keyring: a worker's start, and a person's answer to its prompt.
 KEYRING_SECONDS = 40
@@ -49,11 +49,25 @@ class SearchState(Data):
 
 
 async def set_key(params: NewKey, file: SettingsFile, workers: Workers) -> KeyPlace:
-    entry, address = saved_as(settings := file.current(), params.model_id)
+    settings = file.current()
+    await workers.run(key_job(settings, params.model_id, params.key), KEYRING_SECONDS)
+    return KeyPlace(saved_as(settings, params.model_id)[1])
+
+
+def key_job(settings: Settings, model_id: str | None, key: str) -> SetKey:
+    entry, _ = saved_as(settings, model_id)
     known = Settings() if entry == ANTHROPIC else settings
-    otherwise = endpoint_for(known, params.model_id or DEFAULT_MODEL).keys.otherwise
-    await workers.run(SetKey(entry, params.key, otherwise), KEYRING_SECONDS)
-    return KeyPlace(address)
+    return SetKey(entry, key, endpoint_for(known, model_id or DEFAULT_MODEL).keys.otherwise)
+
+
+async def change_with_key(
+    file: SettingsFile, changes: Changes, key: SetKey | None, workers: Workers
+) -> None:
+    """Save a key and the settings that use it. If either is refused, neither is saved."""
+    if key:
+        file.rehearse(changes)
+        await workers.run(key, KEYRING_SECONDS)
+    file.change(changes)
 
 
 async def remove_key(params: ForModel, file: SettingsFile, workers: Workers) -> bool:
@@ -73,17 +87,17 @@ def get_search(file: SettingsFile) -> SearchState:
 
 async def set_search(params: SearchChoice, file: SettingsFile, workers: Workers) -> None:
     file.require_sound()
-    old, new = file.current().search, None
+    old, new, key = file.current().search, None, None
     if params.service:
         price = old.price if old and old.service == params.service else None
         fields = {"url": params.url, "key_env": params.key_env, "price": price}
         new = convert({"service": params.service, **fields}, Search)
         keys = search_keys(new)
         if keys.is_needed and params.key:
-            await workers.run(SetKey(keys.entries[0], params.key, keys.otherwise), KEYRING_SECONDS)
+            key = SetKey(keys.entries[0], params.key, keys.otherwise)
         elif keys.is_needed and not (new.key_env or _has_key(new)):
             raise CatcronError("invalidParams", f"key: {search_address(new)} needs an API key")
-    file.change({("search",): msgspec.to_builtins(new)})
+    await change_with_key(file, {("search",): msgspec.to_builtins(new)}, key, workers)
     is_kept = old and new and search_address(new) == search_address(old)
     if old and not is_kept and (work := forget_key(search_keys(old).entries[0], workers)):
         await work

@@ -7,7 +7,7 @@ from catcron.protocol.mcp import ForgetSecrets, McpEntry, McpTool, TryServer
 from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Label
 from catcron.scripts.tool_access import ToolAccess
-from catcron.store.settings import SettingsFile
+from catcron.store.settings import Changes, SettingsFile
 
 # `npx` and `uvx` download the server the first time.
 START_SECONDS = 120
@@ -36,8 +36,10 @@ async def remove(params: Named, file: SettingsFile, workers: Workers, access: To
     file.require_sound()
     if (server := file.current().mcp.get(params.name)) is None:
         return False
+    removal: Changes = {("mcp", params.name): None}
     if server.secrets:
+        file.rehearse(removal)
         await workers.run(ForgetSecrets(params.name, server), KEYRING_SECONDS)
-    file.change({("mcp", params.name): None})
+    file.change(removal)
     access.withdraw("mcp", params.name)
     return True

@@ -2,7 +2,15 @@
 
 import msgspec
 
-from catcron.engine.handlers.keys import KEYRING_SECONDS, Done, ForModel, Secret, forget_key
+from catcron.engine.handlers.keys import (
+    KEYRING_SECONDS,
+    Done,
+    ForModel,
+    Secret,
+    change_with_key,
+    forget_key,
+    key_job,
+)
 from catcron.engine.runs.pool import Workers
 from catcron.models.endpoints import ANTHROPIC, address_of, saved_as
 from catcron.models.presets import PRESETS, Preset
@@ -14,7 +22,7 @@ from catcron.protocol.structs import ById, Data, Params, convert
 from catcron.protocol.tasks import Count, Label
 from catcron.store.key_marks import is_marked
 from catcron.store.reports import Reports
-from catcron.store.settings import SettingsFile
+from catcron.store.settings import Changes, SettingsFile
 from catcron.web.hosts import host_of
 
 # A local model may have to be loaded first.
@@ -36,6 +44,10 @@ class ModelEntry(Server, kw_only=True):
     price_output: Dollars | None = None
     context_tokens: Window | None = None
     server_search: bool | None = None
+
+
+class NewModel(ModelEntry, kw_only=True):
+    key: Secret | None = None
 
 
 class Listing(Server, kw_only=True):
@@ -96,12 +108,26 @@ def review(params: Proposal, file: SettingsFile, reports: Reports) -> Consequenc
     )
 
 
-def add(params: ModelEntry, file: SettingsFile, workers: Workers) -> Done:
+def add(params: NewModel, file: SettingsFile, workers: Workers) -> Done:
     before, model = file.current(), _model_in(params)
-    file.change({("models", params.id): msgspec.to_builtins(model)})
-    if params.id in before.models and address_of(before.models[params.id]) != address_of(model):
-        return forget_key(saved_as(before, params.id)[0], workers)
-    return None
+    changes: Changes = {("models", params.id): msgspec.to_builtins(model)}
+
+    def forget_old_key() -> Done:
+        old = before.models.get(params.id)
+        has_moved = old and address_of(old) != address_of(model)
+        return forget_key(saved_as(before, params.id)[0], workers) if has_moved else None
+
+    async def add_with(key: str) -> None:
+        job = key_job(Settings(models={params.id: model}), params.id, key)
+        await change_with_key(file, changes, job, workers)
+        if work := forget_old_key():
+            await work
+
+    if params.key is not None:
+        return add_with(params.key)
+    # At once, so that a request sent right behind this one finds the model.
+    file.change(changes)
+    return forget_old_key()
 
 
 async def remove(params: ById, file: SettingsFile, reports: Reports, workers: Workers) -> bool:
