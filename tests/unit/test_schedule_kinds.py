@@ -211,8 +211,50 @@ def test_a_reminder_s_time_is_never_guessed(typed):
         (["in", "1", "hour", "30", "minutes", "tea"], "13 11:30", "tea"),
         (["in 20m", "5", "minutes", "of", "rest"], "13 10:20", "5 minutes of rest"),
         (["15:00", "am", "I", "done?"], "13 15:00", "am I done?"),
+        (["23:59", "tomorrow", "Call"], "14 23:59", "Call"),
+        (["3:00", "p.m.", "Call"], "13 15:00", "Call"),
+        (["3", "P.M.,", "on", "mon", "Call"], "15 15:00", "Call"),
+        (["at", "11:00", "Tuesday:", "Call"], "16 11:00", "Call"),
+        (["tomorrow 3:00", "pm", "Call"], "14 15:00", "Call"),
+        (["11:00", "2027-03-20", "Call"], "20 11:00", "Call"),
+        (["1h", "30m", "Call"], "13 11:30", "Call"),
+        (["11:00", "tomorrow is the day"], "13 11:00", "tomorrow is the day"),
+        (["11:00", "Monday's", "notes"], "13 11:00", "Monday's notes"),
+        (["11:00", "a", "march", "in", "town"], "13 11:00", "a march in town"),
     ],
 )
 def test_a_reminder_s_time_needs_no_quotes(words, meant, text):
     moment, rest = split_when(words, datetime(2027, 3, 13, 10))
     assert (f"{moment:%d %H:%M}", " ".join(rest)) == (meant, text)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "9:00 sun cream",
+        "9:00 next Friday Call",
+        "9:00 tonight Call",
+        "9:00 in the evening Call",
+        "9:00 at night Call",
+        "9:00 the day after tomorrow Call",
+        "9:00 Jan 5 Call",
+        "9:00 on 5 January Call",
+        "9:00 on the 5th Call",
+        "9:00 1/5 Call",
+        "9:00 in 2 days Call",
+        "9:00 every day Call",
+        "9:00 tomorrow morning Call",
+        "fri 9:00 next week Call",
+        "9:00 UTC Call",
+        "9:00 +09:00 Call",
+        "9:00 Asia/Tokyo Call",
+        "15:00 pm Call",
+        "in 2 days at 9:00 Call",
+        "in 1 hour and 30 minutes Call",
+        "in 1 hour and a half Call",
+        "9:00 明日 電話",
+    ],
+)
+def test_a_reminder_whose_text_may_begin_with_more_of_its_time_is_refused(typed):
+    with pytest.raises(CatcronError, match="is part of the time"):
+        split_when(typed.split(), datetime(2027, 3, 13, 10))

@@ -6,13 +6,32 @@ from datetime import date, datetime, time, timedelta
 from catcron.protocol.errors import CatcronError, clip
 from catcron.tasks.clock import Clock
 from catcron.tasks.schedules.base import tidy
-from catcron.tasks.schedules.cron_syntax import WEEKDAY
+from catcron.tasks.schedules.cron_syntax import MONTH, WEEKDAY
 from catcron.tasks.schedules.every import read_duration
 
-_DAY_AND_TIME = re.compile(
-    r"(?:on )?(?P<day>[12]\d{3}[-/]\d\d?[-/]\d\d?|(?!at )[a-z]+)?,?[ t]?(?:at )?"
-    r"(?:(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>am|pm)?)?",
-    re.ASCII,
+_DAY = r"(?:on )?(?P<day>[12]\d{3}[-/]\d\d?[-/]\d\d?|(?!at )[a-z]+)"
+_TIME = r"(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?:(?P<half>[ap])\.? ?m\.?)?"
+_DAY_THEN_TIME = re.compile(rf"(?:{_DAY})?,?[ t]?(?:at )?(?:{_TIME})?[,:]?", re.ASCII)
+_TIME_THEN_DAY = re.compile(rf"(?:at )?{_TIME},? {_DAY}[,:]?", re.ASCII)
+
+_SHORT_WEEKDAY = "sun|mon|tues?|wed|thu|thurs?|fri|sat"
+_WEEKDAY = "|".join([*WEEKDAY.names, _SHORT_WEEKDAY])
+_MONTH = "|".join(f"{name}|{name[:3]}" for name in MONTH.names) + "|sept"
+_PERIOD = r"day|week|weekend|weekday|month|year"
+_AMOUNT = r"[\d.]+\ ?(?:d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?|weeks?|months?)"
+# How a text begins when its first words may be meant as more of the time.
+_MORE_TIME = re.compile(
+    rf"""(?:(?:on|at|in|of|and|or|the|this|next|every|each|a|an)\ )*(?:
+        p\.?\ ?m | a\.\ ?m | o'?clock | noon | midnight | morning | afternoon | evening | night
+      | today | tonight | tomorrow | tmrw?
+      | (?:{_WEEKDAY})s? | daily | weekly | monthly | week(?:day|end)s | day\ after
+      | (?<=\ )(?:{_PERIOD} | {_AMOUNT} | half) | (?<=at\ )\d\d?
+      | (?:{_MONTH})\.?\ \d\w* | \d\w*\ (?:of\ )?(?:{_MONTH}) | (?<=the\ )\d\d?(?:st|nd|rd|th)
+      | \d+[-/:]\d+ | \d\d?\ ?[ap]m | [+-]\d\d:?\d*
+      | utc | gmt | [ecmp][sd]?t | [bijk]st | [cw]es?t | ae[sd]t
+      | (?:africa|america|asia|australia|europe|pacific)/\w+
+    )(?![\w'’]) | 今日 | 今天 | 今夜 | 今晚 | 明日 | 明天 | 明後日 | 后天 | 午後 | 下午""",
+    re.VERBOSE,
 )
 _DAYS_AHEAD = {"today": 0, "tomorrow": 1}
 _MOST_WORDS = 9  # As in "in 1 day 2 hours 3 minutes 4 seconds".
@@ -25,7 +44,7 @@ def read_when(text: str, now: datetime, whole_day: time | None = None) -> dateti
     try:
         if (seconds := read_duration(typed.removeprefix("in "))) is not None:
             return datetime.fromtimestamp(round(now.timestamp()) + seconds, now.tzinfo)
-        parts = _DAY_AND_TIME.fullmatch(typed)
+        parts = _DAY_THEN_TIME.fullmatch(typed) or _TIME_THEN_DAY.fullmatch(typed)
         if not parts or not typed:
             raise ValueError(_FORMS)
         days, clock = _days(parts["day"], now.date()), _time_of_day(parts, whole_day)
@@ -37,12 +56,15 @@ def read_when(text: str, now: datetime, whole_day: time | None = None) -> dateti
 
 def split_when(words: list[str], now: datetime) -> tuple[datetime, list[str]]:
     """The time that the words begin with, and the rest. A time with no quotes is several words."""
-    first_alone = _try_when(words[:1], now)
-    if first_alone is None or tidy(words[1]) in ("am", "pm"):
-        for count in range(min(len(words), _MOST_WORDS), 1, -1):
-            if moment := _try_when(words[:count], now):
-                return moment, words[count:]
-    return read_when(words[0], now), words[1:]
+    count = _words_of_time(words, now)
+    moment, rest = read_when(" ".join(words[:count]), now), words[count:]
+    if len(rest) > 1 and (more := _MORE_TIME.match(tidy(" ".join(rest)))):
+        raise CatcronError(
+            "invalidParams",
+            f"it is not clear whether “{clip(more[0])}” is part of the time. If it is, {_FORMS}, "
+            "with any zone in --timezone. If not, put the whole text in quotes",
+        )
+    return moment, rest
 
 
 def now_in(zone_name: str | None) -> datetime:
@@ -52,6 +74,18 @@ def now_in(zone_name: str | None) -> datetime:
 def read_deadline(text: str, zone_name: str | None) -> int:
     """Epoch milliseconds. A day counts up to its end."""
     return int(read_when(text, now_in(zone_name), time(23, 59, 59)).timestamp()) * 1000
+
+
+def _words_of_time(words: list[str], now: datetime) -> int:
+    """The most words that make a time."""
+    is_quoted_duration = " " in words[0] and read_duration(tidy(words[0]).removeprefix("in "))
+    for count in range(1 if is_quoted_duration else min(len(words), _MOST_WORDS), 1, -1):
+        taken = words[:count]
+        # “9:00 sun cream” may not be about Sunday.
+        is_unsure = re.fullmatch(_SHORT_WEEKDAY, tidy(taken[-1])) and tidy(taken[-2]) != "on"
+        if not is_unsure and _try_when(taken, now):
+            return count
+    return 1
 
 
 def _try_when(words: list[str], now: datetime) -> datetime | None:
@@ -85,7 +119,7 @@ def _time_of_day(parts: re.Match[str], whole_day: time | None) -> time:
     if parts["half"]:
         if not 1 <= hour <= 12:
             raise ValueError("with am or pm, the hour is from 1 to 12")
-        hour = hour % 12 + (12 if parts["half"] == "pm" else 0)
+        hour = hour % 12 + (12 if parts["half"] == "p" else 0)
     elif parts["minute"] is None:
         raise ValueError(f"it is not clear what {hour} means; {_FORMS}")
     return time(hour, int(parts["minute"] or 0))
