@@ -16,6 +16,9 @@ function catcronValues(channel, { script, readsValues }, report) {
   const defaults = new Map(
     script.config?.map((field) => [`${field.group}.${field.name}`, JSON.stringify(field.default)]),
   );
+  const KEYRING_RETRY_MS = 5000;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let nextLoad;
   let lastListener = 0;
 
   /** @param {string | undefined} text @param {unknown} [fallback] */
@@ -44,6 +47,14 @@ function catcronValues(channel, { script, readsValues }, report) {
       if (!writing.has(name)) put(name, stored.get(name), true);
     }
     loaded.resolve();
+  }
+
+  /** A load that fails in any other way is tried again when the host is back. */
+  function loadWhenUnlocked() {
+    clearTimeout(nextLoad);
+    load().catch((error) => {
+      if (error.code === "keyring") nextLoad = setTimeout(loadWhenUnlocked, KEYRING_RETRY_MS);
+    });
   }
 
   /**
@@ -92,8 +103,7 @@ function catcronValues(channel, { script, readsValues }, report) {
 
   if (readsValues) {
     channel.subscribe((message) => {
-      // A load that fails is tried again when the host is back.
-      if (message.type === "rejoin") load().catch(() => {});
+      if (message.type === "rejoin") loadWhenUnlocked();
       if (message.type !== "value" || writing.has(message.name)) return;
       put(message.name, message.value, true);
     });

@@ -108,7 +108,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
     options.name ||= usualName();
     if (!options.name && purpose !== "watch") throw new FieldError("prompt", t("fillThisIn"));
     // With no name, the address is wrong, and that is the field that the engine should blame.
-    options.name ||= options.watch.url || "?";
+    options.name ||= options.watch.url.split(/[?#]/)[0] || "?";
     const { id } = await createTask(options, purpose === "watch" && mode() === "notice");
     location.hash = taskRoute(id);
   }

@@ -15,10 +15,11 @@ from msgspec import Meta, Raw
 from catcron.archive.configs import config_of
 from catcron.archive.staging import FILES, HEAD, ROWS, Head, Piece
 from catcron.protocol import archive
+from catcron.protocol.addresses import has_login, hide_watched, without_login
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Header
 from catcron.protocol.structs import Params, decode
-from catcron.protocol.tasks import CRONTAB_KEY
+from catcron.protocol.tasks import CRONTAB_KEY, Task
 from catcron.rpc.client import Client
 from catcron.scripts.header import read_header, tidy_source
 from catcron.scripts.registry import script_id
@@ -91,6 +92,7 @@ class _Checker:
             yield Piece(value=value)
         for saved in _each("tasks", self._export.tasks, archive.SavedTask):
             task = saved.task
+            _drop_login(task)
             with _naming(f"task “{clip(task.name)}”"):
                 read_options({}, self._clock, task)
                 self._check_owner(task.script_id)
@@ -120,6 +122,14 @@ class _Checker:
     def _check_owner(self, owner: str | None) -> None:
         if owner is not None and owner not in self._new and owner not in self._installed:
             raise CatcronError("notFound", f"id: there is no script “{clip(owner)}”")
+
+
+def _drop_login(task: Task) -> None:
+    """0.1.0 saved a watched address with a password in it, and quoted that in its errors."""
+    if task.watch and has_login(url := task.watch.url):
+        task.watch.url, task.name = without_login(url), hide_watched(task.name, url) or task.name
+        task.last_run_error = hide_watched(task.last_run_error, url)
+        task.paused_reason = hide_watched(task.paused_reason, url)
 
 
 def _open(path: Path) -> _Unread:

@@ -12,6 +12,7 @@ from catcron.protocol.errors import CatcronError
 from catcron.rpc import engine_client
 from catcron.rpc.client import Client
 from catcron.setup import engine_control, registration, removal, service
+from catcron.store.key_marks import named_entries
 from catcron.system import paths
 
 app = typer.Typer()
@@ -56,6 +57,8 @@ def _delete(targets: Iterable[Path]) -> None:
 
 
 def _remove_secrets() -> None:
+    from catcron.store import vault  # The keyring is costly to import.
+
     try:
         with engine_client.connected() as engine:
             for secret, method, params in _removals(engine):
@@ -63,6 +66,10 @@ def _remove_secrets() -> None:
                 engine.call(method, params)
                 if removal.key_marks() != before:
                     say(f"Removed {secret} from the keyring.")
+        # Scripts' passwords, which the settings do not name.
+        for entry in named_entries():
+            vault.remove(entry)
+            say(f"Removed “{entry}” from the keyring.")
     except CatcronError as error:
         warn(error)
     if removal.key_marks():

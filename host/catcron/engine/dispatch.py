@@ -16,6 +16,7 @@ from msgspec import Meta, Raw
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.connection import Connection
+from catcron.engine.runs.passwords import Passwords
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Params, decode
@@ -40,8 +41,14 @@ class ScriptCall(Params):
 class Method:
     """A handler, and the grants that open it to a script."""
 
-    def __init__(self, handler: str, *grants: str, shares_commit: bool = False) -> None:
-        """With `shares_commit`, it does nothing but write rows, and so can wait for a commit."""
+    def __init__(
+        self, handler: str, *grants: str, shares_commit: bool = False, needs_passwords: bool = False
+    ) -> None:
+        """With `shares_commit`, it does nothing but write rows, and so can wait for a commit.
+
+        With `needs_passwords`, it gives or hides a script's passwords, and so waits for them.
+        """
+        self.needs_passwords = needs_passwords
         self.shares_commit = shares_commit
         self.grants = grants
         self._handler_name = handler
@@ -71,12 +78,14 @@ class Dispatcher:
         methods: Mapping[str, Method],
         registry: Registry,
         contexts: Contexts,
+        passwords: Passwords,
         other_parts: Iterable[object],
     ) -> None:
         self._methods = methods
         self._registry = registry
         self._contexts = contexts
-        parts = self, registry, contexts, *other_parts
+        self._passwords = passwords
+        parts = self, registry, contexts, passwords, *other_parts
         # By its bases too, so that a stand-in for the clock is found as a `Clock`.
         self._parts = {kind: part for part in parts for kind in type(part).__mro__}
         self._slow_calls: Counter[str] = Counter()
@@ -92,7 +101,10 @@ class Dispatcher:
         if not any(grant == ANY_SCRIPT or holds(script, grant) for grant in method.grants):
             raise CatcronError("forbidden", f"{call.method} needs // @grant {method.grants[0]}")
         caller = Caller(script.id, script.revision, call.revision not in (None, script.revision))
-        result = self._invoke(method, call.params, connection, caller, call.context)
+        work = functools.partial(
+            self._invoke, method, call.params, connection, caller, call.context
+        )
+        result = self._passwords.once_read(script, work) if method.needs_passwords else work()
         return self._within_share(result, script.id) if isinstance(result, Coroutine) else result
 
     def _invoke(

@@ -60,15 +60,17 @@ METHODS: dict[str, Method] = {
     "script.setEnabled": Method("scripts.set_enabled"),
     "script.remove": Method("scripts.remove"),
     "script.call": Method("scripts.call"),
-    "script.report": Method("scripts.report", ANY_SCRIPT, shares_commit=True),
-    "script.warn": Method("scripts.warn", ANY_SCRIPT, shares_commit=True),
+    "script.report": Method("scripts.report", ANY_SCRIPT, shares_commit=True, needs_passwords=True),
+    "script.warn": Method("scripts.warn", ANY_SCRIPT, shares_commit=True, needs_passwords=True),
     "script.isOurs": Method("scripts.is_ours"),
     "script.source": Method("script_page.source"),
     "script.values": Method("script_page.list_values"),
     "script.deleteValue": Method("script_page.delete_value"),
     "script.dismissErrors": Method("script_page.dismiss_errors"),
     "script.log": Method("script_logs.read"),
-    "script.writeLog": Method("script_logs.write_many", ANY_SCRIPT, shares_commit=True),
+    "script.writeLog": Method(
+        "script_logs.write_many", ANY_SCRIPT, shares_commit=True, needs_passwords=True
+    ),
     "script.allow": Method("scripts.allow"),
     "script.disallow": Method("scripts.disallow"),
     "script.config": Method("gm_values.config"),
@@ -92,15 +94,17 @@ METHODS: dict[str, Method] = {
     "opfs.read": Method("files.read", OPFS),
     "opfs.list": Method("files.list_folder", OPFS),
     "opfs.delete": Method("files.delete", OPFS),
-    "gm.values": Method("gm_values.read", *READS_VALUES),
+    "gm.values": Method("gm_values.read", *READS_VALUES, needs_passwords=True),
     "gm.setValue": Method("gm_values.set_one", "GM_setValue", shares_commit=True),
     "gm.setValues": Method("gm_values.set_many", "GM_setValues", shares_commit=True),
     "gm.deleteValue": Method(
         "gm_values.delete_one", "GM_deleteValue", "GM_setValue", shares_commit=True
     ),
     "gm.deleteValues": Method("gm_values.delete_many", "GM_deleteValues", shares_commit=True),
-    "gm.log": Method("script_logs.write_one", "GM_log", shares_commit=True),
-    "gm.notify": Method("gm_notifications.notify", NOTIFY, shares_commit=True),
+    "gm.log": Method("script_logs.write_one", "GM_log", shares_commit=True, needs_passwords=True),
+    "gm.notify": Method(
+        "gm_notifications.notify", NOTIFY, shares_commit=True, needs_passwords=True
+    ),
     "gm.closeNotification": Method("gm_notifications.close", NOTIFY),
     "gm.request": Method("gm_requests.request", REQUEST),
     "gm.approveRequest": Method("gm_requests.approve", REQUEST),

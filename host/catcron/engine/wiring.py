@@ -29,6 +29,7 @@ from catcron.engine.runs.agent_runs import AgentRuns
 from catcron.engine.runs.browsing import Browsing
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.courier import Courier
+from catcron.engine.runs.passwords import Passwords
 from catcron.engine.runs.pool import Workers
 from catcron.engine.runs.skill_calls import SkillCalls
 from catcron.engine.runs.tool_answers import ToolAnswers
@@ -104,7 +105,8 @@ class Engine:
         values = Values(store)
         self._importer = Importer(store, clock, catalog, registry, settings, workers, browsers)
         access: ToolAccess = ToolAccess(registry, settings)
-        skill_calls = SkillCalls(registry, browsers, values, access, workers)
+        passwords = self._passwords = Passwords(store, registry, workers)
+        skill_calls = SkillCalls(registry, browsers, values, passwords, access, workers)
         tools: ToolAnswers = ToolAnswers(scheduler.tool_servers, access, skill_calls)
         parts = [
             *(access, skill_calls, tools),
@@ -124,7 +126,7 @@ class Engine:
             Folders(settings, database),
             TaskRows(store.tasks, store.reports, budgets, registry),
         ]
-        self._dispatcher = Dispatcher(METHODS, registry, self.contexts, parts)
+        self._dispatcher = Dispatcher(METHODS, registry, self.contexts, passwords, parts)
         database.on_commit = self._committed
         store.outbox.on_add = courier.wake
         ticker.wake()
@@ -149,7 +151,12 @@ class Engine:
 
     def is_busy(self) -> bool:
         """Whether stopping now would cut a run short, or strand a run, a message or an import."""
-        return self.scheduler.is_busy() or self._courier.is_busy() or self._importer.is_busy()
+        return (
+            self.scheduler.is_busy()
+            or self._courier.is_busy()
+            or self._importer.is_busy()
+            or self._passwords.is_busy()
+        )
 
     def forget(self, connection: Connection) -> None:
         self._changes.forget(connection)
@@ -162,6 +169,7 @@ class Engine:
         self._changes.stop()
         self._courier.stop()
         self._importer.stop()
+        self._passwords.stop()
         self._database.on_commit = lambda: None
         self.scheduler.shut_down()
 

@@ -1,4 +1,4 @@
-"""A server's address, as people type it."""
+"""Addresses as people type them, and as they may be shown."""
 
 import ipaddress
 import re
@@ -8,6 +8,38 @@ from catcron.protocol.errors import clip
 
 _ADDRESS = re.compile(r"https?://[^\s/?#@]+[^\s?#]*")
 _NEARBY = re.compile(r"[^.]+|.*\.(localhost|local|lan|internal)", re.IGNORECASE)
+# A password may hold / ? or # as it was typed, and then stands where the port should be.
+_LOGIN = re.compile(r"\A(\w+://)(?:[^/?#]*|[^/?#:\[]*:(?!\d*(?:[/?#]|\Z)).*)@", re.DOTALL)
+_IN_TEXT = re.compile(r"https?://[^\s\"“”<>\\]*[^\s\"“”<>\\.,:;)]", re.IGNORECASE)
+
+
+def has_login(url: str) -> bool:
+    return _LOGIN.match(url) is not None
+
+
+def without_login(url: str) -> str:
+    return _LOGIN.sub(r"\1…@", url)
+
+
+def shown_address(url: str, length: int = 80) -> str:
+    """Fit to quote: without its login, or the values of its query and fragment."""
+    place, *tail = re.split("([?#])", without_login(url), maxsplit=1)
+    if tail and tail[1]:
+        names = (re.match(r"[\w.\[\]-]{1,20}=(?=[^=])|", part) for part in tail[1].split("&"))
+        tail[1] = "&".join(f"{name[0]}…" for name in names if name)
+    return clip(place + "".join(tail), length)
+
+
+def hide_addresses(text: str) -> str:
+    """The text, with each web address in it as `shown_address` gives it."""
+    return _IN_TEXT.sub(lambda found: shown_address(found[0], len(text)), text)
+
+
+def hide_watched(text: str | None, url: str) -> str | None:
+    """For what 0.1.0 wrote. It quoted a watched address as it was typed, whole or clipped."""
+    for quoted in (url, clip(url)):
+        text = text and text.replace(quoted, shown_address(url))
+    return text and hide_addresses(text)
 
 
 def server_address(typed: str, field: str) -> str:
@@ -20,8 +52,7 @@ def server_address(typed: str, field: str) -> str:
         scheme, rest = "http" if _is_nearby(text) else "https", text
     is_one_word = text.isalnum() and text.lower() != "localhost"
     if is_one_word or not _ADDRESS.fullmatch(address := f"{scheme.lower()}://{rest}"):
-        # What follows a question mark is often a key.
-        shown = clip(re.sub(r"\?.*", "?…", text))
+        shown = shown_address(text)
         raise ValueError(
             f"{field}: “{shown}” is not a server's address, such as http://localhost:8080 "
             "(with no space, ? or #)"

@@ -84,7 +84,11 @@ class Values:
 
     def secret_names(self, script: Script) -> set[str]:
         """Those of its stored values that must never be shown, logged or exported."""
-        return set(self._table.secrets(storage_of(script)))
+        return self._table.secret_names(storage_of(script))
+
+    def unread(self, script: Script) -> set[str]:
+        """Its passwords that are set, but that the keyring has not given yet."""
+        return self._table.unread(storage_of(script))
 
     def conceal(self, script: Script, text: str) -> str:
         """The script's own words, without its passwords as they are or in an address or JSON."""
@@ -113,14 +117,15 @@ class Values:
 
     def config(self, script: Script) -> list[ConfigEntry]:
         storage, entries = storage_of(script), []
-        secrets = self._table.secrets(storage)
+        secrets, unread = self.secret_names(script), self.unread(script)
         for declared in script.config or []:
             field = self._with_choices(storage, declared)
             field.password |= field.key in secrets
             stored = self._table.get(storage, field.key)
             value = field.default if stored is None else _decoded(stored)
             shown = None if field.password else value
-            entries.append(ConfigEntry(field.key, field, stored is not None, shown))
+            is_set = stored is not None or field.key in unread
+            entries.append(ConfigEntry(field.key, field, is_set, shown))
         return entries
 
     def checked(self, script: Script, given: Mapping[str, ConfigValue | None]) -> Changes:

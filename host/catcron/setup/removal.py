@@ -41,7 +41,7 @@ def database_files() -> list[Path]:
 
 
 def key_marks() -> list[Path]:
-    """One empty file for each key that was saved in the keyring from this home."""
+    """One file for each key that was saved in the keyring from this home."""
     marks = Path(paths.key_marks_folder()).glob("*")
     return [mark for mark in marks if re.fullmatch("[0-9a-f]{64}", mark.name)]
 

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from catcron.protocol.errors import CatcronError
-from catcron.store.migrations import MIGRATIONS
+from catcron.store.migrations import FUNCTIONS, MIGRATIONS
 from catcron.system.files import identity, is_same_file
 
 BATCH_BYTES = 256 * 1024
@@ -25,8 +25,10 @@ class Database:
             self._sql.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
                 "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8000000;"
+                "PRAGMA secure_delete = ON;"
             )
             self._migrate(migrations, version)
+            self._scrub_once()
             self._sql.execute("PRAGMA user_version")  # A read opens the write-ahead log.
             self._files = {file: identity(file) for file in (str(path), f"{path}-wal")}
         except sqlite3.OperationalError as error:
@@ -145,7 +147,26 @@ class Database:
         with self.transaction():
             self.run("REPLACE INTO meta VALUES (?, ?)", name, value)
 
+    def clear_log(self) -> bool:
+        """Empty the write-ahead log, which keeps old pages. False while an export reads them."""
+        patience = self.value("PRAGMA busy_timeout")
+        self.run("PRAGMA busy_timeout = 0")
+        try:
+            return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            self.run(f"PRAGMA busy_timeout = {patience}")
+
+    def _scrub_once(self) -> None:
+        """Rewrite the file if a migration found that its unused space may hold passwords."""
+        with suppress(CatcronError):  # The disk is full, so the next start tries again.
+            if self.recall("needs scrubbing"):
+                self.run("VACUUM")
+                self.run("DELETE FROM meta WHERE name = 'needs scrubbing'")
+                self.clear_log()
+
     def _migrate(self, migrations: Sequence[str], version: int) -> None:
+        for function in FUNCTIONS:
+            self._sql.create_function(function.__name__, -1, function, deterministic=True)
         try:
             for number, step in enumerate(migrations[version:], start=version + 1):
                 self._sql.executescript(f"BEGIN; {step}; PRAGMA user_version = {number}; COMMIT;")

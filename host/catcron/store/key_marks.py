@@ -1,4 +1,4 @@
-"""An empty file marks each entry that was saved in the keyring.
+"""A file marks each entry that was saved in the keyring, and holds its name.
 
 The keyring is opened only for a marked entry, so a model that has no key never waits for it or
 makes it ask for a password.
@@ -16,11 +16,17 @@ def is_marked(entry: str) -> bool:
 
 
 def mark(entry: str) -> None:
-    write_atomically(_file_of(entry), b"")
+    write_atomically(_file_of(entry), entry.encode())
 
 
 def unmark(entry: str) -> None:
     _file_of(entry).unlink(missing_ok=True)
+
+
+def named_entries() -> list[str]:
+    """The marks that 0.1.0 made are empty, so their entries are not among these."""
+    marks = Path(paths.key_marks_folder()).glob("?" * 64)
+    return sorted(filter(None, (each.read_text("utf-8") for each in marks)))
 
 
 def _file_of(entry: str) -> Path:

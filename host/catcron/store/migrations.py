@@ -4,6 +4,11 @@
 beside one only where a query needs it.
 """
 
+from catcron.protocol.addresses import has_login, hide_addresses, hide_watched, without_login
+
+# What steps may call, beside SQLite's own functions.
+FUNCTIONS = (has_login, hide_addresses, hide_watched, without_login)
+
 MIGRATIONS: list[str] = [
     """
     CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -205,5 +210,41 @@ MIGRATIONS: list[str] = [
     ALTER TABLE scripts DROP COLUMN source;
     ALTER TABLE scripts RENAME COLUMN libraries TO code;
     UPDATE scripts SET code = id;
+    """,
+    """
+    ALTER TABLE stored_values ADD COLUMN entry TEXT;
+    CREATE TABLE password_entries (entry TEXT PRIMARY KEY) WITHOUT ROWID;
+
+    CREATE TEMP TABLE watches AS SELECT id, json_extract(task, '$.watch.url') AS url FROM tasks
+        WHERE json_extract(task, '$.watch.url') GLOB '*[@?#]*';
+    UPDATE tasks SET
+        name = iif(has_login(url), hide_watched(name, url), name),
+        ledger = json_replace(ledger, '$.waiting.failure.error',
+            hide_watched(json_extract(ledger, '$.waiting.failure.error'), url)),
+        task = json_replace(task,
+            '$.name', iif(has_login(url), hide_watched(name, url), name),
+            '$.watch.url', without_login(url),
+            '$.lastRunError', hide_watched(json_extract(task, '$.lastRunError'), url),
+            '$.pausedReason', hide_watched(json_extract(task, '$.pausedReason'), url))
+        FROM watches WHERE watches.id = tasks.id;
+    UPDATE runs SET run = json_replace(run,
+            '$.error', hide_watched(json_extract(run, '$.error'), url),
+            '$.notes', json(hide_addresses(ifnull(json_extract(run, '$.notes'), '[]'))))
+        FROM watches WHERE watches.id = task_id AND instr(run, '://');
+    UPDATE usage SET name = hide_watched(name, url)
+        FROM watches WHERE watches.id = task_id AND has_login(url);
+    UPDATE notices SET notice = json_replace(notice,
+            '$.title', hide_watched(json_extract(notice, '$.title'), url),
+            '$.message', hide_watched(json_extract(notice, '$.message'), url))
+        FROM watches WHERE watches.id = json_extract(notice, '$.taskId') AND has_login(url);
+    UPDATE outbox SET message = json_replace(message,
+            '$.title', hide_watched(json_extract(message, '$.title'), url),
+            '$.text', hide_watched(json_extract(message, '$.text'), url))
+        FROM runs JOIN watches ON watches.id = runs.task_id
+        WHERE runs.id = json_extract(message, '$.runId') AND json_extract(message, '$.isFailure');
+    INSERT INTO meta SELECT 'needs scrubbing', 'yes'
+        WHERE EXISTS (SELECT 1 FROM stored_values WHERE secret)
+        OR EXISTS (SELECT 1 FROM watches WHERE has_login(url));
+    DROP TABLE watches;
     """,
 ]

@@ -20,6 +20,10 @@ READ_SECONDS = 10
 WRITE_SECONDS = 25
 
 
+class NotKept(Excused):
+    """The keyring is switched off, or cannot hold this secret. Another try would not help."""
+
+
 def was_saved(entry: str) -> bool:
     return is_marked(entry)
 
@@ -30,14 +34,14 @@ def read(entry: str, seconds: float = READ_SECONDS) -> str | None:
 
 def save(entry: str, key: str) -> None:
     if fault := credentials.secret_fault(key):
-        raise Excused("keyring", fault)
+        raise NotKept("keyring", fault)
 
     def save_and_read() -> str | None:
         keyring.set_password(SERVICE, entry, key)
         return keyring.get_password(SERVICE, entry)
 
     if _ask(save_and_read, WRITE_SECONDS) != key:
-        raise Excused("keyring", "the system keyring is switched off: it did not keep the key")
+        raise NotKept("keyring", "the system keyring is switched off: it did not keep the key")
     mark(entry)
 
 

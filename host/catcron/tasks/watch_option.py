@@ -1,7 +1,8 @@
-"""Checking the selectors of a `watch`, with no parser for the engine to load."""
+"""Checking the address and selectors of a `watch`, with no parser for the engine to load."""
 
 import re
 
+from catcron.protocol.addresses import has_login
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.watch import Watch
 
@@ -18,7 +19,17 @@ _COMPOUND = rf"(?>(?:\*\|)?(?:\*|{_NAME})(?:{_QUALIFIER})*|(?:{_QUALIFIER})+)"
 _SELECTOR = re.compile(rf"\s*{_COMPOUND}(?>\s*[>+~,]\s*{_COMPOUND}|\s+{_COMPOUND})*\s*")
 
 
+def check_address(watch: Watch) -> None:
+    if has_login(watch.url):
+        raise CatcronError(
+            "invalidParams",
+            "watch.url: it may not hold a user name or password: sign in with the browser, and "
+            "set `browser`",
+        )
+
+
 def check_watch(watch: Watch) -> None:
+    check_address(watch)
     if watch.selector:
         _check_selector("watch.selector", watch.selector)
     for selector in watch.ignore or []:

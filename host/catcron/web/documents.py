@@ -7,6 +7,7 @@ from typing import Literal
 import httpx2
 from w3lib.encoding import html_to_unicode
 
+from catcron.protocol.addresses import shown_address
 from catcron.protocol.errors import CatcronError, clip
 
 Kind = Literal["html", "feed", "xml", "text"]
@@ -41,5 +42,7 @@ def classify(url: str, content_type: str, source: str) -> Document:
     if media in _HTML_TYPES:
         return Document(url, "html", source)
     if not _TEXT_TYPE.fullmatch(media):
-        raise CatcronError("invalidParams", f"{clip(url)} is {clip(media)}, which is not text")
+        raise CatcronError(
+            "invalidParams", f"{shown_address(url)} is {clip(media)}, which is not text"
+        )
     return Document(url, "xml" if media.endswith("xml") else "text", source)

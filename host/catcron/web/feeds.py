@@ -8,6 +8,7 @@ from typing import Any
 
 import feedparser
 
+from catcron.protocol.addresses import shown_address
 from catcron.protocol.errors import CatcronError, clip
 from catcron.web import markup
 from catcron.web.documents import Document
@@ -47,7 +48,9 @@ def read(document: Document) -> Feed:
         resolve_relative_uris=False,
     )
     if parsed.bozo and not parsed.entries:
-        raise CatcronError("parseError", f"{clip(document.url)} is a feed that cannot be read")
+        raise CatcronError(
+            "parseError", f"{shown_address(document.url)} is a feed that cannot be read"
+        )
     entries = [_entry(each, document.url) for each in parsed.entries]
     return Feed(_plain(parsed.feed, "title"), entries)
 

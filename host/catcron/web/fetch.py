@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import httpx2
 
 from catcron import __version__
+from catcron.protocol.addresses import shown_address
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline, Passing
 from catcron.retry import within
@@ -49,13 +50,13 @@ def fetch(url: str, reach: Reach, seconds: float = SECONDS) -> httpx2.Response:
 
 def fetch_any(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx2.Response:
     """The response at the end of the redirects, whatever its status."""
-    too_late = CatcronError("timeout", f"{clip(url)} did not arrive in {seconds:.0f} s")
+    too_late = CatcronError("timeout", f"{shown_address(url)} did not arrive in {seconds:.0f} s")
     return within(seconds, lambda: _follow(url, reach, seconds, headers), too_late)
 
 
 def refusal(url: str, status: int) -> CatcronError:
     kind = Passing if status >= 500 else CatcronError
-    return kind("network", f"{clip(url)} answered HTTP {status}")
+    return kind("network", f"{shown_address(url)} answered HTTP {status}")
 
 
 def _follow(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx2.Response:
@@ -73,10 +74,12 @@ def _follow(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx2.
             cookies.extract_cookies(response)
             url = str(response.url.join(response.headers["location"]))
     except httpx2.InvalidURL as error:
-        raise CatcronError("invalidParams", f"url: “{clip(url)}”: {error}") from None
+        raise CatcronError("invalidParams", f"url: “{shown_address(url)}”: {error}") from None
     except httpx2.HTTPError as error:
-        raise Passing("network", f"{clip(url)}: {clip(str(error) or 'no answer')}") from None
-    raise CatcronError("network", f"{clip(url)}: more than {MAX_REDIRECTS} redirects")
+        raise Passing(
+            "network", f"{shown_address(url)}: {clip(str(error) or 'no answer')}"
+        ) from None
+    raise CatcronError("network", f"{shown_address(url)}: more than {MAX_REDIRECTS} redirects")
 
 
 def _visit(request: httpx2.Request, reach: Reach, seconds: float) -> httpx2.Response:
@@ -139,6 +142,8 @@ def _receive(request: httpx2.Request, response: httpx2.Response) -> httpx2.Respo
         for piece in response.iter_bytes():
             body += piece
             if len(body) > MAX_BYTES:
-                raise CatcronError("limitExceeded", f"{clip(str(request.url))} is over 5 MB")
+                raise CatcronError(
+                    "limitExceeded", f"{shown_address(str(request.url))} is over 5 MB"
+                )
     kept = [pair for pair in response.headers.raw if pair[0].lower() != b"content-encoding"]
     return httpx2.Response(response.status_code, headers=kept, content=bytes(body), request=request)

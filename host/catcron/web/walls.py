@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.addresses import shown_address
+from catcron.protocol.errors import CatcronError
 from catcron.web.markup import ancestors
 from catcron.web.visible import is_hidden, text_of
 
@@ -70,13 +71,15 @@ def is_robot_check(title: str, text: str) -> bool:
 
 def login_missing(url: str, in_browser: bool) -> CatcronError:
     cure = "sign in again in the browser" if in_browser else "set `browser` to use your login"
-    shown = clip(url.partition("?")[0])
+    shown = shown_address(url.partition("?")[0])
     return CatcronError("unauthorized", f"the login is missing: {shown} asks to sign in; {cure}")
 
 
 def robot_check(url: str, in_browser: bool) -> CatcronError:
     cure = "open it once yourself" if in_browser else "set `browser` to read it as you do"
-    return CatcronError("forbidden", f"{clip(url)} shows a check for robots (a bot wall); {cure}")
+    return CatcronError(
+        "forbidden", f"{shown_address(url)} shows a check for robots (a bot wall); {cure}"
+    )
 
 
 def _is_shown(node: LexborNode) -> bool:

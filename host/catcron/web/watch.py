@@ -6,6 +6,7 @@ from email.utils import parsedate_to_datetime
 import httpx2
 import msgspec
 
+from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused, Passing
 from catcron.protocol.structs import Data
@@ -72,7 +73,7 @@ def look(job: Look, engine: Client) -> Finding:
         return _look(job)
     except CatcronError as error:
         kinds = isinstance(error, Passing), isinstance(error, Excused)
-        return Finding(blind=Blind(str(error), *kinds))
+        return Finding(blind=Blind(hide_addresses(str(error)), *kinds))
 
 
 def _look(job: Look) -> Finding:

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
+from catcron.protocol.addresses import shown_address
 from catcron.protocol.errors import clip
 from catcron.protocol.watch import Change, Piece, ShownChange
 from catcron.protocol.watch_jobs import News
@@ -50,7 +51,7 @@ def of_unreadable_letters(url: str, text: str) -> News:
 
 
 def _report(heading: str, url: str, text: str) -> str:
-    return f"{heading}\n{untrusted(url, shorten(text, PART_CHARACTERS))}"
+    return f"{heading}\n{untrusted(shown_address(url, 250), shorten(text, PART_CHARACTERS))}"
 
 
 def _gist(lines: Iterator[str]) -> str:

@@ -6,7 +6,7 @@ for none. Each takes the job and a client of the engine, and returns the job's t
 
 from typing import Any
 
-from catcron.protocol import archive, channels, jobs, mcp, model_jobs, skills
+from catcron.protocol import archive, channels, jobs, mcp, model_jobs, password_jobs, skills
 from catcron.protocol.answers import RenderAnswer
 from catcron.protocol.conversations import ChatJob
 from catcron.protocol.loop_guards import GuardLoops
@@ -29,6 +29,9 @@ JOBS: dict[type[Request[Any]], str] = {
     model_jobs.TryModel: "catcron.models.trial:try_model",
     model_jobs.ListModels: "catcron.models.trial:list_models",
     model_jobs.FindKey: "catcron.models.keys:key_status",
+    password_jobs.ReadPasswords: "catcron.scripts.password_jobs:read",
+    password_jobs.SavePassword: "catcron.scripts.password_jobs:save",
+    password_jobs.RemovePassword: "catcron.scripts.password_jobs:remove",
     GuardLoops: "catcron.scripts.loop_guards:guard_loops",
     mcp.TryServer: "catcron.mcp_servers.offers:try_server",
     mcp.ForgetSecrets: "catcron.mcp_servers.secrets:forget_secrets",

@@ -7,6 +7,7 @@ from msgspec import Meta
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.shared_values import SharedValues
 from catcron.engine.config_reader import ConfigReader
+from catcron.engine.runs.passwords import Passwords
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.user_config import ConfigEntry, ConfigValue
@@ -66,8 +67,14 @@ async def config(params: ById, reader: ConfigReader, values: Values) -> list[Con
 
 
 async def configure(
-    params: Configure, reader: ConfigReader, values: Values, shared: SharedValues
+    params: Configure,
+    reader: ConfigReader,
+    values: Values,
+    shared: SharedValues,
+    passwords: Passwords,
 ) -> list[ConfigEntry]:
     script = await reader.require_read(params.id)
     shared.write(script, values.checked(script, params.changes))
+    if values.secret_names(script) & params.changes.keys():
+        await passwords.move_now()
     return values.config(script)

@@ -58,6 +58,8 @@ def list_values(
     storage, passwords = storage_of(script), values.secret_names(script)
     # More is read than is shown, so that the cut cannot leave half a password unrecognised.
     starts = table.starts(storage, 10 * SHOWN_CHARACTERS, VALUES_A_PAGE, params.offset)
+    if values.unread(script):  # Any value may hold a copy of a password that is not known yet.
+        passwords = set(starts)
     rows = [
         ShownValue(
             name,

@@ -12,6 +12,7 @@ from catcron.engine.browser.browsers import Browser, Browsers
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.tool_calls import call_in_page
 from catcron.engine.browser.work_tabs import WorkTab
+from catcron.engine.runs.passwords import Passwords
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.browser import SkillFrames
 from catcron.protocol.errors import CatcronError
@@ -41,12 +42,14 @@ class SkillCalls:
         registry: Registry,
         browsers: Browsers,
         values: Values,
+        passwords: Passwords,
         access: ToolAccess,
         workers: Workers,
     ) -> None:
         self._registry = registry
         self._browsers = browsers
         self._values = values
+        self._passwords = passwords
         self._access = access
         self._workers = workers
         self._frames: dict[str, _Frame] = {}
@@ -57,10 +60,14 @@ class SkillCalls:
 
     def unset(self, record: Script, required: list[str]) -> list[str]:
         config = self._config(record)
-        return [name for name in required if config.get(name, "") == ""]
+        unread = self._values.unread(record)
+        in_keyring = [field.name for field in record.config or [] if field.key in unread]
+        return [name for name in required if config.get(name, "") == "" and name not in in_keyring]
 
     async def call(self, use: UseSkillScript, script_id: str | None, tabs: "SkillTabs") -> str:
         """`script_id` is the script whose model is calling. None is the user."""
+        if record := record_of(self._registry, use.skill):
+            await self._passwords.read(record)
         record = record_of(self._registry, use.skill)
         if record is None or record.version != use.digest:
             raise CatcronError("forbidden", "Not run: the skill has changed during this run.")

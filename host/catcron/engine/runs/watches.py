@@ -12,6 +12,7 @@ from catcron.engine.browser.browsers import Browser
 from catcron.engine.browser.page_reader import render_watched
 from catcron.engine.runs.pool import Workers
 from catcron.engine.runs.watch_lanes import Lanes
+from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Outcome, Run, Task, Usage
 from catcron.protocol.watch import FIRST_READ, FIRST_READ_EMPTY, UNCHANGED, Suggestion, Watch
@@ -30,6 +31,7 @@ from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
 from catcron.tasks.performers import Finish, Stop
+from catcron.tasks.watch_option import check_address
 from catcron.web.hosts import covers, host_of
 
 # Most of these only wait: for their host, a tab, a worker or the next try.
@@ -85,7 +87,7 @@ class Watches:
             if finding.news and finding.news.shown:
                 self._store.changes.put(task.id, run.id, finding.news.shown)
         except (CatcronError, OSError) as error:
-            return Outcome("error", f"watch: {error}")
+            return Outcome("error", hide_addresses(f"watch: {error}"))
         if blind := finding.blind:
             return Outcome("error", f"watch: {blind.message}", excused=blind.is_excused)
         news, baseline = finding.news, finding.baseline
@@ -151,6 +153,7 @@ class Watches:
 
     async def _look_once(self, task: Task) -> Finding:
         assert task.watch
+        check_address(task.watch)
         hosts = self._script_hosts(task) if task.script_id else None
         async with self._turn_at(task.watch.url):
             baseline = self._store.tasks.watched_text(task.id)
@@ -158,7 +161,7 @@ class Watches:
                 source = await self._source(task.watch, hosts, is_bare_text(baseline))
             except CatcronError as error:
                 is_offline = error.code in ("noBrowser", "disconnected", "network")
-                return Finding(blind=Blind(str(error), is_offline, is_offline))
+                return Finding(blind=Blind(hide_addresses(str(error)), is_offline, is_offline))
             async with self._lanes.take():
                 job = Look(source, baseline, self._clock.now())
                 return await self._workers.run(job, JOB_SECONDS)
