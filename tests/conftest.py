@@ -1,4 +1,7 @@
 import contextlib
+import math
+import signal
+from collections import defaultdict
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +10,7 @@ from tests.support.abilities import why_lacking
 from tests.support.host import Home, forget_registry, variables_of_home
 from tests.support.model import KEY, ScriptedModel
 from tests.support.model_chat import ScriptedChat
+from tests.support.sharing import Shared, group_of
 from tests.support.site import Site
 
 settings.register_profile(
@@ -18,9 +22,61 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Each group starts its own browser, but one long group would keep the other workers waiting.
+LARGEST_GROUP = 80
+_shared = Shared()
+
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(ability): see tests/support/abilities.py")
+    config.addinivalue_line("markers", "warm_engine: see tests/stdio/conftest.py")
+    # A shell's background job ignores Ctrl-C, and the programs that we start would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a browser or an engine run one after another, on the same worker."""
+    sharers = defaultdict(list)
+    for item in items:
+        if name := _what_it_shares(item):
+            sharers[name].append(item)
+    for name, tests in sharers.items():
+        groups = math.ceil(len(tests) / LARGEST_GROUP)
+        for index, item in enumerate(tests):
+            item.add_marker(pytest.mark.xdist_group(f"{name}-{index * groups // len(tests)}"))
+    items.sort(key=lambda item: (group_of(item) is None, group_of(item)))
+
+
+def _what_it_shares(item):
+    if "stage" in item.fixturenames:
+        return item.callspec.params["stage"].__name__
+    if "desk" in item.fixturenames:
+        return "desk"
+    return "warm" if item.get_closest_marker("warm_engine") else None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item, nextitem):
+    try:
+        return (yield)
+    finally:
+        if group_of(nextitem) != group_of(item):
+            _shared.close()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """What a failed test leaves behind must not fail the next."""
+    failures = item.session.testsfailed
+    result = yield
+    if item.session.testsfailed > failures:
+        _shared.close()
+    return result
+
+
+def pytest_sessionfinish():
+    _shared.close()
 
 
 def pytest_runtest_setup(item):
@@ -38,6 +94,11 @@ def _keep_out_of_the_real_home(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     yield
     forget_registry(variables)
+
+
+@pytest.fixture
+def shared():
+    return _shared
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from tests.support.browsers import Chromium, Firefox, PlainChromium
 from tests.support.desk import Desk
 from tests.support.host import Home
 from tests.support.model import KEY, ScriptedModel
+from tests.support.sharing import empty_engine
 from tests.support.stage import Stage
 
 
@@ -15,53 +16,46 @@ def chromium(home):
         yield browser
 
 
-@pytest.fixture(scope="module", params=[PlainChromium, Firefox], ids=["chromium", "firefox"])
-def _running_browser(request, tmp_path_factory):
+@contextlib.contextmanager
+def _running_browser(kind, folders):
     with (
-        contextlib.closing(Home(tmp_path_factory.mktemp("home"))) as home,
-        contextlib.closing(request.param(home)) as browser,
+        contextlib.closing(Home(folders.mktemp("home"))) as home,
+        contextlib.closing(kind(home)) as browser,
     ):
         yield home, browser
 
 
-@pytest.fixture
-def stage(_running_browser, site):
-    """Each browser in turn. It is shared by a module's tests, and cleared after each."""
-    stage = Stage(*_running_browser, site)
+@pytest.fixture(params=[PlainChromium, Firefox], ids=["chromium", "firefox"])
+def stage(request, shared, site, tmp_path_factory):
+    """Each browser in turn. Tests share it and its engine, which are cleared after each."""
+    stage = Stage(*shared.get(_running_browser, request.param, tmp_path_factory), site)
     yield stage
     stage.clear()
 
 
-@pytest.fixture(scope="module")
-def _machine(tmp_path_factory):
+@contextlib.contextmanager
+def _dashboard_machine(folders):
     with (
         contextlib.closing(ScriptedModel()) as model,
-        contextlib.closing(Home(tmp_path_factory.mktemp("home"))) as home,
+        contextlib.closing(Home(folders.mktemp("home"))) as home,
     ):
         home.env |= {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": KEY}
-        with contextlib.closing(Chromium(home, flags=["--disable-gpu"])) as browser:
-            yield browser, home.host(), model
+        with contextlib.closing(Chromium(home)) as browser:
+            yield home, browser, model
 
 
 @pytest.fixture
-def desk(_machine):
+def desk(shared, tmp_path_factory):
     """Any exception in the page, or breach of its security policy, fails the test."""
-    browser, host, model = _machine
+    home, browser, model = shared.get(_dashboard_machine, tmp_path_factory)
+    others = set(browser.context.pages)
     page, faults = browser.context.new_page(), []
     page.on("pageerror", faults.append)
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    yield Desk(browser, page, host, model)
-    page.close()
-    for kind in ("script", "task"):
-        for item in host.call(f"{kind}.list"):
-            host.call(f"{kind}.remove", id=item["id"])
+    with contextlib.closing(home.host()) as host:
+        yield Desk(browser, page, host, model)
+        for opened in set(browser.context.pages) - others:
+            opened.close()
+        empty_engine(home)
+    model.forget()
     assert faults == []
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Tests that share a running browser go to the same worker."""
-    for item in items:
-        if "stage" in item.fixturenames:
-            browser = item.callspec.params["_running_browser"]
-            item.add_marker(pytest.mark.xdist_group(f"{item.path.stem}-{browser.__name__}"))

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.host import until
 from tests.support.model import KEY, call, say
 
@@ -18,6 +20,7 @@ def start_endless_run(host, model, task):
     until(lambda: host.runs(task)[0]["usage"]["inputTokens"] == 877, seconds=90)
 
 
+@pytest.mark.warm_engine
 def test_a_task_writes_a_file_and_its_next_run_resumes_the_conversation(host, model, home):
     page = host.install("digest", "@grant CAT.agent.task", "@grant CAT.agent.opfs")
     task = page.create(mode="internal", prompt="Write the digest.")
@@ -94,6 +97,7 @@ def test_being_offline_until_the_time_out_brings_no_pause_nearer(host, model):
     assert not host.call("task.get", id=task["id"])["enabled"]
 
 
+@pytest.mark.warm_engine
 def test_the_budget_stops_a_run_and_skips_the_next(host, model):
     model.script(call("opfs_list").but(usage={"input_tokens": 1000}))
     task = host.create(mode="internal", dailyTokenLimit=1000)
@@ -128,6 +132,7 @@ def play_browser(host, url, html):
     return opened["params"]["hosts"]
 
 
+@pytest.mark.warm_engine
 def test_a_script_s_task_watches_and_reads_its_own_hosts_in_the_browser(host, model):
     grants = ("@grant CAT.agent.task", "@grant CAT.agent.dom", "@connect bank.test", "@connect *")
     url = "https://bank.test/"

@@ -8,6 +8,8 @@ import pytest
 from tests.support.host import Refused, until
 from tests.support.model import call, refuse, say, think
 
+pytestmark = pytest.mark.warm_engine
+
 CHAT = "@grant CAT.agent.conversation"
 ADD = {"name": "add", "parameters": {"type": "object", "properties": {"n": {"type": "number"}}}}
 _turns = itertools.count()

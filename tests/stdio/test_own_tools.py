@@ -5,6 +5,8 @@ import pytest
 from tests.support.host import Refused, until, userscript
 from tests.support.model import call, say
 
+pytestmark = pytest.mark.warm_engine
+
 ADD = {
     "name": "add",
     "description": "Add one.",

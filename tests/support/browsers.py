@@ -54,6 +54,7 @@ class _ChromiumProfile(Browser):
         self.flags = [
             f"--load-extension={ROOT / 'extension-shim'}",
             f"--host-resolver-rules={RESOLVER_RULES}",
+            "--disable-gpu",
         ]
         if register_host:
             home.catcron("install", "--user-data-dir", self.profile)
@@ -108,7 +109,7 @@ class PlainChromium(_ChromiumProfile):
         flags = [
             *self.flags,
             f"--user-data-dir={self.profile}",
-            *("--headless", "--disable-gpu", "--no-first-run", "--password-store=basic"),
+            *("--headless", "--no-first-run", "--password-store=basic"),
             *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
             *(["--no-sandbox"] if os.geteuid() == 0 else []),
         ]
@@ -123,6 +124,9 @@ class PlainChromium(_ChromiumProfile):
 
     def kill_background(self):
         _stop_workers(self._console.send)
+
+    def clear_cookies(self):
+        self.devtools.send("Storage.clearCookies")
 
     def close(self):
         self.devtools.close()
@@ -182,6 +186,17 @@ class Firefox(Browser):
             "network.proxy.type": 0,
             "dom.ipc.processPrelaunch.enabled": False,
             "alerts.useSystemBackend": False,
+            # Marionette would make this 0, and the tab switcher would then spin on a timer.
+            "browser.tabs.remote.unloadDelayMs": 1000,
+            # What a new profile would otherwise spend seconds of CPU on.
+            "browser.newtabpage.enabled": False,
+            "browser.newtab.preload": False,
+            "browser.pagethumbnails.capturing_disabled": True,
+            "browser.preonboarding.enabled": False,
+            "browser.startup.page": 0,
+            "browser.translations.enable": False,
+            "places.history.enabled": False,
+            "ui.prefersReducedMotion": 1,
         }
         (profile / "user.js").write_text(
             "".join(f'user_pref("{k}", {json.dumps(v)});\n' for k, v in preferences.items())
@@ -216,6 +231,10 @@ class Firefox(Browser):
                 "{ignoreDevToolsAttached: true, disableResetIdleForTest: true})",
                 [self._uuid],
             )
+
+    def clear_cookies(self):
+        with self.driver.using_context("chrome"):
+            self.driver.execute_script("Services.cookies.removeAll()")
 
     def close(self):
         with contextlib.suppress(Exception):

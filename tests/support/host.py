@@ -115,11 +115,11 @@ class Home:
             # No test may reach the real keyring.
             "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         }
-        self._hosts = []
+        self.hosts = []
 
     def host(self, *arguments):
-        self._hosts.append(Host(self.env, *arguments))
-        return self._hosts[-1]
+        self.hosts.append(Host(self.env, *arguments))
+        return self.hosts[-1]
 
     def catcron(self, *arguments, check=True, **options):
         command = [BIN / "catcron", *map(str, arguments)]
@@ -143,7 +143,7 @@ class Home:
                 with contextlib.suppress(psutil.Error):
                     process.kill()
             time.sleep(0.01)
-        for host in self._hosts:
+        for host in self.hosts:
             host.close()
         forget_registry(self.least_env)
 

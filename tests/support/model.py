@@ -131,6 +131,10 @@ class ScriptedModel:
         last = self.requests[-1]["messages"][-1]["content"]
         return [block for block in last if block["type"] == "tool_result"]
 
+    def forget(self):
+        for record in (self.names, self.requests, self.headers, self.complaints, self._replies):
+            record.clear()
+
     def close(self):
         self._closed.set()
         self._server.shutdown()

@@ -4,6 +4,7 @@ import json
 import queue
 
 from tests.support.host import YEARLY, until, userscript
+from tests.support.sharing import empty_engine
 from tests.support.site import Reply
 
 TASK = "@grant CAT.agent.task"
@@ -31,6 +32,13 @@ NOBODY_IS_TELLING = """chrome.tabs.query({url: "http://*/*", discarded: false})
     target: {tabId: tab.id, allFrames: true},
     func: () => dispatchEvent(new Event("telling", {cancelable: true})),
   })))).then((frames) => frames.flat().every((frame) => frame.result))"""
+
+CLEAR_BROWSER = """(async () => {
+  for (const id of Object.keys(await chrome.notifications.getAll())) chrome.notifications.clear(id);
+  for (const tab of await chrome.tabs.query({url: "http://*/*"})) {
+    await chrome.tabs.remove(tab.id).catch(() => {});
+  }
+})()"""
 
 
 class Stage:
@@ -104,14 +112,13 @@ class Stage:
         return [error["message"] for error in listed["errors"]]
 
     def clear(self):
-        host = self.home.host()
-        for script in host.call("script.list"):
-            host.call("script.remove", id=script["id"])
-        host.close()
+        empty_engine(self.home)
         self.host.close()
         while self._tabs:
             self._tabs.pop().close()
         until(lambda: not self.browser.registered())
+        self.browser.in_extension(CLEAR_BROWSER)
+        self.browser.clear_cookies()
 
     def _hear(self, visit):
         self._told.put(json.loads(visit.body)[0])
