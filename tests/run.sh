@@ -1,37 +1,83 @@
 #!/usr/bin/env bash
 # Installs what the checks need, then runs them all. Arguments go to pytest.
+# With --quick first, it runs pytest alone, in what an earlier run installed.
 # With --windows first, it runs the tests on a Windows Python under wine instead.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+PATH="$PWD/.venv/bin:$PWD/tests/node_modules/.bin:$PATH:$PWD/.venv/ntfy/bin:$PWD/.venv/actionlint/bin"
+unset PYTHONDONTWRITEBYTECODE # Each process would compile the SDKs again.
 
-missing=()
-need() { # PACKAGE COMMAND...
-  local package=$1
-  shift
-  for name in "$@"; do command -v "$name" >/dev/null && return; done
-  missing+=("$package")
-}
-need chromium chromium chromium-browser
-need firefox-esr firefox-esr firefox
-need gnome-keyring gnome-keyring-daemon
-need dbus dbus-daemon
-need systemd systemd-analyze
-need npm npm
+install_programs() {
+  missing=()
+  need() { # PACKAGE COMMAND...
+    local package=$1
+    shift
+    for name in "$@"; do command -v "$name" >/dev/null && return; done
+    missing+=("$package")
+  }
+  need chromium chromium chromium-browser
+  need firefox-esr firefox-esr firefox
+  need gnome-keyring gnome-keyring-daemon
+  need dbus dbus-daemon
+  need systemd systemd-analyze
+  need npm npm
 
-if ((${#missing[@]})); then
-  if [[ $(id -u) == 0 ]] && command -v apt-get >/dev/null; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
-  else
-    echo "Tests that need these will be skipped, or fail if CI is set: ${missing[*]}" >&2
-    echo "On Debian: sudo apt-get install ${missing[*]}" >&2
+  if ((${#missing[@]})); then
+    if [[ $(id -u) == 0 ]] && command -v apt-get >/dev/null; then
+      apt-get update -qq
+      DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+    else
+      echo "Tests that need these will be skipped, or fail if CI is set: ${missing[*]}" >&2
+      echo "On Debian: sudo apt-get install ${missing[*]}" >&2
+    fi
   fi
-fi
+}
 
-[[ -x .venv/bin/python ]] || python3 -m venv .venv
-.venv/bin/python -m pip install --quiet --constraint requirements.lock --editable '.[test]'
+install_python_packages() {
+  [[ -x .venv/bin/python ]] || python3 -m venv .venv
+  [[ -x .venv/bin/uv ]] || .venv/bin/python -m pip install --quiet --constraint requirements.lock uv
+  .venv/bin/uv pip install --quiet --python .venv --constraint requirements.lock --editable '.[test]'
+  # Compile these now, and not within some test's time limit.
+  .venv/bin/python -c 'import anthropic, mcp, openai'
+
+  # Debian 12 has neither of these. The checks that need one are skipped without it.
+  for program in ntfy actionlint; do
+    if ! command -v $program >/dev/null && command -v micromamba >/dev/null; then
+      micromamba create --yes --quiet --prefix "$PWD/.venv/$program" --channel conda-forge $program ||
+        echo "$program could not be installed" >&2
+    fi
+  done
+}
+
+lint() {
+  ruff check
+  ruff format --check --quiet
+  biome ci --error-on-warnings --colors=off
+  lint-imports
+  tsc --project tests/tsconfig.json
+  tsc --project tests/tsconfig.examples.json
+  mypy --platform linux --cache-dir .mypy_cache/linux
+  for system in darwin win32; do
+    mypy --platform $system --cache-dir .mypy_cache/$system --config-file tests/mypy-other-systems.ini
+  done
+  if command -v actionlint >/dev/null; then actionlint; else echo "actionlint is skipped"; fi
+  python -m tests.support.wheels
+}
+
+if [[ ${1:-} == --quick ]]; then exec pytest --quiet "${@:2}"; fi
+
+# Job control gives the job a process group, so that Ctrl-C or a failure here can end all of it.
+in_background() {
+  set -m
+  "$@" </dev/null &
+  set +m
+  trap 'for job in $(jobs -p); do kill -- "-$job"; done' EXIT
+}
+
+in_background install_python_packages
+install_programs
 npm ci --prefix tests --silent --no-audit --no-fund
-PATH="$PWD/.venv/bin:$PWD/tests/node_modules/.bin:$PATH"
+wait $!
 
 if [[ ${1:-} == --windows ]]; then
   shift
@@ -43,22 +89,13 @@ if [[ ${1:-} == --windows ]]; then
   exec pytest --quiet tests/browser/test_windows_host.py
 fi
 
-# Debian 12 has neither of these. The checks that need one are skipped without it.
-for program in ntfy actionlint; do
-  PATH=$PATH:$PWD/.venv/$program/bin
-  if ! command -v $program >/dev/null && command -v micromamba >/dev/null; then
-    micromamba create --yes --quiet --prefix "$PWD/.venv/$program" --channel conda-forge $program ||
-      echo "$program could not be installed" >&2
-  fi
-done
-
-ruff check
-ruff format --check --quiet
-for system in linux darwin win32; do mypy --platform $system --cache-dir .mypy_cache/$system; done
-lint-imports
-biome ci --error-on-warnings --colors=off
-tsc --project tests/tsconfig.json
-tsc --project tests/tsconfig.examples.json
-if command -v actionlint >/dev/null; then actionlint; else echo "actionlint is skipped" >&2; fi
-python -m tests.support.wheels
-pytest --numprocesses 3 --dist loadgroup --quiet "$@"
+# The linters run beside the tests, and report after them.
+report=.venv/lint.log
+in_background lint >$report 2>&1
+status=0
+# More workers than cores, since many tests spend their time waiting.
+pytest --numprocesses 4 --dist loadgroup --quiet "$@" || status=$?
+wait $! || status=$?
+cat $report
+if ((status)); then echo "A test or a linter failed." >&2; fi
+exit $status
