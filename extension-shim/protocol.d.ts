@@ -502,6 +502,10 @@ declare namespace Host {
     withheld: string[];
     /** A digest of the parser that read its header. */
     readBy: string;
+    /** The user wrote its text in the dashboard. Null if it is from a release that did not note that. */
+    edited: boolean | null;
+    /** The key of the edited text that an update replaced. */
+    earlierCode: string | null;
   }
 
   interface Escalation {
@@ -534,6 +538,10 @@ declare namespace Host {
     standing: "identical" | "sameVersion" | "older" | null;
     /** The installed script that this was, under another `@name` or `@namespace`. It stays. */
     renamed: Script | null;
+    /** The installed script has a `@crontab` and this has none, so its task would be paused. */
+    dropsCrontab: boolean;
+    /** The installed text has the user's edits, or is from a release that did not note them. */
+    replacesEdits: "yes" | "maybe" | null;
   }
 
   interface ShownScript extends Declared {
@@ -561,6 +569,7 @@ declare namespace Host {
     refusedHosts: string[];
     withheld: string[];
     hasConfig: boolean;
+    hasEarlierSource: boolean;
     /** The names of the other scripts with its `@storageName`. */
     sharesWith: string[];
   }
@@ -965,6 +974,18 @@ declare namespace Host {
     allowed?: Allowed;
     /** Those of its grave grants and its `@storageName` that the user has confirmed. */
     confirmed?: string[];
+    edited?: boolean;
+    /** The text, with the user's edits, that an update replaced. */
+    earlierSource?: string;
+  }
+
+  interface Edits {
+    /** What the script's last `create` gave, for each option that has changed since. */
+    asked?: Record<string, string>;
+    /** The values that the user has replaced, beginning with the script's. */
+    replaced?: Record<string, string[]>;
+    /** An earlier release changed the task too, and kept no note of what it changed. */
+    isPartial?: boolean;
   }
 
   interface SavedTask {
@@ -975,6 +996,9 @@ declare namespace Host {
     superseded?: boolean;
     /** What `@every` counts from. */
     scheduleSetAt?: number;
+    /** With these, the script's next update leaves the user's edits alone. */
+    edits?: Edits;
+    hasSuccessor?: boolean;
   }
 
   interface Secret {
@@ -1383,7 +1407,7 @@ declare namespace Host {
     "cron.next": { params: { crontab: string; timezone?: string | null; after?: number | null; count?: number; mode?: "internal" | "event" | "notice" | null }; result: number[] };
     "cron.describe": { params: { crontab: string; language?: string }; result: string };
     "script.review": { params: { source?: string | null; origin?: string | null; id?: string | null; replaces?: string | null; linked?: boolean }; result: Review };
-    "script.install": { params: { source: string; origin?: string | null }; result: InstalledScript };
+    "script.install": { params: { source: string; origin?: string | null; edited?: boolean }; result: InstalledScript };
     "script.list": { params: Record<string, never>; result: ListedScript[] };
     "script.setEnabled": { params: { id: string; enabled: boolean }; result: null };
     "script.remove": { params: { id: string }; result: boolean };
@@ -1392,6 +1416,7 @@ declare namespace Host {
     "script.warn": { params: { message: string }; result: null };
     "script.isOurs": { params: { url: string; loaded?: boolean }; result: boolean };
     "script.source": { params: { id: string }; result: StoredSource };
+    "script.earlierSource": { params: { id: string }; result: string };
     "script.values": { params: { id: string; offset?: number }; result: ShownValues };
     "script.deleteValue": { params: { id: string; name: string }; result: null };
     "script.dismissErrors": { params: { id: string; message?: string | null }; result: null };

@@ -135,6 +135,27 @@ def test_an_update_that_is_older_or_renamed_says_so(desk, site):
     assert switches == {"Old": False, "New": True}
 
 
+def test_an_update_over_an_edit_says_so_and_the_edit_can_be_had_back(desk, site):
+    source = userscript("Tea", "@background", f"@crontab {YEARLY}")
+    url = publish(site, "/a.user.js", userscript("Tea", "@background"))
+    script = desk.host.call("script.install", source=source, origin=url)
+    desk.go(f"script/{script['id']}")
+    editor = desk.page.get_by_label("The script's text")
+    expect(editor).to_have_value(source)
+    editor.fill(f"{source}// mine")
+    desk.click("Save")
+    desk.dialog.get_by_role("button", name="Update").click()
+    expect(desk.dialog).to_have_count(0)
+    desk.click("Update from its URL")
+    expect(desk.dialog).to_contain_text("It replaces the edits that you made")
+    expect(desk.dialog).to_contain_text("its task will be paused")
+    desk.dialog.get_by_role("button", name="Update").click()
+    expect(editor).to_have_value(userscript("Tea", "@background"))
+    desk.click("Earlier text")
+    expect(editor).to_have_value(f"{source}// mine")
+    expect(desk.page.get_by_role("button", name="Save")).to_be_enabled()
+
+
 def test_text_typed_during_a_save_is_kept_even_if_the_script_is_then_removed(desk):
     script = desk.host.install("Slow", ON_SITE).script
     desk.go(f"script/{script['id']}")

@@ -1,6 +1,7 @@
 """What users stored with the second release opens whole."""
 
 import json
+import re
 
 from tests.support.host import YEARLY, until
 from tests.support.releases import SHOP, Release, like
@@ -76,6 +77,25 @@ def test_repeated_creates_keep_the_users_edits_and_the_baselines_hold(home, site
         assert "750" in host.run(TASKS["Price"])["result"]
         news = host.run(TASKS["News"])["result"]
         assert ("Bancha" in news, "Matcha" in news) == (True, False)
+
+
+def test_updates_of_its_scripts_keep_the_users_edits(home, site):
+    with RELEASE.opened(home, site) as host:
+        mended = DIGEST_OPTIONS | {"prompt": "Write the digest."}
+        task = RELEASE.page(host, "Digest").create(DIGEST, crontab=YEARLY, **mended)
+        assert task["prompt"] == mended["prompt"]
+        for option in ("id", "crontab", "deliver", "modelId"):
+            assert task[option] == TASKS[DIGEST][option]
+
+        check_in = TASKS["Check in"]
+        source = host.call("script.source", id=check_in["scriptId"])["source"]
+        source = re.sub("@crontab .*", "@crontab 5 5 * * *", source)
+        assert host.call("script.review", source=source)["replacesEdits"] == "maybe"
+        host.call("script.install", source=source)
+        task = host.call("task.get", id=check_in["id"])
+        assert task["crontab"] == "5 5 * * *"
+        for option in ("deliver", "timeoutSeconds"):
+            assert task[option] == check_in[option]
 
 
 def test_what_waited_arrives(home, site):

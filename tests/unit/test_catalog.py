@@ -64,7 +64,7 @@ def test_a_key_updates_in_place_and_an_unchanged_call_changes_nothing(world):
     assert digest(world, V1, "news", key="k", notify=True) == edited
     again = digest(world, V2, "sport", key="k")
     assert (again.id, again.prompt, again.notify, again.enabled) == (task.id, "sport", False, False)
-    assert digest(world, V3, "sport!", key="k", enabled=True).enabled
+    assert not digest(world, V3, "sport!", key="k", enabled=True).enabled
 
 
 def test_two_tasks_cannot_share_a_key(world):
@@ -112,13 +112,14 @@ def test_a_script_that_is_being_written_leaves_one_paused_copy_and_the_live_one_
     assert world.catalog.resolve("digest").id == drafts[-1].id
 
 
-def test_the_user_is_told_when_a_new_version_undoes_their_edit(world):
-    task = digest(world, V1, "news", key="k")
-    digest(world, V2, "sport", key="k")
-    assert world.notices() == []
-    world.update(task, crontab="@daily")
-    digest(world, V3, "weather", key="k")
-    assert ["undid your own changes" in notice.message for notice in world.notices()] == [True]
+def test_a_superseded_task_that_has_runs_is_kept_however_briefly_it_lived(world):
+    first = digest(world, V1, "news")
+    world.run_now(first)
+    world.tick()
+    world.open_jobs[0].end()
+    for n in range(3):
+        digest(world, Caller("script", f"edit {n}"), f"draft {n}")
+    assert world.statuses(first) == ["success"]
 
 
 def test_a_change_of_mode_does_not_dodge_the_limit_on_runs_by_hand(world):

@@ -26,7 +26,7 @@ def code_of(length):
 
 
 def install(registry, code):
-    return registry.install(read_header(code.source), at_once(registry.stage(code)), None)
+    return registry.install(read_header(code.source), at_once(registry.stage(code)), None, False)
 
 
 def stored_keys(world):

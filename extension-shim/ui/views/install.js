@@ -23,7 +23,7 @@ import { exposureNotice } from "./exposure.js";
 
 /**
  * @typedef {object} Sequel
- * @property {boolean} [isEdit] The user has just edited the installed text.
+ * @property {boolean} [isEdit] The user has just written the text in the editor.
  * @property {(script: Host.InstalledScript) => void} [onInstalled]
  * @property {() => void} [onCancelled]
  */
@@ -117,6 +117,7 @@ function confirmInstall(review, { isEdit, onInstalled, onCancelled } = {}) {
     // Warnings come before all that a script can make long.
     body: [
       lineage(review, isEdit),
+      losses(review, isEdit),
       powerWarnings(review),
       firstWarnings(header.warnings),
       description && h("p", {}, description),
@@ -129,7 +130,8 @@ function confirmInstall(review, { isEdit, onInstalled, onCancelled } = {}) {
     async submit(data) {
       askForCookies(header);
       isInstalling = true;
-      const script = await call("script.install", { source, origin }).catch((error) => {
+      const wanted = { source, origin, edited: isEdit };
+      const script = await call("script.install", wanted).catch((error) => {
         isInstalling = false;
         throw error;
       });
@@ -158,6 +160,15 @@ function lineage({ header, installed, standing, renamed }, isEdit) {
       !isEdit &&
       notice("warn", t("sameVersionOtherText", header.version)),
     standing === "identical" && h("p", { class: "notice good" }, t("sameText")),
+  ];
+}
+
+/** @param {Host.Review} review @param {boolean} [isEdit] */
+function losses({ dropsCrontab, replacesEdits }, isEdit) {
+  return [
+    dropsCrontab && notice("warn", t("dropsCrontab")),
+    !isEdit && replacesEdits === "yes" && notice("warn", t("replacesEdits")),
+    !isEdit && replacesEdits === "maybe" && muted(t("mayReplaceEdits")),
   ];
 }
 

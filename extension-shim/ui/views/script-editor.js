@@ -1,6 +1,7 @@
 // A script's text with line numbers. What is typed outlasts a visit to another page, and a reload.
 
 import { h, render } from "../lib/dom.js";
+import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { button, notice } from "../lib/widgets.js";
 
@@ -45,6 +46,7 @@ export function scriptEditor(id, save) {
   });
   const state = h("small");
   const conflict = h("div");
+  const earlierButton = button(t("earlierText"), loadEarlier, { hidden: true });
   const revertButton = button(t("discard"), revert);
   const saveButton = button(t("save"), submit, { class: "primary" });
   /** The stored text, and that from which the user's edits began. */
@@ -76,12 +78,21 @@ export function scriptEditor(id, save) {
     }
   }
 
-  /** As an edit, so that Undo brings the user's text back. */
   function revert() {
     base = stored;
+    replaceText(stored);
+  }
+
+  /** It stays unsaved until the user saves it. */
+  async function loadEarlier() {
+    replaceText(await call("script.earlierSource", { id }));
+  }
+
+  /** As an edit, so that Undo brings the user's text back. @param {string} source */
+  function replaceText(source) {
     text.focus();
     text.select();
-    if (!document.execCommand("insertText", false, stored)) text.value = stored;
+    if (!document.execCommand("insertText", false, source)) text.value = source;
     update();
   }
 
@@ -103,12 +114,25 @@ export function scriptEditor(id, save) {
     element: h(
       "section",
       { class: "card stack tight", "aria-label": t("sourceCode") },
-      h("div", { class: "heading" }, h("h2", {}, t("sourceCode")), state, revertButton, saveButton),
+      h(
+        "div",
+        { class: "heading" },
+        h("h2", {}, t("sourceCode")),
+        state,
+        earlierButton,
+        revertButton,
+        saveButton,
+      ),
       conflict,
       h("div", { class: "editor" }, numbers, text),
     ),
 
     isEdited,
+
+    /** @param {boolean} hasEarlier An update has replaced a text with the user's edits. */
+    offerEarlier(hasEarlier) {
+      earlierButton.hidden = !hasEarlier;
+    },
 
     /** The stored text. It does not replace what the user has typed. @param {string} source */
     load(source) {

@@ -62,6 +62,7 @@ export function newScriptView() {
     reviewAndInstall(
       { source },
       {
+        isEdit: true,
         onInstalled({ id }) {
           onSaved();
           location.replace(scriptRoute(id));

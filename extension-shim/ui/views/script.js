@@ -82,6 +82,7 @@ export function scriptView(signal) {
         scriptConversations(id, alive),
       );
     }
+    editor.offerEarlier(script.hasEarlierSource);
     if (script.revision !== loadedRevision) {
       const isFirst = !loadedRevision;
       const { source, revision } = await call("script.source", { id });

@@ -82,6 +82,8 @@ class Export:
                 code.libraries,
                 allowed,
                 grave_parts(script),
+                script.edited,
+                self._table.earlier_source(script) if self._everything else None,
             )
 
     def _saved_tasks(self) -> Iterator[archive.SavedTask]:
@@ -90,7 +92,13 @@ class Export:
                 self.secrets.append(kept)
                 continue
             yield archive.SavedTask(
-                task, ledger.fingerprint, ledger.asked_by, ledger.superseded, ledger.schedule_set_at
+                task,
+                fingerprint=ledger.fingerprint,
+                asked_by=ledger.asked_by,
+                superseded=ledger.superseded,
+                schedule_set_at=ledger.schedule_set_at,
+                edits=ledger.edits,
+                has_successor=ledger.has_successor,
             )
 
     def _kept(self, task: Task, owner: Script) -> Secret | None:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import sys
 import time
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +11,16 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.inputs import read_text
-from catcron.cli.output import AsJson, local_time, note, print_json, print_table, say, warn
+from catcron.cli.output import (
+    AsJson,
+    local_time,
+    note,
+    print_json,
+    print_table,
+    say,
+    say_text,
+    warn,
+)
 from catcron.cli.script_allow import allow, disallow
 from catcron.cli.script_config import config
 from catcron.cli.script_log import LogFollower, log
@@ -19,6 +29,7 @@ from catcron.cli.script_review import confirm_review
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.engine_client import ask
 from catcron.scripts.grants import DOM
+from catcron.system.terminal import is_terminal
 
 app = typer.Typer(name="script", help="Install and manage userscripts.", no_args_is_help=True)
 
@@ -31,7 +42,7 @@ def add(
     location: Annotated[str, typer.Argument(metavar="FILE|URL")],
     yes: Annotated[
         bool,
-        typer.Option("--yes", "-y", help="Accept an update that asks for more, or shared values."),
+        typer.Option("--yes", "-y", help="Do not ask for confirmation."),
     ] = False,
     watch: Annotated[
         bool, typer.Option("--watch", help="Install on each save, and print its log.")
@@ -71,6 +82,24 @@ def list_scripts(as_json: AsJson = False) -> None:
         for remark in remarks:
             say(f"  {remark}")
     return None
+
+
+@app.command()
+def source(
+    reference: Reference,
+    earlier: Annotated[
+        bool, typer.Option("--earlier", help="The text with your edits that an update replaced.")
+    ] = False,
+) -> None:
+    """Print a script's text."""
+    script = {"id": find_script(reference)["id"]}
+    text = (
+        ask("script.earlierSource", script) if earlier else ask("script.source", script)["source"]
+    )
+    if is_terminal(sys.stdout):
+        say_text(text)
+    else:
+        sys.stdout.buffer.write(text.encode())
 
 
 @app.command()

@@ -25,8 +25,21 @@ def confirm_review(review: dict[str, Any], yes: bool) -> None:
     joins_others = review["sharesWith"] and (review["escalation"] or not review["installed"])
     if joins_others:
         note(f"It can read and change the values of: {', '.join(review['sharesWith'])}")
-    if (review["escalation"] or joins_others) and not yes:
+    _explain_losses(review)
+    loses = review["dropsCrontab"] or review["replacesEdits"] == "yes"
+    if (review["escalation"] or joins_others or loses) and not yes:
         confirm("Install it?")
+
+
+def _explain_losses(review: dict[str, Any]) -> None:
+    if review["dropsCrontab"]:
+        warn("it no longer has a @crontab, so its task is paused. The task keeps its runs")
+    if review["replacesEdits"]:
+        edits = "the edits" if review["replacesEdits"] == "yes" else "any edits"
+        note(
+            f"It replaces {edits} that you made in the dashboard. To get that text back: "
+            f"catcron script source {review['installed']['id']} --earlier"
+        )
 
 
 def _explain_lineage(review: dict[str, Any]) -> None:

@@ -67,7 +67,11 @@ class Rows:
             return None
         yield from between_passes(saved.source)
         code = Code(tidy_source(saved.source), saved.libraries)
-        return header, (yield from self._registry.stage(code))
+        staged = yield from self._registry.stage(code)
+        if saved.earlier_source is not None:
+            earlier = yield from self._store.scripts.add_code(Code(saved.earlier_source, {}))
+            staged = staged._replace(earlier_key=earlier)
+        return header, staged
 
     def _add(self, piece: Piece, new_script: tuple[Header, Staged] | None) -> None:
         if (
@@ -90,7 +94,7 @@ class Rows:
         if registry.find(script_id(header)):  # The user has installed it meanwhile.
             return False
         withheld = withhold_all_but(header, saved.confirmed)
-        added = registry.install(header, code, saved.origin, withheld).id
+        added = registry.install(header, code, saved.origin, saved.edited, withheld).id
         if withheld:
             self._imported.warnings.append(
                 f"the script “{clip(header.name)}” does not have these until you install it "
@@ -144,6 +148,8 @@ class Rows:
             saved.asked_by,
             superseded=saved.superseded,
             schedule_set_at=saved.schedule_set_at,
+            edits=saved.edits,
+            has_successor=saved.has_successor,
         )
         self._catalog.restore(Record(task, ledger))
         if lacking := ", ".join(self._lacking(task)):

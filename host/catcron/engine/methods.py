@@ -64,6 +64,7 @@ METHODS: dict[str, Method] = {
     "script.warn": Method("scripts.warn", ANY_SCRIPT, shares_commit=True, needs_passwords=True),
     "script.isOurs": Method("scripts.is_ours"),
     "script.source": Method("script_page.source"),
+    "script.earlierSource": Method("scripts.earlier_source"),
     "script.values": Method("script_page.list_values"),
     "script.deleteValue": Method("script_page.delete_value"),
     "script.dismissErrors": Method("script_page.dismiss_errors"),

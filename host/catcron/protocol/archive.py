@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from catcron.protocol.edits import Edits
 from catcron.protocol.scripts import Allowed
 from catcron.protocol.structs import Data, Params, Request
 from catcron.protocol.tasks import Task
@@ -21,6 +22,9 @@ class SavedScript(Data):
     allowed: Allowed | None = None
     # Those of its grave grants and its `@storageName` that the user has confirmed.
     confirmed: list[str] = []
+    edited: bool | None = None
+    # The text, with the user's edits, that an update replaced.
+    earlier_source: str | None = None
 
 
 class SavedTask(Data):
@@ -31,6 +35,9 @@ class SavedTask(Data):
     superseded: bool = False
     # What `@every` counts from.
     schedule_set_at: int = 0
+    # With these, the script's next update leaves the user's edits alone.
+    edits: Edits | None = None
+    has_successor: bool = False
 
 
 class SavedValue(Data):

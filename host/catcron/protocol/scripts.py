@@ -90,6 +90,10 @@ class Script(Header, kw_only=True):
     withheld: list[str] = []
     # A digest of the parser that read its header.
     read_by: str = ""
+    # The user wrote its text in the dashboard. Null if it is from a release that did not note that.
+    edited: bool | None = None
+    # The key of the edited text that an update replaced.
+    earlier_code: str | None = None
 
 
 class Problem(Data):
@@ -122,6 +126,7 @@ class ListedScript(ShownScript, kw_only=True):
     refused_hosts: list[str]
     withheld: list[str]
     has_config: bool
+    has_earlier_source: bool
     # The names of the other scripts with its `@storageName`.
     shares_with: list[str]
 

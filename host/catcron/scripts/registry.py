@@ -22,7 +22,7 @@ from catcron.scripts.rereading import parser_digest, reread
 from catcron.scripts.values import Values
 from catcron.store.scripts import Code
 from catcron.store.tables import Store
-from catcron.tasks.catalog import USER, Caller, Catalog
+from catcron.tasks.catalog import Caller, Catalog
 from catcron.tasks.clock import Clock
 from catcron.tasks.scheduler import Scheduler
 from catcron.tasks.upkeep import SCRIPT_DISABLED
@@ -43,6 +43,8 @@ class Staged(NamedTuple):
     key: str
     revision: str
     has_config: bool
+    # Of the earlier text that an import brings with it.
+    earlier_key: str | None = None
 
 
 class Registry:
@@ -120,8 +122,14 @@ class Registry:
         return Staged(key, revision, has_config)
 
     def install(
-        self, header: Header, code: Staged, origin: str | None, withheld: Sequence[str] = ()
+        self,
+        header: Header,
+        code: Staged,
+        origin: str | None,
+        edited: bool | None,
+        withheld: Sequence[str] = (),
     ) -> Script:
+        """`edited` is whether the user wrote this text in the dashboard."""
         previous = self.find(script_id(header))
         script = Script(
             **msgspec.structs.asdict(header),
@@ -133,11 +141,13 @@ class Registry:
             config=None if code.has_config else [],
             withheld=list(withheld),
             read_by=self._parser,
+            edited=previous.edited if previous and previous.revision == code.revision else edited,
+            earlier_code=previous.earlier_code if previous else code.earlier_key,
         )
         with self.changing():
             token = self.token(previous) if previous else os.urandom(32).hex()
             if previous:
-                self._old_code.append(self._store.scripts.code_key(script.id))
+                self._retire_code(previous, script)
             self._store.scripts.save(script, token, code.key)
             self._by_token[token], self._tokens[script.id] = script, token
             if previous and previous.revision != script.revision:
@@ -148,10 +158,13 @@ class Registry:
                 self._values.move(previous, script, self.all())
             if previous and grants.TASK in previous.grants and grants.TASK not in script.grants:
                 self._catalog.pause_for_lost_grant(script)
+            if previous and self.crontab_task_id(previous):
+                # If an earlier release stored the task, this shows which options are the user's.
+                self._ask_for_crontab_task(previous)
             if script.crontab is not None:
                 self._ask_for_crontab_task(script)
-            elif previous and (task_id := self.crontab_task_id(previous)):
-                self._catalog.remove(USER, task_id)
+            elif previous and previous.crontab is not None:
+                self._catalog.pause_for_lost_crontab(script)
         return script
 
     def drop_old_code(self) -> Sliced[None]:
@@ -192,7 +205,8 @@ class Registry:
         if self.find(script.id) is None:
             return
         with self.changing():
-            self._old_code.append(self._store.scripts.code_key(script.id))
+            keys = self._store.scripts.code_key(script.id), self.require(script.id).earlier_code
+            self._old_code += filter(None, keys)
             self._store.scripts.remove(script.id)
             del self._by_token[self._tokens.pop(script.id)]
             self._values.move(script, None, self.all())
@@ -256,6 +270,14 @@ class Registry:
     def crontab_task_id(self, script: Script) -> str | None:
         record = script.crontab is not None and self._store.tasks.with_key(script.id, CRONTAB_KEY)
         return record.task.id if record else None
+
+    def _retire_code(self, previous: Script, script: Script) -> None:
+        """Text that may hold the user's edits is kept, in place of that which was kept before."""
+        unused: str | None = self._store.scripts.code_key(script.id)
+        if previous.edited is not False and script.edited is False:
+            script.earlier_code, unused = unused, script.earlier_code
+        if unused:
+            self._old_code.append(unused)
 
     def _ask_for_crontab_task(self, script: Script) -> None:
         options = {"name": script.name, "crontab": script.crontab, "mode": "event"}

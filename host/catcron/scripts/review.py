@@ -47,6 +47,10 @@ class Review(msgspec.Struct, rename="camel"):
     standing: Standing | None
     # The installed script that this was, under another `@name` or `@namespace`. It stays.
     renamed: Script | None
+    # The installed script has a `@crontab` and this has none, so its task would be paused.
+    drops_crontab: bool
+    # The installed text has the user's edits, or is from a release that did not note them.
+    replaces_edits: Literal["yes", "maybe"] | None
 
 
 def review(
@@ -61,6 +65,8 @@ def review(
     installed = next((script for script in scripts if script.id == own_id), None)
     shares_with = [script.name for script in sharers(header, own_id, scripts)]
     escalation = _escalation(header, origin, installed) if installed else None
+    standing = _standing(source, header, installed) if installed else None
+    may_be_edited = installed and installed.edited is not False and standing != "identical"
     if replaces:
         earlier = [script for script in scripts if script.id == replaces != own_id]
     else:
@@ -73,8 +79,12 @@ def review(
         escalation,
         shares_with,
         exposure.of_script(header, installed),
-        _standing(source, header, installed) if installed else None,
+        standing,
         earlier[-1] if earlier else None,
+        drops_crontab=bool(installed and installed.crontab is not None and header.crontab is None),
+        replaces_edits=("yes" if installed.edited else "maybe")
+        if installed and may_be_edited
+        else None,
     )
 
 

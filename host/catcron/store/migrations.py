@@ -247,4 +247,8 @@ MIGRATIONS: list[str] = [
         OR EXISTS (SELECT 1 FROM watches WHERE has_login(url));
     DROP TABLE watches;
     """,
+    """
+    CREATE INDEX tasks_renamed ON tasks (json_extract(ledger, '$.edits.replaced.name[0]'), owner)
+        WHERE json_extract(ledger, '$.edits.replaced.name[0]') IS NOT NULL;
+    """,
 ]

@@ -11,6 +11,10 @@ from catcron.store.database import Database, as_json
 PROBLEMS_KEPT = 20
 PIECE_CHARACTERS = 500_000
 PIECES_AT_ONCE = 3
+_CODE_IN_USE = (
+    "SELECT code FROM scripts"
+    " UNION ALL SELECT ifnull(json_extract(script, '$.earlierCode'), '') FROM scripts"
+)
 
 
 class Code(msgspec.Struct):
@@ -32,10 +36,14 @@ class ScriptTable:
         return script_id is not None and bool(self._db.value(query, script_id))
 
     def code(self, script_id: str) -> Code:
-        return Code(self._part(script_id, "source"), self.libraries(script_id))
+        return Code(self._part(self.code_key(script_id), "source"), self.libraries(script_id))
 
     def libraries(self, script_id: str) -> dict[str, str]:
-        return msgspec.json.decode(self._part(script_id, "libraries"), type=dict[str, str])
+        text = self._part(self.code_key(script_id), "libraries")
+        return msgspec.json.decode(text, type=dict[str, str])
+
+    def earlier_source(self, script: Script) -> str | None:
+        return script.earlier_code and self._part(script.earlier_code, "source")
 
     def add_code(self, code: Code) -> Sliced[str]:
         """A long text gets a commit for each piece. Returns the key that `save` takes."""
@@ -60,7 +68,7 @@ class ScriptTable:
 
     def drop_code(self, key: str) -> Sliced[None]:
         """Unless a script has it, as when the change that replaced it was undone."""
-        if self._db.value("SELECT 1 FROM scripts WHERE code = ?", key):
+        if self._db.value(f"SELECT ? IN ({_CODE_IN_USE})", key):
             return
         some = "SELECT rowid FROM code_pieces WHERE code = ? LIMIT ?"
         delete = f"DELETE FROM code_pieces WHERE rowid IN ({some}) RETURNING 1"
@@ -70,7 +78,7 @@ class ScriptTable:
     def drop_unused_code(self) -> None:
         """What a failure or a kill has left. No install may be under way."""
         with self._db.transaction():
-            self._db.run("DELETE FROM code_pieces WHERE code NOT IN (SELECT code FROM scripts)")
+            self._db.run(f"DELETE FROM code_pieces WHERE code NOT IN ({_CODE_IN_USE})")
 
     def save(self, script: Script, token: str, code_key: str) -> None:
         self._db.run(
@@ -108,9 +116,6 @@ class ScriptTable:
                 *(script_id, message),
             )
 
-    def _part(self, script_id: str, part: str) -> str:
-        query = (
-            "SELECT piece FROM code_pieces WHERE code = (SELECT code FROM scripts WHERE id = ?)"
-            " AND part = ? ORDER BY rowid"
-        )
-        return "".join(self._db.column(query, script_id, part))
+    def _part(self, key: str, part: str) -> str:
+        query = "SELECT piece FROM code_pieces WHERE code = ? AND part = ? ORDER BY rowid"
+        return "".join(self._db.column(query, key, part))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from catcron.protocol.edits import Edits
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Outcome, Run, Task
 from catcron.store.database import Database, as_json
@@ -39,12 +40,15 @@ class Ledger(Data):
     asked_by: str | None = None
     asked_enabled: bool = True
     superseded: bool = False
+    # A task of a later version of the script has taken over the user's edits.
+    has_successor: bool = False
     failures: int = 0
     # The user has been told that the task is failing, and has yet to hear that it recovered.
     told_of_failure: bool = False
     # The user has seen its latest failure or pause.
     dismissed: bool = False
-    # The user has changed an option that the script had set.
+    edits: Edits | None = None
+    # All that an earlier release kept of the user's edits.
     edited: bool = False
     # Every slot up to this time has been dealt with, and so has each within a later span.
     served_until: int = 0
@@ -61,6 +65,13 @@ class Record(msgspec.Struct):
     ledger: Ledger
 
 
+class TaskName(NamedTuple):
+    """The name that a script gives a task. Its digest finds one that the user has renamed."""
+
+    text: str
+    digest: str
+
+
 class Place(NamedTuple):
     """The keys by which `due`, `first_in` and the dashboard's groups find a task."""
 
@@ -70,6 +81,10 @@ class Place(NamedTuple):
     paused: bool
     trouble_at: int | None
 
+
+# The digest of the name that a script gave a task which the user has renamed. It has an index.
+_OWN_NAME = "json_extract(ledger, '$.edits.replaced.name[0]')"
+PREDECESSORS_COMPARED = 20
 
 _read_task = msgspec.json.Decoder(Task).decode
 _read_ledger = msgspec.json.Decoder(Ledger).decode
@@ -93,15 +108,17 @@ class TaskTable:
     def with_fingerprint(self, owner: str | None, fingerprint: str) -> Record | None:
         return self._first("fingerprint = ? AND owner = ?", fingerprint, owner or "")
 
-    def left_by_others(self, task: Task, revision: str) -> list[Record]:
-        """Enabled, unkeyed tasks of the same name and script that this revision never asked for."""
+    def left_by_others(self, owner: str, name: TaskName, revision: str) -> list[Record]:
+        """Enabled, unkeyed tasks of that name and script that this revision never asked for."""
+        return self._of_others(owner, name, revision, "json_extract(task, '$.enabled')")
+
+    def predecessors(self, owner: str, name: TaskName, revision: str) -> list[Record]:
+        """Some such tasks, enabled or not, that have no successor."""
         condition = (
-            "name = ?1 AND owner = ?2 AND asked_by {} ?3"
-            " AND key IS NULL AND json_extract(task, '$.enabled')"
+            "json_extract(ledger, '$.hasSuccessor') IS NULL"
+            f" ORDER BY json_extract(ledger, '$.superseded') LIMIT {PREDECESSORS_COMPARED}"
         )
-        # As two ranges, so that the index passes over this revision's own tasks.
-        values = task.name, task.script_id, revision
-        return [found for side in "<>" for found in self._where(condition.format(side), *values)]
+        return self._of_others(owner, name, revision, condition)
 
     def superseded_namesakes(self, task: Task) -> list[Record]:
         condition = "name = ? AND owner = ? AND json_extract(ledger, '$.superseded')"
@@ -195,6 +212,21 @@ class TaskTable:
         self._db.run("DELETE FROM watched WHERE task_id = ?", task_id)
         if text is not None:
             self._db.run("INSERT INTO watched VALUES (?, ?)", task_id, text)
+
+    def _of_others(self, owner: str, name: TaskName, revision: str, rest: str) -> list[Record]:
+        # As two ranges, so that the index passes over this revision's own tasks.
+        searches = [
+            (f"name = ? AND {_OWN_NAME} IS NULL AND asked_by < ?", name.text),
+            (f"name = ? AND {_OWN_NAME} IS NULL AND asked_by > ?", name.text),
+            (f"{_OWN_NAME} = ? AND asked_by != ?", name.digest),
+        ]
+        return [
+            record
+            for search, sought in searches
+            for record in self._where(
+                f"{search} AND owner = ? AND key IS NULL AND {rest}", sought, revision, owner
+            )
+        ]
 
     def _first(self, condition: str, *values: object) -> Record | None:
         return next(iter(self._where(f"{condition} LIMIT 1", *values)), None)

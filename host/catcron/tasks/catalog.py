@@ -1,7 +1,7 @@
 """Creating, changing and removing tasks, and who may see which."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,9 +9,10 @@ import msgspec
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Script
-from catcron.protocol.tasks import Options, Run, Task
+from catcron.protocol.tasks import CRONTAB_KEY, Options, Run, Task
 from catcron.store.tables import Store
-from catcron.store.tasks import Ledger, Record
+from catcron.store.tasks import Ledger, Record, TaskName
+from catcron.tasks import edits
 from catcron.tasks.agenda import Agenda
 from catcron.tasks.browser_options import check_browser_options
 from catcron.tasks.clock import Clock
@@ -24,7 +25,8 @@ from catcron.tasks.upkeep import NO_GRANT
 
 MAX_TASKS_A_SCRIPT = 10_000
 SUPERSEDED = "Paused because a newer version of the script made another task of this name."
-# A task that is replaced sooner than this was a draft, and is not kept for long.
+NO_CRONTAB = "Paused because the script no longer has a @crontab."
+# A task that is replaced sooner than this, and has no runs, was a draft.
 DRAFT_MS = 24 * 3600 * 1000
 
 # Refuses a model or skill that the options name, unless the task already had it.
@@ -98,25 +100,28 @@ class Catalog:
         with self._store.transaction():
             record = self._asked_before(caller, options, digest)
             if record is None:
-                record = self._add(caller, options, digest)
+                record = self._add(caller, options, digest, given)
             elif caller.is_outdated:
                 pass  # An outdated page must not undo what the new version asked for.
             elif record.ledger.fingerprint != digest:
-                self._replace_by_key(caller, record, options, digest, "enabled" in given)
-            elif record.ledger.superseded or record.ledger.asked_by != caller.revision:
-                self._ask_again(record, caller)
+                self._replace_by_key(caller, record, options, digest, given)
+            elif caller != USER:
+                self._ask_again(caller, record, options, given)
         return record.task
 
     def update(self, caller: Caller, task_id: str, changes: Mapping[str, Any]) -> Task:
         record = self.require(caller, task_id)
         options = read_options(changes, self._clock, record.task)
+        if caller != USER:
+            changes = edits.changed_by_script(record, changes, options)
+            options = read_options(changes, self._clock, record.task)
         check_browser_options(options, record.task.script_id)
         self._check(options, record.task, record.task.script_id)
         holder = options.key and self._store.tasks.with_key(record.task.script_id, options.key)
         if holder and holder.task.id != task_id:
             raise CatcronError("conflict", f"key: task {holder.task.id} already has this key")
-        if caller == USER and _differ(record.task, options):
-            record.ledger.edited = True
+        if record.task.script_id:
+            edits.note_update(record, options, by_user=caller == USER)
         with self._store.transaction():
             self._apply(caller, record, options)
         return record.task
@@ -136,9 +141,16 @@ class Catalog:
 
     def pause_for_lost_grant(self, script: Script) -> None:
         """The script can no longer see its tasks, so they must not go on spending."""
-        if self._store.tasks.count(script.id) > (script.crontab is not None):
+        tasks = self._store.tasks
+        if tasks.count(script.id) > (tasks.with_key(script.id, CRONTAB_KEY) is not None):
             self._upkeep.sweeps.begin("grant lost", script.id)
             self._store.notices.add(Notice(script.name, NO_GRANT, script_id=script.id))
+
+    def pause_for_lost_crontab(self, script: Script) -> None:
+        """Its runs and the user's edits are kept for when the line comes back."""
+        record = self._store.tasks.with_key(script.id, CRONTAB_KEY)
+        if record and record.task.enabled:
+            self._upkeep.supersede(record, NO_CRONTAB)
 
     def follow_switch(self, script_id: str) -> None:
         """The script has been enabled or disabled, in this transaction."""
@@ -183,11 +195,15 @@ class Catalog:
         zone = self._clock.zone_named(options.timezone)
         read_schedule(options.crontab).check_is_ahead(self._clock.now(), zone)
 
-    def _add(self, caller: Caller, options: Options, digest: str) -> Record:
-        self._check(options, None, caller.script_id)
-        self._check_is_ahead(options)
+    def _add(self, caller: Caller, asked: Options, digest: str, given: Collection[str]) -> Record:
+        self._check_is_ahead(asked)
         if caller.script_id and self._store.tasks.count(caller.script_id) >= MAX_TASKS_A_SCRIPT:
             raise CatcronError("limitExceeded", f"a script may have {MAX_TASKS_A_SCRIPT:,} tasks")
+        ledger = Ledger(digest, None if caller.is_outdated else caller.revision, asked.enabled)
+        options, earlier = asked, self._predecessor(caller, asked)
+        if earlier:
+            options = self._take_over(earlier, ledger, asked, given)
+        self._check(options, earlier.task if earlier else None, caller.script_id)
         now = self._clock.now()
         task = Task(
             **msgspec.structs.asdict(options),
@@ -196,45 +212,87 @@ class Catalog:
             createtime=now,
             updatetime=now,
         )
-        asked_by = None if caller.is_outdated else caller.revision
-        record = Record(task, Ledger(digest, asked_by, options.enabled))
+        record = Record(task, ledger)
         self._upkeep.replan(record)
-        self._pause_leftovers(task, caller)
+        self._pause_leftovers(caller, task, asked.name)
         return self.require(caller, task.id) if caller.is_outdated else record
 
     def _replace_by_key(
-        self, caller: Caller, record: Record, options: Options, digest: str, said: bool
+        self, caller: Caller, record: Record, asked: Options, digest: str, given: Collection[str]
     ) -> None:
-        """`said` is whether the call spoke of `enabled`. If not, a pause by the user stays."""
-        self._check(options, record.task, record.task.script_id)
         task, ledger = record.task, record.ledger
-        paused_by_user = ledger.asked_enabled and not task.enabled and not task.paused_reason
-        ledger.fingerprint, ledger.asked_enabled = digest, options.enabled
-        if paused_by_user and not said:
-            options.enabled = False
-        if caller != USER and ledger.edited and _differ(task, options):
-            message = "The script changed this task, which undid your own changes to it."
-            self._store.notices.add(Notice(options.name, message, task.id))
-        ledger.edited = False
+        if caller != USER:
+            options = self._under_edits(record, ledger, asked, given)
+        else:
+            is_paused = ledger.asked_enabled and not task.enabled and not task.paused_reason
+            stays_paused = is_paused and "enabled" not in given
+            options = msgspec.structs.replace(asked, enabled=False) if stays_paused else asked
+        self._check(options, task, task.script_id)
+        ledger.fingerprint, ledger.asked_enabled = digest, asked.enabled
         self._apply(caller, record, options)
 
-    def _ask_again(self, record: Record, caller: Caller) -> None:
-        """A new version of the script wants this task too, so it is not a leftover."""
-        record.ledger.asked_by = caller.revision
-        if record.ledger.superseded:
+    def _ask_again(
+        self, caller: Caller, record: Record, asked: Options, given: Collection[str]
+    ) -> None:
+        """The script wants this task still, or again, so it is not a leftover."""
+        ledger, last_asker = record.ledger, record.ledger.asked_by
+        if edits.may_need_recovery(record, asked):
+            edits.recover(record, asked, given)
+        elif last_asker == caller.revision and not ledger.superseded:
+            return
+        later = ledger.has_successor and self._predecessor(caller, asked)
+        was_left = ledger.superseded or ledger.has_successor
+        ledger.asked_by, ledger.has_successor = caller.revision, False
+        if later and later.ledger.asked_by != last_asker and not later.ledger.superseded:
+            # The script has gone back to an earlier version, and the user's edits go with it.
+            self._apply(caller, record, self._take_over(later, ledger, asked, given))
+        elif ledger.superseded:
             self._apply(caller, record, read_options({"enabled": True}, self._clock, record.task))
-            self._pause_leftovers(record.task, caller)
         else:
             self._agenda.save(record)
+        if was_left:
+            self._pause_leftovers(caller, record.task, asked.name)
 
-    def _pause_leftovers(self, task: Task, caller: Caller) -> None:
+    def _predecessor(self, caller: Caller, asked: Options) -> Record | None:
+        """Of the tasks of this name that the script's last version left, the most alike."""
+        if not (caller.script_id and caller.revision) or caller.is_outdated or asked.key:
+            return None
+        found = self._store.tasks.predecessors(caller.script_id, _name(asked.name), caller.revision)
+        if not found:
+            return None
+        latest = max(found, key=lambda each: (not each.ledger.superseded, each.task.createtime))
+        return min(
+            (each for each in found if each.ledger.asked_by == latest.ledger.asked_by),
+            key=lambda each: edits.count_changes(each, asked),
+        )
+
+    def _take_over(
+        self, earlier: Record, ledger: Ledger, asked: Options, given: Collection[str]
+    ) -> Options:
+        options = self._under_edits(earlier, ledger, asked, given)
+        earlier.ledger.has_successor = True
+        self._agenda.save_progress(earlier)
+        return options
+
+    def _under_edits(
+        self, edited: Record, ledger: Ledger, asked: Options, given: Collection[str]
+    ) -> Options:
+        """What a script asks for, with the user's edits to that task. They go into `ledger`."""
+        merge = edits.merge(edited, asked, given)
+        ledger.edits = merge.edits
+        if merge.undoes_an_edit:
+            message = "The script changed an option that you had changed too. Its value now holds."
+            self._store.notices.add(Notice(edited.task.name, message, edited.task.id))
+        return read_options(merge.options, self._clock)
+
+    def _pause_leftovers(self, caller: Caller, task: Task, name: str) -> None:
         """Once the installed version has a task of this name, those of other versions give way."""
         tasks = self._store.tasks
-        if task.key is not None or caller.revision is None:
+        if task.key is not None or not (caller.script_id and caller.revision):
             return
         if caller.is_outdated and not tasks.has_namesake(task, caller.revision):
             return
-        leftovers = tasks.left_by_others(task, caller.revision)
+        leftovers = tasks.left_by_others(caller.script_id, _name(name), caller.revision)
         if leftovers:
             self._remove_drafts(task)
             message = "The script changed this task, so its earlier version was paused."
@@ -246,7 +304,8 @@ class Catalog:
         """Otherwise each save of a script that is being written would leave a paused copy."""
         for record in self._store.tasks.superseded_namesakes(task):
             draft = record.task
-            if draft.id != task.id and draft.updatetime - draft.createtime < DRAFT_MS:
+            was_brief = draft.updatetime - draft.createtime < DRAFT_MS
+            if draft.id != task.id and was_brief and not self._store.runs.newest(draft.id, 1):
                 self.removal.remove_task(draft.id)
 
     def _apply(self, caller: Caller, record: Record, options: Options) -> None:
@@ -287,6 +346,10 @@ class Catalog:
         self._scheduler.try_again(record.task.id)
         if record.ledger.waiting:
             record.ledger.waiting.finding = None
+
+
+def _name(name: str) -> TaskName:
+    return TaskName(name, edits.digest(name))
 
 
 def _differ(task: Task, options: Options) -> bool:

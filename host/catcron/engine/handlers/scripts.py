@@ -48,6 +48,8 @@ Names = Annotated[list[Label], Meta(max_length=100)]
 class Install(Params):
     source: str
     origin: Url | None = None
+    # The user wrote this text in the dashboard, so it is kept when an update replaces it.
+    edited: bool = False
 
 
 class Candidate(Params):
@@ -112,8 +114,7 @@ async def review_script(
     else:
         header = await workers.run(ReadHeader(source), READ_SECONDS)
     await asyncio.sleep(0)
-    if header.namespace == SKILL_NAMESPACE:
-        raise CatcronError("invalidScript", f"@namespace {SKILL_NAMESPACE} is kept for skills")
+    _refuse_skill_namespace(header)
     header.warnings += (await reader.read(tidy_source(source))).warnings
     await asyncio.sleep(0)
     return review(source, origin, header, registry.all(), params.replaces)
@@ -134,6 +135,7 @@ def install(
 ) -> Sliced[InstalledScript | Coroutine[Any, Any, InstalledScript]]:
     async def with_long_header() -> InstalledScript:
         header = await workers.run(ReadHeader(params.source), READ_SECONDS)
+        _refuse_skill_namespace(header)
         return await to_its_end(store_read(header, params, registry, workers, browsers, reader))
 
     yield from between_passes(params.source)
@@ -142,7 +144,13 @@ def install(
     if not is_quick_to_read(params.source):
         return with_long_header()
     header = read_header(params.source)
+    _refuse_skill_namespace(header)
     return (yield from store_read(header, params, registry, workers, browsers, reader))
+
+
+def _refuse_skill_namespace(header: Header) -> None:
+    if header.namespace == SKILL_NAMESPACE:
+        raise CatcronError("invalidScript", f"@namespace {SKILL_NAMESPACE} is kept for skills")
 
 
 def store_read(
@@ -164,7 +172,7 @@ def store_read(
         code = yield from registry.stage(Code(params.source, pinned | downloaded))
         before = registry.find(script_id(header))
         with registry.changing():
-            script = registry.install(header, code, params.origin)
+            script = registry.install(header, code, params.origin, params.edited)
             # The confirmation has said what a newly asked grant can do. An update gains nothing.
             if DOM in header.grants and not (before and DOM in before.grants):
                 registry.let_act(script.id, True)
@@ -207,10 +215,18 @@ def list_all(
             refused_hosts=reach.refused(script),
             withheld=script.withheld,
             has_config=script.config != [],
+            has_earlier_source=script.earlier_code is not None,
             shares_with=[other.name for other in sharers(script, script.id, scripts)],
         )
         for script in scripts
     ]
+
+
+def earlier_source(params: ById, registry: Registry, table: ScriptTable) -> str:
+    text = table.earlier_source(registry.require(params.id))
+    if text is None:
+        raise CatcronError("notFound", "id: no update has replaced edits to this script")
+    return text
 
 
 def allow(params: Allowance, registry: Registry, reach: Reach, access: ToolAccess) -> Allowed:
