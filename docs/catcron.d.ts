@@ -126,6 +126,8 @@ declare namespace Catcron {
     data?: any;
     /** The model had nothing to report. */
     quiet?: boolean;
+    /** A control was pressed or filled in the browser, so `retry` does not repeat the run. */
+    acted?: boolean;
     /** What else happened on the way, such as a request that was tried again. */
     notes?: string[];
     deliveries?: Delivery[];

@@ -122,6 +122,8 @@ declare namespace Host {
     data?: any;
     /** The model had nothing to report. */
     quiet?: boolean;
+    /** A control was pressed or filled in the browser, so `retry` does not repeat the run. */
+    acted?: boolean;
     /** What else happened on the way, such as a request that was tried again. */
     notes?: string[];
     deliveries?: Delivery[];
@@ -405,7 +407,9 @@ declare namespace Host {
     rows: DayUsage[];
     days: DayTotal[];
     knownCostToday: number;
+    knownCostThisMonth: number;
     dailyCostLimit?: number;
+    monthlyCostLimit?: number;
   }
 
   interface Month {
@@ -795,7 +799,8 @@ declare namespace Host {
     default_model: string;
     models: Record<string, Model>;
     search: Search | null;
-    daily_cost_limit: number | null;
+    daily_cost_limit: number | "none";
+    monthly_cost_limit: number | "none";
     channels: Record<string, Channel>;
     mcp: Record<string, McpServer>;
   }
@@ -1222,6 +1227,10 @@ declare namespace Host {
     popup?: NewTab;
     /** The kind and label of the control that a reference named. */
     control?: string;
+    /** It was a plain link, and no script of the page took the click over. */
+    followedLink?: boolean;
+    /** Why the page that it led to did not load. */
+    loadFailure?: string;
   }
 
   interface CloseTab {
@@ -1235,7 +1244,16 @@ declare namespace Host {
     nextReference: number;
   }
 
-  interface PageWithControls extends PageHtml {
+  interface ShownHtml extends PageHtml {
+    /** The page's HTTP status. */
+    status?: number;
+    /** The page, or data that it asked for, came from the browser's cache and may be old. */
+    fromCache?: boolean;
+    /** Only if it is not HTML. Then `html` is its source. */
+    contentType?: string;
+  }
+
+  interface PageWithControls extends ShownHtml {
     nextReference: number;
   }
 
@@ -1281,15 +1299,6 @@ declare namespace Host {
     /** Leave out what is hidden, and what `ignore` matches. */
     shown: boolean;
     ignore: string[];
-  }
-
-  interface ShownHtml extends PageHtml {
-    /** The page's HTTP status. */
-    status?: number;
-    /** The page, or data that it asked for, came from the browser's cache and may be old. */
-    fromCache?: boolean;
-    /** Only if it is not HTML. Then `html` is its source. */
-    contentType?: string;
   }
 
   interface CaptureTab {

@@ -20,7 +20,7 @@ async function act({ tabId, selector, value, isReference = false }) {
   if (unattended) await runInTab(tabId, declineDialogs, [], "MAIN");
   const effects = await watchEffects(before, unattended);
   try {
-    const { opens, control } = await runInTab(tabId, actOnElement, [selector, value, isReference]);
+    const made = await runInTab(tabId, actOnElement, [selector, value, isReference]);
     await sleep(REACTION_MS);
     // The page answers only after it has told the browser of a navigation, however busy it is.
     const answer = unattended
@@ -32,9 +32,15 @@ async function act({ tabId, selector, value, isReference = false }) {
     }
     const { url = "" } = effects.seen.begun ? await loaded(tabId) : await getTab(tabId);
     const { committed, failure, popup } = effects.seen;
-    if (failure) throw new CodedError("network", `the action was made, but ${failure}`);
     const navigated = committed || url !== before.url;
-    return { navigated, url, inWorkTab: unattended, control, opens, popup: await popup };
+    return {
+      ...made,
+      navigated,
+      url,
+      inWorkTab: unattended,
+      loadFailure: failure,
+      popup: await popup,
+    };
   } finally {
     effects.stop();
   }

@@ -5,7 +5,7 @@
  * @param {string} selector
  * @param {string | null} value
  * @param {boolean} isReference The selector is one of those that `noteControls` gave out.
- * @returns {{opens?: string, control?: string, failure?: Failure}}
+ * @returns {{opens?: string, control?: string, followedLink?: boolean, failure?: Failure}}
  */
 export function actOnElement(selector, value, isReference) {
   const bubbling = { bubbles: true, cancelable: true, composed: true };
@@ -22,12 +22,15 @@ export function actOnElement(selector, value, isReference) {
     const pointer = { ...place, pointerType: "mouse", isPrimary: true };
     /** @type {string | undefined} */
     let opens;
+    let followedLink = false;
     // The browser would block a new tab, or bring it to the front.
     /** @param {Event} event */
     function keepInTab(event) {
       const link = /** @type {HTMLAnchorElement | null} */ (element.closest("a[href]"));
       if (event.defaultPrevented || !link) return;
-      if (!/^http/.test(link.href) || !asksForTab(link.target)) return;
+      if (!/^http/.test(link.href)) return;
+      followedLink = isPlain(link, element);
+      if (!asksForTab(link.target)) return;
       event.preventDefault();
       opens = link.href;
     }
@@ -53,9 +56,18 @@ export function actOnElement(selector, value, isReference) {
     element.dispatchEvent(new MouseEvent("click", { ...place, detail: 1 }));
     view.removeEventListener("click", keepInTab);
     view.removeEventListener("invalid", noteInvalid, true);
-    if (!invalid) return { opens };
+    if (!invalid) return { opens, followedLink };
     const field = invalid.name || invalid.id || invalid.type;
     return refuse("conflict", `did not send its form. ${field}: ${invalid.validationMessage}`);
+  }
+
+  /**
+   * Whether a click on the element only opens another page.
+   * @param {HTMLAnchorElement} link @param {Element} element
+   */
+  function isPlain(link, element) {
+    const isThisPage = link.href.split("#")[0] === link.ownerDocument.URL.split("#")[0];
+    return link === element && !isThisPage && !link.matches("[onclick], [role=button]");
   }
 
   /** @param {string} target */

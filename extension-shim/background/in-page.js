@@ -18,12 +18,14 @@ export function serializePage(selector, maxLength, removeTags) {
     field = "removeTags";
     for (const unwanted of holder.querySelectorAll(removeTags.join())) unwanted.remove();
     const html = holder.innerHTML;
+    const [loading] = /** @type {any[]} */ (performance.getEntriesByType("navigation"));
     return {
       title: document.title.toWellFormed(),
       url: location.href,
       html: html.slice(0, maxLength).toWellFormed(),
       truncated: html.length > maxLength,
       totalLength: html.length,
+      status: loading?.responseStatus,
     };
   } catch (error) {
     return { failure: { code: "invalidParams", message: `${field}: ${error}` } };

@@ -129,3 +129,42 @@ def test_a_scripts_task_acts_on_its_connect_hosts_until_the_user_takes_that_back
         refused = stage.host.run(stage.task("acts"))
     assert (refused["status"], len(model.requests)) == ("error", 4)
     assert "script allow" in refused["error"]
+
+
+def test_a_run_is_tried_again_after_a_plain_link_but_never_after_a_press(stage):
+    stage.site.pages["/next"] = "Next page"
+    stage.site.pages["/start"] = """<a href=/next>Plain</a> <button>Pay</button>
+        <a href=/next id=scripted>Scripted</a>
+        <script>scripted.addEventListener("click", (event) => event.preventDefault())</script>"""
+
+    def tries_after_clicking(label):
+        start = call("browser_read", url=stage.url("/start", "www.site.test"))
+        model.script(start, on(label, "browser_click"), call("report_failure", reason="no"))
+        options = {"browserHosts": ["www.site.test"], "browserActs": True, "modelId": "m"}
+        retry = {"times": 1, "delaySeconds": 3600}
+        task = stage.host.create(mode="internal", retry=retry, **options)
+        stage.host.run(task)
+        runs = stage.host.call("task.runs", id=task["id"])
+        stage.host.call("task.remove", id=task["id"])
+        return [(run["status"], run.get("acted", False)) for run in reversed(runs)]
+
+    with model_of(stage) as model:
+        assert tries_after_clicking("Plain") == [("error", False), ("waiting", False)]
+        assert tries_after_clicking("Pay") == [("error", True)]
+        assert tries_after_clicking("Scripted") == [("error", True)]
+
+
+@pytest.mark.parametrize("acts", [False, True])
+def test_a_sign_in_page_or_an_error_page_is_a_failed_read(stage, acts):
+    stage.site.pages["/wall"] = "<title>Log in</title><input name=user><input type=password>"
+    stage.site.pages["/gone"] = Reply("<h1>Sorry</h1>", 404)
+    wall, gone = (stage.url(path, "www.site.test") for path in ("/wall", "/gone"))
+    with model_of(stage) as model:
+        model.script(call("browser_read", url=wall) + call("browser_read", url=gone), say("None."))
+        task = stage.host.create(
+            mode="internal", modelId="m", browserHosts=["www.site.test"], browserActs=acts
+        )
+        run = stage.host.run(task)
+        stage.host.call("task.remove", id=task["id"])
+    assert "asks to sign in" in run["error"]
+    assert "HTTP 404" in model.tool_results()[1]["content"]

@@ -185,3 +185,22 @@ def test_stored_conversations_are_private_bounded_and_go_with_their_script(host,
     assert page.call("conversation.get", id="one") is None
     host.call("script.remove", id=page.script["id"])
     assert host.call("conversation.list", **owner) == []
+
+
+def test_turns_that_are_stopped_count_their_output_and_meet_the_limit(host, page, model):
+    prices = {"price_input": 0, "price_output": 60}
+    models = {"m": {"name": "m", "base_url": model.url, **prices}}
+    host.call("settings.set", changes={"models": models, "daily_cost_limit": 1})
+    page.call("conversation.create", id="one", model="m")
+    # Each sends 10,000 tokens, for $0.60, and never ends.
+    model.script(*[say("x" * 60_000).but(fault="pings")] * 3)
+    for turn in ("first", "second"):
+        answer = begin(page, stream=True, turnId=turn)
+        while host.inbox.get(timeout=180)["params"].get("event", {}).get("chunk") is None:
+            pass
+        page.call("conversation.stop", turnId=turn)
+        assert answer.result(60)["usage"]["outputTokens"] >= 10_000
+
+    assert chat(page)["failure"]["errorCode"] == "rate_limit"
+    assert 1.2 <= host.call("usage.list")["knownCostToday"] < 1.3
+    assert len(model.requests) == 2

@@ -27,7 +27,8 @@ def bench(bench):
 def web_fetch(bench, model):
     def web_fetch(url, **arguments):
         model.script(call("web_fetch", url=url, **arguments))
-        assert bench.run().status == "success"
+        run = bench.run()
+        assert run.status == ("error" if model.tool_results()[0].get("is_error") else "success")
         (result,) = model.tool_results()
         return ("ERROR " if result.get("is_error") else "") + result["content"]
 

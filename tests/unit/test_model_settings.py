@@ -58,7 +58,7 @@ def test_a_run_s_cost_counts_cached_tokens_and_searches_and_meets_the_daily_limi
 
 
 def test_an_unknown_price_is_never_zero_and_hides_no_known_cost(bench, model):
-    bench.set(daily_cost_limit=5)
+    bench.set(daily_cost_limit=4)
     local(bench, model, price_input=1000, price_output=0)
     model.script(say("ok").but(usage={"input_tokens": 1000}))
     bench.run()

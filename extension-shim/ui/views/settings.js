@@ -15,6 +15,7 @@ const LIMITS = /** @type {const} */ ([
   "daily_token_limit",
   "task_daily_token_limit",
   "daily_cost_limit",
+  "monthly_cost_limit",
   "max_parallel_runs",
   "web_search_max_uses",
   "workspace_quota_mb",
@@ -56,12 +57,17 @@ function edited(form) {
   return [...form.querySelectorAll("input")].filter((input) => input.value !== input.defaultValue);
 }
 
+/** An emptied field is null, which restores the default. @param {string} typed */
+function limitIn(typed) {
+  if (typed === "") return null;
+  return typed === "none" ? typed : Number(typed);
+}
+
 /** @param {Host.Settings} settings */
 function limitsForm(settings) {
   const onsubmit = action(async (form) => {
-    // An emptied field is null, which restores the default.
     const changes = Object.fromEntries(
-      edited(form).map(({ name, value }) => [name, value === "" ? null : Number(value)]),
+      edited(form).map(({ name, value }) => [name, limitIn(value)]),
     );
     const saved = await call("settings.set", { changes });
     render(form, ...limitsForm(saved.settings).children);
@@ -69,12 +75,11 @@ function limitsForm(settings) {
     toast(t("saved"));
   });
   const range = (/** @type {string} */ name) =>
-    name === "daily_cost_limit" ? { min: 0, step: "any", placeholder: t("noLimit") } : { min: 1 };
+    name.endsWith("_cost_limit")
+      ? { pattern: "none|[0-9]*[.]?[0-9]+", title: t("dollarsOrNone") }
+      : { type: "number", min: 1 };
   const fields = LIMITS.map((name) =>
-    field(
-      t(`limit_${name}`),
-      h("input", { name, type: "number", value: settings[name] ?? "", ...range(name) }),
-    ),
+    field(t(`limit_${name}`), h("input", { name, value: settings[name], ...range(name) })),
   );
   const save = h("div", { class: "end" }, h("button", {}, t("saveLimits")));
   return h("form", { class: "pair", onsubmit }, fields, save);

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from catcron.protocol.errors import CatcronError
 from catcron.protocol.messages import Part, Source, Text, ToolCall, of_kind
 
 # One line of at most this length, ahead of the first search, only says that a search is coming.
@@ -14,8 +15,10 @@ _OPENER_CHARACTERS = 200
 class Answer:
     text: str
     sources: list[Source] = field(default_factory=list)
-    # The tool with which the model ended the turn, in place of a text.
-    ended_by: str | None = None
+    # The call with which the model ended the turn, in place of a text.
+    ended_by: ToolCall | None = None
+    # Why each call that reaches outside failed, if there were some and none worked.
+    unreached: list[CatcronError] = field(default_factory=list)
 
     def as_markdown(self) -> str:
         titles = {source.url: source.title for source in self.sources}

@@ -9,9 +9,9 @@ from catcron.tasks.clock import Clock
 _STANDING_ORDERS = """\
 You are carrying out the scheduled task “{task.name}” (cron: {task.crontab}). It is now {now}.
 
-Nobody is there to answer questions. Make sensible assumptions and finish, or say plainly what \
-stopped you. Your last message is the run's result and may be shown as a notification, so put \
-what matters first.
+Nobody is there to answer questions. Make sensible assumptions and finish. If the task cannot be \
+done, call report_failure. Your last message is the run's result and may be shown as a \
+notification, so put what matters first.
 
 You may make {task.max_iterations} tool calls in this run. Earlier runs appear in shortened form, \
 and old ones not at all: keep in a file (OPFS) whatever must be remembered exactly."""

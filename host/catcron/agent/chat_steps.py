@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from catcron.agent.chat_history import rows_of
 from catcron.protocol.conversations import ChatPiece, ChatStep, Chunk
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.failures import Excused
 from catcron.protocol.messages import Message, Text, Thinking
 from catcron.protocol.tasks import Usage
 from catcron.rpc.client import Client
@@ -35,9 +36,11 @@ class ChatSteps:
             self._tell(Chunk("content_delta", self._gap + delta.text))
             self._gap = ""
 
-    def spend(self, usage: Usage) -> None:
+    def spend(self, usage: Usage, streaming: Usage | None = None) -> None:
         self._usage += usage
-        self._send(ChatStep(usage=usage))
+        self._send(ChatStep(usage=usage, streaming=streaming))
+        if streaming and self._refusal:
+            raise Excused("limitExceeded", self._refusal)
 
     def record(self, message: Message) -> None:
         rows = rows_of(message, self._ids, Clock().now())

@@ -1,7 +1,10 @@
 """Asking the model and running its tools, until it has answered or must be stopped."""
 
+from dataclasses import replace
+
 from catcron.agent import window
 from catcron.agent.answer import Answer
+from catcron.agent.calls_as_text import tools_written_in
 from catcron.agent.conversation import Conversation
 from catcron.agent.recall import plainer_forms
 from catcron.agent.server_search import ServerSearch
@@ -17,6 +20,10 @@ from catcron.retry import persist
 MAX_PAUSES = 10
 MAX_CORRECTIONS = 2
 _NUDGE = "You ended without an answer. Give it now, or say what stopped you."
+_CALL_AS_TEXT = (
+    "You wrote a call to {tool} as text, so it was not run. Make it as a real tool call, or call "
+    "report_failure."
+)
 _BAD_ENDINGS: dict[Stop, str] = {
     "length": "the reply was cut off at the model's max_tokens, which the settings can raise",
     "window": "the run outgrew the model's context window: set its context_tokens",
@@ -39,6 +46,8 @@ class _Loop:
         self._search = ServerSearch(turn.server_searches)
         self._calls = self._pauses = self._corrections = 0
         self._was_nudged = False
+        # The tool whose call the model wrote as text, and was told so.
+        self._written_call: str | None = None
 
     def finish(self) -> Answer:
         self._conversation.say(self._turn.prompt)
@@ -46,7 +55,7 @@ class _Loop:
         while (answer := self._act_on(reply)) is None:
             self._search.count(self._conversation, is_paused=reply.stop == "pause")
             reply = self._next_reply()
-        return answer
+        return replace(answer, unreached=self._toolbox.unreached)
 
     def _first_reply(self) -> Reply:
         """Earlier turns may not suit this server, and must not block every later one."""
@@ -77,6 +86,7 @@ class _Loop:
     def _act_on(self, reply: Reply) -> Answer | None:
         """None while there is more to ask."""
         calls = calls_to_run(reply.parts)
+        self._toolbox.count_server_calls(reply.parts)
         if reply.stop == "calls" and calls:
             self._conversation.add_reply(reply.parts)
             return self._run_tools(calls)
@@ -101,6 +111,8 @@ class _Loop:
             self._was_nudged = True
             self._conversation.say([Text(_NUDGE)])
             return None
+        if self._turn.is_unattended and self._corrects_written_call(answer.text):
+            return None
         if (objection := self._turn.objection(answer.text)) is None:
             return answer
         if self._corrections == MAX_CORRECTIONS:
@@ -108,6 +120,23 @@ class _Loop:
         self._corrections += 1
         self._conversation.say([Text(f"Give the whole answer again, because {objection}")])
         return None
+
+    def _corrects_written_call(self, answer: str) -> bool:
+        """The model is told once. After that it must make the call, and write no other."""
+        written = next(filter(self._toolbox.is_offered, tools_written_in(answer)), None)
+        if self._written_call is None:
+            if written:
+                self._written_call = written
+                self._conversation.say([Text(_CALL_AS_TEXT.format(tool=written))])
+            return bool(written)
+        called = {call.name for call in calls_to_run(self._conversation.parts())}
+        if written or self._written_call not in called:
+            raise CatcronError(
+                "internal",
+                f"the model wrote a call to {written or self._written_call} as text, so it was "
+                "not run: check the model with `catcron model test`",
+            )
+        return False
 
     def _run_tools(self, calls: list[ToolCall]) -> Answer | None:
         results, stop = [], None
@@ -120,17 +149,17 @@ class _Loop:
                 stop = error
                 results.append(failed(call, f"Not run: {error}"))
             else:
-                is_early = call.name in self._turn.ending_tools and len(calls) > 1
+                is_early = self._toolbox.ends_turn(call) and len(calls) > 1
                 early = "Not run: read the other results first, and then call this alone."
                 results.append(failed(call, early) if is_early else self._toolbox.use(call))
         self._conversation.say(results)
         if stop:
             raise stop
-        return Answer("", ended_by=calls[0].name) if self._is_ending(calls) else None
+        return Answer("", ended_by=calls[0]) if self._is_ending(calls) else None
 
     def _is_ending(self, calls: list[ToolCall]) -> bool:
         call, *others = calls
-        return call.name in self._turn.ending_tools and call.malformed is None and not others
+        return self._toolbox.ends_turn(call) and call.malformed is None and not others
 
     def _admit_call(self) -> None:
         self._check_budget()

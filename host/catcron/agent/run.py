@@ -4,26 +4,29 @@ import functools
 from dataclasses import replace
 
 from catcron.agent import briefing, loop
+from catcron.agent.answer import Answer
 from catcron.agent.chat import chat
 from catcron.agent.recall import recall
 from catcron.agent.steps import Steps
 from catcron.agent.toolsets import Toolset
 from catcron.agent.toolsets.built_in import every_tool
 from catcron.agent.toolsets.built_in.tool import ToolContext
+from catcron.agent.toolsets.endings import REPORT_FAILURE, EndingTools
 from catcron.agent.toolsets.gather import toolsets_for
-from catcron.agent.toolsets.no_news import NOTHING_TO_REPORT, NoNews
 from catcron.agent.turn import Turn
 from catcron.models.connect import connect, rehearse
 from catcron.models.endpoints import Endpoint, endpoint_for
-from catcron.protocol.errors import CatcronError
+from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Excused
 from catcron.protocol.messages import Part, Text
 from catcron.protocol.model_jobs import Prepare
+from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Outcome
 from catcron.protocol.work import RunJob
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
 from catcron.skills.parse import skills_for
+from catcron.text import well_formed
 from catcron.web.fetch import Reach
 from catcron.web.pages import Access
 
@@ -31,7 +34,7 @@ from catcron.web.pages import Access
 __all__ = ["chat", "prepare", "run"]
 
 _UNPRICED = (
-    "This model's price is unknown, so daily_cost_limit does not count it. "
+    "This model's price is unknown, so the limits in dollars do not count it. "
     "Set its price_input and price_output."
 )
 
@@ -80,13 +83,12 @@ def _take_turn(
         system=briefing.system_prompt(task, job.run, context),
         past=recall(job.past, functools.partial(briefing.time_of, task)),
         prompt=prompt,
-        toolsets=toolsets,
+        toolsets=[*toolsets, EndingTools(may_be_quiet=task.notify_on == "news")],
         max_calls=task.max_iterations or DEFAULT_MAX_ITERATIONS,
         deadline=deadline,
         server_searches=0 if has_own_search else context.server_searches,
+        is_unattended=True,
     )
-    if task.notify_on == "news":
-        turn = replace(turn, toolsets=[NoNews(), *toolsets], ending_tools=[NOTHING_TO_REPORT])
     if task.output_schema is not None:
         from catcron.agent.output_schema import OutputSchema  # Costly, and seldom needed.
 
@@ -94,11 +96,36 @@ def _take_turn(
         system = f"{turn.system}\n\n{schema.instructions()}"
         turn = replace(turn, system=system, objection=schema.objection)
     with connect(endpoint, deadline) as provider:
-        if job.settings.daily_cost_limit is not None and provider.price is None:
+        if provider.price is None and _expects_a_price(job.settings, endpoint):
             steps.note(_UNPRICED)
         answer = loop.perform(turn, provider, steps)
+    if failure := _failure_in(answer):
+        is_excused = all(isinstance(each, Excused) for each in answer.unreached)
+        problem = well_formed(failure)
+        return Outcome("error", problem, excused=is_excused and bool(answer.unreached))
     if answer.ended_by:
         return Outcome("success", quiet=True)
     if task.output_schema is not None:
         return Outcome("success", result=answer.text, data=schema.data_in(answer.text))
     return Outcome("success", result=answer.as_markdown())
+
+
+def _failure_in(answer: Answer) -> str | None:
+    """Why a run failed although its model came to an end."""
+    if answer.ended_by and answer.ended_by.name == REPORT_FAILURE.name:
+        reason = str(answer.ended_by.arguments.get("reason") or "").strip()
+        return reason or "the model reported a failure, and gave no reason"
+    if not answer.unreached:
+        return None
+    cause, said = clip(str(answer.unreached[0]), 300), clip(answer.text, 1000)
+    if answer.ended_by:
+        return f"the run reached nothing: {cause}"
+    return f"the run reached nothing: {cause}. The model answered: “{said}”"
+
+
+def _expects_a_price(settings: Settings, endpoint: Endpoint) -> bool:
+    """A server on plain http is taken for the user's own, unless they have set a limit."""
+    limits = set(settings.cost_limits) - {None}
+    return bool(limits) and (
+        endpoint.address.startswith("https:") or settings.cost_limits != Settings().cost_limits
+    )

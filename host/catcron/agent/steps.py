@@ -1,5 +1,6 @@
 """A run's progress, which goes to the engine. That stores it, and says when a budget is spent."""
 
+from catcron.protocol.failures import Excused
 from catcron.protocol.messages import Message, Text, Thinking
 from catcron.protocol.tasks import Usage
 from catcron.protocol.work import Step
@@ -16,8 +17,10 @@ class Steps:
     def hear(self, delta: Text | Thinking) -> None:
         """Nobody watches a run as it is written."""
 
-    def spend(self, usage: Usage) -> None:
-        self._send(Step(usage=usage))
+    def spend(self, usage: Usage, streaming: Usage | None = None) -> None:
+        self._send(Step(usage=usage, streaming=streaming))
+        if streaming and self._refusal:
+            raise Excused("limitExceeded", self._refusal)
 
     def record(self, message: Message) -> None:
         self._send(Step(message))

@@ -1,6 +1,6 @@
 """One turn of a conversation: a prompt, and all that the model does until it has answered."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -36,5 +36,5 @@ class Turn:
     server_searches: int = 0
     # What is wrong with an answer, if anything, in words that follow "because".
     objection: Callable[[str], str | None] = lambda answer: None
-    # The tools whose call ends the turn.
-    ending_tools: Collection[str] = ()
+    # Nobody reads the answer before it counts, so a tool call written into it is a failure.
+    is_unattended: bool = False

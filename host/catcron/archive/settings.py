@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.settings import Settings
 from catcron.store.settings import KeyPath
 
 # Any other table stays behind, whether it is being exported or imported: an MCP server's table has
 # a command to run and may have secrets.
 _TABLES = ("models", "channels")
 _SINGLE_TABLES = ("search",)
+_COST_LIMITS = ("daily_cost_limit", "monthly_cost_limit")
 
 
 def carried(table: dict[str, Any]) -> dict[str, Any]:
@@ -32,6 +34,9 @@ def additions(
     # Tasks that are here must not move to another server unasked.
     if has_tasks or _keeps_another_default(theirs, ours):
         ours.setdefault(("default_model",), None)
+    # Nor may an import lift the limits that they run under.
+    for limit in _COST_LIMITS if has_tasks else ():
+        ours.setdefault((limit,), getattr(Settings(), limit))
     differing = [path for path, value in theirs.items() if ours.get(path, value) != value]
     warnings = [
         f"{clip('.'.join(path))} stays as it is here, and the export has it otherwise"

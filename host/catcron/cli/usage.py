@@ -42,10 +42,14 @@ def usage(
         say()
         say(f"Cost in {days} day{'s' * (days > 1)}: {_cost(report['rows'])}.")
     say(f"Today, all tasks: {report['totalToday']:,} of {report['dailyTokenLimit']:,} tokens.")
-    if "dailyCostLimit" in report:
-        spent, limit = report["knownCostToday"], report["dailyCostLimit"]
-        say(f"Today, at known prices: {dollars(spent)} of {dollars(limit)}.")
+    _say_spent("Today", report["knownCostToday"], report.get("dailyCostLimit"))
+    _say_spent("This month", report["knownCostThisMonth"], report.get("monthlyCostLimit"))
     return None
+
+
+def _say_spent(period: str, spent: float, limit: float | None) -> None:
+    share = ", with no limit" if limit is None else f" of {dollars(limit)}"
+    say(f"{period}, at known prices: {dollars(spent)}{share}.")
 
 
 def _cost(rows: list[dict[str, Any]]) -> str:

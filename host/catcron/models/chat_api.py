@@ -6,17 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 import httpx2
-import msgspec
 import openai
 
 from catcron.models.chat_format import write_request
 from catcron.models.chat_reply import Chunk, Draft
 from catcron.models.endpoints import OPENAI, Endpoint
-from catcron.models.exchange import Listener, Question, Reply, estimated_tokens
+from catcron.models.exchange import Listener, Question, Reply
 from catcron.models.meter import Meter
 from catcron.models.provider import Provider, checked
 from catcron.protocol.messages import Text, Thinking
-from catcron.protocol.tasks import Usage
 from catcron.retry import Deadline
 
 
@@ -71,31 +69,22 @@ class ChatApi(Provider):
             return True
         return "stream_options" in complaint and bool(self._options.pop("stream_options", None))
 
-    def _read(
-        self, events: Iterator[object], question: Question, meter: Meter, listener: Listener
-    ) -> Reply:
-        draft, reason, counts = Draft(), None, None
-        # The count comes last, if at all, and a reply that is broken off or killed costs too.
-        meter.read(Usage(estimated_tokens(question)))
-        try:
-            for chunk in (checked(each, Chunk) for each in events):
-                if chunk.usage and chunk.usage.prompt_tokens:
-                    counts = chunk.usage
-                for choice in chunk.choices or []:
-                    reason = choice.finish_reason or reason
-                    if delta := choice.delta:
-                        draft.add(delta)
-                        for part in (Thinking(delta.thought), Text(delta.text)):
-                            if part.text:
-                                listener.hear(part)
-        finally:
-            guess = msgspec.structs.replace(
-                meter.tokens, output_tokens=estimated_tokens(draft.written())
-            )
-            meter.read(counts.usage() if counts else guess)
+    def _read(self, events: Iterator[object], meter: Meter, listener: Listener) -> Reply:
+        draft, reason = Draft(), None
+        for chunk in (checked(each, Chunk) for each in events):
+            for choice in chunk.choices or []:
+                reason = choice.finish_reason or reason
+                if delta := choice.delta:
+                    meter.hear(delta.written)
+                    draft.add(delta)
+                    for part in (Thinking(delta.thought), Text(delta.text)):
+                        if part.text:
+                            listener.hear(part)
+            if chunk.usage and chunk.usage.prompt_tokens:
+                meter.report(chunk.usage.usage(), is_final=reason is not None)
         if reason in (None, "error", "insufficient_system_resource"):
             raise self._cut_short()
-        if not counts:
+        if not meter.reported.total:
             listener.note("The server counted no tokens, so the figures are estimates.")
         return draft.reply(str(reason))
 

@@ -73,6 +73,12 @@ class Delta(msgspec.Struct):
         nested = "".join(inner.text for piece in pieces for inner in piece.thinking)
         return self.reasoning_content or self.reasoning or nested
 
+    @property
+    def written(self) -> str:
+        """All that the model wrote for this piece."""
+        functions = (each.function for each in self.tool_calls or [] if each.function)
+        return self.thought + self.text + "".join(str(each.arguments or "") for each in functions)
+
 
 class _Choice(msgspec.Struct):
     delta: Delta | None = None
@@ -157,10 +163,6 @@ class Draft:
         self._sources += [Source(each.url, each.title or "") for each in cited]
         for fragment in delta.tool_calls or []:
             self._add_fragment(fragment)
-
-    def written(self) -> str:
-        arguments = (piece for call in self._calls for piece in call.arguments)
-        return "".join([*self._thought, *self._text, *arguments])
 
     def reply(self, reason: str) -> Reply:
         text, thought = "".join(self._text), "".join(self._thought)

@@ -10,6 +10,8 @@ from catcron.protocol.messages import Image, Message, Part, Text, Thinking, Tool
 from catcron.protocol.tasks import Usage
 
 Stop = Literal["end", "calls", "pause", "length", "window", "refusal", "schema", "other"]
+# More tokens than English takes, and about as many as Chinese does.
+BYTES_A_TOKEN = 3
 _FRAMING_TOKENS = 8
 _IMAGE_TOKENS = 1600
 
@@ -37,7 +39,12 @@ class Listener(Protocol):
 
     def hear(self, delta: Text | Thinking) -> None: ...
 
-    def spend(self, usage: Usage) -> None: ...
+    def spend(self, usage: Usage, streaming: Usage | None = None) -> None:
+        """`usage` is negative where it corrects an estimate.
+
+        `streaming` is the total of a reply that is still being written. With it, this raises if a
+        budget is spent even without that reply.
+        """
 
     def note(self, text: str) -> None:
         """Something that the user should know. The same note may come many times."""
@@ -52,7 +59,7 @@ class Tally:
     def hear(self, delta: Text | Thinking) -> None:
         pass
 
-    def spend(self, usage: Usage) -> None:
+    def spend(self, usage: Usage, streaming: Usage | None = None) -> None:
         self.usage += usage
 
     def note(self, text: str) -> None:
@@ -60,7 +67,6 @@ class Tally:
 
 
 def estimated_tokens(value: Question | Message | Sequence[Message | Part] | Part | str) -> int:
-    """A token for three bytes: more than English takes, and about what Chinese does."""
     if isinstance(value, Question):
         return (
             estimated_tokens(value.system) + _size(value.tools) + estimated_tokens(value.messages)
@@ -72,9 +78,9 @@ def estimated_tokens(value: Question | Message | Sequence[Message | Part] | Part
     if isinstance(value, Text | Thinking):
         return estimated_tokens(value.text)
     if isinstance(value, str):
-        return (len(value.encode(errors="replace")) + 2) // 3
+        return -(-len(value.encode(errors="replace")) // BYTES_A_TOKEN)
     return sum(map(estimated_tokens, value)) if isinstance(value, Sequence) else _size(value)
 
 
 def _size(value: object) -> int:
-    return len(msgspec.json.encode(value)) // 3
+    return len(msgspec.json.encode(value)) // BYTES_A_TOKEN

@@ -10,7 +10,7 @@ import httpx2
 import msgspec
 
 from catcron.models.endpoints import ANTHROPIC, Endpoint
-from catcron.models.exchange import Listener, Question, Reply, Stop
+from catcron.models.exchange import Listener, Question, Reply, Stop, estimated_tokens
 from catcron.models.messages_format import API, Block, read_block, write_message
 from catcron.models.meter import Meter
 from catcron.models.provider import Provider, Tokens, Unreadable, checked, with_arguments
@@ -106,23 +106,24 @@ class MessagesApi(Provider):
             **_request(question),
         ).http_response
 
-    def _read(
-        self, events: Iterator[object], question: Question, meter: Meter, listener: Listener
-    ) -> Reply:
+    def _read(self, events: Iterator[object], meter: Meter, listener: Listener) -> Reply:
         starts: dict[int, Block] = {}
         deltas: defaultdict[int, list[_Delta]] = defaultdict(list)
         reason = None
         for event in (checked(each, _Event) for each in events):
             if event.content_block:
                 starts[event.index] = event.content_block
+                if event.content_block.get("type") == "web_search_tool_result":
+                    meter.expect_input(estimated_tokens(str(event.content_block)), searches=1)
             elif event.delta and event.type == "message_delta":
                 reason = event.delta.stop_reason or reason
             elif delta := event.delta:
                 deltas[event.index].append(delta)
+                meter.hear(delta.text + delta.thinking + delta.partial_json)
                 if delta.text or delta.thinking:
                     listener.hear(Text(delta.text) if delta.text else Thinking(delta.thinking))
             if totals := event.message.usage if event.message else event.usage:
-                _count(totals, meter)
+                _count(totals, meter, is_final=event.type == "message_delta")
         if reason is None:
             raise self._cut_short()
         parts = [_complete(start, deltas[index]) for index, start in starts.items()]
@@ -166,8 +167,8 @@ def _complete(start: Block, deltas: list[_Delta]) -> Part:
     return part
 
 
-def _count(totals: _Totals, meter: Meter) -> None:
+def _count(totals: _Totals, meter: Meter, is_final: bool) -> None:
     *counts, searches = msgspec.structs.astuple(totals)
-    pairs = zip(counts, meter.tokens.counts, strict=True)
+    pairs = zip(counts, meter.reported.counts, strict=True)
     tokens = Usage.of_counts(max(new or 0, old) for new, old in pairs)
-    meter.read(tokens, max((searches and searches.web_search_requests) or 0, meter.searches))
+    meter.report(tokens, searches and searches.web_search_requests, is_final)

@@ -10,7 +10,7 @@ import httpx2
 import msgspec
 
 from catcron.models.endpoints import Endpoint
-from catcron.models.exchange import Listener, Question, Reply
+from catcron.models.exchange import Listener, Question, Reply, estimated_tokens
 from catcron.models.meter import Meter
 from catcron.models.prices import price_of
 from catcron.models.refusals import explain, server_message
@@ -62,11 +62,12 @@ class Provider(ABC):
         self._offline: Offline | None = None
 
     def ask(self, question: Question, listener: Listener) -> Reply:
-        with self._naming_failures(), contextlib.closing(self._open(question)) as response:
-            self._offline = None
-            self._check_kind(response)
-            meter = Meter(self.price, listener.spend)
-            reply = self._read(self._events(response), question, meter, listener)
+        meter = Meter(self.price, listener)
+        with self._naming_failures(), contextlib.closing(self._begin(question, meter)) as response:
+            try:
+                reply = self._read(self._events(response), meter, listener)
+            finally:
+                meter.close()
         cleaned = map_strings(msgspec.to_builtins(reply.parts), self._clean)
         return Reply(msgspec.convert(cleaned, list[Part]), reply.stop, self._clean(reply.reason))
 
@@ -85,12 +86,23 @@ class Provider(ABC):
         """The response, with its body unread."""
 
     @abstractmethod
-    def _read(
-        self, events: Iterator[object], question: Question, meter: Meter, listener: Listener
-    ) -> Reply: ...
+    def _read(self, events: Iterator[object], meter: Meter, listener: Listener) -> Reply:
+        """The meter hears each piece before the listener, which may be the last to hear it."""
 
     @abstractmethod
     def _list(self, timeout: float) -> httpx2.Response: ...
+
+    def _begin(self, question: Question, meter: Meter) -> httpx2.Response:
+        """The input is counted before it is sent, since a turn may be stopped before any reply."""
+        meter.expect_input(estimated_tokens(question))
+        try:
+            response = self._open(question)
+            self._offline = None
+            self._check_kind(response)
+        except Exception:
+            meter.refund()
+            raise
+        return response
 
     def _open(self, question: Question) -> httpx2.Response:
         left = max(self._deadline.seconds_left(), 0.1)
@@ -102,6 +114,7 @@ class Provider(ABC):
 
     def _check_kind(self, response: httpx2.Response) -> None:
         if "text/event-stream" not in (kind := response.headers.get("content-type", "")):
+            response.close()
             sent = f"it sent “{self._quote(kind)}”"
             raise CatcronError(
                 "network", f"{self.endpoint.address} does not speak {self.api_name}: {sent}"

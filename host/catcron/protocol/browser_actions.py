@@ -2,7 +2,8 @@
 
 from typing import Any, Literal
 
-from catcron.protocol.browser import PageHtml
+from catcron.protocol.browser import ShownHtml
+from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import Data, Encoded, Request
 
 Direction = Literal["up", "down", "top", "bottom"]
@@ -24,6 +25,14 @@ class Effects(Data):
     popup: NewTab | None = None
     # The kind and label of the control that a reference named.
     control: str | None = None
+    # It was a plain link, and no script of the page took the click over.
+    followed_link: bool = False
+    # Why the page that it led to did not load.
+    load_failure: str | None = None
+
+    def require_loaded(self) -> None:
+        if self.load_failure:
+            raise CatcronError("network", f"the action was made, but {self.load_failure}")
 
 
 class ActionResult(Data):
@@ -56,7 +65,7 @@ class ActInTab(Request[Effects]):
     is_reference: bool = False
 
 
-class PageWithControls(PageHtml):
+class PageWithControls(ShownHtml, kw_only=True):
     next_reference: int
 
 

@@ -126,6 +126,8 @@ class ChatStep(Request[str | None]):
     messages: list[ChatMessage] = []
     usage: Usage = Usage()
     note: str | None = None
+    # The total of a reply that is being written, which is not held against that reply.
+    streaming: Usage | None = None
 
 
 class ChatPiece(Request[None]):

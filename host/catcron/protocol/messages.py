@@ -71,6 +71,9 @@ class ToolSpec(Data):
     description: str
     # A JSON Schema for an object.
     parameters: dict[str, Any]
+    # For the loop, not the model: whether a call stays on catcron's own data, reaches something
+    # outside it, or ends the turn in place of an answer.
+    kind: Literal["local", "outside", "ending"] = "local"
 
 
 def of_kind(parts: Iterable[object], kind: type[P]) -> list[P]:

@@ -1,6 +1,6 @@
 """The settings file's keys and their defaults."""
 
-from typing import Annotated
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 from msgspec import Meta
@@ -16,6 +16,15 @@ DEFAULT_MODEL = "claude-sonnet-5-6"
 # As `default_model`: tasks that name no model fail, and go to no server unasked.
 NO_DEFAULT = ""
 
+CostLimit = Dollars | Literal["none"]
+
+
+class CostLimits(NamedTuple):
+    """In US dollars. None where the limit is lifted."""
+
+    daily: float | None
+    monthly: float | None
+
 
 class Settings(msgspec.Struct, forbid_unknown_fields=True):
     daily_token_limit: Count = 2_000_000
@@ -27,7 +36,8 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     default_model: str = DEFAULT_MODEL
     models: dict[str, Model] = {}
     search: Search | None = None
-    daily_cost_limit: Dollars | None = None
+    daily_cost_limit: CostLimit = 5.0
+    monthly_cost_limit: CostLimit = 50.0
     channels: Annotated[dict[ChannelName, Channel], Meta(max_length=MAX_CHANNELS)] = {}
     mcp: Annotated[dict[ServerName, McpServer], Meta(max_length=MAX_SERVERS)] = {}
 
@@ -36,6 +46,11 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
             check_model_id(model_id)
         if self.default_model != NO_DEFAULT and not self.knows_model(self.default_model):
             raise ValueError(f"default_model: there is no [models.{self.default_model}] table")
+
+    @property
+    def cost_limits(self) -> CostLimits:
+        limits = self.daily_cost_limit, self.monthly_cost_limit
+        return CostLimits(*(None if limit == "none" else limit for limit in limits))
 
     @property
     def failure_channels(self) -> list[str]:

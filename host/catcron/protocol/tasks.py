@@ -117,6 +117,10 @@ class Usage(msgspec.Struct, rename="camel", frozen=True):
         cost = round(sum(cost or 0.0 for cost in costs), COST_DIGITS)
         return msgspec.structs.replace(whole, cost=cost)
 
+    def __sub__(self, other: "Usage") -> "Usage":
+        negated = Usage.of_counts(-count for count in other.counts)
+        return self + msgspec.structs.replace(negated, cost=other.cost and -other.cost)
+
     @property
     def counts(self) -> tuple[int, ...]:
         return msgspec.structs.astuple(self)[:-1]
@@ -152,6 +156,8 @@ class Run(Data):
     data: Any = None
     # The model had nothing to report.
     quiet: bool = False
+    # A control was pressed or filled in the browser, so `retry` does not repeat the run.
+    acted: bool = False
     # What else happened on the way, such as a request that was tried again.
     notes: list[str] = []
     deliveries: list[Delivery] | None = None

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from catcron.protocol.browser import PageHtml
+from catcron.protocol.browser import ShownHtml
 from catcron.protocol.errors import clip
 from catcron.protocol.messages import Message
 from catcron.protocol.settings import Settings
@@ -42,6 +42,8 @@ class Step(Request[str | None]):
     message: Message | None = None
     usage: Usage = Usage()
     note: str | None = None
+    # The total of a reply that is being written, which is not held against that reply.
+    streaming: Usage | None = None
 
 
 def with_note(notes: list[str], note: str, once: bool = False) -> list[str]:
@@ -50,7 +52,7 @@ def with_note(notes: list[str], note: str, once: bool = False) -> list[str]:
     return notes if once and note in notes else [*notes, note][-NOTES_KEPT:]
 
 
-class PageRequest(Request[PageHtml]):
+class PageRequest(Request[ShownHtml]):
     wire_name = "page.read"
     # Empty for the page that a run's own tab shows.
     url: str

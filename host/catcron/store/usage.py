@@ -41,6 +41,8 @@ class UsageTable:
             "REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?)",
             *(day.isoformat(), task.id, task.name, usage.total, as_json(usage), cost),
         )
+        if not (usage.total or cost):  # An estimate was given back, for a request that was refused.
+            self._db.run("DELETE FROM usage WHERE day = ? AND task_id = ?", str(day), task.id)
         self._db.run("DELETE FROM usage WHERE day < ?", str(day - timedelta(days=DAYS_KEPT)))
 
     def total(self, day: date, task_id: str | None = None) -> int:
@@ -49,8 +51,9 @@ class UsageTable:
         query = "SELECT total(total) FROM usage WHERE day = ? AND task_id = ?"
         return int(self._db.value(query, str(day), task_id))
 
-    def known_cost(self, day: date) -> float:
-        cost: float = self._db.value("SELECT total(cost) FROM usage WHERE day = ?", str(day))
+    def known_cost(self, first: date, last: date) -> float:
+        query = "SELECT total(cost) FROM usage WHERE day BETWEEN ? AND ?"
+        cost: float = self._db.value(query, str(first), str(last))
         return round(cost, COST_DIGITS)
 
     def since(self, first: date, task_id: str | None, until: date = date.max) -> list[DayUsage]:

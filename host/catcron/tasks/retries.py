@@ -9,7 +9,7 @@ SHORTEST_WAIT_MS = 5000
 def next_try_at(task: Task, run: Run, outcome: Outcome, now: int) -> int | None:
     """None if this try is the last, as it is when the next slot would come first."""
     attempt = run.attempt or 1
-    if outcome.status != "error" or outcome.cut_short:
+    if outcome.status != "error" or outcome.cut_short or run.acted:
         return None
     if outcome.retry_at is not None:
         time = max(outcome.retry_at, now + SHORTEST_WAIT_MS)

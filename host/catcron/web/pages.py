@@ -1,15 +1,24 @@
 """A page as readable text, by fetch or through the user's browser."""
 
+import re
 from dataclasses import dataclass
 
-from catcron.protocol.errors import CatcronError
+from selectolax.lexbor import LexborHTMLParser
+
+from catcron.protocol.browser import ShownHtml
+from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline
 from catcron.protocol.work import PageRequest
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
-from catcron.web import feeds, markdown, markup
+from catcron.text import part
+from catcron.web import feeds, markdown, markup, walls
 from catcron.web.documents import decode
-from catcron.web.fetch import SECONDS, Reach, fetch
+from catcron.web.fetch import SECONDS, Reach, fetch, refusal
+from catcron.web.visible import text_of
+
+# In a tab where a model acts, each control is replaced by such a mark.
+_PASSWORD_MARK = re.compile(r"\{e\d+ password [^{}]*\}")
 
 
 @dataclass(frozen=True)
@@ -19,8 +28,10 @@ class Page:
     text: str
     is_whole: bool = True
 
-    def titled(self) -> str:
-        return f"Title: {self.title}\n\n{self.text}" if self.title else self.text
+    def for_model(self, offset: int = 0) -> str:
+        titled = f"Title: {self.title}\n\n{self.text}" if self.title else self.text
+        note = "" if self.is_whole else "\nThe page was too long to read whole: use a selector."
+        return part(titled, offset, source=self.url) + note
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,7 @@ class Access:
 
 
 def fetch_page(access: Access, url: str) -> Page:
+    """A sign-in page, a check for robots or an empty shell is a failure."""
     seconds = min(SECONDS, max(access.deadline.seconds_left(), 0.1))
     document = decode(fetch(url, access.reach, seconds))
     if document.kind == "feed" and (feed := feeds.read(document)).entries:
@@ -41,15 +53,48 @@ def fetch_page(access: Access, url: str) -> Page:
         return Page(document.url, "", document.source)
     tree = markup.parse(document.source)
     html = (tree.body.html if tree.body else tree.html) or ""
-    return Page(document.url, markup.title_of(tree), markdown.render(html, document.url))
+    page = Page(document.url, markup.title_of(tree), markdown.render(html, document.url))
+    _refuse_walls(url, page, tree)
+    if not page.text.strip() and tree.css_first("script"):
+        raise CatcronError("notFound", f"{clip(page.url)} has no text without JavaScript")
+    return page
 
 
 def browse_page(access: Access, url: str, selector: str | None) -> Page:
+    """An error status, a sign-in page or a check for robots is a failure."""
+    shown = _ask_browser(access, PageRequest(url, selector))
+    page = _rendered(shown)
+    tree = markup.parse(_PASSWORD_MARK.sub("<input type=password>", shown.html))
+    _refuse_walls(url or page.url, page, tree)
+    if shown.status and shown.status >= 400:
+        raise refusal(page.url, shown.status)
+    return page
+
+
+def page_as_shown(access: Access) -> Page:
+    """Whatever the run's tab shows, such as a form that came back with its mistakes."""
+    return _rendered(_ask_browser(access, PageRequest("")))
+
+
+def _ask_browser(access: Access, request: PageRequest) -> ShownHtml:
     try:
-        page = access.engine.ask(PageRequest(url, selector))
+        return access.engine.ask(request)
     except CatcronError as error:
         if error.code in ("noBrowser", "disconnected", "network"):
             raise Offline(str(error)) from None
         raise
-    text = markdown.render(page.html, page.url)
-    return Page(page.url, page.title, text, is_whole=not page.truncated)
+
+
+def _rendered(shown: ShownHtml) -> Page:
+    text = markdown.render(shown.html, shown.url)
+    return Page(shown.url, shown.title, text, is_whole=not shown.truncated)
+
+
+def _refuse_walls(asked: str, page: Page, tree: LexborHTMLParser) -> None:
+    if (body := tree.body) is None:
+        return
+    if walls.is_robot_check(page.title, text_of(body)):
+        raise CatcronError("forbidden", f"{clip(page.url)} shows a check for robots")
+    was_sent_to_sign_in = walls.is_sign_in_address(page.url) and not walls.is_sign_in_address(asked)
+    if was_sent_to_sign_in or walls.is_sign_in_page(body, page.title):
+        raise CatcronError("unauthorized", f"{clip(page.url)} asks to sign in")

@@ -23,7 +23,7 @@ def spec_of(name: str, description: str, schema: dict[str, Any]) -> ToolSpec:
             properties |= part["properties"]
     plain = {key: value for key, value in schema.items() if key not in _ALTERNATIVES}
     parameters = plain | {"type": "object", "properties": properties}
-    return ToolSpec(name, clip(description, _DESCRIPTION_CHARACTERS), parameters)
+    return ToolSpec(name, clip(description, _DESCRIPTION_CHARACTERS), parameters, kind="outside")
 
 
 def patience(deadline: Deadline, most: float = CALL_SECONDS) -> float:

@@ -29,12 +29,15 @@ GLANCE_CHARACTERS = 200_000
 NEVER_READ = ["script", "style", "noscript", "svg"]
 
 
-async def read_in_browser(browser: Browser, request: PageRequest, hosts: list[str]) -> PageHtml:
+async def read_in_browser(browser: Browser, request: PageRequest, hosts: list[str]) -> ShownHtml:
     selector = request.selector or "body"
     async with _own_tab(browser, request.url, hosts) as tab_id:
         await load(browser, tab_id, request.url)
         await settle(browser, tab_id, selector)
-        page = await _read(browser, tab_id, selector)
+        source = ReadShown(
+            tab_id, selector, MAX_HTML_CHARACTERS, NEVER_READ, shown=False, ignore=[]
+        )
+        page = await browser.connection.ask(source)
     check_host(page.url, hosts)
     return page
 

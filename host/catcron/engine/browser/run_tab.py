@@ -5,9 +5,10 @@ from collections.abc import Callable
 from catcron.engine.browser.browsers import Browser
 from catcron.engine.browser.page_reader import MAX_HTML_CHARACTERS, check_host, load, settle
 from catcron.engine.browser.work_tabs import WorkTab
-from catcron.protocol.browser import PageHtml
+from catcron.protocol.browser import ShownHtml
 from catcron.protocol.browser_actions import ActInTab, ReadControls
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.tasks import Run
 from catcron.protocol.work import PageAction, PageRequest
 
 ACTION_SECONDS = 60
@@ -15,16 +16,21 @@ ACTION_SECONDS = 60
 
 class RunTab:
     def __init__(
-        self, choose_browser: Callable[[], Browser], hosts: list[str], permit: Callable[[], None]
+        self,
+        choose_browser: Callable[[], Browser],
+        hosts: list[str],
+        permit: Callable[[], None],
+        run: Run,
     ) -> None:
         """`permit` raises once the user has taken back their consent."""
         self._choose_browser = choose_browser
         self._hosts = hosts
         self._permit = permit
+        self._run = run
         self._opened: tuple[Browser, WorkTab] | None = None
         self._next_reference = 1
 
-    async def read(self, request: PageRequest) -> PageHtml:
+    async def read(self, request: PageRequest) -> ShownHtml:
         """With no address, it is the page that the tab shows."""
         if request.url:
             check_host(request.url, self._hosts)
@@ -44,7 +50,7 @@ class RunTab:
         except CatcronError:
             tab.close()  # Its controls have references now, which must not be usable.
             raise
-        return PageHtml(page.title, page.url, page.html, page.truncated, page.total_length)
+        return page
 
     async def act(self, action: PageAction) -> str:
         """Returns the name of the control."""
@@ -52,7 +58,11 @@ class RunTab:
         browser, tab = self._require_open()
         async with tab.use(may_open=False) as tab_id:
             request = ActInTab(tab_id, action.reference, action.value, is_reference=True)
+            # Marked first, since the run may be ended before the browser answers.
+            had_acted, self._run.acted = self._run.acted, True
             effects = await browser.connection.ask(request, ACTION_SECONDS)
+            self._run.acted = had_acted or not effects.followed_link
+            effects.require_loaded()
             if effects.popup:
                 browser.work_tabs.close(effects.popup.tab_id)
             if address := effects.opens or (effects.popup and effects.popup.url):

@@ -23,7 +23,7 @@ from catcron.protocol.conversations import (
     TurnFailure,
 )
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.tasks import Task
+from catcron.protocol.tasks import Task, Usage
 from catcron.protocol.tools import OwnTool, UseOwnTool
 from catcron.protocol.work import PastRun, with_note
 from catcron.scripts import grants
@@ -170,10 +170,10 @@ class Turns:
             # A conversation that was deleted has had its turn stopped, and must not come back.
             if talk.keep and talk in self._under_way and not self._why_gone(talk):
                 talk.keep(talk.history)
-        return self._refusal(talk)
+        return self._refusal(talk, step.streaming)
 
-    def _refusal(self, talk: Talk) -> str | None:
-        return self._why_gone(talk) or self._budgets.refusal(talk.spender)
+    def _refusal(self, talk: Talk, streaming: Usage | None = None) -> str | None:
+        return self._why_gone(talk) or self._budgets.refusal(talk.spender, streaming)
 
     def _why_gone(self, talk: Talk) -> str | None:
         if isinstance(talk.spender, Task) and not self._store.tasks.get(talk.spender.id):

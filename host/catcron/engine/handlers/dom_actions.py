@@ -126,6 +126,7 @@ async def _act(
     effects = await tabs.ask(
         context, params.tab_id, lambda tab_id: ActInTab(tab_id, params.selector, value), LOAD_MS
     )
+    effects.require_loaded()
     new_tab = await tabs.new_tab(context, effects)
     return ActionResult(True, effects.navigated, effects.url, new_tab)
 

@@ -51,7 +51,9 @@ class UsageReport(Data):
     rows: list[DayUsage]
     days: list[DayTotal]
     known_cost_today: float
+    known_cost_this_month: float
     daily_cost_limit: float | None = None
+    monthly_cost_limit: float | None = None
 
 
 class Month(Data):
@@ -75,8 +77,15 @@ def by_day(params: UsageQuery, usage: UsageTable, budgets: Budgets, clock: Clock
             day.known_cost = round(day.known_cost + row.known_cost, COST_DIGITS)
             day.unpriced |= row.usage.cost is UNSET
     return UsageReport(
-        *(today, budgets.tokens_today(), budgets.daily_token_limit, rows, list(days.values())),
-        *(budgets.cost_today(), budgets.daily_cost_limit),
+        today=today,
+        total_today=budgets.tokens_today(),
+        daily_token_limit=budgets.daily_token_limit,
+        rows=rows,
+        days=list(days.values()),
+        known_cost_today=budgets.cost_today(),
+        known_cost_this_month=budgets.cost_this_month(),
+        daily_cost_limit=budgets.cost_limits.daily,
+        monthly_cost_limit=budgets.cost_limits.monthly,
     )
 
 

@@ -72,7 +72,7 @@ class AgentRuns:
         try:
             job = self.job_for(task, run, extras)
             preparation = preparation_for(job.settings, task.model_id)
-            with self._tools(task) as of_tools, self._browsing.answers(task) as in_browser:
+            with self._tools(task) as of_tools, self._browsing.answers(task, run) as in_browser:
                 answers = {**self.answers(job), **of_tools, **in_browser}
                 finish(await self._workers.run(job, None, answers, preparation))
         except (CatcronError, OSError) as error:
@@ -105,4 +105,4 @@ class AgentRuns:
             return str(error)
         if (record := self._store.tasks.get(task.id)) is None:
             return "the task was removed"
-        return self.refusal(record.task)
+        return self._budgets.refusal(record.task, step.streaming)

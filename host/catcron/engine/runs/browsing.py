@@ -10,7 +10,7 @@ from catcron.engine.browser.run_tab import RunTab
 from catcron.engine.runs.pool import Answers
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.scripts import Script
-from catcron.protocol.tasks import Task
+from catcron.protocol.tasks import Run, Task
 from catcron.protocol.work import PageAction, PageRequest
 from catcron.scripts import grants
 
@@ -35,7 +35,7 @@ class Browsing:
         }
 
     @contextmanager
-    def answers(self, task: Task) -> Iterator[Answers]:
+    def answers(self, task: Task, run: Run) -> Iterator[Answers]:
         """For one run. A task that only reads has a new tab for each page."""
         hosts = self.hosts(task)
         if not task.browser_acts:
@@ -43,7 +43,7 @@ class Browsing:
             return
         self._permit(task)
         permit = functools.partial(self._permit, task)
-        with closing(RunTab(self._choose_browser, hosts, permit)) as tab:
+        with closing(RunTab(self._choose_browser, hosts, permit, run)) as tab:
             yield {PageRequest: tab.read, PageAction: tab.act}
 
     def _permit(self, task: Task) -> None:

@@ -1,5 +1,6 @@
-"""What tasks have spent today, and the limits on it."""
+"""What tasks have spent, and the limits on it."""
 
+from catcron.protocol.settings import CostLimits
 from catcron.protocol.tasks import Task, Usage
 from catcron.store.settings import SettingsFile
 from catcron.store.usage import Chatter, UsageTable
@@ -20,45 +21,57 @@ class Budgets:
         return self._usage.total(self._clock.today(), task_id)
 
     @property
-    def daily_cost_limit(self) -> float | None:
-        return self._settings.current().daily_cost_limit
+    def cost_limits(self) -> CostLimits:
+        return self._settings.current().cost_limits
 
     def cost_today(self) -> float:
         """Of the tokens whose price is known."""
-        return self._usage.known_cost(self._clock.today())
+        today = self._clock.today()
+        return self._usage.known_cost(today, today)
+
+    def cost_this_month(self) -> float:
+        today = self._clock.today()
+        return self._usage.known_cost(today.replace(day=1), today)
 
     def spend(self, task: Task | Chatter, usage: Usage) -> None:
         if any(usage.counts) or usage.cost:
             self._usage.add(self._clock.today(), task, usage)
 
-    def refusal(self, task: Task | Chatter) -> str | None:
-        if isinstance(task, Chatter):
-            return self._refusal_to_chat(task)
-        limit = task.daily_token_limit or self._settings.current().task_daily_token_limit
-        if self.tokens_today(task.id) >= limit:
-            return f"the task has reached its limit of {limit:,} tokens a day (dailyTokenLimit)"
-        return self.shared_refusal()
+    def refusal(self, task: Task | Chatter, streaming: Usage | None = None) -> str | None:
+        """The limit that has been reached, leaving aside a reply that is `streaming`.
 
-    def shared_refusal(self) -> str | None:
-        """The limit on all tasks together that has been reached, if one has."""
-        if self.tokens_today() >= self.daily_token_limit:
-            return (
-                f"all tasks together have reached the limit of {self.daily_token_limit:,} "
-                "tokens a day (daily_token_limit in the settings)"
-            )
-        if (dollars := self.daily_cost_limit) is not None and self.cost_today() >= dollars:
-            return (
-                f"all tasks together have reached the limit of ${dollars:g} a day "
-                "(daily_cost_limit in the settings)"
-            )
-        return None
-
-    def _refusal_to_chat(self, chatter: Chatter) -> str | None:
-        if self.tokens_today(chatter.id) >= (
-            limit := self._settings.current().task_daily_token_limit
-        ):
+        So a reply is finished unless others have used up a limit meanwhile, and however many
+        stream at once, together they pass a limit by one request at most.
+        """
+        tokens = self.tokens_today(task.id) - (streaming.total if streaming else 0)
+        limit = self._settings.current().task_daily_token_limit
+        if isinstance(task, Task):
+            if tokens >= (limit := task.daily_token_limit or limit):
+                return f"the task has reached its limit of {limit:,} tokens a day (dailyTokenLimit)"
+        elif tokens >= limit:
             return (
                 f"the script's conversations have reached the limit of {limit:,} tokens a day "
                 "(task_daily_token_limit in the settings)"
             )
-        return self.shared_refusal()
+        return self.shared_refusal(streaming)
+
+    def shared_refusal(self, streaming: Usage | None = None) -> str | None:
+        """The limit on all tasks together that has been reached, if one has."""
+        aside = streaming or Usage()
+        daily, monthly = self.cost_limits
+        if monthly is not None and self.cost_this_month() - (aside.cost or 0) >= monthly:
+            return (
+                f"all tasks together have reached the limit of ${monthly:g} a month "
+                "(monthly_cost_limit in the settings)"
+            )
+        if self.tokens_today() - aside.total >= self.daily_token_limit:
+            return (
+                f"all tasks together have reached the limit of {self.daily_token_limit:,} "
+                "tokens a day (daily_token_limit in the settings)"
+            )
+        if daily is not None and self.cost_today() - (aside.cost or 0) >= daily:
+            return (
+                f"all tasks together have reached the limit of ${daily:g} a day "
+                "(daily_cost_limit in the settings)"
+            )
+        return None

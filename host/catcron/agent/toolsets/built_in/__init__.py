@@ -37,4 +37,5 @@ def every_tool() -> list[type[Tool]]:
 def _describe(tool: type[Tool]) -> ToolSpec:
     schema = msgspec.json.schema(tool)["$defs"][tool.__name__]
     del schema["title"], schema["description"]
-    return ToolSpec(tool.name, inspect.getdoc(tool) or "", schema)
+    description = inspect.getdoc(tool) or ""
+    return ToolSpec(tool.name, description, schema, "outside" if tool.reaches_outside else "local")

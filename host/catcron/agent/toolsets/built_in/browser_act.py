@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from catcron.agent.toolsets.built_in.browser_read import BrowserRead
 from catcron.agent.toolsets.built_in.tool import Tool, ToolContext
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.work import PageAction
 from catcron.text import untrusted
+from catcron.web.pages import page_as_shown
 
 Reference = Annotated[
     str, Meta(max_length=100, description="A control's reference from browser_read, such as e7.")
@@ -20,6 +20,7 @@ class BrowserClick(Tool):
     may not be reversible: make only those that the task asks for."""
 
     name = "browser_click"
+    reaches_outside = True
     ref: Reference
 
     @classmethod
@@ -29,7 +30,7 @@ class BrowserClick(Tool):
     def run(self, context: ToolContext) -> str:
         done = f"Clicked {_act(context, self.ref, None)}"
         try:
-            return f"{done}\nThe page now:\n{BrowserRead().run(context)}"
+            return f"{done}\nThe page now:\n{page_as_shown(context.web).for_model()}"
         except CatcronError as error:
             # Not an error result, or the model would click again.
             return f"{done}\nThe page could not be read after it:\n{untrusted('page', str(error))}"
@@ -40,6 +41,7 @@ class BrowserFill(Tool):
     checkbox "true" or "false". Password and card fields are refused."""
 
     name = "browser_fill"
+    reaches_outside = True
     ref: Reference
     value: Annotated[str, Meta(max_length=100_000)] | bool | int | float
 

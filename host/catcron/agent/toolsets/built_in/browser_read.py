@@ -1,7 +1,6 @@
 """Reading a rendered page with the user's logins."""
 
 from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
-from catcron.text import part
 from catcron.web.pages import browse_page
 
 
@@ -11,6 +10,7 @@ class BrowserRead(Tool):
     that."""
 
     name = "browser_read"
+    reaches_outside = True
     url: str = ""
     selector: str = ""
     offset: Offset = 0
@@ -23,5 +23,4 @@ class BrowserRead(Tool):
         # Opening the page again to read on would undo what has been done in it.
         stays = context.browser_acts and (self.offset or not self.url)
         page = browse_page(context.web, "" if stays else self.url, self.selector or None)
-        note = "" if page.is_whole else "\nThe page was too long to read whole: use a selector."
-        return part(page.titled(), self.offset, source=page.url) + note
+        return page.for_model(self.offset)

@@ -63,6 +63,8 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
     """One call. The fields are its arguments, and the docstring describes it to the model."""
 
     name: ClassVar[str]
+    # A run fails if it called such tools and every one of those calls failed.
+    reaches_outside: ClassVar[bool] = False
 
     @classmethod
     def is_offered(cls, context: ToolContext) -> bool:

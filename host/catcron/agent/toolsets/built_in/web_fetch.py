@@ -1,7 +1,6 @@
 """Reading a page with no login and no JavaScript."""
 
 from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
-from catcron.text import part
 from catcron.web.pages import fetch_page
 
 
@@ -10,9 +9,9 @@ class WebFetch(Tool):
     and plain text come as they are. No login is used and no JavaScript is run."""
 
     name = "web_fetch"
+    reaches_outside = True
     url: str
     offset: Offset = 0
 
     def run(self, context: ToolContext) -> str:
-        page = fetch_page(context.web, self.url)
-        return part(page.titled(), self.offset, source=page.url)
+        return fetch_page(context.web, self.url).for_model(self.offset)

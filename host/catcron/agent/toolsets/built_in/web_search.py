@@ -7,6 +7,7 @@ from catcron.agent.toolsets.built_in.tool import Tool, ToolContext
 from catcron.models.keys import key_for
 from catcron.models.search import search_address, search_keys
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.failures import Offline
 from catcron.protocol.models import Search
 from catcron.protocol.tasks import Usage
 from catcron.text import part
@@ -27,12 +28,15 @@ class _Hit(msgspec.Struct):
 
 class _Found(msgspec.Struct):
     results: list[_Hit]
+    # From SearXNG: the name of each engine that failed, and why.
+    unresponsive_engines: list[list[str | bool | None]] = []
 
 
 class WebSearch(Tool):
     """Search the web. Gives the title, address and an excerpt of the best results."""
 
     name = "web_search"
+    reaches_outside = True
     query: str
 
     @classmethod
@@ -66,11 +70,18 @@ class WebSearch(Tool):
         host = [host_of(address)]
         try:
             body = fetch(str(url), Reach(only=host, private=host)).content
-            return msgspec.json.decode(body, type=_Found).results
+            found = msgspec.json.decode(body, type=_Found)
         except (CatcronError, msgspec.DecodeError) as error:
+            problem = f"SearXNG must be up and have json in search.formats: {error}"
+            if isinstance(error, Offline):
+                raise Offline(problem) from None
+            raise CatcronError("network", problem) from None
+        if found.unresponsive_engines and not found.results:
+            failures = ", ".join(": ".join(map(str, row[:2])) for row in found.unresponsive_engines)
             raise CatcronError(
-                "network", f"SearXNG must be up and have json in search.formats: {error}"
-            ) from None
+                "network", f"SearXNG found nothing, and its engines failed: {clip(failures, 300)}"
+            )
+        return found.results
 
     def _ask_tavily(self, search: Search) -> list[_Hit]:
         address, keys = search_address(search), search_keys(search)
