@@ -42,7 +42,9 @@ def test_a_failed_read_is_tried_again_and_no_value_is_exported_meanwhile(world, 
         monkeypatch.setattr(paths, folder, lambda *_: str(world.path.parent / "none"))
     registry = Registry(world.store, world.clock, world.scheduler, world.catalog)
     source = userscript("s", "@background", body=FORM)
-    script = registry.install(read_header(source), at_once(registry.stage(Code(source, {}))), None, False)
+    script = registry.install(
+        read_header(source), at_once(registry.stage(Code(source, {}))), None, False
+    )
     values = {"site.word": '"hunter2"', "copy": '["hunter2"]', "days": "3"}
     Values(world.store).write(script, values)
 

@@ -16,6 +16,7 @@ from catcron.agent.toolsets.gather import toolsets_for
 from catcron.agent.turn import Turn
 from catcron.models.connect import connect, rehearse
 from catcron.models.endpoints import Endpoint, endpoint_for
+from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Excused
 from catcron.protocol.messages import Part, Text
@@ -61,7 +62,9 @@ def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
         *(task.script_id, task.skills, skills_for(task.skills), steps),
         browser_acts=bool(task.browser_acts),
     )
-    prompt: list[Part] = [Text(task.prompt if task.prompt and task.prompt.strip() else task.name)]
+    prompt: list[Part] = [
+        Text(task.prompt if task.prompt and task.prompt.strip() else hide_addresses(task.name))
+    ]
     prompt += [Text(extra) for extra in (job.input, job.report) if extra]
     with toolsets_for(context, engine, deadline, task.tools or [], task.mcp or []) as toolsets:
         return _take_turn(job, prompt, context, toolsets, endpoint, steps)
@@ -101,7 +104,7 @@ def _take_turn(
         answer = loop.perform(turn, provider, steps)
     if failure := _failure_in(answer):
         is_excused = all(isinstance(each, Excused) for each in answer.unreached)
-        problem = well_formed(failure)
+        problem = well_formed(hide_addresses(failure))
         return Outcome("error", problem, excused=is_excused and bool(answer.unreached))
     if answer.ended_by:
         return Outcome("success", quiet=True)
