@@ -1,11 +1,13 @@
 #!/bin/sh
-# Installs catcron from this folder into an environment of its own, without root, and registers it
-# with each browser found. Run it again to upgrade; `catcron uninstall` undoes it.
+# Installs catcron from this folder into an environment of its own, without root, registers it with
+# each browser found, and sets up its login service. Run it again to upgrade; `catcron uninstall`
+# undoes it.
 set -eu
 
-usage="usage: ./install.sh [--demo]
+usage="usage: ./install.sh [--demo] [--no-service]
 
-  --demo  then watch a task fire in a throwaway browser profile
+  --demo        then watch a task fire in a throwaway browser profile
+  --no-service  do not set up the login service
 
 PYTHON names the Python to use (3.11 or newer); otherwise one is looked for on PATH,
 and if there is none, uv fetches one."
@@ -67,9 +69,11 @@ link_command() {
 }
 
 demo=false
+no_service=
 for argument in "$@"; do
   case $argument in
     --demo) demo=true ;;
+    --no-service) no_service=$argument ;;
     -h | --help) printf '%s\n' "$usage" && exit ;;
     *) fail "unknown option $argument; see --help" 2 ;;
   esac
@@ -89,7 +93,7 @@ make_environment
 # pip builds and installs a folder afresh each time, even if its version has not changed.
 "$environment/bin/python" -m pip install --quiet --disable-pip-version-check --prefer-binary \
   --upgrade "$source" || fail "pip could not install catcron; its message is above"
-"$catcron" install
+"$catcron" install ${no_service:+"$no_service"}
 link_command
 
 if $demo; then

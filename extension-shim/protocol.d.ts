@@ -425,6 +425,8 @@ declare namespace Host {
     tasks: number;
     scripts: number;
     running: number;
+    /** Some task that needs no browser has a next slot, so the engine stays up. */
+    hasPlans: boolean;
     browsers: ("chromium" | "firefox")[];
     userScriptsOff: ("chromium" | "firefox")[];
     settingsError?: string;

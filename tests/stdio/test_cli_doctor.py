@@ -31,7 +31,7 @@ def test_each_broken_manifest_is_named_and_the_cure_works(home):
     }
     for folder in (*folders.values(), "mozilla"):
         (home.path / ".config" / folder).mkdir(parents=True)
-    home.catcron("install")
+    home.catcron("install", "--no-service")
     files = {
         name: home.path / ".config" / folder / "NativeMessagingHosts/catcron.host.json"
         for name, folder in folders.items()
@@ -59,7 +59,7 @@ def test_each_broken_manifest_is_named_and_the_cure_works(home):
     for subject, words in expected.items():
         assert words in failures[subject]["message"]
         assert "`catcron install`" in failures[subject]["cure"]
-    home.catcron("install")
+    home.catcron("install", "--no-service")
     assert examine(home) == (0, {})
 
 

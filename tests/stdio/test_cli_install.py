@@ -33,7 +33,7 @@ def test_the_manifest_names_a_host_that_answers_with_no_path_in_an_awkward_home(
         "XDG_CONFIG_HOME": str(user / ".config"),
         "CATCRON_HOME": str(user / "s"),
     }
-    home.catcron("install")
+    home.catcron("install", "--no-service")
 
     manifest = json.loads(
         (home.path / ".mozilla/native-messaging-hosts/catcron.host.json").read_text()
@@ -51,10 +51,10 @@ def test_install_replaces_the_engine_of_another_installation_and_keeps_its_own(h
     del home.env["PYTHONPATH"]
     assert "another installation" in home.catcron("doctor", check=False).stdout
 
-    home.catcron("install")
+    home.catcron("install", "--no-service")
     current = home.host().call("hello")
     assert current["build"] != older["build"]
-    home.catcron("install")
+    home.catcron("install", "--no-service")
     assert home.host().call("hello") == current
 
 
@@ -68,8 +68,8 @@ def test_uninstall_keeps_the_data_and_purge_keeps_only_what_is_not_catcrons(home
         (home.path / name).parent.mkdir(parents=True, exist_ok=True)
         (home.path / name).write_text("mine")
     (home.path / ".config/chromium").mkdir(parents=True)
-    home.catcron("install")
-    home.catcron("install", "--user-data-dir", "profile", cwd=home.path)
+    home.catcron("install", "--no-service")
+    home.catcron("install", "--no-service", "--user-data-dir", "profile", cwd=home.path)
     manifest = "profile/NativeMessagingHosts/catcron.host.json"
     assert ("state/catcron-host-chromium.json" if WINDOWS else manifest) in files_under(home.path)
     unit = service_file(home)
@@ -150,7 +150,14 @@ def test_for_an_upgrade_no_browser_can_start_the_host_until_install(home, host):
 
     home.env["PATH"] = ""
     (home.path / "profile").mkdir()
-    home.catcron("install", "--user-data-dir", home.path / "profile", "--extension-id", "b" * 32)
+    home.catcron(
+        "install",
+        "--no-service",
+        "--user-data-dir",
+        home.path / "profile",
+        "--extension-id",
+        "b" * 32,
+    )
     before = manifests()
     assert any(b"b" * 32 in manifest for manifest in before)
     host.call("hello")
@@ -159,7 +166,7 @@ def test_for_an_upgrade_no_browser_can_start_the_host_until_install(home, host):
     until(lambda: not home.processes())
     assert manifests() == []
 
-    home.catcron("install")
+    home.catcron("install", "--no-service")
     assert set(before) <= set(manifests())
 
 

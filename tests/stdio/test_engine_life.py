@@ -3,6 +3,7 @@
 import contextlib
 import sqlite3
 import stat
+import time
 
 import psutil
 import pytest
@@ -40,8 +41,21 @@ def test_a_client_that_arrives_as_the_engine_exits_is_served(home, host):
         assert host.call("hello")["pid"] != pid
 
 
-def test_the_engine_exits_after_its_last_client(home, host):
+def test_the_engine_stays_up_for_a_task_that_needs_no_browser_until_its_last_slot(home, host):
+    last = int(time.time() * 1000) + 8000
+    task = host.create(mode="notice", crontab="* * * * * *", until=last)
+    assert host.close() == 0
+    until(lambda: not home.processes())
+    assert time.time() * 1000 > last - 1000
+    assert "nextruntime" not in home.host().call("task.get", id=task["id"])
+
+
+def test_the_engine_exits_after_its_last_client_if_each_task_needs_a_browser(home, host):
     host.create(crontab="* * * * * *")
+    host.create("paused", mode="notice", enabled=False)
+    host.create("by hand", mode="notice", crontab="@manual")
+    host.create("logins", mode="internal", browserHosts=["bank.test"])
+    host.create("drawn", mode="notice", watch={"url": "https://bank.test/", "browser": True})
     assert host.close() == 0
     until(lambda: not home.processes())
     assert not (home.state / "engine.sock").exists()

@@ -1,6 +1,8 @@
 """What users stored with the second release opens whole."""
 
+import contextlib
 import json
+import sqlite3
 import re
 
 from tests.support.host import YEARLY, until
@@ -111,6 +113,25 @@ def test_what_waited_arrives(home, site):
         until(lambda: host.runs(TASKS["Stretch"])[0]["deliveries"][0]["status"] == "sent")
         told = [json.loads(visit.body)["message"] for visit in site.visits if visit.path == "/desk"]
         assert told == ["Stand up."]
+
+
+def test_a_task_that_it_paused_for_an_upgrade_under_its_engine_is_resumed(home, site):
+    RELEASE.copy_to(home, site)
+    causes = {"Failing": "the worker process died", "Prices report": "HTTP 400"}
+    with contextlib.closing(sqlite3.connect(home.state / "catcron.db")) as sql, sql:
+        for name, cause in causes.items():
+            reason = f"Paused after 10 failures in a row. The last: {cause}"
+            changes = {"enabled": False, "nextruntime": None, "pausedReason": reason}
+            sql.execute(
+                "UPDATE tasks SET paused = 1, wake_at = NULL, task = json_patch(task, ?)"
+                " WHERE name = ?",
+                (json.dumps(changes), name),
+            )
+    with RELEASE.opened(home, site) as host:
+        resumed, other = (host.call("task.get", id=TASKS[name]["id"]) for name in causes)
+        assert like(resumed, TASKS["Failing"]) == TASKS["Failing"]
+        assert "pausedReason" not in resumed
+        assert not other["enabled"]
 
 
 def test_its_export_is_imported(home, host):

@@ -103,7 +103,7 @@ def test_each_browser_s_key_leads_to_a_host_that_answers_as_chrome_starts_it(hom
     for folder in ("Microsoft/Edge", "Vivaldi", "Mozilla"):
         (home.path / "AppData/Local" / folder).mkdir(parents=True)
     home.env["PATH"] = ""
-    home.catcron("install")
+    home.catcron("install", "--no-service")
 
     makers = (r"Microsoft\Edge", r"Google\Chrome", "Mozilla")
     edge, chrome, firefox = (json.loads(Path(host_key(maker)).read_bytes()) for maker in makers)

@@ -23,6 +23,8 @@ from tests.support.abilities import WINDOWS
 BIN = Path(sys.executable).parent
 EXE = ".exe" if WINDOWS else ""
 ROOT = Path(__file__).parents[2]
+# Its commands refuse, so that no test reaches the real systemd or launchd.
+NO_SERVICE_MANAGER = ROOT / "tests/support/no-service-manager"
 YEARLY = "0 0 1 1 *"
 _homes = {}
 
@@ -108,7 +110,7 @@ class Home:
         self.least_env = variables_of_home(self.path)
         self.env = {
             **self.least_env,
-            "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+            "PATH": os.pathsep.join([str(BIN), str(NO_SERVICE_MANAGER), os.environ["PATH"]]),
             "CATCRON_HOME": str(self.state),
             "LANG": "C.UTF-8",
             "TZ": "UTC",

@@ -65,7 +65,8 @@ class Release:
     @contextlib.contextmanager
     def opened(self, home, site, days=0):
         """A host of an engine that has opened the data, this many days after it was made."""
-        self.copy_to(home, site)
+        if not home.state.exists():
+            self.copy_to(home, site)
         stored = fingerprints(home)
         now = self.answers["madeAt"] + 1000 + round(days * 86_400_000)
         command = [sys.executable, "-c", _ENGINE, str(now)]

@@ -7,23 +7,27 @@ import typer
 
 from catcron.cli.output import note, say
 from catcron.setup import engine_control, registration, service
-from catcron.system import paths
+from catcron.system import paths, upgrades
 
 app = typer.Typer()
 
 
 @app.command()
 def serve() -> None:
-    """Run the engine in the foreground. Tasks then run with the browser closed."""
+    """Run the engine in the foreground, as the login service does."""
     from catcron.engine.server import run_engine  # Costly, and no other command needs it.
 
     while True:
         lock = engine_control.take_over(note)
         log = paths.log_file()
         note(f"Serving as pid {os.getpid()} until Ctrl-C or `catcron stop`. Log: {log}")
-        if run_engine(persistent=True):
+        ending = run_engine(persistent=True)
+        if ending == "stopped":
             return
         os.close(lock)
+        if ending == "upgraded":
+            note("catcron was upgraded. Starting again.")
+            upgrades.serve_again()
         note(f"Files were removed from {paths.home()}. Starting again.")
 
 
@@ -44,6 +48,6 @@ def stop(
     if not engine_control.stop():
         say("The engine is not running.")
         return
-    say("Stopped the engine. A browser that is attached starts a new one.")
+    say("Stopped the engine. No task runs until a browser or a command starts a new one.")
     if service.is_installed():
         say("The login service starts it again at the next login, or on `catcron service install`.")

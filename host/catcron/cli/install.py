@@ -6,11 +6,13 @@ from typing import Annotated, get_args
 
 import typer
 
-from catcron.cli.output import say, warn
+from catcron.cli.output import note, say, warn
+from catcron.cli.service import install as install_service
 from catcron.protocol.browser import Family
 from catcron.setup import engine_control, extension, registration, service
 from catcron.setup.browsers import known_browsers
 from catcron.setup.installation import PYTHON_CURE, SetupError, python_fault
+from catcron.system import link, paths
 
 app = typer.Typer()
 
@@ -41,8 +43,11 @@ def install(
         list[str] | None,
         typer.Option(metavar="ID", help="Also admit a store's build of the extension."),
     ] = None,
+    no_service: Annotated[
+        bool, typer.Option("--no-service", help="Do not set up the login service.")
+    ] = False,
 ) -> None:
-    """Register the host with each browser found. Run it again after an upgrade."""
+    """Register with each browser found, and set up the login service. Run it after an upgrade."""
     if fault := python_fault():
         raise SetupError(f"{fault}. {PYTHON_CURE}")
     for typed in extension_id or []:
@@ -57,7 +62,13 @@ def install(
         say(f"{place.browser}: wrote {place.file}")
     if not places:
         warn("no browser was found. Install one and run this again, or give --user-data-dir.")
-    _replace_old_engine()
+    _stop_other_engine()
+    try:
+        _start_service(may_set_up=not no_service)
+    except SetupError as error:
+        warn(error)
+    if Path(paths.database_file()).exists():
+        os.close(link.connect_or_start())  # Its tasks may be due before a browser opens.
     for family in get_args(Family):
         if any(place.family == family for place in places) or extension.folder(family).exists():
             _show_steps(family)
@@ -69,20 +80,27 @@ def _warn_of_confined_browsers() -> None:
             warn(f"{browser.name} as a {kind} is sandboxed; see `catcron doctor`")
 
 
-def _replace_old_engine() -> None:
+def _stop_other_engine() -> None:
     hello = engine_control.ask_if_running("hello")
-    if hello and engine_control.is_this_build(hello):
-        return
-    if hello:
-        engine_control.stop()
+    if hello and not engine_control.is_this_build(hello):
+        engine_control.let_runs_finish(hello["pid"], note)
+        engine_control.stop(hello["pid"])
         say(f"Stopped the engine of another installation (version {hello['version']}).")
-    if service.is_installed():
-        try:
-            service.manager().restart()
-        except SetupError as error:
-            warn(f"the login service was not restarted: {error}")
+
+
+def _start_service(may_set_up: bool) -> None:
+    if not service.is_installed():
+        if may_set_up:
+            install_service()
         else:
-            say("Restarted the login service.")
+            say(f"No login service was set up, so {service.NO_SERVICE}.")
+    elif not service.manager().is_current():
+        # It may be serving another CATCRON_HOME, whose tasks would stop.
+        warn("the login service is another installation's. `catcron service install` replaces it")
+    elif service.serving_pid() is None:
+        service.manager().restart()
+        service.wait_until_serving()
+        say("Restarted the login service.")
 
 
 def _show_steps(family: Family) -> None:

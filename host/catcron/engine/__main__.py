@@ -9,9 +9,10 @@ gc.disable()
 sys.modules["ssl"] = None  # type: ignore[assignment]
 
 from catcron.engine.server import run_engine  # noqa: E402
-from catcron.system.lock import leave_starter  # noqa: E402
+from catcron.system.lock import leave_starter, start_engine  # noqa: E402
 
 gc.freeze()
 gc.enable()
-leave_starter(int(sys.argv[1]))
-run_engine(persistent=False)
+lock = leave_starter(int(sys.argv[1]))
+if run_engine(persistent=False) == "upgraded":
+    start_engine(lock)

@@ -6,6 +6,7 @@ import logging
 import logging.handlers
 import os
 from contextlib import AbstractContextManager
+from typing import Literal
 
 from msgspec import Raw
 
@@ -15,8 +16,8 @@ from catcron.engine.methods import METHODS
 from catcron.engine.ticker import next_look
 from catcron.engine.wiring import Engine
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.status import Hello
-from catcron.system import listen, paths, signals
+from catcron.protocol.status import RUN_GRACE_SECONDS, Hello
+from catcron.system import build, listen, paths, signals, upgrades
 from catcron.system.files import identity, is_same_file, rotate_log
 from catcron.tasks.clock import Clock
 
@@ -25,26 +26,32 @@ LINGER_SECONDS = 3.0
 LOAD_AFTER_SECONDS = 0.5
 LOG_BYTES = 1_000_000
 
+Ending = Literal["stopped", "files gone", "upgraded"]
+
 log = logging.getLogger(__name__)
 
 
-def run_engine(persistent: bool, clock: Clock | None = None) -> bool:
+def run_engine(persistent: bool, clock: Clock | None = None) -> Ending:
     """Serve until told to stop or, unless persistent, until idle. The caller holds the lock.
 
-    False if it stopped because its lock or its database was taken from under it.
+    After "upgraded", the caller starts the new code in its place.
     """
     lock = identity(paths.lock_file())
     try:
         listen.enter_home()
         if not is_same_file(paths.lock_file(), lock):
-            return False
+            return "files gone"
         _open_log()
         with asyncio.Runner(loop_factory=listen.new_loop) as runner:
-            return runner.run(Server(persistent, lock).serve(clock or Clock()))
+            ending = runner.run(Server(persistent, lock).serve(clock or Clock()))
     except (OSError, CatcronError):
         if is_same_file(paths.lock_file(), lock):
             raise
-        return False  # The folder went while its files were being opened.
+        return "files gone"  # The folder went while its files were being opened.
+    if ending == "upgraded" and not upgrades.wait_for_installer():
+        log.error("catcron's package was removed or is broken, so no engine takes over")
+        return "stopped"
+    return ending
 
 
 def _open_log() -> None:
@@ -64,15 +71,16 @@ def _open_log() -> None:
 class Server:
     def __init__(self, persistent: bool, lock: object) -> None:
         self._persistent = persistent
-        self._build = paths.build_stamp()
         self._lock = lock
         self._connections: set[Connection] = set()
         self._stopping = asyncio.Event()
+        self._ending: Ending = "stopped"
         self._idle_timer: asyncio.TimerHandle | None = None
+        self._hand_over_by: float | None = None
         # A database that will not open is explained to each client, who has no other way to know.
         self._engine: Engine | CatcronError
 
-    async def serve(self, clock: Clock) -> bool:
+    async def serve(self, clock: Clock) -> Ending:
         loop = asyncio.get_running_loop()
         try:
             self._engine = Engine(clock)
@@ -88,19 +96,20 @@ class Server:
             log.info("engine %s started, pid %d", __version__, os.getpid())
             self._stop_when_idle(LINGER_SECONDS)
             loading = loop.create_task(_load_handlers())
-            has_its_files = await self._stay_reachable(listener)
+            await self._stay_reachable(listener)
             loading.cancel()
         await self._shut_down()
-        return has_its_files
+        return self._ending
 
     def admit(self, connection: Connection) -> bool:
+        self._stop_if_upgraded()
         if not self._stopping.is_set():
             self._connections.add(connection)
         return connection in self._connections
 
     def dispatch(self, connection: Connection, method: str, params: Raw) -> object:
         if method == "hello":
-            return Hello(PROTOCOL_VERSION, __version__, os.getpid(), self._build, self._persistent)
+            return Hello(PROTOCOL_VERSION, __version__, os.getpid(), build.STAMP, self._persistent)
         if method == "engine.stop":
             self._stopping.set()
             return None
@@ -132,18 +141,37 @@ class Server:
             self._engine.forget(connection)
             self._stop_when_idle(LINGER_SECONDS)
 
-    async def _stay_reachable(self, listener: listen.Listener) -> bool:
+    async def _stay_reachable(self, listener: listen.Listener) -> None:
         """Until it is time to stop. A socket can be made again; the other files cannot."""
         while True:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout_at(next_look(asyncio.get_running_loop().time())):
-                    return await self._stopping.wait()
+                    await self._stopping.wait()
+                    return
             if not self._has_its_files():
                 log.error("the lock or the database was removed or replaced")
-                self._stopping.set()
-                return False
+                self._stop("files gone")
+                return
+            self._stop_if_upgraded()
             with contextlib.suppress(OSError):
                 await listener.keep_open()
+
+    def _stop(self, ending: Ending) -> None:
+        if not self._stopping.is_set():
+            self._ending = ending
+            self._stopping.set()
+
+    def _stop_if_upgraded(self) -> None:
+        """Once the runs in progress have ended, or have had their time. No others start."""
+        now = asyncio.get_running_loop().time()
+        if self._hand_over_by is None:
+            if not build.is_replaced():
+                return
+            log.info("catcron was upgraded, so this engine hands over")
+            self._hand_over_by = now + RUN_GRACE_SECONDS
+        has_runs = isinstance(self._engine, Engine) and self._engine.has_runs()
+        if now > self._hand_over_by or not has_runs:
+            self._stop("upgraded")
 
     def _has_its_files(self) -> bool:
         has_database = not isinstance(self._engine, Engine) or self._engine.has_its_database()
@@ -156,8 +184,9 @@ class Server:
             self._idle_timer = asyncio.get_running_loop().call_later(delay, self._stop_if_idle)
 
     def _stop_if_idle(self) -> None:
-        if isinstance(self._engine, Engine) and self._engine.is_busy():
-            self._stop_when_idle(LINGER_SECONDS)
+        if isinstance(self._engine, Engine) and self._engine.has_work():
+            now = asyncio.get_running_loop().time()
+            self._stop_when_idle(next_look(now) - now)
         elif not self._connections:
             self._stopping.set()
 

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 
 from catcron.rpc.overruns import Stopwatch
+from catcron.system import build
 
 # Timers stand still while the machine sleeps and ignore changes of the clock,
 # so the wall clock is looked at again at least this often.
@@ -44,7 +45,8 @@ class Ticker:
 
     def _run(self) -> None:
         self._next, wait = None, None
-        if self._stopped:
+        # After an upgrade, what is due is left for the engine that takes over.
+        if self._stopped or build.is_replaced():
             return
         try:
             with Stopwatch("the scheduler"):

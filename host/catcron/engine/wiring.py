@@ -60,6 +60,9 @@ class Engine:
     def __init__(self, clock: Clock) -> None:
         database = self._database = Database(Path(paths.database_file()))
         store = Store(database)
+        self._reports = store.reports
+        # Remembered until the next commit, since finding out may read every task.
+        self._has_plans: bool | None = None
         settings = SettingsFile(Path(paths.settings_file()), database, refuse_new_programs)
         ticker = self._ticker = Ticker(lambda: self._warm_up.expect(scheduler.tick()))
         workers = self._workers = Workers()
@@ -149,14 +152,18 @@ class Engine:
     def has_its_database(self) -> bool:
         return self._database.is_in_place()
 
-    def is_busy(self) -> bool:
-        """Whether stopping now would cut a run short, or strand a run, a message or an import."""
-        return (
-            self.scheduler.is_busy()
-            or self._courier.is_busy()
-            or self._importer.is_busy()
-            or self._passwords.is_busy()
-        )
+    def has_runs(self) -> bool:
+        self._settle()
+        return self.scheduler.running > 0
+
+    def has_work(self) -> bool:
+        """Whether stopping now would cut something short, strand it, or miss a task's slot."""
+        parts = self.scheduler, self._courier, self._importer, self._passwords
+        if any(part.is_busy() for part in parts):
+            return True
+        if self._has_plans is None:
+            self._has_plans = self._reports.has_plans_without_browser()
+        return self._has_plans
 
     def forget(self, connection: Connection) -> None:
         self._changes.forget(connection)
@@ -187,5 +194,6 @@ class Engine:
         self._results.wake()
 
     def _committed(self) -> None:
+        self._has_plans = None
         asyncio.get_running_loop().call_soon(self._ticker.wake)
         self._changes.announce()

@@ -3,6 +3,9 @@
 from catcron.protocol.browser import Family
 from catcron.protocol.structs import Data
 
+# How long runs in progress may take to end when another engine is to take over.
+RUN_GRACE_SECONDS = 60
+
 
 class Hello(Data):
     protocol: int
@@ -17,6 +20,8 @@ class EngineStatus(Data):
     tasks: int
     scripts: int
     running: int
+    # Some task that needs no browser has a next slot, so the engine stays up.
+    has_plans: bool
     browsers: list[Family]
     user_scripts_off: list[Family]
     settings_error: str | None = None

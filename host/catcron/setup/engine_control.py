@@ -6,25 +6,28 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from catcron import __version__
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.status import RUN_GRACE_SECONDS
 from catcron.rpc.client import Client
 from catcron.setup.installation import SetupError
-from catcron.system import link, paths
+from catcron.system import build, link, paths
 from catcron.system.lock import is_locked, take_lock
 
-RUN_GRACE_SECONDS = 60
 # Well inside the pause that a browser makes before it reconnects.
 _POLL_SECONDS = 0.005
 
 
-def ask_if_running(method: str) -> Any:
-    """The answer, or None if there is no engine. One that is starting or ending is waited for."""
+def ask_if_running(method: str, pid: int | None = None) -> Any:
+    """The answer, or None if there is no engine, or none with that `pid`.
+
+    One that is starting or ending is waited for.
+    """
     deadline = time.monotonic() + link.START_SECONDS
     while is_locked():
         if (connection := link.connect()) is not None:
             try:
-                return Client(connection, connection).call(method)
+                engine = Client(connection, connection)
+                return engine.call(method) if pid in (None, engine.call("hello")["pid"]) else None
             except CatcronError as error:
                 if error.code != "disconnected":
                     raise
@@ -35,17 +38,17 @@ def ask_if_running(method: str) -> Any:
 
 
 def is_this_build(hello: dict[str, Any]) -> bool:
-    return (hello["version"], hello.get("build")) == (__version__, paths.build_stamp())
+    return bool(hello["build"] == build.STAMP)
 
 
-def stop() -> bool:
-    """Return once the engine has gone. False if there was none."""
-    hello = ask_if_running("hello")
+def stop(pid: int | None = None) -> bool:
+    """Return once the engine has gone. False if there was none, or none with that `pid`."""
+    hello = ask_if_running("hello", pid)
     if hello is None:
         return False
-    ask_if_running("engine.stop")
+    ask_if_running("engine.stop", hello["pid"])
     deadline = time.monotonic() + link.START_SECONDS
-    while (current := ask_if_running("hello")) and current["pid"] == hello["pid"]:
+    while ask_if_running("hello", hello["pid"]):
         _pause_before(deadline)
     return True
 
@@ -60,22 +63,22 @@ def take_over(tell: Callable[[str], None]) -> int:
             raise SetupError(
                 f"another `catcron serve` is running (pid {hello['pid']}); `catcron stop` ends it"
             )
-        _let_runs_finish(tell)
-        stop()
+        let_runs_finish(hello["pid"], tell)
+        stop(hello["pid"])
     return lock
 
 
-def _let_runs_finish(tell: Callable[[str], None]) -> None:
+def let_runs_finish(pid: int, tell: Callable[[str], None]) -> None:
     deadline = time.monotonic() + RUN_GRACE_SECONDS
-    if running := _runs_in_progress():
+    if running := _runs_in_progress(pid):
         tell(f"Waiting up to {RUN_GRACE_SECONDS} s for runs in progress ({running}).")
-    while _runs_in_progress() and time.monotonic() < deadline:
+    while _runs_in_progress(pid) and time.monotonic() < deadline:
         time.sleep(0.1)
 
 
-def _runs_in_progress() -> int:
+def _runs_in_progress(pid: int) -> int:
     with suppress(CatcronError):  # An engine whose database will not open runs nothing.
-        if status := ask_if_running("engine.status"):
+        if status := ask_if_running("engine.status", pid):
             return int(status["running"])
     return 0
 

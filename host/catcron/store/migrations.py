@@ -251,4 +251,16 @@ MIGRATIONS: list[str] = [
     CREATE INDEX tasks_renamed ON tasks (json_extract(ledger, '$.edits.replaced.name[0]'), owner)
         WHERE json_extract(ledger, '$.edits.replaced.name[0]') IS NOT NULL;
     """,
+    # Resumes the tasks that 0.1.0 paused when its package was upgraded under it. Their plan is
+    # dated in the future, so the scheduler makes it afresh, as after the clock was set back.
+    """
+    UPDATE tasks SET paused = 0, trouble_at = NULL, planned_at = 100000000000000,
+        ledger = json_set(ledger, '$.failures', 0, '$.plannedAt', 100000000000000),
+        task = json_set(
+            json_remove(task, '$.pausedReason'),
+            '$.enabled', json('true'), '$.nextruntime', 100000000000000
+        )
+    WHERE json_extract(task, '$.pausedReason')
+        LIKE 'Paused after % The last: the worker process died';
+    """,
 ]

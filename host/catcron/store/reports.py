@@ -101,6 +101,17 @@ class Reports:
         )
         return [msgspec.json.decode(row, type=Task) for row in rows]
 
+    def has_plans_without_browser(self) -> bool:
+        """Whether a task that needs no browser has a next slot, or a retry that waits."""
+        query = (
+            "SELECT 1 FROM tasks WHERE wake_at IS NOT NULL"
+            " AND json_extract(task, '$.mode') != 'event'"
+            " AND json_extract(task, '$.watch.browser') IS NOT 1"
+            " AND json_extract(task, '$.browserHosts[0]') IS NULL"
+            " AND json_extract(task, '$.tools[0]') IS NULL LIMIT 1"
+        )
+        return bool(self._db.value(query))
+
     def open_status(self, task_id: str) -> Status | None:
         """Not always the newest run's: slots that fall during a run are recorded after it."""
         query = "SELECT status FROM runs WHERE task_id = ? AND status IN ('waiting', 'running')"

@@ -1,8 +1,10 @@
 """Reaching the engine, and starting one if none holds the lock."""
 
+import os
 import sys
 import time
 
+from catcron import __version__
 from catcron.system import paths
 
 if sys.platform == "win32":
@@ -16,6 +18,7 @@ __all__ = ["connect", "connect_or_start", "end_input", "read", "use_binary_stdio
 # so the client has sent nothing yet and can safely try the next engine.
 WELCOME = b"\x06"
 START_SECONDS = 30
+_HELLO = b'{"jsonrpc":"2.0","id":0,"method":"hello"}'
 
 
 def connect() -> int | None:
@@ -29,6 +32,30 @@ def connect() -> int | None:
 
 
 def connect_or_start() -> int:
+    """Like `connect`, but starts an engine if there is none, and replaces an older version's."""
+    connection = _connect_or_start_any()
+    if _is_of_this_version(connection):
+        return connection
+    from catcron.system.upgrades import hand_over  # Its imports would slow every start.
+
+    os.close(connection)
+    hand_over()
+    return _connect_or_start_any()
+
+
+def _is_of_this_version(connection: int) -> bool:
+    """Without a JSON parser, whose import the relay cannot afford."""
+    answer = b""
+    try:
+        write(connection, len(_HELLO).to_bytes(4, sys.byteorder) + _HELLO)
+        while not answer.endswith(b"}}") and (more := read(connection, 1 << 16)):
+            answer += more
+    except ConnectionError:
+        return False
+    return f'"version":"{__version__}"'.encode() in answer
+
+
+def _connect_or_start_any() -> int:
     deadline = time.monotonic() + START_SECONDS
     child = None
     while (connection := connect()) is None:

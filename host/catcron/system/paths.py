@@ -68,11 +68,6 @@ def workspace_folder(script_id: str | None) -> str:
     return os.path.join(home(), "files", script_id or "user")
 
 
-def build_stamp() -> str:
-    """Tells one installation from another, even when their version numbers are the same."""
-    return f"{__file__}@{os.stat(__file__).st_mtime_ns}"
-
-
 def _chosen_home() -> str | None:
     chosen = os.environ.get("CATCRON_HOME")
     return os.path.abspath(os.path.expanduser(chosen)) if chosen else None

@@ -2,8 +2,10 @@
 
 import logging
 import pkgutil
+import sys
 import threading
 
+from catcron import __version__
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs import Spent
 from catcron.protocol.structs import decode
@@ -18,6 +20,8 @@ log = logging.getLogger("catcron.worker")
 
 
 def main() -> None:
+    if sys.argv[2:] != [__version__]:
+        _replace_the_engine()
     line = lifeline.attach_to_engine()
     engine = Client(line, line)
     # The engine copies our stderr to its log. Libraries stay quiet: they may quote a secret.
@@ -32,6 +36,17 @@ def main() -> None:
             engine.send(reply)
     except CatcronError:  # The engine has hung up.
         lifeline.wait_for_the_end()
+
+
+def _replace_the_engine() -> None:
+    """The package was upgraded under it, so its jobs may mean something else to this code.
+
+    Its run then ends as interrupted, which does not count against the task.
+    """
+    from catcron.system.upgrades import hand_over
+
+    hand_over()
+    sys.exit("this worker is of another version than its engine: run `catcron install`")
 
 
 def _perform(request: messages.Message, engine: Client) -> bytes:

@@ -4,6 +4,7 @@ from catcron.engine.browser.browsers import Browsers
 from catcron.engine.ticker import Ticker
 from catcron.protocol.status import EngineStatus
 from catcron.scripts.registry import Registry
+from catcron.store.reports import Reports
 from catcron.store.settings import SettingsFile
 from catcron.store.tasks import TaskTable
 from catcron.system import paths
@@ -12,6 +13,7 @@ from catcron.tasks.scheduler import Scheduler
 
 def status(
     tasks: TaskTable,
+    reports: Reports,
     registry: Registry,
     scheduler: Scheduler,
     browsers: Browsers,
@@ -23,6 +25,7 @@ def status(
         tasks=tasks.count(),
         scripts=sum(not script.stands_for_skill for script in registry.all()),
         running=scheduler.running,
+        has_plans=reports.has_plans_without_browser(),
         browsers=[browser.family for browser in browsers.all()],
         user_scripts_off=[browser.family for browser in browsers.without_user_scripts()],
         settings_error=settings.mistake(),

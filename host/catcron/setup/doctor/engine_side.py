@@ -18,13 +18,13 @@ def check_engine() -> Iterator[Finding]:
     with engine_client.connected() as engine:
         hello = engine.call("hello")
         yield _check_build(hello)
-        yield _check_service(hello)
         try:
             status = engine.call("engine.status")
         except CatcronError as error:
             cure = "Mend the file as it says, then run `catcron doctor` again."
             yield Finding("failure", "database", str(error), cure)
             return
+        yield _check_service(hello, status["hasPlans"])
         yield from _check_status(status)
         yield from _check_keys(engine)
         yield from map(_judge_channel, engine.call("channel.list"))
@@ -45,17 +45,23 @@ def _check_build(hello: dict[str, Any]) -> Finding:
     return Finding("failure", "engine", message, "Run `catcron install`.")
 
 
-def _check_service(hello: dict[str, Any]) -> Finding:
-    if not service.is_installed():
-        while_up = "`catcron serve` runs" if hello.get("persistent") else "a browser is open"
-        return Finding("ok", "service", f"not installed: tasks run while {while_up}")
+def _check_service(hello: dict[str, Any], has_plans: bool) -> Finding:
     manager, cure = service.manager(), "Run `catcron service install`."
+    if not service.is_installed():
+        if not has_plans:
+            return Finding("ok", "service", "not installed, and no task needs it yet")
+        if reason := service.why_unavailable():
+            message = f"{reason}, so {service.NO_SERVICE}"
+            return Finding("warning", "service", message, service.BY_HAND)
+        return Finding("warning", "service", f"not installed, so {service.NO_SERVICE}", cure)
     if not manager.is_current():
         message = f"{manager.file} is not what this installation would write"
         return Finding("failure", "service", message, cure)
-    if not hello.get("persistent"):
+    if not manager.starts_at_login():
+        return Finding("failure", "service", f"it is disabled, so {service.NO_SERVICE}", cure)
+    if not hello["persistent"]:
         return Finding("failure", "service", "it is installed but not running", cure)
-    return Finding("ok", "service", "running")
+    return Finding("ok", "service", "running, and starts at each login")
 
 
 def _check_status(status: dict[str, Any]) -> Iterator[Finding]:

@@ -27,6 +27,12 @@ class Manager(ABC):
     @abstractmethod
     def stop(self) -> None: ...
 
+    def require_available(self) -> None:  # noqa: B027
+        """Raises if this system has no such manager, or none that answers this user."""
+
+    def starts_at_login(self) -> bool:
+        return True
+
     def restart(self) -> None:
         self.start()
 

@@ -33,6 +33,9 @@ class Launchd(Manager):
             }
         )
 
+    def require_available(self) -> None:
+        manage("launchctl", "print", f"gui/{os.getuid()}")
+
     def start(self) -> None:
         with contextlib.suppress(SetupError):  # It may not be loaded.
             self.stop()

@@ -26,6 +26,12 @@ class Systemd(Manager):
             command=_quote(command), environment=" ".join(map(_quote, variables))
         ).encode()
 
+    def require_available(self) -> None:
+        manage("systemctl", "--user", "show", "--property=Version")
+
+    def starts_at_login(self) -> bool:
+        return self._link().is_symlink()
+
     def start(self) -> None:
         manage("systemctl", "--user", "daemon-reload")
         manage("systemctl", "--user", "enable", self.unit)
@@ -39,8 +45,11 @@ class Systemd(Manager):
 
     def delete(self) -> None:
         # `disable` removes this link, but only if it could reach the manager.
-        (self.file.parent / "default.target.wants" / self.unit).unlink(missing_ok=True)
+        self._link().unlink(missing_ok=True)
         super().delete()
+
+    def _link(self) -> Path:
+        return self.file.parent / "default.target.wants" / self.unit
 
 
 def _quote(word: str) -> str:

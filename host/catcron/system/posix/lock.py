@@ -48,9 +48,10 @@ def start_engine(lock: int) -> Child:
         os.close(lock)
 
 
-def leave_starter(lock: int) -> None:
-    """The new engine's side of `start_engine`."""
+def leave_starter(lock: int) -> int:
+    """The new engine's side of `start_engine`. Returns the lock's descriptor."""
     # To outlive a browser. `posix_spawn` cannot do this in conda's Python, built for an old libc.
     os.setsid()
     # A worker that held the lock after the engine's death would keep the next engine out.
     os.set_inheritable(lock, False)
+    return lock

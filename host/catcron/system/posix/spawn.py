@@ -8,6 +8,8 @@ import socket
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 
+from catcron import __version__
+
 assert sys.platform != "win32"
 
 
@@ -16,8 +18,9 @@ async def start_worker(line: asyncio.Protocol) -> Process:
     ours, theirs = socket.socketpair()
     with theirs:
         await asyncio.get_running_loop().create_unix_connection(lambda: line, sock=ours)
+        command = [sys.executable, "-P", "-m", "catcron.worker", str(theirs.fileno()), __version__]
         return await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "catcron.worker", str(theirs.fileno())),
+            *command,
             pass_fds=[theirs.fileno()],
             stdin=PIPE,
             stdout=DEVNULL,

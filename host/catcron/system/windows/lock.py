@@ -41,5 +41,6 @@ def start_engine(lock: int) -> subprocess.Popen[bytes]:
         os.close(lock)
 
 
-def leave_starter(lock: int) -> None:
-    os.set_handle_inheritable(lock, False)
+def leave_starter(handle: int) -> int:
+    os.set_handle_inheritable(handle, False)
+    return msvcrt.open_osfhandle(handle, os.O_NOINHERIT)

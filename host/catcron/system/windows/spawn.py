@@ -12,6 +12,7 @@ assert sys.platform == "win32"
 
 from asyncio import windows_utils
 
+from catcron import __version__
 from catcron.system.windows import api
 from catcron.system.windows.jobs import join_own_job, new_job
 from catcron.system.windows.loop import running_loop
@@ -38,6 +39,7 @@ async def start_worker(line: asyncio.Protocol) -> Process:
         command, options = python_module("catcron.worker", theirs)
         worker = await asyncio.create_subprocess_exec(
             *command,
+            __version__,
             stdin=DEVNULL,
             stdout=DEVNULL,
             stderr=PIPE,
