@@ -37,7 +37,7 @@ ISOLATED = {
 
 
 def register_echo_host(home, answers):
-    home.catcron("install", "--user-data-dir", home.path / "chromium")
+    home.catcron("install", "--no-service", "--user-data-dir", home.path / "chromium")
     table, launcher = home.path / "answers.json", home.path / "echo-host"
     table.write_text(json.dumps({k: json.dumps(v, separators=",:") for k, v in answers.items()}))
     command = [sys.executable, str(Path(__file__).with_name("echo_host.py")), str(table)]

@@ -49,7 +49,7 @@ def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
         expect(step(on_windows, "Install the host")).to_contain_text("uv tool install")
         on_windows.close()
 
-        home.catcron("install", "--user-data-dir", home.path / "chromium")
+        home.catcron("install", "--no-service", "--user-data-dir", home.path / "chromium")
         page.get_by_role("button", name="Check again").click()
         expect(mark(page, "Install the host")).to_have_accessible_name("Done")
         expect(mark(page, "Use matching versions")).to_have_accessible_name("Done")

@@ -57,7 +57,7 @@ class _ChromiumProfile(Browser):
             "--disable-gpu",
         ]
         if register_host:
-            home.catcron("install", "--user-data-dir", self.profile)
+            home.catcron("install", "--no-service", "--user-data-dir", self.profile)
         settings = {"settings": {self.extension_id: {"user_scripts_enabled": allow_scripts}}}
         (self.profile / "Default").mkdir(parents=True, exist_ok=True)
         (self.profile / "Default/Preferences").write_text(json.dumps({"extensions": settings}))
@@ -169,7 +169,7 @@ class Firefox(Browser):
         executable = find_browser("firefox-esr", "firefox")
         profile = home.path / ".mozilla/firefox/test"
         profile.mkdir(parents=True)
-        home.catcron("install")
+        home.catcron("install", "--no-service")
         folder = home.catcron("extension", "path", "--browser", "firefox").stdout.strip()
         overlay = json.loads((ROOT / "manifests/firefox-overlay.json").read_text())
         self._uuid = str(uuid.uuid4())
