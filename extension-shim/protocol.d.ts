@@ -1009,7 +1009,7 @@ declare namespace Host {
   }
 
   interface Secret {
-    kind: "key" | "search" | "variable" | "channel" | "password" | "mcp" | "task" | "skillTask" | "values";
+    kind: "key" | "search" | "variable" | "channel" | "password" | "mcp" | "task" | "skillTask" | "values" | "locked";
     name: string;
     /** The script of a password or a task, or the table that names a variable. */
     owner?: string;

@@ -4,7 +4,7 @@ import os
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,12 @@ class Export:
         # These two are complete once `text` has ended.
         self.counts: dict[str, int] = {}
         self.secrets: list[Secret] = []
+        # The passwords are read only to find copies of them in tasks and values.
+        with suppress(CatcronError):
+            for entry in self._store.values.unread_entries():
+                self._store.values.from_keyring[entry] = vault.read(entry)
+        self._locked = {script.id for script in self._scripts if self._values.unread(script)}
+        self.secrets += [Secret("locked", s.name) for s in self._scripts if s.id in self._locked]
 
     def close(self) -> None:
         self._database.close()
@@ -88,6 +94,8 @@ class Export:
 
     def _saved_tasks(self) -> Iterator[archive.SavedTask]:
         for task, ledger in map(msgspec.structs.astuple, self._store.tasks.everything()):
+            if task.script_id in self._locked:
+                continue
             if (owner := self._owners.get(task.script_id)) and (kept := self._kept(task, owner)):
                 self.secrets.append(kept)
                 continue
@@ -121,7 +129,8 @@ class Export:
             if any(each.config is None for each in sharers):
                 self.secrets += [Secret("values", each.name) for each in sharers]
                 continue
-            script = sharers[0]
+            if (script := sharers[0]).id in self._locked:
+                continue
             passwords = values.secret_names(script)
             for name, value in self._store.values.all(storage).items():
                 # A script may have copied its password into another value.

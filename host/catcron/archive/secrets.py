@@ -12,6 +12,8 @@ _WORDS = {
     "mcp": "the MCP server “{name}” (`catcron mcp add`)",
     "task": "the task “{name}”, which holds a password of the script “{owner}”",
     "skillTask": "the task “{name}”, which goes with the skill “{owner}” (`catcron export --all`)",
+    "locked": "the tasks and values of the script “{name}”, which may hold its password "
+    "(unlock the keyring, and export again)",
     "values": "the values of the script “{name}”, whose settings were not read yet (export again)",
 }
 

@@ -62,7 +62,16 @@ class Secret(Data):
     """Something that an export names and does not hold."""
 
     kind: Literal[
-        "key", "search", "variable", "channel", "password", "mcp", "task", "skillTask", "values"
+        "key",
+        "search",
+        "variable",
+        "channel",
+        "password",
+        "mcp",
+        "task",
+        "skillTask",
+        "values",
+        "locked",
     ]
     name: str
     # The script of a password or a task, or the table that names a variable.
