@@ -32,7 +32,8 @@ def feed(*titles):
 
 
 def test_everything_stored_is_found(home, site):
-    then = RELEASE.answers_at(site)
+    then = json.dumps(RELEASE.answers_at(site))
+    then = json.loads(then.replace("me:address-password-1@", "…@"))
     digest = TASKS[DIGEST]["scriptId"]
     with RELEASE.opened(home, site) as host:
         page = RELEASE.page(host, "Digest")
@@ -141,6 +142,7 @@ def test_its_export_is_imported(home, host):
     for name, task in tasks.items():
         for option in ("id", "crontab", "deliver", "modelId", "prompt"):
             assert task.get(option) == TASKS[name].get(option)
+    assert "address-password-1" not in json.dumps(tasks)
     assert host.call("model.list") == RELEASE.answers["models"]
     for path, content in (("rain.txt", "3 mm\n"), ("by-hand.txt", "No task wrote this.\n")):
         assert host.call("opfs.read", path=path)["content"] == content
