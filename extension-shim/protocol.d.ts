@@ -1126,6 +1126,8 @@ declare namespace Host {
     taskId?: string;
     runId?: string;
     scriptId?: string;
+    /** The message is not catcron's own, so it is never translated. */
+    verbatim?: boolean;
     /** The rest are a script's own, from `GM_notification`. */
     id?: string;
     image?: string;

@@ -24,11 +24,12 @@ function routeOf({ taskId, runId, scriptId }) {
   return scriptId ? `/script/${scriptId}` : "/tasks";
 }
 
-/** A task's name stays as it is, and so does what follows catcron's own first paragraph. @param {Host.Notice} notice */
-function translated({ title, message, taskId }) {
+/** Only a summary's title and catcron's own first paragraph are translated. @param {Host.Notice} notice */
+function translated({ title, message, taskId, verbatim }) {
+  if (verbatim) return { title: taskId ? title : inWords(title), message };
   const [first, ...rest] = message.split("\n\n");
   return {
-    title: taskId ? title : inWords(title),
+    title,
     // The engine puts commands between backticks, which a notification cannot show as code.
     message: [inWords(first).replace(/`(catcron [^`\n]+)`/g, "“$1”"), ...rest].join("\n\n"),
   };

@@ -24,6 +24,11 @@ def test_the_engine_s_reasons_refusals_and_notifications_are_in_japanese_but_sto
         said = "制限時間の 1 秒を超えました"
         assert until(lambda: browser.in_extension("shown")) == [f"失敗: {said}"]
 
+        for number, result in enumerate(["3 unread notifications", "Failed: `catcron x`"], 2):
+            host.run(host.create(mode="notice", prompt=result, notify=True))
+            until(lambda count=number: len(browser.in_extension("shown")) == count)
+            assert browser.in_extension("shown")[-1] == result
+
         page = browser.open(browser.extension_url(f"ui/dashboard.html#/task/{task['id']}"))
         expect(page.locator(".run .notice")).to_have_text(said)
         page.get_by_role("button", name="編集").click()

@@ -1,7 +1,6 @@
 // A script's log, and its errors with a link to their line.
 
 import { h, withCode } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
 import { call } from "../lib/host.js";
 import { fullTime, language, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
@@ -57,12 +56,11 @@ export function logLines(scriptId, lines) {
 function logLine(scriptId, { seq, time, level, message, outdated }) {
   const isLinked = level === "error" && !outdated;
   const isToday = new Date(time).toDateString() === new Date().toDateString();
-  const words = level === "warn" ? inWords(message) : message;
   return h(
     "li",
     { class: `level-${level}${outdated ? " outdated" : ""}`, "data-key": seq },
     h("time", { title: fullTime(time) }, isToday ? clock.format(time) : calendar.format(time)),
-    h("span", {}, isLinked ? withLineLink(scriptId, message) : words),
+    h("span", {}, isLinked ? withLineLink(scriptId, message) : message),
   );
 }
 
@@ -88,7 +86,7 @@ export function errorList({ id, errors }) {
 /** An error ends with its line, where that is known. @param {string} scriptId @param {string} message */
 function withLineLink(scriptId, message) {
   const [, words, line] = /^(.*) \(line (\d+)\)$/s.exec(message) ?? [];
-  if (!line) return withCode(inWords(message));
+  if (!line) return withCode(message);
   const link = { class: "to-line", href: scriptRoute(scriptId, line) };
-  return [withCode(inWords(words)), " ", h("a", link, t("lineNumber", line))];
+  return [withCode(words), " ", h("a", link, t("lineNumber", line))];
 }

@@ -106,6 +106,8 @@ class Notice(Request[None]):
     task_id: str | None = None
     run_id: str | None = None
     script_id: str | None = None
+    # The message is not catcron's own, so it is never translated.
+    verbatim: bool = False
     # The rest are a script's own, from `GM_notification`.
     id: str | None = None
     image: str | None = None

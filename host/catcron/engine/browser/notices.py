@@ -49,4 +49,5 @@ def _next_to_show(backlog: Backlog) -> tuple[list[int], Notice]:
         return numbers[:1], notices[0]
     lines = dict.fromkeys(clip(f"{each.title}: {each.message}", 60) for each in reversed(notices))
     text = clip("\n".join(" ".join(line.split()) for line in lines), 300)
-    return numbers, Notice(f"{backlog.total:,} notifications", text, script_id=notices[0].script_id)
+    title = f"{backlog.total:,} notifications"
+    return numbers, Notice(title, text, script_id=notices[0].script_id, verbatim=True)
