@@ -154,7 +154,7 @@ def test_a_spent_budget_is_told_once_a_day(world):
     world.wait(10 * HOUR)
     world.crash()
     world.wait(HOUR)
-    assert told(world) == ["Runs are skipped until tomorrow: the limit is reached"]
+    assert told(world) == ["Runs are skipped for now: the limit is reached"]
     world.wait(DAY)
     assert len(told(world)) == 1
 

@@ -53,7 +53,7 @@ class Announcer:
         told = told if told[0] == today else [today]
         if reason not in told:
             database.remember("budgets told", "\n".join([*told, reason]))
-            self._tell("budget", task, run, f"Runs are skipped until tomorrow: {reason}")
+            self._tell("budget", task, run, f"Runs are skipped for now: {reason}")
 
     def _tell(self, kind: Kind, task: Task, run: Run, text: str) -> None:
         if task.notify or kind in ("pause", "budget"):
