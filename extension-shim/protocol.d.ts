@@ -454,6 +454,8 @@ declare namespace Host {
     storageName: string | null;
     /** Those of `matches` that are not held to a named site. */
     everySite: string[];
+    /** Those of `connects` that name no one site: `*`, and public suffixes such as `co.uk`. */
+    openConnects: string[];
   }
 
   interface Sites {

@@ -33,7 +33,7 @@ export function abilities(header, sharesWith, added) {
     lifted.length > 0 && item(t("noLongerExcept"), places(lifted, lifted)),
     reachesHosts &&
       connects.length > 0 &&
-      item(t("mayConnect"), places(connects, added?.connects, ["*"])),
+      item(t("mayConnect"), places(connects, added?.connects, header.openConnects)),
     sharesWith.length > 0 && item(h("strong", {}, t("sharesWith")), places(sharesWith)),
   ];
   return h("ul", { class: "abilities" }, items);

@@ -25,7 +25,7 @@ from catcron.cli.script_allow import allow, disallow
 from catcron.cli.script_config import config
 from catcron.cli.script_log import LogFollower, log
 from catcron.cli.script_lookup import Reference, find_script
-from catcron.cli.script_review import confirm_review
+from catcron.cli.script_review import confirm_review, connects_in_words
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.engine_client import ask
 from catcron.scripts.grants import DOM
@@ -157,13 +157,13 @@ def _install(
 def _describe(script: dict[str, Any], verb: str) -> None:
     say(f"{verb} “{script['name']}” ({script['id']}){'' if script['enabled'] else ', disabled'}.")
     say(f"  runs on:  {_where(script)}")
-    for label, field in (
-        ("grants:  ", "grants"),
-        ("connects:", "connects"),
-        ("requires:", "requires"),
+    for label, items in (
+        ("grants:  ", script["grants"]),
+        ("connects:", connects_in_words(script)),
+        ("requires:", script["requires"]),
     ):
-        if script[field]:
-            say(f"  {label} {', '.join(script[field])}")
+        if items:
+            say(f"  {label} {', '.join(items)}")
     if DOM in script["grants"] and find_script(script["id"])["allowed"].get("acts"):
         say("  It can act as you on any site: click, type, run code and take screenshots.")
 

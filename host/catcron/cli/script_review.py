@@ -31,6 +31,12 @@ def confirm_review(review: dict[str, Any], yes: bool) -> None:
         confirm("Install it?")
 
 
+def connects_in_words(header: dict[str, Any]) -> list[str]:
+    wide = {host: f"every site under {host}" for host in header.get("openConnects", [])}
+    wide["*"] = "every site"
+    return [wide.get(host, host) for host in header["connects"]]
+
+
 def _explain_losses(review: dict[str, Any]) -> None:
     if review["dropsCrontab"]:
         warn("it no longer has a @crontab, so its task is paused. The task keeps its runs")

@@ -10,6 +10,7 @@ import typer
 from catcron.cli import inputs
 from catcron.cli.output import AsJson, note, print_json, print_table, say, warn
 from catcron.cli.script_config import Assignments, Resets, change_and_show
+from catcron.cli.script_review import connects_in_words
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.skills import CONFIG_GROUP
 from catcron.rpc.engine_client import ask
@@ -101,7 +102,7 @@ def _explain(review: dict[str, Any]) -> None:
     note(f"“{review['name']}” has scripts, which a model can run in your browser:")
     for script in review["scripts"]:
         note(f"  {script['name']}: {', '.join(script['grants']) or 'no grants'}")
-    if hosts := ["every site" if host == "*" else host for host in header["connects"]]:
+    if hosts := connects_in_words(header):
         note(f"They connect, with your logins, to: {', '.join(hosts)}")
     if header["requires"]:
         note(f"They load code from: {', '.join(header['requires'])}")

@@ -52,6 +52,8 @@ class Declared(msgspec.Struct, rename="camel", kw_only=True):
     storage_name: str | None = None
     # Those of `matches` that are not held to a named site.
     every_site: list[str] = []
+    # Those of `connects` that name no one site: `*`, and public suffixes such as `co.uk`.
+    open_connects: list[str] = []
 
 
 class Header(Declared, kw_only=True):

@@ -42,7 +42,9 @@ def of_script(header: Header, installed: Script | None = None) -> Exposure | Non
     if not {grants.TASK, grants.CONVERSATION} & set(header.grants):
         return None
     allowed = installed.allowed if installed else None
-    has_hosts = bool(set(header.connects) - {"*", "self"} or (allowed and allowed.hosts))
+    has_hosts = bool(
+        grants.header_hosts(header) or (allowed and not all(map(grants.is_open, allowed.hosts)))
+    )
     reads_pages = grants.DOM in header.grants and has_hosts
     mcp, skills = bool(allowed and allowed.mcp), bool(allowed and allowed.skills)
     return _exposure(

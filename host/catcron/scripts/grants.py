@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.scripts import Script
+from catcron.protocol.host_names import is_public_suffix
+from catcron.protocol.scripts import Header, Script
 from catcron.protocol.watch import Watch
 from catcron.web.hosts import covers, host_of
 
@@ -80,13 +81,18 @@ def functions(script: Script) -> list[str]:
     return [function for name in held for function in (name, *GRANTS[name].companions)]
 
 
+def is_open(host: str) -> bool:
+    """Such a `@connect` allows requests, but opens no cookies and gives a model no logins."""
+    return host == "*" or is_public_suffix(host)
+
+
 def named_hosts(script: Script) -> list[str]:
-    """Those of `@connect`, and those that the user has allowed since."""
-    return _header_hosts(script) + script.allowed.hosts
+    """The sites of `@connect`, and those that the user has allowed since."""
+    return header_hosts(script) + [host for host in script.allowed.hosts if not is_open(host)]
 
 
-def _header_hosts(script: Script) -> list[str]:
-    return [host for host in script.connects if host not in ("*", "self")]
+def header_hosts(header: Header) -> list[str]:
+    return [host for host in header.connects if host != "self" and not is_open(host)]
 
 
 def browser_hosts(script: Script | None) -> list[str]:
@@ -99,7 +105,7 @@ def watch_hosts(script: Script | None, watch: Watch | None) -> list[str]:
 
     So that allowing a host cannot change how a watch reads, only the header decides that.
     """
-    is_held = (watch and watch.browser) or (script and _header_hosts(script))
+    is_held = (watch and watch.browser) or (script and header_hosts(script))
     return browser_hosts(script) if is_held else []
 
 
@@ -122,4 +128,5 @@ def names_host(script: Script, host: str, page_url: str | None) -> bool:
 
 
 def may_request(script: Script, url: str, page_url: str | None) -> bool:
-    return names_host(script, host_of(url), page_url) or "*" in script.connects
+    host, listed = host_of(url), {*script.connects, *script.allowed.hosts} - {"self"}
+    return "*" in listed or covers(listed, host) or names_host(script, host, page_url)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.host_names import typed_host
 from catcron.protocol.scripts import SKILL_NAMESPACE, Header, RunAt
 from catcron.protocol.user_config import ReadConfig
 from catcron.scripts import grants, sites
@@ -90,6 +91,7 @@ def read_header(source: str) -> Header:
     granted = [grant for grant in block.each("grant", _grant) if grant != "none"]
     block.warnings += [f"@{key} is not supported" for key in _UNSUPPORTED_KEYS if block.has(key)]
     icons = [icon for icon in block.values("icon", "iconurl") if len(icon) <= MAX_ICON_CHARACTERS]
+    connects = block.each("connect", _connect)
     matches = [] if background else block.values("match", "include")
     return Header(
         name=name,
@@ -111,7 +113,8 @@ def read_header(source: str) -> Header:
         storage_name=unicodedata.normalize("NFC", _word(block.text("storagename"))) or None,
         author=clip(next(iter(block.values("author")), ""), MAX_VALUE_CHARACTERS),
         icon=next(iter(icons), ""),
-        connects=block.each("connect", connect_host),
+        connects=connects,
+        open_connects=[host for host in connects if grants.is_open(host)],
         requires=requires,
         warnings=block.warnings,
     )
@@ -231,17 +234,9 @@ def _grant(value: str) -> str:
     return grants.OFFERED.get(name, name)
 
 
-def connect_host(value: str) -> str:
-    host = _word(value).lower().split("://")[-1].removeprefix("*.").removeprefix(".")
-    if host in ("*", "self"):
-        return host
-    try:
-        name = host_of(f"https://{host}")
-    except CatcronError:
-        name = ""
-    if not re.fullmatch(r"[\w.:-]+", name):
-        raise ValueError("it is not a host such as example.com")
-    return name
+def _connect(value: str) -> str:
+    host = _word(value).lower()
+    return "*" if host.rpartition("://")[2] in ("*", "*.*") else typed_host(host)
 
 
 def _run_at(value: str) -> RunAt:

@@ -4,8 +4,8 @@ import msgspec
 
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.host_names import typed_host
 from catcron.protocol.scripts import Script
-from catcron.scripts.header import connect_host
 from catcron.scripts.registry import Registry
 from catcron.store.tables import Store
 from catcron.web.hosts import covers
@@ -59,11 +59,9 @@ class Reach:
 
 
 def _named_host(typed: str) -> str:
-    is_bare_ipv6 = typed.count(":") > 1 and set(typed).isdisjoint("/[")
     try:
-        host = connect_host(f"[{typed}]" if is_bare_ipv6 else typed)
-        if host in ("*", "self"):
+        if typed.strip().lower() in ("*", "self"):
             raise ValueError("name each host")
+        return typed_host(typed)
     except ValueError as cause:
         raise CatcronError("invalidParams", f"hosts: “{clip(typed)}”: {cause}") from None
-    return host

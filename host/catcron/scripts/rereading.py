@@ -12,7 +12,7 @@ from catcron.scripts.header import config_block, read_header
 
 _PARSER_FILES = (
     *("scripts/header.py", "scripts/sites.py", "scripts/grants.py", "scripts/config_syntax.py"),
-    *("protocol/scripts.py", "protocol/user_config.py"),
+    *("protocol/scripts.py", "protocol/user_config.py", "protocol/host_names.py"),
 )
 
 

@@ -4,6 +4,7 @@ import fnmatch
 import re
 from typing import NamedTuple
 
+from catcron.protocol.host_names import host_name, is_public_suffix
 from catcron.protocol.scripts import Sites
 
 _EVERYWHERE = "*://*/*"
@@ -34,7 +35,7 @@ def match_rule(text: str) -> Rule:
         raise ValueError("it is not an http(s) match pattern such as https://example.com/*")
     scheme = "*" if "*" in parts["scheme"] else parts["scheme"].lower()
     if parts["name"]:
-        name = parts["name"].encode("idna").decode().lower()
+        name = host_name(parts["name"])
         host = f"{'*.' if parts['subdomains'] else ''}{name}"
         host_regex = (r"(?:[^/]+\.)?" if parts["subdomains"] else "") + _literal(name)
         host_regex += _ANY_TLD if parts["any_tld"] else ""
@@ -64,8 +65,8 @@ def include_rule(text: str) -> Rule:
 def is_any_site(text: str) -> bool:
     """Whether a `@match` or `@include` leaves the host open. When in doubt, it does."""
     if parts := _PATTERN.fullmatch(text):
-        is_whole_tld = parts["subdomains"] and "." not in parts["name"] and not parts["any_tld"]
-        return parts["host"] == "*" or bool(is_whole_tld and parts["name"] != "localhost")
+        has_subdomains = parts["subdomains"] and not parts["any_tld"]
+        return parts["host"] == "*" or bool(has_subdomains and _is_shared(parts["name"]))
     if re.fullmatch(r"/.+/i?", text):
         return "|" in text or not _NAMED_IN_REGEX.match(text)
     return text == "<all_urls>" or bool(_OPEN_GLOB.match(text))
@@ -84,6 +85,13 @@ def may_be_injected(sites: Sites, url: str) -> bool:
     portless = re.sub(r"^(\w+://[^/]*?):\d+/", r"\1/", url)
     patterns = [*sites.patterns, *(pattern.replace("://*.", "://") for pattern in sites.patterns)]
     return any(fnmatch.fnmatchcase(portless, pattern) for pattern in patterns)
+
+
+def _is_shared(name: str) -> bool:
+    try:
+        return is_public_suffix(host_name(name))
+    except ValueError:
+        return False  # The rule is ignored.
 
 
 def _as_browsers_write(text: str) -> str:

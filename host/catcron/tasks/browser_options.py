@@ -1,15 +1,8 @@
 """Checking `browserHosts` and `browserActs`."""
 
-import re
-
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.host_names import is_public_suffix, typed_host
 from catcron.protocol.tasks import Options
-
-# A host as people give one: bare, as a wildcard, with a port, or in a whole address.
-_TYPED_HOST = re.compile(
-    r"(?:(?:https?|\*)://)?(?:\*?\.)?(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))"
-    r"(?::\d+)?(?:[/?#].*)?|(?P<bare_ipv6>[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)"
-)
 
 
 def tidy_browser_options(options: Options) -> None:
@@ -25,13 +18,22 @@ def check_browser_options(options: Options, script_id: str | None) -> None:
         raise CatcronError("invalidParams", "browserActs: name the sites in browserHosts")
 
 
+def check_new_hosts(options: Options, before: Options | None) -> None:
+    for host in set(options.browser_hosts or []).difference(
+        (before and before.browser_hosts) or []
+    ):
+        if is_public_suffix(host):
+            raise _not_one_host(host)
+
+
 def _host(typed: str) -> str:
-    found = _TYPED_HOST.fullmatch(typed.strip().lower())
     try:
-        if found and found.lastgroup:
-            return found[found.lastgroup].encode("idna").decode().removesuffix(".")
-    except UnicodeError:
-        pass
-    raise CatcronError(
+        return typed_host(typed)
+    except ValueError:
+        raise _not_one_host(typed) from None
+
+
+def _not_one_host(typed: str) -> CatcronError:
+    return CatcronError(
         "invalidParams", f"browserHosts: “{clip(typed)}” is not one host, such as example.com"
     )

@@ -14,7 +14,7 @@ from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record, TaskName
 from catcron.tasks import edits
 from catcron.tasks.agenda import Agenda
-from catcron.tasks.browser_options import check_browser_options
+from catcron.tasks.browser_options import check_browser_options, check_new_hosts
 from catcron.tasks.clock import Clock
 from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.options import fingerprint, read_options
@@ -188,6 +188,7 @@ class Catalog:
 
     def _check(self, options: Options, before: Task | None, script_id: str | None) -> None:
         self._check_names(options, before)
+        check_new_hosts(options, before)
         had = (before and before.mcp) or []
         self._check_servers(script_id, [name for name in options.mcp or [] if name not in had])
 

@@ -2,24 +2,21 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.host_names import host_name
 
 # No user name, backslash or escape before the path: parsers disagree about the host of those.
 _WEB_ADDRESS = re.compile(
-    r"https?://(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[^\s/?#@:\\%\[\]]+))(?::\d*)?(?:[/?#]|\Z)",
-    re.IGNORECASE,
+    r"https?://(\[[0-9a-f:.]+\]|[^\s/?#@:\\%\[\]]+)(?::\d*)?(?:[/?#]|\Z)", re.IGNORECASE
 )
 
 
 def host_of(url: str) -> str:
-    found = _WEB_ADDRESS.match(url)
-    try:
-        if found:
-            host: str = found["ipv6"] or found["name"]
-            return host.encode("idna").decode().lower().removesuffix(".")
-    except UnicodeError:
-        pass
+    if found := _WEB_ADDRESS.match(url):
+        with suppress(ValueError):
+            return host_name(found[1])
     raise CatcronError("invalidParams", f"url: “{clip(url)}” is not a plain http(s) address")
 
 
