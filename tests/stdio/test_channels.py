@@ -129,6 +129,37 @@ def test_a_message_outlives_its_task_a_kill_and_the_last_client(home, host, site
     assert heard(site, "phone") == [("Reminder", "Stretch.", "info")]
 
 
+def test_after_a_kill_a_message_resumes_and_the_next_one_follows_it(home, host, site):
+    taken, is_limited = [], True
+
+    def take(visit):
+        if taken and is_limited:
+            return Reply(status=429)
+        taken.append(json.loads(visit.body)["title"])
+        return "ok"
+
+    site.pages["/s3cret-phone"] = take
+    add(host, site, "phone")
+    task = remind(host, "phone", text="word " * 15_000)
+    until(lambda: "error" in deliveries(host, task)["phone"])
+    host.run(host.call("task.update", id=task["id"], changes={"prompt": "short"}))
+    until(lambda: len(site.visits) >= 3)
+    home.processes("catcron.engine")[0].kill()
+    host.process.wait(30)
+    is_limited = False
+
+    host = home.host()
+    until(lambda: deliveries(host, task)["phone"] == {"status": "sent"})
+    assert taken == ["Reminder [1/3]", "Reminder [2/3]", "Reminder [3/3]", "Reminder"]
+
+
+def test_a_redirected_webhook_fails_its_test(host, site):
+    site.pages["/s3cret-phone"] = Reply("", 301, {"Location": "/"})
+    add(host, site, "phone")
+    with pytest.raises(Refused, match="redirects"):
+        host.call("channel.test", name="phone")
+
+
 def test_removing_a_channel_fails_what_was_pending_and_later_runs_say_so(host, site):
     site.pages["/s3cret-phone"] = Reply(status=500)
     add(host, site, "phone")

@@ -112,19 +112,27 @@ class Outside:
         host.run(self.watcher)
         host.close()
 
-    def check(self, host, owed):
+    def check(self, host, owed, kills):
         """Returns how many changes of the page were told."""
         until(lambda: host.call("task.run", id=self.watcher["id"])["status"] == "success")
         until(lambda: not any(each["pending"] for each in host.call("channel.list")), seconds=600)
-        posts = [json.loads(visit.body) for visit in self._site.visits if visit.body]
+        visits = [visit for visit in self._site.visits if visit.body]
+        # As a webhook would, this drops a post whose key it has seen.
+        posts = {visit.headers["idempotency-key"]: json.loads(visit.body) for visit in visits}
+        assert len(visits) - len(posts) <= kills, "more was repeated than the kills cut short"
         notes = [note.read_text("utf-8") for note in self._home.path.glob("notes/*.md")]
-        hooked = {post["message"].strip() for post in posts}
+        texts = [post["message"].strip() for post in posts.values()]
+        hooked = set(texts)
+        # Two runs may fail in the same words, but a repeat of a note only replaces its file.
+        assert len(texts) == len(notes), "a message was sent twice, or one channel missed it"
         assert hooked == {note.partition("\n\n")[2].strip() for note in notes}, "one channel missed"
         assert not owed - hooked, "a delivery was lost"
         # Each change starts from the page that the one before it ended with.
-        changes = [list(map(int, re.findall(r"\bv(\d+)", text))) for text in hooked]
-        ends = [number for change in sorted(filter(None, changes)) for number in change]
-        assert [0, *ends[1:-1:2]] == ends[::2], "a change of the page was lost or told twice"
+        changes = [list(map(int, re.findall(r"\bv(\d+)", text))) for text in texts]
+        ends = [number for change in changes for number in change]
+        assert [0, *ends[1:-1:2]] == ends[::2], (
+            "a change of the page was lost, doubled or overtaken"
+        )
         return len(ends) // 2
 
 
@@ -138,7 +146,7 @@ def crash_repeatedly(home, kills, seed):
         for client in clients:
             client.check(host)
         owed = {text for client in clients for text in client.owed}
-        changes = outside.check(host, owed)
+        changes = outside.check(host, owed, kills)
     slots = Counter(slot for client in clients for slot in client.slots)
     assert max(slots.values(), default=1) == 1, "a slot, or a try of one, was delivered twice"
     return {

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 import unicodedata
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,19 +18,37 @@ from catcron.system.files import write_atomically
 
 # File systems allow 255 bytes, and a character takes up to four.
 MAX_NAME_CHARACTERS = 50
+# Control characters, and those that reorder the text around them.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# The start of a tag, a comment or a template's command, but not of <https://example.com>.
+_TAG = re.compile(r"<(?=[a-z/!?%])(?!https?://[^\s<>]*>)", re.IGNORECASE)
+# Where a backslash undoes an image, an embedded file, or a link that leads off the web.
+_EMBED_OR_LINK = re.compile(r"!(?=\[)|\](?=[(:](?!\s*(https?://|mailto:)))", re.IGNORECASE)
+# Editors run or draw the code of some languages, such as dataviewjs and mermaid.
+_CODE_LANGUAGE = re.compile(
+    r"^([ \t>*+\d.)-]*(?:`{3,}|~{3,}))(?=[ \t]*[^\s`~][^`\n]*$)", re.MULTILINE
+)
 
 
 def write_note(job: WriteNote, engine: Client) -> None:
     message = job.message
     time = datetime.fromtimestamp(message.time // 1000, UTC).astimezone(local_zone())
     status = "error" if message.is_failure else "success"
-    facts = {"title": " ".join(message.title.split()), "date": time.isoformat(), "status": status}
+    title = _inert(" ".join(message.title.split()))
+    facts = {"title": title, "date": time.isoformat(), "status": status}
     front = yaml.safe_dump(facts, allow_unicode=True, sort_keys=False, width=math.inf)
     file = Path(job.folder).expanduser() / _file_name(message, time)
     try:
-        write_atomically(file, f"---\n{front}---\n\n{message.text.strip()}\n".encode())
+        write_atomically(file, f"---\n{front}---\n\n{_inert(message.text.strip())}\n".encode())
     except OSError as error:
         raise CatcronError("storage", f"{job.folder}: {error.strerror}") from None
+
+
+def _inert(markdown: str) -> str:
+    """It may come from a page. Headings, lists and links stay, and nothing loads or runs."""
+    text = _CONTROLS.sub("\ufffd", re.sub(r"\r\n?", "\n", markdown))
+    text = _EMBED_OR_LINK.sub(r"\g<0>\\", _TAG.sub("&lt;", text))
+    return _CODE_LANGUAGE.sub(r"\1text ", text)
 
 
 def _file_name(message: Message, time: datetime) -> str:

@@ -1,22 +1,28 @@
 """Sending through Apprise. Its own complaints quote the address, so none is passed on."""
 
-import http.client
 import logging
 import re
+from typing import Any
 from urllib.parse import parse_qs
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, NotifyType, OverflowMode
 
-from catcron.channels import addresses
-from catcron.protocol.channels import ForgetAddress, SendToService, TakeAddress
+from catcron.channels import addresses, parts
+from catcron.channels.replies import Refusal, Replies
+from catcron.channels.sending import Sending
+from catcron.protocol.channels import (
+    ForgetAddress,
+    KeepReceipt,
+    SendToService,
+    Shortfall,
+    TakeAddress,
+)
 from catcron.protocol.errors import CatcronError, clip
 from catcron.rpc.client import Client
 
-MAX_PARTS = 8
 MAX_TITLE_CHARACTERS = 100
-CUT = "\n[Cut. The rest is in catcron's dashboard.]"
-# Apprise counts characters, but these count bytes: about 4,000, with the title.
-_BODY_BYTES = {"ntfy": 3000, "Bark": 3000}
+# Apprise waits 4 s. A service that takes a message but answers later gets it again at each try.
+ANSWER_SECONDS = 30
 # These turn marks in plain text into links and into calls to everyone in the room.
 _CHATS = {"Slack", "Discord", "Mattermost", "Rocket.Chat"}
 _CHAT_MARKS = re.compile(r"<(?=\S)|@(?=everyone|here|channel|all)")
@@ -24,6 +30,7 @@ _CAUSES = {
     r"SSL|certificate": "no secure connection could be made",
     r"timed out|timeout": "it did not answer in time",
     r"Authentication|\b535\b": "it refused the user name or the password",
+    r"\(55[0-4],": "it refused the recipient or the message",
     r"Connection|Socket": "it could not be reached",
 }
 
@@ -43,28 +50,62 @@ def forget_address(job: ForgetAddress, engine: Client) -> None:
     addresses.forget(job.name)
 
 
-def send(job: SendToService, engine: Client) -> None:
+def send(job: SendToService, engine: Client) -> Shortfall | None:
     url = job.url or addresses.read(job.name)
     service, message = _service(url), job.message
-    asked = parse_qs(url.partition("?")[2])
+    name, asked = str(service.service_name), parse_qs(url.partition("?")[2])
     title = clip(" ".join(message.title.split()), MAX_TITLE_CHARACTERS)
     text = message.text.strip() or title
-    if service.service_name in _CHATS:
+    if name in _CHATS:
         title, text = (_CHAT_MARKS.sub("\\g<0>\u200b", words) for words in (title, text))
+    if "rto" not in asked:
+        service.socket_read_timeout = ANSWER_SECONDS
     if "overflow" not in asked:
-        text = _split_to_suit(service, text)
+        service.overflow_mode = OverflowMode.SPLIT
+        text = text if name in parts.BYTE_LIMITS else parts.cut(text, service.body_maxlen)
+
+    replies = Replies(name)
+    sending = Sending(job, url, service, replies, lambda receipt: engine.ask(KeepReceipt(receipt)))
+    _send_through(sending, service)
     # As text, Apprise escapes it for a service that reads HTML or Markdown.
     is_markdown = asked.get("format") == ["markdown"]
-    result = Apprise(service).notify(
-        text,
-        title,
-        NotifyType.FAILURE if message.is_failure else NotifyType.INFO,
-        NotifyFormat.MARKDOWN if is_markdown else NotifyFormat.TEXT,
-        log_level=logging.DEBUG,
+    with replies.watching():
+        result = Apprise(service).notify(
+            text,
+            title,
+            NotifyType.FAILURE if message.is_failure else NotifyType.INFO,
+            NotifyFormat.MARKDOWN if is_markdown else NotifyFormat.TEXT,
+            log_level=logging.DEBUG,
+        )
+    if result and sending.is_whole:
+        return None
+    log = [(entry.level, entry.message) for entry in result.logs()]
+    waits = "an earlier message has not reached all of its targets" if job.lagging else ""
+    refusal = replies.refusal or Refusal(_cause(log) or waits)
+    cause = f": {refusal.why}" if refusal.why else ""
+    return Shortfall(
+        f"{name} did not take the message{cause}",
+        lagging=sending.lagging if result else [],
+        blames_message=refusal.blames_message,
     )
-    if not result:
-        cause = _cause([(entry.level, entry.message) for entry in result.logs()])
-        raise CatcronError("network", f"{service.service_name} did not take the message{cause}")
+
+
+def _send_through(sending: Sending, service: NotifyBase) -> None:
+    """Apprise escapes and splits the text, and then gives each part to `sending`."""
+    mode = service.overflow_mode
+    fits = parts.BYTE_LIMITS.get(str(service.service_name))
+
+    def send_piece(body: str, title: str, **piece: Any) -> bool:
+        texts = parts.split(body, fits) if fits and mode != OverflowMode.UPSTREAM else [body]
+        texts = texts[:1] if mode == OverflowMode.TRUNCATE else texts
+        for number, text in enumerate(texts, 1):
+            counter = f" [{number}/{len(texts)}]" if title and len(texts) > 1 else ""
+            sending.send_part(body=text, title=title + counter, **piece)
+        return True
+
+    if fits:
+        service.overflow_mode = OverflowMode.UPSTREAM
+    vars(service)["send"] = send_piece
 
 
 def _service(url: str) -> NotifyBase:
@@ -91,21 +132,14 @@ def _service(url: str) -> NotifyBase:
         raise CatcronError("invalidParams", f"url: Apprise cannot use this address: {advice}")
     # Otherwise a failure would pass for a success.
     service.optional = False
+    # The outbox does the retrying.
+    service.retry = 0
     return service
 
 
-def _split_to_suit(service: NotifyBase, text: str) -> str:
-    """Have the service split long text. Returns what fits in `MAX_PARTS`."""
-    service.overflow_mode = OverflowMode.SPLIT
-    if limit := _BODY_BYTES.get(str(service.service_name)):
-        service.body_maxlen = limit // max(1, len(max(text, default="").encode()))
-    most = MAX_PARTS * service.body_maxlen
-    return text[: most - len(CUT)] + CUT if 0 < most < len(text) else text
-
-
-def _cause(log: list[tuple[str, str]]) -> str:
-    warnings = "\n".join(text for level, text in log if level not in ("DEBUG", "INFO"))
-    if status := re.search(r"error=([1-5]\d\d)", warnings):
-        return f": HTTP {status[1]} {http.client.responses.get(int(status[1]), '')}".rstrip()
-    details = "\n".join([warnings, *(text for _, text in log if "Exception" in text)])
-    return next((f": {why}" for sign, why in _CAUSES.items() if re.search(sign, details)), "")
+def _cause(log: list[tuple[str, str]]) -> str | None:
+    """Why there was no reply."""
+    details = "\n".join(
+        text for level, text in log if level not in ("DEBUG", "INFO") or "Exception" in text
+    )
+    return next((why for sign, why in _CAUSES.items() if re.search(sign, details)), None)

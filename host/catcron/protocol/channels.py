@@ -67,12 +67,33 @@ class Message(Data):
     run_id: str | None = None
 
 
-class SendToService(Request[None]):
+class Shortfall(Data):
+    """Why a try did not get the whole message to every target."""
+
+    error: str
+    # The targets that lack some of it. Empty unless another target has it all.
+    lagging: list[str] = []
+    # The service may have refused this message's content, and so may take the next.
+    blames_message: bool = False
+
+
+class SendToService(Request[Shortfall | None]):
     wire_name = "channel.send"
     name: str
     # None if it is in the keyring.
     url: str | None
     message: Message
+    # What earlier tries got through.
+    receipts: list[str] = []
+    # Targets to leave out, because they still lack the task's previous message.
+    lagging: list[str] = []
+
+
+class KeepReceipt(Request[None]):
+    """From a worker: a target has taken a part of the message."""
+
+    wire_name = "channel.keepReceipt"
+    receipt: str
 
 
 class WriteNote(Request[None]):

@@ -263,4 +263,19 @@ MIGRATIONS: list[str] = [
     WHERE json_extract(task, '$.pausedReason')
         LIKE 'Paused after % The last: the worker process died';
     """,
+    """
+    ALTER TABLE outbox ADD COLUMN task_id TEXT NOT NULL DEFAULT '';
+    ALTER TABLE outbox ADD COLUMN held INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE outbox ADD COLUMN receipts TEXT NOT NULL DEFAULT '';
+    ALTER TABLE outbox ADD COLUMN lagging TEXT NOT NULL DEFAULT '';
+    UPDATE outbox SET task_id = coalesce(
+        (SELECT task_id FROM runs WHERE id = json_extract(message, '$.runId')),
+        (SELECT min(id) FROM tasks WHERE name = json_extract(message, '$.title')),
+        json_extract(message, '$.title')
+    );
+    UPDATE outbox SET held = seq NOT IN (SELECT min(seq) FROM outbox GROUP BY channel, task_id);
+    DROP INDEX outbox_by_channel;
+    CREATE INDEX outbox_by_channel ON outbox (channel, held, next_try);
+    CREATE INDEX outbox_by_task ON outbox (channel, task_id, seq);
+    """,
 ]

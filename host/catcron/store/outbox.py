@@ -1,20 +1,30 @@
-"""Messages that wait for their channel. One outlives its run, and goes once it is sent."""
+"""Messages that wait for their channel. One outlives its run, and goes once it is sent.
+
+One task's messages to one channel form a line. Those behind the first are `held`, until each one
+ahead is gone or has reached some of the channel's targets.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import msgspec
 
-from catcron.protocol.channels import Message
+from catcron.protocol.channels import Message, Shortfall
 from catcron.store.database import Database, as_json
+
+_LINE = "channel = ? AND task_id = ?"
 
 
 class Parcel(NamedTuple):
     number: int
     channel: str
+    task_id: str
     tries: int
     next_try: int
     message: Message
+    receipts: list[str]
+    # The targets that still lack the message ahead of this one.
+    lagging: list[str]
 
 
 class OutboxTable:
@@ -23,10 +33,24 @@ class OutboxTable:
         # Called inside the transaction, which may yet be rolled back.
         self.on_add: Callable[[], None] = lambda: None
 
-    def add(self, channel: str, message: Message) -> None:
-        query = "INSERT INTO outbox (channel, message) VALUES (?, ?)"
-        self._db.run(query, channel, as_json(message))
+    def add(self, channel: str, task_id: str, message: Message) -> str | None:
+        """Returns the error of the message that holds this one up, if that has failed."""
+        query = f"SELECT lagging = '' FROM outbox WHERE {_LINE} ORDER BY seq DESC LIMIT 1"
+        is_held = bool(self._db.value(query, channel, task_id))
+        query = "INSERT INTO outbox (channel, task_id, held, message) VALUES (?, ?, ?, ?)"
+        self._db.run(query, channel, task_id, is_held, as_json(message))
         self.on_add()
+        # The channel may be back, so the one in the way is tried at once.
+        for (error,) in self._db.run(
+            f"UPDATE outbox SET next_try = min(next_try, ?) WHERE {_LINE} AND held = 0"
+            " AND lagging = '' RETURNING error",
+            message.time,
+            channel,
+            task_id,
+        ):
+            if error:
+                return str(error)
+        return None
 
     def channels(self) -> list[str]:
         """Those with a message, found by leaping through the index."""
@@ -36,29 +60,63 @@ class OutboxTable:
         return found[1:]
 
     def first(self, channel: str) -> Parcel | None:
-        """The one whose next try comes soonest. New ones come first, oldest first."""
-        for *columns, message in self._db.run(
-            "SELECT seq, channel, tries, next_try, message FROM outbox WHERE channel = ?"
-            " ORDER BY next_try, seq LIMIT 1",
+        """Of those not held, the one whose next try comes soonest. New ones come first."""
+        for *columns, message, receipts, lagging in self._db.run(
+            "SELECT seq, channel, task_id, tries, next_try, message, receipts,"
+            " (SELECT lagging FROM outbox WHERE channel = this.channel AND task_id = this.task_id"
+            "  AND seq < this.seq ORDER BY seq DESC LIMIT 1)"
+            " FROM outbox AS this WHERE channel = ? AND held = 0 ORDER BY next_try, seq LIMIT 1",
             channel,
         ):
-            return Parcel._make([*columns, msgspec.json.decode(message, type=Message)])
+            decoded = msgspec.json.decode(message, type=Message)
+            return Parcel._make([*columns, decoded, receipts.split(), (lagging or "").split()])
         return None
+
+    def following(self, parcel: Parcel) -> int | None:
+        """The number of the next message in its line."""
+        query = f"SELECT min(seq) FROM outbox WHERE {_LINE} AND seq > ?"
+        number: int | None = self._db.value(query, parcel.channel, parcel.task_id, parcel.number)
+        return number
 
     def count(self, channel: str) -> int:
         return int(self._db.value("SELECT count(*) FROM outbox WHERE channel = ?", channel))
 
     def latest_error(self, channel: str) -> str | None:
-        query = "SELECT error FROM outbox WHERE channel = ? ORDER BY next_try DESC LIMIT 1"
+        """Of a message that is first in its line. Those behind only say that they wait."""
+        query = (
+            "SELECT error FROM outbox AS this WHERE channel = ? AND held = 0 AND error IS NOT NULL"
+            " AND seq = (SELECT min(seq) FROM outbox"
+            "  WHERE channel = this.channel AND task_id = this.task_id)"
+            " ORDER BY next_try DESC LIMIT 1"
+        )
         error: str | None = self._db.value(query, channel)
         return error
 
-    def postpone(self, number: int, until: int, error: str) -> None:
-        query = "UPDATE outbox SET tries = tries + 1, next_try = ?, error = ? WHERE seq = ?"
-        self._db.run(query, until, error, number)
+    def keep_receipt(self, parcel: Parcel, receipt: str) -> None:
+        query = "UPDATE outbox SET receipts = receipts || ' ' || ? WHERE seq = ?"
+        self._db.run(query, receipt, parcel.number)
+
+    def postpone(self, parcel: Parcel, until: int, shortfall: Shortfall) -> None:
+        self._db.run(
+            "UPDATE outbox SET tries = tries + 1, next_try = ?, error = ?, lagging = ?"
+            " WHERE seq = ?",
+            until,
+            shortfall.error,
+            " ".join(shortfall.lagging),
+            parcel.number,
+        )
+        if shortfall.lagging:
+            self._db.run("UPDATE outbox SET held = 0 WHERE seq = ?", self.following(parcel))
+        else:
+            query = (
+                f"UPDATE outbox SET held = 1, lagging = '' WHERE {_LINE} AND held = 0 AND seq > ?"
+            )
+            self._db.run(query, parcel.channel, parcel.task_id, parcel.number)
 
     def make_due(self, channel: str) -> None:
         self._db.run("UPDATE outbox SET next_try = 0 WHERE channel = ? AND next_try > 0", channel)
 
-    def remove(self, number: int) -> None:
-        self._db.run("DELETE FROM outbox WHERE seq = ?", number)
+    def remove(self, parcel: Parcel) -> None:
+        self._db.run("DELETE FROM outbox WHERE seq = ?", parcel.number)
+        query = "UPDATE outbox SET held = 0, next_try = 0 WHERE seq = ?"
+        self._db.run(query, self.following(parcel))

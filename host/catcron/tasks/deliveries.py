@@ -6,7 +6,7 @@ Callers hold a transaction.
 from collections.abc import Mapping
 
 from catcron.protocol.browser import Notice
-from catcron.protocol.channels import Message
+from catcron.protocol.channels import Message, Shortfall
 from catcron.protocol.tasks import Delivery, Run
 from catcron.store.outbox import Parcel
 from catcron.store.tables import Store
@@ -15,6 +15,10 @@ MAX_PENDING = 10_000
 FIRST_WAIT_MS = 5000
 LONGEST_WAIT_MS = 15 * 60_000
 GIVE_UP_MS = 24 * 3_600_000
+# A message whose content is refused holds up the task's newer ones for this long, and this many
+# tries. Some services answer in the same way when they limit the rate, for up to ten minutes.
+GIVE_WAY_MS = 30 * 60_000
+GIVE_WAY_TRIES = 8
 
 
 class Deliveries:
@@ -26,8 +30,8 @@ class Deliveries:
         by_channel = {each.channel: each for each in run.deliveries or []}
         for channel, message in messages.items():
             if self._store.outbox.count(channel) < MAX_PENDING:
-                self._store.outbox.add(channel, message)
-                delivery = Delivery(channel, "pending")
+                error = self._store.outbox.add(channel, run.task_id, message)
+                delivery = Delivery(channel, "pending", error)
             else:
                 delivery = Delivery(channel, "failed", f"{MAX_PENDING:,} messages were pending")
             by_channel[channel] = delivery
@@ -41,12 +45,12 @@ class Deliveries:
         return wait if 0 < wait <= LONGEST_WAIT_MS else 0
 
     def sent(self, parcel: Parcel) -> None:
-        self._store.outbox.remove(parcel.number)
+        self._store.outbox.remove(parcel)
         self._note(parcel, Delivery(parcel.channel, "sent"))
 
-    def failed(self, parcel: Parcel, error: str, now: int) -> None:
-        # By when the try was planned, so that a machine that slept through the day gets two.
-        if parcel.next_try > parcel.message.time + GIVE_UP_MS:
+    def failed(self, parcel: Parcel, shortfall: Shortfall, now: int) -> None:
+        error = shortfall.error
+        if self._is_hopeless(parcel, shortfall):
             self.give_up(parcel, error)
             text = f"Not sent to {parcel.channel}: {error}"
             run = self._store.runs.get(parcel.message.run_id or "")
@@ -54,12 +58,21 @@ class Deliveries:
             self._store.notices.add(Notice(parcel.message.title, text, *about))
             return
         wait = min(FIRST_WAIT_MS * 2**parcel.tries, LONGEST_WAIT_MS)
-        self._store.outbox.postpone(parcel.number, now + wait, error)
+        self._store.outbox.postpone(parcel, now + wait, shortfall)
         self._note(parcel, Delivery(parcel.channel, "pending", error))
 
     def give_up(self, parcel: Parcel, error: str) -> None:
-        self._store.outbox.remove(parcel.number)
+        self._store.outbox.remove(parcel)
         self._note(parcel, Delivery(parcel.channel, "failed", error))
+
+    def _is_hopeless(self, parcel: Parcel, shortfall: Shortfall) -> bool:
+        # By when the try was planned, so that a machine that slept through the day gets two.
+        age = parcel.next_try - parcel.message.time
+        is_in_the_way = not shortfall.lagging and self._store.outbox.following(parcel) is not None
+        has_had_its_chance = age > GIVE_WAY_MS and parcel.tries >= GIVE_WAY_TRIES
+        return age > GIVE_UP_MS or (
+            shortfall.blames_message and is_in_the_way and has_had_its_chance
+        )
 
     def _note(self, parcel: Parcel, delivery: Delivery) -> None:
         run = self._store.runs.get(parcel.message.run_id or "")

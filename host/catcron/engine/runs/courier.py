@@ -1,7 +1,7 @@
 """Emptying the outbox. Each channel has a round of its own, so a dead one delays no other.
 
-A message leaves the outbox only after its channel has taken it, so a kill in between sends it twice
-and never loses it.
+A message leaves the outbox only after its channel has taken it, and each part that a target takes
+is recorded before the next is sent. So a kill repeats at most one part, and loses none.
 """
 
 import asyncio
@@ -9,7 +9,14 @@ import contextlib
 from collections.abc import Callable
 
 from catcron.engine.runs.pool import Workers
-from catcron.protocol.channels import Channel, Message, SendToService, WriteNote
+from catcron.protocol.channels import (
+    Channel,
+    KeepReceipt,
+    Message,
+    SendToService,
+    Shortfall,
+    WriteNote,
+)
 from catcron.protocol.errors import CatcronError
 from catcron.store.outbox import Parcel
 from catcron.store.settings import SettingsFile
@@ -57,12 +64,18 @@ class Courier:
             task.cancel()
 
     async def send(self, name: str, channel: Channel, message: Message) -> None:
-        job = (
-            WriteNote(channel.folder, message)
-            if channel.folder
-            else SendToService(name, channel.url, message)
-        )
-        await self._workers.run(job, SEND_SECONDS)
+        """Send it now, and once, without the outbox."""
+        job = SendToService(name, channel.url, message)
+        if shortfall := await self._try(channel, job, keep=lambda _: None):
+            raise CatcronError("network", shortfall.error)
+
+    async def _try(
+        self, channel: Channel, job: SendToService, keep: Callable[[KeepReceipt], object]
+    ) -> Shortfall | None:
+        if channel.folder:
+            await self._workers.run(WriteNote(channel.folder, job.message), SEND_SECONDS)
+            return None
+        return await self._workers.run(job, SEND_SECONDS, {KeepReceipt: keep})
 
     def _start_rounds(self) -> None:
         self._waking = None
@@ -93,11 +106,19 @@ class Courier:
         if channel is None:
             await self._record(lambda: deliveries.give_up(parcel, "there is no such channel"))
             return
+
+        async def keep(taken: KeepReceipt) -> None:
+            await self._record(lambda: self._store.outbox.keep_receipt(parcel, taken.receipt))
+
+        job = SendToService(
+            parcel.channel, channel.url, parcel.message, parcel.receipts, parcel.lagging
+        )
         try:
-            await self.send(parcel.channel, channel, parcel.message)
+            shortfall = await self._try(channel, job, keep)
         except (CatcronError, OSError) as error:
-            cause = str(error)
-            await self._record(lambda: deliveries.failed(parcel, cause, self._clock.now()))
+            shortfall = Shortfall(str(error))
+        if shortfall:
+            await self._record(lambda: deliveries.failed(parcel, shortfall, self._clock.now()))
             await asyncio.sleep(REST_SECONDS)
         else:
             await self._record(lambda: deliveries.sent(parcel))
