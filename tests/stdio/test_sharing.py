@@ -5,6 +5,9 @@ import sqlite3
 import time
 from contextlib import closing
 
+import psutil
+import pytest
+
 from tests.support.host import YEARLY, until
 
 TASK = "@grant CAT.agent.task"
@@ -77,6 +80,25 @@ def test_writes_that_arrive_together_share_commits_and_a_bad_one_spoils_no_other
 
     home.processes("catcron.engine")[0].kill()
     assert len(page.elsewhere("page", home.host()).call("gm.values")) == 200
+
+
+@pytest.mark.needs("full disk")
+def test_no_page_is_told_of_values_whose_shared_commit_failed(home, host):
+    writer, other_browser = host.install("Writer", *VALUES), home.host()
+    for browser in host, other_browser:
+        browser.call("browser.attach")
+        browser.call("context.open", context="reader", token=writer.script["token"])
+    (engine,) = home.processes("catcron.engine")
+    unlimited = engine.rlimit(psutil.RLIMIT_FSIZE)
+    engine.rlimit(psutil.RLIMIT_FSIZE, (1, unlimited[1]))
+    with host.in_one_write():
+        writes = [writer.begin("gm.setValue", name=f"lost {n}", value="1") for n in range(20)]
+    assert {write.exception(60).code for write in writes} == {"storage"}
+
+    engine.rlimit(psutil.RLIMIT_FSIZE, unlimited)
+    writer.call("gm.setValue", name="kept", value="1")
+    for browser in host, other_browser:
+        assert browser.expect("gm.valueChanged")["params"]["name"] == "kept"
 
 
 def commits_in(log):

@@ -2,7 +2,6 @@
 
 import asyncio
 import functools
-from contextlib import AbstractContextManager
 from typing import Protocol
 
 import msgspec
@@ -10,7 +9,7 @@ from msgspec import Raw
 
 from catcron.rpc.inbox import USER, Item
 from catcron.rpc.messages import Message
-from catcron.rpc.peer import Peer
+from catcron.rpc.peer import Peer, SharedCommit
 from catcron.system.link import WELCOME
 
 
@@ -30,7 +29,7 @@ class Owner(Protocol):
 
     def dispatch(self, connection: "Connection", method: str, params: Raw) -> object: ...
 
-    def shared_commit(self, method: str) -> AbstractContextManager[None] | None: ...
+    def shared_commit(self, method: str) -> SharedCommit | None: ...
 
     def reads_again(self, connection: "Connection") -> None: ...
 
@@ -64,7 +63,7 @@ class Connection(Peer):
             self._page_tokens[call.context[:200]] = call.token
         return Item(message, size, call.token, call.method)
 
-    def shared_commit(self, method: str) -> AbstractContextManager[None] | None:
+    def shared_commit(self, method: str) -> SharedCommit | None:
         return self._owner.shared_commit(method)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:

@@ -5,7 +5,6 @@ import contextlib
 import logging
 import logging.handlers
 import os
-from contextlib import AbstractContextManager
 from typing import Literal
 
 from msgspec import Raw
@@ -17,6 +16,7 @@ from catcron.engine.ticker import next_look
 from catcron.engine.wiring import Engine
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.status import RUN_GRACE_SECONDS, Hello
+from catcron.rpc.peer import SharedCommit
 from catcron.system import build, listen, paths, signals, upgrades
 from catcron.system.files import identity, is_same_file, rotate_log
 from catcron.tasks.clock import Clock
@@ -119,7 +119,7 @@ class Server:
             raise CatcronError(self._engine.code, str(self._engine))
         return self._engine.call(connection, method, params)
 
-    def shared_commit(self, method: str) -> AbstractContextManager[None] | None:
+    def shared_commit(self, method: str) -> SharedCommit | None:
         may_share = method in METHODS and METHODS[method].shares_commit
         return (
             self._engine.shared_commit() if may_share and isinstance(self._engine, Engine) else None

@@ -39,6 +39,7 @@ from catcron.engine.task_rows import TaskRows
 from catcron.engine.ticker import Ticker
 from catcron.mcp_servers.rules import refuse_new_programs
 from catcron.protocol.errors import CatcronError
+from catcron.rpc.peer import TakeEvents
 from catcron.scripts import grants
 from catcron.scripts.reach import Reach
 from catcron.scripts.registry import Registry
@@ -114,7 +115,7 @@ class Engine:
         parts = [
             *(access, skill_calls, tools),
             *(store.logs, store.values),
-            *(store.notes, values, SharedValues(values, registry, self.contexts)),
+            *(store.notes, values, SharedValues(database, values, registry, self.contexts)),
             *(Reach(store, registry), Menus(), OpenedTabs(browsers, self.contexts)),
             ConfigReader(registry, workers, browsers.send_scripts),
             *(watches, store.changes),
@@ -144,10 +145,10 @@ class Engine:
         return self._dispatcher.call_as_user(connection, method, params)
 
     @contextmanager
-    def shared_commit(self) -> Iterator[None]:
+    def shared_commit(self) -> Iterator[TakeEvents]:
         self._settle()
         with self._database.transaction():
-            yield
+            yield self._database.take_events
 
     def has_its_database(self) -> bool:
         return self._database.is_in_place()

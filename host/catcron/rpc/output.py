@@ -68,15 +68,10 @@ class Output:
         if not self._backlog:
             self._transport.close()
 
-    def take_posted(self) -> list[bytes]:
-        posted, self._posted = self._posted, []
-        return posted
-
     def flush(self) -> None:
-        if self._posted:
-            self.write_all(self.take_posted())
-
-    def write_all(self, posted: list[bytes]) -> None:
+        if not self._posted:
+            return
+        posted, self._posted = self._posted, []
         if all(len(payload) <= MAX_OUTGOING for payload in posted):
             self._write_frames(b"".join(map(frame, posted)))
         else:

@@ -24,6 +24,9 @@ from catcron.rpc.slices import Sliced, to_its_end
 # Returns the result, or a coroutine for it if the work waits, or `Sliced` if it is long.
 Handler = Callable[[str, Raw], object]
 OnReply = Callable[[Raw | CatcronError], None]
+# Gives the events of what has just been written, which are to be sent only if it is committed.
+TakeEvents = Callable[[], list[Callable[[], None]]]
+SharedCommit = AbstractContextManager[TakeEvents]
 
 
 class Peer(asyncio.Protocol):
@@ -90,7 +93,7 @@ class Peer(asyncio.Protocol):
     def sort(self, method: str, message: Message, size: int) -> Item:
         return Item(message, size, USER, method)
 
-    def shared_commit(self, method: str) -> AbstractContextManager[None] | None:
+    def shared_commit(self, method: str) -> SharedCommit | None:
         """A transaction, if calls of this method that arrive together may share one."""
         return None
 
@@ -197,17 +200,15 @@ class Peer(asyncio.Protocol):
             with Stopwatch(item.method):
                 self._conclude(item, self._attempt(item, turn_end))
 
-    def _serve_together(
-        self, item: Item, commit: AbstractContextManager[None], turn_end: float
-    ) -> None:
+    def _serve_together(self, item: Item, commit: SharedCommit, turn_end: float) -> None:
         """None of them is answered until all are on disk."""
-        items, results, posts = [item], [], []
+        items, results, events = [item], [], []
         try:
-            with commit:
+            with commit as take_events:
                 while True:
                     with Stopwatch(items[-1].method):
                         results.append(result := self._attempt(items[-1], turn_end))
-                    posts.append(self._output.take_posted())
+                    events.append(take_events())
                     if isinstance(result, CatcronError) and result.code == "storage":
                         raise result  # It may have taken the whole transaction with it.
                     if not self._may_serve(turn_end):
@@ -218,10 +219,12 @@ class Peer(asyncio.Protocol):
                         break
                     items.append(following)
         except CatcronError as error:
-            results = [error] * len(items)
-        for each, result, posted in itertools.zip_longest(items, results, posts):
+            results, events = [error] * len(items), [[]] * len(items)
+        for each, result, its_events in zip(items, results, events, strict=True):
             self._conclude(each, result)
-            self._output.write_all(posted or [])
+            for event in its_events:
+                event()
+            self._output.flush()
 
     def _attempt(self, item: Item, turn_end: float) -> object:
         """The result, the error, or what is left of the work."""

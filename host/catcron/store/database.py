@@ -19,6 +19,7 @@ class Database:
     def __init__(self, path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
         self.on_commit: Callable[[], None] = lambda: None
         self._owed: list[Callable[[], None]] = []
+        self._events: list[Callable[[], None]] = []
         try:
             version = _inspect(path, len(migrations)) if path.exists() else 0
             self._sql = sqlite3.connect(path, isolation_level=None)
@@ -73,8 +74,23 @@ class Database:
             self._owed.clear()
         finally:
             self._sql.rollback()
+            events = self.take_events()
+        for event in events:
+            event()
         if self._sql.total_changes != changes:
             self.on_commit()
+
+    def after_commit(self, event: Callable[[], None]) -> None:
+        """Tell of a change once it is on disk, and never if it is rolled back."""
+        if self._sql.in_transaction:
+            self._events.append(event)
+        else:
+            event()
+
+    def take_events(self) -> list[Callable[[], None]]:
+        """Those that wait for this commit. The caller takes on the duty to run them."""
+        events, self._events = self._events, []
+        return events
 
     @property
     def in_transaction(self) -> bool:
@@ -179,7 +195,7 @@ class Snapshot(Database):
     """The data as it stood at one moment, for reading while the engine goes on writing."""
 
     def __init__(self, path: Path) -> None:
-        self._files = {}
+        self._files, self._events = {}, []
         try:
             self._sql = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, isolation_level=None)
         except sqlite3.Error as error:
