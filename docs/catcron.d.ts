@@ -89,6 +89,8 @@ declare namespace Catcron {
     conversationId?: string;
     /** Why catcron itself paused the task. */
     pausedReason?: string;
+    /** Its run has waited too long for a browser or a listener, and is still waiting. */
+    overdueSince?: number;
   }
 
   interface Usage {

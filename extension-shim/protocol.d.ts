@@ -80,10 +80,12 @@ declare namespace Host {
     conversationId?: string;
     /** Why catcron itself paused the task. */
     pausedReason?: string;
+    /** Its run has waited too long for a browser or a listener, and is still waiting. */
+    overdueSince?: number;
   }
 
   interface CheckedTask extends Task {
-    /** Why its runs will fail as things stand. */
+    /** Why its runs will fail, or go unheard, as things stand. */
     warnings?: string[];
   }
 
@@ -797,6 +799,7 @@ declare namespace Host {
     daily_token_limit: number;
     task_daily_token_limit: number;
     max_parallel_runs: number;
+    overdue_seconds: number;
     web_search_max_uses: number;
     workspace_quota_mb: number;
     allow_private_hosts: string[];

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import subprocess
+from datetime import date, timedelta
 
 import pytest
 
@@ -53,11 +54,27 @@ def test_show_has_what_a_model_may_reach_and_reset_takes_each_flag_by_its_name(h
 
 
 def test_an_edit_that_drops_a_selector_or_ends_the_schedule_says_so(home, host):
-    host.create(watch={"url": "https://a.example/", "selector": "h1"})
-    flags = ("--watch", "https://b.example/", "--until", "2020-01-01")
+    host.create(crontab="@every 30d", watch={"url": "https://a.example/", "selector": "h1"})
+    flags = ("--watch", "https://b.example/", "--until", str(date.today() + timedelta(2)))
     warnings = home.catcron("task", "edit", "task", *flags).stderr
     assert "has lost: selector" in warnings
     assert "no time left before --until" in warnings
+
+
+def test_a_watch_that_would_tell_nobody_is_refused_until_that_is_meant(home, host):
+    add = ("task", "add", "tea", "--crontab", YEARLY, "--watch", "https://a.example/")
+    assert "would tell nobody" in home.catcron(*add, check=False).stderr
+    assert host.call("task.list") == []
+    assert "tells nobody" in home.catcron(*add, "--no-notify").stderr
+    assert "nobody" not in home.catcron("task", "edit", "tea", "--notify").stderr
+
+
+def test_a_run_that_no_listener_takes_is_listed_as_overdue(home, host):
+    host.call("settings.set", changes={"overdue_seconds": 1})
+    task = host.create()
+    host.call("task.runNow", id=task["id"])
+    until(lambda: host.call("task.get", id=task["id"]).get("overdueSince"))
+    assert "overdue" in home.catcron("task", "list").stdout
 
 
 def test_a_watch_tells_of_each_retry_and_exits_0_only_on_a_change(home, host, site):

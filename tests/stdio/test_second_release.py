@@ -2,8 +2,8 @@
 
 import contextlib
 import json
-import sqlite3
 import re
+import sqlite3
 
 from tests.support.host import YEARLY, until
 from tests.support.releases import SHOP, Release, like

@@ -107,16 +107,7 @@ def test_what_is_said_and_a_task_that_keeps_failing_says_so_once(world, notify_o
     task, heard = world.create("@manual", mode="internal", notify=True, notifyOn=notify_on), []
     nothing, quiet = Outcome("success"), Outcome("success", result="nothing new", quiet=True)
     news, data = Outcome("success", result="news"), Outcome("success", data={"n": 0})
-    for outcome in (
-        nothing,
-        quiet,
-        news,
-        data,
-        FAILURE,
-        FAILURE,
-        Outcome("error", "other"),
-        nothing,
-    ):
+    for outcome in (nothing, quiet, news, data, FAILURE, FAILURE, nothing):
         world.run_now(task)
         world.jobs[-1].end(outcome)
         world.crash()

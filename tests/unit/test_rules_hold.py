@@ -62,7 +62,7 @@ class Rules(RuleBasedStateMachine):
     def pick(self, number):
         return self.tasks()[number % len(self.made)]
 
-    @initialize(options=OPTIONS)
+    @initialize(options=OPTIONS.filter(lambda options: "until" not in options))
     def begin(self, options):
         self.create(CALLERS[0], options)
         self.listen(0)
@@ -76,7 +76,12 @@ class Rules(RuleBasedStateMachine):
             with pytest.raises(CatcronError, match="has passed"):
                 self.world.catalog.create(caller, options)
             return
-        task = self.world.catalog.create(caller, options)
+        try:
+            task = self.world.catalog.create(caller, options)
+        except CatcronError as error:
+            assert str(error).startswith("until: ") and call not in self.made
+            assert self.tasks() == before
+            return
         if call in self.made:
             assert task == self.world.get(self.made[call])
             assert self.tasks() == before
@@ -90,7 +95,12 @@ class Rules(RuleBasedStateMachine):
         changes=st.fixed_dictionaries({}, optional={"crontab": CRONTABS, "enabled": st.booleans()}),
     )
     def update(self, n, changes):
-        assert self.world.update(self.pick(n), **changes).id == self.pick(n).id
+        before = self.pick(n)
+        try:
+            assert self.world.update(before, **changes).id == before.id
+        except CatcronError as error:
+            assert before.until and str(error).startswith("until: ")
+            assert self.pick(n) == before
 
     @has_tasks
     @rule(n=PICK, late=st.sampled_from([0, 40 * SECOND]))

@@ -17,6 +17,7 @@ const LIMITS = /** @type {const} */ ([
   "daily_cost_limit",
   "monthly_cost_limit",
   "max_parallel_runs",
+  "overdue_seconds",
   "web_search_max_uses",
   "workspace_quota_mb",
 ]);

@@ -35,7 +35,8 @@ export function nextRun({ task, openStatus, retryAt, scriptDisabled }) {
 }
 
 /** Why a task is in Failing. @param {Host.Task} task */
-export function trouble({ pausedReason, lastRunError }) {
+export function trouble({ pausedReason, overdueSince, lastRunError }) {
+  if (overdueSince && !pausedReason) return t("overdue");
   return inWords(pausedReason ?? lastRunError ?? "");
 }
 

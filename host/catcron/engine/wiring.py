@@ -84,6 +84,7 @@ class Engine:
             *(store, clock, agent, watches, ticker.wake),
             failure_channels=lambda: settings.current().failure_channels,
             conceal=lambda script_id, text: registry.conceal(script_id, text),
+            overdue_seconds=lambda: settings.current().overdue_seconds,
         )
         catalog = Catalog(
             store,

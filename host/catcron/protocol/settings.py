@@ -30,6 +30,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     daily_token_limit: Count = 2_000_000
     task_daily_token_limit: Count = 500_000
     max_parallel_runs: Annotated[int, Meta(ge=1, le=32)] = 3
+    overdue_seconds: Annotated[int, Meta(ge=1, le=10**9)] = 3600
     web_search_max_uses: Annotated[int, Meta(ge=1, le=100)] = 5
     workspace_quota_mb: Annotated[int, Meta(ge=1, le=100_000)] = 100
     allow_private_hosts: list[str] = []

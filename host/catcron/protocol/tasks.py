@@ -93,6 +93,8 @@ class Task(Options, kw_only=True):
     conversation_id: str | None = None
     # Why catcron itself paused the task.
     paused_reason: str | None = None
+    # Its run has waited too long for a browser or a listener, and is still waiting.
+    overdue_since: int | None = None
 
 
 class Usage(msgspec.Struct, rename="camel", frozen=True):

@@ -278,4 +278,6 @@ MIGRATIONS: list[str] = [
     CREATE INDEX outbox_by_channel ON outbox (channel, held, next_try);
     CREATE INDEX outbox_by_task ON outbox (channel, task_id, seq);
     """,
+    # The scheduler looks at each waiting run once, to note when it will be overdue.
+    "UPDATE tasks SET wake_at = 0 WHERE needs_page;",
 ]

@@ -29,6 +29,9 @@ class Waiting(Data):
     finding: Outcome | None = None
     # A page served the task's tools when the scheduler last looked.
     is_served: bool = False
+    # When it will have waited too long for a page, and whether that time has come.
+    overdue_at: int | None = None
+    is_overdue: bool = False
 
 
 class Ledger(Data):
@@ -45,6 +48,9 @@ class Ledger(Data):
     failures: int = 0
     # The user has been told that the task is failing, and has yet to hear that it recovered.
     told_of_failure: bool = False
+    # Digests of the causes told since it last worked, and when the latest was told.
+    told_causes: list[int] = []
+    told_at: int = 0
     # The user has seen its latest failure or pause.
     dismissed: bool = False
     edits: Edits | None = None

@@ -4,7 +4,7 @@ from typing import Literal
 
 from catcron.protocol.tasks import Task
 from catcron.store.tasks import Place, Record, TaskTable, Waiting
-from catcron.tasks.history import CANCELLED
+from catcron.tasks.history import has_failed
 
 GRACE_MS = 60_000
 _AT_ONCE = 0
@@ -42,10 +42,9 @@ def trouble_at(record: Record) -> int | None:
         return None
     if task.paused_reason:
         return task.updatetime
-    # A cancel is the user's own doing, but mends nothing that had failed before it.
-    has_failed = task.last_run_error != CANCELLED.error or ledger.told_of_failure
-    is_failing = task.enabled and task.last_run_status == "error" and has_failed
-    return task.lastruntime if is_failing else None
+    if task.overdue_since:
+        return task.overdue_since
+    return task.lastruntime if task.enabled and has_failed(task) else None
 
 
 class Agenda:
@@ -65,12 +64,18 @@ class Agenda:
 
 
 def _place(record: Record) -> Place:
+    """Also sets the task's `overdueSince`, so that it ends however the waiting ends."""
     times, queued_as = [record.task.nextruntime, expires_at(record)], None
+    record.task.overdue_since = None
     if waiting := record.ledger.waiting:
         need = need_of(record.task, waiting)
-        times.append(_AT_ONCE if need == "nothing" else waiting.not_before)
-        # Run ids sort by age.
-        queued_as = None if need in ("page", "tools") else f"{need}:{waiting.run.id}"
+        if need not in ("page", "tools"):
+            times.append(_AT_ONCE if need == "nothing" else waiting.not_before)
+            queued_as = f"{need}:{waiting.run.id}"  # Run ids sort by age.
+        elif waiting.is_overdue:
+            record.task.overdue_since = waiting.overdue_at
+        else:
+            times.append(waiting.overdue_at or _AT_ONCE)
     wake_at = min((time for time in times if time is not None), default=None)
     needs_page = waiting is not None and queued_as is None
     return Place(wake_at, queued_as, needs_page, not record.task.enabled, trouble_at(record))

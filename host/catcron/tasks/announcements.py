@@ -1,18 +1,28 @@
 """When the user hears of a run, and in what words. Callers save the record, in one transaction."""
 
+import re
+import zlib
 from collections.abc import Callable
 from typing import Literal
 
+from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.browser import Notice
 from catcron.protocol.channels import Message
 from catcron.protocol.tasks import Run, Task
 from catcron.store.database import as_json
 from catcron.store.tables import Store
-from catcron.store.tasks import Record
+from catcron.store.tasks import Ledger, Record
 from catcron.tasks.clock import Clock
 from catcron.tasks.deliveries import Deliveries
 
 RECOVERED = "Working again."
+OVERDUE = "Overdue: its run is waiting for the browser, or for a page where its script listens."
+# A page or a model may word each failure anew. After this many causes, one a day is told.
+CAUSES_TOLD_AT_ONCE = 3
+CAUSES_REMEMBERED = 20
+DAY_MS = 24 * 3_600_000
+# Times, counts and ids differ between failures of one cause. An HTTP status does not.
+_INCIDENTAL = re.compile(r"(?<!HTTP )\b\w*\d\w*", re.ASCII)
 
 # The user hears of a pause and of a spent budget even if the task is not set to notify.
 Kind = Literal["result", "failure", "recovery", "pause", "budget"]
@@ -32,15 +42,19 @@ class Announcer:
         task, ledger = record.task, record.ledger
         news = _news(task, run)
         if ledger.told_of_failure:
-            ledger.told_of_failure = False
+            ledger.told_of_failure, ledger.told_causes = False, []
             self._tell("recovery", task, run, f"{RECOVERED}\n\n{news}" if news else RECOVERED)
         elif news:
             self._tell("result", task, run, news)
 
     def failed(self, record: Record, run: Run) -> None:
-        if not record.ledger.told_of_failure:
-            record.ledger.told_of_failure = True
+        if self._take_new_cause(record.ledger, run.error or ""):
             self._tell("failure", record.task, run, f"Failed: {run.error}")
+
+    def overdue(self, record: Record) -> None:
+        """The messages belong to no stored run: the waiting one will have its own when it ends."""
+        if self._take_new_cause(record.ledger, OVERDUE):
+            self._tell("failure", record.task, Run("", record.task.id, "waiting"), OVERDUE)
 
     def paused(self, record: Record, run: Run, reason: str) -> None:
         record.ledger.told_of_failure = True
@@ -55,15 +69,29 @@ class Announcer:
             database.remember("budgets told", "\n".join([*told, reason]))
             self._tell("budget", task, run, f"Runs are skipped for now: {reason}")
 
+    def _take_new_cause(self, ledger: Ledger, error: str) -> bool:
+        """Whether to tell of it now. If so, it counts as told until the task recovers."""
+        cause, now = zlib.crc32(_INCIDENTAL.sub("", error).encode()), self._clock.now()
+        is_too_soon = len(ledger.told_causes) >= CAUSES_TOLD_AT_ONCE and (
+            0 <= now - ledger.told_at < DAY_MS
+        )
+        if cause in ledger.told_causes or is_too_soon:
+            return False
+        ledger.told_causes = [*ledger.told_causes, cause][-CAUSES_REMEMBERED:]
+        ledger.told_of_failure, ledger.told_at = True, now
+        return True
+
     def _tell(self, kind: Kind, task: Task, run: Run, text: str) -> None:
+        run_id = run.id or None
         if task.notify or kind in ("pause", "budget"):
-            self._store.notices.add(Notice(task.name, text, task.id, run.id))
-        texts = dict.fromkeys(task.deliver or [], text)
+            self._store.notices.add(Notice(task.name, text, task.id, run_id))
+        texts = dict.fromkeys(task.deliver or [], (task.name, text))
         for channel in self._failure_channels() if kind != "result" else []:
-            # It is told of a recovery without the result, which was not meant for it.
-            texts.setdefault(channel, RECOVERED if kind == "recovery" else text)
+            # The task did not name it, so it gets no result, and no address's query values.
+            told = RECOVERED if kind == "recovery" else hide_addresses(text)
+            texts.setdefault(channel, (hide_addresses(task.name), told))
         now, is_failure = self._clock.now(), kind not in ("result", "recovery")
-        messages = {to: Message(task.name, t, now, is_failure, run.id) for to, t in texts.items()}
+        messages = {to: Message(*t, now, is_failure, run_id) for to, t in texts.items()}
         self._deliveries.queue(run, messages)
 
 

@@ -16,6 +16,7 @@ from catcron.tasks import edits
 from catcron.tasks.agenda import Agenda
 from catcron.tasks.browser_options import check_browser_options, check_new_hosts
 from catcron.tasks.clock import Clock
+from catcron.tasks.dead_ends import refuse_dead_ends
 from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.options import fingerprint, read_options
 from catcron.tasks.removal import Removal
@@ -192,12 +193,8 @@ class Catalog:
         had = (before and before.mcp) or []
         self._check_servers(script_id, [name for name in options.mcp or [] if name not in had])
 
-    def _check_is_ahead(self, options: Options) -> None:
-        zone = self._clock.zone_named(options.timezone)
-        read_schedule(options.crontab).check_is_ahead(self._clock.now(), zone)
-
     def _add(self, caller: Caller, asked: Options, digest: str, given: Collection[str]) -> Record:
-        self._check_is_ahead(asked)
+        refuse_dead_ends(asked, None, self._clock)
         if caller.script_id and self._store.tasks.count(caller.script_id) >= MAX_TASKS_A_SCRIPT:
             raise CatcronError("limitExceeded", f"a script may have {MAX_TASKS_A_SCRIPT:,} tasks")
         ledger = Ledger(digest, None if caller.is_outdated else caller.revision, asked.enabled)
@@ -312,8 +309,8 @@ class Catalog:
     def _apply(self, caller: Caller, record: Record, options: Options) -> None:
         before, ledger, now = record.task, record.ledger, self._clock.now()
         is_rescheduled = read_schedule(options.crontab) != read_schedule(before.crontab)
+        refuse_dead_ends(options, before, self._clock)
         if is_rescheduled:
-            self._check_is_ahead(options)
             ledger.schedule_set_at = now
         if options.mode != before.mode:
             self._follow_mode(caller, record, options)

@@ -21,6 +21,11 @@ CANCELLED = Outcome("error", "cancelled", excused=True, cut_short=True)
 Conceal = Callable[[str, str], str]
 
 
+def has_failed(task: Task) -> bool:
+    """A cancel is the user's own doing, and no failure."""
+    return task.last_run_status == "error" and task.last_run_error != CANCELLED.error
+
+
 def new_run(task: Task, now: int, slot: int | None) -> Run:
     # Ids that sort by age keep a batch of runs together in the index.
     return Run(f"{now:011x}{os.urandom(5).hex()}", task.id, "waiting", scheduled_at=slot)
@@ -72,6 +77,10 @@ class History:
             self.give_up_waiting(record, "skipped", reason, now)
             self._announcer.over_budget(record.task, waiting.run, reason)
 
+    def mark_overdue(self, record: Record, waiting: Waiting) -> None:
+        waiting.is_overdue, record.ledger.dismissed = True, False
+        self._announcer.overdue(record)
+
     def conclude(
         self, record: Record, run: Run, outcome: Outcome, now: int, is_last_try: bool = True
     ) -> None:
@@ -88,8 +97,10 @@ class History:
         self.touch(task.id)
         if run.status == "success" or run.status == "error":
             self._store.runs.mark_unheard(run.id, True)
+            # A run that was stopped from outside must not hide why the task is failing.
+            if not (outcome.excused and outcome.cut_short and has_failed(task)):
+                task.last_run_error = run.error
             task.lastruntime, task.last_run_status = run.starttime, run.status
-            task.last_run_error = run.error
         if outcome.status in ("success", "unchanged"):
             self._count_success(record, run, outcome)
         elif outcome.status == "error" and is_last_try and outcome != CANCELLED:

@@ -15,6 +15,7 @@ from catcron.tasks.sweeps import Cause
 # A clock that goes back by more than this was wrong before, and what ran then no longer counts.
 # Otherwise one boot with the wrong year would silence every task until that year.
 CORRECTION_MS = 24 * 3600 * 1000
+ZONES_APART_MS = 26 * 3600 * 1000
 SPANS_KEPT = 8
 # A slot that is put off still starts this long before the next.
 JITTER_MARGIN_MS = 1000
@@ -86,6 +87,14 @@ class Planner:
         """Plan again, unless a slot is already due: that is owed, whatever the clock says next."""
         if (slot := planned_slot(record)) is not None and slot > now:
             self.plan(record, now)
+            self._agenda.save_progress(record)
+
+    def follow_zone(self, record: Record, now: int) -> None:
+        """A last slot that has already passed in the new zone is owed, and fires at once."""
+        if (slot := planned_slot(record)) is not None and slot > now:
+            self.plan(record, now)
+            if record.task.nextruntime is None and self.is_active(record.task):
+                self._aim_at(record, self._first_unserved(record, now - ZONES_APART_MS))
             self._agenda.save_progress(record)
 
     def _first_unserved(self, record: Record, now: int) -> int | None:

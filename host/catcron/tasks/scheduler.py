@@ -12,6 +12,7 @@ from itertools import filterfalse
 import msgspec
 
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import CRONTAB_KEY, Outcome, Run, Trigger, Usage
 from catcron.store.tables import Store
 from catcron.store.tasks import Record, Waiting
@@ -46,6 +47,7 @@ class Scheduler:
         wake: Callable[[], None],
         failure_channels: FailureChannels = list,
         conceal: Conceal = lambda script_id, text: text,
+        overdue_seconds: Callable[[], int] = lambda: Settings().overdue_seconds,
     ) -> None:
         """`wake` asks for a `tick` soon."""
         self.planner = Planner(store, clock)
@@ -60,6 +62,7 @@ class Scheduler:
         self._agent = agent
         self._lookout = lookout
         self._wake = wake
+        self._overdue_seconds = overdue_seconds
         self._active = ActiveRuns(self.listeners)
         self._starting: list[Active] = []
         for run in store.runs.running():
@@ -80,7 +83,7 @@ class Scheduler:
 
     def tick(self) -> float | None:
         """Do all that is due. Returns the seconds until there is more, if any is planned."""
-        self._end_overdue_runs()
+        self._end_timed_out_runs()
         if not self._is_amid_burst():
             self.settle()
         now = self._clock.now()
@@ -247,9 +250,11 @@ class Scheduler:
             waiting.not_before = None
         waiting.is_served = needs_tools(task) and bool(self.tool_servers.able(task.id))
         need = need_of(task, waiting)
-        if need in ("time", "tools"):
+        if need == "time":
             return
-        if need == "nothing":
+        if need == "tools":
+            self._wait_for_page(record, waiting, now)
+        elif need == "nothing":
             waiting.run.starttime, record.ledger.waiting = now, None
             self._endings.give_notice(record, waiting, now)
         elif need == "page":
@@ -257,10 +262,20 @@ class Scheduler:
                 self._start(record, waiting, need, page, now)
             else:
                 self.listeners.wait_for_turn(task.id)
+                self._wait_for_page(record, waiting, now)
         elif task.mode == "internal" and (reason := self._agent.refusal(task)):
             self.history.refuse_waiting(record, reason, now)
         elif self._has_room(need):
             self._start(record, waiting, need, None, now)
+
+    def _wait_for_page(self, record: Record, waiting: Waiting, now: int) -> None:
+        if waiting.is_overdue:
+            return
+        # The sooner of the two, in case the setting was lowered or the clock set back.
+        limit = now + self._overdue_seconds() * 1000
+        waiting.overdue_at = min(waiting.overdue_at or limit, limit)
+        if waiting.overdue_at <= now:
+            self.history.mark_overdue(record, waiting)
 
     def _has_room(self, queue: Need) -> bool:
         performer = self._lookout if queue == "watch" else self._agent
@@ -315,7 +330,7 @@ class Scheduler:
         if self._active.end(active, outcome):
             self._wake()
 
-    def _end_overdue_runs(self) -> None:
+    def _end_timed_out_runs(self) -> None:
         steady = self._clock.steady()
         for task in [each.task for each in self._active.under_way() if each.deadline <= steady]:
             reason = f"timed out after {task.timeout_seconds:g} s (timeoutSeconds)"

@@ -44,7 +44,7 @@ class Upkeep:
             case "clock set back" if record.ledger.planned_at > now:
                 self._planner.correct(record, now)
             case "zone changed" if not task.timezone:
-                self._planner.correct(record, now)
+                self._planner.follow_zone(record, now)
             case "script switched":
                 self.replan(record)
             case "grant lost" if task.enabled and task.key != CRONTAB_KEY:

@@ -49,7 +49,7 @@ def list_tasks(as_json: AsJson = False) -> None:
             t["mode"],
             t["crontab"],
             next_run(t),
-            t.get("lastRunStatus"),
+            "overdue" if "overdueSince" in t else t.get("lastRunStatus"),
         )
         for t in tasks
     ]
@@ -82,6 +82,7 @@ def show(reference: Reference, as_json: AsJson = False) -> None:
             "first retry after": _seconds(retry.get("delaySeconds", 60) if retry else None),
             "next run": next_run(task),
             "paused because": task.get("pausedReason"),
+            "overdue since": local_time(task.get("overdueSince")),
             "last run": ", ".join(filter(None, last_run)),
             "last error": task.get("lastRunError"),
             "notify": "yes" if task["notify"] else "no",

@@ -41,6 +41,11 @@ def add(
     if preview:
         _preview(flags, as_json)
         return
+    if flags.watch and mode == "internal" and flags.notify is None and not flags.deliver:
+        raise typer.BadParameter(
+            "this watch would tell nobody: add --notify or --deliver CHANNEL, "
+            "or --no-notify if you will read its runs yourself"
+        )
     own = given(name=name, crontab=crontab, mode=mode, key=key, enabled=not paused)
     _report(ask("task.create", own | flags.options({})), as_json)
 

@@ -21,6 +21,7 @@ from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
 from catcron.store.tasks import TaskTable
 from catcron.tasks.catalog import Caller, Catalog
+from catcron.tasks.dead_ends import TELLS_NOBODY, tells_nobody
 from catcron.tasks.scheduler import Scheduler
 
 
@@ -45,7 +46,7 @@ class Reference(Params):
 
 
 class CheckedTask(Task, kw_only=True):
-    # Why its runs will fail as things stand.
+    # Why its runs will fail, or go unheard, as things stand.
     warnings: list[str] = []
 
 
@@ -135,4 +136,8 @@ def _with_warnings(task: Task, file: SettingsFile, registry: Registry) -> Checke
     warning = search_warning(file.current(), task) if task.skills else None
     if warning and (script := registry.find(task.script_id)):
         registry.warn(script, warning)
-    return CheckedTask(**asdict(task), warnings=[warning] if warning else [])
+    warnings = [warning] if warning else []
+    # A script may be listening for the results.
+    if task.script_id is None and tells_nobody(task):
+        warnings.append(TELLS_NOBODY)
+    return CheckedTask(**asdict(task), warnings=warnings)
