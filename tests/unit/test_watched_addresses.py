@@ -1,4 +1,4 @@
-"""What a watched address may give away: its login, and the values in its query."""
+"""What a watched address may give away: its login, and tokens in its path or query."""
 
 import contextlib
 import json
@@ -24,6 +24,12 @@ from tests.support.site import Reply
         ("https://host/feed?SECRET", "https://host/feed?…"),
         ("https://host/feed?SECRET==", "https://host/feed?…"),
         ("https://host/#access_token=SECRET", "https://host/#access_token=…"),
+        ("https://host/ical/private-0f3a9c1d77e2b4a5/a.ics", "https://host/ical/private-…/a.ics"),
+        ("https://host/f/123e4567-e89b-12d3-a456-426614174000?a=b", "https://host/f/…?a=…"),
+        ("https://host/feed/Zk3pQ9xLmN2vB7tRw.xml", "https://host/feed/….xml"),
+        ("https://d111111abcdef8x9y.test/a", "https://d111111abcdef8x9y.test/a"),
+        ("https://host/2027/internationalization-10", "https://host/2027/internationalization-10"),
+        ("https://host/status/1234567890123456789", "https://host/status/1234567890123456789"),
         ("https://host:8080/@user", "https://host:8080/@user"),
         ("https://[::1]:80/?to=a@b", "https://[::1]:80/?to=…"),
     ],

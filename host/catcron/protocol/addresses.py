@@ -10,6 +10,10 @@ _ADDRESS = re.compile(r"https?://[^\s/?#@]+[^\s?#]*")
 _NEARBY = re.compile(r"[^.]+|.*\.(localhost|local|lan|internal)", re.IGNORECASE)
 # A password may hold / ? or # as it was typed, and then stands where the port should be.
 _LOGIN = re.compile(r"\A(\w+://)(?:[^/?#]*|[^/?#:\[]*:(?!\d*(?:[/?#]|\Z)).*)@", re.DOTALL)
+# Letters and digits mixed at such length are no word, date or number.
+_TOKEN = re.compile(
+    r"(?<![%a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16,}|[\da-f-]{36}", re.IGNORECASE
+)
 _IN_TEXT = re.compile(r"https?://[^\s\"“”<>\\]*[^\s\"“”<>\\.,:;)]", re.IGNORECASE)
 
 
@@ -22,8 +26,11 @@ def without_login(url: str) -> str:
 
 
 def shown_address(url: str, length: int = 80) -> str:
-    """Fit to quote: without its login, or the values of its query and fragment."""
+    """Fit to quote: without its login, tokens in its path, or values of its query and fragment."""
     place, *tail = re.split("([?#])", without_login(url), maxsplit=1)
+    *origin, path = place.split("/", 3)
+    if len(origin) == 3:
+        place = "/".join([*origin, _TOKEN.sub("…", path)])
     if tail and tail[1]:
         names = (re.match(r"[\w.\[\]-]{1,20}=(?=[^=])|", part) for part in tail[1].split("&"))
         tail[1] = "&".join(f"{name[0]}…" for name in names if name)
