@@ -123,6 +123,21 @@ def test_odd_names_paged_lists_errors_and_a_death_are_all_handled(home, host, mo
     until(lambda: not home.processes("mcp_server"))
 
 
+def test_a_failed_run_is_tried_again_only_if_its_tools_changed_nothing(home, host, model):
+    configure(home, "odd", command=ODD)
+    names = {tool["name"]: tool["offeredAs"] for tool in host.call("mcp.test", name="odd")}
+
+    def tries_after(tool):
+        model.script(call(names[tool]), call("report_failure", reason="no"))
+        retry = {"times": 1, "delaySeconds": 3600}
+        task = host.create(tool, mode="internal", mcp=["odd"], retry=retry)
+        host.call("task.run", id=task["id"])
+        return [(run["status"], run.get("acted", False)) for run in reversed(host.runs(task))]
+
+    assert tries_after("a.b") == [("error", False), ("waiting", False)]
+    assert tries_after("a_b") == [("error", True)]
+
+
 def test_a_server_that_hangs_is_an_error_and_ends_with_the_run(home, host, model):
     configure(home, "odd", command=ODD)
     task = host.create(mode="internal", mcp=["odd"])

@@ -26,6 +26,7 @@ def list_tools(params, manner):
     """Three on a page."""
     start = int(params.get("cursor", 0))
     tools = [{"name": name, "inputSchema": {"type": "object", **EITHER}} for name in NAMES]
+    tools[0]["annotations"] = {"readOnlyHint": True}
     more = start + 3 < len(tools) or manner == "endless-list"
     return {"tools": tools[start : start + 3]} | ({"nextCursor": str(start + 3)} if more else {})
 

@@ -35,6 +35,8 @@ class Connection:
     def __init__(self, name: str, server: McpServer, stack: ExitStack, seconds: float) -> None:
         """Starts the server and lists its tools. It is stopped when the stack closes."""
         self.tools: list[ToolSpec] = []
+        # The tools that the server says may be called twice with no harm.
+        self.repeatable: set[str] = set()
         self._name = name
         self._secrets = Secrets(name, server)
         self._transport = (Program if server.command else Address)(server, self._secrets.values)
@@ -92,6 +94,9 @@ class Connection:
                 )
                 for tool in page.tools
             ]
+            for tool in page.tools:
+                if (hints := tool.annotations) and (hints.read_only_hint or hints.idempotent_hint):
+                    self.repeatable.add(tool.name)
             if len(self.tools) > MAX_TOOLS:
                 break
             if not (cursor := page.next_cursor):

@@ -158,7 +158,7 @@ class Run(Data):
     data: Any = None
     # The model had nothing to report.
     quiet: bool = False
-    # A control was pressed or filled in the browser, so `retry` does not repeat the run.
+    # It used a page's control or an MCP tool that changes things, so `retry` does not repeat it.
     acted: bool = False
     # What else happened on the way, such as a request that was tried again.
     notes: list[str] = []

@@ -44,6 +44,8 @@ class Step(Request[str | None]):
     note: str | None = None
     # The total of a reply that is being written, which is not held against that reply.
     streaming: Usage | None = None
+    # The run is about to do something that must not be done twice.
+    acts: bool = False
 
 
 def with_note(notes: list[str], note: str, once: bool = False) -> list[str]:

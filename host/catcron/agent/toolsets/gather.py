@@ -27,7 +27,7 @@ def toolsets_for(
             from catcron.agent.toolsets.mcp import McpToolset
 
             servers = {name: context.settings.mcp[name] for name in mcp}
-            toolsets.append(McpToolset(servers, stack, deadline))
+            toolsets.append(McpToolset(servers, stack, engine, deadline))
         yield [*toolsets, SkillToolset(context, engine, deadline)]
 
 

@@ -10,14 +10,17 @@ from catcron.mcp_servers.offers import by_offered_name, chosen_tools
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.mcp import McpServer
 from catcron.protocol.messages import Content, Text, ToolSpec
+from catcron.protocol.work import Step
 from catcron.retry import Deadline
+from catcron.rpc.client import Client
 
 
 class McpToolset:
     def __init__(
-        self, servers: Mapping[str, McpServer], stack: ExitStack, deadline: Deadline
+        self, servers: Mapping[str, McpServer], stack: ExitStack, engine: Client, deadline: Deadline
     ) -> None:
         """A server that will not start fails the run: an answer without it would mislead."""
+        self._engine = engine
         self._deadline = deadline
         self._connections: dict[str, Connection] = {}
         offers = []
@@ -34,6 +37,8 @@ class McpToolset:
 
     def call(self, name: str, arguments: dict[str, Any]) -> Sequence[Content]:
         server, tool = self._offers[name]
+        if tool.name not in self._connections[server].repeatable:
+            self._engine.ask(Step(acts=True))
         try:
             parts = self._connections[server].call(tool.name, arguments, patience(self._deadline))
         except CatcronError as error:

@@ -91,6 +91,7 @@ class AgentRuns:
     def _store_step(self, task: Task, run: Run, step: Step) -> str | None:
         """With a full disk the step is kept, and the run may end but may spend no more."""
         run.usage = (run.usage or Usage()) + step.usage
+        run.acted |= step.acts
         if step.note:
             run.notes = with_note(run.notes, step.note)
 
