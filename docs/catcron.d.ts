@@ -75,6 +75,8 @@ declare namespace Catcron {
     tools?: OwnTool[];
     /** Names of the user's MCP servers. */
     mcp?: string[];
+    /** For the user's own tasks: those that give the same name share their files. */
+    folder?: string;
   }
 
   interface Task extends Options {
@@ -364,8 +366,8 @@ declare namespace Catcron {
   }
 
   interface FilesApi {
-    /** A string that is a data URL is decoded. */
-    write(path: string, content: string | Blob): Promise<File>;
+    /** A data URL that names a type or base64 is decoded, unless `format` is "text". */
+    write(path: string, content: string | Blob, format?: "text"): Promise<File>;
     read(path: string, format?: "text"): Promise<File & { content: string }>;
     read(path: string, format: "blob"): Promise<File & { data: Blob; mimeType: string }>;
     list(path?: string): Promise<Array<{ name: string; type: "file" | "directory"; size: number }>>;

@@ -66,6 +66,8 @@ declare namespace Host {
     tools?: OwnTool[];
     /** Names of the user's MCP servers. */
     mcp?: string[];
+    /** For the user's own tasks: those that give the same name share their files. */
+    folder?: string;
   }
 
   interface Task extends Options {
@@ -144,11 +146,12 @@ declare namespace Host {
     tools?: unknown[];
     browserHosts?: string[];
     browserActs?: boolean;
+    folder?: string;
   }
 
   interface Exposure {
-    reads: ("pages" | "mcp" | "skills")[];
-    sends: ("fetch" | "acts" | "tools" | "mcp" | "skills")[];
+    reads: ("pages" | "mcp" | "skills" | "folder")[];
+    sends: ("fetch" | "acts" | "tools" | "mcp" | "skills" | "folder")[];
   }
 
   interface Row {
@@ -1011,6 +1014,8 @@ declare namespace Host {
     /** With these, the script's next update leaves the user's edits alone. */
     edits?: Edits;
     hasSuccessor?: boolean;
+    /** The text that its watch last saw. */
+    watched?: string;
   }
 
   interface Secret {
@@ -1030,8 +1035,10 @@ declare namespace Host {
   interface FolderFile {
     path: string;
     data: string;
-    /** None for the folder of the user's own tasks. */
+    /** At most one of these three says whose it is. With none, it is in the folder “user”. */
     scriptId?: string;
+    taskId?: string;
+    folder?: string;
   }
 
   interface SavedSkill {
@@ -1459,10 +1466,10 @@ declare namespace Host {
     "dom.scroll": { params: { direction: "up" | "down" | "top" | "bottom"; selector?: string | null; tabId?: number | null }; result: ScrollPosition };
     "dom.executeScript": { params: { code: string; world?: "ISOLATED" | "MAIN"; tabId?: number | null }; result: any };
     "dom.screenshot": { params: { selector?: string | null; fullPage?: boolean; quality?: number; saveTo?: string | null; tabId?: number | null }; result: Screenshot };
-    "opfs.write": { params: { path: string; content: string; scriptId?: string | null }; result: SavedFile };
-    "opfs.read": { params: { path: string; format?: "text" | "blob"; scriptId?: string | null }; result: TextFile | BinaryFile };
-    "opfs.list": { params: { path?: string; scriptId?: string | null }; result: Entry[] };
-    "opfs.delete": { params: { path: string; scriptId?: string | null }; result: Deletion };
+    "opfs.write": { params: { path: string; content: string; format?: "text" | null; scriptId?: string | null; taskId?: string | null }; result: SavedFile };
+    "opfs.read": { params: { path: string; format?: "text" | "blob"; scriptId?: string | null; taskId?: string | null }; result: TextFile | BinaryFile };
+    "opfs.list": { params: { path?: string; scriptId?: string | null; taskId?: string | null }; result: Entry[] };
+    "opfs.delete": { params: { path: string; scriptId?: string | null; taskId?: string | null }; result: Deletion };
     "gm.values": { params: Record<string, never>; result: Record<string, string> };
     "gm.setValue": { params: { name: string; value: string }; result: null };
     "gm.setValues": { params: { values: Record<string, string | null> }; result: null };

@@ -50,8 +50,8 @@ function catcronAgent({ call }, listeners, tools) {
       screenshot: (options) => call("dom.screenshot", options),
     },
     opfs: {
-      async write(path, content) {
-        if (!(content instanceof Blob)) return call("opfs.write", { path, content });
+      async write(path, content, format) {
+        if (!(content instanceof Blob)) return call("opfs.write", { path, content, format });
         return call("opfs.write", {
           path,
           content: `data:;base64,${await catcronBase64(content)}`,

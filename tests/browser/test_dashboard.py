@@ -118,7 +118,8 @@ def test_a_task_is_created_and_run_and_its_answer_transcript_cost_and_file_are_r
     desk.click("Close")
     desk.click("Remove a.md")
     desk.click("Remove")
-    until(lambda: desk.host.call("opfs.list", path="notes") == [])
+    [task] = desk.host.call("task.list")
+    until(lambda: desk.host.call("opfs.list", taskId=task["id"], path="notes") == [])
 
 
 def test_names_prompts_and_model_output_stay_text_and_load_nothing(desk, site):
@@ -364,16 +365,17 @@ def test_back_returns_to_the_same_scroll_and_link_and_the_pager_is_in_view(desk)
 
 
 def test_the_focus_stays_among_the_files_as_folders_are_entered_and_files_removed(desk):
+    task_id = desk.host.create()["id"]
     for path in ("box/a", "box/b"):
-        desk.host.call("opfs.write", path=path, content="x")
+        desk.host.call("opfs.write", taskId=task_id, path=path, content="x")
     focused = desk.page.locator(".files :focus")
-    desk.go(f"task/{desk.host.create()['id']}")
+    desk.go(f"task/{task_id}")
     desk.click("box")
     expect(focused).to_have_attribute("title", "Up one folder")
     desk.click("Remove a")
     desk.click("Remove")
     expect(focused).to_have_accessible_name("Remove b")
-    desk.host.call("opfs.delete", path="box")
+    desk.host.call("opfs.delete", taskId=task_id, path="box")
 
 
 def test_a_pending_try_data_a_zone_and_a_dismissed_failure_are_shown(desk):

@@ -125,7 +125,7 @@ def test_one_mistake_anywhere_leaves_everything_as_it_was(home, host):
         ({"values": [{"name": "n"}]}, r"values\[0\]: missing required field"),
         ({"settings": {"max_parallel_runs": 0}}, "max_parallel_runs"),
         ({"settings": {"models": 3}}, "models"),
-        ({"format": 3}, "needs a newer catcron"),
+        ({"format": 4}, "needs a newer catcron"),
     ]:
         with pytest.raises(Refused, match=words):
             host.call("data.import", **good | mistake)

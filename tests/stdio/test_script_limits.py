@@ -22,7 +22,7 @@ def test_a_file_of_many_pieces_comes_back_whole(host):
     host.call("opfs.write", path="t", content=text)
     assert host.call("opfs.read", path="t") == {"path": "t", "size": 24 * PIECE, "content": text}
     for lead in ("", "x", "xx"):
-        host.call("opfs.write", path="p", content=f"data:,{lead}{'%41' * PIECE}")
+        host.call("opfs.write", path="p", content=f"data:text/plain,{lead}{'%41' * PIECE}")
         assert host.call("opfs.read", path="p")["content"] == lead + "A" * PIECE
     with pytest.raises(Refused, match="bad base64"):
         host.call("opfs.write", path="b", content=f"data:;base64,{'A' * (PIECE - 1)}=AAAA")

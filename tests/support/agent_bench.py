@@ -17,6 +17,7 @@ from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.watches import Watches
 from catcron.models.messages_format import read_step, write_message
 from catcron.store.database import Database
+from catcron.store.folder_names import folder_of
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.system import paths
@@ -94,7 +95,8 @@ class InlineWatches(Watches):
 class Bench:
     def __init__(self):
         self.folder = Path(paths.make_home())
-        self.files = Path(paths.workspace_folder(None))
+        # The folder of the task that was created last.
+        self.files = None
         self.clock = SetClock()
         self.store = Store(Database(Path(paths.database_file())))
         self.settings = SettingsFile(Path(paths.settings_file()), self.store.database)
@@ -115,9 +117,10 @@ class Bench:
         self.settings.change({(name,): value for name, value in settings.items()})
 
     def create(self, name="task", **options):
-        return self._catalog.create(
-            USER, {"name": name, "crontab": YEARLY, "mode": "internal"} | options
-        )
+        given = {"name": name, "crontab": YEARLY, "mode": "internal"} | options
+        task = self._catalog.create(USER, given)
+        self.files = Path(paths.workspace_folder(folder_of(task)))
+        return task
 
     def run(self, task=None, **options):
         """Run a task, by default the one with these options, and return the ended run."""

@@ -37,6 +37,7 @@ def test_a_late_run_sends_at_most_twice_the_input_of_the_twentieth(bench, model)
 
 
 def test_old_tool_output_goes_before_old_answers(bench, model):
+    bench.create()
     bench.files.mkdir(parents=True)
     for name in "abcd":
         (bench.files / name).write_text(name * 3000)

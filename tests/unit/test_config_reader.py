@@ -38,7 +38,7 @@ def exported():
 def test_a_failed_read_is_tried_again_and_no_value_is_exported_meanwhile(world, monkeypatch):
     monkeypatch.setattr(config_reader, "FIRST_RETRY_SECONDS", 0.01)
     monkeypatch.setattr(paths, "database_file", lambda: str(world.path))
-    for folder in ("workspace_folder", "skills_folder", "key_marks_folder"):
+    for folder in ("files_folder", "skills_folder", "key_marks_folder"):
         monkeypatch.setattr(paths, folder, lambda *_: str(world.path.parent / "none"))
     registry = Registry(world.store, world.clock, world.scheduler, world.catalog)
     source = userscript("s", "@background", body=FORM)

@@ -68,3 +68,12 @@ def test_writers_that_share_a_folder_never_fail_each_other(root):
         list(pool.map(work, "ab"))
     with tally.changing(root) as held:
         assert (held.size, held.entries) == (300, 150)
+
+
+def test_the_draft_of_a_killed_write_does_not_use_up_the_quota(root):
+    (root / "deep").mkdir(parents=True)
+    (root / "deep" / f"{workspace.DRAFT_PREFIX}a1b2c3d4").write_bytes(bytes(1_000_000))
+    Workspace(root, 1).write("a", bytes(500_000))
+    assert tally.measure(root) == (500_000, 2)
+    with pytest.raises(CatcronError, match="catcron's own"):
+        Workspace(root, 1).write(f"{workspace.DRAFT_PREFIX}a1b2c3d4", b"it would be hidden")

@@ -31,7 +31,17 @@ export function exposureWarning(read) {
 }
 
 /** @param {Partial<Host.Task>} task @returns {Host.Powers} */
-function powersOf({ mode, scriptId, watch, skills, mcp, tools, browserHosts, browserActs }) {
+function powersOf({
+  mode,
+  scriptId,
+  watch,
+  skills,
+  mcp,
+  tools,
+  browserHosts,
+  browserActs,
+  folder,
+}) {
   const reach = watch && { browser: watch.browser };
-  return { mode, scriptId, watch: reach, skills, mcp, tools, browserHosts, browserActs };
+  return { mode, scriptId, watch: reach, skills, mcp, tools, browserHosts, browserActs, folder };
 }

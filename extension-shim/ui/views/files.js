@@ -1,4 +1,4 @@
-// The folder that a task's model writes to. All the tasks of one script share it.
+// The files of a script, or those that a task's model reads and writes.
 
 import { confirmRemoval, show } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
@@ -8,14 +8,15 @@ import { live } from "../lib/live.js";
 import { button, card, clipped, icon, iconButton, muted } from "../lib/widgets.js";
 
 /** @typedef {{name: string, type: "file" | "directory", size: number}} Entry */
-/** @typedef {{scriptId: string | undefined, path: string}} Place */
+/** @typedef {{scriptId: string} | {taskId: string}} Owner */
+/** @typedef {Owner & {path: string}} Place */
 
 const ENTRIES_AT_A_TIME = 100;
 const PREVIEW_BYTES = 1_000_000;
 const DOWNLOAD_GRACE_MS = 60_000;
 
-/** @param {AbortSignal} signal @param {string | undefined} scriptId */
-export function filesCard(signal, scriptId) {
+/** @param {AbortSignal} signal @param {Owner} owner */
+export function filesCard(signal, owner) {
   const listing = h("div", { class: "files" });
   /** @type {string[]} */
   let folder = [];
@@ -34,7 +35,7 @@ export function filesCard(signal, scriptId) {
   /** @param {string[]} parent @param {Entry} entry */
   function item(parent, entry) {
     const parts = [...parent, entry.name];
-    const place = { scriptId, path: parts.join("/") };
+    const place = { ...owner, path: parts.join("/") };
     const isFile = entry.type === "file";
     const open = () => (isFile ? preview(place, entry) : enter(parts));
     const remove = () =>
@@ -56,10 +57,10 @@ export function filesCard(signal, scriptId) {
     /** @type {Entry[]} */
     let entries;
     try {
-      entries = await call("opfs.list", { scriptId, path: shown.join("/") });
+      entries = await call("opfs.list", { ...owner, path: shown.join("/") });
     } catch (error) {
       if (!(error instanceof HostError && error.code === "notFound")) throw error;
-      // The folder has been deleted, or the whole script.
+      // The folder has been deleted, or its script or task.
       enter([]);
       if (shown.length) refresh();
       return;

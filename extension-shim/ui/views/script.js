@@ -78,7 +78,7 @@ export function scriptView(signal) {
       panels.append(
         h("div", { class: "workbench" }, editor.element, log.element),
         card(t("tab_tasks"), tasks),
-        h("div", { class: "pair" }, valuesCard(alive, id), filesCard(alive, id)),
+        h("div", { class: "pair" }, valuesCard(alive, id), filesCard(alive, { scriptId: id })),
         scriptConversations(id, alive),
       );
     }

@@ -78,6 +78,7 @@ export function modelOptions(task) {
   const servers = fields.names("mcp", task.mcp ?? []);
   const serverGroup = fields.group(t("mcpServers"), servers.element);
   serverGroup.hidden = !task.mcp?.length;
+  const folder = fields.text(t("folder"), { name: "folder", value: task.folder }, t("folderHint"));
   const element = fold("model", t("modelOptions"), models);
 
   // Listing skills starts a process, so it waits until they are wanted.
@@ -100,6 +101,7 @@ export function modelOptions(task) {
     chosenSkills,
     { element: serverGroup, read: servers.read },
     browser(task),
+    ...(task.scriptId ? [] : [folder]),
     fields.json(t("outputSchema"), "outputSchema", task.outputSchema, t("outputSchemaHint")),
   ]);
 }

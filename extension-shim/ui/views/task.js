@@ -44,8 +44,8 @@ export function taskView(signal) {
     const shown = AbortSignal.any([alive, replaced.signal]);
     below.replaceChildren();
     if (mode === "internal") below.append(usageCard(shown, taskId));
-    // A notice saves nothing, so the user's shared folder would only mislead.
-    if (mode !== "notice" || scriptId) below.append(filesCard(shown, scriptId));
+    // A notice saves nothing, though its script may.
+    if (mode !== "notice" || scriptId) below.append(filesCard(shown, { taskId }));
   }
 
   live(async () => {
@@ -82,8 +82,9 @@ function heading(row) {
     await work();
     location.hash = taskRoute(task.id);
   };
+  const consequence = t(task.scriptId ? "removeTaskConsequence" : "removeOwnTaskConsequence");
   const remove = () =>
-    confirmRemoval(t("removeNamed", task.name), t("removeTaskConsequence"), async () => {
+    confirmRemoval(t("removeNamed", task.name), consequence, async () => {
       await call("task.remove", { id: task.id });
       location.hash = "#/tasks";
     });
@@ -142,6 +143,7 @@ function facts(row) {
           fact(t("skills"), skills),
           fact(t("mcpServers"), task.mcp?.join(", ")),
           fact(t(task.browserActs ? "actsOnHosts" : "browserHosts"), task.browserHosts?.join(", ")),
+          fact(t("folder"), task.folder),
           fact(t("prompt"), task.prompt, "prompt"),
         ]
       : task.mode === "event" && fact(t("eachRun"), t("callsScript")),

@@ -21,6 +21,7 @@ from catcron.protocol.models import Model
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
 from catcron.skills.parse import skills_for
+from catcron.store.folder_names import USER_FOLDER
 from catcron.web.fetch import Reach
 from catcron.web.pages import Access
 
@@ -56,9 +57,10 @@ def _turn_for(job: ChatJob, engine: Client, model: Model, steps: ChatSteps) -> I
         yield replace(turn, toolsets=own_toolsets(job.tools, engine, deadline))
         return
     web = Access(engine, Reach(job.browser_hosts, job.settings.allow_private_hosts), deadline)
+    folder = job.script_id or USER_FOLDER
     context = ToolContext(
         *(job.settings, model, web, job.browser_hosts),
-        *(job.script_id, conversation.skills, skills_for(conversation.skills), steps),
+        *(folder, conversation.skills, skills_for(conversation.skills), steps),
     )
     context.require_search()
     system = "\n\n".join([turn.system, *briefing.about_tools(context)])

@@ -27,6 +27,7 @@ from catcron.protocol.work import RunJob
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
 from catcron.skills.parse import skills_for
+from catcron.store.folder_names import folder_of
 from catcron.text import well_formed
 from catcron.web.fetch import Reach
 from catcron.web.pages import Access
@@ -59,7 +60,7 @@ def _perform(engine: Client, job: RunJob, deadline: Deadline) -> Outcome:
     steps = Steps(engine)
     context = ToolContext(
         *(settings, endpoint.model, web, job.browser_hosts),
-        *(task.script_id, task.skills, skills_for(task.skills), steps),
+        *(folder_of(task), task.skills, skills_for(task.skills), steps),
         browser_acts=bool(task.browser_acts),
     )
     prompt: list[Part] = [

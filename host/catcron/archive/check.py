@@ -24,13 +24,19 @@ from catcron.rpc.client import Client
 from catcron.scripts.header import read_header, tidy_source
 from catcron.scripts.registry import script_id
 from catcron.skills.install import check_files
+from catcron.store.folder_upgrade import is_in_prompt
 from catcron.store.skills import installed_names
 from catcron.store.workspace import Workspace
 from catcron.system.files import write_atomically
 from catcron.tasks.clock import Clock
-from catcron.tasks.options import read_options
+from catcron.tasks.options import fingerprint, read_options, tidy_folder
 
 T = TypeVar("T")
+
+_NO_LONGER_SHARED = (
+    "your own tasks shared one folder when this export was made. Each now has its own, with the "
+    "files that its prompt names. To give a task all of them: catcron task edit TASK --folder user"
+)
 
 
 class _Version(msgspec.Struct):
@@ -67,7 +73,8 @@ def _stage(path: Path, folder: Path, installed_scripts: list[str]) -> None:
     checker = _Checker(export, installed_scripts, folder)
     _write_lines(folder / ROWS, checker.rows())
     _write_lines(folder / FILES, checker.files())
-    head = Head(export.settings, export.secrets, sorted(checker.skills - {*installed_names()}))
+    new_skills = sorted(checker.skills - {*installed_names()})
+    head = Head(export.settings, export.secrets, new_skills, checker.warnings)
     write_atomically(folder / HEAD, msgspec.json.encode(head))
 
 
@@ -76,6 +83,8 @@ class _Checker:
         self._export = export
         self._installed = set(installed_scripts)
         self._new: set[str] = set()
+        self._user_tasks: dict[str, Task] = {}
+        self.warnings: list[str] = []
         # The names of the export's skills, once `files` has ended.
         self.skills: set[str] = set()
         # Never written to. It only judges paths.
@@ -94,21 +103,45 @@ class _Checker:
             task = saved.task
             _drop_login(task)
             with _naming(f"task “{clip(task.name)}”"):
-                read_options({}, self._clock, task)
+                options = read_options({}, self._clock, task)
                 self._check_owner(task.script_id)
+            saved.fingerprint = saved.fingerprint or fingerprint(options)
+            if task.script_id is None:
+                self._user_tasks[task.id] = task
             is_own = task.key == CRONTAB_KEY and task.script_id in self._new
             yield Piece(task=saved, replaces_own_task=is_own)
 
     def files(self) -> Iterator[Piece]:
         for file in _each("files", self._export.files, archive.FolderFile):
             with _naming("files"):
-                self._check_owner(file.script_id)
-                self._workspace.has(file.path)
+                self._check_file(file)
             yield Piece(file=file)
+            if self._export.format <= archive.LAST_FORMAT_WITH_ONE_FOLDER and not file.script_id:
+                yield from self._copies_for_tasks(file)
         for skill in _each("skills", self._export.skills, archive.SavedSkill):
             with _naming("skills"):
                 self.skills.add(check_files(skill.files).name)
             yield Piece(skill=skill)
+
+    def _check_file(self, file: archive.FolderFile) -> None:
+        if sum(owner is not None for owner in (file.script_id, file.task_id, file.folder)) > 1:
+            raise CatcronError("invalidParams", "give only one of scriptId, taskId and folder")
+        self._check_owner(file.script_id)
+        if file.task_id is not None and file.task_id not in self._user_tasks:
+            problem = f"taskId: the export has no task “{clip(file.task_id)}” of the user's own"
+            raise CatcronError("notFound", problem)
+        if file.folder is not None:
+            file.folder = tidy_folder(file.folder)
+        self._workspace.has(file.path)
+
+    def _copies_for_tasks(self, file: archive.FolderFile) -> Iterator[Piece]:
+        """An export has no transcripts, so only a prompt can show whose a file was."""
+        askers = [task for task in self._user_tasks.values() if task.mode == "internal"]
+        if askers:
+            self.warnings = [_NO_LONGER_SHARED]
+        for task in askers:
+            if is_in_prompt(file.path, task):
+                yield Piece(file=archive.FolderFile(file.path, file.data, task_id=task.id))
 
     def _check_script(self, script: archive.SavedScript) -> Header:
         header = read_header(script.source)

@@ -1,6 +1,5 @@
 """Writing an export, one item at a time, from a snapshot that the engine need not wait for."""
 
-import os
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -25,9 +24,10 @@ from catcron.scripts.rereading import grave_parts
 from catcron.scripts.values import Values, storage_of
 from catcron.store import skills, vault
 from catcron.store.database import Snapshot, as_json
+from catcron.store.folder_names import USER_FOLDER, own_folder, shared_folder, shared_names
 from catcron.store.tables import Store
+from catcron.store.workspace import files_below
 from catcron.system import paths
-from catcron.system.files import DRAFT_PREFIX
 
 
 class Export:
@@ -107,7 +107,16 @@ class Export:
                 schedule_set_at=ledger.schedule_set_at,
                 edits=ledger.edits,
                 has_successor=ledger.has_successor,
+                watched=self._watched(task, owner),
             )
+
+    def _watched(self, task: Task, owner: Script | None) -> str | None:
+        """Without it, the first read after a move would miss what changed meanwhile."""
+        text = self._store.tasks.watched_text(task.id) if self._everything else None
+        may_hold_password = (
+            text and owner and (owner.config is None or self._values.conceal(owner, text) != text)
+        )
+        return None if may_hold_password else text
 
     def _kept(self, task: Task, owner: Script) -> Secret | None:
         """Why a script's task stays behind, if it does."""
@@ -140,9 +149,16 @@ class Export:
                     yield archive.SavedValue(script.id, name, value)
 
     def _saved_files(self) -> Iterator[archive.FolderFile]:
-        for owner in [None, *(script.id for script in self._scripts)]:
-            for path, data in _files_below(Path(paths.workspace_folder(owner))):
-                yield archive.FolderFile(path, data, owner)
+        tasks = (record.task for record in self._store.tasks.everything())
+        owners: dict[str, dict[str, str]] = {
+            USER_FOLDER: {},
+            **{script.id: {"script_id": script.id} for script in self._scripts},
+            **{own_folder(task.id): {"task_id": task.id} for task in tasks if not task.script_id},
+            **{shared_folder(name): {"folder": name} for name in shared_names()},
+        }
+        for folder, owner in owners.items():
+            for path, data in _contents_of(Path(paths.workspace_folder(folder))):
+                yield archive.FolderFile(path, data, **owner)
 
 
 def write_export(job: archive.WriteExport, engine: Client) -> None:
@@ -173,20 +189,14 @@ def _secrets_of(table: dict[str, Any]) -> Iterator[Secret]:
 
 
 def _saved_skill(name: str) -> archive.SavedSkill:
-    return archive.SavedSkill(dict(_files_below(skills.skill_folder(name))))
+    return archive.SavedSkill(dict(_contents_of(skills.skill_folder(name))))
 
 
-def _files_below(folder: Path) -> Iterator[tuple[str, bytes]]:
-    """Links are not followed. A file that a run deletes meanwhile is passed over."""
-    for parent, folders, names in os.walk(folder):
-        folders.sort()
-        for file in (Path(parent, name) for name in sorted(names)):
-            if file.is_symlink() or not file.is_file() or file.name.startswith(DRAFT_PREFIX):
-                continue
-            try:
-                yield file.relative_to(folder).as_posix(), file.read_bytes()
-            except FileNotFoundError:
-                continue
+def _contents_of(folder: Path) -> Iterator[tuple[str, bytes]]:
+    """A file that a run deletes meanwhile is passed over."""
+    for path in files_below(folder):
+        with suppress(FileNotFoundError):
+            yield path, (folder / path).read_bytes()
 
 
 def _json(value: object, margin: str) -> str:

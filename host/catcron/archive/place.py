@@ -1,14 +1,19 @@
 """Putting a staged import's files and skills in their places."""
 
+from contextlib import closing
 from pathlib import Path
 
-from catcron.archive.staging import FILES, Piece
+from catcron.archive.staging import FILES, ROWS, Piece
+from catcron.archive.twins import twin_of
 from catcron.protocol.archive import FolderFile, Imported, PlaceFiles, SavedSkill
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import decode
 from catcron.rpc.client import Client
 from catcron.skills.install import check_files
 from catcron.store import skills
+from catcron.store.database import Snapshot
+from catcron.store.folder_names import USER_FOLDER, own_folder, shared_folder
+from catcron.store.tasks import TaskTable
 from catcron.store.workspace import Workspace
 from catcron.system import paths
 
@@ -16,10 +21,13 @@ from catcron.system import paths
 def place_files(job: PlaceFiles, engine: Client) -> Imported:
     imported = Imported(scripts=0, tasks=0, already_here=0)
     try:
+        task_ids = _task_ids_here(Path(job.folder, ROWS))
         with Path(job.folder, FILES).open("rb") as lines:
             for piece in (decode(line, Piece) for line in lines):
                 if piece.file:
-                    _place_file(piece.file, job.quota_mb, imported)
+                    _place_file(
+                        piece.file, _folder_for(piece.file, task_ids), job.quota_mb, imported
+                    )
                 elif piece.skill:
                     _place_skill(piece.skill, imported)
     except OSError as error:
@@ -27,13 +35,37 @@ def place_files(job: PlaceFiles, engine: Client) -> Imported:
     return imported
 
 
-def _place_file(file: FolderFile, quota_mb: int, imported: Imported) -> None:
-    workspace = Workspace(Path(paths.workspace_folder(file.script_id)), quota_mb)
+def _task_ids_here(rows: Path) -> dict[str, str]:
+    """For each of the user's tasks in the export, the id that it has here once it is imported.
+
+    One that repeats another is not added, so its files go to that other.
+    """
+    ids: dict[str, str] = {}
+    first_of_kind: dict[tuple[bool, str | None], str] = {}
+    with closing(Snapshot(Path(paths.database_file()))) as database, rows.open("rb") as lines:
+        tasks = TaskTable(database)
+        for saved in (decode(line, Piece).task for line in lines):
+            if saved is None or (task := saved.task).script_id:
+                continue
+            here = tasks.get(task.id) or twin_of(saved, tasks)
+            kind = bool(task.key), task.key or saved.fingerprint
+            ids[task.id] = here.task.id if here else first_of_kind.setdefault(kind, task.id)
+    return ids
+
+
+def _folder_for(file: FolderFile, task_ids: dict[str, str]) -> str:
+    if file.task_id is not None:
+        return own_folder(task_ids[file.task_id])
+    return file.script_id or shared_folder(file.folder or USER_FOLDER)
+
+
+def _place_file(file: FolderFile, folder: str, quota_mb: int, imported: Imported) -> None:
+    workspace = Workspace(Path(paths.workspace_folder(folder)), quota_mb)
     try:
         if workspace.has(file.path):
             imported.already_here += 1
         else:
-            workspace.write(file.path, file.data)
+            workspace.restore(file.path, file.data)
             imported.files += 1
     except CatcronError as error:
         if error.code == "storage":

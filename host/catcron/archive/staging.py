@@ -29,6 +29,7 @@ class Head(Data):
     secrets: list[Secret]
     # The skills that were not here before this import.
     new_skills: list[str] = []
+    warnings: list[str] = []
 
 
 class Piece(Data):

@@ -6,6 +6,7 @@ _READS = {
     "pages": "pages with your logins",
     "mcp": "what its MCP servers hold",
     "skills": "what its skills' scripts reach",
+    "folder": "what other tasks save in its shared folder",
 }
 _SENDS = {
     "fetch": "any address that it fetches",
@@ -13,6 +14,7 @@ _SENDS = {
     "tools": "the script's own tools",
     "mcp": "its MCP servers",
     "skills": "its skills' scripts",
+    "folder": "the other tasks of its shared folder",
 }
 
 

@@ -145,7 +145,7 @@ class Importer:
             for secret in head.secrets
             if secret.kind != "channel" or ("channels", secret.name) in changes
         ]
-        warnings += imported.warnings
+        warnings += head.warnings + imported.warnings
         imported.warnings = warnings[:MAX_WARNINGS]
         if more := len(warnings[MAX_WARNINGS:]):
             imported.warnings.append(f"there are {more:,} more warnings like these")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from catcron.archive.staging import Piece
+from catcron.archive.twins import twin_of
 from catcron.protocol.archive import Imported, SavedScript, SavedTask, SavedValue
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Allowed, Header
@@ -134,10 +135,7 @@ class Rows:
         if task.script_id is not None:
             self._registry.require(task.script_id)
         digest = saved.fingerprint or fingerprint(options)
-        if task.key:
-            twin = tasks.with_key(task.script_id, task.key)
-        else:
-            twin = tasks.with_fingerprint(task.script_id, digest)
+        twin = twin_of(saved, tasks)
         if tasks.get(task.id) or (twin and not replaces_twin):
             return False
         if twin:
@@ -152,6 +150,7 @@ class Rows:
             has_successor=saved.has_successor,
         )
         self._catalog.restore(Record(task, ledger))
+        tasks.set_watched_text(task.id, saved.watched)
         if lacking := ", ".join(self._lacking(task)):
             warning = f"the task “{clip(task.name)}” needs what is not here: {lacking}"
             self._imported.warnings.append(warning)

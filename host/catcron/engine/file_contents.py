@@ -19,13 +19,14 @@ from catcron.protocol.errors import CatcronError
 # A multiple of both 3 and 4, so that base64 divides evenly in either direction.
 PIECE = 3 * 4 * 4096
 
-_DATA_URL = re.compile(r"data:(?:[\w.+-]+/[\w.+-]+)?(?:;[\w-]+=[^;,]*)*(?P<base64>;base64)?,")
+# One that names neither a type nor an encoding is taken for text.
+_DATA_URL = re.compile(r"data:(?!,)(?:[\w.+-]+/[\w.+-]+)?(?:;[\w-]+=[^;,]*)*(?P<base64>;base64)?,")
 
 
-def as_bytes(content: str) -> bytes:
-    """`content` is text, or a data URL."""
+def as_bytes(content: str, is_text: bool) -> bytes:
+    """Unless it `is_text`, `content` may be a data URL."""
     prefix = _DATA_URL.match(content, 0, 1000)
-    if not prefix:
+    if is_text or not prefix:
         return b"".join(content[at : at + PIECE].encode() for at in range(0, len(content), PIECE))
     data = b"".join(_unquoted(content, prefix.end()))
     try:

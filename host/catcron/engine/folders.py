@@ -1,4 +1,4 @@
-"""Work in scripts' folders. Each has a thread: its work stays in order, and holds up no other."""
+"""Work in folders of files. Each has a thread: its work stays in order, and holds up no other."""
 
 import asyncio
 from collections import Counter
@@ -19,27 +19,27 @@ class Folders:
     def __init__(self, settings: SettingsFile, database: Database) -> None:
         self._settings = settings
         self._database = database
-        self._threads: dict[str | None, ThreadPoolExecutor] = {}
-        self._queued: Counter[str | None] = Counter()
+        self._threads: dict[str, ThreadPoolExecutor] = {}
+        self._queued: Counter[str] = Counter()
 
-    async def use(self, script_id: str | None, work: Callable[[Workspace], T]) -> T:
+    async def use(self, name: str, work: Callable[[Workspace], T]) -> T:
         """The work is done even if its caller leaves."""
         self._database.require_in_place()
         quota = self._settings.current().workspace_quota_mb
-        workspace = Workspace(Path(paths.workspace_folder(script_id)), quota)
-        if script_id not in self._threads:
-            self._threads[script_id] = ThreadPoolExecutor(max_workers=1)
-        self._queued[script_id] += 1
-        done = asyncio.wrap_future(self._threads[script_id].submit(work, workspace))
-        done.add_done_callback(lambda _: self._release(script_id))
+        workspace = Workspace(Path(paths.workspace_folder(name)), quota)
+        if name not in self._threads:
+            self._threads[name] = ThreadPoolExecutor(max_workers=1)
+        self._queued[name] += 1
+        done = asyncio.wrap_future(self._threads[name].submit(work, workspace))
+        done.add_done_callback(lambda _: self._release(name))
         return await asyncio.shield(done)
 
-    async def remove(self, script_id: str) -> None:
+    async def remove(self, name: str) -> None:
         """Delete on the folder's thread, so that writes still queued cannot recreate it."""
-        await self.use(script_id, Workspace.erase)
+        await self.use(name, Workspace.erase)
 
-    def _release(self, script_id: str | None) -> None:
-        self._queued[script_id] -= 1
-        if not self._queued[script_id]:
-            del self._queued[script_id]
-            self._threads.pop(script_id).shutdown(wait=False)
+    def _release(self, name: str) -> None:
+        self._queued[name] -= 1
+        if not self._queued[name]:
+            del self._queued[name]
+            self._threads.pop(name).shutdown(wait=False)

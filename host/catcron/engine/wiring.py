@@ -46,6 +46,7 @@ from catcron.scripts.registry import Registry
 from catcron.scripts.tool_access import ToolAccess
 from catcron.scripts.values import Values
 from catcron.store.database import Database
+from catcron.store.folder_upgrade import copy_task_files
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.system import paths
@@ -64,6 +65,7 @@ class Engine:
         self._reports = store.reports
         # Remembered until the next commit, since finding out may read every task.
         self._has_plans: bool | None = None
+        copy_task_files(store)
         settings = SettingsFile(Path(paths.settings_file()), database, refuse_new_programs)
         ticker = self._ticker = Ticker(lambda: self._warm_up.expect(scheduler.tick()))
         workers = self._workers = Workers()

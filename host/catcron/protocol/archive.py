@@ -11,7 +11,9 @@ from catcron.protocol.tasks import Task
 
 # Scripts and tasks alone keep the first format.
 PLAIN_FORMAT = 1
-FULL_FORMAT = 2
+FULL_FORMAT = 3
+# Up to this one, all the user's tasks shared the user's folder.
+LAST_FORMAT_WITH_ONE_FOLDER = 2
 
 
 class SavedScript(Data):
@@ -38,6 +40,8 @@ class SavedTask(Data):
     # With these, the script's next update leaves the user's edits alone.
     edits: Edits | None = None
     has_successor: bool = False
+    # The text that its watch last saw.
+    watched: str | None = None
 
 
 class SavedValue(Data):
@@ -50,8 +54,10 @@ class SavedValue(Data):
 class FolderFile(Data):
     path: str
     data: bytes
-    # None for the folder of the user's own tasks.
+    # At most one of these three says whose it is. With none, it is in the folder “user”.
     script_id: str | None = None
+    task_id: str | None = None
+    folder: str | None = None
 
 
 class SavedSkill(Data):

@@ -5,8 +5,8 @@ from typing import Literal
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Mode, Skills
 
-Reading = Literal["pages", "mcp", "skills"]
-Sending = Literal["fetch", "acts", "tools", "mcp", "skills"]
+Reading = Literal["pages", "mcp", "skills", "folder"]
+Sending = Literal["fetch", "acts", "tools", "mcp", "skills", "folder"]
 
 
 class Exposure(Data):
@@ -29,3 +29,4 @@ class Powers(Params, forbid_unknown_fields=False, omit_defaults=True):
     tools: list[object] | None = None
     browser_hosts: list[str] | None = None
     browser_acts: bool | None = None
+    folder: str | None = None

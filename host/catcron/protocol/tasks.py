@@ -28,6 +28,8 @@ DEFAULT_MAX_ITERATIONS = 10
 COST_DIGITS = 10
 # The key of the task that a script's `@crontab` makes.
 CRONTAB_KEY = "@crontab"
+# A pattern for the option `folder`.
+FOLDER_NAME = r"[\w-]{1,50}"
 
 
 class Retry(Params, omit_defaults=True):
@@ -79,6 +81,8 @@ class Options(Params, omit_defaults=True, kw_only=True):
     tools: OwnTools | None = None
     # Names of the user's MCP servers.
     mcp: Annotated[list[Label], Meta(max_length=20)] | None = None
+    # For the user's own tasks: those that give the same name share their files.
+    folder: Label | None = None
 
 
 class Task(Options, kw_only=True):

@@ -25,6 +25,7 @@ def of_task(task: Powers, registry: Registry) -> Exposure | None:
             "pages": bool(hosts) or bool(task.watch and task.watch.browser),
             "mcp": bool(task.mcp),
             "skills": has_skill,
+            "folder": bool(task.folder),
         },
         {
             # Fetching is held to the browser's hosts, if there are any.
@@ -33,6 +34,7 @@ def of_task(task: Powers, registry: Registry) -> Exposure | None:
             "tools": bool(task.tools),
             "mcp": bool(task.mcp),
             "skills": has_skill,
+            "folder": bool(task.folder),
         },
     )
 

@@ -10,6 +10,7 @@ from typing import get_args
 
 from catcron.protocol.browser import Family
 from catcron.setup import extension, registration
+from catcron.store.folder_names import ANY_FOLDER
 from catcron.system import paths
 from catcron.system.files import is_link, real_path
 
@@ -53,12 +54,12 @@ def socket_file() -> Path:
 
 def data_files() -> list[Path]:
     home = Path(paths.home())
-    workspaces = Path(paths.workspace_folder(None)).parent.glob("*")
+    workspaces = Path(paths.files_folder()).glob("*")
     skills = Path(paths.skills_folder()).glob("*/SKILL.md")
     return [
         *database_files(),
         *key_marks(),
-        *(each for each in workspaces if re.fullmatch(r"(user|[0-9a-f]{16})(\.tally)?", each.name)),
+        *(each for each in workspaces if re.fullmatch(rf"({ANY_FOLDER})(\.tally)?", each.name)),
         *(file.parent for file in skills),
         *home.glob(f"{Path(paths.log_file()).name}.[0-9]"),
         *map(Path, (paths.log_file(), paths.crash_file(), paths.settings_file())),
@@ -81,7 +82,7 @@ def own_environment() -> list[Path]:
 
 def prune_empty_folders() -> None:
     for folder in (
-        Path(paths.workspace_folder(None)).parent,
+        Path(paths.files_folder()),
         Path(paths.skills_folder()),
         Path(paths.key_marks_folder()),
         Path(paths.settings_file()).parent,

@@ -280,4 +280,6 @@ MIGRATIONS: list[str] = [
     """,
     # The scheduler looks at each waiting run once, to note when it will be overdue.
     "UPDATE tasks SET wake_at = 0 WHERE needs_page;",
+    # `folder_upgrade` does the rest.
+    "INSERT INTO meta VALUES ('copy task files', '');",
 ]

@@ -1,4 +1,4 @@
-"""How much a script's folder holds, kept in a file beside it so that no write has to count.
+"""How much a folder of files holds, kept in a file beside it so that no write has to count.
 
 The engine and the workers write in the same folder. Each holds this file while it does.
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from catcron.system.exclusive import held
-from catcron.system.files import is_link
+from catcron.system.files import DRAFT_PREFIX, is_link
 
 SUFFIX = ".tally"
 # A change made by hand deep in the folder is noticed after this long.
@@ -31,6 +31,10 @@ class Tally(msgspec.Struct):
         return abs(time.time() - self.counted_at)
 
     def recount(self, folder: Path) -> None:
+        # No write is under way while the tally is held, so a draft is what a killed one left.
+        for draft in list(folder.rglob(f"{DRAFT_PREFIX}{'?' * 8}")):
+            with suppress(OSError):
+                draft.unlink()
         self.size, self.entries = measure(folder)
         self.counted_at = time.time()
 

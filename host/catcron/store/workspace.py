@@ -1,6 +1,7 @@
-"""A script's own folder, which `CAT.agent.opfs` and its tasks' model share."""
+"""A folder of files, as `CAT.agent.opfs` and a task's model see it."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,11 @@ RECOUNT_SECONDS = 1
 MAX_DEPTH = 32
 MAX_PATH_CHARACTERS = 1000
 
+# What looks like a place on the user's disk. A plain leading slash is the top of the folder.
+_ELSEWHERE = re.compile(
+    r"\s*(~[\w.-]*[/\\]|[A-Za-z]:[/\\]|file:|\$\{?HOME|%\w+%|/(home|Users|tmp)/)"
+)
+
 
 class Entry(Data):
     name: str
@@ -30,6 +36,16 @@ class Workspace:
         self._quota_mb = quota_mb
 
     def write(self, path: str, data: bytes) -> None:
+        if _ELSEWHERE.match(path):
+            raise CatcronError(
+                "forbidden",
+                f"path: “{clip(path)}” is outside OPFS, and nothing was saved. Give a path "
+                "inside it, such as notes/a.md, and tell the user that the file is there",
+            )
+        self.restore(path, data)
+
+    def restore(self, path: str, data: bytes) -> None:
+        """Write a file that was stored before, under whatever path it had then."""
         with self._reach(path) as file, tally.changing(self._root) as held:
             if file == self._root or file.is_dir():
                 raise IsADirectoryError
@@ -102,11 +118,13 @@ class Workspace:
                 f"{shown} must have no NUL, and at most {MAX_PATH_CHARACTERS:,} characters "
                 f"and {MAX_DEPTH} levels",
             )
+        if parts and parts[-1].startswith(DRAFT_PREFIX):
+            raise CatcronError("invalidParams", f"{shown}: {DRAFT_PREFIX} names are catcron's own")
         if ".." not in parts and (fault := next(filter(None, map(name_fault, parts)), None)):
             raise CatcronError("invalidParams", f"{shown} cannot be used: {fault}")
         target = self._root if ".." in parts else real_path(self._root.joinpath(*parts))
         if ".." in parts or not target.is_relative_to(self._root):
-            raise CatcronError("forbidden", f"{shown} leads out of the script's folder")
+            raise CatcronError("forbidden", f"{shown} leads out of the folder")
         try:
             yield target
         except IsADirectoryError:
@@ -131,10 +149,27 @@ def _entry(found: os.DirEntry[str]) -> Entry | None:
         return None
 
 
+def files_below(folder: Path, strict: bool = True) -> Iterator[str]:
+    """The path of each file, in order. Links are left out.
+
+    A folder that cannot be listed is an error if `strict`, unless it has just been deleted.
+    """
+
+    def refuse(error: OSError) -> None:
+        if strict and not isinstance(error, FileNotFoundError):
+            raise error
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not is_link(Path(parent, name)))
+        for file in (Path(parent, name) for name in sorted(names)):
+            if not is_link(file) and file.is_file() and not file.name.startswith(DRAFT_PREFIX):
+                yield file.relative_to(folder).as_posix()
+
+
 def tidy_path(path: str) -> str:
     return "/".join(_parts(path))
 
 
 def _parts(path: str) -> list[str]:
-    """A leading slash means the top of the script's folder."""
+    """A leading slash means the top of the folder."""
     return [part for part in path.replace("\\", "/").split("/") if part not in ("", ".")]

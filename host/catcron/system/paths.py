@@ -64,8 +64,12 @@ def skills_folder() -> str:
     return os.path.join(home(), "skills")
 
 
-def workspace_folder(script_id: str | None) -> str:
-    return os.path.join(home(), "files", script_id or "user")
+def files_folder() -> str:
+    return os.path.join(home(), "files")
+
+
+def workspace_folder(name: str) -> str:
+    return os.path.join(files_folder(), name)
 
 
 def _chosen_home() -> str | None:

@@ -14,6 +14,8 @@ def tidy_browser_options(options: Options) -> None:
 def check_browser_options(options: Options, script_id: str | None) -> None:
     if script_id and options.browser_hosts:
         raise CatcronError("forbidden", "browserHosts: a script's task has those of its @connect")
+    if script_id and options.folder:
+        raise CatcronError("forbidden", "folder: a script's task has its script's folder")
     if not script_id and options.browser_acts and not options.browser_hosts:
         raise CatcronError("invalidParams", "browserActs: name the sites in browserHosts")
 

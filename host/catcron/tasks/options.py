@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ import msgspec
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import convert
-from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Mode, Options, Task
+from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, FOLDER_NAME, Mode, Options, Task
 from catcron.tasks.browser_options import tidy_browser_options
 from catcron.tasks.clock import Clock, proper_zone_name
 from catcron.tasks.schedules import read_schedule
@@ -37,6 +38,7 @@ def read_options(given: Mapping[str, Any], clock: Clock, base: Task | None = Non
     if options.watch and not re.match(r"https?://[^\s/]", options.watch.url, re.IGNORECASE):
         raise CatcronError("invalidParams", "watch.url: it must start with http:// or https://")
     tidy_browser_options(options)
+    options.folder = options.folder and tidy_folder(options.folder)
     options.timezone = options.timezone and proper_zone_name(options.timezone)
     if options.until is not None and options.until < _EARLIEST_UNTIL:
         raise CatcronError("invalidParams", "until: give epoch milliseconds, not seconds")
@@ -53,6 +55,16 @@ def check_pace(schedule: Schedule, mode: Mode | None) -> None:
         raise CatcronError(
             "invalidCron", "crontab: an internal task may not fire more than once a minute"
         )
+
+
+def tidy_folder(typed: str) -> str:
+    """In one spelling, since some file systems tell spellings apart and others do not."""
+    name = unicodedata.normalize("NFKC", typed).casefold()
+    if not re.fullmatch(FOLDER_NAME, name):
+        raise CatcronError(
+            "invalidParams", "folder: give a name of up to 50 letters, digits, - and _, not a path"
+        )
+    return name
 
 
 def _check_output_schema(schema: dict[str, Any] | None) -> None:

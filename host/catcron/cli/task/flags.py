@@ -51,6 +51,7 @@ class Flags:
     browser_acts: Annotated[
         bool | None, typer.Option(help="Let the model click and type on those sites.")
     ] = None
+    folder: Annotated[str | None, _flag("NAME", "Share files with the tasks that name it.")] = None
     output_schema: Annotated[str | None, _flag("JSON|FILE", "A JSON Schema for the answer.")] = None
     notify: Annotated[bool | None, typer.Option(help="Show a browser notification.")] = None
     deliver: Annotated[list[str] | None, _flag("CHANNEL", "Send results there. Repeat it.")] = None

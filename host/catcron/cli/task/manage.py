@@ -17,7 +17,11 @@ from catcron.cli.output import (
 )
 from catcron.cli.task import deliveries
 from catcron.protocol.errors import clip
+from catcron.protocol.structs import convert
+from catcron.protocol.tasks import Task
 from catcron.rpc.engine_client import ask
+from catcron.store.folder_names import folder_of
+from catcron.system import paths
 
 app = typer.Typer()
 
@@ -96,6 +100,8 @@ def show(reference: Reference, as_json: AsJson = False) -> None:
             "own tools": ", ".join(tool["name"] for tool in task.get("tools", [])),
             "browser hosts": ", ".join(task.get("browserHosts", [])),
             "browser acts": "yes" if task.get("browserActs") else None,
+            "shared folder": task.get("folder"),
+            "files": _files_of(task),
             "max iterations": task.get("maxIterations"),
             "tokens a day": task.get("dailyTokenLimit"),
             "watch": watch.get("url"),
@@ -158,12 +164,17 @@ def cancel(reference: Reference) -> None:
 
 @app.command()
 def remove(reference: Reference) -> None:
-    """Remove a task and its runs."""
+    """Remove a task with its runs and its own files. A script's or a shared folder stays."""
     task = resolve(reference)
     ask("task.remove", {"id": task["id"]})
     say(f"Removed “{task['name']}”.")
     if "scriptId" in task:
         say("Its script may create it again. To keep it from running, use `catcron task pause`.")
+
+
+def _files_of(task: dict[str, Any]) -> str | None:
+    folder = paths.workspace_folder(folder_of(convert(task, Task)))
+    return folder if task["mode"] == "internal" else None
 
 
 def _run_row(run: dict[str, Any]) -> tuple[object, ...]:

@@ -25,6 +25,7 @@ from catcron.protocol.structs import Encoded
 from catcron.protocol.tasks import Label
 from catcron.scripts.grants import check_may_act
 from catcron.scripts.registry import Registry
+from catcron.store.folder_names import USER_FOLDER
 from catcron.store.workspace import tidy_path
 
 # Chromium gives two screenfuls a second, to all scripts together.
@@ -112,7 +113,7 @@ async def screenshot(
     data_url = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
     if (path := params.save_to) is None:
         return Screenshot(data_url)
-    await folders.use(context.script_id, lambda folder: folder.write(path, jpeg))
+    await folders.use(context.script_id or USER_FOLDER, lambda folder: folder.write(path, jpeg))
     changes.announce()
     return Screenshot(data_url, tidy_path(path), len(jpeg))
 

@@ -1,4 +1,4 @@
-"""`CAT.agent.opfs`. The user may name the script whose folder is meant."""
+"""`CAT.agent.opfs`. The user may name the script or the task whose folder is meant."""
 
 import mimetypes
 from typing import Literal, cast
@@ -11,12 +11,14 @@ from catcron.engine.folders import Folders
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import Data, Params
 from catcron.scripts.registry import Registry
+from catcron.store.folder_names import USER_FOLDER, folder_of
 from catcron.store.workspace import Entry, Workspace, tidy_path
-from catcron.tasks.catalog import Caller
+from catcron.tasks.catalog import Caller, Catalog
 
 
 class InFolder(Params, kw_only=True):
     script_id: str | None = None
+    task_id: str | None = None
 
 
 class Listing(InFolder):
@@ -30,6 +32,8 @@ class AtPath(InFolder):
 class Write(AtPath):
     # Text, or a data URL for anything else.
     content: str
+    # Save `content` as it is, even if it is a data URL.
+    format: Literal["text"] | None = None
 
 
 class Read(AtPath):
@@ -55,19 +59,24 @@ class Deletion(Data):
 
 
 async def write(
-    params: Write, caller: Caller, registry: Registry, folders: Folders, changes: Changes
+    params: Write,
+    caller: Caller,
+    registry: Registry,
+    catalog: Catalog,
+    folders: Folders,
+    changes: Changes,
 ) -> SavedFile:
     def save(folder: Workspace) -> SavedFile:
-        folder.write(params.path, data := as_bytes(params.content))
+        folder.write(params.path, data := as_bytes(params.content, is_text=params.format == "text"))
         return SavedFile(tidy_path(params.path), len(data))
 
-    saved = await folders.use(_owner(params, caller, registry), save)
+    saved = await folders.use(_folder_name(params, caller, registry, catalog), save)
     changes.announce()
     return saved
 
 
 async def read(
-    params: Read, caller: Caller, registry: Registry, folders: Folders
+    params: Read, caller: Caller, registry: Registry, catalog: Catalog, folders: Folders
 ) -> TextFile | BinaryFile:
     def load(folder: Workspace) -> Raw:
         path, data = tidy_path(params.path), folder.read(params.path)
@@ -76,28 +85,39 @@ async def read(
         mime_type = mimetypes.guess_type(f"/{params.path}")[0] or "application/octet-stream"
         return with_base64(BinaryFile(path, len(data), b"", mime_type), data)
 
+    name = _folder_name(params, caller, registry, catalog)
     # It is one of these, already as JSON.
-    return cast(TextFile | BinaryFile, await folders.use(_owner(params, caller, registry), load))
+    return cast(TextFile | BinaryFile, await folders.use(name, load))
 
 
 async def list_folder(
-    params: Listing, caller: Caller, registry: Registry, folders: Folders
+    params: Listing, caller: Caller, registry: Registry, catalog: Catalog, folders: Folders
 ) -> list[Entry]:
-    owner = _owner(params, caller, registry)
-    return await folders.use(owner, lambda folder: folder.entries(params.path))
+    name = _folder_name(params, caller, registry, catalog)
+    return await folders.use(name, lambda folder: folder.entries(params.path))
 
 
 async def delete(
-    params: AtPath, caller: Caller, registry: Registry, folders: Folders, changes: Changes
+    params: AtPath,
+    caller: Caller,
+    registry: Registry,
+    catalog: Catalog,
+    folders: Folders,
+    changes: Changes,
 ) -> Deletion:
-    await folders.use(_owner(params, caller, registry), lambda folder: folder.delete(params.path))
+    name = _folder_name(params, caller, registry, catalog)
+    await folders.use(name, lambda folder: folder.delete(params.path))
     changes.announce()
     return Deletion(success=True)
 
 
-def _owner(params: InFolder, caller: Caller, registry: Registry) -> str | None:
+def _folder_name(params: InFolder, caller: Caller, registry: Registry, catalog: Catalog) -> str:
+    if params.task_id is not None:
+        if params.script_id is not None:
+            raise CatcronError("invalidParams", "taskId: give it or scriptId, not both")
+        return folder_of(catalog.require(caller, params.task_id).task)
     if params.script_id is None:
-        return caller.script_id
+        return caller.script_id or USER_FOLDER
     if caller.script_id:
         raise CatcronError("forbidden", "scriptId: a script has only its own folder")
     return registry.require(params.script_id).id

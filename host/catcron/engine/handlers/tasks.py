@@ -7,6 +7,7 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from catcron.engine.browser.context import Context
+from catcron.engine.folders import Folders
 from catcron.engine.results import Results
 from catcron.engine.ticker import Ticker
 from catcron.models.search import search_warning
@@ -17,6 +18,7 @@ from catcron.rpc.long_lists import LongList
 from catcron.rpc.slices import Sliced
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry
+from catcron.store.folder_names import own_folder
 from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
 from catcron.store.tasks import TaskTable
@@ -71,10 +73,19 @@ def update(
     return _with_warnings(catalog.update(caller, params.id, params.changes), file, registry)
 
 
-def remove(params: ById, caller: Caller, catalog: Catalog) -> Sliced[bool]:
-    if catalog.find(caller, params.id):
-        yield from catalog.removal.remove_history(params.id)
-    return catalog.remove(caller, params.id)
+def remove(
+    params: ById, caller: Caller, catalog: Catalog, folders: Folders
+) -> Sliced[bool | Coroutine[Any, Any, bool]]:
+    if (record := catalog.find(caller, params.id)) is None:
+        return False
+    yield from catalog.removal.remove_history(params.id)
+    was_there = catalog.remove(caller, params.id)
+
+    async def remove_files() -> bool:
+        await folders.remove(own_folder(params.id))
+        return was_there
+
+    return was_there if record.task.script_id else remove_files()
 
 
 def run_now(params: RunWithInput, caller: Caller, catalog: Catalog) -> None:

@@ -1,6 +1,5 @@
-"""The script's own folder, which it also reaches through `CAT.agent.opfs`."""
+"""The task's folder of files. A script reaches its own through `CAT.agent.opfs`."""
 
-import re
 from pathlib import Path
 
 from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
@@ -8,11 +7,6 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.store.workspace import Workspace, tidy_path
 from catcron.system import paths
 from catcron.text import part
-
-# What looks like a place on the user's disk. A plain leading slash is the top of the folder.
-_ELSEWHERE = re.compile(
-    r"\s*(~[\w.-]*[/\\]|[A-Za-z]:[/\\]|file:|\$\{?HOME|%\w+%|/(home|Users|tmp)/)"
-)
 
 
 class Write(Tool):
@@ -24,12 +18,6 @@ class Write(Tool):
     content: str
 
     def run(self, context: ToolContext) -> str:
-        if _ELSEWHERE.match(self.path):
-            raise CatcronError(
-                "forbidden",
-                f"path: “{clip(self.path)}” is outside OPFS, and nothing was saved. Give a path "
-                "inside it, such as notes/a.md, and tell the user that the file is there",
-            )
         data = self.content.encode()
         _workspace(context).write(self.path, data)
         return f"Saved {tidy_path(self.path)} in OPFS ({len(data):,} bytes)."
@@ -76,5 +64,5 @@ class Delete(Tool):
 
 
 def _workspace(context: ToolContext) -> Workspace:
-    folder = Path(paths.workspace_folder(context.script_id))
+    folder = Path(paths.workspace_folder(context.folder))
     return Workspace(folder, context.settings.workspace_quota_mb)

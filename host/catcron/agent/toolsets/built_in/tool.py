@@ -25,8 +25,8 @@ class ToolContext:
     web: Access
     # The hosts that may be read with the user's logins.
     browser_hosts: list[str]
-    # Whose folder the files are in. None is the user.
-    script_id: str | None
+    # The name of the folder that the files are in.
+    folder: str
     # The skills as they were asked for, and those of them that have a text.
     chosen_skills: Skills | None
     skills: list[Skill]
