@@ -130,7 +130,7 @@ declare namespace Catcron {
     data?: any;
     /** The model had nothing to report. */
     quiet?: boolean;
-    /** A control was pressed or filled in the browser, so `retry` does not repeat the run. */
+    /** It used a page's control or an MCP tool that changes things, so `retry` does not repeat it. */
     acted?: boolean;
     /** What else happened on the way, such as a request that was tried again. */
     notes?: string[];
