@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import json
+import sqlite3
 
 import pytest
 
@@ -55,10 +56,14 @@ def test_a_password_leaves_by_no_tool_run_or_exported_task(host, model, there):
     ]
 
 
-def test_a_plain_export_names_the_task_of_a_skill_and_can_be_imported(host, there):
-    header = f"// @name tea\n// @namespace catcron:skill\n// {TASK}\n"
-    source = f"// ==UserScript==\n{header}// ==/UserScript==\n"
-    Page(host, host.call("script.install", source=source), "page").create("Brew")
+def test_a_plain_export_names_the_task_of_a_skill_and_can_be_imported(home, host, there):
+    script = userscript("brew", "@description Brews.", TASK).replace("UserScript", "SkillScript")
+    files = saved_skill("tea")["files"]
+    files["scripts/brew.js"] = base64.b64encode(script.encode()).decode()
+    host.call("skill.add", files=files, confirmed=host.call("skill.review", files=files)["digest"])
+    with contextlib.closing(sqlite3.connect(home.state / "catcron.db")) as sql:
+        [(token,)] = sql.execute("SELECT token FROM scripts")
+    Page(host, {"token": token}, "page").create("Brew")
     imported = there.call("data.import", **host.call("data.export"))
     assert imported["tasks"] == 0
     assert imported["secrets"] == [
