@@ -330,7 +330,7 @@ declare namespace Host {
     errorCode?: "rate_limit" | "auth" | "tool_timeout" | "max_iterations" | "api_error";
   }
 
-  interface Said {
+  interface TurnResult {
     content: string;
     thinking: string;
     toolCalls: ChatCall[];
@@ -1415,7 +1415,7 @@ declare namespace Host {
     "run.ask": { params: { id: string; question: string; turnId?: string | null; messages?: ChatMessage[]; html?: boolean }; result: RunReply };
     "conversation.create": { params: { id?: string | null; system?: string | null; model?: string | null; maxIterations?: number | null; skills?: string[] | "auto" | null; ephemeral?: boolean; messages?: ChatMessage[] | null }; result: Conversation };
     "conversation.get": { params: { id: string }; result: Conversation | null };
-    "conversation.chat": { params: { turnId: string; id: string; text: string; tools?: OwnTool[]; stream?: boolean; held?: Setup | null }; result: Said };
+    "conversation.chat": { params: { turnId: string; id: string; text: string; tools?: OwnTool[]; stream?: boolean; held?: Setup | null }; result: TurnResult };
     "conversation.stop": { params: { turnId: string }; result: null };
     "conversation.messages": { params: { id: string; scriptId?: string | null }; result: ChatMessage[] };
     "conversation.clear": { params: { id: string }; result: null };

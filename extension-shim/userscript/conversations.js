@@ -33,7 +33,7 @@ function catcronConversations(channel, tools) {
       isAnswering = true;
       try {
         const params = { id, turnId, text, tools: definitions, stream: hearers.has(turnId), held };
-        /** @type {Host.Said} */
+        /** @type {Host.TurnResult} */
         const { failure, messages, ...reply } = await call("conversation.chat", params);
         if (held) held.messages = messages;
         else if (!self.title) self.title = (await call("conversation.get", { id }))?.title ?? "";

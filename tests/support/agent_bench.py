@@ -6,16 +6,18 @@ The store, the scheduler, the engine's side of a run, the loop and the SDK are a
 import asyncio
 import functools
 import pkgutil
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
 import msgspec
 
-from catcron.agent.run import run as perform
+from catcron.agent.jobs import run as perform
 from catcron.engine.runs.agent_runs import AgentRuns
 from catcron.engine.runs.budgets import Budgets
+from catcron.engine.runs.supervisor import Supervisor
 from catcron.engine.runs.watches import Watches
-from catcron.models.messages_format import read_step, write_message
+from catcron.models.messages_format import read_stored, write_message
 from catcron.store.database import Database
 from catcron.store.folder_names import folder_of
 from catcron.store.settings import SettingsFile
@@ -56,20 +58,27 @@ class SleeplessDeadline:
 class InlineRuns(AgentRuns):
     def __init__(self, bench):
         budgets = Budgets(bench.store.usage, bench.clock, bench.settings)
-        parts = bench.store, bench.clock, bench.settings, budgets
-        super().__init__(*parts, None, SimpleNamespace(hosts=lambda _: bench.hosts))
+        super().__init__(
+            bench.store.runs,
+            bench.clock,
+            bench.settings,
+            Supervisor(bench.store, budgets, workers=self),
+            SimpleNamespace(hosts=lambda _: bench.hosts, answers=lambda *_: nullcontext({})),
+            tools=lambda _: nullcontext({}),
+        )
         self._bench = bench
 
     def start(self, task, run, extras, finish):
-        self._job = self.job_for(task, run, extras)
-        deadline = SleeplessDeadline(task.timeout_seconds, self._bench)
-        outcome = perform(_over_the_wire(self._job, type(self._job)), self, deadline)
-        self._bench.outcome = _over_the_wire(outcome, type(outcome))
+        self._bench.outcome = asyncio.run(self.outcome_of(task, run, extras))
         finish(self._bench.outcome)
         return lambda: None
 
-    def ask(self, request):
-        return self.answers(self._job)[type(request)](_over_the_wire(request, type(request)))
+    async def run(self, job, seconds, answers, preparation):
+        """In place of the pool of workers."""
+        engine = SimpleNamespace(ask=lambda it: answers[type(it)](_over_the_wire(it, type(it))))
+        deadline = SleeplessDeadline(job.task.timeout_seconds, self._bench)
+        outcome = perform(_over_the_wire(job, type(job)), engine, deadline)
+        return _over_the_wire(outcome, type(outcome))
 
 
 class InlineWatches(Watches):
@@ -133,7 +142,7 @@ class Bench:
         return self.store.runs.newest(task.id, 1)[0]
 
     def transcript(self, run):
-        return [write_message(read_step(step)) for step in self.store.runs.transcript(run.id)]
+        return [write_message(read_stored(step)) for step in self.store.runs.transcript(run.id)]
 
     def close(self):
         self.store.database.close()

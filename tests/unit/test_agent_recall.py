@@ -123,7 +123,7 @@ def test_steps_that_the_first_release_stored_are_read_whole_and_resumed(bench, m
     ]
     run = bench.run()
     for step in steps:
-        bench.store.runs.add_step(run.id, step)
+        bench.store.runs.add_message(run.id, step)
 
     assert bench.transcript(run)[2:] == steps
     bench.run()

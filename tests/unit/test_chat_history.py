@@ -16,7 +16,7 @@ from catcron.protocol.messages import (
     of_kind,
 )
 from catcron.protocol.tasks import Run
-from catcron.protocol.work import PastRun
+from catcron.protocol.turns import PastRun
 
 
 def test_rows_in_any_order_are_sent_as_whole_turns_with_each_call_answered():

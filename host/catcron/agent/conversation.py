@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable
 
 from catcron.agent.answer import Answer, answer_in
-from catcron.agent.turn import Progress
+from catcron.agent.progress import Progress
 from catcron.protocol.messages import Message, Part, Role, Text, ToolCall, calls_to_run, of_kind
 
 

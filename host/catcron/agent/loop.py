@@ -1,21 +1,27 @@
 """Asking the model and running its tools, until it has answered or must be stopped."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from catcron.agent import window
 from catcron.agent.answer import Answer
 from catcron.agent.calls_as_text import tools_written_in
 from catcron.agent.conversation import Conversation
+from catcron.agent.progress import Progress
 from catcron.agent.recall import plainer_forms
 from catcron.agent.server_search import ServerSearch
 from catcron.agent.toolbox import Toolbox, failed
-from catcron.agent.turn import Progress, Turn
+from catcron.agent.toolsets import Toolset
 from catcron.models.exchange import Question, Reply, Stop
 from catcron.models.provider import Provider
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.failures import Excused, Rejected, TooManyCalls
-from catcron.protocol.messages import Text, ToolCall, calls_to_run
-from catcron.retry import persist
+from catcron.protocol.failures import Rejected, TooManyCalls
+from catcron.protocol.messages import Message, Part, Text, ToolCall, calls_to_run
+from catcron.retry import Deadline, persist
+
+if TYPE_CHECKING:
+    from catcron.agent.output_schema import OutputSchema
 
 MAX_PAUSES = 10
 MAX_CORRECTIONS = 2
@@ -32,13 +38,28 @@ _BAD_ENDINGS: dict[Stop, str] = {
 }
 
 
-def perform(turn: Turn, provider: Provider, progress: Progress) -> Answer:
-    return _Loop(turn, provider, progress).finish()
+@dataclass(kw_only=True)
+class Turn:
+    """A prompt, and all that the model may do until it has answered."""
+
+    system: str
+    # Valid as they stand: each call has its result. `recall` makes them so.
+    past: list[Message]
+    prompt: list[Part]
+    max_calls: int
+    deadline: Deadline
+    toolsets: Sequence[Toolset] = ()
+    # How many searches the model's own server may run.
+    server_searches: int = 0
+    schema: "OutputSchema | None" = None
+    # Nobody reads the answer before it counts, so a tool call written into it is a failure.
+    is_unattended: bool = False
 
 
-class _Loop:
+class Loop:
     def __init__(self, turn: Turn, provider: Provider, progress: Progress) -> None:
         self._turn = turn
+        self._system = turn.system + (f"\n\n{turn.schema.instructions()}" if turn.schema else "")
         self._provider = provider
         self._progress = progress
         self._conversation = Conversation(turn.past, progress)
@@ -77,10 +98,10 @@ class _Loop:
         return persist(self._ask, self._turn.deadline, self._progress.retry)
 
     def _ask(self) -> Reply:
-        self._check_budget()
-        frame = Question(self._turn.system, [], self._toolbox.specs(), self._search.allowed)
-        talk, model = self._conversation, self._provider.endpoint.model
-        question = window.fit(frame, talk.past, talk.present, model, self._progress)
+        self._progress.check_may_continue()
+        frame = Question(self._system, [], self._toolbox.specs(), self._search.allowed)
+        past, present = self._conversation.past, self._conversation.present
+        question = window.fit(frame, past, present, self._provider.endpoint.model, self._progress)
         return self._provider.ask(question, self._progress)
 
     def _act_on(self, reply: Reply) -> Answer | None:
@@ -113,7 +134,7 @@ class _Loop:
             return None
         if self._turn.is_unattended and self._corrects_written_call(answer.text):
             return None
-        if (objection := self._turn.objection(answer.text)) is None:
+        if not (objection := self._turn.schema and self._turn.schema.objection(answer.text)):
             return answer
         if self._corrections == MAX_CORRECTIONS:
             raise CatcronError("invalidParams", f"after {MAX_CORRECTIONS} corrections, {objection}")
@@ -162,13 +183,9 @@ class _Loop:
         return self._toolbox.ends_turn(call) and call.malformed is None and not others
 
     def _admit_call(self) -> None:
-        self._check_budget()
+        self._progress.check_may_continue()
         if self._calls == (most := self._turn.max_calls):
             raise TooManyCalls(
                 "limitExceeded", f"the model asked for more than {most} tool calls (maxIterations)"
             )
         self._calls += 1
-
-    def _check_budget(self) -> None:
-        if reason := self._progress.refusal():
-            raise Excused("limitExceeded", reason)

@@ -23,6 +23,7 @@ class OutputSchema:
         )
 
     def objection(self, answer: str) -> str | None:
+        """What is wrong with the answer, if anything, in words that follow "because"."""
         try:
             data = self.data_in(answer)
         except (msgspec.DecodeError, RecursionError) as error:

@@ -11,7 +11,7 @@ import msgspec
 
 from catcron.agent.chat_history import turns_in
 from catcron.agent.conversation import message
-from catcron.models.messages_format import read_step
+from catcron.models.messages_format import read_stored
 from catcron.protocol.conversations import ChatMessage
 from catcron.protocol.messages import (
     Message,
@@ -24,7 +24,7 @@ from catcron.protocol.messages import (
     of_kind,
 )
 from catcron.protocol.tasks import Run
-from catcron.protocol.work import PastRun
+from catcron.protocol.turns import PastRun
 from catcron.text import PART_CHARACTERS, map_strings, shorten
 
 RUN_BYTES = 32_000
@@ -47,11 +47,13 @@ def recall(past: list[PastRun], time_of: Callable[[Run], str]) -> list[Message]:
 def retell(earlier: PastRun, time_of: Callable[[Run], str]) -> list[Message]:
     """One run as fully as fits, for a model that has none of its tools."""
     lengths = 2 * PART_CHARACTERS, LATEST_TOOL_CHARACTERS, OLDER_TOOL_CHARACTERS
-    steps = _condense(earlier, _call_ids("past"), lengths, RETOLD_BYTES)
-    calls = {call.id: call for each in steps for call in calls_to_run(each.parts)}
-    if len(steps) == 1 and earlier.run.result:  # Only its answer is left, which is not cut short.
-        steps = [_ending(earlier.run, RETOLD_BYTES // 4)]
-    return [_heading(earlier, time_of), *(_in_words(each, calls) for each in steps)]
+    messages = _condense(earlier, _call_ids("past"), lengths, RETOLD_BYTES)
+    calls = {call.id: call for each in messages for call in calls_to_run(each.parts)}
+    if (
+        len(messages) == 1 and earlier.run.result
+    ):  # Only its answer is left, which is not cut short.
+        messages = [_ending(earlier.run, RETOLD_BYTES // 4)]
+    return [_heading(earlier, time_of), *(_in_words(each, calls) for each in messages)]
 
 
 def recall_chat(history: list[ChatMessage]) -> list[Message]:
@@ -85,14 +87,14 @@ def plainer_forms(past: list[Message]) -> Iterator[tuple[list[Message], str]]:
         yield [], "The history was left out"
 
 
-def _in_words(step: Message, calls: dict[str, ToolCall]) -> Message:
+def _in_words(original: Message, calls: dict[str, ToolCall]) -> Message:
     """Told by the user, since a model that seems to have written its calls as text goes on so."""
     told: list[Part] = []
-    for result in of_kind(step.parts, ToolResult):
+    for result in of_kind(original.parts, ToolResult):
         if call := calls.get(result.call_id):
             arguments = msgspec.json.encode(call.arguments).decode()
             told.append(Text(f"[You called {call.name} {arguments}:]\n{as_text(result.parts)}"))
-    return message(step.role, [*told, *of_kind(step.parts, Text)])
+    return message(original.role, [*told, *of_kind(original.parts, Text)])
 
 
 def _call_ids(prefix: str) -> Iterator[str]:
@@ -108,8 +110,8 @@ def _condense(
     earlier: PastRun, ids: Iterator[str], lengths: Iterable[int], room: int
 ) -> list[Message]:
     """The fullest form that fits. Tool output goes first, and the answer last."""
-    run, transcript = earlier.run, [read_step(step) for step in earlier.steps]
-    if not any(step.role == "assistant" for step in transcript):
+    run, transcript = earlier.run, list(map(read_stored, earlier.transcript))
+    if not any(each.role == "assistant" for each in transcript):
         return [_ending(run, SUMMARY_CHARACTERS)]
     for length in lengths:
         messages = list(_replay(run, transcript, ids, length))
@@ -122,16 +124,16 @@ def _replay(
     run: Run, transcript: list[Message], ids: Iterator[str], tool_length: int
 ) -> Iterator[Message]:
     text_length = max(TEXT_CHARACTERS, tool_length)
-    for step, following in itertools.pairwise([*transcript, Message("user", [])]):
-        texts = [part.text for part in of_kind(step.parts, Text)]
+    for original, following in itertools.pairwise([*transcript, Message("user", [])]):
+        texts = [part.text for part in of_kind(original.parts, Text)]
         # A prompt and a watched page are cut apart, or the cut could take the fence between them.
-        passages = texts if step.role == "user" else ["".join(texts)]
+        passages = texts if original.role == "user" else ["".join(texts)]
         said: list[Part] = [Text(shorten(passage, text_length)) for passage in passages]
-        if step.role == "user":
+        if original.role == "user":
             yield message("user", said)
         else:
             outputs = of_kind(following.parts, ToolResult)
-            yield from _with_results(said, calls_to_run(step.parts), outputs, ids, tool_length)
+            yield from _with_results(said, calls_to_run(original.parts), outputs, ids, tool_length)
     # A turn that is left open would take the next prompt for a part of itself.
     last = transcript[-1]
     if run.error or last.role == "user" or not of_kind(last.parts, Text):

@@ -1,40 +1,91 @@
-"""One turn of a conversation: a prompt, and all that the model does until it has answered."""
+"""Setting up a turn, of a run or of a chat: its model, its tools, and what it is told of them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from contextlib import ExitStack
 
+from catcron.agent import briefing
+from catcron.agent.answer import Answer
+from catcron.agent.loop import Loop, Turn
+from catcron.agent.progress import Progress
 from catcron.agent.toolsets import Toolset
-from catcron.models.exchange import Listener
-from catcron.protocol.messages import Message, Part
-from catcron.retry import Deadline
+from catcron.agent.toolsets.built_in import BuiltInTools
+from catcron.agent.toolsets.built_in.tool import ToolContext
+from catcron.agent.toolsets.skill_scripts import SkillToolset
+from catcron.models.connect import connect
+from catcron.models.endpoints import Endpoint, endpoint_for
+from catcron.protocol.messages import Text
+from catcron.protocol.settings import Settings
+from catcron.protocol.structs import R
+from catcron.protocol.turns import TurnJob
+from catcron.rpc.client import Client
+from catcron.skills.parse import skills_for
+from catcron.web.fetch import Reach
+from catcron.web.pages import Access
+
+_UNPRICED = (
+    "This model's price is unknown, so the limits in dollars do not count it. "
+    "Set its price_input and price_output."
+)
 
 
-class Progress(Listener, Protocol):
-    """Where a turn reports, as it goes."""
+def take_turn(job: TurnJob[R], turn: Turn, engine: Client) -> Answer:
+    progress = Progress(engine, job.streams)
+    endpoint = endpoint_for(job.settings, job.model_id)
+    reach = Reach(job.browser_hosts, job.settings.allow_private_hosts)
+    context = ToolContext(
+        settings=job.settings,
+        model=endpoint.model,
+        web=Access(engine, reach, turn.deadline),
+        browser_hosts=job.browser_hosts,
+        browser_acts=job.browser_acts,
+        folder=job.folder,
+        chosen_skills=job.skills,
+        skills=[] if job.own_tools_only else skills_for(job.skills),
+        progress=progress,
+    )
+    with ExitStack() as stack:
+        turn.toolsets = [*_toolsets(job, context, engine, stack), *turn.toolsets]
+        if not job.own_tools_only:
+            context.require_search()
+            turn.system = "\n\n".join([turn.system, *briefing.about_tools(context)])
+            # An API refuses a request in which its own search and a tool share the name.
+            if all(tool.name != "web_search" for tool in job.tools):
+                turn.server_searches = context.server_searches
+        provider = stack.enter_context(connect(endpoint, turn.deadline))
+        if provider.price is None and _expects_a_price(job.settings, endpoint):
+            progress.note(_UNPRICED)
+        answer = Loop(turn, provider, progress).finish()
+    if links := answer.as_markdown().removeprefix(answer.text):
+        progress.hear(Text(links))
+    return answer
 
-    def record(self, message: Message) -> None:
-        """A whole message: the prompt, a reply, or the results of tools."""
 
-    def retry(self, failure: str, seconds: float) -> None:
-        """A request will be made again after this wait. What was heard of its reply is void."""
+def _toolsets(
+    job: TurnJob[R], context: ToolContext, engine: Client, stack: ExitStack
+) -> list[Toolset]:
+    """A script's own come first, so that a new built-in tool cannot take one's name.
 
-    def refusal(self) -> str | None:
-        """Why no further request or tool call may be made, such as a spent budget."""
+    Each costly library is imported only by a turn that needs it.
+    """
+    toolsets: list[Toolset] = []
+    deadline = context.web.deadline
+    if job.tools:
+        from catcron.agent.toolsets.own import OwnToolset
+
+        toolsets.append(OwnToolset(job.tools, engine, deadline))
+    if job.own_tools_only:
+        return toolsets
+    toolsets.append(BuiltInTools(context))
+    if job.mcp:
+        from catcron.agent.toolsets.mcp import McpToolset
+
+        servers = {name: job.settings.mcp[name] for name in job.mcp}
+        toolsets.append(McpToolset(servers, stack, context.progress, deadline))
+    return [*toolsets, SkillToolset(context, engine, deadline)]
 
 
-@dataclass(frozen=True)
-class Turn:
-    system: str
-    # Valid as they stand: each call has its result. `recall` makes them so.
-    past: list[Message]
-    prompt: list[Part]
-    toolsets: Sequence[Toolset]
-    max_calls: int
-    deadline: Deadline
-    # How many searches the model's own server may run.
-    server_searches: int = 0
-    # What is wrong with an answer, if anything, in words that follow "because".
-    objection: Callable[[str], str | None] = lambda answer: None
-    # Nobody reads the answer before it counts, so a tool call written into it is a failure.
-    is_unattended: bool = False
+def _expects_a_price(settings: Settings, endpoint: Endpoint) -> bool:
+    """A server on plain http is taken for the user's own, unless they have set a limit."""
+    limits = set(settings.cost_limits) - {None}
+    return bool(limits) and (
+        endpoint.address.startswith("https:") or settings.cost_limits != Settings().cost_limits
+    )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from catcron.agent.turn import Progress
+from catcron.agent.progress import Progress
 from catcron.models.exchange import Question, estimated_tokens
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.messages import (

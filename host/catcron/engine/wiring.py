@@ -32,6 +32,7 @@ from catcron.engine.runs.courier import Courier
 from catcron.engine.runs.passwords import Passwords
 from catcron.engine.runs.pool import Workers
 from catcron.engine.runs.skill_calls import SkillCalls
+from catcron.engine.runs.supervisor import Supervisor
 from catcron.engine.runs.tool_answers import ToolAnswers
 from catcron.engine.runs.warm_up import WarmUp
 from catcron.engine.runs.watches import Watches
@@ -72,10 +73,9 @@ class Engine:
         budgets = Budgets(store.usage, clock, settings)
         self._warm_up: WarmUp = WarmUp(store, clock, settings, budgets, workers)
         browsing = Browsing(lambda script_id: registry.find(script_id), lambda: browsers.choose())
+        supervisor = Supervisor(store, budgets, workers)
         agent = AgentRuns(
-            *(store, clock, settings, budgets, workers),
-            browsing,
-            tools=lambda task: tools.for_run(task),
+            store.runs, clock, settings, supervisor, browsing, lambda task: tools.for_run(task)
         )
         watches = Watches(
             *(store, clock, settings, workers),
@@ -122,8 +122,8 @@ class Engine:
             *(Reach(store, registry), Menus(), OpenedTabs(browsers, self.contexts)),
             ConfigReader(registry, workers, browsers.send_scripts),
             *(watches, store.changes),
-            *(Conversations(store, clock, settings, agent), store.conversations),
-            Turns(store, clock, settings, budgets, workers, registry, browsing, tools),
+            *(Conversations(store, clock, settings), store.conversations),
+            Turns(clock, settings, supervisor, registry, browsing, tools),
             *(courier, store.outbox),
             *(clock, settings, ticker, workers, budgets),
             *(store.tasks, store.runs, store.scripts, store.notices, store.usage, store.reports),

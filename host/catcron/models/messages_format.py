@@ -53,10 +53,10 @@ class _Stored(msgspec.Struct):
     content: list[Block] = []
 
 
-def read_step(stored: msgspec.Raw) -> Message:
+def read_stored(stored: msgspec.Raw) -> Message:
     """The first release stored the API's own JSON, under `content`."""
-    step = msgspec.json.decode(stored, type=_Stored)
-    return Message(step.role, step.parts or [read_block(block) for block in step.content])
+    message = msgspec.json.decode(stored, type=_Stored)
+    return Message(message.role, message.parts or list(map(read_block, message.content)))
 
 
 def read_block(block: Block) -> Part:

@@ -1,15 +1,12 @@
-"""Conversations as scripts see them, and what the engine and a worker say during a turn."""
+"""Conversations as scripts see them."""
 
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from catcron.protocol.errors import Code
-from catcron.protocol.settings import Settings
-from catcron.protocol.structs import Data, Params, Request
-from catcron.protocol.tasks import Label, Skills, Task, Usage
-from catcron.protocol.tools import OwnTool
-from catcron.protocol.work import PastRun
+from catcron.protocol.structs import Data, Params
+from catcron.protocol.tasks import Label, Skills, Usage
 
 DEFAULT_CHAT_ITERATIONS = 20
 MAX_MESSAGES = 1000
@@ -78,7 +75,7 @@ class TurnFailure(Data):
     error_code: ErrorCode = "api_error"
 
 
-class Said(Data, omit_defaults=False):
+class TurnResult(Data, omit_defaults=False):
     """How a turn ended."""
 
     content: str = ""
@@ -98,40 +95,3 @@ class OfferedModel(Data):
     model: str
     max_tokens: int
     context_window: int | None = None
-
-
-class ChatJob(Request[str | TurnFailure]):
-    """The answer is the model's, or why there is none."""
-
-    wire_name = "chat"
-    conversation: Conversation
-    history: list[ChatMessage]
-    text: str
-    tools: list[OwnTool]
-    streams: bool
-    settings: Settings
-    script_id: str | None
-    browser_hosts: list[str]
-    # On the steady clock, as for a run.
-    deadline: float
-    # What a conversation about a task begins with: its latest runs, or the one that is asked about.
-    task: Task | None = None
-    runs: list[PastRun] = []
-
-
-class ChatStep(Request[str | None]):
-    """The reply is null, or the reason why the turn must stop."""
-
-    wire_name = "chat.step"
-    messages: list[ChatMessage] = []
-    usage: Usage = Usage()
-    note: str | None = None
-    # The total of a reply that is being written, which is not held against that reply.
-    streaming: Usage | None = None
-
-
-class ChatPiece(Request[None]):
-    """A piece of a reply, to be passed on and not stored."""
-
-    wire_name = "chat.piece"
-    chunk: Chunk

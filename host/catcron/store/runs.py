@@ -88,7 +88,7 @@ class RunTable:
             iter(self._where("task_id = ? AND unheard ORDER BY seq LIMIT 1", task_id)), None
         )
 
-    def add_step(self, run_id: str, message: object) -> None:
+    def add_message(self, run_id: str, message: object) -> None:
         self._db.run("INSERT INTO steps (run_id, message) VALUES (?, ?)", run_id, as_json(message))
 
     def transcript(self, run_id: str) -> list[msgspec.Raw]:

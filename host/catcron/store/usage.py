@@ -12,7 +12,7 @@ from catcron.store.database import Database, as_json
 DAYS_KEPT = 400
 
 
-class Chatter(NamedTuple):
+class ChatAccount(NamedTuple):
     """A script's conversations, which are counted together as one task is."""
 
     id: str
@@ -33,7 +33,7 @@ class UsageTable:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def add(self, day: date, task: Task | Chatter, usage: Usage) -> None:
+    def add(self, day: date, task: Task | ChatAccount, usage: Usage) -> None:
         cost = usage.cost or 0.0
         for row in self.since(day, task.id, until=day):
             usage, cost = row.usage + usage, round(row.known_cost + cost, COST_DIGITS)

@@ -8,17 +8,16 @@ from typing import Any
 
 from catcron.protocol import archive, channels, jobs, mcp, model_jobs, password_jobs, skills
 from catcron.protocol.answers import RenderAnswer
-from catcron.protocol.conversations import ChatJob
 from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.structs import Request
+from catcron.protocol.turns import ChatJob, RunJob
 from catcron.protocol.user_config import ReadConfig
 from catcron.protocol.watch_jobs import Look, PreviewWatch
-from catcron.protocol.work import RunJob
 
 JOBS: dict[type[Request[Any]], str] = {
-    RunJob: "catcron.agent.run:run",
-    ChatJob: "catcron.agent.run:chat",
-    model_jobs.Prepare: "catcron.agent.run:prepare",
+    RunJob: "catcron.agent.jobs:run",
+    ChatJob: "catcron.agent.jobs:chat",
+    model_jobs.Prepare: "catcron.agent.jobs:prepare",
     ReadConfig: "catcron.scripts.config_syntax:read_config_job",
     RenderAnswer: "catcron.agent.rendering:render",
     jobs.Download: "catcron.web.download:download",

@@ -4,23 +4,26 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
 
+from catcron.agent.progress import Progress
 from catcron.agent.toolsets.outside import fenced, fenced_failure, patience, spec_of
 from catcron.mcp_servers.connection import Connection
 from catcron.mcp_servers.offers import by_offered_name, chosen_tools
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.mcp import McpServer
 from catcron.protocol.messages import Content, Text, ToolSpec
-from catcron.protocol.work import Step
 from catcron.retry import Deadline
-from catcron.rpc.client import Client
 
 
 class McpToolset:
     def __init__(
-        self, servers: Mapping[str, McpServer], stack: ExitStack, engine: Client, deadline: Deadline
+        self,
+        servers: Mapping[str, McpServer],
+        stack: ExitStack,
+        progress: Progress,
+        deadline: Deadline,
     ) -> None:
         """A server that will not start fails the run: an answer without it would mislead."""
-        self._engine = engine
+        self._progress = progress
         self._deadline = deadline
         self._connections: dict[str, Connection] = {}
         offers = []
@@ -38,7 +41,7 @@ class McpToolset:
     def call(self, name: str, arguments: dict[str, Any]) -> Sequence[Content]:
         server, tool = self._offers[name]
         if tool.name not in self._connections[server].repeatable:
-            self._engine.ask(Step(acts=True))
+            self._progress.will_act()
         try:
             parts = self._connections[server].call(tool.name, arguments, patience(self._deadline))
         except CatcronError as error:

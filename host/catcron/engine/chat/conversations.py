@@ -6,12 +6,12 @@ import os
 from msgspec.structs import replace
 
 from catcron.agent.chat_history import bounded, rows_of
-from catcron.engine.runs.agent_runs import AgentRuns
-from catcron.models.messages_format import read_step
+from catcron.engine.runs.agent_runs import past_runs
+from catcron.models.messages_format import read_stored
 from catcron.protocol.conversations import ChatMessage, Conversation, Setup
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Task
-from catcron.protocol.work import PastRun
+from catcron.protocol.turns import PastRun
 from catcron.rpc.slices import Sliced
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
@@ -24,7 +24,10 @@ TITLE_CHARACTERS = 60
 def about(task: Task) -> Conversation:
     """It has no built-in tool, so it cannot send away what a run read, or change a run's files."""
     return Conversation(
-        *(task.conversation_id or task.id, task.name, task.createtime, task.updatetime),
+        id=task.conversation_id or task.id,
+        title=task.name,
+        createtime=task.createtime,
+        updatetime=task.updatetime,
         model_id=task.model_id,
         own_tools_only=True,
         task_id=task.id,
@@ -32,12 +35,11 @@ def about(task: Task) -> Conversation:
 
 
 class Conversations:
-    def __init__(self, store: Store, clock: Clock, settings: SettingsFile, runs: AgentRuns) -> None:
+    def __init__(self, store: Store, clock: Clock, settings: SettingsFile) -> None:
         self._store = store
         self._table = store.conversations
         self._clock = clock
         self._settings = settings
-        self._runs = runs
 
     def find(self, script_id: str, chat_id: str) -> Conversation | None:
         if stored := self._table.get(script_id, chat_id):
@@ -75,7 +77,7 @@ class Conversations:
         return record.task if record else None
 
     def runs_of(self, task: Task | None) -> list[PastRun]:
-        return self._runs.past_runs(task) if task else []
+        return past_runs(self._store.runs, task) if task else []
 
     def with_model(self, chat: Conversation) -> Conversation:
         """With the model that its next turn would use."""
@@ -104,10 +106,10 @@ class Conversations:
         for past in self.runs_of(task):
             run, time = past.run, past.run.starttime or 0
             ids = map(f"{run.id}-{{}}".format, itertools.count())
-            for step in past.steps:
-                rows += rows_of(read_step(step), ids, time)
+            for stored in past.transcript:
+                rows += rows_of(read_stored(stored), ids, time)
                 yield
-            if task and not past.steps:
+            if task and not past.transcript:
                 rows.append(ChatMessage(next(ids), "user", task.prompt or task.name, time))
                 rows.append(ChatMessage(next(ids), "assistant", run.result or "", time))
             rows = bounded(rows)

@@ -1,46 +1,48 @@
-"""The turns under way: each has a worker, is held to a budget, and ends with its page."""
+"""The turns of conversations: a script has few at once, and each ends with its page."""
 
 import asyncio
+import itertools
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from catcron.agent.chat_history import bounded
+from catcron.agent.chat_history import bounded, rows_of
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.tool_calls import call_in_page
 from catcron.engine.runs.browsing import Browsing
-from catcron.engine.runs.budgets import Budgets
-from catcron.engine.runs.pool import Answers, Workers
+from catcron.engine.runs.pool import Answers
+from catcron.engine.runs.supervisor import Supervisor
 from catcron.engine.runs.tool_answers import ToolAnswers
-from catcron.engine.runs.warm_up import preparation_for
 from catcron.protocol.conversations import (
-    ChatJob,
+    DEFAULT_CHAT_ITERATIONS,
     ChatMessage,
-    ChatPiece,
-    ChatStep,
     Chunk,
     Conversation,
-    Said,
     TurnFailure,
+    TurnResult,
 )
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.messages import Thinking
 from catcron.protocol.tasks import Task, Usage
 from catcron.protocol.tools import OwnTool, UseOwnTool
-from catcron.protocol.work import PastRun, with_note
+from catcron.protocol.turns import ChatJob, PastRun, ReplyDelta, TurnUpdate
+from catcron.protocol.work import with_note
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry
+from catcron.store.folder_names import USER_FOLDER
 from catcron.store.settings import SettingsFile
-from catcron.store.tables import Store
-from catcron.store.usage import Chatter
+from catcron.store.usage import ChatAccount
 from catcron.tasks.clock import Clock
 
 TURN_SECONDS = 600
 # For each script, and for the user. Each has a process of its own.
 MAX_TURNS_AT_ONCE = 4
+_STOPPED = "the turn was stopped"
 
 
 @dataclass(eq=False, kw_only=True)
-class Talk:
-    """One turn, as it was asked for and as far as it has come."""
+class ChatTurn:
+    """One turn, as it was asked for."""
 
     page: Context
     turn_id: str
@@ -48,139 +50,169 @@ class Talk:
     history: list[ChatMessage]
     text: str
     # Whose budget it counts towards.
-    spender: Task | Chatter
+    spender: Task | ChatAccount
     runs: list[PastRun]
     tools: list[OwnTool] = field(default_factory=list)
     # Given if the reply is to stream.
     tell: Callable[[Chunk], None] | None = None
     # Given if the conversation is stored. Otherwise the caller gets its messages back.
     keep: Callable[[list[ChatMessage]], None] | None = None
-    said: Said = field(default_factory=Said)
+
+
+class _ChatJournal:
+    """A turn's progress as scripts see it: chunks, messages and the result."""
+
+    def __init__(self, turn: ChatTurn, clock: Clock, refusal: Callable[[], str | None]) -> None:
+        self.spender = turn.spender
+        self.refusal = refusal
+        self.result = TurnResult(messages=turn.history)
+        self._keep = turn.keep
+        self._tell = turn.tell or (lambda chunk: None)
+        self._clock = clock
+        self._ids = map(f"{os.urandom(6).hex()}-{{}}".format, itertools.count())
+        self._has_prompt = False
+        self._reply_usage = Usage()
+        # A blank line, between the words before a tool call and those after it.
+        self._gap = ""
+
+    def stream(self, delta: ReplyDelta) -> None:
+        if isinstance(delta.part, Thinking):
+            self._tell(Chunk("thinking_delta", delta.part.text))
+        else:
+            self._tell(Chunk("content_delta", self._gap + delta.part.text))
+            self._gap = ""
+
+    def add(self, update: TurnUpdate) -> None:
+        result = self.result
+        result.usage += update.usage
+        self._reply_usage += update.usage
+        result.notes = with_note(result.notes, update.note)
+        if update.message:
+            rows = rows_of(update.message, self._ids, self._clock.now())
+            # The loop's own reminders are not the user's words.
+            rows = [row for row in rows if row.role != "user" or not self._has_prompt]
+            self._has_prompt = True
+            if update.message.role == "assistant":
+                self._add_reply(rows[0])
+            result.messages = bounded(result.messages + rows)
+
+    def save(self, update: TurnUpdate) -> None:
+        # A conversation that was deleted has had its turn stopped, and must not come back.
+        if self._keep and update.message and not self.refusal():
+            self._keep(self.result.messages)
+
+    def _add_reply(self, reply: ChatMessage) -> None:
+        reply.usage, self._reply_usage = self._reply_usage, Usage()
+        self.result.thinking = "\n\n".join(filter(None, [self.result.thinking, reply.thinking]))
+        self.result.tool_calls += reply.tool_calls
+        for call in reply.tool_calls:
+            self._tell(Chunk("tool_call", tool_call=call))
+            self._gap = "\n\n" if reply.content else self._gap
 
 
 class Turns:
     def __init__(
         self,
-        store: Store,
         clock: Clock,
         settings: SettingsFile,
-        budgets: Budgets,
-        workers: Workers,
+        supervisor: Supervisor,
         registry: Registry,
         browsing: Browsing,
         tools: ToolAnswers,
     ) -> None:
-        self._store = store
         self._clock = clock
         self._settings = settings
-        self._budgets = budgets
-        self._workers = workers
+        self._supervisor = supervisor
         self._registry = registry
         self._browsing = browsing
         self._tools = tools
-        self._under_way: dict[Talk, asyncio.Task[str | TurnFailure]] = {}
+        self._under_way: dict[ChatTurn, asyncio.Task[str | TurnFailure]] = {}
 
-    async def take(self, talk: Talk) -> Said:
-        self._admit(talk)
-        work = self._under_way[talk] = asyncio.create_task(self._perform(talk))
+    async def take(self, turn: ChatTurn) -> TurnResult:
+        self._admit(turn)
+        journal = _ChatJournal(turn, self._clock, lambda: self._why_stopped(turn))
+        work = self._under_way[turn] = asyncio.create_task(self._perform(turn, journal))
         try:
-            ending = await talk.page.while_open(work)
+            ending = await turn.page.while_open(work)
         except CatcronError:
-            ending = TurnFailure("disconnected", "the turn was stopped")
+            ending = TurnFailure("disconnected", _STOPPED)
         finally:
-            self._under_way.pop(talk, None)
+            self._under_way.pop(turn, None)
+        result = journal.result
         if isinstance(ending, str):
-            talk.said.content = ending
+            result.content = ending
         else:
-            talk.said.failure = ending
-        talk.said.messages = [] if talk.keep else talk.history
-        return talk.said
-
-    def is_busy(self, script_id: str | None, chat_id: str) -> bool:
-        return any(talk.keep and talk.conversation.id == chat_id for talk in self._of(script_id))
+            result.failure = ending
+        result.messages = [] if turn.keep else result.messages
+        return result
 
     def require_idle(self, script_id: str | None, chat_id: str) -> None:
-        if self.is_busy(script_id, chat_id):
+        if any(turn.keep and turn.conversation.id == chat_id for turn in self._of(script_id)):
             raise CatcronError("conflict", "the conversation is still answering: wait for that")
 
-    def stop(self, script_id: str | None, is_meant: Callable[[Talk], bool]) -> None:
-        for talk in filter(is_meant, self._of(script_id)):
-            self._under_way.pop(talk).cancel()
+    def stop(self, script_id: str | None, is_meant: Callable[[ChatTurn], bool]) -> None:
+        for turn in filter(is_meant, self._of(script_id)):
+            self._under_way.pop(turn).cancel()
 
-    def _of(self, script_id: str | None) -> list[Talk]:
-        return [talk for talk in self._under_way if talk.page.script_id == script_id]
+    def _of(self, script_id: str | None) -> list[ChatTurn]:
+        return [turn for turn in self._under_way if turn.page.script_id == script_id]
 
-    def _admit(self, talk: Talk) -> None:
-        if talk.keep:
-            self.require_idle(talk.page.script_id, talk.conversation.id)
-        if len(self._of(talk.page.script_id)) >= MAX_TURNS_AT_ONCE:
+    def _admit(self, turn: ChatTurn) -> None:
+        if turn.keep:
+            self.require_idle(turn.page.script_id, turn.conversation.id)
+        if len(self._of(turn.page.script_id)) >= MAX_TURNS_AT_ONCE:
             raise CatcronError(
                 "limitExceeded", f"{MAX_TURNS_AT_ONCE} replies are being written: wait for one"
             )
 
-    async def _perform(self, talk: Talk) -> str | TurnFailure:
-        if reason := self._refusal(talk):
+    async def _perform(self, turn: ChatTurn, journal: _ChatJournal) -> str | TurnFailure:
+        if reason := journal.refusal() or self._supervisor.refusal(turn.spender):
             return TurnFailure("limitExceeded", reason, "rate_limit")
         try:
-            job = self._job_for(talk)
-            with self._tools.for_skills(job.script_id) as of_skills:
+            job = self._job_for(turn)
+            with self._tools.for_skills(turn.page.script_id) as of_skills:
                 answers: Answers = {
                     **of_skills,
                     **self._browsing.reading(job.browser_hosts),
-                    UseOwnTool: lambda use: call_in_page(talk.page, use, turn_id=talk.turn_id),
-                    ChatPiece: lambda piece: talk.tell(piece.chunk) if talk.tell else None,
-                    ChatStep: lambda step: self._store_step(talk, step),
+                    UseOwnTool: lambda use: call_in_page(turn.page, use, turn_id=turn.turn_id),
+                    ReplyDelta: journal.stream,
                 }
-                preparation = preparation_for(job.settings, job.conversation.model_id)
-                return await self._workers.run(job, TURN_SECONDS, answers, preparation)
+                return await self._supervisor.perform(job, journal, answers, TURN_SECONDS)
         except OSError as error:
             return TurnFailure("internal", str(error))
         except CatcronError as error:
             if error.code != "timeout":
                 return TurnFailure(error.code, str(error))
             late = f"the turn took over {TURN_SECONDS} s"
-            in_tool = bool(talk.history and talk.history[-1].tool_calls)
+            in_tool = any(row.tool_calls for row in journal.result.messages[-1:])
             return TurnFailure("timeout", late, "tool_timeout" if in_tool else "api_error")
 
-    def _job_for(self, talk: Talk) -> ChatJob:
-        script_id = talk.page.script_id
+    def _job_for(self, turn: ChatTurn) -> ChatJob:
+        conversation, script_id = turn.conversation, turn.page.script_id
         return ChatJob(
-            *(talk.conversation, talk.history, talk.text, talk.tools, talk.tell is not None),
             settings=self._settings.current(),
-            script_id=script_id,
-            browser_hosts=grants.browser_hosts(self._registry.find(script_id)),
+            model_id=conversation.model_id,
             deadline=self._clock.steady() + TURN_SECONDS,
-            task=talk.spender if isinstance(talk.spender, Task) else None,
-            runs=talk.runs,
+            max_calls=conversation.max_iterations or DEFAULT_CHAT_ITERATIONS,
+            folder=script_id or USER_FOLDER,
+            browser_hosts=grants.browser_hosts(self._registry.find(script_id)),
+            skills=conversation.skills,
+            tools=turn.tools,
+            own_tools_only=conversation.own_tools_only,
+            streams=turn.tell is not None,
+            past=turn.runs,
+            system=conversation.system,
+            history=turn.history,
+            text=turn.text,
+            task=turn.spender if isinstance(turn.spender, Task) else None,
         )
 
-    def _store_step(self, talk: Talk, step: ChatStep) -> str | None:
-        said = talk.said
-        said.usage += step.usage
-        if step.note:
-            said.notes = with_note(said.notes, step.note, once=True)
-        for row in step.messages:
-            said.thinking = "\n\n".join(filter(None, [said.thinking, row.thinking]))
-            said.tool_calls += row.tool_calls
-        database = self._store.database
-        if error := database.write_or_owe(lambda: self._budgets.spend(talk.spender, step.usage)):
-            return str(error)
-        if step.messages:
-            talk.history = bounded(talk.history + step.messages)
-            # A conversation that was deleted has had its turn stopped, and must not come back.
-            if talk.keep and talk in self._under_way and not self._why_gone(talk):
-                talk.keep(talk.history)
-        return self._refusal(talk, step.streaming)
-
-    def _refusal(self, talk: Talk, streaming: Usage | None = None) -> str | None:
-        return self._why_gone(talk) or self._budgets.refusal(talk.spender, streaming)
-
-    def _why_gone(self, talk: Talk) -> str | None:
-        if isinstance(talk.spender, Task) and not self._store.tasks.get(talk.spender.id):
-            return "the task was removed"
-        if talk.page.script_id is None:
+    def _why_stopped(self, turn: ChatTurn) -> str | None:
+        if turn not in self._under_way:
+            return _STOPPED
+        if turn.page.script_id is None:
             return None
-        script = self._registry.find(talk.page.script_id)
+        script = self._registry.find(turn.page.script_id)
         if script and script.enabled and grants.CONVERSATION in script.grants:
             return None
         return "the script may no longer talk to a model"

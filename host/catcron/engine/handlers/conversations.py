@@ -6,15 +6,15 @@ from catcron.agent.chat_history import bounded
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.page_events import tell_pages
 from catcron.engine.chat.conversations import Conversations
-from catcron.engine.chat.turns import Talk, Turns
+from catcron.engine.chat.turns import ChatTurn, Turns
 from catcron.protocol.browser_events import ChatChunk
 from catcron.protocol.conversations import (
     ChatId,
     ChatMessage,
     Conversation,
     OfferedModel,
-    Said,
     Setup,
+    TurnResult,
 )
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.models import Model
@@ -25,7 +25,7 @@ from catcron.protocol.tools import OwnTools
 from catcron.rpc.slices import Sliced
 from catcron.store.conversations import ConversationTable, ListedConversation
 from catcron.store.settings import SettingsFile
-from catcron.store.usage import Chatter
+from catcron.store.usage import ChatAccount
 from catcron.tasks.catalog import Caller
 from catcron.tasks.tool_rules import check_own_tools
 
@@ -86,7 +86,7 @@ def get(params: ByChat, script: Script, chats: Conversations) -> Conversation | 
 
 async def chat(
     params: Saying, script: Script, page: Context, chats: Conversations, turns: Turns
-) -> Said:
+) -> TurnResult:
     if not params.text.strip():
         raise CatcronError("invalidParams", "text: it is empty")
     check_own_tools(params.tools)
@@ -97,26 +97,26 @@ async def chat(
         found = chats.require(script.id, params.id)
         history = chats.history(script.id, found)
     task = chats.task_of(found)
-    talk = Talk(
+    turn = ChatTurn(
         page=page,
         turn_id=params.turn_id,
         conversation=chats.with_model(found),
         history=history,
         text=params.text,
-        spender=task or Chatter(f"chat:{script.id}", f"{script.name} (conversations)"),
+        spender=task or ChatAccount(f"chat:{script.id}", f"{script.name} (conversations)"),
         runs=chats.runs_of(task),
         tools=params.tools,
     )
     if params.stream:
-        talk.tell = lambda chunk: tell_pages([page], ChatChunk(params.turn_id, chunk))
+        turn.tell = lambda chunk: tell_pages([page], ChatChunk(params.turn_id, chunk))
     if not held:
-        talk.keep = lambda rows: chats.keep(script.id, found, rows)
-    return await turns.take(talk)
+        turn.keep = lambda rows: chats.keep(script.id, found, rows)
+    return await turns.take(turn)
 
 
 async def stop(params: ByTurn, caller: Caller, turns: Turns) -> None:
     """A coroutine, so that it cannot overtake the call that it stops."""
-    turns.stop(caller.script_id, lambda talk: talk.turn_id == params.turn_id)
+    turns.stop(caller.script_id, lambda turn: turn.turn_id == params.turn_id)
 
 
 def messages(params: Reading, caller: Caller, chats: Conversations) -> Sliced[list[ChatMessage]]:
@@ -138,7 +138,7 @@ def list_all(params: OfScript, table: ConversationTable) -> list[ListedConversat
 
 
 def remove(params: ScriptChat, chats: Conversations, turns: Turns) -> bool:
-    turns.stop(params.script_id, lambda talk: talk.conversation.id == params.id)
+    turns.stop(params.script_id, lambda turn: turn.conversation.id == params.id)
     return chats.forget(params.script_id, params.id)
 
 

@@ -13,7 +13,7 @@ from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.pool import Workers
 from catcron.engine.task_rows import Row, TaskRows
 from catcron.engine.task_search import find_tasks
-from catcron.models.messages_format import read_step, write_message
+from catcron.models.messages_format import read_stored, write_message
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.messages import Message
 from catcron.protocol.script_logs import LogLine
@@ -145,7 +145,7 @@ def run(
         detail.log = logs.between(script, found.starttime, found.endtime)
     for step in runs.transcript(found.id):
         # Encoded here, a step at a time, and not all at once with the answer.
-        detail.messages.append(Raw(msgspec.json.encode(message := read_step(step))))
+        detail.messages.append(Raw(msgspec.json.encode(message := read_stored(step))))
         detail.transcript.append(Raw(msgspec.json.encode(write_message(message))))
         yield
     return _with_html(detail, found.result, workers) if found.result else detail

@@ -3,7 +3,7 @@
 from catcron.agent.chat_history import bounded
 from catcron.engine.browser.context import Context
 from catcron.engine.chat.conversations import about
-from catcron.engine.chat.turns import Talk, Turns
+from catcron.engine.chat.turns import ChatTurn, Turns
 from catcron.engine.markdown import render
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.browser_replies import ReplyPiece
@@ -11,7 +11,7 @@ from catcron.protocol.conversations import ChatId, ChatMessage, History
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import ById, Data
 from catcron.protocol.tasks import Prompt, Usage
-from catcron.protocol.work import PastRun
+from catcron.protocol.turns import PastRun
 from catcron.store.runs import RunTable
 from catcron.tasks.catalog import USER, Catalog
 
@@ -48,7 +48,7 @@ async def ask(
     if not run.conversation_id or run.status not in ("success", "error"):
         raise CatcronError("conflict", "only a model's run that has ended can be asked about")
     task = catalog.require(USER, run.task_id).task
-    talk = Talk(
+    turn = ChatTurn(
         page=page,
         turn_id=params.turn_id or "",
         conversation=about(task),
@@ -58,9 +58,9 @@ async def ask(
         runs=[PastRun(run, runs.transcript(run.id))],
     )
     if params.turn_id:
-        talk.tell = lambda chunk: page.connection.notify(ReplyPiece(talk.turn_id, chunk))
-    said = await turns.take(talk)
-    if said.failure:
-        raise CatcronError(said.failure.code, said.failure.message)
-    html = await render(workers, said.content) if params.html else None
-    return RunReply(said.content, said.usage, said.notes, said.messages, html)
+        turn.tell = lambda chunk: page.connection.notify(ReplyPiece(turn.turn_id, chunk))
+    result = await turns.take(turn)
+    if result.failure:
+        raise CatcronError(result.failure.code, result.failure.message)
+    html = await render(workers, result.content) if params.html else None
+    return RunReply(result.content, result.usage, result.notes, result.messages, html)

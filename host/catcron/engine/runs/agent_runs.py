@@ -1,20 +1,21 @@
-"""The engine's side of an internal run: start its worker, store its steps, hold it to budget."""
+"""An internal run as a model's turn: the job that it is given, and the record that it leaves."""
 
 import asyncio
-import functools
 import logging
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 
 from catcron.engine.runs.browsing import Browsing
-from catcron.engine.runs.budgets import Budgets
-from catcron.engine.runs.pool import Answers, Workers
-from catcron.engine.runs.warm_up import preparation_for
+from catcron.engine.runs.pool import Answers
+from catcron.engine.runs.supervisor import Supervisor
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.tasks import Outcome, Run, Task, Usage
-from catcron.protocol.work import PastRun, RunJob, Step, with_note
+from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Outcome, Run, Task, Usage
+from catcron.protocol.turns import PastRun, RunJob, TurnUpdate
+from catcron.protocol.work import with_note
+from catcron.store.folder_names import folder_of
+from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
-from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
 from catcron.tasks.performers import Extras, Finish, Stop
 
@@ -27,83 +28,86 @@ log = logging.getLogger(__name__)
 class AgentRuns:
     def __init__(
         self,
-        store: Store,
+        runs: RunTable,
         clock: Clock,
         settings: SettingsFile,
-        budgets: Budgets,
-        workers: Workers,
+        supervisor: Supervisor,
         browsing: Browsing,
-        tools: Callable[[Task], AbstractContextManager[Answers]] = lambda _: nullcontext({}),
+        tools: Callable[[Task], AbstractContextManager[Answers]],
     ) -> None:
-        self._tools = tools
-        self._store = store
+        self._runs = runs
         self._clock = clock
         self._settings = settings
-        self._budgets = budgets
-        self._workers = workers
+        self._supervisor = supervisor
         self._browsing = browsing
+        self._tools = tools
 
     def capacity(self) -> int:
         return self._settings.current().max_parallel_runs
 
     def refusal(self, task: Task) -> str | None:
-        return self._budgets.refusal(task)
+        return self._supervisor.refusal(task)
 
     def start(self, task: Task, run: Run, extras: Extras, finish: Finish) -> Stop:
-        return asyncio.create_task(self._perform(task, run, extras, finish)).cancel
+        async def perform() -> None:
+            finish(await self.outcome_of(task, run, extras))
 
-    def job_for(self, task: Task, run: Run, extras: Extras) -> RunJob:
-        return RunJob(
-            task,
-            run,
-            self._settings.current(),
-            self.past_runs(task),
-            self._browsing.hosts(task),
-            self._clock.steady() + task.timeout_seconds,
-            *extras,
-        )
+        return asyncio.create_task(perform()).cancel
 
-    def answers(self, job: RunJob) -> Answers:
-        return {
-            Step: functools.partial(self._store_step, job.task, job.run),
-        }
-
-    async def _perform(self, task: Task, run: Run, extras: Extras, finish: Finish) -> None:
+    async def outcome_of(self, task: Task, run: Run, extras: Extras) -> Outcome:
         try:
-            job = self.job_for(task, run, extras)
-            preparation = preparation_for(job.settings, task.model_id)
+            job, journal = self._job_for(task, run, extras), _RunJournal(task, run, self._runs)
             with self._tools(task) as of_tools, self._browsing.answers(task, run) as in_browser:
-                answers = {**self.answers(job), **of_tools, **in_browser}
-                finish(await self._workers.run(job, None, answers, preparation))
+                return await self._supervisor.perform(job, journal, {**of_tools, **in_browser})
         except (CatcronError, OSError) as error:
             log.warning("run %s failed outside the model: %r", run.id, str(error))
-            finish(Outcome("error", str(error), cut_short=True))
+            return Outcome("error", str(error), cut_short=True)
 
-    def past_runs(self, task: Task) -> list[PastRun]:
-        # Runs that never reached the model are left out, so that a day offline erases nothing.
-        runs = self._store.runs.newest_answered(task.id, RUNS_RECALLED)
-        past = []
-        for age, run in enumerate(runs):
-            steps = self._store.runs.transcript(run.id) if age < RUNS_RESUMED else []
-            past.append(PastRun(run, steps))
-        return past[::-1]
+    def _job_for(self, task: Task, run: Run, extras: Extras) -> RunJob:
+        return RunJob(
+            settings=self._settings.current(),
+            model_id=task.model_id,
+            deadline=self._clock.steady() + task.timeout_seconds,
+            max_calls=task.max_iterations or DEFAULT_MAX_ITERATIONS,
+            folder=folder_of(task),
+            browser_hosts=self._browsing.hosts(task),
+            browser_acts=bool(task.browser_acts),
+            skills=task.skills,
+            tools=task.tools or [],
+            mcp=task.mcp or [],
+            past=past_runs(self._runs, task),
+            task=task,
+            run=run,
+            input=extras.input,
+            report=extras.report,
+        )
 
-    def _store_step(self, task: Task, run: Run, step: Step) -> str | None:
-        """With a full disk the step is kept, and the run may end but may spend no more."""
-        run.usage = (run.usage or Usage()) + step.usage
-        run.acted |= step.acts
-        if step.note:
-            run.notes = with_note(run.notes, step.note)
 
-        def write() -> None:
-            self._budgets.spend(task, step.usage)
-            if self._store.runs.get(run.id):
-                self._store.runs.save(run)
-                if step.message is not None:
-                    self._store.runs.add_step(run.id, step.message)
+def past_runs(runs: RunTable, task: Task) -> list[PastRun]:
+    """Runs that never reached the model are left out, so that a day offline erases nothing."""
+    newest_first = [
+        PastRun(run, runs.transcript(run.id) if age < RUNS_RESUMED else [])
+        for age, run in enumerate(runs.newest_answered(task.id, RUNS_RECALLED))
+    ]
+    return newest_first[::-1]
 
-        if error := self._store.database.write_or_owe(write):
-            return str(error)
-        if (record := self._store.tasks.get(task.id)) is None:
-            return "the task was removed"
-        return self._budgets.refusal(record.task, step.streaming)
+
+@dataclass
+class _RunJournal:
+    spender: Task
+    run: Run
+    runs: RunTable
+
+    def add(self, update: TurnUpdate) -> None:
+        self.run.usage = (self.run.usage or Usage()) + update.usage
+        self.run.acted |= update.acts
+        self.run.notes = with_note(self.run.notes, update.note)
+
+    def save(self, update: TurnUpdate) -> None:
+        if self.runs.get(self.run.id):
+            self.runs.save(self.run)
+            if update.message:
+                self.runs.add_message(self.run.id, update.message)
+
+    def refusal(self) -> None:
+        return None

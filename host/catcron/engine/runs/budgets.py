@@ -3,7 +3,7 @@
 from catcron.protocol.settings import CostLimits
 from catcron.protocol.tasks import Task, Usage
 from catcron.store.settings import SettingsFile
-from catcron.store.usage import Chatter, UsageTable
+from catcron.store.usage import ChatAccount, UsageTable
 from catcron.tasks.clock import Clock
 
 
@@ -33,11 +33,11 @@ class Budgets:
         today = self._clock.today()
         return self._usage.known_cost(today.replace(day=1), today)
 
-    def spend(self, task: Task | Chatter, usage: Usage) -> None:
+    def spend(self, task: Task | ChatAccount, usage: Usage) -> None:
         if any(usage.counts) or usage.cost:
             self._usage.add(self._clock.today(), task, usage)
 
-    def refusal(self, task: Task | Chatter, streaming: Usage | None = None) -> str | None:
+    def refusal(self, task: Task | ChatAccount, streaming: Usage | None = None) -> str | None:
         """The limit that has been reached, leaving aside a reply that is `streaming`.
 
         So a reply is finished unless others have used up a limit meanwhile, and however many

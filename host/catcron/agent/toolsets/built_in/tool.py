@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 import msgspec
 
-from catcron.models.exchange import Listener
+from catcron.agent.progress import Progress
 from catcron.models.search import NO_SEARCH, search_for
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.models import Model, Search
@@ -30,7 +30,7 @@ class ToolContext:
     # The skills as they were asked for, and those of them that have a text.
     chosen_skills: Skills | None
     skills: list[Skill]
-    progress: Listener
+    progress: Progress
     # The model may also click and fill there, in one tab that lasts the run.
     browser_acts: bool = False
     searches: int = 0

@@ -1,0 +1,59 @@
+"""A turn's progress, which goes to the engine. That stores it, and says when to stop."""
+
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.failures import Excused
+from catcron.protocol.messages import Message, Text, Thinking
+from catcron.protocol.tasks import Usage
+from catcron.protocol.turns import ReplyDelta, TurnUpdate
+from catcron.retry import retry_note
+from catcron.rpc.client import Client
+
+
+class Progress:
+    """A `Listener` for each reply of the turn."""
+
+    def __init__(self, engine: Client, streams: bool) -> None:
+        self._engine = engine
+        self._streams = streams
+        self._has_streamed = False
+        self._refusal: str | None = None
+        self._noted: set[str] = set()
+
+    def hear(self, delta: Text | Thinking) -> None:
+        if self._streams:
+            self._has_streamed = True
+            self._engine.ask(ReplyDelta(delta))
+
+    def spend(self, usage: Usage, streaming: Usage | None = None) -> None:
+        self._send(TurnUpdate(usage=usage, streaming=streaming))
+        if streaming:
+            self.check_may_continue()
+
+    def note(self, text: str) -> None:
+        if text not in self._noted:
+            self._noted.add(text)
+            self._send(TurnUpdate(note=text))
+
+    def record(self, message: Message) -> None:
+        """A whole message: the prompt, a reply, or the results of tools."""
+        self._has_streamed = False
+        self._send(TurnUpdate(message))
+
+    def will_act(self) -> None:
+        """Call this before what must not be done twice. The run is then not tried again."""
+        self._send(TurnUpdate(acts=True))
+        self.check_may_continue()
+
+    def retry(self, failure: str, seconds: float) -> None:
+        if self._has_streamed:
+            # What was streamed cannot be taken back, and another try would repeat it.
+            raise CatcronError("network", f"the reply broke off: {failure}")
+        self._send(TurnUpdate(note=retry_note(failure, seconds)))
+
+    def check_may_continue(self) -> None:
+        """Raises if the engine allows no further request or tool call, as with a spent budget."""
+        if self._refusal:
+            raise Excused("limitExceeded", self._refusal)
+
+    def _send(self, update: TurnUpdate) -> None:
+        self._refusal = self._engine.ask(update)

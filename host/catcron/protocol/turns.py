@@ -1,0 +1,79 @@
+"""What the engine and a worker say during a model's turn. Both are always the same release."""
+
+import msgspec
+
+from catcron.protocol.conversations import ChatMessage, TurnFailure
+from catcron.protocol.messages import Message, Text, Thinking
+from catcron.protocol.settings import Settings
+from catcron.protocol.structs import R, Request
+from catcron.protocol.tasks import Outcome, Run, Skills, Task, Usage
+from catcron.protocol.tools import OwnTool
+
+
+class PastRun(msgspec.Struct):
+    run: Run
+    # Its messages as they were stored. Empty for all but the latest runs.
+    transcript: list[msgspec.Raw]
+
+
+class TurnJob(Request[R], kw_only=True):
+    """What any turn is given: its model, its tools and its limits."""
+
+    settings: Settings
+    model_id: str | None
+    # When the engine will end the turn, on the steady clock that all processes share.
+    deadline: float
+    max_calls: int
+    # The name of the folder that its files are in.
+    folder: str
+    # The hosts that it may read with the user's logins. If any, all fetching is held to them.
+    browser_hosts: list[str]
+    browser_acts: bool = False
+    skills: Skills | None
+    tools: list[OwnTool]
+    own_tools_only: bool = False
+    mcp: list[str] = []
+    # Whether to send a `ReplyDelta` for each piece of a reply.
+    streams: bool = False
+    # The runs that it remembers, oldest first.
+    past: list[PastRun]
+
+
+class RunJob(TurnJob[Outcome], kw_only=True):
+    wire_name = "run"
+    task: Task
+    run: Run
+    # These follow the prompt: what `run` was given, and what the watch found.
+    input: str | None = None
+    report: str | None = None
+
+
+class ChatJob(TurnJob[str | TurnFailure], kw_only=True):
+    """The answer is the model's, or why there is none."""
+
+    wire_name = "chat"
+    system: str | None
+    history: list[ChatMessage]
+    text: str
+    # The task whose runs the conversation is about, if any.
+    task: Task | None
+
+
+class TurnUpdate(Request[str | None]):
+    """Progress to store at once. The reply is null, or the reason why the turn must stop."""
+
+    wire_name = "turn.update"
+    message: Message | None = None
+    usage: Usage = Usage()
+    note: str | None = None
+    # The total so far of a reply that is being written. Budgets leave it aside, so it can finish.
+    streaming: Usage | None = None
+    # The turn is about to do something that must not be done twice.
+    acts: bool = False
+
+
+class ReplyDelta(Request[None]):
+    """A piece of a reply, to be passed on and not stored."""
+
+    wire_name = "turn.delta"
+    part: Text | Thinking
