@@ -157,6 +157,15 @@ declare namespace Catcron {
     change?: Change;
   }
 
+  interface OfferedModel {
+    id: string;
+    name: string;
+    provider: "anthropic" | "openai";
+    model: string;
+    maxTokens: number;
+    contextWindow?: number;
+  }
+
   interface Visit {
     tabId: number;
     url: string;
@@ -305,14 +314,7 @@ declare namespace Catcron {
     get(id: string): Promise<Conversation | null>;
   }
 
-  interface Model {
-    id: string;
-    name: string;
-    provider: "anthropic" | "openai";
-    model: string;
-    maxTokens: number;
-    contextWindow?: number;
-  }
+  type Model = OfferedModel;
 
   interface ModelApi {
     list(): Promise<Model[]>;

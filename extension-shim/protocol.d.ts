@@ -351,7 +351,7 @@ declare namespace Host {
   interface OfferedModel {
     id: string;
     name: string;
-    provider: string;
+    provider: "anthropic" | "openai";
     model: string;
     maxTokens: number;
     contextWindow?: number;
@@ -765,7 +765,7 @@ declare namespace Host {
     price_input?: number;
     price_output?: number;
     context_tokens?: number;
-    /** Whether its server runs Anthropic's search tool. By default, if the model is a Claude. */
+    /** Whether its server runs the API's own search. The API's row has the default. */
     server_search?: boolean;
   }
 
@@ -1495,6 +1495,7 @@ declare namespace Host {
     "model.remove": { params: { id: string }; result: boolean };
     "model.setDefault": { params: { id: string }; result: null };
     "model.review": { params: { id: string; model?: ModelEntry | null }; result: Consequences };
+    "model.apis": { params: Record<string, never>; result: Record<string, string> };
     "model.presets": { params: Record<string, never>; result: Preset[] };
     "model.available": { params: { baseUrl?: string | null; api?: "anthropic" | "openai" | null; keyEnv?: string | null; id?: string | null; key?: string | null }; result: string[] };
     "model.test": { params: { modelId?: string | null }; result: Trial };

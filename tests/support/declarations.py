@@ -15,7 +15,7 @@ import typing
 import msgspec
 
 from catcron.engine.methods import METHODS
-from catcron.protocol import browser, browser_actions, tasks
+from catcron.protocol import browser, browser_actions, conversations, tasks
 from catcron.protocol.status import Hello
 from catcron.protocol.structs import Request
 from catcron.rpc.long_lists import LongList
@@ -28,6 +28,7 @@ SEEN_BY_SCRIPTS = (
     tasks.Task,
     tasks.Run,
     tasks.Trigger,
+    conversations.OfferedModel,
     browser.Tab,
     browser.PageHtml,
     browser.Sighting,

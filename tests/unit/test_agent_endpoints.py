@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from catcron.models.endpoints import ANTHROPIC, endpoint_for
+from catcron.models.endpoints import endpoint_for
+from catcron.protocol.model_apis import ANTHROPIC
 from catcron.protocol.models import Model
 from catcron.protocol.settings import Settings
 from tests.support.model import KEY, Plain

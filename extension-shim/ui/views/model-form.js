@@ -18,10 +18,11 @@ export async function openModelForm(saved, model) {
     input(name, { type: "number", min, step: min ? 1 : "any", placeholder: t("byDefault") });
   const names = h("datalist", { id: "server-models" });
   const found = h("small", { role: "status" });
-  const apis = [
-    h("option", { value: "" }, t("apiAnthropic")),
-    h("option", { value: "openai", selected: model?.api === "openai" }, t("apiOpenai")),
-  ];
+  const titles = await call("model.apis");
+  const [defaultApi] = Object.keys(titles);
+  const apis = Object.entries(titles).map(([api, title]) =>
+    h("option", { value: api === defaultApi ? "" : api, selected: api === model?.api }, title),
+  );
   const services = presets.map(({ id, title }) => h("option", { value: id }, title));
 
   /** @param {any} event */
@@ -30,7 +31,7 @@ export async function openModelForm(saved, model) {
     const price = preset?.isLocal ? 0 : undefined;
     /** @type {Record<string, unknown>} */
     const values = { ...preset, priceInput: price, priceOutput: price };
-    if (values.api === "anthropic") delete values.api;
+    if (values.api === defaultApi) delete values.api;
     // What was typed for one service must not go to another.
     for (const name of [...TEXTS, ...FIGURES, "key"]) {
       Object.assign(form.elements.namedItem(name) ?? {}, { value: values[name] ?? "" });

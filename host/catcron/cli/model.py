@@ -1,7 +1,7 @@
 """`catcron model`."""
 
 import sys
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
@@ -9,6 +9,7 @@ from catcron.cli.inputs import confirm, given
 from catcron.cli.output import AsJson, note, print_json, print_table, say
 from catcron.models.presets import PRESETS, Preset
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.model_apis import APIS, Api
 from catcron.rpc.engine_client import ask
 from catcron.system.terminal import is_terminal
 
@@ -16,6 +17,7 @@ app = typer.Typer(
     name="model", help="The models that internal tasks may use.", no_args_is_help=True
 )
 
+_API_TITLES = ", or ".join(api.title for api in APIS.values())
 _PRESETS = {preset.id: preset for preset in PRESETS}
 ModelId = Annotated[str, typer.Argument(metavar="ID", help="What tasks give as modelId.")]
 AnyModelId = Annotated[str | None, typer.Argument(metavar="ID")]
@@ -36,8 +38,7 @@ def add(
     preset: Annotated[str | None, _option("NAME", f"One of {', '.join(_PRESETS)}.")] = None,
     base_url: Annotated[str | None, _option("URL", "The server's address.")] = None,
     api: Annotated[
-        Literal["anthropic", "openai"] | None,
-        typer.Option(help="The Messages API (the default), or chat completions."),
+        Api | None, typer.Option(help=f"{_API_TITLES}. The first is the default.")
     ] = None,
     key_env: Annotated[
         str | None, _option("VARIABLE", "Where the key is, with no keyring.")

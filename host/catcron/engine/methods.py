@@ -124,6 +124,7 @@ METHODS: dict[str, Method] = {
     "model.remove": Method("models.remove"),
     "model.setDefault": Method("models.set_default"),
     "model.review": Method("models.review"),
+    "model.apis": Method("models.apis"),
     "model.presets": Method("models.presets"),
     "model.available": Method("models.available"),
     "model.test": Method("models.test"),

@@ -10,11 +10,12 @@ import openai
 
 from catcron.models.chat_format import write_request
 from catcron.models.chat_reply import Chunk, Draft
-from catcron.models.endpoints import OPENAI, Endpoint
+from catcron.models.endpoints import Endpoint
 from catcron.models.exchange import Listener, Question, Reply
 from catcron.models.meter import Meter
 from catcron.models.provider import Provider, checked
 from catcron.protocol.messages import Text, Thinking
+from catcron.protocol.model_apis import OPENAI
 from catcron.retry import Deadline
 
 
@@ -35,7 +36,7 @@ class ChatApi(Provider):
             # Given any keys, the SDK looks for no others in the environment.
             api_key=key or "unused",
             admin_api_key="",
-            base_url=_root(endpoint),
+            base_url=endpoint.versioned_address,
             max_retries=0,
             http_client=http,
         )
@@ -93,14 +94,3 @@ class ChatApi(Provider):
             timeout=timeout, extra_headers=self._headers
         )
         return listing.http_response
-
-
-def _root(endpoint: Endpoint) -> str:
-    """What comes before /chat/completions. It ends in /v1 unless the address says otherwise."""
-    given = (endpoint.model.base_url or "").rstrip("/")
-    if given.endswith("/chat/completions"):
-        return given.removesuffix("/chat/completions")
-    has_version = re.search(r"[^/]/v\d+(alpha|beta)?\d*(/|$)", endpoint.address)
-    return (
-        endpoint.address if has_version and not given.endswith("/v1") else f"{endpoint.address}/v1"
-    )

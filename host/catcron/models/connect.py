@@ -13,15 +13,11 @@ from catcron.models.keys import key_for
 from catcron.models.provider import Provider
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.messages import Message, Text
-from catcron.protocol.models import Api, Model
+from catcron.protocol.model_apis import APIS, Api
+from catcron.protocol.models import Model
 from catcron.protocol.settings import Settings
 from catcron.retry import Deadline
 from catcron.web.proxies import client_for_secrets
-
-_PROVIDERS: dict[Api, str] = {
-    "anthropic": "catcron.models.messages_api:MessagesApi",
-    "openai": "catcron.models.chat_api:ChatApi",
-}
 
 
 @contextlib.contextmanager
@@ -29,7 +25,7 @@ def connect(endpoint: Endpoint, deadline: Deadline, key: str | None = None) -> I
     """Nothing of it, not even a cookie, outlasts the block."""
     key = key or key_for(endpoint.address, endpoint.keys, deadline.seconds_left())
     with client_for_secrets(endpoint.address) as http:
-        yield pkgutil.resolve_name(_PROVIDERS[endpoint.model.api])(endpoint, key, deadline, http)
+        yield _provider_for(endpoint.model.api)(endpoint, key, deadline, http)
 
 
 def rehearse(api: Api) -> None:
@@ -42,8 +38,13 @@ def rehearse(api: Api) -> None:
     try:
         client_for_secrets(address).close()
         with httpx2.Client(transport=nowhere) as http, contextlib.suppress(CatcronError):
-            provider = pkgutil.resolve_name(_PROVIDERS[api])(endpoint, "", Deadline(0), http)
+            provider = _provider_for(api)(endpoint, "", Deadline(0), http)
             provider.ask(Question("s", [Message("user", [Text("u")])], []), Tally())
     finally:
         gc.freeze()
         gc.enable()
+
+
+def _provider_for(api: Api) -> type[Provider]:
+    kind: type[Provider] = pkgutil.resolve_name(f"{__package__}.{APIS[api].provider}")
+    return kind

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from catcron.models.presets import PRESETS
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.model_apis import ANTHROPIC, APIS
 from catcron.protocol.models import Model
 from catcron.protocol.settings import Settings
 from catcron.web.hosts import host_of
 
-ANTHROPIC = "https://api.anthropic.com"
-OPENAI = "https://api.openai.com"
+_API_PATHS = "|".join(re.escape(api.path) for api in APIS.values())
 _RESTART = "then run `catcron stop`"
 
 
@@ -35,6 +35,15 @@ class Endpoint:
     address: str
     keys: Keys
 
+    @property
+    def versioned_address(self) -> str:
+        """What comes before the API's path. It ends in /v1 unless `base_url` says otherwise."""
+        given, path = (self.model.base_url or "").rstrip("/"), APIS[self.model.api].path
+        if given.endswith(path):
+            return given.removesuffix(path)
+        has_version = re.search(r"[^/]/v\d+(alpha|beta)?\d*(/|$)", self.address)
+        return self.address if has_version and not given.endswith("/v1") else f"{self.address}/v1"
+
 
 def endpoint_for(settings: Settings, model_id: str | None) -> Endpoint:
     if not (model_id := model_id or settings.default_model):
@@ -42,7 +51,7 @@ def endpoint_for(settings: Settings, model_id: str | None) -> Endpoint:
             "notFound", "the default model was removed: choose one with `catcron model default ID`"
         )
     entry, address = saved_as(settings, model_id)
-    model = settings.models.get(model_id) or Model(model_id)
+    model = settings.model(model_id)
     override = _tidy(os.environ.get("ANTHROPIC_BASE_URL", "")) or ANTHROPIC
     remedy = "run `catcron key set" + ("`" if entry == ANTHROPIC else f" --model {model_id}`")
     if address == ANTHROPIC != override and not model.base_url:
@@ -86,12 +95,12 @@ def saved_as(settings: Settings, model_id: str | None) -> tuple[str, str]:
 
 
 def address_of(model: Model) -> str:
-    """The same however it was spelled, and for either API."""
-    return _tidy(model.base_url or (OPENAI if model.api == "openai" else ANTHROPIC))
+    """The same however it was spelled, and for any API."""
+    return _tidy(model.base_url or APIS[model.api].default_address)
 
 
 def _tidy(address: str) -> str:
-    return re.sub(r"(/v1)?(/messages|/chat/completions)?$", "", address.strip().rstrip("/"))
+    return re.sub(f"(/v1)?({_API_PATHS})?$", "", address.strip().rstrip("/"))
 
 
 def _check_override(address: str) -> None:

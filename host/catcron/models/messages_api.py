@@ -9,12 +9,13 @@ import anthropic
 import httpx2
 import msgspec
 
-from catcron.models.endpoints import ANTHROPIC, Endpoint
+from catcron.models.endpoints import Endpoint
 from catcron.models.exchange import Listener, Question, Reply, Stop, estimated_tokens
 from catcron.models.messages_format import API, Block, read_block, write_message
 from catcron.models.meter import Meter
 from catcron.models.provider import Provider, Tokens, Unreadable, checked, with_arguments
 from catcron.protocol.messages import Part, Text, Thinking, ToolCall
+from catcron.protocol.model_apis import ANTHROPIC
 from catcron.protocol.tasks import Usage
 from catcron.retry import Deadline
 

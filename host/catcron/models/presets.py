@@ -1,6 +1,6 @@
 """The services and local servers that can be added by name."""
 
-from catcron.protocol.models import Api
+from catcron.protocol.model_apis import Api
 from catcron.protocol.structs import Data
 
 

@@ -6,7 +6,8 @@ from typing import Any
 import genai_prices
 from genai_prices.types import ModelPrice, TieredPrices
 
-from catcron.models.endpoints import ANTHROPIC, address_of
+from catcron.models.endpoints import address_of
+from catcron.protocol.model_apis import ANTHROPIC
 from catcron.protocol.models import Model
 from catcron.protocol.tasks import Usage
 

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from catcron.models.endpoints import ANTHROPIC, Keys, address_of, without_keyring
+from catcron.models.endpoints import Keys, address_of, without_keyring
 from catcron.protocol.errors import clip
+from catcron.protocol.model_apis import APIS
 from catcron.protocol.models import Model, Search
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Task
@@ -38,18 +39,15 @@ def search_address(search: Search) -> str:
 
 
 def search_keys(search: Search) -> Keys:
-    entry, otherwise = (
-        f"web search at {search_address(search)}",
-        without_keyring(search.key_env, "[search]"),
-    )
+    entry = f"web search at {search_address(search)}"
+    otherwise = without_keyring(search.key_env, "[search]")
     remedy = otherwise if search.key_env else f"run `catcron search use {search.service}`"
     return Keys([entry], search.key_env, search.service == "tavily", remedy, otherwise)
 
 
 def _server_searches(model: Model) -> bool:
     """A server that lacks the tool refuses it, or takes it for a function and never searches."""
-    if model.api != "anthropic":
-        return False
-    if model.server_search is not None:
-        return model.server_search
-    return address_of(model) == ANTHROPIC or "claude" in model.name.lower()
+    api = APIS[model.api]
+    is_of_family = api.searching_family is not None and api.searching_family in model.name.lower()
+    by_default = is_of_family or address_of(model) == api.default_address
+    return api.has_search and (by_default if model.server_search is None else model.server_search)

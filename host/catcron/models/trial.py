@@ -10,6 +10,7 @@ from catcron.models.provider import Provider
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline, Passing, Rejected
 from catcron.protocol.messages import Message, Text, ToolSpec, calls_to_run, of_kind
+from catcron.protocol.model_apis import APIS
 from catcron.protocol.model_jobs import ListModels, TryModel
 from catcron.protocol.models import Trial
 from catcron.retry import Deadline, within
@@ -90,5 +91,5 @@ def _advice(error: CatcronError, provider: Provider) -> list[str]:
         return [f"The server's models are {clip(', '.join(names), 300)}"]
     if isinstance(error, Rejected):
         return []
-    other = "openai" if model.api == "anthropic" else "anthropic"
-    return [f'If the server speaks the other API, set api to "{other}"']
+    others = " or ".join(f'"{api}"' for api in APIS if api != model.api)
+    return [f"If the server speaks another API, set api to {others}"]

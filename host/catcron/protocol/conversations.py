@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from catcron.protocol.errors import Code
+from catcron.protocol.model_apis import Api
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Label, Skills, Usage
 
@@ -91,7 +92,7 @@ class TurnResult(Data, omit_defaults=False):
 class OfferedModel(Data):
     id: str
     name: str
-    provider: str
+    provider: Api
     model: str
     max_tokens: int
     context_window: int | None = None

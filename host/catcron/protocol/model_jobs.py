@@ -1,6 +1,7 @@
 """The jobs that need the keyring or a model's server."""
 
-from catcron.protocol.models import Api, KeyStatus, Trial
+from catcron.protocol.model_apis import Api
+from catcron.protocol.models import KeyStatus, Trial
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import Request
 

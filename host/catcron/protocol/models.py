@@ -8,10 +8,10 @@ from msgspec import Meta
 
 from catcron.protocol.addresses import server_address
 from catcron.protocol.errors import clip
+from catcron.protocol.model_apis import DEFAULT_API, Api
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Count, Label, Usage
 
-Api = Literal["anthropic", "openai"]
 Address = Annotated[str, Meta(max_length=2000)]
 Dollars = Annotated[float, Meta(ge=0, le=10**9)]
 Window = Annotated[int, Meta(ge=1000, le=10**9)]
@@ -23,13 +23,13 @@ class Model(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     base_url: Address | None = None
     searxng_url: Address | None = None
     max_tokens: Count = 16_000
-    api: Api = "anthropic"
+    api: Api = DEFAULT_API
     key_env: Label | None = None
     # For a million tokens.
     price_input: Dollars | None = None
     price_output: Dollars | None = None
     context_tokens: Window | None = None
-    # Whether its server runs Anthropic's search tool. By default, if the model is a Claude.
+    # Whether its server runs the API's own search. The API's row has the default.
     server_search: bool | None = None
 
     def __post_init__(self) -> None:

@@ -57,5 +57,9 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     def failure_channels(self) -> list[str]:
         return [name for name, channel in self.channels.items() if channel.failures]
 
+    def model(self, model_id: str) -> Model:
+        """An id with no table is the name of one of Anthropic's models."""
+        return self.models.get(model_id) or Model(model_id)
+
     def knows_model(self, model_id: str) -> bool:
         return model_id in self.models or model_id.startswith("claude-")

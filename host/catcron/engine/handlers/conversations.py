@@ -17,7 +17,6 @@ from catcron.protocol.conversations import (
     TurnResult,
 )
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.models import Model
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Prompt
@@ -147,7 +146,7 @@ def offered_models(file: SettingsFile) -> Offer:
     settings = file.current()
     models = dict(settings.models)
     if default := settings.default_model:
-        models.setdefault(default, Model(default))
+        models[default] = settings.model(default)
     offered = [
         OfferedModel(model_id, model_id, one.api, one.name, one.reply_tokens, one.context_tokens)
         for model_id, one in models.items()

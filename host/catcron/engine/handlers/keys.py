@@ -7,9 +7,10 @@ import msgspec
 from msgspec import Meta
 
 from catcron.engine.runs.pool import Workers
-from catcron.models.endpoints import ANTHROPIC, endpoint_for, saved_as
+from catcron.models.endpoints import endpoint_for, saved_as
 from catcron.models.search import search_address, search_keys
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.model_apis import ANTHROPIC
 from catcron.protocol.model_jobs import FindKey, RemoveKey, SetKey
 from catcron.protocol.models import Address, KeyPlace, KeyStatus, Search, SearchService
 from catcron.protocol.settings import DEFAULT_MODEL, Settings

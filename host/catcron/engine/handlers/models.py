@@ -12,11 +12,12 @@ from catcron.engine.handlers.keys import (
     key_job,
 )
 from catcron.engine.runs.pool import Workers
-from catcron.models.endpoints import ANTHROPIC, address_of, saved_as
+from catcron.models.endpoints import address_of, saved_as
 from catcron.models.presets import PRESETS, Preset
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.model_apis import ANTHROPIC, APIS, Api
 from catcron.protocol.model_jobs import ListModels, TryModel
-from catcron.protocol.models import Address, Api, Dollars, Model, Trial, Window, check_model_id
+from catcron.protocol.models import Address, Dollars, Model, Trial, Window, check_model_id
 from catcron.protocol.settings import DEFAULT_MODEL, NO_DEFAULT, Settings
 from catcron.protocol.structs import ById, Data, Params, convert
 from catcron.protocol.tasks import Count, Label
@@ -86,6 +87,10 @@ def list_all(file: SettingsFile) -> Models:
         for model_id, model in settings.models.items()
     ]
     return Models(settings.default_model, models)
+
+
+def apis() -> dict[Api, str]:
+    return {name: api.title for name, api in APIS.items()}
 
 
 def presets() -> list[Preset]:

@@ -1,12 +1,11 @@
 """Having workers ready when a model's slot comes, since an SDK takes seconds to import."""
 
 import asyncio
-from collections import Counter
 
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.pool import Workers
+from catcron.protocol.model_apis import Api
 from catcron.protocol.model_jobs import Prepare
-from catcron.protocol.models import Api
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Task
 from catcron.store.settings import SettingsFile
@@ -22,7 +21,7 @@ SLOW_RUN_MS = 1000
 def preparation_for(settings: Settings, chosen: str | None) -> Prepare | None:
     if not settings.knows_model(model_id := chosen or settings.default_model):
         return None
-    return Prepare(settings.models[model_id].api if model_id in settings.models else "anthropic")
+    return Prepare(settings.model(model_id).api)
 
 
 class WarmUp:
@@ -48,20 +47,16 @@ class WarmUp:
 
     def _look(self) -> None:
         self._timer, settings = None, self._settings.current()
-        slow: Counter[Api] = Counter()
-        quick: set[Api] = set()
+        slow: list[Api] = []
+        quick: list[Api] = []
         soon = self._clock.now() + LEAD_SECONDS * 1000
         for task in self._store.reports.sure_to_ask_a_model(soon, settings.max_parallel_runs):
-            if (job := preparation_for(settings, task.model_id)) and not self._budgets.refusal(
-                task
-            ):
-                if self._was_slow(task):
-                    slow[job.api] += 1
-                else:
-                    quick.add(job.api)
+            job = preparation_for(settings, task.model_id)
+            if job and not self._budgets.refusal(task):
+                (slow if self._was_slow(task) else quick).append(job.api)
         # Any worker may get any of the runs, so each is made ready for all of them.
-        for api in quick | slow.keys():
-            self._workers.prepare(Prepare(api), slow.total() + bool(quick))
+        for api in {*quick, *slow}:
+            self._workers.prepare(Prepare(api), len(slow) + bool(quick))
 
     def _was_slow(self, task: Task) -> bool:
         runs = self._store.runs.newest_completed(task.id, 1)
