@@ -108,7 +108,7 @@ def test_odd_names_paged_lists_errors_and_a_death_are_all_handled(home, host, mo
     assert names["a_b"] == "mcp_odd_a_b"
     assert len(set(offered(model.requests[0]))) == len(NAMES)
     assert all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in names.values())
-    schema = model.requests[0]["tools"][-1]["input_schema"]
+    schema = model.requests[0]["tools"][-2]["input_schema"]  # The last is report_failure.
     assert (set(schema), set(schema["properties"])) == ({"type", "properties"}, {"id", "n"})
     *plain, fail, pictures, env, _, die, after = results(host, run)
     assert [each["parts"][0]["text"].split("\n")[1] for each in plain] == [
@@ -155,7 +155,7 @@ def test_a_server_that_hangs_is_an_error_and_ends_with_the_run(home, host, model
     host.run(task)  # The worker's imports are not the server's time.
     host.call("task.update", id=task["id"], changes={"timeoutSeconds": 14})
     model.script(call("mcp_odd_hang"), say("It hung."))
-    assert host.run(task)["result"] == "It hung."
+    assert "It hung." in host.run(task)["error"]  # Its only call failed, so it reached nothing.
     assert "did not answer" in model.tool_results()[0]["content"]
     assert not home.processes("mcp_server")
 
