@@ -1,0 +1,74 @@
+"""A task option is declared once, and stored tasks keep their fingerprints."""
+
+import contextlib
+import sqlite3
+
+import pytest
+
+from catcron.protocol.structs import decode
+from catcron.protocol.tasks import Task
+from catcron.tasks.options import fingerprint, read_options
+from tests.support.releases import Release
+
+# Each option of version 0.1, with values that are tidied before they are stored.
+RELEASED_OPTIONS = {
+    "name": "朝の要約",
+    "crontab": "0 9 * * *",
+    "mode": "internal",
+    "enabled": False,
+    "notify": True,
+    "catchUp": False,
+    "timeoutSeconds": 1.5,
+    "key": "digest",
+    "timezone": "asia/tokyo",
+    "prompt": "Write the digest.",
+    "modelId": "local",
+    "skills": ["tea", "coffee"],
+    "maxIterations": 3,
+    "dailyTokenLimit": 5000,
+    "watch": {
+        "url": "https://shop.test/",
+        "selector": "#price",
+        "browser": False,
+        "ignore": ["time"],
+        "delaySeconds": 2,
+    },
+    "browserHosts": ["https://Shop.test/basket", "*.shop.test", "bank.test"],
+    "browserActs": False,
+    "until": 4102444800000,
+    "jitterSeconds": 0,
+    "retry": {"times": 2, "delaySeconds": 60},
+    "notifyOn": "news",
+    "deliver": ["phone"],
+    "outputSchema": {"type": "object", "properties": {"b": {}, "a": {}}},
+    "tools": [{"name": "brew", "description": "Brew.", "parameters": {}}],
+    "mcp": ["calendar"],
+}
+
+
+def stored_tasks(release):
+    address = f"{(Release(release).folder / 'state/catcron.db').as_uri()}?immutable=1"
+    with contextlib.closing(sqlite3.connect(address, uri=True)) as sql:
+        rows = sql.execute("SELECT task, fingerprint FROM tasks").fetchall()
+    return [(decode(task, Task), digest) for task, digest in rows]
+
+
+@pytest.mark.parametrize(
+    ("release", "edited"),
+    [("first-release", []), ("second-release", ["朝のダイジェスト", "Check in"])],
+)
+def test_the_options_of_each_stored_task_still_give_its_fingerprint(world, release, edited):
+    """An edited script's task has that of the script's call, which is no longer its options."""
+    differing = []
+    for task, stored in stored_tasks(release):
+        paused_or_not = [read_options({"enabled": on}, world.clock, task) for on in (True, False)]
+        if stored not in map(fingerprint, paused_or_not):
+            differing.append(task.name)
+    assert differing == edited
+
+
+def test_the_fingerprint_of_every_released_option_never_changes(world):
+    assert (
+        fingerprint(read_options(RELEASED_OPTIONS, world.clock))
+        == "4853535474eca1c7ad2f858b20ec748c"
+    )
