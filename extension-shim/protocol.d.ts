@@ -1,21 +1,10 @@
 // Generated from the host's types by `python -m tests.support.declarations`. Do not edit.
 
 declare namespace Host {
-  interface Watch {
-    url: string;
-    selector?: string;
-    /** Read with the user's logins. By default, only if the task's script may do so. */
-    browser?: boolean;
-    /** Selectors of parts that do not count, such as clocks and advertisements. */
-    ignore?: string[];
-    /** An extra wait in the browser, for a page that fills on a timer. */
-    delaySeconds?: number;
-  }
-
   interface Retry {
-    /** How many more tries a run gets after its first. */
+    /** Try a failed run this many more times. */
     times: number;
-    /** Before the second try. It doubles for each one after that. */
+    /** Before a retry. It doubles. */
     delaySeconds?: number;
   }
 
@@ -26,48 +15,72 @@ declare namespace Host {
     parameters?: Record<string, any>;
   }
 
+  interface Watch {
+    /** Run only if this page or feed has changed. */
+    url: string;
+    /** The part of the page to watch. */
+    selector?: string;
+    /** Read with your logins. By default, only if its script may. */
+    browser?: boolean;
+    /** Parts that do not count. */
+    ignore?: string[];
+    /** An extra wait in the browser. */
+    delaySeconds?: number;
+  }
+
   interface Options {
+    /** What the task is called. */
     name: string;
+    /** When it runs: '0 9 * * 1-5', '@every 90m', '@at 2027-01-05 15:00', @manual. */
     crontab: string;
+    /** internal asks a model; event calls a listener; notice only tells you. */
     mode: "internal" | "event" | "notice";
-    enabled: boolean;
-    notify: boolean;
-    /** With false, a slot over 60 s late is recorded as missed. */
-    catchUp: boolean;
-    timeoutSeconds: number;
-    /** A later `create` with this key updates the task instead of adding one. */
+    /** A later `create` with it updates this task. */
     key?: string;
-    /** An IANA name. By default the machine's zone, followed when it changes. */
+    /** With false, the task is paused. */
+    enabled: boolean;
+    /** An IANA name, such as Asia/Tokyo. By default the machine's. */
     timezone?: string;
-    prompt?: string;
-    modelId?: string;
-    skills?: string[] | "auto";
-    /** The most tool calls in one run. */
-    maxIterations?: number;
-    dailyTokenLimit?: number;
-    /** The model is called only when this text has changed. */
-    watch?: Watch;
-    /** For the user's own tasks: the hosts that the model may open with the user's logins. */
-    browserHosts?: string[];
-    /** The model may also click and fill on those hosts, or on a script's `@connect` hosts. */
-    browserActs?: boolean;
     /** No slot after this time fires. */
     until?: number;
-    /** Each slot starts a random 0 to this many seconds late. */
+    /** A random delay of up to this long. */
     jitterSeconds?: number;
+    /** How a failed run is tried again. */
     retry?: Retry;
-    /** When `notify` and `deliver` speak. By default, always. */
-    notifyOn?: "always" | "error" | "news";
-    /** Names of the user's channels. */
+    /** Run once for missed slots. */
+    catchUp: boolean;
+    /** The longest that a run may last. */
+    timeoutSeconds: number;
+    /** Show a browser notification. A notice does by default. */
+    notify: boolean;
+    /** Channels to send results to. */
     deliver?: string[];
-    /** A JSON Schema for an object. The model's answer must fit it, and becomes the run's `data`. */
-    outputSchema?: Record<string, any>;
-    /** The script's own functions. The page that gave them serves their handlers. */
-    tools?: OwnTool[];
-    /** Names of the user's MCP servers. */
+    /** When to notify and deliver. */
+    notifyOn?: "always" | "error" | "news";
+    /** What the model is asked, or the notice. */
+    prompt?: string;
+    /** From `catcron model list`. */
+    modelId?: string;
+    /** Installed skills, or `auto`. */
+    skills?: string[] | "auto";
+    /** From `catcron mcp list`. */
     mcp?: string[];
-    /** For the user's own tasks: those that give the same name share their files. */
+    /** A script's own functions, which its page serves. */
+    tools?: OwnTool[];
+    /** Sites that the model may read with your logins. */
+    browserHosts?: string[];
+    /** Let the model click and type on those sites, or on a script's. */
+    browserActs?: boolean;
+    /** Share files with your tasks that name it. */
     folder?: string;
+    /** Most tool calls in a run. */
+    maxIterations?: number;
+    /** Most tokens in a day. */
+    dailyTokenLimit?: number;
+    /** A JSON Schema for the answer, the run's data. */
+    outputSchema?: Record<string, any>;
+    /** A page or feed that must have changed. */
+    watch?: Watch;
   }
 
   interface Task extends Options {

@@ -53,6 +53,50 @@ def test_show_has_what_a_model_may_reach_and_reset_takes_each_flag_by_its_name(h
     assert (edited["retry"], edited.get("browserHosts")) == ({"times": 2}, None)
 
 
+def test_each_flag_sets_its_option_and_show_prints_it(home, host):
+    flags = (
+        "--timezone UTC --until 2999-01-01 --jitter-seconds 3 --retries 2 --retry-delay-seconds 4 "
+        "--no-catch-up --timeout-seconds 5 --notify --notify-on news --model claude-x "
+        "--browser-host a.example --browser-host b.example --browser-acts --max-iterations 6 "
+        "--daily-token-limit 7 --output-schema {} --watch https://a.example/ --no-browser "
+        "--ignore time --delay-seconds 8"
+    )
+    home.catcron("task", "add", "t", "--crontab", YEARLY, *flags.split())
+    options = {
+        "timezone": "UTC",
+        "until": 32472230399000,
+        "jitterSeconds": 3,
+        "retry": {"times": 2, "delaySeconds": 4},
+        "catchUp": False,
+        "timeoutSeconds": 5,
+        "notifyOn": "news",
+        "modelId": "claude-x",
+        "browserHosts": ["a.example", "b.example"],
+        "browserActs": True,
+        "maxIterations": 6,
+        "dailyTokenLimit": 7,
+        "outputSchema": {},
+        "watch": {
+            "url": "https://a.example/",
+            "browser": False,
+            "ignore": ["time"],
+            "delaySeconds": 8,
+        },
+    }
+    [task] = host.call("task.list")
+    assert {name: task[name] for name in options} == options
+    shown = {
+        " ".join(line.split()) for line in home.catcron("task", "show", "t").stdout.split("\n")
+    }
+    assert shown >= {"retries 2", "first retry after 4 s", "catch up no", "model claude-x"}
+    assert shown >= {"browser hosts a.example, b.example", "output schema {}", "extra wait 8 s"}
+
+    home.catcron("task", "edit", "t", "--retries", "3", "--reset", "modelId", "--reset", "watch")
+    [task] = host.call("task.list")
+    assert task["retry"] == {"times": 3, "delaySeconds": 4}
+    assert not task.keys() & {"modelId", "watch"}
+
+
 def test_an_edit_that_drops_a_selector_or_ends_the_schedule_says_so(home, host):
     host.create(crontab="@every 30d", watch={"url": "https://a.example/", "selector": "h1"})
     flags = ("--watch", "https://b.example/", "--until", str(date.today() + timedelta(2)))

@@ -121,7 +121,12 @@ def _is_struct(kind):
 
 def _comments(struct):
     found = re.findall(r"((?:^    # .*\n)+)    (\w+):", inspect.getsource(struct), re.MULTILINE)
-    return {name: " ".join(text.replace("    # ", "").split()) for text, name in found}
+    comments = {name: " ".join(text.replace("    # ", "").split()) for text, name in found}
+    for field in msgspec.structs.fields(struct):
+        for meta in getattr(field.type, "__metadata__", ()):
+            if meta.description:
+                comments[field.name] = meta.description
+    return comments
 
 
 def answer_type(method):

@@ -1,13 +1,17 @@
 """A task option is declared once, and stored tasks keep their fingerprints."""
 
 import contextlib
+import re
 import sqlite3
 
+import jsonschema
 import pytest
 
+from catcron.protocol.options import declared, json_schema
 from catcron.protocol.structs import decode
-from catcron.protocol.tasks import Task
+from catcron.protocol.tasks import Options, Task
 from catcron.tasks.options import fingerprint, read_options
+from tests.support.host import ROOT
 from tests.support.releases import Release
 
 # Each option of version 0.1, with values that are tidied before they are stored.
@@ -72,3 +76,24 @@ def test_the_fingerprint_of_every_released_option_never_changes(world):
         fingerprint(read_options(RELEASED_OPTIONS, world.clock))
         == "4853535474eca1c7ad2f858b20ec748c"
     )
+
+
+def test_the_json_schema_takes_what_create_takes_and_explains_each_option():
+    schema = json_schema(Options)
+    is_valid = jsonschema.Draft202012Validator(schema).is_valid
+    least = {"name": "a", "crontab": "@manual", "mode": "notice"}
+    assert is_valid(least)
+    assert is_valid(RELEASED_OPTIONS)
+    for wrong in ({"colour": "red"}, {"maxIterations": 0}, {"watch": {"selector": "p"}}):
+        assert not is_valid(least | wrong)
+    assert schema["required"] == list(least)
+    assert all(each["description"] for each in schema["properties"].values())
+
+
+def test_the_dashboard_s_form_has_a_field_for_each_option():
+    files = [*ROOT.glob("extension-shim/ui/**/task-*.js")]
+    form = "".join(file.read_text("utf-8") for file in files)
+    named = set(re.findall(r'"(\w+)[."]', form))
+    lacking = {each.name for each in declared(Options)} - named
+    # The form's purpose sets the mode, a task has a switch, and the others are for scripts.
+    assert lacking <= {"mode", "enabled", "key", "tools"}

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
+from catcron.protocol.options import option
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tools import OwnTools
 from catcron.protocol.watch import Change, Watch
@@ -20,9 +21,15 @@ Skills = Annotated[list[Label], Meta(max_length=100)] | Literal["auto"]
 Prompt = Annotated[str, Meta(max_length=200_000)]
 _WEEK = 7 * 24 * 3600
 Seconds = Annotated[int, Meta(gt=0, le=_WEEK)] | Annotated[float, Meta(gt=0, le=_WEEK)]
-
 Jitter = Annotated[int, Meta(ge=0, le=_WEEK)] | Annotated[float, Meta(ge=0, le=_WEEK)]
+Instant = Annotated[int, Meta(ge=0, le=10**14, title="Epoch milliseconds")]
+Iterations = Annotated[int, Meta(ge=1, le=1000)]
+Names = Annotated[list[Label], Meta(max_length=20)]
+Hosts = Annotated[list[Url], Meta(max_length=100)]
+NotifyOn = Literal["always", "error", "news"]
 
+WHEN_IT_RUNS = "When it runs: '0 9 * * 1-5', '@every 90m', '@at 2027-01-05 15:00', @manual."
+WHAT_IT_DOES = "internal asks a model; event calls a listener; notice only tells you."
 DEFAULT_MAX_ITERATIONS = 10
 # Sums of dollars are rounded to this many places, to shed the noise of binary fractions.
 COST_DIGITS = 10
@@ -33,56 +40,86 @@ FOLDER_NAME = r"[\w-]{1,50}"
 
 
 class Retry(Params, omit_defaults=True):
-    # How many more tries a run gets after its first.
-    times: Annotated[int, Meta(ge=0, le=10)]
-    # Before the second try. It doubles for each one after that.
-    delay_seconds: Seconds = 60
+    times: Annotated[
+        int,
+        Meta(ge=0, le=10),
+        option("Try a failed run this many more times.", "N", flag="retries"),
+    ]
+    delay_seconds: Annotated[
+        Seconds,
+        option(
+            "Before a retry. It doubles.", flag="retry-delay-seconds", label="first retry after"
+        ),
+    ] = 60
 
 
 class Options(Params, omit_defaults=True, kw_only=True):
-    """What a caller may set. All but the first three have a default."""
+    """What a caller may set. Rules that a type cannot state are in `tasks.options`."""
 
-    name: Label
-    crontab: Crontab
-    mode: Mode
-    enabled: bool
-    notify: bool
-    # With false, a slot over 60 s late is recorded as missed.
-    catch_up: bool
-    timeout_seconds: Seconds
-    # A later `create` with this key updates the task instead of adding one.
-    key: Label | None = None
-    # An IANA name. By default the machine's zone, followed when it changes.
-    timezone: Label | None = None
-    prompt: Prompt | None = None
-    model_id: Label | None = None
-    skills: Skills | None = None
-    # The most tool calls in one run.
-    max_iterations: Annotated[int, Meta(ge=1, le=1000)] | None = None
-    daily_token_limit: Count | None = None
-    # The model is called only when this text has changed.
-    watch: Watch | None = None
-    # For the user's own tasks: the hosts that the model may open with the user's logins.
-    browser_hosts: Annotated[list[Url], Meta(max_length=100)] | None = None
-    # The model may also click and fill on those hosts, or on a script's `@connect` hosts.
-    browser_acts: bool | None = None
-    # No slot after this time fires.
-    until: Annotated[int, Meta(ge=0, le=10**14)] | None = None
-    # Each slot starts a random 0 to this many seconds late.
-    jitter_seconds: Jitter | None = None
-    retry: Retry | None = None
-    # When `notify` and `deliver` speak. By default, always.
-    notify_on: Literal["always", "error", "news"] | None = None
-    # Names of the user's channels.
-    deliver: Annotated[list[Label], Meta(max_length=20)] | None = None
-    # A JSON Schema for an object. The model's answer must fit it, and becomes the run's `data`.
-    output_schema: dict[str, Any] | None = None
-    # The script's own functions. The page that gave them serves their handlers.
-    tools: OwnTools | None = None
-    # Names of the user's MCP servers.
-    mcp: Annotated[list[Label], Meta(max_length=20)] | None = None
-    # For the user's own tasks: those that give the same name share their files.
-    folder: Label | None = None
+    name: Annotated[Label, option("What the task is called.")]
+    crontab: Annotated[Crontab, option(WHEN_IT_RUNS)]
+    mode: Annotated[Mode, option(WHAT_IT_DOES)]
+    key: Annotated[Label | None, option("A later `create` with it updates this task.")] = None
+    enabled: Annotated[bool, option("With false, the task is paused.", default=True)]
+
+    timezone: Annotated[
+        Label | None, option("An IANA name, such as Asia/Tokyo. By default the machine's.", "ZONE")
+    ] = None
+    until: Annotated[Instant | None, option("No slot after this time fires.", "WHEN")] = None
+    jitter_seconds: Annotated[
+        Jitter | None, option("A random delay of up to this long.", label="jitter")
+    ] = None
+    retry: Annotated[Retry | None, option("How a failed run is tried again.")] = None
+    catch_up: Annotated[bool, option("Run once for missed slots.", default=True)]
+    timeout_seconds: Annotated[
+        Seconds, option("The longest that a run may last.", label="timeout", default=600)
+    ]
+
+    notify: Annotated[
+        bool, option("Show a browser notification. A notice does by default.", default=False)
+    ]
+    deliver: Annotated[Names | None, option("Channels to send results to.", "CHANNEL")] = None
+    notify_on: Annotated[NotifyOn | None, option("When to notify and deliver.")] = None
+
+    prompt: Annotated[Prompt | None, option("What the model is asked, or the notice.")] = None
+    model_id: Annotated[Label | None, option("From `catcron model list`.", "ID", flag="model")] = (
+        None
+    )
+    skills: Annotated[
+        Skills | None, option("Installed skills, or `auto`.", "NAME", flag="skill", label="skills")
+    ] = None
+    mcp: Annotated[
+        Names | None, option("From `catcron mcp list`.", "NAME", label="MCP servers")
+    ] = None
+    tools: Annotated[
+        OwnTools | None,
+        option("A script's own functions, which its page serves.", label="own tools"),
+    ] = None
+    browser_hosts: Annotated[
+        Hosts | None,
+        option(
+            "Sites that the model may read with your logins.",
+            "HOST",
+            flag="browser-host",
+            label="browser hosts",
+        ),
+    ] = None
+    browser_acts: Annotated[
+        bool | None, option("Let the model click and type on those sites, or on a script's.")
+    ] = None
+    folder: Annotated[
+        Label | None,
+        option("Share files with your tasks that name it.", "NAME", label="shared folder"),
+    ] = None
+    max_iterations: Annotated[Iterations | None, option("Most tool calls in a run.")] = None
+    daily_token_limit: Annotated[
+        Count | None, option("Most tokens in a day.", label="tokens a day")
+    ] = None
+    output_schema: Annotated[
+        dict[str, Any] | None, option("A JSON Schema for the answer, the run's data.", "JSON|FILE")
+    ] = None
+
+    watch: Annotated[Watch | None, option("A page or feed that must have changed.")] = None
 
 
 class Task(Options, kw_only=True):

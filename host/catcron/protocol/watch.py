@@ -4,9 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from catcron.protocol.options import option
 from catcron.protocol.structs import Data, Params
 
 Selector = Annotated[str, Meta(min_length=1, max_length=1000)]
+Selectors = Annotated[list[Selector], Meta(max_length=100)]
 Delay = Annotated[int, Meta(ge=0, le=120)] | Annotated[float, Meta(ge=0, le=120)]
 
 # The `error` of a run that was skipped because its watch had nothing to report.
@@ -16,14 +18,22 @@ FIRST_READ_EMPTY = FIRST_READ + ", which is empty (if JavaScript fills it, set `
 
 
 class Watch(Params, omit_defaults=True):
-    url: Annotated[str, Meta(max_length=8192)]
-    selector: Selector | None = None
-    # Read with the user's logins. By default, only if the task's script may do so.
-    browser: bool | None = None
-    # Selectors of parts that do not count, such as clocks and advertisements.
-    ignore: Annotated[list[Selector], Meta(max_length=100)] | None = None
-    # An extra wait in the browser, for a page that fills on a timer.
-    delay_seconds: Delay | None = None
+    url: Annotated[
+        str,
+        Meta(max_length=8192),
+        option("Run only if this page or feed has changed.", "URL", flag="watch"),
+    ]
+    selector: Annotated[Selector | None, option("The part of the page to watch.", "CSS")] = None
+    browser: Annotated[
+        bool | None,
+        option(
+            "Read with your logins. By default, only if its script may.", label="in the browser"
+        ),
+    ] = None
+    ignore: Annotated[Selectors | None, option("Parts that do not count.", "CSS")] = None
+    delay_seconds: Annotated[
+        Delay | None, option("An extra wait in the browser.", label="extra wait")
+    ] = None
 
 
 class Change(Data):

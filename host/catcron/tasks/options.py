@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.options import declared
 from catcron.protocol.structs import convert
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, FOLDER_NAME, Mode, Options, Task
 from catcron.tasks.browser_options import tidy_browser_options
@@ -17,7 +18,7 @@ from catcron.tasks.schedules import read_schedule
 from catcron.tasks.schedules.base import Schedule
 from catcron.tasks.tool_rules import check_own_tools
 
-_DEFAULTS = {"enabled": True, "catchUp": True, "timeoutSeconds": 600}
+_DEFAULTS = {each.name: each.default for each in declared(Options) if each.default is not None}
 _EARLIEST_UNTIL = 10**11
 MAX_SCHEMA_BYTES = 50_000
 _SETTABLE = frozenset(Options.__struct_encode_fields__)

@@ -1,6 +1,7 @@
 """`catcron task`: looking at tasks, and switching them."""
 
 import json
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import typer
@@ -17,8 +18,10 @@ from catcron.cli.output import (
 )
 from catcron.cli.task import deliveries
 from catcron.protocol.errors import clip
+from catcron.protocol.options import Declared, declared
 from catcron.protocol.structs import convert
-from catcron.protocol.tasks import Task
+from catcron.protocol.tasks import Options, Task
+from catcron.protocol.tools import OwnTool
 from catcron.rpc.engine_client import ask
 from catcron.store.folder_names import folder_of
 from catcron.system import paths
@@ -28,6 +31,7 @@ app = typer.Typer()
 Reference = Annotated[str, typer.Argument(metavar="TASK", help="A name, an id or its start.")]
 
 ID_SHOWN = 8
+_SHOWN_APART = {"name", "key", "mode", "crontab", "enabled", "prompt"}
 
 
 def resolve(reference: str) -> Any:
@@ -68,50 +72,25 @@ def show(reference: Reference, as_json: AsJson = False) -> None:
     if as_json:
         return print_json(task)
     scripts = {script["id"]: script["name"] for script in ask("script.list")}
-    skills, watch, retry = task.get("skills"), task.get("watch", {}), task.get("retry", {})
+    typed = convert(task, Task)
+    folder = paths.workspace_folder(folder_of(typed))
     last_run = (local_time(task.get("lastruntime")), task.get("lastRunStatus"))
-    print_fields(
-        {
-            "name": task["name"],
-            "id": task["id"],
-            "key": task.get("key"),
-            "script": scripts.get(task.get("scriptId")),
-            "mode": task["mode"],
-            "crontab": task["crontab"],
-            "schedule": ask("cron.describe", {"crontab": task["crontab"]}),
-            "timezone": task.get("timezone"),
-            "until": local_time(task.get("until")),
-            "jitter": _seconds(task.get("jitterSeconds")),
-            "retries": retry.get("times"),
-            "first retry after": _seconds(retry.get("delaySeconds", 60) if retry else None),
-            "next run": next_run(task),
-            "paused because": task.get("pausedReason"),
-            "overdue since": local_time(task.get("overdueSince")),
-            "last run": ", ".join(filter(None, last_run)),
-            "last error": task.get("lastRunError"),
-            "notify": "yes" if task["notify"] else "no",
-            "deliver": ", ".join(task.get("deliver", [])),
-            "notify on": task.get("notifyOn"),
-            "catch up": "yes" if task["catchUp"] else "no",
-            "timeout": _seconds(task["timeoutSeconds"]),
-            "model": task.get("modelId"),
-            "skills": ", ".join(skills) if isinstance(skills, list) else skills,
-            "MCP servers": ", ".join(task.get("mcp", [])),
-            "own tools": ", ".join(tool["name"] for tool in task.get("tools", [])),
-            "browser hosts": ", ".join(task.get("browserHosts", [])),
-            "browser acts": "yes" if task.get("browserActs") else None,
-            "shared folder": task.get("folder"),
-            "files": _files_of(task),
-            "max iterations": task.get("maxIterations"),
-            "tokens a day": task.get("dailyTokenLimit"),
-            "watch": watch.get("url"),
-            "selector": watch.get("selector"),
-            "ignore": ", ".join(watch.get("ignore", [])),
-            "in the browser": "yes" if watch.get("browser") else None,
-            "extra wait": _seconds(watch.get("delaySeconds")),
-            "output schema": _compact(task.get("outputSchema")),
-        }
-    )
+    state = {
+        "name": task["name"],
+        "id": task["id"],
+        "key": task.get("key"),
+        "script": scripts.get(task.get("scriptId")),
+        "mode": task["mode"],
+        "crontab": task["crontab"],
+        "schedule": ask("cron.describe", {"crontab": task["crontab"]}),
+        "next run": next_run(task),
+        "paused because": task.get("pausedReason"),
+        "overdue since": local_time(task.get("overdueSince")),
+        "last run": ", ".join(filter(None, last_run)),
+        "last error": task.get("lastRunError"),
+        "files": folder if task["mode"] == "internal" else None,
+    }
+    print_fields(state | dict(_shown_options(typed, declared(Options))))
     if task.get("prompt"):
         say()
         say_text(task["prompt"])
@@ -172,9 +151,28 @@ def remove(reference: Reference) -> None:
         say("Its script may create it again. To keep it from running, use `catcron task pause`.")
 
 
-def _files_of(task: dict[str, Any]) -> str | None:
-    folder = paths.workspace_folder(folder_of(convert(task, Task)))
-    return folder if task["mode"] == "internal" else None
+def _shown_options(holder: object, options: list[Declared]) -> Iterator[tuple[str, object]]:
+    """`holder` is a task, or one of its options that has keys."""
+    for option in options:
+        value = getattr(holder, option.field.name)
+        if value is None or (isinstance(holder, Task) and option.name in _SHOWN_APART):
+            continue
+        if option.parts:
+            yield from _shown_options(value, option.parts)
+        else:
+            yield option.label, _in_words(option, value)
+
+
+def _in_words(option: Declared, value: Any) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(each.name if isinstance(each, OwnTool) else str(each) for each in value)
+    if isinstance(value, dict):
+        return _compact(value)
+    if option.metavar == "WHEN":
+        return local_time(value)
+    return f"{value:g} s" if option.name.endswith("Seconds") else value
 
 
 def _run_row(run: dict[str, Any]) -> tuple[object, ...]:
@@ -189,10 +187,6 @@ def _run_row(run: dict[str, Any]) -> tuple[object, ...]:
         tokens_in(run["usage"]) if "usage" in run else None,
         run.get("error") or clip(" ".join(said.split()), 120),
     )
-
-
-def _seconds(number: float | None) -> str | None:
-    return f"{number:g} s" if number else None
 
 
 def _compact(value: object) -> str:

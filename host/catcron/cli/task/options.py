@@ -7,18 +7,15 @@ import typer
 from catcron.cli.exposure import warn_of
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, local_time, note, print_json, say, say_text, warn
-from catcron.cli.task.flags import Flags, resets, with_flags
+from catcron.cli.task.flags import Flags, options_from, resets, with_flags
 from catcron.cli.task.manage import Reference, next_run, resolve
-from catcron.protocol.tasks import Mode
+from catcron.protocol.tasks import WHAT_IT_DOES, WHEN_IT_RUNS, Mode
 from catcron.rpc.engine_client import ask
 
 app = typer.Typer()
 
-_CRONTAB = typer.Option(
-    metavar="EXPR",
-    help="When it runs: '0 9 * * 1-5', '@every 90m', '@at 2027-01-05 15:00', @manual.",
-)
-_MODE = typer.Option(help="internal asks a model; event calls a listener; notice only tells you.")
+_CRONTAB = typer.Option(metavar="EXPR", help=WHEN_IT_RUNS)
+_MODE = typer.Option(help=WHAT_IT_DOES)
 
 
 @app.command()
@@ -41,13 +38,13 @@ def add(
     if preview:
         _preview(flags, as_json)
         return
-    if flags.watch and mode == "internal" and flags.notify is None and not flags.deliver:
+    if "watch" in flags and mode == "internal" and not flags.keys() & {"notify", "deliver"}:
         raise typer.BadParameter(
             "this watch would tell nobody: add --notify or --deliver CHANNEL, "
             "or --no-notify if you will read its runs yourself"
         )
     own = given(name=name, crontab=crontab, mode=mode, key=key, enabled=not paused)
-    _report(ask("task.create", own | flags.options({})), as_json)
+    _report(ask("task.create", own | options_from(flags, {})), as_json)
 
 
 @app.command()
@@ -67,19 +64,22 @@ def edit(
     """Change some of a task's options."""
     task = resolve(reference)
     changes = resets(task, reset or [])
-    changes |= given(name=name, crontab=crontab, mode=mode) | flags.options(given(**task | changes))
+    if "watch" in flags:
+        changes["watch"] = None  # A new page starts afresh.
+    changes |= options_from(flags, given(**task | changes))
+    changes |= given(name=name, crontab=crontab, mode=mode)
     if not changes:
         raise typer.BadParameter("give at least one option to change")
     edited = ask("task.update", {"id": task["id"], "changes": changes})
-    if flags.watch and (dropped := task.get("watch", {}).keys() - edited["watch"].keys()):
+    if "watch" in flags and (dropped := task.get("watch", {}).keys() - edited["watch"].keys()):
         warn(f"--watch replaces the whole watch, so it has lost: {', '.join(sorted(dropped))}")
     _report(edited, as_json)
 
 
 def _preview(flags: Flags, as_json: bool) -> None:
-    if not flags.watch:
+    if "watch" not in flags:
         raise typer.BadParameter("--preview needs --watch URL")
-    page = ask("watch.preview", {"watch": flags.options({})["watch"]})
+    page = ask("watch.preview", {"watch": options_from(flags, {})["watch"]})
     if as_json:
         print_json(page)
     else:
