@@ -277,8 +277,6 @@ declare namespace Host {
   interface RunDetail {
     run: Run;
     messages: Message[];
-    /** The same, as Messages API messages. */
-    transcript: Record<string, any>[];
     resultHtml?: string;
     /** What the task's script wrote while the run went on. */
     log?: LogLine[];
@@ -338,7 +336,7 @@ declare namespace Host {
   }
 
   interface TurnFailure {
-    code: "parseError" | "invalidRequest" | "methodNotFound" | "invalidParams" | "invalidCron" | "invalidScript" | "invalidSettings" | "notFound" | "conflict" | "unauthorized" | "forbidden" | "limitExceeded" | "rateLimited" | "storage" | "keyring" | "network" | "timeout" | "noBrowser" | "browser" | "disconnected" | "notDelivered" | "internal" | "stillRunning";
+    code: "parseError" | "invalidRequest" | "methodNotFound" | "invalidParams" | "invalidCron" | "invalidScript" | "invalidSettings" | "notFound" | "conflict" | "unauthorized" | "forbidden" | "limitExceeded" | "rateLimited" | "storage" | "keyring" | "network" | "timeout" | "noBrowser" | "browser" | "disconnected" | "notDelivered" | "internal" | "stillRunning" | "mismatch";
     message: string;
     errorCode?: "rate_limit" | "auth" | "tool_timeout" | "max_iterations" | "api_error";
   }
@@ -447,6 +445,8 @@ declare namespace Host {
     hasPlans: boolean;
     browsers: ("chromium" | "firefox")[];
     userScriptsOff: ("chromium" | "firefox")[];
+    /** The browsers whose extension was refused. */
+    mismatched: ("chromium" | "firefox")[];
     settingsError?: string;
     schedulerError?: string;
   }
@@ -635,6 +635,7 @@ declare namespace Host {
 
   interface Attached {
     version: string;
+    protocol: number;
   }
 
   interface Visit {
@@ -716,15 +717,6 @@ declare namespace Host {
 
   interface Deletion {
     success: boolean;
-  }
-
-  interface HttpResponse {
-    status: number;
-    statusText: string;
-    finalUrl: string;
-    responseHeaders: string;
-    /** Base64, which only the script decodes. */
-    body: string;
   }
 
   interface RequestLimits {
@@ -1128,18 +1120,6 @@ declare namespace Host {
     value: string | null;
   }
 
-  interface HttpFetch {
-    url: string;
-    method: string;
-    headers: Record<string, string>;
-    body: string | null;
-    timeout: number;
-    anonymous: boolean;
-    maxBytes: number;
-    /** The script's, with which to ask before following a redirect to another host. */
-    token: string;
-  }
-
   interface CloseNotice {
     scriptId: string;
     id: string;
@@ -1227,10 +1207,6 @@ declare namespace Host {
 
   interface PutScript {
     injection: Injection;
-  }
-
-  interface SyncScripts {
-    scripts: Injection[];
   }
 
   interface SkillFrames {
@@ -1465,7 +1441,7 @@ declare namespace Host {
     "script.config": { params: { id: string }; result: ConfigEntry[] };
     "script.configure": { params: { id: string; changes: Record<string, string | boolean | number | (string | boolean | number)[] | null> }; result: ConfigEntry[] };
     "script.stuck": { params: { id?: string | null; revision?: string | null }; result: null };
-    "browser.attach": { params: { browser?: "chromium" | "firefox"; changesOnly?: boolean }; result: Attached };
+    "browser.attach": { params: { browser?: "chromium" | "firefox" | null; protocol?: number }; result: Attached };
     "browser.state": { params: { userScriptsAllowed: boolean }; result: null };
     "context.open": { params: { context: string; token: string; background?: boolean; url?: string | null; tabId?: number | null; documentId?: string | null }; result: null };
     "context.close": { params: { context: string }; result: null };
@@ -1488,10 +1464,8 @@ declare namespace Host {
     "gm.setValues": { params: { values: Record<string, string | null> }; result: null };
     "gm.deleteValue": { params: { name: string }; result: null };
     "gm.deleteValues": { params: { names: string[] }; result: null };
-    "gm.log": { params: { message: string }; result: null };
     "gm.notify": { params: { message: string; title?: string | null; id?: string | null; image?: string | null; url?: string | null; timeout?: number | null; silent?: boolean; hearsClick?: boolean }; result: null };
     "gm.closeNotification": { params: { id: string }; result: null };
-    "gm.request": { params: { url: string; method?: string; headers?: Record<string, string>; body?: string | null; timeout?: number; anonymous?: boolean }; result: HttpResponse };
     "gm.approveRequest": { params: { url: string; timeout?: number; redirect?: "follow" | "error" | "manual" }; result: RequestLimits };
     "gm.cookie": { params: { action: "list" | "set" | "delete"; url?: string | null; domain?: string | null; name?: string | null; value?: string | null; path?: string | null; secure?: boolean | null; httpOnly?: boolean | null; hostOnly?: boolean | null; sameSite?: "no_restriction" | "lax" | "strict" | "unspecified" | null; expirationDate?: number | null }; result: Cookie[] };
     "gm.openTab": { params: { url: string; active?: boolean; insert?: boolean; pinned?: boolean }; result: number };
@@ -1541,14 +1515,12 @@ declare namespace Host {
     "cookie.remove": { params: RemoveCookie; result: null };
     "cookie.set": { params: SetCookie; result: null };
     "gm.valueChanged": { params: ValueChanged; result: null };
-    "http.fetch": { params: HttpFetch; result: HttpResponse };
     "notice.close": { params: CloseNotice; result: null };
     "notice.show": { params: Notice; result: null };
     "run.reply": { params: ReplyPiece; result: null };
     "script.event": { params: PageEvent; result: null };
     "scripts.keep": { params: KeepScripts; result: null };
     "scripts.put": { params: PutScript; result: null };
-    "scripts.sync": { params: SyncScripts; result: null };
     "skill.frames": { params: SkillFrames; result: null };
     "tab.act": { params: ActInTab; result: Effects };
     "tab.close": { params: CloseTab; result: null };

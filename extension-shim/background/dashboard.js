@@ -10,7 +10,7 @@ const BADGE_DELAY_MS = 2000;
 
 /** @type {Set<chrome.runtime.Port>} */
 const viewers = new Set();
-/** @type {{connected?: boolean, error?: string, hostVersion?: string, userScriptsAllowed?: boolean}} */
+/** @type {Partial<import("../ui/lib/host.js").State>} */
 const state = {};
 let badgeIsDue = false;
 
@@ -56,6 +56,8 @@ function refreshBadge() {
     const summary = isSetUp && (await host.request("task.summary").catch(ignore));
     const urgent = summary ? summary.failing.total : "!";
     const count = urgent || (summary ? summary.waiting.total : 0);
+    const title = state.mismatched ? chrome.i18n.getMessage("faultVersion") : "";
+    await chrome.action.setTitle({ title });
     await chrome.action.setBadgeBackgroundColor({ color: urgent ? "#c62828" : "#8a5a00" });
     await chrome.action.setBadgeText({ text: Number(count) > 999 ? "999+" : `${count || ""}` });
   }, BADGE_DELAY_MS);

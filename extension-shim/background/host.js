@@ -100,6 +100,13 @@ export function connect() {
   return line;
 }
 
+/** Give up on this host. Another is tried later. @param {string} cause */
+export function hangUp(cause) {
+  port?.disconnect();
+  retryMs = LONGEST_RETRY_MS;
+  disconnected(cause, false);
+}
+
 /** @param {string} cause @param {boolean} hasWorked */
 function disconnected(cause, hasWorked) {
   port = undefined;

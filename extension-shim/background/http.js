@@ -1,7 +1,6 @@
 /** `GM_xmlhttpRequest`, with the user's cookies. The host approves each host before it is asked. */
 
 import { asFailure, CodedError, ignore } from "./errors.js";
-import * as host from "./host.js";
 import { fetchOnce } from "./http-hop.js";
 /** @import {Caller} from "./script-calls.js" */
 import { askHost, serveScripts } from "./script-calls.js";
@@ -14,7 +13,10 @@ const FRAMING =
 // Scripts copy these from the browser's tools, and the browser sends the like by itself.
 const HARMLESS = /^(content-length|connection|keep-alive|te)$/;
 
-/** @typedef {Omit<Host.HttpFetch, "token" | "maxBytes"> & {cookie?: string, redirect?: string, nocache?: boolean}} Wanted */
+/**
+ * @typedef {{url: string, method: string, headers: Record<string, string>, body: string | null,
+ *   timeout: number, anonymous: boolean, cookie?: string, redirect?: string, nocache?: boolean}} Wanted
+ */
 
 /** @type {Map<string, Map<string, AbortController>>} By the script's token. */
 const underWay = new Map();
@@ -44,12 +46,12 @@ async function sendForScript(wanted, caller) {
 /**
  * @param {Wanted & {maxBytes: number}} wanted
  * @param {Caller} caller
- * @param {AbortSignal[]} stops
+ * @param {AbortSignal} stop
  */
-async function exchange(wanted, caller, ...stops) {
+async function exchange(wanted, caller, stop) {
   const late = AbortSignal.timeout(wanted.timeout);
   try {
-    const answer = await follow(wanted, caller, AbortSignal.any([late, ...stops]));
+    const answer = await follow(wanted, caller, AbortSignal.any([late, stop]));
     const { status, statusText, url: finalUrl, headers } = answer;
     const responseHeaders = headers.map(([name, value]) => `${name}: ${value}\r\n`).join("");
     const body = await readUpTo(answer.body, wanted.maxBytes);
@@ -138,11 +140,4 @@ serveScripts({
   "request.send": sendForScript,
   "request.abort": ({ id }, { token, context }) =>
     underWay.get(token)?.get(`${context} ${id}`)?.abort(),
-});
-
-host.serve({
-  "http.fetch": async (wanted) => {
-    const { body, ...response } = await exchange(wanted, { token: wanted.token });
-    return { ...response, body: body.toBase64() };
-  },
 });

@@ -3,7 +3,7 @@
 import "./clipboard.js";
 import "./cookies.js";
 import { acceptViewer, family, openDashboard, setState } from "./dashboard.js";
-import { asFailure } from "./errors.js";
+import { asFailure, CodedError } from "./errors.js";
 import * as host from "./host.js";
 import "./http.js";
 import "./notices.js";
@@ -19,6 +19,9 @@ import "./scripts.js";
 import "./tabs.js";
 import "./watch-page.js";
 import { closeLeftovers } from "./work-tabs.js";
+
+// As in the host's protocol/status.py.
+const PROTOCOL = 2;
 
 let wasAllowed = false;
 
@@ -41,21 +44,29 @@ async function recheck() {
 
 async function attach() {
   try {
-    const [{ version }] = await Promise.all([
-      host.request("browser.attach", { browser: family, changesOnly: true }),
+    const [{ version, protocol }] = await Promise.all([
+      host.request("browser.attach", { browser: family, protocol: PROTOCOL }),
       host.request("changes.watch"),
     ]);
-    setState({ connected: true, hostVersion: version, error: undefined });
+    if (protocol !== PROTOCOL) {
+      // The host is from before hosts checked this themselves.
+      const cause = `the host is only version ${version}`;
+      host.hangUp(cause);
+      throw new CodedError("mismatch", cause);
+    }
+    setState({ connected: true, hostVersion: version, error: undefined, mismatched: false });
     host.notify("browser.state", { userScriptsAllowed: await userScriptsAllowed() });
   } catch (error) {
     const { code, message } = asFailure(error);
-    if (code !== "disconnected") setState({ connected: false, error: message });
+    if (code === "disconnected") return;
+    setState({ connected: false, error: message, mismatched: code === "mismatch" });
   }
 }
 
 host.connection.addEventListener("open", attach);
 host.connection.addEventListener("close", (event) => {
-  setState({ connected: false, error: /** @type {CustomEvent<string>} */ (event).detail });
+  const error = /** @type {CustomEvent<string>} */ (event).detail;
+  setState({ connected: false, error, mismatched: false });
 });
 
 chrome.runtime.onConnect.addListener((port) => {

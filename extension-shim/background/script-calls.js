@@ -4,7 +4,7 @@ import * as host from "./host.js";
 import { inTurn } from "./pacing.js";
 
 /**
- * @typedef {{token: string, revision?: string, context?: string, carriesBytes?: boolean,
+ * @typedef {{token: string, revision?: string, context: string, carriesBytes?: boolean,
  *   port?: chrome.runtime.Port}} Caller
  */
 

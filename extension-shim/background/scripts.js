@@ -19,6 +19,4 @@ function run(injections) {
 host.serve({
   "scripts.put": ({ injection }) => void known.set(injection.script.id, injection),
   "scripts.keep": ({ ids }) => run(ids.flatMap((id) => known.get(id) ?? [])),
-  // From a host that cannot send changes alone.
-  "scripts.sync": ({ scripts }) => run(scripts),
 });

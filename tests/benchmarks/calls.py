@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tests.benchmarks.tools import compare, fill, fresh_home
 from tests.support.browsers import PlainChromium
-from tests.support.host import Page
+from tests.support.host import PROTOCOL, Page
 from tests.support.site import Reply, Site
 from tests.support.stage import TASK, Stage
 
@@ -47,6 +47,15 @@ def register_echo_host(home, answers):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"path": str(launcher)}))
 
 
+def attaching(injection):
+    """What a host sends to a browser that attaches."""
+    return {
+        "browser.attach": {"version": "echo", "protocol": PROTOCOL},
+        "scripts.put": {"method": "scripts.put", "params": {"injection": injection}},
+        "scripts.keep": {"method": "scripts.keep", "params": {"ids": [injection["script"]["id"]]}},
+    }
+
+
 def measure():
     with contextlib.ExitStack() as stack:
         home, echo_home = stack.enter_context(fresh_home()), stack.enter_context(fresh_home())
@@ -59,9 +68,9 @@ def measure():
         )
         tasks = fill(Page(stage.host, script, "filling"), 1000)
         spy = home.host()
-        spy.call("browser.attach")
+        [injection] = spy.attach()
         answers = {"task.list": tasks, "task.get": tasks[0], "task.create": tasks[0]}
-        register_echo_host(echo_home, answers | {"scripts.sync": spy.expect("scripts.sync")})
+        register_echo_host(echo_home, answers | attaching(injection))
         spy.close()
         echo = stack.enter_context(contextlib.closing(PlainChromium(echo_home, False)))
         echo.await_script(script)

@@ -21,4 +21,5 @@ while header := sys.stdin.buffer.read(4):
         result = canned.get(message["params"].get("method", message["method"]), b"{}")
         send(b'{"jsonrpc":"2.0","id":%d,"result":%s}' % (message["id"], result))
     if message["method"] == "browser.attach":
-        send(canned["scripts.sync"])
+        send(canned["scripts.put"])
+        send(canned["scripts.keep"])

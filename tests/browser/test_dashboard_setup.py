@@ -2,12 +2,13 @@
 
 import contextlib
 import json
+import re
 import shutil
 
 from playwright.sync_api import expect
 
 from tests.support.browsers import Chromium
-from tests.support.host import ROOT
+from tests.support.host import ROOT, until
 from tests.support.keyring_daemon import KeyringDaemon
 
 # Only so that a busy machine does not fail a test.
@@ -79,6 +80,22 @@ def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
         default_model.get_by_role("button", name="Remove key").click()
         page.get_by_role("dialog").get_by_role("button", name="Remove").click()
         expect(page.get_by_text("There is no key")).to_be_visible()
+
+
+def test_an_extension_that_the_host_refuses_says_so_on_its_badge_and_its_pages(
+    home, host, tmp_path
+):
+    folder = shutil.copytree(ROOT / "extension-shim", tmp_path / "older")
+    main = folder / "background/main.js"
+    main.write_text(re.sub(r"PROTOCOL = \d+", "PROTOCOL = 1", main.read_text()))
+    flags = [f"--load-extension={folder}", "--disable-gpu"]
+    with contextlib.closing(Chromium(home, flags=flags)) as browser:
+        page = open_page(browser, "dashboard.html#/setup")
+        expect(step(page, "Use matching versions")).to_contain_text("Reload the extension.")
+        until(lambda: page.evaluate("chrome.action.getBadgeText({})") == "!")
+        until(lambda: "Reload the extension" in page.evaluate("chrome.action.getTitle({})"))
+        status = host.call("engine.status")
+        assert (status["browsers"], status["mismatched"]) == ([], ["chromium"])
 
 
 def test_versions_that_differ_are_reported_in_the_language_of_the_browser(home, host, tmp_path):

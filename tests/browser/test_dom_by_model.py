@@ -47,14 +47,15 @@ def run_with(stage, model, page, *steps):
     )
     run = stage.host.run(task)
     assert run["status"] == "success", run
-    transcript = stage.host.call("run.get", id=run["id"])["transcript"]
+    messages = stage.host.call("run.get", id=run["id"])["messages"]
     stage.host.call("task.remove", id=task["id"])
     until(lambda: not stage.browser.in_extension(WORK_TABS))
     return [
-        ("ERROR " if block.get("is_error") else "") + str(block["content"])
-        for message in transcript
-        for block in message["content"]
-        if block["type"] == "tool_result"
+        ("ERROR " if part.get("isError") else "")
+        + "".join(each.get("text", "") for each in part["parts"])
+        for message in messages
+        for part in message["parts"]
+        if part["type"] == "toolResult"
     ]
 
 

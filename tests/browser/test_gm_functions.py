@@ -164,11 +164,6 @@ def test_no_redirect_leaves_connect_until_the_user_allows_the_host(stage):
     assert (kept["method"], kept["body"]) == ("POST", "x")
     assert (status, f"location: {stage.url('/echo?away')}\r\n" in headers) == (302, True)
     assert codes == ["forbidden", "forbidden", "network", "network"]
-    over_stdio = {"token": script["token"], "params": {"url": stage.url("/twice", "other.test")}}
-    assert (
-        stage.host.begin("script.call", method="gm.request", **over_stdio).exception(20).code
-        == "forbidden"
-    )
     assert "/echo?away" not in [visit.path for visit in stage.site.visits]
     assert card(stage, script)["refusedHosts"] == ["site.test"]
     stage.host.call("script.allow", id=script["id"], hosts=["site.test"])

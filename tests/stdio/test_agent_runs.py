@@ -50,7 +50,7 @@ def test_a_killed_engine_takes_its_worker_along_and_the_run_can_be_resumed(host,
     host = home.host()
     killed = until(lambda: (run := host.runs(task)[0])["status"] == "error" and run)
     assert killed["usage"]["inputTokens"] == 877
-    transcript = host.call("run.get", id=killed["id"])["transcript"]
+    transcript = host.call("run.get", id=killed["id"])["messages"]
     assert [step["role"] for step in transcript] == ["user", "assistant", "user"]
     assert host.run(task)["status"] == "success"
     assert "interrupted" in json.dumps(model.requests[-1]["messages"])
@@ -137,7 +137,7 @@ def test_a_script_s_task_watches_and_reads_its_own_hosts_in_the_browser(host, mo
     grants = ("@grant CAT.agent.task", "@grant CAT.agent.dom", "@connect bank.test", "@connect *")
     url = "https://bank.test/"
     task = host.install("bank", *grants).create(mode="internal", watch={"url": url})
-    host.call("browser.attach")
+    host.attach()
     model.script(call("browser_read", url=url) + call("browser_read", url="https://other.test/"))
 
     host.call("task.runNow", id=task["id"])

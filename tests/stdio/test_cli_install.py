@@ -41,7 +41,7 @@ def test_the_manifest_names_a_host_that_answers_with_no_path_in_an_awkward_home(
     hello = b'{"jsonrpc": "2.0", "id": 1, "method": "hello"}'
     framed = struct.pack("=I", len(hello)) + hello
     done = subprocess.run([manifest["path"]], env=home.env, input=framed, capture_output=True)
-    assert json.loads(done.stdout[4:])["result"]["protocol"] == 1
+    assert json.loads(done.stdout[4:])["result"]["protocol"] == 2
 
 
 def test_install_replaces_the_engine_of_another_installation_and_keeps_its_own(home, tmp_path):

@@ -91,7 +91,7 @@ def test_state_is_private_and_logs_hold_no_token(home, host):
     page = host.install("s", "@grant CAT.agent.opfs", "@grant GM_log")
     page.call("opfs.write", path="deep/file", content="x")
     for _ in range(1800):
-        page.begin("gm.log", message="x" * 2000)
+        page.log("x" * 2000)
     host.call("settings.set", changes={"daily_token_limit": 5})
     # Windows has access lists instead, which test_windows.py reads.
     for path in [] if WINDOWS else [home.state, *home.state.rglob("*")]:
@@ -180,7 +180,7 @@ def test_an_answer_and_its_tokens_are_kept_until_a_full_disk_can_take_them(home,
     run = ended.result(30)
     assert (run["result"], run["usage"]["inputTokens"]) == ("paid for", 100)
     assert host.call("usage.list")["totalToday"] == 120
-    assert len(host.call("run.get", id=run["id"])["transcript"]) == 2
+    assert len(host.call("run.get", id=run["id"])["messages"]) == 2
 
 
 def test_kills_under_load_lose_no_write_or_delivery_and_repeat_no_slot(home):

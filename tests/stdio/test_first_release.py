@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.host import Page, until
 from tests.support.model import say
-from tests.support.releases import SHOP, Release, like
+from tests.support.releases import SHOP, Release, like, run_with_transcript
 
 RELEASE = Release("first-release")
 THEN, TASKS = RELEASE.answers, RELEASE.tasks
@@ -33,7 +33,7 @@ def test_everything_stored_is_found(open_release, site):
     for found, then in [
         (host.call("task.list"), RELEASE.answers_at(site)["tasks"]),
         (host.call("script.list"), THEN["scripts"]),
-        ([host.call("run.get", id=each["run"]["id"]) for each in THEN["runs"]], THEN["runs"]),
+        ([run_with_transcript(host, each["run"]["id"]) for each in THEN["runs"]], THEN["runs"]),
         (host.call("usage.list")["rows"], THEN["usage"]),
         (host.call("model.list"), THEN["models"]),
         (host.call("skill.list")[1:], THEN["skills"]),
@@ -66,7 +66,7 @@ def test_repeated_creates_make_no_second_task_and_what_waited_arrives(open_relea
     host.reply(host.expect("task.trigger"))
     until(lambda: [run["status"] for run in host.runs(TASKS["Check in"])] == ["success"])
 
-    host.call("browser.attach")
+    host.attach()
     shown = []
     for _ in range(2):
         host.reply(notice := host.expect("notice.show"))

@@ -40,7 +40,7 @@ def test_at_the_end_of_input_all_is_answered_and_the_exit_is_clean(home):
         reply, rest = json.loads(rest[4:end]), rest[end:]
         results[reply["id"]] = reply["result"]
     assert done.returncode == 0
-    assert (results[0]["protocol"], results[1]["size"], results[2]) == (1, 1, [])
+    assert (results[0]["protocol"], results[1]["size"], results[2]) == (2, 1, [])
 
 
 def test_bad_messages_get_an_error_and_the_session_goes_on(host):

@@ -96,7 +96,7 @@ def test_a_reminder_reaches_a_browser_that_opens_later(home, host):
     home.catcron("remind", "in 2s", "Feed", "the 猫")
     (task,) = host.call("task.list")
     until(lambda: host.runs(task))
-    host.call("browser.attach")
+    host.attach()
     assert host.expect("notice.show")["params"]["message"] == "Feed the 猫"
 
 

@@ -45,7 +45,7 @@ def test_a_page_hears_of_many_values_at_once_and_of_one_as_before(host):
     page = host.install(
         "s", ON_SITE, "@grant GM_setValues", "@grant GM_setValue", "@grant GM_getValue"
     )
-    host.call("browser.attach")
+    host.attach()
     page.elsewhere("other").call("gm.setValue", name="z", value="0")
     page.call("gm.setValues", values={"a": "1", "b": None})
     event = {"name": "valuesChanged", "values": {"a": "1", "b": None}}
@@ -59,7 +59,7 @@ def test_cutting_long_text_leaves_no_part_of_a_password(host):
     page = host.install("s", "@background", "@grant GM_log", body=PASSWORD_SETTING)
     password = "Z" * 899 + "9"
     host.call("script.configure", id=page.script["id"], changes={"a.token": password})
-    page.call("gm.log", message=password * (MOST_CONCEALED // 100))
+    page.call("script.report", message=password * (MOST_CONCEALED // 100))
     (line,) = host.call("script.log", id=page.script["id"])
     assert line["message"].startswith("[password]")
     assert "Z" not in line["message"]
@@ -92,19 +92,14 @@ def test_allowing_a_host_leaves_a_plain_watch_plain(host, site):
 def test_allowing_a_host_leaves_what_a_browser_runs_unchanged(home, host):
     script = host.install("s", "@background").script
 
-    def injections():
-        browser = home.host()
-        browser.call("browser.attach")
-        return browser.expect("scripts.sync")["params"]["scripts"]
-
-    before = injections()
+    before = home.host().attach()
     host.call("script.allow", id=script["id"], hosts=["b.test"])
-    assert injections() == before
+    assert home.host().attach() == before
 
 
 def test_a_runs_error_does_not_use_up_the_notification(host):
     page = host.install("s", "@background")
     page.call("script.report", message="in a run", inRun=True)
     page.call("script.report", message="first")
-    host.call("browser.attach")
+    host.attach()
     assert host.expect("notice.show")["params"]["message"] == "first"

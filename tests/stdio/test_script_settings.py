@@ -48,7 +48,8 @@ def test_a_password_is_never_shown_again_logged_or_exported(home):
     assert "(set)" in shown
     assert json.loads(page.call("gm.values")["account.token"]) == PASSWORD
     told = f"{PASSWORD} {json.dumps(PASSWORD, ensure_ascii=False)} p%26ss%20%22%E7%8C%AB%22%20word"
-    for method in ("gm.log", "script.report", "script.warn"):
+    page.log(told).result(30)
+    for method in ("script.report", "script.warn"):
         page.call(method, message=told)
     (task,) = host.call("task.list")
     page.call("task.addListener", id=task["id"])
@@ -165,8 +166,7 @@ def test_an_update_gets_the_library_that_is_now_at_its_address(home, site):
     del site.pages["/lib.js"]
     (warning,) = host.install("s", *header).script["warnings"]
     assert "earlier copy" in warning
-    host.call("browser.attach")
-    assert "second library" in host.expect("scripts.sync")["params"]["scripts"][0]["code"]
+    assert "second library" in host.attach()[0]["code"]
 
 
 def test_a_click_on_a_notification_whose_page_has_gone_opens_that_page(home):

@@ -6,7 +6,7 @@ import re
 import sqlite3
 
 from tests.support.host import YEARLY, until
-from tests.support.releases import SHOP, Release, like
+from tests.support.releases import SHOP, Release, like, run_with_transcript
 from tests.support.site import Reply
 
 RELEASE = Release("second-release")
@@ -40,7 +40,7 @@ def test_everything_stored_is_found(home, site):
         found = {
             "tasks": host.call("task.list"),
             "scripts": host.call("script.list"),
-            "runs": [host.call("run.get", id=each["run"]["id"]) for each in then["runs"]],
+            "runs": [run_with_transcript(host, each["run"]["id"]) for each in then["runs"]],
             "usage": host.call("usage.list")["rows"],
             "models": host.call("model.list"),
             "skills": host.call("skill.list")[1:],

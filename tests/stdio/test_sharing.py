@@ -23,7 +23,7 @@ def random_call(dice, task_ids):
             ("gm.setValue", {"name": name * 500, "value": "1"}),
             ("gm.deleteValue", {"name": name}),
             ("gm.values", {}),
-            ("gm.log", {"message": name}),
+            ("script.writeLog", {"lines": [{"time": 0, "level": "info", "message": name}]}),
             ("gm.notify", {"message": text}),
             ("task.create", {"name": name, "crontab": "* * * * * *", "mode": "notice"}),
             ("task.create", {"name": name, "crontab": text, "mode": "event"}),
@@ -39,7 +39,7 @@ def random_call(dice, task_ids):
 
 def test_a_flood_of_random_calls_leaves_another_script_s_history_clean(host):
     dice = random.Random(15)
-    host.call("browser.attach")
+    host.attach()
     flooder = host.install("Flooder", TASK, *VALUES, "@grant GM_log", "@grant GM_notification")
     bystander = host.install("Bystander", TASK).elsewhere("its own page")
     task = bystander.create(crontab="* * * * * *", timeoutSeconds=60)
@@ -86,7 +86,7 @@ def test_writes_that_arrive_together_share_commits_and_a_bad_one_spoils_no_other
 def test_no_page_is_told_of_values_whose_shared_commit_failed(home, host):
     writer, other_browser = host.install("Writer", *VALUES), home.host()
     for browser in host, other_browser:
-        browser.call("browser.attach")
+        browser.attach()
         browser.call("context.open", context="reader", token=writer.script["token"])
     (engine,) = home.processes("catcron.engine")
     unlimited = engine.rlimit(psutil.RLIMIT_FSIZE)
@@ -115,7 +115,7 @@ def test_many_notifications_become_one_summary_and_push_out_nobody_s(host):
     for n in range(200):
         host.call("task.runNow", id=host.create(f"task {n}", mode="notice")["id"])
 
-    host.call("browser.attach")
+    host.attach()
     shown = []
     for _ in range(3):
         host.reply(request := host.expect("notice.show"))
@@ -180,7 +180,7 @@ def test_a_handler_that_overruns_is_logged(home, tmp_path):
 
 
 def test_two_pages_that_write_together_hear_of_each_other_in_the_order_of_the_writes(host):
-    host.call("browser.attach")
+    host.attach()
     script = host.install("Twins", *VALUES).script
     for context in "ab":
         host.call("context.open", context=context, token=script["token"])

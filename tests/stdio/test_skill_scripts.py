@@ -114,7 +114,7 @@ def test_scripts_are_offered_only_as_they_were_confirmed(home, host, model, fold
 def test_a_call_has_its_settings_and_a_token_for_its_own_grants(home, host, either_model, folder):
     home.catcron("skill", "add", folder, "--yes")
     host.call("script.configure", id=listed(host)["scriptId"], changes={"config.cups": 3})
-    host.call("browser.attach")
+    host.attach()
     task = host.create(mode="internal", skills=["tea"])
     reading = call("read_reference", skill="tea", path="times")
     either_model.script(reading + call("brew", kind="white") + call("brew", kind="green"), say("."))

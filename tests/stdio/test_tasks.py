@@ -173,8 +173,7 @@ def test_a_crontab_header_keeps_one_task_in_step(host):
 def test_a_crontab_script_whose_task_was_removed_is_never_sent_without_one(host):
     host.install("s", "@crontab 0 9 * * *")
     host.call("task.remove", id=host.call("task.list")[0]["id"])
-    host.call("browser.attach")
-    (sent,) = host.expect("scripts.sync")["params"]["scripts"]
+    (sent,) = host.attach()
     assert host.call("task.get", id=sent["crontabTaskId"])["crontab"] == "0 9 * * *"
 
 
@@ -209,13 +208,13 @@ def test_notifications_wait_for_a_browser_and_are_shown_once(home, host):
     host.close()
     for answers in (False, True):
         browser = home.host()
-        browser.call("browser.attach")
+        browser.attach()
         request = browser.expect("notice.show")
         assert request["params"]["taskId"] == task["id"]
         if answers:
             browser.reply(request)
         browser.close()
     browser = home.host()
-    browser.call("browser.attach")
+    browser.attach()
     browser.call("hello")
-    assert [message["method"] for message in browser.inbox.queue] == ["scripts.sync"]
+    assert browser.inbox.empty()

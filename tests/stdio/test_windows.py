@@ -112,7 +112,7 @@ def test_each_browser_s_key_leads_to_a_host_that_answers_as_chrome_starts_it(hom
     command = f'""{edge["path"]}" {edge["allowed_origins"][0]} --parent-window=0"'
     line = f"{os.environ['COMSPEC']} /d /s /c {command}"
     done = subprocess.run(line, env=home.env, input=FRAME, capture_output=True)
-    assert json.loads(done.stdout[4:])["result"]["protocol"] == 1
+    assert json.loads(done.stdout[4:])["result"]["protocol"] == 2
 
     windows_registry.delete(r"Mozilla\NativeMessagingHosts\catcron.host")
     findings = json.loads(home.catcron("doctor", "--json", check=False).stdout)

@@ -12,7 +12,7 @@ WORK_TAB = 7
 @pytest.fixture
 def page(host):
     """A script that has opened its work tab."""
-    host.call("browser.attach")
+    host.attach()
     page = host.install("reader", TASK, DOM, OPFS)
     navigation = page.begin("dom.navigate", url="https://a.example/")
     host.reply(host.expect("tab.open"), WORK_TAB)
@@ -53,14 +53,13 @@ def test_one_script_cannot_use_up_the_others_allowance_of_calls(host, page):
 
 
 def test_a_page_that_closes_during_a_request_stays_closed(host):
-    host.call("browser.attach")
-    page = host.install("fetcher", "@grant GM_xmlhttpRequest", "@connect a.example")
-    answer = page.begin("gm.request", url="https://a.example/")
-    fetch = host.expect("http.fetch")
+    host.attach()
+    page = host.install("visitor", DOM)
+    answer = page.begin("dom.navigate", url="https://a.example/")
+    request = host.expect("tab.open")
     host.call("context.close", context=page.context)
-    blank = dict.fromkeys(["statusText", "responseHeaders", "body"], "")
-    host.reply(fetch, {"status": 200, "finalUrl": "https://a.example/", **blank})
-    answer.result(30)
+    host.fail(request, "no window is open")
+    assert answer.exception(30)
 
     opened = [
         host.begin("context.open", context=f"{n}", token=page.script["token"])
@@ -71,7 +70,7 @@ def test_a_page_that_closes_during_a_request_stays_closed(host):
 
 
 def test_a_tab_that_opens_after_its_run_was_cancelled_is_closed(host, model):
-    host.call("browser.attach")
+    host.attach()
     host.call("model.add", id="scripted", name="claude-test", baseUrl=model.url)
     model.script(call("browser_read", url="https://a.example/"))
     page = host.install("reader", TASK, DOM, "@connect a.example")

@@ -25,6 +25,7 @@ EXE = ".exe" if WINDOWS else ""
 ROOT = Path(__file__).parents[2]
 # Its commands refuse, so that no test reaches the real systemd or launchd.
 NO_SERVICE_MANAGER = ROOT / "tests/support/no-service-manager"
+PROTOCOL = 2
 YEARLY = "0 0 1 1 *"
 _homes = {}
 
@@ -223,6 +224,24 @@ class Host:
         error = {"code": -32000, "message": message, "data": {"code": code}}
         self.send({"jsonrpc": "2.0", "id": request["id"], "error": error})
 
+    def attach(self, browser="chromium"):
+        """As the extension does. Gives the injections of the scripts that are to run."""
+        self.call("browser.attach", browser=browser, protocol=PROTOCOL)
+        return self.take_scripts()[0]
+
+    def take_scripts(self):
+        """The next round's injections, and the ids to keep. Other messages stay in the inbox."""
+        injections, others = [], []
+        while (message := self.inbox.get(timeout=30)).get("method") != "scripts.keep":
+            if message.get("method") == "scripts.put":
+                injections.append(message["params"]["injection"])
+                self.reply(message)
+            else:
+                others.append(message)
+        with self.inbox.mutex:
+            self.inbox.queue.extendleft(reversed(others))
+        return injections, message["params"]["ids"]
+
     def create(self, name="task", **options):
         return self.call(
             "task.create", **{"name": name, "crontab": YEARLY, "mode": "event"} | options
@@ -293,6 +312,11 @@ class Page:
 
     call = Host.call
     create = Host.create
+
+    def log(self, message):
+        """As `GM_log` does."""
+        line = {"time": 0, "level": "info", "message": message, "fromGmLog": True}
+        return self.begin("script.writeLog", lines=[line])
 
     def elsewhere(self, context, host=None):
         return Page(host or self.host, self.script, context)

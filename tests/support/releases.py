@@ -10,6 +10,10 @@ import sqlite3
 import subprocess
 import sys
 
+import msgspec
+
+from catcron.models.messages_format import write_message
+from catcron.protocol.messages import Message
 from tests.support.host import ROOT, Page
 
 # The page that both releases last read for their task “Price”.
@@ -87,6 +91,13 @@ class Release:
 def fingerprints(home):
     with contextlib.closing(sqlite3.connect(home.state / "catcron.db")) as sql:
         return dict(sql.execute("SELECT id, fingerprint FROM tasks"))
+
+
+def run_with_transcript(host, run_id):
+    """With its messages in the Messages API's format too, as those releases gave them."""
+    found = host.call("run.get", id=run_id)
+    transcript = map(write_message, msgspec.convert(found["messages"], list[Message]))
+    return found | {"transcript": list(transcript)}
 
 
 def like(found, then):

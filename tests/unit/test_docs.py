@@ -19,7 +19,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 def rows(page, heading):
     """The table rows under a heading, as their other cells by their first."""
     text = (ROOT / "docs" / page).read_text("utf-8")
-    section = text.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+    section = re.search(rf"^(##+) {heading}\n(.*?)(?=^## |^\1 |\Z)", text, re.M | re.S)[2]
     found = re.findall(r"^\| `([\w.]+)` \|(.*)\|$", section, re.MULTILINE)
     return {name: [cell.strip() for cell in rest.split("|")] for name, rest in found}
 
@@ -32,9 +32,10 @@ def params_of(method):
 
 
 def test_the_protocol_page_has_each_method_with_its_params_and_grants():
+    methods = rows("protocol.md", "Methods") | rows("protocol.md", "The extension's methods")
     documented = {
         name: (set(filter(None, params.strip("`").split(", "))), re.findall("`(.+?)`", grants))
-        for name, (params, _, grants) in rows("protocol.md", "Methods").items()
+        for name, (params, _, grants) in methods.items()
     }
     real = {name: (params_of(method), list(method.grants)) for name, method in METHODS.items()}
     assert documented == real | dict.fromkeys(["hello", "engine.stop"], (set(), []))
@@ -44,7 +45,8 @@ def test_the_protocol_page_has_each_message_that_the_extension_serves():
     source = "".join(file.read_text("utf-8") for file in ROOT.glob("extension-shim/background/*"))
     tables = "".join(re.findall(r"^host\.serve\(\{.*?(?:^| )\}\);", source, re.M | re.S))
     served = {*re.findall(r'"(\w+\.\w+)":', tables), *re.findall(r"^  (\w+)\(\) \{", tables, re.M)}
-    assert rows("protocol.md", "From the host").keys() == served | {"chunk"}
+    documented = rows("protocol.md", "From the host") | rows("protocol.md", "To the extension")
+    assert documented.keys() == served | {"chunk"}
 
 
 def test_the_protocol_page_has_each_error_code_with_its_number():

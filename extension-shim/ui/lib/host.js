@@ -7,6 +7,7 @@ import { inWords, splitField } from "./engine-words.js";
  * @property {boolean} connected
  * @property {string} [error]
  * @property {string} [hostVersion]
+ * @property {boolean} [mismatched] The host is of another release, so the two do not connect.
  * @property {boolean} userScriptsAllowed
  * @property {"chromium" | "firefox"} family
  */

@@ -81,9 +81,9 @@ function item({ name, mark, body }, index) {
 }
 
 /** @param {State} state @returns {Step} */
-function hostStep({ connected, error }) {
+function hostStep({ connected, mismatched, error }) {
   const name = "host";
-  if (connected) return { name, mark: "done", body: muted(t("hostAnswers")) };
+  if (connected || mismatched) return { name, mark: "done", body: muted(t("hostAnswers")) };
   if (!error) return { name, mark: "unknown", body: muted(t("connecting")) };
   const body = [
     notice("bad", error),
@@ -95,14 +95,17 @@ function hostStep({ connected, error }) {
 }
 
 /** @param {State} state @returns {Step} */
-function versionStep({ connected, hostVersion = "" }) {
+function versionStep({ connected, mismatched, hostVersion = "" }) {
   const name = "version";
-  if (!connected) return { name, mark: "unknown", body: muted(t("needsHost")) };
-  if (hostVersion === extensionVersion) {
+  if (!connected && !mismatched) return { name, mark: "unknown", body: muted(t("needsHost")) };
+  if (connected && hostVersion === extensionVersion) {
     return { name, mark: "done", body: muted(t("sameVersion", hostVersion)) };
   }
   const body = [
-    notice("warn", t("versionsDiffer", extensionVersion, hostVersion)),
+    notice(
+      "warn",
+      connected ? t("versionsDiffer", extensionVersion, hostVersion) : t("faultVersion"),
+    ),
     cure(t("cureVersion"), UPGRADE),
     h(
       "div",

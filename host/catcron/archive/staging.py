@@ -40,7 +40,7 @@ class Piece(Data):
     task: SavedTask | None = None
     file: FolderFile | None = None
     skill: SavedSkill | None = None
-    # Of the script. An import that an older release began has no header.
+    # Of the script.
     header: Header | None = None
     config: UserConfig | None = None
     # The task stands in for the one that installing its script makes from `@crontab`.

@@ -13,7 +13,7 @@ from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Task
 from catcron.protocol.user_config import UserConfig
 from catcron.rpc.slices import Sliced
-from catcron.scripts.header import between_passes, read_header, tidy_source
+from catcron.scripts.header import between_passes, tidy_source
 from catcron.scripts.registry import Registry, Staged, script_id
 from catcron.scripts.rereading import withhold_all_but
 from catcron.scripts.values import Values, storage_of
@@ -63,7 +63,8 @@ class Rows:
     def _stage_if_new(self, piece: Piece) -> Sliced[tuple[Header, Staged] | None]:
         if not (saved := piece.script):
             return None
-        header = piece.header or read_header(saved.source)
+        if not (header := piece.header):
+            raise CatcronError("invalidScript", "the import was begun by an older catcron")
         if self._registry.find(script_id(header)):
             return None
         yield from between_passes(saved.source)

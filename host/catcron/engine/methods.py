@@ -70,7 +70,7 @@ METHODS: dict[str, Method] = {
     "script.dismissErrors": Method("script_page.dismiss_errors"),
     "script.log": Method("script_logs.read"),
     "script.writeLog": Method(
-        "script_logs.write_many", ANY_SCRIPT, shares_commit=True, needs_passwords=True
+        "script_logs.write", ANY_SCRIPT, shares_commit=True, needs_passwords=True
     ),
     "script.allow": Method("scripts.allow"),
     "script.disallow": Method("scripts.disallow"),
@@ -102,12 +102,10 @@ METHODS: dict[str, Method] = {
         "gm_values.delete_one", "GM_deleteValue", "GM_setValue", shares_commit=True
     ),
     "gm.deleteValues": Method("gm_values.delete_many", "GM_deleteValues", shares_commit=True),
-    "gm.log": Method("script_logs.write_one", "GM_log", shares_commit=True, needs_passwords=True),
     "gm.notify": Method(
         "gm_notifications.notify", NOTIFY, shares_commit=True, needs_passwords=True
     ),
     "gm.closeNotification": Method("gm_notifications.close", NOTIFY),
-    "gm.request": Method("gm_requests.request", REQUEST),
     "gm.approveRequest": Method("gm_requests.approve", REQUEST),
     "gm.cookie": Method("gm_cookies.cookie", COOKIE),
     "gm.openTab": Method("gm.open_tab", "GM_openInTab"),

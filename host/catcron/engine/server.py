@@ -15,13 +15,12 @@ from catcron.engine.methods import METHODS
 from catcron.engine.ticker import next_look
 from catcron.engine.wiring import Engine
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.status import RUN_GRACE_SECONDS, Hello
+from catcron.protocol.status import PROTOCOL, RUN_GRACE_SECONDS, Hello
 from catcron.rpc.peer import SharedCommit
 from catcron.system import build, listen, paths, signals, upgrades
 from catcron.system.files import identity, is_same_file, rotate_log
 from catcron.tasks.clock import Clock
 
-PROTOCOL_VERSION = 1
 LINGER_SECONDS = 3.0
 LOAD_AFTER_SECONDS = 0.5
 LOG_BYTES = 1_000_000
@@ -109,7 +108,7 @@ class Server:
 
     def dispatch(self, connection: Connection, method: str, params: Raw) -> object:
         if method == "hello":
-            return Hello(PROTOCOL_VERSION, __version__, os.getpid(), build.STAMP, self._persistent)
+            return Hello(PROTOCOL, __version__, os.getpid(), build.STAMP, self._persistent)
         if method == "engine.stop":
             self._stopping.set()
             return None

@@ -141,6 +141,7 @@ class Engine:
         self._importer.resume()
 
     def call(self, connection: Connection, method: str, params: Raw) -> object:
+        self._browsers.require_matching(connection)
         if self._database.in_transaction:  # A shared one, which an error must not spoil.
             with self._database.savepoint():
                 return self._dispatcher.call_as_user(connection, method, params)

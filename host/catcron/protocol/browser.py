@@ -52,15 +52,6 @@ class Sighting(Data):
     element: FoundElement | None = None
 
 
-class HttpResponse(Data):
-    status: int
-    status_text: str
-    final_url: str
-    response_headers: str
-    # Base64, which only the script decodes.
-    body: str
-
-
 class Fire(Request[Raw], kw_only=True):
     wire_name = "task.trigger"
     # Absent for the listeners of the connection itself.
@@ -113,11 +104,6 @@ class Notice(Request[None]):
     image: str | None = None
     timeout: float | None = None
     silent: bool = False
-
-
-class SyncScripts(Request[None]):
-    wire_name = "scripts.sync"
-    scripts: list[Injection]
 
 
 class ValueChanged(Request[None]):
@@ -186,16 +172,3 @@ class WaitInTab(Request[Encoded[Sighting]]):
     settle: bool = False
     # Parts that need not hold still.
     ignore: list[str] = []
-
-
-class HttpFetch(Request[HttpResponse]):
-    wire_name = "http.fetch"
-    url: str
-    method: str
-    headers: dict[str, str]
-    body: bytes | None
-    timeout: float
-    anonymous: bool
-    max_bytes: int
-    # The script's, with which to ask before following a redirect to another host.
-    token: str

@@ -26,6 +26,7 @@ Code = Literal[
     "notDelivered",
     "internal",
     "stillRunning",
+    "mismatch",
 ]
 
 _JSON_RPC_NUMBERS: dict[Code, int] = {

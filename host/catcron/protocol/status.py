@@ -3,6 +3,13 @@
 from catcron.protocol.browser import Family
 from catcron.protocol.structs import Data
 
+# Raised, here and in the extension's main.js, whenever what passes between the two changes.
+PROTOCOL = 2
+MISMATCH = "The extension and the host are from different releases"
+MISMATCH_CURE = (
+    "Reload the extension on the browser's page of extensions. "
+    "If that is not enough, install the newer release and reload it again."
+)
 # How long runs in progress may take to end when another engine is to take over.
 RUN_GRACE_SECONDS = 60
 
@@ -24,5 +31,7 @@ class EngineStatus(Data):
     has_plans: bool
     browsers: list[Family]
     user_scripts_off: list[Family]
+    # The browsers whose extension was refused.
+    mismatched: list[Family]
     settings_error: str | None = None
     scheduler_error: str | None = None

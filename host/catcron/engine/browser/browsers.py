@@ -1,10 +1,11 @@
 """The attached browsers: which one to ask, and the scripts that they all must run."""
 
-from catcron.engine.browser.script_feed import ChangesFeed, Guard, WholeFeed
+from catcron.engine.browser.script_feed import Guard, ScriptFeed
 from catcron.engine.browser.work_tabs import WorkTabs
 from catcron.engine.connection import Connection
 from catcron.protocol.browser import Family
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.status import MISMATCH, MISMATCH_CURE
 from catcron.scripts.registry import Registry
 
 
@@ -18,10 +19,12 @@ class Browser:
 class Browsers:
     def __init__(self, registry: Registry, guard: Guard) -> None:
         self._guard = guard
-        self._feeds: dict[Connection, ChangesFeed | WholeFeed] = {}
+        self._feeds: dict[Connection, ScriptFeed] = {}
         self._registry = registry
         self._attached: dict[Connection, Browser] = {}
         self._user_scripts_off: set[Connection] = set()
+        # The extensions that were refused, since they are of another release.
+        self.mismatched: dict[Connection, Family] = {}
 
     def all(self) -> list[Browser]:
         return list(self._attached.values())
@@ -29,20 +32,21 @@ class Browsers:
     def on(self, connection: Connection) -> Browser | None:
         return self._attached.get(connection)
 
-    def attach(self, connection: Connection, family: Family, changes_only: bool) -> None:
+    def attach(self, connection: Connection, family: Family) -> None:
         self._attached.setdefault(connection, Browser(connection, family)).family = family
         self._stop_feed(connection)
         guards = self._guard if family == "firefox" else None
-        feed = self._feeds[connection] = (
-            ChangesFeed(connection, self._registry, guards)
-            if changes_only
-            else WholeFeed(connection, self._registry)
-        )
+        feed = self._feeds[connection] = ScriptFeed(connection, self._registry, guards)
         self._registry.restore_crontab_tasks()
         feed.update()
 
+    def require_matching(self, connection: Connection) -> None:
+        if connection in self.mismatched:
+            raise CatcronError("mismatch", f"{MISMATCH}. {MISMATCH_CURE}")
+
     def detach(self, connection: Connection) -> None:
         self._attached.pop(connection, None)
+        self.mismatched.pop(connection, None)
         self._stop_feed(connection)
         self._user_scripts_off.discard(connection)
 

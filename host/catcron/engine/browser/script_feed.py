@@ -7,14 +7,12 @@ from collections.abc import Awaitable, Callable
 import msgspec
 
 from catcron.engine.connection import Connection
-from catcron.protocol.browser import SyncScripts
 from catcron.protocol.browser_scripts import KeepScripts, PutScript
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.scripts import Injection, Script
 from catcron.scripts.registry import Registry
 
-CONGESTED_POLL_SECONDS = 0.1
 GUARD_SECONDS = 30
 
 # Runs the job in a worker, for at most so many seconds.
@@ -23,29 +21,7 @@ Guard = Callable[[GuardLoops, float], Awaitable[str]]
 log = logging.getLogger(__name__)
 
 
-class WholeFeed:
-    """All scripts in one message, for a client that has not asked for changes only."""
-
-    def __init__(self, connection: Connection, registry: Registry) -> None:
-        self._connection = connection
-        self._registry = registry
-        self._timer: asyncio.TimerHandle | None = None
-
-    def update(self) -> None:
-        self.stop()
-        if self._connection.congested:
-            loop = asyncio.get_running_loop()
-            self._timer = loop.call_later(CONGESTED_POLL_SECONDS, self.update)
-        else:
-            injections = map(self._registry.injection, self._registry.runnable())
-            self._connection.notify(SyncScripts(list(injections)))
-
-    def stop(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-
-
-class ChangesFeed:
+class ScriptFeed:
     """Each changed script by itself, once the browser has taken the one before."""
 
     def __init__(self, connection: Connection, registry: Registry, guards: Guard | None) -> None:

@@ -13,7 +13,7 @@ from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.pool import Workers
 from catcron.engine.task_rows import Row, TaskRows
 from catcron.engine.task_search import find_tasks
-from catcron.models.messages_format import read_stored, write_message
+from catcron.models.messages_format import read_stored
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.messages import Message
 from catcron.protocol.script_logs import LogLine
@@ -73,8 +73,6 @@ class Summary(Data):
 class RunDetail(Data):
     run: Run
     messages: list[Encoded[Message]]
-    # The same, as Messages API messages.
-    transcript: list[Encoded[dict[str, Any]]]
     result_html: str | None = None
     # What the task's script wrote while the run went on.
     log: list[LogLine] = []
@@ -139,14 +137,13 @@ def run(
     found = runs.get(params.id)
     if found is None:
         raise CatcronError("notFound", f"id: there is no run “{clip(params.id)}”")
-    detail = RunDetail(found, [], [])
+    detail = RunDetail(found, [])
     record = tasks.get(found.task_id)
     if record and found.starttime and (script := registry.find(record.task.script_id)):
         detail.log = logs.between(script, found.starttime, found.endtime)
     for step in runs.transcript(found.id):
         # Encoded here, a step at a time, and not all at once with the answer.
-        detail.messages.append(Raw(msgspec.json.encode(message := read_stored(step))))
-        detail.transcript.append(Raw(msgspec.json.encode(write_message(message))))
+        detail.messages.append(Raw(msgspec.json.encode(read_stored(step))))
         yield
     return _with_html(detail, found.result, workers) if found.result else detail
 

@@ -12,7 +12,6 @@ from catcron.protocol.structs import ById, Params
 from catcron.scripts.registry import Registry
 from catcron.scripts.values import Values
 from catcron.store.script_logs import LINE_CHARACTERS, LINES_KEPT, LogTable
-from catcron.tasks.clock import Clock
 
 # More would hold the engine up. A page sends a longer list in parts.
 MAX_LINES_A_CALL = 100
@@ -20,10 +19,6 @@ MAX_LINES_A_CALL = 100
 log = logging.getLogger(__name__)
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
-
-
-class OneLine(Params):
-    message: str
 
 
 class Written(Params):
@@ -45,14 +40,7 @@ class Tail(ById):
     limit: Annotated[int, Meta(ge=1, le=LINES_KEPT)] = LINES_KEPT
 
 
-def write_one(
-    params: OneLine, script: Script, values: Values, table: LogTable, clock: Clock
-) -> None:
-    line = Written(clock.now(), "info", params.message, from_gm_log=True)
-    write_many(ManyLines([line]), script, values, table)
-
-
-def write_many(params: ManyLines, script: Script, values: Values, table: LogTable) -> None:
+def write(params: ManyLines, script: Script, values: Values, table: LogTable) -> None:
     if params.dropped:
         gap = f"{params.dropped} lines were left out, because they came too fast"
         params.lines.insert(0, Written(params.lines[0].time, "warn", gap))

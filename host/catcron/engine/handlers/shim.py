@@ -9,6 +9,7 @@ from catcron.engine.browser.notices import Notices
 from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.connection import Connection
 from catcron.protocol.browser import Family
+from catcron.protocol.status import PROTOCOL
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Label
 from catcron.scripts.registry import Registry
@@ -17,9 +18,9 @@ MAX_URL_CHARACTERS = 2000
 
 
 class Attach(Params, forbid_unknown_fields=False):
-    browser: Family = "chromium"
-    # Send `scripts.put` and `scripts.keep`, in place of `scripts.sync`.
-    changes_only: bool = False
+    # Every release of the extension gives this. A program of the user's own gives neither.
+    browser: Family | None = None
+    protocol: int = 1
 
 
 class BrowserState(Params):
@@ -45,14 +46,18 @@ class ByTab(Params):
 
 class Attached(Data):
     version: str
+    protocol: int
 
 
 def attach(
     params: Attach, connection: Connection, browsers: Browsers, notices: Notices
 ) -> Attached:
-    browsers.attach(connection, params.browser, params.changes_only)
+    if params.browser and params.protocol != PROTOCOL:
+        browsers.mismatched[connection] = params.browser
+        browsers.require_matching(connection)
+    browsers.attach(connection, params.browser or "chromium")
     notices.show()
-    return Attached(__version__)
+    return Attached(__version__, PROTOCOL)
 
 
 def note_state(params: BrowserState, connection: Connection, browsers: Browsers) -> None:

@@ -28,6 +28,7 @@ def status(
         has_plans=reports.has_plans_without_browser(),
         browsers=[browser.family for browser in browsers.all()],
         user_scripts_off=[browser.family for browser in browsers.without_user_scripts()],
+        mismatched=list(browsers.mismatched.values()),
         settings_error=settings.mistake(),
         scheduler_error=ticker.failure,
     )

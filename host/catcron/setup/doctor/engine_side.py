@@ -7,6 +7,7 @@ from typing import Any
 from catcron import __version__
 from catcron.protocol.browser_scripts import STUCK
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.status import MISMATCH, MISMATCH_CURE
 from catcron.rpc import engine_client
 from catcron.rpc.client import Client
 from catcron.setup import engine_control, service
@@ -78,9 +79,11 @@ def _check_status(status: dict[str, Any]) -> Iterator[Finding]:
         yield Finding("ok", "settings", paths.settings_file())
     if status["browsers"]:
         yield Finding("ok", "extension", f"attached from {', '.join(status['browsers'])}")
-    else:
+    elif not status.get("mismatched"):
         cure = "Open the browser. `catcron install` prints the steps that load the extension."
         yield Finding("warning", "extension", "no browser is attached", cure)
+    for family in status.get("mismatched", []):
+        yield Finding("failure", "extension", f"{MISMATCH}, so {family} is refused", MISMATCH_CURE)
     for family in status["userScriptsOff"]:
         message = f"user scripts are not allowed in {family}, so no script runs in its pages"
         cure = "Click catcron's toolbar button, which leads to the switch."
