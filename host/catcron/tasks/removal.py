@@ -1,11 +1,12 @@
 """Removing tasks. Long histories go first, a slice at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from catcron.protocol.tasks import Outcome
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
 from catcron.tasks.scheduler import Scheduler
+from catcron.tasks.slices import in_slices
 
 # Short, since a slice's commit takes as long again, and a trigger may wait for several slices.
 SLICE_SECONDS = 0.002
@@ -27,25 +28,20 @@ class Removal:
         self._scheduler.history.touch(task_id)
 
     def remove_history(self, task_id: str) -> Iterator[None]:
-        yield from self._in_slices(lambda: self._store.runs.remove_some(task_id))
+        return self._in_slices(self._remove_runs(task_id))
 
     def remove_tasks_of(self, script_id: str) -> Iterator[None]:
-        def remove_some() -> bool:
-            found = self._store.tasks.following(0, script_id)
-            if found and not self._store.runs.remove_some(task_id := found[1].task.id):
+        def steps() -> Iterator[None]:
+            while found := self._store.tasks.following(0, script_id):
+                yield from self._remove_runs(task_id := found[1].task.id)
                 self.remove_task(task_id)
-            return found is not None
+                yield
 
-        yield from self._in_slices(remove_some)
+        return self._in_slices(steps())
 
-    def _in_slices(self, step: Callable[[], bool]) -> Iterator[None]:
-        """Repeat a step while it says that there may be more, with a commit for each slice."""
-        while True:
-            slice_end = self._clock.steady() + SLICE_SECONDS
-            with self._store.transaction():
-                while step():
-                    if self._clock.steady() > slice_end:
-                        break
-                else:
-                    return
+    def _remove_runs(self, task_id: str) -> Iterator[None]:
+        while self._store.runs.remove_some(task_id):
             yield
+
+    def _in_slices(self, steps: Iterator[None]) -> Iterator[None]:
+        return in_slices(steps, self._store.transaction, self._clock, SLICE_SECONDS)

@@ -1,6 +1,6 @@
 """Changes that touch many tasks are made a few tasks at a time, and go on after a restart."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 import msgspec
@@ -9,6 +9,7 @@ from catcron.store.database import as_json
 from catcron.store.tables import Store
 from catcron.store.tasks import Record
 from catcron.tasks.clock import Clock
+from catcron.tasks.slices import in_slices
 
 SLICE_SECONDS = 0.01
 
@@ -46,16 +47,20 @@ class Sweeps:
             self.may_be_pending = False
 
     def _advance(self, pending: list[Sweep]) -> None:
-        slice_end = self._clock.steady() + SLICE_SECONDS
-        with self._store.transaction():
-            while pending and self._clock.steady() < slice_end:
-                sweep = pending[0]
-                if found := self._store.tasks.following(sweep.reached, sweep.script_id):
-                    sweep.reached, record = found
-                    self._visit(sweep.cause, record)
-                else:
-                    del pending[0]
+        """By one slice."""
+        transaction = self._store.transaction
+        with transaction():
+            next(in_slices(self._visits(pending), transaction, self._clock, SLICE_SECONDS), None)
             self._store.database.remember("sweeps", as_json(pending))
+
+    def _visits(self, pending: list[Sweep]) -> Iterator[None]:
+        while pending:
+            sweep = pending[0]
+            while found := self._store.tasks.following(sweep.reached, sweep.script_id):
+                sweep.reached, record = found
+                self._visit(sweep.cause, record)
+                yield
+            del pending[0]
 
     def _load(self) -> list[Sweep]:
         return msgspec.json.decode(self._store.database.recall("sweeps") or "[]", type=list[Sweep])
