@@ -11,6 +11,7 @@ from catcron.engine import config_reader
 from catcron.protocol.errors import CatcronError
 from catcron.scripts.config_syntax import read_config
 from catcron.scripts.header import read_header
+from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry
 from catcron.scripts.values import Values
 from catcron.store.scripts import Code
@@ -40,10 +41,11 @@ def test_a_failed_read_is_tried_again_and_no_value_is_exported_meanwhile(world, 
     monkeypatch.setattr(paths, "database_file", lambda: str(world.path))
     for folder in ("files_folder", "skills_folder", "key_marks_folder"):
         monkeypatch.setattr(paths, folder, lambda *_: str(world.path.parent / "none"))
-    registry = Registry(world.store, world.clock, world.scheduler, world.catalog)
+    registry = Registry(world.store, world.clock)
+    installer = Installer(world.store, registry, world.scheduler, world.catalog)
     source = userscript("s", "@background", body=FORM)
-    script = registry.install(
-        read_header(source), at_once(registry.stage(Code(source, {}))), None, False
+    script = installer.install(
+        read_header(source), at_once(installer.stage(Code(source, {}))), None, False
     )
     values = {"site.word": '"hunter2"', "copy": '["hunter2"]', "days": "3"}
     Values(world.store).write(script, values)

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from catcron.scripts.header import read_header
+from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry
 from catcron.store.database import Database
 from catcron.store.migrations import MIGRATIONS
@@ -16,8 +17,9 @@ from tests.support.slices import at_once
 ODD = "猫\0\U0001f408\n"
 
 
-def registry_of(world):
-    return Registry(world.store, world.clock, world.scheduler, world.catalog)
+def started(world):
+    registry = Registry(world.store, world.clock)
+    return registry, Installer(world.store, registry, world.scheduler, world.catalog)
 
 
 def code_of(length):
@@ -25,8 +27,8 @@ def code_of(length):
     return Code(source, {"https://a.test/b.js": ODD * (length // 3), "https://a.test/c.js": ""})
 
 
-def install(registry, code):
-    return registry.install(read_header(code.source), at_once(registry.stage(code)), None, False)
+def install(installer, code):
+    return installer.install(read_header(code.source), at_once(installer.stage(code)), None, False)
 
 
 def stored_keys(world):
@@ -35,22 +37,23 @@ def stored_keys(world):
 
 @pytest.mark.parametrize("length", [100, PIECE_CHARACTERS, 2 * PIECE_CHARACTERS + 1])
 def test_code_comes_back_whole_and_goes_with_its_update_or_removal(world, length):
-    registry = registry_of(world)
-    install(registry, code_of(90))
-    script = install(registry, code := code_of(length))
-    at_once(registry.drop_old_code())
+    registry, installer = started(world)
+    install(installer, code_of(90))
+    script = install(installer, code := code_of(length))
+    at_once(installer.drop_old_code())
     assert (registry.code(script) == code, stored_keys(world)) == (True, 1)
-    at_once(registry.remove(script))
-    at_once(registry.drop_old_code())
+    at_once(installer.remove(script))
+    at_once(installer.drop_old_code())
     assert stored_keys(world) == 0
 
 
 def test_an_update_that_is_killed_half_way_leaves_the_old_code_and_nothing_else(world):
-    script = install(registry_of(world), old := code_of(100))
-    next(registry_of(world).stage(code_of(3 * PIECE_CHARACTERS)))
+    _, installer = started(world)
+    script = install(installer, old := code_of(100))
+    next(installer.stage(code_of(3 * PIECE_CHARACTERS)))
     assert stored_keys(world) == 2
     world.crash()
-    assert (registry_of(world).code(script), stored_keys(world)) == (old, 1)
+    assert (started(world)[0].code(script), stored_keys(world)) == (old, 1)
 
 
 def test_code_that_was_stored_in_its_script_s_row_is_moved_whole(tmp_path):
@@ -63,10 +66,10 @@ def test_code_that_was_stored_in_its_script_s_row_is_moved_whole(tmp_path):
 
 
 def test_an_update_that_is_undone_keeps_the_old_code(world):
-    registry = registry_of(world)
-    script = install(registry, old := code_of(100))
+    registry, installer = started(world)
+    script = install(installer, old := code_of(100))
     with contextlib.suppress(OSError), registry.changing():
-        install(registry, code_of(200))
+        install(installer, code_of(200))
         raise OSError
-    at_once(registry.drop_old_code())
+    at_once(installer.drop_old_code())
     assert registry.code(script) == old

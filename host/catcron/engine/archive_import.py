@@ -5,9 +5,9 @@ return. From then on it is applied in slices, and an engine that is killed leave
 """
 
 import asyncio
+import functools
 import logging
 import shutil
-import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,18 +15,20 @@ from catcron.archive.secrets import in_words
 from catcron.archive.settings import additions
 from catcron.archive.staging import HEAD, ROWS, Head, Piece
 from catcron.engine.archive_rows import Rows
-from catcron.engine.browser.browsers import Browsers
+from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.archive import Imported, PlaceFiles, StageImport
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import decode
-from catcron.rpc.slices import Sliced
+from catcron.rpc.slices import Sliced, to_its_end
+from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry
 from catcron.store.settings import KeyPath, SettingsFile
 from catcron.store.tables import Store
 from catcron.system import paths
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
+from catcron.tasks.slices import in_slices
 
 SLICE_SECONDS = 0.003
 JOB_SECONDS = 3600
@@ -43,17 +45,18 @@ class Importer:
         clock: Clock,
         catalog: Catalog,
         registry: Registry,
+        installer: Installer,
         settings: SettingsFile,
         workers: Workers,
-        browsers: Browsers,
+        feeds: ScriptFeeds,
     ) -> None:
         self._store = store
         self._clock = clock
-        self._catalog = catalog
+        self._new_rows = functools.partial(Rows, store, clock, catalog, registry, installer)
         self._registry = registry
         self._settings = settings
         self._workers = workers
-        self._browsers = browsers
+        self._feeds = feeds
         self._draft = Path(paths.import_folder(), "draft")
         self._accepted = Path(paths.import_folder(), "accepted")
         self._turn = asyncio.Lock()
@@ -128,17 +131,11 @@ class Importer:
         settings = self._settings.current()
         job = PlaceFiles(str(self._accepted), settings.workspace_quota_mb)
         imported = await self._workers.run(job, JOB_SECONDS)
-        rows = Rows(
-            self._store,
-            self._clock,
-            self._catalog,
-            self._registry,
-            settings,
-            imported,
-            head.new_skills,
-        )
-        await self._add_in_slices(rows)
-        self._browsers.send_scripts()
+        rows = self._new_rows(settings, imported, head.new_skills)
+        with (self._accepted / ROWS).open("rb") as lines:
+            steps = _adding(rows, lines)
+            await to_its_end(in_slices(steps, self._registry.changing, self._clock, SLICE_SECONDS))
+        self._feeds.send()
         imported.settings = len(changes)
         imported.secrets = [
             in_words(secret)
@@ -150,16 +147,6 @@ class Importer:
         if more := len(warnings[MAX_WARNINGS:]):
             imported.warnings.append(f"there are {more:,} more warnings like these")
         return imported
-
-    async def _add_in_slices(self, rows: Rows) -> None:
-        with (self._accepted / ROWS).open("rb") as lines:
-            steps = _adding(rows, lines)
-            while True:
-                end = time.monotonic() + SLICE_SECONDS
-                with self._registry.changing():
-                    if not any(time.monotonic() >= end for _ in steps):
-                        return
-                await asyncio.sleep(0)
 
     def _settings_changes(self, head: Head) -> tuple[dict[KeyPath, object], list[str]]:
         return additions(head.settings, self._settings.written(), self._store.tasks.count() > 0)

@@ -14,7 +14,8 @@ from catcron.protocol.tasks import Task
 from catcron.protocol.user_config import UserConfig
 from catcron.rpc.slices import Sliced
 from catcron.scripts.header import between_passes, tidy_source
-from catcron.scripts.registry import Registry, Staged, script_id
+from catcron.scripts.installer import Installer, Staged
+from catcron.scripts.registry import Registry, script_id
 from catcron.scripts.rereading import withhold_all_but
 from catcron.scripts.values import Values, storage_of
 from catcron.store.scripts import Code
@@ -35,6 +36,7 @@ class Rows:
         clock: Clock,
         catalog: Catalog,
         registry: Registry,
+        installer: Installer,
         settings: Settings,
         imported: Imported,
         new_skills: list[str],
@@ -44,6 +46,7 @@ class Rows:
         self._clock = clock
         self._catalog = catalog
         self._registry = registry
+        self._installer = installer
         self._settings = settings
         self._imported = imported
         self._new_skills = new_skills
@@ -69,7 +72,7 @@ class Rows:
             return None
         yield from between_passes(saved.source)
         code = Code(tidy_source(saved.source), saved.libraries)
-        staged = yield from self._registry.stage(code)
+        staged = yield from self._installer.stage(code)
         if saved.earlier_source is not None:
             earlier = yield from self._store.scripts.add_code(Code(saved.earlier_source, {}))
             staged = staged._replace(earlier_key=earlier)
@@ -96,7 +99,7 @@ class Rows:
         if registry.find(script_id(header)):  # The user has installed it meanwhile.
             return False
         withheld = withhold_all_but(header, saved.confirmed)
-        added = registry.install(header, code, saved.origin, saved.edited, withheld).id
+        added = self._installer.install(header, code, saved.origin, saved.edited, withheld).id
         if withheld:
             self._imported.warnings.append(
                 f"the script “{clip(header.name)}” does not have these until you install it "
@@ -108,7 +111,7 @@ class Rows:
             registry.set_allowed(
                 registry.require(added), self._still_allowed(saved.allowed, header.name)
             )
-        registry.set_enabled(registry.require(added), saved.enabled)
+        self._installer.set_enabled(registry.require(added), saved.enabled)
         return True
 
     def _still_allowed(self, allowed: Allowed, script_name: str) -> Allowed:

@@ -14,6 +14,7 @@ from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.menus import Menus
 from catcron.engine.browser.notices import Notices
 from catcron.engine.browser.opened_tabs import OpenedTabs
+from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.browser.shared_values import SharedValues
 from catcron.engine.browser.tab_access import TabAccess
 from catcron.engine.changes import Changes
@@ -42,6 +43,7 @@ from catcron.mcp_servers.rules import refuse_new_programs
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.peer import TakeEvents
 from catcron.scripts import grants
+from catcron.scripts.installer import Installer
 from catcron.scripts.reach import Reach
 from catcron.scripts.registry import Registry
 from catcron.scripts.tool_access import ToolAccess
@@ -72,20 +74,21 @@ class Engine:
         workers = self._workers = Workers()
         budgets = Budgets(store.usage, clock, settings)
         self._warm_up: WarmUp = WarmUp(store, clock, settings, budgets, workers)
-        browsing = Browsing(lambda script_id: registry.find(script_id), lambda: browsers.choose())
         supervisor = Supervisor(store, budgets, workers)
+        registry, browsers = Registry(store, clock), Browsers()
+        browsing = Browsing(registry.find, browsers.choose)
         agent = AgentRuns(
             store.runs, clock, settings, supervisor, browsing, lambda task: tools.for_run(task)
         )
         watches = Watches(
             *(store, clock, settings, workers),
             script_hosts=lambda task: grants.watch_hosts(registry.find(task.script_id), task.watch),
-            choose_browser=lambda: browsers.choose(),
+            choose_browser=browsers.choose,
         )
         scheduler: Scheduler = Scheduler(
             *(store, clock, agent, watches, ticker.wake),
             failure_channels=lambda: settings.current().failure_channels,
-            conceal=lambda script_id, text: registry.conceal(script_id, text),
+            conceal=registry.conceal,
             overdue_seconds=lambda: settings.current().overdue_seconds,
         )
         catalog = Catalog(
@@ -95,8 +98,8 @@ class Engine:
             functools.partial(check_names, settings),
             lambda script_id, names: access.require_servers(script_id, names),
         )
-        registry: Registry = Registry(store, clock, scheduler, catalog)
-        browsers: Browsers = Browsers(registry, workers.run)
+        installer = Installer(store, registry, scheduler, catalog)
+        feeds = self._feeds = ScriptFeeds(registry, installer, workers.run)
         self.scheduler, self._browsers = scheduler, browsers
         results = self._results = Results(store)
         scheduler.history.observe(results.touch)
@@ -110,7 +113,9 @@ class Engine:
         self._changes = Changes(self._notices.show)
         courier = self._courier = Courier(store, clock, settings, workers)
         values = Values(store)
-        self._importer = Importer(store, clock, catalog, registry, settings, workers, browsers)
+        self._importer = Importer(
+            store, clock, catalog, registry, installer, settings, workers, feeds
+        )
         access: ToolAccess = ToolAccess(registry, settings)
         passwords = self._passwords = Passwords(store, registry, workers)
         skill_calls = SkillCalls(registry, browsers, values, passwords, access, workers)
@@ -120,7 +125,9 @@ class Engine:
             *(store.logs, store.values),
             *(store.notes, values, SharedValues(database, values, registry, self.contexts)),
             *(Reach(store, registry), Menus(), OpenedTabs(browsers, self.contexts)),
-            ConfigReader(registry, workers, browsers.send_scripts),
+            ConfigReader(registry, workers, feeds.send),
+            installer,
+            feeds,
             *(watches, store.changes),
             *(Conversations(store, clock, settings), store.conversations),
             Turns(clock, settings, supervisor, registry, browsing, tools),
@@ -173,6 +180,7 @@ class Engine:
     def forget(self, connection: Connection) -> None:
         self._changes.forget(connection)
         self._browsers.detach(connection)
+        self._feeds.stop(connection)
         self._notices.show()
 
     def shut_down(self) -> None:

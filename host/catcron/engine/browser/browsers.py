@@ -1,12 +1,10 @@
-"""The attached browsers: which one to ask, and the scripts that they all must run."""
+"""The attached browsers, and which one to ask."""
 
-from catcron.engine.browser.script_feed import Guard, ScriptFeed
 from catcron.engine.browser.work_tabs import WorkTabs
 from catcron.engine.connection import Connection
 from catcron.protocol.browser import Family
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.status import MISMATCH, MISMATCH_CURE
-from catcron.scripts.registry import Registry
 
 
 class Browser:
@@ -17,10 +15,7 @@ class Browser:
 
 
 class Browsers:
-    def __init__(self, registry: Registry, guard: Guard) -> None:
-        self._guard = guard
-        self._feeds: dict[Connection, ScriptFeed] = {}
-        self._registry = registry
+    def __init__(self) -> None:
         self._attached: dict[Connection, Browser] = {}
         self._user_scripts_off: set[Connection] = set()
         # The extensions that were refused, since they are of another release.
@@ -34,11 +29,6 @@ class Browsers:
 
     def attach(self, connection: Connection, family: Family) -> None:
         self._attached.setdefault(connection, Browser(connection, family)).family = family
-        self._stop_feed(connection)
-        guards = self._guard if family == "firefox" else None
-        feed = self._feeds[connection] = ScriptFeed(connection, self._registry, guards)
-        self._registry.restore_crontab_tasks()
-        feed.update()
 
     def require_matching(self, connection: Connection) -> None:
         if connection in self.mismatched:
@@ -47,7 +37,6 @@ class Browsers:
     def detach(self, connection: Connection) -> None:
         self._attached.pop(connection, None)
         self.mismatched.pop(connection, None)
-        self._stop_feed(connection)
         self._user_scripts_off.discard(connection)
 
     def note_user_scripts(self, connection: Connection, allowed: bool) -> None:
@@ -66,13 +55,3 @@ class Browsers:
         if browser := (preferred and self.on(preferred)) or self.first():
             return browser
         raise CatcronError("noBrowser", "no browser with the catcron extension is open")
-
-    def send_scripts(self) -> None:
-        if self._feeds:
-            self._registry.restore_crontab_tasks()
-        for feed in self._feeds.values():
-            feed.update()
-
-    def _stop_feed(self, connection: Connection) -> None:
-        if feed := self._feeds.pop(connection, None):
-            feed.stop()

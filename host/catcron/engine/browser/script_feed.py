@@ -1,4 +1,4 @@
-"""Keeping one browser's scripts the same as the installed ones."""
+"""Keeping each browser's scripts the same as the installed ones."""
 
 import asyncio
 import logging
@@ -7,10 +7,12 @@ from collections.abc import Awaitable, Callable
 import msgspec
 
 from catcron.engine.connection import Connection
+from catcron.protocol.browser import Family
 from catcron.protocol.browser_scripts import KeepScripts, PutScript
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.scripts import Injection, Script
+from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry
 
 GUARD_SECONDS = 30
@@ -21,7 +23,31 @@ Guard = Callable[[GuardLoops, float], Awaitable[str]]
 log = logging.getLogger(__name__)
 
 
-class ScriptFeed:
+class ScriptFeeds:
+    def __init__(self, registry: Registry, installer: Installer, guard: Guard) -> None:
+        self._registry = registry
+        self._installer = installer
+        self._guard = guard
+        self._feeds: dict[Connection, _Feed] = {}
+
+    def start(self, connection: Connection, family: Family) -> None:
+        self.stop(connection)
+        self._installer.restore_crontab_tasks()
+        guard = self._guard if family == "firefox" else None
+        self._feeds[connection] = _Feed(connection, self._registry, guard)
+
+    def stop(self, connection: Connection) -> None:
+        if feed := self._feeds.pop(connection, None):
+            feed.task.cancel()
+
+    def send(self) -> None:
+        if self._feeds:
+            self._installer.restore_crontab_tasks()
+        for feed in self._feeds.values():
+            feed.is_behind.set()
+
+
+class _Feed:
     """Each changed script by itself, once the browser has taken the one before."""
 
     def __init__(self, connection: Connection, registry: Registry, guards: Guard | None) -> None:
@@ -30,18 +56,13 @@ class ScriptFeed:
         self._registry = registry
         self._guards = guards
         self._sent: dict[str, tuple[Script, str | None]] = {}
-        self._is_behind = asyncio.Event()
-        self._feeding = asyncio.create_task(self._feed())
-
-    def update(self) -> None:
-        self._is_behind.set()
-
-    def stop(self) -> None:
-        self._feeding.cancel()
+        self.is_behind = asyncio.Event()
+        self.is_behind.set()
+        self.task = asyncio.create_task(self._feed())
 
     async def _feed(self) -> None:
-        while await self._is_behind.wait():
-            self._is_behind.clear()
+        while await self.is_behind.wait():
+            self.is_behind.clear()
             wanted = self._registry.runnable()
             for script in wanted:
                 try:

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.contexts import Contexts
+from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.config_reader import ConfigReader
 from catcron.engine.connection import Connection
 from catcron.engine.dispatch import Dispatcher, ScriptCall
@@ -28,6 +28,7 @@ from catcron.protocol.tasks import Label, Url
 from catcron.rpc.slices import Sliced, to_its_end
 from catcron.scripts.grants import DOM
 from catcron.scripts.header import between_passes, is_quick_to_read, read_header, tidy_source
+from catcron.scripts.installer import Installer
 from catcron.scripts.reach import MAX_ALLOWED_HOSTS, Reach
 from catcron.scripts.registry import Registry, script_id
 from catcron.scripts.review import Review, review
@@ -131,21 +132,26 @@ async def _follow(link: Link, workers: Workers, settings: SettingsFile) -> str |
 
 
 def install(
-    params: Install, registry: Registry, workers: Workers, browsers: Browsers, reader: ConfigReader
+    params: Install,
+    registry: Registry,
+    workers: Workers,
+    installer: Installer,
+    feeds: ScriptFeeds,
+    reader: ConfigReader,
 ) -> Sliced[InstalledScript | Coroutine[Any, Any, InstalledScript]]:
-    async def with_long_header() -> InstalledScript:
-        header = await workers.run(ReadHeader(params.source), READ_SECONDS)
+    def store(header: Header) -> Sliced[InstalledScript | Coroutine[Any, Any, InstalledScript]]:
         _refuse_skill_namespace(header)
-        return await to_its_end(store_read(header, params, registry, workers, browsers, reader))
+        return store_read(header, params, registry, workers, installer, feeds, reader)
+
+    async def with_long_header() -> InstalledScript:
+        return await to_its_end(store(await workers.run(ReadHeader(params.source), READ_SECONDS)))
 
     yield from between_passes(params.source)
     params.source = tidy_source(params.source)
     yield from between_passes(params.source)
     if not is_quick_to_read(params.source):
         return with_long_header()
-    header = read_header(params.source)
-    _refuse_skill_namespace(header)
-    return (yield from store_read(header, params, registry, workers, browsers, reader))
+    return (yield from store(read_header(params.source)))
 
 
 def _refuse_skill_namespace(header: Header) -> None:
@@ -158,7 +164,8 @@ def store_read(
     params: Install,
     registry: Registry,
     workers: Workers,
-    browsers: Browsers,
+    installer: Installer,
+    feeds: ScriptFeeds,
     reader: ConfigReader,
 ) -> Sliced[InstalledScript | Coroutine[Any, Any, InstalledScript]]:
     """Install a source that is tidy, and whose header has been read."""
@@ -169,15 +176,15 @@ def store_read(
     wanted = [url for url in header.requires if url not in pinned]
 
     def store(downloaded: dict[str, str]) -> Sliced[Script]:
-        code = yield from registry.stage(Code(params.source, pinned | downloaded))
+        code = yield from installer.stage(Code(params.source, pinned | downloaded))
         before = registry.find(script_id(header))
         with registry.changing():
-            script = registry.install(header, code, params.origin, params.edited)
+            script = installer.install(header, code, params.origin, params.edited)
             # The confirmation has said what a newly asked grant can do. An update gains nothing.
             if DOM in header.grants and not (before and DOM in before.grants):
                 registry.let_act(script.id, True)
-        browsers.send_scripts()
-        yield from registry.drop_old_code()
+        feeds.send()
+        yield from installer.drop_old_code()
         return script
 
     async def download() -> dict[str, str]:
@@ -249,22 +256,29 @@ def disallow(params: Allowance, registry: Registry, reach: Reach, access: ToolAc
     return registry.require(params.id).allowed
 
 
-def set_enabled(params: Switch, registry: Registry, browsers: Browsers) -> None:
-    registry.set_enabled(registry.require(params.id), params.enabled)
-    browsers.send_scripts()
+def set_enabled(
+    params: Switch, registry: Registry, installer: Installer, feeds: ScriptFeeds
+) -> None:
+    installer.set_enabled(registry.require(params.id), params.enabled)
+    feeds.send()
 
 
 def remove(
-    params: ById, registry: Registry, contexts: Contexts, browsers: Browsers, folders: Folders
+    params: ById,
+    registry: Registry,
+    contexts: Contexts,
+    installer: Installer,
+    feeds: ScriptFeeds,
+    folders: Folders,
 ) -> Sliced[bool | Coroutine[Any, Any, bool]]:
     script = registry.find(params.id)
     if script is None:
         return False
-    yield from registry.remove(script)
+    yield from installer.remove(script)
     # Its old pages must not hear from a later script that takes the same name.
     contexts.close_script(script.id)
-    browsers.send_scripts()
-    yield from registry.drop_old_code()
+    feeds.send()
+    yield from installer.drop_old_code()
 
     async def remove_files() -> bool:
         await folders.remove(script.id)

@@ -7,6 +7,7 @@ from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.crowding import report_crowded_out
 from catcron.engine.browser.notices import Notices
 from catcron.engine.browser.opened_tabs import OpenedTabs
+from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.connection import Connection
 from catcron.protocol.browser import Family
 from catcron.protocol.status import PROTOCOL
@@ -50,12 +51,13 @@ class Attached(Data):
 
 
 def attach(
-    params: Attach, connection: Connection, browsers: Browsers, notices: Notices
+    params: Attach, connection: Connection, browsers: Browsers, feeds: ScriptFeeds, notices: Notices
 ) -> Attached:
     if params.browser and params.protocol != PROTOCOL:
         browsers.mismatched[connection] = params.browser
         browsers.require_matching(connection)
-    browsers.attach(connection, params.browser or "chromium")
+    browsers.attach(connection, family := params.browser or "chromium")
+    feeds.start(connection, family)
     notices.show()
     return Attached(__version__, PROTOCOL)
 

@@ -2,9 +2,9 @@
 
 import re
 
-from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
+from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.config_reader import ConfigReader
 from catcron.engine.folders import Folders
 from catcron.engine.handlers import scripts
@@ -27,6 +27,7 @@ from catcron.protocol.structs import ById, Data, Params
 from catcron.protocol.tasks import Label
 from catcron.rpc.slices import to_its_end
 from catcron.scripts.header import header_text, read_header, tidy_source
+from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry
 from catcron.scripts.review import Review, review
 from catcron.scripts.skill_records import is_powerful, record_of, records
@@ -87,7 +88,8 @@ async def add(
     params: NewSkill,
     workers: Workers,
     registry: Registry,
-    browsers: Browsers,
+    installer: Installer,
+    feeds: ScriptFeeds,
     reader: ConfigReader,
     calls: SkillCalls,
 ) -> AddedSkill:
@@ -95,9 +97,9 @@ async def add(
         header = read_header(request.declaration)
         earlier = record_of(registry, header.name)
         wanted = scripts.Install(tidy_source(request.declaration), _origin(params, earlier))
-        begun = scripts.store_read(header, wanted, registry, workers, browsers, reader)
+        begun = scripts.store_read(header, wanted, registry, workers, installer, feeds, reader)
         record = await to_its_end(begun)
-        registry.set_enabled(registry.require(record.id), True)
+        installer.set_enabled(registry.require(record.id), True)
         registry.let_act(record.id, True)
         return _without_lines(record.warnings)
 
@@ -110,6 +112,7 @@ async def remove(
     params: ByName,
     workers: Workers,
     registry: Registry,
+    installer: Installer,
     access: ToolAccess,
     contexts: Contexts,
     folders: Folders,
@@ -117,9 +120,9 @@ async def remove(
     existed = await workers.run(RemoveSkill(params.name), JOB_SECONDS)
     if record := record_of(registry, params.name):
         access.withdraw("skills", params.name)
-        await to_its_end(registry.remove(record))
+        await to_its_end(installer.remove(record))
         contexts.close_script(record.id)
-        await to_its_end(registry.drop_old_code())
+        await to_its_end(installer.drop_old_code())
         await folders.remove(record.id)
     return existed
 

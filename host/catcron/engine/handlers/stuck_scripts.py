@@ -2,10 +2,11 @@
 
 import logging
 
-from catcron.engine.browser.browsers import Browsers
+from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.protocol.browser import Notice
 from catcron.protocol.browser_scripts import STUCK
 from catcron.protocol.structs import Params
+from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry
 from catcron.store.notices import NoticeTable
 
@@ -19,14 +20,18 @@ class Culprit(Params):
 
 
 def switch_off(
-    params: Culprit, registry: Registry, browsers: Browsers, notices: NoticeTable
+    params: Culprit,
+    registry: Registry,
+    installer: Installer,
+    feeds: ScriptFeeds,
+    notices: NoticeTable,
 ) -> None:
     script = registry.find(params.id)
     if script is None:
         log.warning("the background scripts stopped answering, and were started again")
     elif script.revision == params.revision and script.enabled:
-        registry.set_enabled(script, False)
-        browsers.send_scripts()
+        installer.set_enabled(script, False)
+        feeds.send()
         message = f"The script {STUCK}."
         with registry.changing():
             registry.report(script, message, notify=False)
