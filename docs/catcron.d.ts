@@ -92,6 +92,13 @@ declare namespace Catcron {
     watch?: Watch;
   }
 
+  interface Reason {
+    code: string;
+    /** In English. */
+    text: string;
+    params?: Record<string, Reason | string>;
+  }
+
   interface Task extends Options {
     id: string;
     createtime: number;
@@ -101,9 +108,11 @@ declare namespace Catcron {
     lastruntime?: number;
     lastRunStatus?: "success" | "error";
     lastRunError?: string;
+    lastRunReason?: Reason;
     conversationId?: string;
     /** Why catcron itself paused the task. */
     pausedReason?: string;
+    pausedBecause?: Reason;
     /** Its run has waited too long for a browser or a listener, and is still waiting. */
     overdueSince?: number;
   }
@@ -122,6 +131,7 @@ declare namespace Catcron {
     status: "pending" | "sent" | "failed";
     /** Also why the latest try of a pending one failed. */
     error?: string;
+    reason?: Reason;
   }
 
   interface Run {
@@ -132,7 +142,7 @@ declare namespace Catcron {
     scheduledAt?: number;
     starttime?: number;
     endtime?: number;
-    /** Also the reason for a skip. */
+    /** Also says why it was skipped. */
     error?: string;
     result?: string;
     conversationId?: string;
@@ -148,6 +158,8 @@ declare namespace Catcron {
     /** What else happened on the way, such as a request that was tried again. */
     notes?: string[];
     deliveries?: Delivery[];
+    /** The code of `error`, if it has one. */
+    reason?: Reason;
   }
 
   interface Change {

@@ -83,6 +83,13 @@ declare namespace Host {
     watch?: Watch;
   }
 
+  interface Reason {
+    code: string;
+    /** In English. */
+    text: string;
+    params?: Record<string, Reason | string>;
+  }
+
   interface Task extends Options {
     id: string;
     createtime: number;
@@ -92,9 +99,11 @@ declare namespace Host {
     lastruntime?: number;
     lastRunStatus?: "success" | "error";
     lastRunError?: string;
+    lastRunReason?: Reason;
     conversationId?: string;
     /** Why catcron itself paused the task. */
     pausedReason?: string;
+    pausedBecause?: Reason;
     /** Its run has waited too long for a browser or a listener, and is still waiting. */
     overdueSince?: number;
   }
@@ -102,6 +111,7 @@ declare namespace Host {
   interface CheckedTask extends Task {
     /** Why its runs will fail, or go unheard, as things stand. */
     warnings?: string[];
+    warningReasons?: (Reason | string)[];
   }
 
   interface Usage {
@@ -118,6 +128,7 @@ declare namespace Host {
     status: "pending" | "sent" | "failed";
     /** Also why the latest try of a pending one failed. */
     error?: string;
+    reason?: Reason;
   }
 
   interface Run {
@@ -128,7 +139,7 @@ declare namespace Host {
     scheduledAt?: number;
     starttime?: number;
     endtime?: number;
-    /** Also the reason for a skip. */
+    /** Also says why it was skipped. */
     error?: string;
     result?: string;
     conversationId?: string;
@@ -144,6 +155,8 @@ declare namespace Host {
     /** What else happened on the way, such as a request that was tried again. */
     notes?: string[];
     deliveries?: Delivery[];
+    /** The code of `error`, if it has one. */
+    reason?: Reason;
   }
 
   interface WatchPowers {
@@ -984,6 +997,7 @@ declare namespace Host {
     needsAddress?: boolean;
     /** Why the latest try of a pending message failed. */
     error?: string;
+    reason?: Reason;
   }
 
   interface SavedScript {
@@ -1127,12 +1141,13 @@ declare namespace Host {
 
   interface Notice {
     title: string;
-    message: string;
+    /** It is stored and sent as English, with its code in `reason`. */
+    message: Reason | string;
     taskId?: string;
     runId?: string;
     scriptId?: string;
-    /** The message is not catcron's own, so it is never translated. */
-    verbatim?: boolean;
+    reason?: Reason;
+    titleReason?: Reason;
     /** The rest are a script's own, from `GM_notification`. */
     id?: string;
     image?: string;

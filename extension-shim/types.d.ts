@@ -3,6 +3,7 @@
 interface Failure {
   code: string;
   message: string;
+  reason?: Host.Reason;
 }
 
 type ListenerKind = "trigger" | "result" | "tool";

@@ -3,7 +3,7 @@ export class CodedError extends Error {
   /**
    * @param {string} code
    * @param {string} message
-   * @param {object} [details] More for the host, beside the code.
+   * @param {{reason?: Host.Reason, retryAt?: number}} [details] The `data` beside the code.
    */
   constructor(code, message, details) {
     super(message);
@@ -17,8 +17,9 @@ export class CodedError extends Error {
  * @returns {Failure}
  */
 export function asFailure(error) {
-  const code = error instanceof CodedError ? error.code : "browser";
-  return { code, message: (error instanceof Error ? error.message : String(error)).toWellFormed() };
+  const message = (error instanceof Error ? error.message : String(error)).toWellFormed();
+  if (!(error instanceof CodedError)) return { code: "browser", message };
+  return { code: error.code, message, reason: error.details?.reason };
 }
 
 /** @param {unknown} _error One that needs no answer, or is dealt with elsewhere. */

@@ -125,7 +125,7 @@ function disconnected(cause, hasWorked) {
  */
 function receive(line, { id, method, params, result, error }) {
   if (method) return void answer(line, id, method, params);
-  if (error) awaited.get(id)?.reject(new CodedError(error.data.code, error.message));
+  if (error) awaited.get(id)?.reject(new CodedError(error.data.code, error.message, error.data));
   else awaited.get(id)?.resolve(result);
   awaited.delete(id);
 }

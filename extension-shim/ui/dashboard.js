@@ -1,13 +1,13 @@
 // The dashboard's frame: navigation, the banner, and one view at a time.
 
 import { h, render } from "./lib/dom.js";
-import { inWords } from "./lib/engine-words.js";
 import { setupFault } from "./lib/faults.js";
 import { toasts } from "./lib/feedback.js";
 import { call, state } from "./lib/host.js";
 import { t } from "./lib/i18n.js";
 import { live } from "./lib/live.js";
 import { changePlace, returnTo } from "./lib/places.js";
+import { inWords } from "./lib/reasons.js";
 import { currentRoute } from "./lib/routes.js";
 import { brand, notice } from "./lib/widgets.js";
 import { installView } from "./views/install.js";

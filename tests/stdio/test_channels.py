@@ -5,7 +5,9 @@ import json
 import threading
 
 import pytest
+from msgspec import to_builtins
 
+from catcron.protocol.reasons import Why
 from tests.support.host import Refused, until
 from tests.support.keyring_daemon import KeyringDaemon
 from tests.support.site import Reply
@@ -91,10 +93,15 @@ def test_a_channel_that_hangs_or_refuses_delays_no_other_and_catches_up(home, ho
     task = remind(host, "hung", "down", "notes", "notes")
 
     refusal = "JSON did not take the message: HTTP 503 Service Unavailable"
-    waiting = {"hung": {"status": "pending"}, "down": {"status": "pending", "error": refusal}}
+    reason = to_builtins(Why.notTaken("JSON", "HTTP 503 Service Unavailable"))
+    waiting = {
+        "hung": {"status": "pending"},
+        "down": {"status": "pending", "error": refusal, "reason": reason},
+    }
     until(lambda: deliveries(host, task) == waiting | {"notes": {"status": "sent"}})
     assert [note.read_text()[-9:] for note in home.path.glob("Notes/*")] == ["Stretch.\n"]
     assert host.call("channel.list")[1]["error"] == refusal
+    assert host.call("channel.list")[1]["reason"] == reason
     assert "s3cret" not in (home.state / "engine.log").read_text()
 
     answer.set()
@@ -167,6 +174,7 @@ def test_removing_a_channel_fails_what_was_pending_and_later_runs_say_so(host, s
     until(lambda: "error" in deliveries(host, task)["phone"])
     host.call("channel.remove", name="phone")
     failed = {"phone": {"status": "failed", "error": "there is no such channel"}}
+    failed["phone"]["reason"] = to_builtins(Why.channelGone())
     until(lambda: deliveries(host, task) == failed)
     host.run(host.call("task.update", id=task["id"], changes={"name": "Renamed"}))
     until(lambda: deliveries(host, task) == failed)

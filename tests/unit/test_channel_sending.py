@@ -16,10 +16,10 @@ from markdown_it import MarkdownIt
 
 from catcron.channels.notes import write_note
 from catcron.channels.parts import CUT
-from catcron.channels.replies import REDIRECTED
 from catcron.channels.services import send, take_address
 from catcron.protocol.channels import Message, SendToService, TakeAddress, WriteNote
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from tests.support.host import until
 from tests.support.site import Reply
 
@@ -115,7 +115,7 @@ def test_a_topic_gets_one_whole_copy_while_another_is_refused_and_after_that_is_
     url, receipts = f"ntfy://{ntfy}/open/closed?mode=private", Receipts()
     for _ in range(3):
         shortfall = attempt(url, DIGEST, receipts=receipts)
-        assert shortfall.error == "ntfy did not take the message: HTTP 403 Forbidden"
+        assert shortfall.error.text == "ntfy did not take the message: HTTP 403 Forbidden"
         assert len(shortfall.lagging) == 1
     assert attempt(url, "next", lagging=shortfall.lagging).lagging == shortfall.lagging
     send_to(url.replace("/closed", ""), DIGEST, receipts=receipts)
@@ -137,7 +137,7 @@ def test_a_message_resumes_at_the_part_that_was_refused(site, address, refused):
     site.pages["/"] = take
     url = address.format(f"127.0.0.1:{site.port}")
     text = DIGEST if "ntfy" in url else "the same\n" * 9000
-    assert "429" in attempt(url, text, receipts=receipts).error
+    assert "429" in attempt(url, text, receipts=receipts).error.text
     send_to(url, text, receipts=receipts)
     for topic in ("a", "b") if "ntfy" in url else (None,):
         titles = [part["title"] for part in taken if part.get("topic") == topic]
@@ -155,7 +155,7 @@ def test_a_webhook_can_tell_a_repeat_by_its_key(site, hook):
 @pytest.mark.parametrize("status", [301, 302, 303])
 def test_a_redirect_that_would_drop_the_message_is_an_error(site, hook, status, query):
     site.pages |= {"/s3cret": Reply("", status, {"Location": "/new"}), "/new": "ok"}
-    assert attempt(hook + query, "x").error == f"JSON did not take the message: {REDIRECTED}"
+    assert attempt(hook + query, "x").error == Why.notTaken("JSON", Why.serviceRedirects())
     assert len(site.visits) == 1
 
 
@@ -167,7 +167,7 @@ def test_a_redirect_that_keeps_the_message_is_followed_but_not_to_a_sign_in_page
     send_to(hook, "x")
     assert (site.visits[-1].path, posted(site)[-1]["message"]) == ("/new", "x")
     site.pages["/new"] = "<!DOCTYPE html><form>Sign in</form>"
-    assert attempt(hook, "x").error.endswith(REDIRECTED)
+    assert attempt(hook, "x").error == Why.notTaken("JSON", Why.serviceRedirects())
 
 
 @pytest.fixture
@@ -192,7 +192,7 @@ def test_an_error_in_the_body_of_a_200_is_an_error(site, robots, address, path, 
     url, receipts = address.format(f"127.0.0.1:{site.port}"), Receipts()
     site.pages[path] = no
     shortfall = attempt(url, "x", receipts=receipts)
-    assert shortfall.error.endswith(f"error{why}")
+    assert shortfall.error.text.endswith(f"error{why}")
     assert (shortfall.blames_message, shortfall.lagging, receipts) == (True, [], [])
     site.pages[path] = yes
     send_to(url, "x")
@@ -241,9 +241,9 @@ def test_an_endless_answer_is_cut_and_says_so(site, hook):
 def test_a_failure_names_its_cause_and_never_the_address(site, hook, query):
     site.pages["/s3cret"] = Reply("no such hook: /s3cret", 403)
     refused = attempt(hook + query, "x")
-    assert refused.error == "JSON did not take the message: HTTP 403 Forbidden"
+    assert refused.error.text == "JSON did not take the message: HTTP 403 Forbidden"
     broken = attempt(hook.replace("json", "jsons"), "x")
-    assert broken.error == "JSON did not take the message: no secure connection could be made"
+    assert broken.error.text == "JSON did not take the message: no secure connection could be made"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 // The page's line to the engine, through the background.
 
-import { inWords, splitField } from "./engine-words.js";
+import { inWords } from "./reasons.js";
 
 /**
  * @typedef {object} State
@@ -25,13 +25,13 @@ export let state;
 
 /** Its message is in the page's language. `fault` is that without the `field` that it names. */
 export class HostError extends Error {
-  /** @param {{code: string, message: string}} failure */
-  constructor({ code, message }) {
-    super(inWords(message));
+  /** @param {Failure} failure */
+  constructor({ code, message, reason }) {
+    super(inWords(reason ?? message));
     this.code = code;
-    const [, field, fault = message] = splitField(message);
-    this.field = field;
-    this.fault = inWords(fault);
+    const { field, cause } = (reason?.code === "field" && reason.params) || {};
+    this.field = field && String(field);
+    this.fault = cause ? inWords(cause) : this.message;
   }
 }
 

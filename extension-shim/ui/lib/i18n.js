@@ -1,8 +1,8 @@
 // Words and figures in the browser's language.
 
-import { wordsLoaded } from "./engine-words.js";
+import { reasonsLoaded } from "./reasons.js";
 
-await wordsLoaded;
+await reasonsLoaded;
 
 /** @param {string} key @param {(string | number)[]} values */
 export function t(key, ...values) {

@@ -2,11 +2,11 @@
 
 import { ask, confirmRemoval } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
 import { toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
+import { inWords } from "../lib/reasons.js";
 import {
   button,
   card,
@@ -56,7 +56,7 @@ function row(channel) {
     button(t("edit"), () => openForm([], channel), { class: "quiet" }),
     iconButton("trash", t("removeLabel", name), remove),
     channel.needsAddress && notice("warn", t("channelNeedsAddress")),
-    error && notice("warn", t("channelPending", pending, inWords(error))),
+    error && notice("warn", t("channelPending", pending, inWords(channel.reason ?? error))),
   );
 }
 
@@ -116,8 +116,8 @@ function openForm(others, channel) {
 
 /** @param {Host.Run} run */
 export function deliveries(run) {
-  return run.deliveries?.map(({ channel, status, error }) => {
-    const words = [t(`delivery_${status}`, channel), error && inWords(error)]
+  return run.deliveries?.map(({ channel, status, error, reason }) => {
+    const words = [t(`delivery_${status}`, channel), error && inWords(reason ?? error)]
       .filter(Boolean)
       .join(" ");
     return error ? notice(status === "failed" ? "bad" : "warn", words) : muted(words);

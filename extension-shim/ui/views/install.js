@@ -2,10 +2,10 @@
 
 import { ask } from "../lib/dialog.js";
 import { h, render, withCode } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
 import { toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t, translated } from "../lib/i18n.js";
+import { inWords } from "../lib/reasons.js";
 import { currentRoute, scriptRoute } from "../lib/routes.js";
 import {
   button,

@@ -2,10 +2,10 @@
 
 import { confirmRemoval } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
 import { action, toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
+import { inWords } from "../lib/reasons.js";
 import { button, muted, notice } from "../lib/widgets.js";
 
 /**

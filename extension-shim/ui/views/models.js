@@ -2,11 +2,11 @@
 
 import { confirmRemoval, show } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
 import { action, toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { duration, t } from "../lib/i18n.js";
 import { live, oneAtATime } from "../lib/live.js";
+import { inWords } from "../lib/reasons.js";
 import { button, card, clipped, icon, iconButton, muted, notice } from "../lib/widgets.js";
 import { keyForm, keyStatus } from "./key.js";
 import { openModelForm } from "./model-form.js";

@@ -1,10 +1,10 @@
 // Questions about a run. Only this page has them, for as long as it shows the task.
 
 import { h, render, withCode } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
 import { call, events } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { costOfRun } from "../lib/money.js";
+import { inWords } from "../lib/reasons.js";
 import { button, muted, notice } from "../lib/widgets.js";
 import { answer } from "./answer.js";
 

@@ -1,11 +1,11 @@
 // A task's runs beside the one that is chosen: the one in the address, or else the newest.
 
 import { h, render, withCode } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
 import { call, HostError } from "../lib/host.js";
 import { duration, moment, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { costOfRun } from "../lib/money.js";
+import { inWords } from "../lib/reasons.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
 import { button, clippedMessage, emptyState, muted, notice, statusPill } from "../lib/widgets.js";
 import { answer } from "./answer.js";
@@ -91,7 +91,7 @@ function item(task, run, isChosen) {
     run.attempt && t("attempt", run.attempt),
     run.quiet && t("quietRun"),
     run.deliveries?.some(({ status }) => status === "failed") && t("notAllSent"),
-    run.error && inWords(run.error),
+    run.error && inWords(run.reason ?? run.error),
   ].filter(Boolean);
   const link = h(
     "a",
@@ -114,7 +114,7 @@ function report(row, { run, resultHtml, messages, log }, change, questions) {
   const title = h("h2", {}, when(task, run));
   return [
     h("header", { class: "row" }, title, statusPill(run.status), figures(task, run)),
-    run.error && notice(run.status === "error" ? "bad" : "warn", inWords(run.error)),
+    run.error && notice(run.status === "error" ? "bad" : "warn", inWords(run.reason ?? run.error)),
     isOpen(run) && muted(progress(row, run)),
     run.notes?.map((note) => muted(withCode(inWords(note)))),
     hasAnswer && outcome(run, resultHtml),

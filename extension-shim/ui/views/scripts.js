@@ -3,10 +3,10 @@
 /** @import {Child} from "../lib/dom.js" */
 import { confirmRemoval } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
 import { call } from "../lib/host.js";
 import { t, translated } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
+import { inWords } from "../lib/reasons.js";
 import { scriptRoute, tasksRoute } from "../lib/routes.js";
 import { button, emptyState, fold, muted, notice, toggle } from "../lib/widgets.js";
 import { abilities } from "./abilities.js";

@@ -1,9 +1,9 @@
 // What the table and a task's own page both show of a task.
 
 import { h } from "../lib/dom.js";
-import { inWords } from "../lib/engine-words.js";
 import { call } from "../lib/host.js";
 import { fromNow, t } from "../lib/i18n.js";
+import { inWords } from "../lib/reasons.js";
 import { button, relativeTime, statusPill, toggle } from "../lib/widgets.js";
 import { shapeOf } from "./schedule-shapes.js";
 
@@ -35,9 +35,9 @@ export function nextRun({ task, openStatus, retryAt, scriptDisabled }) {
 }
 
 /** Why a task is in Failing. @param {Host.Task} task */
-export function trouble({ pausedReason, overdueSince, lastRunError }) {
-  if (overdueSince && !pausedReason) return t("overdue");
-  return inWords(pausedReason ?? lastRunError ?? "");
+export function trouble(task) {
+  if (task.pausedReason) return inWords(task.pausedBecause ?? task.pausedReason);
+  return task.overdueSince ? t("overdue") : inWords(task.lastRunReason ?? task.lastRunError ?? "");
 }
 
 /** @param {string} reason */

@@ -1,9 +1,9 @@
 // Sending a form's task to the engine, and telling the user what came of it.
 
-import { inWords } from "../lib/engine-words.js";
 import { toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
+import { inWords } from "../lib/reasons.js";
 
 /**
  * @param {Record<string, any>} options
@@ -31,6 +31,6 @@ export async function updateTask(id, before, after) {
 }
 
 /** @param {Host.CheckedTask} task */
-function warn({ warnings }) {
-  if (warnings?.length) toast(warnings.map(inWords).join("\n"), "warn");
+function warn({ warningReasons }) {
+  if (warningReasons) toast(warningReasons.map(inWords).join("\n"), "warn");
 }

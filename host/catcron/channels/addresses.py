@@ -1,6 +1,7 @@
 """Channels' addresses in the keyring."""
 
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.store import vault
 
 
@@ -8,15 +9,13 @@ def save(name: str, url: str) -> None:
     try:
         vault.save(_entry(name), url)
     except CatcronError as error:
-        raise CatcronError(
-            error.code, f"{error}. To keep the address in the settings file instead, add --in-file"
-        ) from None
+        raise CatcronError(error.code, Why.orKeepInFile(error)) from None
 
 
 def read(name: str) -> str:
     url = vault.read(_entry(name)) if vault.was_saved(_entry(name)) else None
     if not url:
-        raise CatcronError("notFound", f"it has no address: run `catcron channel add {name}`")
+        raise Why.channelHasNoAddress.error(name)
     return url
 
 

@@ -14,7 +14,8 @@ from urllib.parse import urlsplit
 import msgspec
 import requests
 
-REDIRECTED = "it redirects to another address, which the channel should have instead"
+from catcron.protocol.reasons import Why, Words
+
 # After any other redirect, the request is repeated without its body.
 _KEEPS_BODY = (307, 308)
 # Apps Script takes the message, and then redirects here for its answer.
@@ -26,7 +27,7 @@ _BAD_CONTENT = (400, 413, 415, 422)
 class Refusal(NamedTuple):
     """`why` never quotes the reply, which may quote the address."""
 
-    why: str
+    why: Words
     # The fault may lie in this message, so the next one could be taken.
     blames_message: bool = False
 
@@ -77,7 +78,7 @@ def _refusal(service: str, reply: requests.Response) -> Refusal | None:
         return Refusal(why, blames_message=status in _BAD_CONTENT)
     # A redirect that ends at a web page has most likely met a sign-in wall.
     if reply.is_redirect or (reply.history and _WEB_PAGE.match(reply.content)):
-        return Refusal(REDIRECTED)
+        return Refusal(Why.serviceRedirects())
     why_not = _error_in_body(service, reply.content)
     return Refusal(why_not, blames_message=True) if why_not else None
 

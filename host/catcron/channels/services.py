@@ -17,7 +17,8 @@ from catcron.protocol.channels import (
     Shortfall,
     TakeAddress,
 )
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Reason, Why
 from catcron.rpc.client import Client
 
 MAX_TITLE_CHARACTERS = 100
@@ -27,11 +28,11 @@ ANSWER_SECONDS = 30
 _CHATS = {"Slack", "Discord", "Mattermost", "Rocket.Chat"}
 _CHAT_MARKS = re.compile(r"<(?=\S)|@(?=everyone|here|channel|all)")
 _CAUSES = {
-    r"SSL|certificate": "no secure connection could be made",
-    r"timed out|timeout": "it did not answer in time",
-    r"Authentication|\b535\b": "it refused the user name or the password",
-    r"\(55[0-4],": "it refused the recipient or the message",
-    r"Connection|Socket": "it could not be reached",
+    r"SSL|certificate": Why.serviceInsecure(),
+    r"timed out|timeout": Why.serviceTimedOut(),
+    r"Authentication|\b535\b": Why.serviceRefusedLogin(),
+    r"\(55[0-4],": Why.serviceRefusedMessage(),
+    r"Connection|Socket": Why.serviceUnreachable(),
 }
 
 # Only its finest level says why a connection failed. None of it may reach a log.
@@ -80,11 +81,10 @@ def send(job: SendToService, engine: Client) -> Shortfall | None:
     if result and sending.is_whole:
         return None
     log = [(entry.level, entry.message) for entry in result.logs()]
-    waits = "an earlier message has not reached all of its targets" if job.lagging else ""
+    waits = Why.earlierMessageLags() if job.lagging else ""
     refusal = replies.refusal or Refusal(_cause(log) or waits)
-    cause = f": {refusal.why}" if refusal.why else ""
     return Shortfall(
-        f"{name} did not take the message{cause}",
+        Why.notTaken(name, refusal.why) if refusal.why else Why.notTakenSilently(name),
         lagging=sending.lagging if result else [],
         blames_message=refusal.blames_message,
     )
@@ -127,9 +127,9 @@ def _service(url: str) -> NotifyBase:
             "for a webhook put json:// in place of http://, or jsons:// in place of https://; "
             "for ntfy, ntfy:// or ntfys://"
             if is_web
-            else "it should be like ntfy://TOPIC, tgram://TOKEN/CHAT or json://HOST/PATH"
+            else Why.channelAddressForms()
         )
-        raise CatcronError("invalidParams", f"url: Apprise cannot use this address: {advice}")
+        raise Why.badChannelAddress.error(advice, at="url")
     # Otherwise a failure would pass for a success.
     service.optional = False
     # The outbox does the retrying.
@@ -137,7 +137,7 @@ def _service(url: str) -> NotifyBase:
     return service
 
 
-def _cause(log: list[tuple[str, str]]) -> str | None:
+def _cause(log: list[tuple[str, str]]) -> Reason | None:
     """Why there was no reply."""
     details = "\n".join(
         text for level, text in log if level not in ("DEBUG", "INFO") or "Exception" in text

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Raw
 
+from catcron.protocol.reasons import Reason, Words
 from catcron.protocol.scripts import Injection
 from catcron.protocol.structs import Data, Encoded, Request
 from catcron.protocol.tasks import Run, Trigger
@@ -93,12 +94,13 @@ class Notice(Request[None]):
 
     wire_name = "notice.show"
     title: str
-    message: str
+    # It is stored and sent as English, with its code in `reason`.
+    message: Words
     task_id: str | None = None
     run_id: str | None = None
     script_id: str | None = None
-    # The message is not catcron's own, so it is never translated.
-    verbatim: bool = False
+    reason: Reason | None = None
+    title_reason: Reason | None = None
     # The rest are a script's own, from `GM_notification`.
     id: str | None = None
     image: str | None = None

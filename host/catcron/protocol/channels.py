@@ -7,6 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
+from catcron.protocol.reasons import Reason, Why, Words
 from catcron.protocol.structs import Data, Request
 
 MAX_CHANNELS = 50
@@ -32,7 +33,7 @@ class Channel(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
         if self.url and self.url.endswith(HIDDEN):
             raise ValueError("url: this is the address with its secret part left out")
         if self.folder and not os.path.isabs(os.path.expanduser(self.folder)):
-            raise ValueError("folder: it must be a full path, or start with ~")
+            raise ValueError(Why.field("folder", Why.notFullPath()))
 
     @property
     def scheme(self) -> str | None:
@@ -57,6 +58,7 @@ class ChannelEntry(Data):
     needs_address: bool = False
     # Why the latest try of a pending message failed.
     error: str | None = None
+    reason: Reason | None = None
 
 
 class Message(Data):
@@ -70,7 +72,7 @@ class Message(Data):
 class Shortfall(Data):
     """Why a try did not get the whole message to every target."""
 
-    error: str
+    error: Words
     # The targets that lack some of it. Empty unless another target has it all.
     lagging: list[str] = []
     # The service may have refused this message's content, and so may take the next.

@@ -1,6 +1,9 @@
 """The one error class, and the stable codes that programs match on. Codes are only ever added."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from catcron.protocol.reasons import Words
 
 Code = Literal[
     "parseError",
@@ -43,7 +46,7 @@ _JSON_RPC_NUMBERS: dict[Code, int] = {
 class CatcronError(Exception):
     """A failure whose message is fit to show to a person."""
 
-    def __init__(self, code: Code, message: str, details: object = None) -> None:
+    def __init__(self, code: Code, message: "Words", details: object = None) -> None:
         """`details` is the `data` of an error that came over the wire."""
         super().__init__(message)
         self.code = code

@@ -1,6 +1,7 @@
 """Failures that decide how a run ends, or whether a step is tried again."""
 
 from catcron.protocol.errors import CatcronError, Code
+from catcron.protocol.reasons import Words
 
 
 class Excused(CatcronError):
@@ -14,7 +15,7 @@ class NoKeyring(Excused):
 class Passing(CatcronError):
     """May be over by the next try. `wait` is how long the server asked to be left alone."""
 
-    def __init__(self, code: Code, message: str, wait: float = 0) -> None:
+    def __init__(self, code: Code, message: Words, wait: float = 0) -> None:
         super().__init__(code, message)
         self.wait = wait
 
@@ -28,7 +29,7 @@ class TooManyCalls(CatcronError):
 
 
 class Offline(Passing, Excused):
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: Words) -> None:
         super().__init__("network", message)
 
 

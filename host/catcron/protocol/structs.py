@@ -8,11 +8,13 @@ import msgspec
 from msgspec import Raw
 
 from catcron.protocol.errors import CatcronError, Code, clip
+from catcron.protocol.reasons import Why, Words, text_and_reason, words_of
 
 T = TypeVar("T")
 R = TypeVar("R")
 # A value, or the JSON in which it was stored, to be passed on without decoding it.
 Encoded: TypeAlias = T | Raw
+_COMPLAINTS = [Why[code] for code in Why.__members__ if code.startswith("expected")]
 
 
 class Params(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
@@ -63,12 +65,21 @@ def convert(value: object, kind: type[T], code: Code = "invalidParams") -> T:
         raise CatcronError(code, explain(error)) from None
 
 
-def explain(error: msgspec.ValidationError) -> str:
-    """msgspec's complaint, with the field first."""
-    problem, _, place = str(error).partition(" - at `$")
-    problem = re.sub(r"^Object (contains )?", "", problem)
-    problem = clip(problem[0].lower() + problem[1:], 200)
-    return f"{clip(place.strip('.`'))}: {problem}" if place else problem
+def explain(error: msgspec.ValidationError) -> Words:
+    """msgspec's complaint, or that of a struct's `__post_init__`, with the field first."""
+    text, _, place = str(error).partition(" - at `$")
+    _, own = text_and_reason(words_of(error.__cause__ or error))
+    problem = own or _complaint(re.sub(r"^Object (contains )?", "", text))
+    return Why.field(clip(place.strip(".`")), problem) if place else problem
+
+
+def _complaint(text: str) -> Words:
+    """msgspec gives no code, so a sentence of its own is recognised here, once."""
+    text = clip(text[0].lower() + text[1:], 200)
+    for why in _COMPLAINTS:
+        if found := re.fullmatch(re.sub(r"{\w+}", "(.*)", why.template), text):
+            return why(*found.groups())
+    return text
 
 
 @functools.cache

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from catcron.protocol.options import option
+from catcron.protocol.reasons import Reason, Words
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tools import OwnTools
 from catcron.protocol.watch import Change, Watch
@@ -131,9 +132,11 @@ class Task(Options, kw_only=True):
     lastruntime: int | None = None
     last_run_status: Literal["success", "error"] | None = None
     last_run_error: str | None = None
+    last_run_reason: Reason | None = None
     conversation_id: str | None = None
     # Why catcron itself paused the task.
     paused_reason: str | None = None
+    paused_because: Reason | None = None
     # Its run has waited too long for a browser or a listener, and is still waiting.
     overdue_since: int | None = None
 
@@ -178,6 +181,7 @@ class Delivery(Data):
     status: Literal["pending", "sent", "failed"]
     # Also why the latest try of a pending one failed.
     error: str | None = None
+    reason: Reason | None = None
 
 
 class Run(Data):
@@ -188,7 +192,7 @@ class Run(Data):
     scheduled_at: int | None = None
     starttime: int | None = None
     endtime: int | None = None
-    # Also the reason for a skip.
+    # Also says why it was skipped.
     error: str | None = None
     result: str | None = None
     conversation_id: str | None = None
@@ -204,6 +208,12 @@ class Run(Data):
     # What else happened on the way, such as a request that was tried again.
     notes: list[str] = []
     deliveries: list[Delivery] | None = None
+    # The code of `error`, if it has one.
+    reason: Reason | None = None
+
+    @property
+    def why(self) -> Words:
+        return self.reason or self.error or ""
 
 
 class Trigger(Data):

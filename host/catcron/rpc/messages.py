@@ -2,12 +2,14 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any, Literal, cast, get_args
 
 import msgspec
 from msgspec import UNSET, Raw, UnsetType
 
 from catcron.protocol.errors import CatcronError, Code
+from catcron.protocol.reasons import Reason, Words, text_and_reason, words_of
 from catcron.protocol.structs import decode
 
 Id = int | float | str | None
@@ -25,9 +27,12 @@ class Failure(msgspec.Struct):
     data: Any = None
 
     def as_error(self) -> CatcronError:
-        code = self.data.get("code") if isinstance(self.data, dict) else None
-        known = cast(Code, code) if code in get_args(Code) else "internal"
-        return CatcronError(known, self.message or "an error with no message", self.data)
+        data = self.data if isinstance(self.data, dict) else {}
+        code = cast(Code, data["code"]) if data.get("code") in get_args(Code) else "internal"
+        words: Words = self.message or "an error with no message"
+        with suppress(msgspec.ValidationError, RecursionError):
+            words = msgspec.convert(data.get("reason"), Reason)
+        return CatcronError(code, words, self.data)
 
 
 class Message(msgspec.Struct):
@@ -52,7 +57,9 @@ def result(request_id: Id, value: object) -> bytes:
 
 
 def failure(request_id: Id, error: CatcronError) -> bytes:
-    body = Failure(error.number, str(error), {"code": error.code})
+    _, reason = text_and_reason(words_of(error))
+    data = {"code": error.code, "reason": reason} if reason else {"code": error.code}
+    body = Failure(error.number, str(error), data)
     return msgspec.json.encode({"jsonrpc": "2.0", "id": request_id, "error": body})
 
 

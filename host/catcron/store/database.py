@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.store.migrations import FUNCTIONS, MIGRATIONS
 from catcron.system.files import identity, is_same_file
 
@@ -124,7 +125,7 @@ class Database:
         try:
             return self._sql.execute(statement, values).fetchall()
         except sqlite3.DatabaseError as error:
-            raise CatcronError("storage", f"the database failed: {error}") from error
+            raise Why.databaseFailed.error(error) from error
 
     def column(self, statement: str, *values: object) -> list[Any]:
         return [row[0] for row in self.run(statement, *values)]
@@ -145,7 +146,7 @@ class Database:
                         if (size := size + len(item)) > BATCH_BYTES:
                             break
             except sqlite3.DatabaseError as error:
-                raise CatcronError("storage", f"the database failed: {error}") from error
+                raise Why.databaseFailed.error(error) from error
             if batch:
                 yield batch
             if size <= BATCH_BYTES:

@@ -282,4 +282,5 @@ MIGRATIONS: list[str] = [
     "UPDATE tasks SET wake_at = 0 WHERE needs_page;",
     # `folder_upgrade` does the rest.
     "INSERT INTO meta VALUES ('copy task files', '');",
+    "UPDATE outbox SET error = json_quote(error) WHERE error IS NOT NULL;",
 ]

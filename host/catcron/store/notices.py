@@ -6,6 +6,7 @@ import msgspec
 
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import clip
+from catcron.protocol.reasons import clip_words, text_and_reason
 from catcron.store.database import Database, as_json
 
 # For each source. Older ones are only counted.
@@ -24,7 +25,8 @@ class NoticeTable:
         self._db = database
 
     def add(self, notice: Notice) -> None:
-        notice.title, notice.message = clip(notice.title, 100), clip(notice.message, 300)
+        notice.title, words = clip(notice.title, 100), clip_words(notice.message, 300)
+        notice.message, notice.reason = str(words), text_and_reason(words)[1]
         source = notice.script_id or ""
         with self._db.transaction():
             dropped = self._db.column(

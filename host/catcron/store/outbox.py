@@ -10,9 +10,11 @@ from typing import NamedTuple
 import msgspec
 
 from catcron.protocol.channels import Message, Shortfall
+from catcron.protocol.reasons import Words
 from catcron.store.database import Database, as_json
 
 _LINE = "channel = ? AND task_id = ?"
+_ERROR: msgspec.json.Decoder[Words | None] = msgspec.json.Decoder(Words | None)
 
 
 class Parcel(NamedTuple):
@@ -33,7 +35,7 @@ class OutboxTable:
         # Called inside the transaction, which may yet be rolled back.
         self.on_add: Callable[[], None] = lambda: None
 
-    def add(self, channel: str, task_id: str, message: Message) -> str | None:
+    def add(self, channel: str, task_id: str, message: Message) -> Words | None:
         """Returns the error of the message that holds this one up, if that has failed."""
         query = f"SELECT lagging = '' FROM outbox WHERE {_LINE} ORDER BY seq DESC LIMIT 1"
         is_held = bool(self._db.value(query, channel, task_id))
@@ -49,7 +51,7 @@ class OutboxTable:
             task_id,
         ):
             if error:
-                return str(error)
+                return _ERROR.decode(error)
         return None
 
     def channels(self) -> list[str]:
@@ -81,7 +83,7 @@ class OutboxTable:
     def count(self, channel: str) -> int:
         return int(self._db.value("SELECT count(*) FROM outbox WHERE channel = ?", channel))
 
-    def latest_error(self, channel: str) -> str | None:
+    def latest_error(self, channel: str) -> Words | None:
         """Of a message that is first in its line. Those behind only say that they wait."""
         query = (
             "SELECT error FROM outbox AS this WHERE channel = ? AND held = 0 AND error IS NOT NULL"
@@ -89,8 +91,7 @@ class OutboxTable:
             "  WHERE channel = this.channel AND task_id = this.task_id)"
             " ORDER BY next_try DESC LIMIT 1"
         )
-        error: str | None = self._db.value(query, channel)
-        return error
+        return _ERROR.decode(self._db.value(query, channel) or "null")
 
     def keep_receipt(self, parcel: Parcel, receipt: str) -> None:
         query = "UPDATE outbox SET receipts = receipts || ' ' || ? WHERE seq = ?"
@@ -101,7 +102,7 @@ class OutboxTable:
             "UPDATE outbox SET tries = tries + 1, next_try = ?, error = ?, lagging = ?"
             " WHERE seq = ?",
             until,
-            shortfall.error,
+            as_json(shortfall.error),
             " ".join(shortfall.lagging),
             parcel.number,
         )

@@ -8,6 +8,7 @@ import keyring
 from keyring.errors import InitError, KeyringLocked, NoKeyringError
 
 from catcron.protocol.failures import Excused, NoKeyring
+from catcron.protocol.reasons import Why, Words
 from catcron.retry import within
 from catcron.store.key_marks import is_marked, mark, unmark
 from catcron.system import credentials
@@ -71,16 +72,15 @@ def remove(entry: str) -> bool:
 
 def _ask(request: Callable[[], T], seconds: float) -> T:
     credentials.keep_on_this_machine()
-    hung = f"the system keyring did not answer in {seconds:.0f} s: it is locked or has hung"
+    hung = Why.keyringHung(seconds)
     try:
         return within(seconds, request, Excused("keyring", hung))
     except Excused:
         raise
     except KeyringLocked:
-        problem = "the system keyring is locked: unlock it"
+        problem: Words = Why.keyringLocked()
     except (NoKeyringError, InitError):
-        advice = "start one (such as gnome-keyring), and then run `catcron stop`"
-        raise NoKeyring("keyring", f"no system keyring is available: {advice}") from None
+        raise NoKeyring("keyring", Why.noKeyring(Why.startKeyring())) from None
     except Exception as error:
         # Back ends raise errors of their own, whose text might quote the key.
         problem = f"the system keyring failed ({type(error).__name__})"

@@ -8,6 +8,7 @@ from typing import Literal
 from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.browser import Notice
 from catcron.protocol.channels import Message
+from catcron.protocol.reasons import Why, Words
 from catcron.protocol.tasks import Run, Task
 from catcron.store.database import as_json
 from catcron.store.tables import Store
@@ -15,8 +16,6 @@ from catcron.store.tasks import Ledger, Record
 from catcron.tasks.clock import Clock
 from catcron.tasks.deliveries import Deliveries
 
-RECOVERED = "Working again."
-OVERDUE = "Overdue: its run is waiting for the browser, or for a page where its script listens."
 # A page or a model may word each failure anew. After this many causes, one a day is told.
 CAUSES_TOLD_AT_ONCE = 3
 CAUSES_REMEMBERED = 20
@@ -43,31 +42,32 @@ class Announcer:
         news = _news(task, run)
         if ledger.told_of_failure:
             ledger.told_of_failure, ledger.told_causes = False, []
-            self._tell("recovery", task, run, f"{RECOVERED}\n\n{news}" if news else RECOVERED)
+            words = Why.workingAgainWith(news) if news else Why.workingAgain()
+            self._tell("recovery", task, run, words)
         elif news:
             self._tell("result", task, run, news)
 
     def failed(self, record: Record, run: Run) -> None:
         if self._take_new_cause(record.ledger, run.error or ""):
-            self._tell("failure", record.task, run, f"Failed: {run.error}")
+            self._tell("failure", record.task, run, Why.failed(run.why))
 
     def overdue(self, record: Record) -> None:
         """The messages belong to no stored run: the waiting one will have its own when it ends."""
-        if self._take_new_cause(record.ledger, OVERDUE):
-            self._tell("failure", record.task, Run("", record.task.id, "waiting"), OVERDUE)
+        if self._take_new_cause(record.ledger, Why.overdue.name):
+            self._tell("failure", record.task, Run("", record.task.id, "waiting"), Why.overdue())
 
-    def paused(self, record: Record, run: Run, reason: str) -> None:
+    def paused(self, record: Record, run: Run, reason: Words) -> None:
         record.ledger.told_of_failure = True
         self._tell("pause", record.task, run, reason)
 
-    def over_budget(self, task: Task, run: Run, reason: str) -> None:
+    def over_budget(self, task: Task, run: Run, reason: Words) -> None:
         """Once a day for each limit, however many runs it holds back."""
         database, today = self._store.database, str(self._clock.today())
         told = (database.recall("budgets told") or "").split("\n")
         told = told if told[0] == today else [today]
-        if reason not in told:
-            database.remember("budgets told", "\n".join([*told, reason]))
-            self._tell("budget", task, run, f"Runs are skipped for now: {reason}")
+        if str(reason) not in told:
+            database.remember("budgets told", "\n".join([*told, str(reason)]))
+            self._tell("budget", task, run, Why.skippedForNow(reason))
 
     def _take_new_cause(self, ledger: Ledger, error: str) -> bool:
         """Whether to tell of it now. If so, it counts as told until the task recovers."""
@@ -81,23 +81,23 @@ class Announcer:
         ledger.told_of_failure, ledger.told_at = True, now
         return True
 
-    def _tell(self, kind: Kind, task: Task, run: Run, text: str) -> None:
-        run_id = run.id or None
+    def _tell(self, kind: Kind, task: Task, run: Run, words: Words) -> None:
+        run_id, text = run.id or None, str(words)
         if task.notify or kind in ("pause", "budget"):
-            self._store.notices.add(Notice(task.name, text, task.id, run_id))
+            self._store.notices.add(Notice(task.name, words, task.id, run_id))
         texts = dict.fromkeys(task.deliver or [], (task.name, text))
         for channel in self._failure_channels() if kind != "result" else []:
             # The task did not name it, so it gets no result, and no address's query values.
-            told = RECOVERED if kind == "recovery" else hide_addresses(text)
+            told = str(Why.workingAgain()) if kind == "recovery" else hide_addresses(text)
             texts.setdefault(channel, (hide_addresses(task.name), told))
         now, is_failure = self._clock.now(), kind not in ("result", "recovery")
         messages = {to: Message(*t, now, is_failure, run_id) for to, t in texts.items()}
         self._deliveries.queue(run, messages)
 
 
-def _news(task: Task, run: Run) -> str | None:
+def _news(task: Task, run: Run) -> Words | None:
     """What a run that did not fail has to say, under the task's `notifyOn`."""
     if run.status != "success" or task.notify_on == "error" or run.quiet:
         return None
     said = run.result or (None if run.data is None else as_json(run.data))
-    return said or ("Done." if task.notify_on != "news" else None)
+    return said or (Why.done() if task.notify_on != "news" else None)

@@ -7,7 +7,7 @@ import zoneinfo
 from datetime import date, datetime, tzinfo
 from importlib import resources
 
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why
 from catcron.system import clocks
 
 # In milliseconds. No later time is taken from outside.
@@ -50,6 +50,4 @@ def proper_zone_name(typed: str) -> str:
     for name in resources.files("tzdata").joinpath("zones").read_text("ascii").split():
         if name.casefold() == wanted:
             return name
-    raise CatcronError(
-        "invalidParams", f"timezone: “{clip(typed)}” is not an IANA name like Asia/Tokyo"
-    )
+    raise Why.unknownZone.error(typed, at="timezone")

@@ -1,11 +1,10 @@
 """Options with which a task would be saved and never heard of."""
 
-from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Options, Task
 from catcron.tasks.clock import Clock
 from catcron.tasks.schedules import read_schedule
 
-TELLS_NOBODY = "It tells nobody what it finds, since notify is off and deliver names no channel."
 # `until: Date.now()` is a fair way to end a task.
 _JUST_NOW_MS = 60_000
 
@@ -14,9 +13,7 @@ def refuse_dead_ends(options: Options, before: Task | None, clock: Clock) -> Non
     """Only what has changed is checked, so that a task that has ended can still be edited."""
     is_silent_reminder = _is_silent_reminder(options)
     if is_silent_reminder and not (before and _is_silent_reminder(before)):
-        raise CatcronError(
-            "invalidParams", 'notifyOn: a reminder cannot fail, so "error" would never tell it'
-        )
+        raise Why.silentReminder.error(at="notifyOn")
     now, zone, until = clock.now(), clock.zone_named(options.timezone), options.until
     schedule = read_schedule(options.crontab)
     is_rescheduled = before is None or schedule != read_schedule(before.crontab)
@@ -27,9 +24,9 @@ def refuse_dead_ends(options: Options, before: Task | None, clock: Clock) -> Non
     if until is None:
         return
     if until < now - _JUST_NOW_MS and (before is None or until != before.until):
-        raise CatcronError("invalidParams", "until: that time has passed")
+        raise Why.untilPassed.error(at="until")
     if is_rescheduled and (schedule.first_slot(now, zone, now) or 0) > until:
-        raise CatcronError("invalidParams", "until: it comes before the schedule's first time")
+        raise Why.untilTooSoon.error(at="until")
 
 
 def tells_nobody(task: Options) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from catcron.protocol.browser import Notice
 from catcron.protocol.channels import Message, Shortfall
+from catcron.protocol.reasons import Why, Words, text_and_reason
 from catcron.protocol.tasks import Delivery, Run
 from catcron.store.outbox import Parcel
 from catcron.store.tables import Store
@@ -31,7 +32,7 @@ class Deliveries:
         for channel, message in messages.items():
             if self._store.outbox.count(channel) < MAX_PENDING:
                 error = self._store.outbox.add(channel, run.task_id, message)
-                delivery = Delivery(channel, "pending", error)
+                delivery = Delivery(channel, "pending", *text_and_reason(error))
             else:
                 delivery = Delivery(channel, "failed", f"{MAX_PENDING:,} messages were pending")
             by_channel[channel] = delivery
@@ -52,18 +53,18 @@ class Deliveries:
         error = shortfall.error
         if self._is_hopeless(parcel, shortfall):
             self.give_up(parcel, error)
-            text = f"Not sent to {parcel.channel}: {error}"
+            text = Why.notSent(parcel.channel, error)
             run = self._store.runs.get(parcel.message.run_id or "")
             about = (run.task_id, run.id) if run else (None, None)
             self._store.notices.add(Notice(parcel.message.title, text, *about))
             return
         wait = min(FIRST_WAIT_MS * 2**parcel.tries, LONGEST_WAIT_MS)
         self._store.outbox.postpone(parcel, now + wait, shortfall)
-        self._note(parcel, Delivery(parcel.channel, "pending", error))
+        self._note(parcel, Delivery(parcel.channel, "pending", *text_and_reason(error)))
 
-    def give_up(self, parcel: Parcel, error: str) -> None:
+    def give_up(self, parcel: Parcel, error: Words) -> None:
         self._store.outbox.remove(parcel)
-        self._note(parcel, Delivery(parcel.channel, "failed", error))
+        self._note(parcel, Delivery(parcel.channel, "failed", *text_and_reason(error)))
 
     def _is_hopeless(self, parcel: Parcel, shortfall: Shortfall) -> bool:
         # By when the try was planned, so that a machine that slept through the day gets two.

@@ -7,6 +7,7 @@ from msgspec import Raw
 from catcron.engine.browser.browsers import Browsers
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why
 from catcron.store.notices import Backlog, NoticeTable
 
 MOST_SHOWN_SINGLY = 10
@@ -49,5 +50,5 @@ def _next_to_show(backlog: Backlog) -> tuple[list[int], Notice]:
         return numbers[:1], notices[0]
     lines = dict.fromkeys(clip(f"{each.title}: {each.message}", 60) for each in reversed(notices))
     text = clip("\n".join(" ".join(line.split()) for line in lines), 300)
-    title = f"{backlog.total:,} notifications"
-    return numbers, Notice(title, text, script_id=notices[0].script_id, verbatim=True)
+    title = Why.manyNotifications(backlog.total)
+    return numbers, Notice(title.text, text, script_id=notices[0].script_id, title_reason=title)

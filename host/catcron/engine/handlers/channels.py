@@ -14,6 +14,7 @@ from catcron.protocol.channels import (
     TakeAddress,
 )
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why, text_and_reason
 from catcron.protocol.structs import Params, convert
 from catcron.protocol.tasks import Label
 from catcron.store.outbox import OutboxTable
@@ -46,7 +47,7 @@ async def add(
     name, url, folder = params.name, params.url, params.folder
     # Not quoted, since an address may have been given in its place.
     if not re.fullmatch(r"\w[\w.-]{0,99}", name):
-        raise CatcronError("invalidParams", "name: use one word of letters, digits and dashes")
+        raise Why.badChannelName.error(at="name")
     convert({"url": url, "folder": folder}, Channel)
     before = file.current().channels.get(name)
     if not (url or folder or before):
@@ -106,6 +107,7 @@ def _uses_keyring(channel: Channel) -> bool:
 
 
 def _entry(name: str, channel: Channel, outbox: OutboxTable) -> ChannelEntry:
+    error, reason = text_and_reason(outbox.latest_error(name))
     return ChannelEntry(
         name,
         channel.failures,
@@ -113,5 +115,6 @@ def _entry(name: str, channel: Channel, outbox: OutboxTable) -> ChannelEntry:
         service=channel.service or channel.scheme,
         folder=channel.folder,
         needs_address=not (channel.url or channel.folder or channel.service),
-        error=outbox.latest_error(name),
+        error=error,
+        reason=reason,
     )

@@ -12,6 +12,7 @@ from catcron.engine.results import Results
 from catcron.engine.ticker import Ticker
 from catcron.models.search import search_warning
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why, Words, texts
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Label, Prompt, Run, Task
 from catcron.rpc.long_lists import LongList
@@ -23,7 +24,7 @@ from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
 from catcron.store.tasks import TaskTable
 from catcron.tasks.catalog import Caller, Catalog
-from catcron.tasks.dead_ends import TELLS_NOBODY, tells_nobody
+from catcron.tasks.dead_ends import tells_nobody
 from catcron.tasks.scheduler import Scheduler
 
 
@@ -50,6 +51,7 @@ class Reference(Params):
 class CheckedTask(Task, kw_only=True):
     # Why its runs will fail, or go unheard, as things stand.
     warnings: list[str] = []
+    warning_reasons: list[Words] = []
 
 
 def create(
@@ -147,8 +149,8 @@ def _with_warnings(task: Task, file: SettingsFile, registry: Registry) -> Checke
     warning = search_warning(file.current(), task) if task.skills else None
     if warning and (script := registry.find(task.script_id)):
         registry.warn(script, warning)
-    warnings = [warning] if warning else []
+    warnings: list[Words] = [warning] if warning else []
     # A script may be listening for the results.
     if task.script_id is None and tells_nobody(task):
-        warnings.append(TELLS_NOBODY)
-    return CheckedTask(**asdict(task), warnings=warnings)
+        warnings.append(Why.tellsNobody())
+    return CheckedTask(**asdict(task), warnings=texts(warnings), warning_reasons=warnings)

@@ -18,6 +18,7 @@ from catcron.protocol.channels import (
     WriteNote,
 )
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why, words_of
 from catcron.store.outbox import Parcel
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
@@ -104,7 +105,7 @@ class Courier:
         deliveries = self._deliveries
         channel = self._settings.current().channels.get(parcel.channel)
         if channel is None:
-            await self._record(lambda: deliveries.give_up(parcel, "there is no such channel"))
+            await self._record(lambda: deliveries.give_up(parcel, Why.channelGone()))
             return
 
         async def keep(taken: KeepReceipt) -> None:
@@ -116,7 +117,7 @@ class Courier:
         try:
             shortfall = await self._try(channel, job, keep)
         except (CatcronError, OSError) as error:
-            shortfall = Shortfall(str(error))
+            shortfall = Shortfall(words_of(error))
         if shortfall:
             await self._record(lambda: deliveries.failed(parcel, shortfall, self._clock.now()))
             await asyncio.sleep(REST_SECONDS)

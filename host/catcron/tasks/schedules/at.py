@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Why
 from catcron.tasks.schedules.base import Language, Schedule, invalid
 from catcron.tasks.schedules.cron_times import first_instant_of
 
@@ -31,7 +32,7 @@ class At(Schedule):
     def read(cls, text: str) -> "At":
         found = _MOMENT.fullmatch(text)
         if not found:
-            raise invalid(f"@at takes a date and time such as 2027-01-05T15:00, not “{clip(text)}”")
+            raise invalid(Why.badAt(text))
         *numbers, offset = found.groups("")
         iso = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*(int(each or 0) for each in numbers))
         try:
@@ -39,7 +40,7 @@ class At(Schedule):
         except ValueError as error:
             raise invalid(f"“{clip(text)}” is not a real time: {error}") from None
         if moment.year not in _YEARS:
-            raise invalid(f"the year must be from {_YEARS[0]} to {_YEARS[-1]}")
+            raise invalid(Why.yearOutOfRange(_YEARS[0], _YEARS[-1]))
         return cls(moment)
 
     def slot_after(self, time: int, zone: tzinfo | None, set_at: int) -> int | None:
@@ -50,7 +51,7 @@ class At(Schedule):
     def check_is_ahead(self, now: int, zone: tzinfo | None) -> None:
         if self.slot_after(now, zone, now) is None:
             there = datetime.fromtimestamp(now // 1000, self.moment.tzinfo or zone)
-            raise invalid(f"{self.moment} has passed; it is now {there:%Y-%m-%d %H:%M:%S} there")
+            raise invalid(Why.timePassed(self.moment, there))
 
     def words(self, language: Language) -> str:
         time = f"{self.moment:%H:%M:%S}".removesuffix(":00")

@@ -6,6 +6,7 @@ from datetime import tzinfo
 from typing import Literal
 
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why, Words
 
 Language = Literal["en", "ja", "zh"]
 
@@ -44,5 +45,5 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).lower().split())
 
 
-def invalid(cause: str) -> CatcronError:
-    return CatcronError("invalidCron", f"crontab: {cause}")
+def invalid(cause: Words) -> CatcronError:
+    return CatcronError("invalidCron", Why.field("crontab", cause))

@@ -8,13 +8,14 @@ import re
 from typing import Literal, NamedTuple
 
 from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Why
 from catcron.tasks.schedules.base import invalid, tidy
 
 Values = tuple[int, ...]
 
 
 class Field(NamedTuple):
-    label: str
+    label: Why
     low: int
     high: int
     names: tuple[str, ...] = ()
@@ -27,12 +28,12 @@ class Field(NamedTuple):
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday"
 FIELDS = SECOND, MINUTE, HOUR, DAY, MONTH, WEEKDAY = (
-    Field("second", 0, 59),
-    Field("minute", 0, 59),
-    Field("hour", 0, 23),
-    Field("day of month", 1, 31),
-    Field("month", 1, 12, tuple(_MONTHS.split())),
-    Field("day of week", 0, 6, tuple(_WEEKDAYS.split())),
+    Field(Why.cronSecond, 0, 59),
+    Field(Why.cronMinute, 0, 59),
+    Field(Why.cronHour, 0, 23),
+    Field(Why.cronDay, 1, 31),
+    Field(Why.cronMonth, 1, 12, tuple(_MONTHS.split())),
+    Field(Why.cronWeekday, 0, 6, tuple(_WEEKDAYS.split())),
 )
 _PERIODS: dict[Field | None, Literal["month", "week"]] = {MONTH: "month", WEEKDAY: "week"}
 _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
@@ -105,7 +106,7 @@ def parse(crontab: str, obey_once: bool = True) -> Fields:
         nth_weekdays=tuple(sorted(each for each in nth_weekdays if each.weekday not in weekdays)),
     )
     if not (fields.days_exist or last_day or fields.restricts_weekday):
-        raise invalid(f"it can never fire, because no chosen month has a day {days[0]}")
+        raise invalid(Why.cronNeverFires(days[0]))
     return fields
 
 
@@ -114,13 +115,10 @@ def _split(crontab: str) -> tuple[list[str], Field | None]:
     text = re.sub(" ?, ?", ",", tidy(crontab))
     if text.startswith("@") and text not in _SHORTHANDS:
         known = ", ".join(["@at TIME", "@every INTERVAL", "@manual", *_SHORTHANDS])
-        raise invalid(f"“{clip(text)}” is not one of {known}")
+        raise invalid(Why.cronUnknownShorthand(text, known))
     words = _SHORTHANDS.get(text, text).split()
     if len(words) not in (5, 6):
-        raise invalid(
-            "expected 5 fields (minute, hour, day of month, month, day of week), or 6 with "
-            f"seconds first, but found {len(words)}"
-        )
+        raise invalid(Why.cronFieldCount(len(words)))
     words = ["0", *words][-6:]
     marked = [
         (index, found) for index, word in enumerate(words) if (found := _ONCE.fullmatch(word))
@@ -146,13 +144,10 @@ def _expand(items: list[str], field: Field) -> Values:
     for item in items:
         parts = _ITEM.fullmatch(item)
         if not parts:
-            raise invalid(f"the {field.label} “{clip(item)}” is not a value, range or step")
+            raise invalid(Why.cronBadItem(field.label(), item))
         step = int(parts["step"] or 1)
         if not 1 <= step <= field.size:
-            raise invalid(
-                f"the step of the {field.label} must be from 1 to {field.size}; "
-                "a longer interval is written like `@every 90m`"
-            )
+            raise invalid(Why.cronBadStep(field.label(), field.size))
         first, last = field.low, field.high
         if parts["first"]:
             first = _value(parts["first"], field)
@@ -172,5 +167,5 @@ def _value(text: str, field: Field) -> int:
             return number
     highest = 7 if field is WEEKDAY else field.high
     if not text.isdigit() or not field.low <= int(text) <= highest:
-        raise invalid(f"the {field.label} “{clip(text)}” is not from {field.low} to {highest}")
+        raise invalid(Why.cronOutOfRange(field.label(), text, field.low, highest))
     return int(text)

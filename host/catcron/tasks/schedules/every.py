@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from fractions import Fraction
 
-from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Why
 from catcron.tasks.schedules.base import Language, Schedule, invalid
 
 LONGEST_DAYS = 3660
@@ -28,11 +28,9 @@ class Every(Schedule):
     def read(cls, interval: str) -> "Every":
         seconds = read_duration(interval)
         if seconds is None:
-            raise invalid(
-                f"@every takes a time such as 45s, 90m, 1h30m or 2d, not “{clip(interval)}”"
-            )
+            raise invalid(Why.badEvery(interval))
         if not 1 <= seconds <= LONGEST_DAYS * _SECONDS["day"]:
-            raise invalid(f"the time of @every must be from 1 s to {LONGEST_DAYS:,} days")
+            raise invalid(Why.everyOutOfRange(LONGEST_DAYS))
         return cls(seconds)
 
     @property

@@ -1,0 +1,389 @@
+"""Why something happened: a code with parameters, beside its English.
+
+Logic compares codes. The dashboard and the command line word a reason in their own ways.
+"""
+
+import enum
+import re
+from collections.abc import Callable, Iterable
+from typing import TypeAlias, cast
+
+import msgspec
+
+from catcron.protocol.errors import CatcronError, Code, clip
+
+_PARAMETER = re.compile(r"{(\w+):?(.*?)}")
+_FIELD_FIRST = re.compile(r"([a-z][\w.\[\]]{0,80}): (.*)", re.DOTALL)
+
+
+class Reason(msgspec.Struct, omit_defaults=True, frozen=True):
+    code: str
+    # In English.
+    text: str
+    params: "dict[str, Reason | str]" = {}
+
+    def __str__(self) -> str:
+        return self.text
+
+
+# A reason, or text that has no code and is never translated, such as a script's own error.
+Words: TypeAlias = Reason | str
+
+
+def words_of(error: BaseException) -> Words:
+    """Use this to pass a failure on, since `str` drops its code."""
+    if error.args and isinstance(error.args[0], Reason):
+        return error.args[0]
+    refusal = isinstance(error, CatcronError) and _FIELD_FIRST.fullmatch(str(error))
+    return Why.field(*refusal.groups()) if refusal else str(error)
+
+
+def text_and_reason(words: Words | None) -> tuple[str | None, Reason | None]:
+    """For a field that programs read as English, and the one beside it."""
+    return (words.text, words) if isinstance(words, Reason) else (words, None)
+
+
+def texts(reasons: Iterable[Words]) -> list[str]:
+    return [str(each) for each in reasons]
+
+
+def map_text(words: Words, change: Callable[[str], str]) -> Words:
+    """Change its text and each parameter, as to hide a password."""
+    if isinstance(words, str):
+        return change(words)
+    params = {name: map_text(value, change) for name, value in words.params.items()}
+    return Reason(words.code, change(words.text), params)
+
+
+def clip_words(words: Words, length: int) -> Words:
+    return map_text(words, lambda text: clip(text, length))
+
+
+@enum.unique
+class Why(enum.Enum):
+    """Each row is a reason's code and its English, after the error's code if it is raised.
+
+    Reasons are stored, so a released row keeps its name and its parameters.
+    """
+
+    def __init__(self, *row: str) -> None:
+        self.error_code = cast(Code, row[0] if row[1:] else "internal")
+        self.template = row[-1]
+
+    def __call__(self, *values: object) -> Reason:
+        """The values are in the sentence's order. A “{quoted}” one is clipped, but “{it:s}” not."""
+        params: dict[str, Words] = {}
+        for (name, spec), value in zip(_PARAMETER.findall(self.template), values, strict=True):
+            value = words_of(value) if isinstance(value, BaseException) else value
+            words = value if isinstance(value, Reason) else format(value, spec)
+            params[name] = clip(str(words)) if f"“{{{name}}}”" in self.template else words
+        text = _PARAMETER.sub(lambda found: str(params[found[1]]), self.template)
+        return Reason(self.name, text, params)
+
+    def error(self, *values: object, at: str | None = None) -> CatcronError:
+        """`at` is the field at fault."""
+        return CatcronError(self.error_code, Why.field(at, self(*values)) if at else self(*values))
+
+    def matches(self, words: Words | None) -> bool:
+        return isinstance(words, Reason) and words.code == self.name
+
+    # One row to a line, however long, so that a search finds each sentence.
+    # fmt: off
+    field = "{field}: {cause}"
+
+    # How a run ended, or why it never started
+    cancelled = "cancelled"
+    tooLate = "the slot was over 60 s late, and catchUp is off"
+    interrupted = "interrupted: the engine stopped during the run"
+    timedOut = "timed out after {seconds:g} s (timeoutSeconds)"
+    listenerTimedOut = "timed out after {seconds:g} s (timeoutSeconds): if the script returns a promise, it must resolve or reject it"
+    taskScriptDisabled = "conflict", "the task's script is disabled"
+    gaveWay = "it gave way to the next slot"
+    previousRunGoing = "the previous run was still going"
+    otherInputWaiting = "a run with other input was waiting"
+    taskPaused = "the task was paused"
+    taskRemoved = "the task was removed"
+    scriptWasDisabled = "the script was disabled"
+    pageClosedInRun = "the page or its connection closed during the run"
+    callbackStillGoing = "the callback of an earlier run was still going in the page"
+
+    # Notifications, and why a task was paused
+    done = "Done."
+    workingAgain = "Working again."
+    workingAgainWith = "Working again.\n\n{result}"
+    failed = "Failed: {cause}"
+    overdue = "Overdue: its run is waiting for the browser, or for a page where its script listens."
+    manyNotifications = "{count:,} notifications"
+    skippedForNow = "Runs are skipped for now: {cause}"
+    pausedAfterFailures = "Paused after {count} failures in a row. The last: {cause}"
+    superseded = "Paused because a newer version of the script made another task of this name."
+    lostTaskGrant = "Paused because the script no longer has // @grant CAT.agent.task."
+    lostCrontab = "Paused because the script no longer has a @crontab."
+    earlierVersionPaused = "The script changed this task, so its earlier version was paused."
+    editsUndone = "The script changed an option that you had changed too. Its value now holds."
+
+    # Budgets
+    taskTokenLimit = "the task has reached its limit of {limit:,} tokens a day (dailyTokenLimit)"
+    dailyTokenLimit = "all tasks together have reached the limit of {limit:,} tokens a day (daily_token_limit in the settings)"
+    dailyCostLimit = "all tasks together have reached the limit of ${dollars:g} a day (daily_cost_limit in the settings)"
+    monthlyCostLimit = "all tasks together have reached the limit of ${dollars:g} a month (monthly_cost_limit in the settings)"
+    priceUnknown = "This model's price is unknown, so the limits in dollars do not count it. Set its price_input and price_output."
+
+    # Watches
+    pageUnreadable = "the page could not be read"
+    unchanged = "the watched page is unchanged"
+    firstRead = "the first read of the watched page only sets the baseline"
+    loginMissingOrMoved = "the login is missing, or the page has moved: {cause}"
+    loginMissing = "unauthorized", "the login is missing: {address} asks to sign in; {cure}"
+    signInAgain = "sign in again in the browser"
+    useBrowserLogin = "set `browser` to use your login"
+    botWall = "forbidden", "{address} shows a check for robots (a bot wall); {cure}"
+    openItOnce = "open it once yourself"
+    readInBrowser = "set `browser` to read it as you do"
+    setDelay = "set `delaySeconds`"
+    mayNeedJavaScript = "it may need JavaScript, so set `browser`"
+    noText = "notFound", "the page has no text; {cure}"
+    tooLittleText = "notFound", "the page says only “{text}”; {cure}"
+    noMatch = "notFound", "“{selector}” matches nothing"
+    noMatchSignIn = "notFound", "“{selector}” matches nothing, and the page has a sign-in form: the login may be missing"
+    noMatchFetched = "notFound", "“{selector}” matches nothing; if the part needs a login or JavaScript, set `browser`"
+    ignoresAll = "invalidParams", "“{selector}” covers all that is watched"
+    notCss = "invalidParams", "“{selector}” is not CSS"
+    pageTooLong = "limitExceeded", "the page is too long (over {limit:,} characters of text, or 2 MB of HTML in the browser): give a selector"
+    noLongerFeed = "notFound", "the address no longer gives a feed"
+    firstReadEmpty = "the first read of the watched page only sets the baseline, which is empty (if JavaScript fills it, set `browser`)"
+    watchNeedsGrant = "forbidden", "to watch in the browser, a script needs // @grant CAT.agent.dom and // @connect {host}"
+
+    # Requests
+    noTimeToRetry = "{cause} (no time to try again within timeoutSeconds)"
+    didNotArrive = "timeout", "{address} did not arrive in {seconds} s"
+    httpStatus = "{address} answered HTTP {status}"
+    httpRefusal = "network", "{address} answered HTTP {status}: {detail}"
+    cannotReach = "cannot reach {host}: {detail}"
+    cannotFind = "cannot find {host}: {detail}"
+    privateAddress = "forbidden", "{host} is a private address, and not in allow_private_hosts in the settings"
+    notInConnect = "forbidden", "{host} is not named by the script's @connect"
+    notPlainAddress = "invalidParams", "“{address}” is not a plain http(s) address"
+    nextTry = "{cause}. Next try in {seconds} s."
+
+    # Models
+    noKey = "unauthorized", "no API key for {address}: {cure}"
+    setKey = "run `catcron key set`"
+    setModelKey = "run `catcron key set --model {model}`"
+    keyRefused = "unauthorized", "{cause}. For another key, {cure}"
+    replyCutShort = "the reply from {address} was cut short"
+    connectionBroke = "the connection to {address} broke: {detail}"
+    maxTokensReached = "the reply was cut off at the model's max_tokens, which the settings can raise"
+    modelRefused = "the model refused the task"
+    callAsText = "the model wrote a call to {tool} as text, so it was not run: check the model with `catcron model test`"
+    failureUnexplained = "the model reported a failure, and gave no reason"
+    reachedNothing = "the run reached nothing: {cause}"
+    reachedNothingSaying = "the run reached nothing: {cause}. The model answered: “{answer:s}”"
+    asksToSignIn = "{address} asks to sign in"
+    showsBotWall = "{address} shows a check for robots"
+    needsJavaScript = "{address} has no text without JavaScript"
+    tooManyCalls = "the model asked for more than {limit} tool calls (maxIterations)"
+    checkModel = "network", "{cause}. Check the model's name, address and API"
+    billing = "{cause}. This is a billing problem: add credit or raise the spending limit with that service"
+    checkServer = "{cause}. Check the address, and that the server is running"
+    windowOutgrown = "the run outgrew the model's context window: set its context_tokens"
+    noAnswer = "internal", "the model ended twice without giving an answer"
+    stillWrong = "invalidParams", "after {count} corrections, {cause}"
+    answerMisfit = "the answer does not fit outputSchema: {detail}"
+    answerNotJson = "the answer is not one JSON object, as outputSchema asks ({detail})"
+    tokensEstimated = "The server counted no tokens, so the figures are estimates."
+    resultsShortened = "Long results were shortened {purpose}."
+    historyShortened = "The history was shortened {purpose}."
+    toFitWindow = "to fit the model's window of {tokens:,} tokens (context_tokens)"
+    defaultModelRemoved = "notFound", "the default model was removed: choose one with `catcron model default ID`"
+    noSearch = "the model's server has no web search of its own: set one up with `catcron search use`, or under Web search in Settings"
+    taskNeedsSkill = "“{task}” needs {skill}, but {cause}"
+    trialTimedOut = "timeout", "no whole answer came in {seconds:g} s. A local model may still be loading"
+    calledNoTool = "the model answered “{answer}” and called no tool. {cure}"
+    needsTools = "Tasks need a model that can call tools, on a server that has them switched on"
+    notServerAddress = "“{address}” is not a server's address, such as http://localhost:8080 (with no space, ? or #)"
+    badModelId = "“{id}” must be 1 to 100 letters, digits or . : / @ + - _"
+    modelNameMissing = "invalidParams", "give the server's name for the model"
+    notVariableName = "give the name of a variable, such as MY_API_KEY, not the key"
+    promptTooLong = "limitExceeded", "the prompt, skills and tool calls are too long {purpose}"
+    wouldGoToAnthropic = "conflict", "the tasks that name “{model}” would go to Anthropic: give them another model"
+
+    # The keyring
+    keyringLocked = "the system keyring is locked: unlock it"
+    keyringHung = "the system keyring did not answer in {seconds:.0f} s: it is locked or has hung"
+    noKeyring = "no system keyring is available: {cure}"
+    startKeyring = "start one (such as gnome-keyring), and then run `catcron stop`"
+    orSetVariable = "{cause}. Or set {variable} where the engine starts, and then run `catcron stop`"
+    orUseKeyEnv = "{cause}. Or put the key in an environment variable, name that as key_env under {table} in the settings, and then run `catcron stop`"
+
+    # Tools
+    allowIt = "forbidden", "{cause}. Allow it in the dashboard, or with `{command}`"
+    mcpNotAllowed = "the script may not use “{server}”"
+    skillNotAllowed = "the script may not run the scripts of the skill “{skill}”"
+    notRun = "invalidParams", "Not run: {cause}"
+    noServingPage = "notDelivered", "Not run: no page that serves this tool is open."
+    skillChanged = "forbidden", "Not run: the skill has changed during this run."
+    skillNotConfigured = "invalidSettings", "Not run: the user must first set {settings} for the skill “{skill}”, in the dashboard or with `catcron skill config`."
+    sandboxNotStarted = "browser", "Not run: the browser did not start its sandbox."
+    handlerTimedOut = "timeout", "The handler did not answer in {seconds} s. {afterword}"
+    handlerClosed = "disconnected", "The handler's page closed during the call. {afterword}"
+    effectUnknown = "It may or may not have had its effect."
+    valueTooLarge = "limitExceeded", "The tool ran, but its value was over 1 MB."
+    toolFailed = "The tool failed, and did not say why."
+    couldNotSearch = "The model could not search, because {cause}."
+    searchFailed = "A search failed: {cause}"
+    enginesFailed = "SearXNG found nothing, and its engines failed: {engines}"
+
+    # MCP servers
+    mcpFailed = "the MCP server “{server}” failed: {cause}. {afterword}"
+    mcpTimedOut = "it did not answer in {seconds} s"
+    mcpStopped = "it has stopped"
+    noProgram = "notFound", "there is no program “{program}”"
+    unknownMcp = "invalidParams", "“{server}” is not in `catcron mcp list`"
+    callEffectUnknown = "The call may or may not have had its effect."
+    tooManyTools = "limitExceeded", "its list of tools is over {tools:,} tools or {pages} pages"
+    noSuchTool = "notFound", "[mcp.{server}] tools: the server has no tool “{tool}”"
+    mcpSecretMissing = "keyring", "the keyring has no {secret} for [mcp.{server}]: run `catcron mcp add` again"
+    noStartFolder = "notFound", "there is no folder {folder} to start it in"
+
+    # Skills
+    skillCannotWork = "invalidSettings", "the skill {skill} cannot work: {cause}"
+    skillUninstalled = "notFound", "“{skill}” is no longer installed: run `catcron skill add`"
+    skillIsWebPage = "invalidParams", "it is a web page, not a SKILL.md or a zip"
+    noSkillFile = "invalidParams", "it holds no SKILL.md or SKILL.cat.md"
+    severalSkills = "invalidParams", "it holds several skills: add one at a time"
+    changedSinceReview = "conflict", "the scripts have changed since their review"
+    notSkillScripts = "catcron does not run these, which are no skill scripts: {files}"
+    skillTooLarge = "limitExceeded", "the skill's text is over 10 MB"
+    frontMatterIncomplete = "the front matter needs a `name` and a `description`"
+    noFrontMatter = "it must start with YAML front matter between two lines of ---"
+    frontMatterNotYaml = "the front matter is not YAML: {detail}"
+    skillHeaderUnclosed = "the header never ends: add // ==/SkillScript=="
+    builtInSkill = "forbidden", "{skill} is built in"
+    skillUnconfirmed = "The scripts of the skill “{skill}” were not offered, because they await your confirmation: see Skills, or `catcron skill list`."
+
+    # Conversations
+    turnStopped = "the turn was stopped"
+    turnTimedOut = "the turn took over {seconds} s"
+    replyBrokeOff = "network", "the reply broke off: {cause}"
+    tooManyTurns = "limitExceeded", "{count} replies are being written: wait for one"
+    stillAnswering = "conflict", "the conversation is still answering: wait for that"
+    noConversation = "notFound", "there is no conversation “{id}”"
+    noRun = "notFound", "there is no run “{id}”"
+    cannotBeAsked = "conflict", "only a model's run that has ended can be asked about"
+
+    # The browser
+    noBrowser = "noBrowser", "no browser with the catcron extension is open"
+    hostNotAllowed = "forbidden", "{host} is not among the hosts that this task may open (@connect, or browserHosts)"
+    notOneHost = "invalidParams", "“{text}” is not one host, such as example.com"
+    nameHosts = "invalidParams", "name the sites in browserHosts"
+    noConnectHosts = "forbidden", "the script names no host in @connect"
+    actingNeedsGrant = "forbidden", "acting in a page needs // @grant {grant}"
+    noTabOpened = "timeout", "the browser opened no tab in {seconds} s"
+    workTabClosed = "notFound", "the work tab has closed; call navigate again"
+    pageClosed = "disconnected", "the page has closed"
+
+    # Channels
+    notSent = "Not sent to {channel}: {cause}"
+    notTaken = "{service} did not take the message: {cause}"
+    notTakenSilently = "{service} did not take the message"
+    serviceTimedOut = "it did not answer in time"
+    serviceUnreachable = "it could not be reached"
+    serviceRefusedLogin = "it refused the user name or the password"
+    serviceRefusedMessage = "it refused the recipient or the message"
+    serviceInsecure = "no secure connection could be made"
+    serviceRedirects = "it redirects to another address, which the channel should have instead"
+    earlierMessageLags = "an earlier message has not reached all of its targets"
+    channelGone = "there is no such channel"
+    badChannelName = "invalidParams", "use one word of letters, digits and dashes"
+    badChannelAddress = "invalidParams", "Apprise cannot use this address: {cure}"
+    channelAddressForms = "it should be like ntfy://TOPIC, tgram://TOKEN/CHAT or json://HOST/PATH"
+    notFullPath = "it must be a full path, or start with ~"
+    channelHasNoAddress = "notFound", "it has no address: run `catcron channel add {channel}`"
+    orKeepInFile = "{cause}. To keep the address in the settings file instead, add --in-file"
+
+    # Scripts
+    noHeader = "invalidScript", "there is no header: no line says // ==UserScript=="
+    headerUnclosed = "invalidScript", "the header never ends: add // ==/UserScript=="
+    headerNoName = "invalidScript", "the header has no @name"
+    neverRuns = "the script never runs: it has no usable @match, or @background"
+    matchIgnored = "a background script runs in no page, so its @match is ignored"
+    atLine = "line {line}: {cause}"
+    entryIgnored = "{entry} is ignored: {cause}"
+    grantNotOffered = "catcron does not offer this grant"
+    notAHost = "it is not a host such as example.com"
+    stuck = "The script was switched off, because it held up all background scripts for 15 seconds."
+    mayOnlyRead = "forbidden", "the script may only read pages. Let it act in the dashboard, or with `catcron script allow {script} --act`"
+    hostRefused = "It was refused {host}, which its header does not name. Allow it?"
+    linesDropped = "{count} lines were left out, because they came too fast"
+    needsGrant = "forbidden", "{method} needs // @grant {grant}"
+    noScript = "notFound", "there is no script “{id}”"
+    scriptIsDisabled = "forbidden", "the script “{script}” is disabled"
+    commandGone = "notFound", "the script no longer has that command"
+    linkNotOurs = "invalidScript", "the link no longer leads to a script for catcron"
+    requiresKept = "the earlier copy of each @require is kept: {cause}"
+    severalCrontabs = "invalidScript", "a script may have one @crontab"
+    lineIgnored = "line {line} is ignored: it does not start with //"
+    badMatchPattern = "it is not an http(s) match pattern such as https://example.com/*"
+    hashMismatch = "invalidScript", "{address} does not match its {algorithm} hash"
+    notUtf8 = "invalidScript", "{address} is not UTF-8 text"
+    downloadTooLarge = "limitExceeded", "{address} is over {megabytes} MB"
+
+    # A task's options
+    unknownZone = "invalidParams", "“{zone}” is not an IANA name like Asia/Tokyo"
+    unknownModel = "invalidParams", "“{model}” is neither a configured model (`catcron model list`) nor a name that starts with claude-"
+    unknownSkill = "invalidParams", "“{skill}” is not in `catcron skill list`"
+    unknownChannel = "invalidParams", "“{channel}” is not in `catcron channel list`"
+    noTask = "notFound", "there is no task “{id}”"
+    noTaskButName = "notFound", "there is no task “{id}”; task.resolve finds a task by its name or the start of its id"
+    tooFrequent = "invalidCron", "an internal task may not fire more than once a minute"
+    untilPassed = "invalidParams", "that time has passed"
+    untilTooSoon = "invalidParams", "it comes before the schedule's first time"
+    silentReminder = "invalidParams", 'a reminder cannot fail, so "error" would never tell it'
+    tellsNobody = "It tells nobody what it finds, since notify is off and deliver names no channel."
+
+    # Schedules
+    cronFieldCount = "expected 5 fields (minute, hour, day of month, month, day of week), or 6 with seconds first, but found {count}"
+    cronOutOfRange = "the {part} “{text}” is not from {low} to {high}"
+    cronBadItem = "the {part} “{text}” is not a value, range or step"
+    cronBadStep = "the step of the {part} must be from 1 to {limit}; a longer interval is written like `@every 90m`"
+    cronSecond = "second"
+    cronMinute = "minute"
+    cronHour = "hour"
+    cronDay = "day of month"
+    cronMonth = "month"
+    cronWeekday = "day of week"
+    cronNeverFires = "it can never fire, because no chosen month has a day {day}"
+    cronUnknownShorthand = "“{text}” is not one of {choices}"
+    timePassed = "{time} has passed; it is now {now:%Y-%m-%d %H:%M:%S} there"
+    yearOutOfRange = "the year must be from {low} to {high}"
+    badAt = "@at takes a date and time such as 2027-01-05T15:00, not “{text}”"
+    badEvery = "@every takes a time such as 45s, 90m, 1h30m or 2d, not “{text}”"
+    everyOutOfRange = "the time of @every must be from 1 s to {days:,} days"
+
+    # Other wrong values
+    blank = "invalidParams", "it is blank"
+    notHttp = "invalidParams", "it must start with http:// or https://"
+    notObjectSchema = "invalidParams", 'its type must be "object"'
+    tooManyBytes = "limitExceeded", "it is over {limit:,} bytes"
+    giveNumber = "give a number"
+    giveOneOf = "give one of {choices}"
+    giveAtLeast = "give at least {bound}"
+    giveAtMost = "give at most {bound}"
+    giveTime = "give a time such as 09:30"
+
+    # msgspec's own words for a wrong value. `structs.py` knows them by the start of their names
+    expectedAtLeast = "expected `{expected}` >= {bound}"
+    expectedAtMost = "expected `{expected}` <= {bound}"
+    expectedAbove = "expected `{expected}` > {bound}"
+    expectedWhole = "expected `int{expected}`, got `float`"
+    expectedObject = "expected `object{expected}`, got `{got}`"
+    expectedShorter = "expected `str` of length <= {limit}"
+    expectedText = "expected `str` of length >= 1"
+    expectedFewer = "expected `array` of length <= {limit}"
+
+    # The engine
+    workerDied = "internal", "the worker process died"
+    databaseFailed = "storage", "the database failed: {detail}"
+    memoryLimit = "limitExceeded", "the work passed its limit of {megabytes:,} MB of memory"
+    # fmt: on
