@@ -6,7 +6,7 @@ import random
 import pytest
 
 from catcron.engine.file_contents import PIECE
-from catcron.scripts.values import MOST_CONCEALED
+from catcron.redactor import START_CHARACTERS
 from tests.stdio.test_script_log import PASSWORD_SETTING
 from tests.support.host import Refused, userscript
 from tests.support.site import Reply
@@ -59,7 +59,7 @@ def test_cutting_long_text_leaves_no_part_of_a_password(host):
     page = host.install("s", "@background", "@grant GM_log", body=PASSWORD_SETTING)
     password = "Z" * 899 + "9"
     host.call("script.configure", id=page.script["id"], changes={"a.token": password})
-    page.call("script.report", message=password * (MOST_CONCEALED // 100))
+    page.call("script.report", message=password * (START_CHARACTERS // 100))
     (line,) = host.call("script.log", id=page.script["id"])
     assert line["message"].startswith("[password]")
     assert "Z" not in line["message"]

@@ -5,13 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from catcron.archive.settings import carried
-from catcron.models.endpoints import saved_as
-from catcron.models.search import search_keys
 from catcron.protocol import archive
 from catcron.protocol.archive import Secret
 from catcron.protocol.errors import CatcronError
@@ -22,6 +19,7 @@ from catcron.protocol.tasks import Task
 from catcron.rpc.client import Client
 from catcron.scripts.rereading import grave_parts
 from catcron.scripts.values import Values, storage_of
+from catcron.secrets_table import secrets_of
 from catcron.store import skills, vault
 from catcron.store.database import Snapshot, as_json
 from catcron.store.folder_names import USER_FOLDER, own_folder, shared_folder, shared_names
@@ -60,7 +58,8 @@ class Export:
         yield from self._list("tasks", self._saved_tasks())
         if self._everything:
             table = tomllib.loads(self._database.recall("settings") or "")
-            self.secrets += _secrets_of(table)
+            settings = convert(table, Settings, "invalidSettings")
+            self.secrets += [row.secret for row in secrets_of(settings)]
             yield f',\n  "settings": {_json(carried(table), "  ")}'
             yield from self._list("values", self._saved_values())
             yield from self._list("files", self._saved_files())
@@ -114,17 +113,17 @@ class Export:
         """Without it, the first read after a move would miss what changed meanwhile."""
         text = self._store.tasks.watched_text(task.id) if self._everything else None
         may_hold_password = (
-            text and owner and (owner.config is None or self._values.conceal(owner, text) != text)
+            text and owner and (owner.config is None or self._values.redactor(owner).finds(text))
         )
         return None if may_hold_password else text
 
     def _kept(self, task: Task, owner: Script) -> Secret | None:
         """Why a script's task stays behind, if it does."""
-        name, text = self._values.conceal(owner, task.name), as_json(task)
+        name, text = self._values.redactor(owner).hide(task.name), as_json(task)
         if owner.stands_for_skill and not self._everything:
             return Secret("skillTask", name, owner.name)
         # With "[password]" in its place, the task would run and be wrong.
-        if self._values.conceal(owner, text) != text:
+        if self._values.redactor(owner).finds(text):
             return Secret("task", name, owner.name)
         return None
 
@@ -143,7 +142,7 @@ class Export:
             passwords = values.secret_names(script)
             for name, value in self._store.values.all(storage).items():
                 # A script may have copied its password into another value.
-                if name in passwords or (passwords and values.conceal(script, value) != value):
+                if name in passwords or (passwords and values.redactor(script).finds(value)):
                     self.secrets.append(Secret("password", name, script.name))
                 else:
                     yield archive.SavedValue(script.id, name, value)
@@ -170,22 +169,6 @@ def write_export(job: archive.WriteExport, engine: Client) -> None:
             out.writelines(export.text())
     except OSError as error:
         raise CatcronError("storage", str(error)) from None
-
-
-def _secrets_of(table: dict[str, Any]) -> Iterator[Secret]:
-    settings = convert(table, Settings, "invalidSettings")
-    for model_id in [None, *settings.models]:
-        if vault.was_saved(saved_as(settings, model_id)[0]):
-            yield Secret("key", model_id or "")
-    for model_id, model in settings.models.items():
-        if model.key_env:
-            yield Secret("variable", model.key_env, f"the model “{model_id}”")
-    if (search := settings.search) and any(map(vault.was_saved, search_keys(search).entries)):
-        yield Secret("search", search.service)
-    elif search and search.key_env:
-        yield Secret("variable", search.key_env, "web search")
-    yield from (Secret("channel", name) for name, c in settings.channels.items() if not c.folder)
-    yield from (Secret("mcp", name) for name in table.get("mcp", {}))
 
 
 def _saved_skill(name: str) -> archive.SavedSkill:

@@ -88,7 +88,7 @@ class Engine:
         scheduler: Scheduler = Scheduler(
             *(store, clock, agent, watches, ticker.wake),
             failure_channels=lambda: settings.current().failure_channels,
-            conceal=registry.conceal,
+            conceal=lambda script_id, text: registry.redactor(script_id).hide(text),
             overdue_seconds=lambda: settings.current().overdue_seconds,
         )
         catalog = Catalog(
@@ -107,7 +107,7 @@ class Engine:
             browsers,
             [scheduler.listeners, scheduler.tool_servers, results.listeners],
             self._page_is_ready,
-            registry.conceal,
+            registry.redactor,
         )
         self._notices = Notices(store.notices, browsers)
         self._changes = Changes(self._notices.show)

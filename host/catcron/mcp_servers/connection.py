@@ -15,7 +15,7 @@ from mcp import Client, types
 from mcp.shared.exceptions import ConnectionClosedError
 
 from catcron import __version__
-from catcron.mcp_servers.secrets import Secrets
+from catcron.mcp_servers import secrets
 from catcron.mcp_servers.transports import Address, Program
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Excused
@@ -38,8 +38,9 @@ class Connection:
         # The tools that the server says may be called twice with no harm.
         self.repeatable: set[str] = set()
         self._name = name
-        self._secrets = Secrets(name, server)
-        self._transport = (Program if server.command else Address)(server, self._secrets.values)
+        saved = secrets.read(name, server)
+        self._redactor = secrets.redactor_for(server, saved)
+        self._transport = (Program if server.command else Address)(server, saved)
         stack.callback(self._transport.close)
         self._portal = stack.enter_context(start_blocking_portal())
         session = self._portal.wrap_async_context_manager(self._session(seconds))
@@ -60,7 +61,7 @@ class Connection:
         words = [_in_words(block) for block in result.content if block not in images]
         if not words and result.structured_content is not None:
             words = [json.dumps(result.structured_content, ensure_ascii=False)]
-        text = self._secrets.conceal("\n\n".join(words))
+        text = self._redactor.hide("\n\n".join(words))
         if result.is_error:
             raise CatcronError("internal", text or "The tool failed, and did not say why.")
         shown = [
@@ -89,9 +90,7 @@ class Connection:
         for _ in range(MAX_PAGES):
             page = await client.list_tools(cursor=cursor)
             self.tools += [
-                ToolSpec(
-                    tool.name, self._secrets.conceal(tool.description or ""), tool.input_schema
-                )
+                ToolSpec(tool.name, self._redactor.hide(tool.description or ""), tool.input_schema)
                 for tool in page.tools
             ]
             for tool in page.tools:
@@ -111,9 +110,9 @@ class Connection:
             yield
         except Exception as error:  # The SDK lets through whatever its libraries raise.
             cause = _first_cause(error)
-            # Concealed before it is cut, which could leave half of a secret.
-            problem = clip(self._secrets.conceal(_problem(cause, seconds)), 300)
-            said = self._secrets.conceal(self._transport.last_words())
+            # Redacted before it is cut, which could leave half of a secret.
+            problem = clip(self._redactor.hide(_problem(cause, seconds)), 300)
+            said = self._redactor.hide(self._transport.last_words())
             said = said and f" (it said: {said[-_LAST_WORDS_CHARACTERS:]})"
             message = f"the MCP server “{self._name}” failed: {problem}{said}. {afterword}"
             kind = Excused if isinstance(cause, httpx2.TransportError) else CatcronError

@@ -6,31 +6,30 @@ from urllib.parse import urlsplit
 from catcron.mcp_servers.rules import looks_secret
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.mcp import HIDDEN, ForgetSecrets, McpServer
+from catcron.redactor import Redactor, is_placeholder
 from catcron.rpc.client import Client
 from catcron.store import vault
 
-# A shorter value turns up in ordinary text by chance.
-_SHORTEST_CONCEALED = 6
 _LONGEST_PLAIN_PATH = 16
 
 
-class Secrets:
-    def __init__(self, name: str, server: McpServer) -> None:
-        self.values = {secret: _read(name, server, secret) for secret in server.secrets}
-        written = server.env | server.headers
-        hidden = [*self.values.values(), *(written[key] for key in written if looks_secret(key))]
-        # The token of "Bearer TOKEN" is a secret on its own too.
-        hidden += [value.rpartition(" ")[2] for value in hidden]
-        address = urlsplit(server.url or "")
-        hidden += [address.password or "", address.query]
-        hidden += [part for part in address.path.split("/") if len(part) > _LONGEST_PLAIN_PATH]
-        self._hidden = sorted(set(hidden), key=len, reverse=True)
+def read(name: str, server: McpServer) -> dict[str, str]:
+    return {secret: _read(name, server, secret) for secret in server.secrets}
 
-    def conceal(self, text: str) -> str:
-        for value in self._hidden:
-            if len(value) >= _SHORTEST_CONCEALED:
-                text = text.replace(value, HIDDEN)
-        return text
+
+def redactor_for(server: McpServer, saved: Mapping[str, str]) -> Redactor:
+    """For what the keyring holds, and for what looks like a secret in the settings."""
+    address = urlsplit(server.url or "")
+    likely = [value for key, value in (server.env | server.headers).items() if looks_secret(key)]
+    # The token of "Bearer TOKEN" is a secret on its own too.
+    likely += [value.rpartition(" ")[2] for value in [*saved.values(), *likely]]
+    likely += [part for part in address.path.split("/") if len(part) > _LONGEST_PLAIN_PATH]
+    secrets = [value for value in [*likely, address.query] if not is_placeholder(value)]
+    return Redactor([*saved.values(), address.password or "", *secrets], HIDDEN)
+
+
+def entries_of(name: str, server: McpServer) -> list[str]:
+    return [_entry(name, server, secret) for secret in server.secrets]
 
 
 def save(name: str, server: McpServer, values: Mapping[str, str]) -> None:
@@ -39,8 +38,8 @@ def save(name: str, server: McpServer, values: Mapping[str, str]) -> None:
 
 def forget(name: str, server: McpServer, successor: McpServer | None = None) -> None:
     """But for the entries that the server which takes its place uses."""
-    kept = [_entry(name, successor, secret) for secret in successor.secrets] if successor else []
-    for entry in (_entry(name, server, secret) for secret in server.secrets):
+    kept = entries_of(name, successor) if successor else []
+    for entry in entries_of(name, server):
         if entry not in kept:
             vault.remove(entry)
 

@@ -14,6 +14,7 @@ from catcron.protocol.model_jobs import FindKey, RemoveKey, SetKey
 from catcron.protocol.models import KeyStatus
 from catcron.rpc.client import Client
 from catcron.store import vault
+from catcron.store.key_marks import is_marked
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def _find(keys: Keys, seconds: float) -> Key:
     trouble = None
     try:
         with _advising(keys.otherwise):
-            for entry in filter(vault.was_saved, keys.entries):
+            for entry in filter(is_marked, keys.entries):
                 if secret := vault.read(entry, seconds):
                     return Key("keyring", secret, entry)
     except CatcronError as error:

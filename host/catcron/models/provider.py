@@ -17,6 +17,7 @@ from catcron.models.refusals import explain, server_message
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline, Passing
 from catcron.protocol.messages import Part, ToolCall
+from catcron.redactor import Redactor, is_placeholder
 from catcron.retry import Deadline, within
 from catcron.text import map_strings, well_formed
 
@@ -30,8 +31,6 @@ MAX_EVENT_BYTES = 4_000_000
 # Each token may come in an event of its own.
 STREAM_BYTES_A_TOKEN = 1000
 MIN_STREAM_LIMIT = 16_000_000
-# A shorter key is a placeholder for a local server, and would match ordinary words.
-_SHORTEST_SECRET = 8
 
 
 class Unreadable(Exception):
@@ -57,7 +56,7 @@ class Provider(ABC):
     ) -> None:
         self.endpoint = endpoint
         self.price = price_of(endpoint.model)
-        self._key = key
+        self._redactor = Redactor([] if is_placeholder(key) else [key], "[key]")
         self._deadline = deadline
         self._offline: Offline | None = None
 
@@ -168,8 +167,7 @@ class Provider(ABC):
 
     def _clean(self, text: str) -> str:
         """Servers quote a key that they refuse."""
-        is_secret = len(self._key) >= _SHORTEST_SECRET
-        return well_formed(text.replace(self._key, "[key]") if is_secret else text)
+        return well_formed(self._redactor.hide(text))
 
     def _quote(self, text: str) -> str:
         return clip(self._clean(text), 500)

@@ -13,6 +13,7 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Allowed, Header, Injection, Problem, Script
 from catcron.protocol.tasks import CRONTAB_KEY
 from catcron.protocol.user_config import UserConfig
+from catcron.redactor import Redactor
 from catcron.scripts import grants
 from catcron.scripts.composition import compose, count_lines
 from catcron.scripts.header import header_text
@@ -126,7 +127,10 @@ class Registry:
 
     def report(self, script: Script, message: str, notify: bool = True) -> None:
         """Keep a script's error. Of those that may notify, only each version's first does."""
-        message, now = _shortened(self._values.conceal_start(script, message)), self._clock.now()
+        message, now = (
+            _shortened(self._values.redactor(script).start_of(message)),
+            self._clock.now(),
+        )
         with self._store.transaction():
             notes = self._store.notes
             if not self._store.scripts.problems(script.id):
@@ -137,14 +141,14 @@ class Registry:
             self._store.scripts.add_problem(script.id, Problem(now, message))
             self._store.logs.add(script, [(now, "error", message)])
 
-    def conceal(self, script_id: str | None, text: str) -> str:
+    def redactor(self, script_id: str | None) -> Redactor:
         script = self.find(script_id)
-        return self._values.conceal(script, text) if script else text
+        return self._values.redactor(script) if script else Redactor()
 
     def warn(self, script: Script, message: str) -> None:
         """Note on the script's card, once, that it uses something which is not supported."""
         self._store.notes.add(
-            script.id, "warning", clip(self._values.conceal_start(script, message), 300)
+            script.id, "warning", clip(self._values.redactor(script).start_of(message), 300)
         )
 
     def runnable(self) -> list[Script]:

@@ -1,15 +1,14 @@
 """A script's values: where they are kept, how many it may have, and which are passwords."""
 
 import contextlib
-import functools
 from collections.abc import Mapping
-from urllib.parse import quote, quote_plus
 
 import msgspec
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Header, Script
 from catcron.protocol.user_config import ConfigEntry, ConfigField, ConfigValue, Scalar
+from catcron.redactor import Redactor
 from catcron.scripts.config_values import checked_value
 from catcron.store.database import as_json
 from catcron.store.tables import Store
@@ -17,11 +16,6 @@ from catcron.store.tables import Store
 MAX_VALUES = 10_000
 MAX_VALUE_CHARACTERS = 5_000_000
 MAX_BOUND_CHOICES = 1000
-# Hiding a shorter one would garble ordinary words, and so give it away.
-SHORTEST_HIDDEN_PASSWORD = 4
-HIDDEN = "[password]"
-_LONGEST_CUT = 200
-MOST_CONCEALED = 100_000
 
 # JSON text, which only the script reads, by name. None deletes.
 Changes = Mapping[str, str | None]
@@ -90,30 +84,10 @@ class Values:
         """Its passwords that are set, but that the keyring has not given yet."""
         return self._table.unread(storage_of(script))
 
-    def conceal(self, script: Script, text: str) -> str:
-        """The script's own words, without its passwords as they are or in an address or JSON."""
-        forms = self._password_forms(script)
-        return functools.reduce(_without_start, forms, _without(forms, text))
-
-    def conceal_start(self, script: Script, text: str) -> str:
-        """For text of any length, of which only the start will be kept."""
-        forms = self._password_forms(script)
-        start = _without(forms, text[:MOST_CONCEALED])
-        if len(text) <= MOST_CONCEALED:
-            return start
-        # The cut may have left the beginning of a password.
-        return start[: -max(map(len, forms), default=1)] + "…"
-
-    def _password_forms(self, script: Script) -> list[str]:
+    def redactor(self, script: Script) -> Redactor:
+        """It knows those of the script's passwords that are not `unread`."""
         stored = map(_decoded, self._table.secrets(storage_of(script)).values())
-        forms: list[str] = []
-        for password in sorted((str(it) for it in stored if it), key=len, reverse=True):
-            if len(password) >= SHORTEST_HIDDEN_PASSWORD:
-                in_json = _escaped(password)
-                in_address = quote(password, "!*'()"), quote_plus(password)
-                # A run's data is searched as JSON text, and a string in it may be JSON itself.
-                forms += _escaped(in_json), in_json, password, *in_address
-        return forms
+        return Redactor(str(password) for password in stored if password)
 
     def config(self, script: Script) -> list[ConfigEntry]:
         storage, entries = storage_of(script), []
@@ -150,26 +124,8 @@ class Values:
         return msgspec.structs.replace(field, values=choices)
 
 
-def _without(passwords: list[str], text: str) -> str:
-    for password in passwords:
-        text = text.replace(password, HIDDEN)
-    return text
-
-
 def _password_keys(script: Script) -> set[str]:
     return {field.key for field in script.config or [] if field.password}
-
-
-def _without_start(text: str, password: str) -> str:
-    """`clip` may have cut through a password, as in the long address that an error quotes."""
-    if "…" in text and password[:SHORTEST_HIDDEN_PASSWORD] in text:
-        for end in reversed(range(SHORTEST_HIDDEN_PASSWORD, min(len(password), _LONGEST_CUT))):
-            text = text.replace(f"{password[:end]}…", f"{HIDDEN}…")
-    return text
-
-
-def _escaped(text: str) -> str:
-    return as_json(text)[1:-1]
 
 
 def _decoded(text: str) -> ConfigValue | None:

@@ -25,10 +25,6 @@ class NotKept(Excused):
     """The keyring is switched off, or cannot hold this secret. Another try would not help."""
 
 
-def was_saved(entry: str) -> bool:
-    return is_marked(entry)
-
-
 def read(entry: str, seconds: float = READ_SECONDS) -> str | None:
     return _ask(lambda: keyring.get_password(SERVICE, entry), seconds)
 
@@ -48,7 +44,7 @@ def save(entry: str, key: str) -> None:
 
 def save_all(keys: Mapping[str, str]) -> None:
     """If one is refused, those saved before it get their old values back."""
-    before = {entry: read(entry) for entry in keys if was_saved(entry)}
+    before = {entry: read(entry) for entry in keys if is_marked(entry)}
     with ExitStack() as undo:
         for entry, key in keys.items():
             save(entry, key)

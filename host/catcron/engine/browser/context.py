@@ -15,6 +15,7 @@ from catcron.engine.connection import Connection
 from catcron.protocol.browser import Fire
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Task, Trigger
+from catcron.redactor import Redactor
 from catcron.tasks.performers import Finish, Stop
 
 LAST_ANSWER_SECONDS = 1.0
@@ -41,7 +42,7 @@ class Context:
         script_id: str | None,
         browsers: Browsers,
         on_ready: Callable[["Context"], None],
-        conceal: Callable[[str], str],
+        redactor: Callable[[], Redactor],
     ) -> None:
         """`name` is the shim's for the page, and None for the connection's own listeners."""
         self.connection = connection
@@ -53,7 +54,7 @@ class Context:
         self._side_tabs: list[WorkTab] = []
         self._browsers = browsers
         self._on_ready = on_ready
-        self.conceal = conceal
+        self.redactor = redactor
         self._runs: dict[Finish, Callable[[], object]] = {}
         self._straggler: Finish | None = None
         self._awaited: set[asyncio.Future[Any]] = set()

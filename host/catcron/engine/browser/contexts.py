@@ -8,6 +8,7 @@ from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
 from catcron.engine.connection import Connection
 from catcron.protocol.errors import CatcronError
+from catcron.redactor import Redactor
 from catcron.tasks.listeners import Listeners
 
 MAX_CONTEXTS = 10_000
@@ -22,12 +23,12 @@ class Contexts:
         browsers: Browsers,
         listeners: list[Listeners[Any]],
         wake: Callable[[], None],
-        conceal: Callable[[str | None, str], str],
+        redactor: Callable[[str | None], Redactor],
     ) -> None:
         self._browsers = browsers
         self._listeners = listeners
         self._wake = wake
-        self._conceal = conceal
+        self._redactor = redactor
         self._pages: dict[Connection, _Pages] = {}
 
     def open(self, connection: Connection, name: str | None, script_id: str | None) -> Context:
@@ -43,7 +44,7 @@ class Contexts:
                 script_id,
                 self._browsers,
                 self._ready,
-                functools.partial(self._conceal, script_id),
+                functools.partial(self._redactor, script_id),
             )
         return in_page[script_id]
 

@@ -35,8 +35,8 @@ async def call_in_page(
             raise CatcronError(
                 "disconnected", f"The handler's page closed during the call. {_UNCERTAIN}"
             ) from None
-        raise CatcronError(error.code, page.conceal(str(error))) from None
-    return page.conceal(value_as_text(returned))
+        raise CatcronError(error.code, page.redactor().hide(str(error))) from None
+    return page.redactor().hide(value_as_text(returned))
 
 
 def value_as_text(returned: Raw) -> str:

@@ -86,8 +86,8 @@ def notify(
         notices.withdraw(script.id, params.id)
     notices.add(
         Notice(
-            title=values.conceal_start(script, params.title or script.name),
-            message=values.conceal_start(script, params.message),
+            title=values.redactor(script).start_of(params.title or script.name),
+            message=values.redactor(script).start_of(params.message),
             script_id=script.id,
             id=params.id,
             image=params.image,

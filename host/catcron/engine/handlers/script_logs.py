@@ -45,7 +45,7 @@ def write(params: ManyLines, script: Script, values: Values, table: LogTable) ->
         gap = f"{params.dropped} lines were left out, because they came too fast"
         params.lines.insert(0, Written(params.lines[0].time, "warn", gap))
     for line in params.lines:
-        line.message = values.conceal_start(script, line.message)
+        line.message = values.redactor(script).start_of(line.message)
         if line.from_gm_log and "GM_log" in script.grants:
             log.info("script %r: %r", clip(script.name), clip(line.message, LINE_CHARACTERS))
     table.add(script, [(line.time, line.level, line.message) for line in params.lines])

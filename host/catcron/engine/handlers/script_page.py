@@ -63,7 +63,9 @@ def list_values(
     rows = [
         ShownValue(
             name,
-            None if name in passwords else clip(values.conceal(script, start), SHOWN_CHARACTERS),
+            None
+            if name in passwords
+            else clip(values.redactor(script).hide(start), SHOWN_CHARACTERS),
         )
         for name, start in starts.items()
     ]

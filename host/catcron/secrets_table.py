@@ -1,0 +1,44 @@
+"""Every kind of secret that the settings can call for. An export names these; a purge deletes them.
+
+Scripts' passwords are not among them: the database lists those.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from catcron.channels import addresses
+from catcron.mcp_servers import secrets as mcp_secrets
+from catcron.models.endpoints import saved_as
+from catcron.models.search import search_keys
+from catcron.protocol.archive import Secret
+from catcron.protocol.settings import Settings
+from catcron.store.key_marks import is_marked
+
+
+class Row(NamedTuple):
+    secret: Secret
+    # Where the keyring has it, if it does.
+    entries: list[str]
+    title: str
+
+
+def secrets_of(settings: Settings) -> Iterator[Row]:
+    for model_id in [None, *settings.models]:
+        if is_marked(entry := saved_as(settings, model_id)[0]):
+            yield Row(
+                Secret("key", model_id or ""), [entry], f"the key of {model_id or 'Anthropic'}"
+            )
+    for model_id, model in settings.models.items():
+        if model.key_env:
+            yield Row(Secret("variable", model.key_env, f"the model “{model_id}”"), [], "")
+    if (search := settings.search) and any(map(is_marked, entries := search_keys(search).entries)):
+        yield Row(Secret("search", search.service), entries, "the search service's key")
+    elif search and search.key_env:
+        yield Row(Secret("variable", search.key_env, "web search"), [], "")
+    for name, channel in settings.channels.items():
+        if not channel.folder:
+            yield Row(Secret("channel", name), [addresses.entry_of(name)], f"the address of {name}")
+    for name, server in settings.mcp.items():
+        yield Row(
+            Secret("mcp", name), mcp_secrets.entries_of(name, server), f"the secrets of {name}"
+        )
