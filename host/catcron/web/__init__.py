@@ -1,1 +1,1 @@
-"""Fetching pages, turning them into text, and watching them for changes."""
+"""Fetching, and turning pages and feeds into text."""

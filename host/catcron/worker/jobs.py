@@ -45,8 +45,8 @@ JOBS: dict[type[Request[Any]], str] = {
     archive.WriteExport: "catcron.archive.export:write_export",
     archive.StageImport: "catcron.archive.check:stage",
     archive.PlaceFiles: "catcron.archive.place:place_files",
-    Look: "catcron.web.watch:look",
-    PreviewWatch: "catcron.web.watch:preview",
+    Look: "catcron.watch.compare:look",
+    PreviewWatch: "catcron.watch.compare:preview",
 }
 
 

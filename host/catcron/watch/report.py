@@ -8,7 +8,7 @@ from catcron.protocol.errors import clip
 from catcron.protocol.watch import Change, Piece, ShownChange
 from catcron.protocol.watch_jobs import News
 from catcron.text import PART_CHARACTERS, shorten, untrusted
-from catcron.web.diff import Diff
+from catcron.watch.diff import Diff
 
 GIST_LINES = 20
 GIST_LINE_CHARACTERS = 200

@@ -23,16 +23,17 @@ from catcron.protocol.watch_jobs import (
     is_bare_text,
 )
 from catcron.rpc.client import Client
-from catcron.web import walls, watch_news
-from catcron.web.documents import classify
-from catcron.web.fetch import SECONDS, Reach, fetch_any
-from catcron.web.watched_text import (
+from catcron.watch import report
+from catcron.watch.extract import (
     PLACEHOLDER,
     Reading,
     from_browser,
     from_document,
     from_response,
 )
+from catcron.web import walls
+from catcron.web.documents import classify
+from catcron.web.fetch import SECONDS, Reach, fetch_any
 
 # An entry that leaves a feed and comes back is not new, until this many have come since.
 ENTRIES_REMEMBERED = 2000
@@ -95,7 +96,7 @@ def _look(job: Look) -> Finding:
         return Finding(encoded, news=_compare(job.source, before, now, reading))
     if stored is not None:
         return _upgrade(job.source, stored, reading, response, encoded)
-    return Finding(encoded, True, watch_news.of_first_look(watch.url, reading.text))
+    return Finding(encoded, True, report.of_first_look(watch.url, reading.text))
 
 
 def _compare(source: Source, before: Baseline, now: Baseline, reading: Reading) -> News | None:
@@ -106,37 +107,37 @@ def _compare(source: Source, before: Baseline, now: Baseline, reading: Reading) 
         raise CatcronError("notFound", "the address no longer gives a feed")
     if before.text == now.text:
         is_same = before.bytes_digest == now.bytes_digest
-        return None if is_same else watch_news.of_unreadable_letters(url, now.text)
+        return None if is_same else report.of_unreadable_letters(url, now.text)
     if now.has_password_field and not before.has_password_field:
         lines = set(before.text.splitlines())
         if len(lines.intersection(now.text.splitlines())) < len(lines) / 2:
             raise walls.login_missing(reading.url, source.rendered is not None)
-    return watch_news.of_text(url, before.text, now.text)
+    return report.of_text(url, before.text, now.text)
 
 
 def _new_entries(url: str, seen: set[str], reading: Reading) -> News | None:
     new = [entry for key, entry in (reading.entries or {}).items() if key not in seen]
-    return watch_news.of_entries(url, new, reading.text) if new else None
+    return report.of_entries(url, new, reading.text) if new else None
 
 
 def _upgrade(
     source: Source, stored: str, reading: Reading, response: httpx2.Response | None, encoded: str
 ) -> Finding:
     # Needed once for each such watch, and slow to import.
-    from catcron.web import watch_upgrade
+    from catcron.watch import upgrade
 
     watch, text = source.watch, None
     if reading.entries is not None:
-        if feed := watch_upgrade.as_feed(watch, stored):
+        if feed := upgrade.as_feed(watch, stored):
             return Finding(encoded, news=_new_entries(watch.url, set(feed.entries or ()), reading))
     elif response:
-        text = watch_upgrade.comparable(watch, stored, response)
+        text = upgrade.comparable(watch, stored, response)
     elif source.rendered and source.rendered.unfiltered is not None:
-        text = watch_upgrade.plain_text(source.rendered.unfiltered, reading.url)
+        text = upgrade.plain_text(source.rendered.unfiltered, reading.url)
     # That release took “Loading…” for the page, and saw no text in some elements.
     if text is None or PLACEHOLDER.fullmatch(stored) or (reading.text and not text):
-        return Finding(encoded, True, watch_news.of_first_look(watch.url, reading.text))
-    news = None if text == stored else watch_news.of_text(watch.url, stored, text)
+        return Finding(encoded, True, report.of_first_look(watch.url, reading.text))
+    news = None if text == stored else report.of_text(watch.url, stored, text)
     return Finding(encoded, news=news)
 
 

@@ -8,10 +8,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.watch import Watch
+from catcron.watch.extract import Reading, from_document
 from catcron.web import markdown, markup
 from catcron.web.documents import Document, decode
 from catcron.web.visible import tidy
-from catcron.web.watched_text import Reading, from_document
 
 
 def comparable(watch: Watch, stored: str, response: httpx2.Response) -> str | None:
