@@ -167,7 +167,7 @@ def test_a_crontab_header_keeps_one_task_in_step(host):
         (["@background"], []),
     ]:
         host.install("s", *header)
-        assert [task["crontab"] for task in host.call("task.list")] == crontabs
+        assert [task["crontab"] for task in host.call("task.list") if task["enabled"]] == crontabs
 
 
 def test_a_crontab_script_whose_task_was_removed_is_never_sent_without_one(host):

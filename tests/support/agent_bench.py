@@ -23,7 +23,8 @@ from catcron.store.folder_names import folder_of
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.system import paths
-from catcron.tasks.catalog import USER, Catalog
+from catcron.tasks.callers import USER
+from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
 from catcron.tasks.option_names import check_names
 from catcron.tasks.scheduler import Scheduler

@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 from catcron.protocol.tasks import Outcome
 from catcron.store.database import Database
 from catcron.store.tables import Store
-from catcron.tasks.catalog import USER, Catalog
+from catcron.tasks.callers import USER
+from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
 from catcron.tasks.scheduler import Scheduler
 

@@ -2,11 +2,11 @@ import pytest
 
 from catcron.protocol.errors import CatcronError
 from catcron.tasks import catalog
-from catcron.tasks.catalog import USER, Caller
+from catcron.tasks.callers import USER, Caller
 from catcron.tasks.options import fingerprint, read_options
 from tests.support.world import DAY
 
-V1, V2, V3 = (Caller("script", f"revision {n}") for n in (1, 2, 3))
+V1, V2, V3 = (Caller("script", "script", f"revision {n}") for n in (1, 2, 3))
 OUTDATED_PAGE = V2._replace(is_outdated=True)
 
 
@@ -19,7 +19,7 @@ def test_the_same_call_gives_the_task_as_it_now_stands(world):
     changed = world.update(task, enabled=False, name="mine")
     assert digest(world, V1, "news", notify=False, maxIterations=10, skills=None) == changed
     assert digest(world, V2, "news") == changed
-    assert digest(world, Caller("another", "1"), "news").id != task.id
+    assert digest(world, Caller("script", "another", "1"), "news").id != task.id
 
 
 def test_one_version_may_have_many_tasks_of_one_name(world):
@@ -106,7 +106,9 @@ def test_for_the_user_only_a_task_that_has_those_options_now_is_a_repeat(world):
 def test_a_script_that_is_being_written_leaves_one_paused_copy_and_the_live_one_is_meant(world):
     established = digest(world, V1, "news")
     world.jump(2 * DAY)
-    drafts = [digest(world, Caller("script", f"edit {n}"), f"draft {n}") for n in range(20)]
+    drafts = [
+        digest(world, Caller("script", "script", f"edit {n}"), f"draft {n}") for n in range(20)
+    ]
     kept = [record.task.id for record in world.store.tasks.everything()]
     assert kept == [established.id, drafts[-2].id, drafts[-1].id]
     assert world.catalog.resolve("digest").id == drafts[-1].id
@@ -118,7 +120,7 @@ def test_a_superseded_task_that_has_runs_is_kept_however_briefly_it_lived(world)
     world.tick()
     world.open_jobs[0].end()
     for n in range(3):
-        digest(world, Caller("script", f"edit {n}"), f"draft {n}")
+        digest(world, Caller("script", "script", f"edit {n}"), f"draft {n}")
     assert world.statuses(first) == ["success"]
 
 

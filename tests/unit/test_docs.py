@@ -31,13 +31,17 @@ def params_of(method):
     return {field.encode_name + "?" * (not field.required) for field in fields}
 
 
+def grants_of(method):
+    return list(method.callers["script"] or ["any"]) if "script" in method.callers else []
+
+
 def test_the_protocol_page_has_each_method_with_its_params_and_grants():
     methods = rows("protocol.md", "Methods") | rows("protocol.md", "The extension's methods")
     documented = {
         name: (set(filter(None, params.strip("`").split(", "))), re.findall("`(.+?)`", grants))
         for name, (params, _, grants) in methods.items()
     }
-    real = {name: (params_of(method), list(method.grants)) for name, method in METHODS.items()}
+    real = {name: (params_of(method), grants_of(method)) for name, method in METHODS.items()}
     assert documented == real | dict.fromkeys(["hello", "engine.stop"], (set(), []))
 
 

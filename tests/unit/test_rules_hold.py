@@ -14,11 +14,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Outcome
-from catcron.tasks.catalog import Caller
+from catcron.tasks.callers import Caller
 from catcron.tasks.planner import planned_slot
 from tests.support.world import DAY, HOUR, MINUTE, SECOND, World, at
 
-CALLERS = [Caller("alpha", "1"), Caller("beta", "1")]
+CALLERS = [Caller("script", "alpha", "1"), Caller("script", "beta", "1")]
 CRONTABS = st.sampled_from(
     ["* * * * *", "*/2 * * * *", "0 * * * *", "* once * * *", "@every 100s", "@manual"]
 )

@@ -2,7 +2,7 @@ import pytest
 
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Outcome
-from catcron.tasks.catalog import USER
+from catcron.tasks.callers import USER
 from tests.support.world import DAY, HOUR, MINUTE, SECOND, at
 
 FAILURE = Outcome("error", "the model said no")

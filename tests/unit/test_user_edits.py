@@ -4,10 +4,10 @@ import msgspec
 import pytest
 
 from catcron.tasks.agenda import Agenda
-from catcron.tasks.catalog import USER, Caller
+from catcron.tasks.callers import USER, Caller
 from tests.support.world import DAY, SECOND
 
-V1, V2, V3 = (Caller("script", f"revision {n}") for n in (1, 2, 3))
+V1, V2, V3 = (Caller("script", "script", f"revision {n}") for n in (1, 2, 3))
 OWN = {"name": "digest", "crontab": "0 8 * * *", "mode": "internal", "prompt": "nwes"}
 MINE = {"deliver": ["phone"], "crontab": "30 6 * * *", "modelId": "local"}
 

@@ -22,7 +22,8 @@ from catcron.store.scripts import Code
 from catcron.store.skills import skill_names
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record
-from catcron.tasks.catalog import USER, Catalog
+from catcron.tasks.callers import USER
+from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
 from catcron.tasks.options import fingerprint, read_options
 

@@ -7,10 +7,11 @@ from typing import Protocol
 import msgspec
 from msgspec import Raw
 
-from catcron.rpc.inbox import USER, Item
 from catcron.rpc.messages import Message
 from catcron.rpc.peer import Peer, SharedCommit
+from catcron.rpc.request_queue import BARE, Item
 from catcron.system.link import WELCOME
+from catcron.tasks.callers import USER
 
 
 class _Origin(msgspec.Struct):
@@ -41,6 +42,8 @@ class Owner(Protocol):
 class Connection(Peer):
     def __init__(self, owner: Owner) -> None:
         super().__init__(functools.partial(owner.dispatch, self))
+        # Who makes its bare requests, which are those not wrapped in `script.call`.
+        self.caller = USER
         self._owner = owner
         self._is_browser = False
         # The script that each of a browser's pages calls as, so that its close follows its calls.
@@ -52,13 +55,13 @@ class Connection(Peer):
     def sort(self, method: str, message: Message, size: int) -> Item:
         self._is_browser |= method == "browser.attach"
         if method not in ("script.call", "context.close"):
-            return Item(message, size, USER, method)
+            return Item(message, size, BARE, method)
         try:
             call = _read_origin(message.params)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
-            return Item(message, size, USER, method)  # Its handler says what is wrong.
+            return Item(message, size, BARE, method)  # Its handler says what is wrong.
         if method == "context.close":
-            return Item(message, size, self._page_tokens.pop(call.context, USER), method)
+            return Item(message, size, self._page_tokens.pop(call.context, BARE), method)
         if self._is_browser:
             self._page_tokens[call.context[:200]] = call.token
         return Item(message, size, call.token, call.method)

@@ -9,7 +9,7 @@ import importlib
 import typing
 from collections import Counter
 from collections.abc import Callable, Coroutine, Iterable, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Raw
 
@@ -23,9 +23,8 @@ from catcron.protocol.structs import Params, decode
 from catcron.rpc.messages import NO_PARAMS
 from catcron.scripts.grants import holds
 from catcron.scripts.registry import Registry
-from catcron.tasks.catalog import USER, Caller
+from catcron.tasks.callers import Caller, Kind
 
-ANY_SCRIPT = "any"
 MAX_SLOW_CALLS_A_SCRIPT = 1000
 
 
@@ -38,11 +37,21 @@ class ScriptCall(Params):
     revision: str | None = None
 
 
+class Access(NamedTuple):
+    kind: Kind
+    # A script needs one of these, if there are any.
+    grants: tuple[str, ...] = ()
+
+
 class Method:
-    """A handler, and the grants that open it to a script."""
+    """A handler, and the kinds of caller that may call it. No other kind may."""
 
     def __init__(
-        self, handler: str, *grants: str, shares_commit: bool = False, needs_passwords: bool = False
+        self,
+        handler: str,
+        *callers: Access,
+        shares_commit: bool = False,
+        needs_passwords: bool = False,
     ) -> None:
         """With `shares_commit`, it does nothing but write rows, and so can wait for a commit.
 
@@ -50,7 +59,7 @@ class Method:
         """
         self.needs_passwords = needs_passwords
         self.shares_commit = shares_commit
-        self.grants = grants
+        self.callers = dict(callers)
         self._handler_name = handler
 
     @functools.cached_property
@@ -90,22 +99,31 @@ class Dispatcher:
         self._parts = {kind: part for part in parts for kind in type(part).__mro__}
         self._slow_calls: Counter[str] = Counter()
 
-    def call_as_user(self, connection: Connection, method: str, params: Raw) -> object:
-        return self._invoke(self._methods[method], params, connection, USER, None)
+    def call(self, connection: Connection, name: str, params: Raw) -> object:
+        method = self._require(name, connection.caller.kind)
+        return self._invoke(method, params, connection, connection.caller, None)
 
     def call_as_script(self, connection: Connection, call: ScriptCall) -> object:
         script = self._registry.authenticate(call.token)
-        method = self._methods.get(call.method)
-        if method is None or not method.grants:
-            raise CatcronError("forbidden", f"a script may not call “{clip(call.method)}”")
-        if not any(grant == ANY_SCRIPT or holds(script, grant) for grant in method.grants):
-            raise CatcronError("forbidden", f"{call.method} needs // @grant {method.grants[0]}")
-        caller = Caller(script.id, script.revision, call.revision not in (None, script.revision))
+        method = self._require(call.method, "script")
+        grants = method.callers["script"]
+        if grants and not any(holds(script, grant) for grant in grants):
+            raise CatcronError("forbidden", f"{call.method} needs // @grant {grants[0]}")
+        is_outdated = call.revision not in (None, script.revision)
+        caller = Caller("script", script.id, script.revision, is_outdated)
         work = functools.partial(
             self._invoke, method, call.params, connection, caller, call.context
         )
         result = self._passwords.once_read(script, work) if method.needs_passwords else work()
         return self._within_share(result, script.id) if isinstance(result, Coroutine) else result
+
+    def _require(self, name: str, kind: Kind) -> Method:
+        method = self._methods.get(name)
+        if method and kind in method.callers:
+            return method
+        if kind == "user":
+            raise CatcronError("forbidden", "this method is for scripts: use script.call")
+        raise CatcronError("forbidden", f"this {kind} may not call “{clip(name)}”")
 
     def _invoke(
         self, method: Method, params: Raw, connection: Connection, caller: Caller, page: str | None
@@ -127,12 +145,10 @@ class Dispatcher:
         if kind is Connection:
             return connection
         if kind is Context:
-            return self._contexts.open(connection, page, caller.script_id)
-        if kind is not Script:
-            return self._parts[kind]
-        if caller.script_id is None:
-            raise CatcronError("forbidden", "this method is for scripts: use script.call")
-        return self._registry.require(caller.script_id)
+            return self._contexts.open(connection, page, caller.owner)
+        if kind is Script:
+            return self._registry.require(caller.script_id or "")
+        return self._parts[kind]
 
     async def _within_share(self, work: Coroutine[Any, Any, object], script_id: str) -> object:
         """A browser's scripts share its connection, and none may use up its whole allowance."""

@@ -109,7 +109,7 @@ class Server:
     def dispatch(self, connection: Connection, method: str, params: Raw) -> object:
         if method == "hello":
             return Hello(PROTOCOL, __version__, os.getpid(), build.STAMP, self._persistent)
-        if method == "engine.stop":
+        if method == "engine.stop" and connection.caller.kind == "user":
             self._stopping.set()
             return None
         if method not in METHODS:

@@ -151,9 +151,9 @@ class Engine:
         self._browsers.require_matching(connection)
         if self._database.in_transaction:  # A shared one, which an error must not spoil.
             with self._database.savepoint():
-                return self._dispatcher.call_as_user(connection, method, params)
+                return self._dispatcher.call(connection, method, params)
         self._settle()
-        return self._dispatcher.call_as_user(connection, method, params)
+        return self._dispatcher.call(connection, method, params)
 
     @contextmanager
     def shared_commit(self) -> Iterator[TakeEvents]:

@@ -15,10 +15,10 @@ from catcron.protocol.structs import R, Request
 from catcron.rpc import messages, slow_work
 from catcron.rpc.answers import encode_answer, fit_to_show
 from catcron.rpc.frames import FrameReader
-from catcron.rpc.inbox import ANSWERS, USER, Inbox, Item
 from catcron.rpc.messages import Id, Message
 from catcron.rpc.output import TURN_SECONDS, Output
 from catcron.rpc.overruns import Stopwatch
+from catcron.rpc.request_queue import ANSWERS, BARE, Item, RequestQueue
 from catcron.rpc.slices import Sliced, to_its_end
 
 # Returns the result, or a coroutine for it if the work waits, or `Sliced` if it is long.
@@ -35,7 +35,7 @@ class Peer(asyncio.Protocol):
         self._handler = handler
         self._loop = asyncio.get_running_loop()
         self._reader = FrameReader()
-        self._inbox = Inbox()
+        self._queue = RequestQueue()
         self._ids = itertools.count(1)
         self._awaited: dict[Id, OnReply] = {}
         self._slow = slow_work.SlowWork()
@@ -91,7 +91,7 @@ class Peer(asyncio.Protocol):
         return False
 
     def sort(self, method: str, message: Message, size: int) -> Item:
-        return Item(message, size, USER, method)
+        return Item(message, size, BARE, method)
 
     def shared_commit(self, method: str) -> SharedCommit | None:
         """A transaction, if calls of this method that arrive together may share one."""
@@ -115,7 +115,7 @@ class Peer(asyncio.Protocol):
         self.fell_silent()
         self._slow.cancel()
         # A change that has begun is finished, though nobody is left to hear of it.
-        for work in self._inbox.abandon():
+        for work in self._queue.abandon():
             self._slow.start(
                 to_its_end(work),
                 "abandoned work",
@@ -140,10 +140,10 @@ class Peer(asyncio.Protocol):
         has_read_all = not self.congested and self._read_ahead(time.monotonic() + TURN_SECONDS)
         turn_end = time.monotonic() + TURN_SECONDS
         while self._may_serve(turn_end):
-            self._serve(self._inbox.take(self.speaks_for_many()), turn_end)
+            self._serve(self._queue.take(self.speaks_for_many()), turn_end)
         if not self._input_ended:
             (self.transport.resume_reading if has_read_all else self.transport.pause_reading)()
-        if self._inbox or not has_read_all:
+        if self._queue or not has_read_all:
             if not self.congested:
                 self._ask_for_turn()
         elif self._input_ended:
@@ -153,10 +153,10 @@ class Peer(asyncio.Protocol):
 
     def _may_serve(self, turn_end: float) -> bool:
         is_open = not self.congested and not self.transport.is_closing()
-        return bool(self._inbox) and is_open and time.monotonic() < turn_end
+        return bool(self._queue) and is_open and time.monotonic() < turn_end
 
     def _read_ahead(self, turn_end: float) -> bool:
-        while not self._inbox.is_full and time.monotonic() < turn_end:
+        while not self._queue.is_full and time.monotonic() < turn_end:
             try:
                 payload = self._reader.take()
             except CatcronError as error:
@@ -179,13 +179,13 @@ class Peer(asyncio.Protocol):
                 on_reply(error)
             return
         if message.method is None:
-            self._inbox.add(Item(message, len(payload), ANSWERS, "an answer"))
+            self._queue.add(Item(message, len(payload), ANSWERS, "an answer"))
         else:
-            self._inbox.add(self.sort(message.method, message, len(payload)))
+            self._queue.add(self.sort(message.method, message, len(payload)))
 
     def _queue_refusal(self, request_id: Id, error: CatcronError) -> None:
         """In its turn, since with no id only its place says which message is meant."""
-        self._inbox.add(Item(Message(id=request_id), 0, USER, "a refusal", begun=_giving(error)))
+        self._queue.add(Item(Message(id=request_id), 0, BARE, "a refusal", begun=_giving(error)))
 
     def _serve(self, item: Item, turn_end: float) -> None:
         # What earlier requests posted must not follow this one's answer, or it would seem newer.
@@ -194,7 +194,7 @@ class Peer(asyncio.Protocol):
         if item.sender is ANSWERS:
             if message.id is not UNSET and (on_reply := self._awaited.pop(message.id, None)):
                 on_reply(message.error.as_error() if message.error else message.result)
-        elif self._inbox and (commit := self.shared_commit(item.method)):
+        elif self._queue and (commit := self.shared_commit(item.method)):
             self._serve_together(item, commit, turn_end)
         else:
             with Stopwatch(item.method):
@@ -213,9 +213,9 @@ class Peer(asyncio.Protocol):
                         raise result  # It may have taken the whole transaction with it.
                     if not self._may_serve(turn_end):
                         break
-                    following = self._inbox.take(self.speaks_for_many())
+                    following = self._queue.take(self.speaks_for_many())
                     if not self.shared_commit(following.method):
-                        self._inbox.put_back(following)
+                        self._queue.put_back(following)
                         break
                     items.append(following)
         except CatcronError as error:
@@ -243,9 +243,9 @@ class Peer(asyncio.Protocol):
     def _conclude(self, item: Item, result: object) -> None:
         if isinstance(result, Generator):
             item.begun = result
-            if item.sender is USER and self.speaks_for_many():
+            if item.sender is BARE and self.speaks_for_many():
                 item.sender = object()  # A lane of its own, so that it holds nobody up.
-            self._inbox.put_back(item)
+            self._queue.put_back(item)
         elif not isinstance(result, Coroutine):
             self._answer(item.message.id, result)
         elif self._slow.has_room:

@@ -16,7 +16,8 @@ from catcron.scripts.registry import Registry, revision_of, script_id
 from catcron.scripts.values import Values
 from catcron.store.scripts import Code
 from catcron.store.tables import Store
-from catcron.tasks.catalog import Caller, Catalog
+from catcron.tasks.callers import Caller
+from catcron.tasks.catalog import Catalog
 from catcron.tasks.scheduler import Scheduler
 from catcron.tasks.upkeep import SCRIPT_DISABLED
 
@@ -151,4 +152,6 @@ class Installer:
 
     def _ask_for_crontab_task(self, script: Script) -> None:
         options = {"name": script.name, "crontab": script.crontab, "mode": "event"}
-        self._catalog.create(Caller(script.id, script.revision), {**options, "key": CRONTAB_KEY})
+        self._catalog.create(
+            Caller("script", script.id, script.revision), {**options, "key": CRONTAB_KEY}
+        )

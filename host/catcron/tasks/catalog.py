@@ -1,8 +1,8 @@
-"""Creating, changing and removing tasks, and who may see which."""
+"""Creating, changing and removing tasks."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -15,6 +15,7 @@ from catcron.store.tasks import Ledger, Record, TaskName
 from catcron.tasks import edits
 from catcron.tasks.agenda import Agenda
 from catcron.tasks.browser_options import check_browser_options, check_new_hosts
+from catcron.tasks.callers import Caller
 from catcron.tasks.clock import Clock
 from catcron.tasks.dead_ends import refuse_dead_ends
 from catcron.tasks.manual_runs import ManualRuns
@@ -34,19 +35,6 @@ DRAFT_MS = 24 * 3600 * 1000
 NameCheck = Callable[[Options, Task | None], None]
 # Refuses the MCP servers that a script, or with None the user, may not name.
 ServerCheck = Callable[[str | None, Iterable[str]], None]
-
-
-class Caller(NamedTuple):
-    """A script, or with no id the machine's user."""
-
-    script_id: str | None = None
-    # Of the script as it is installed now.
-    revision: str | None = None
-    # The page still runs a version that has been replaced.
-    is_outdated: bool = False
-
-
-USER = Caller()
 
 
 class Catalog:
@@ -69,15 +57,15 @@ class Catalog:
         self._manual_runs = ManualRuns(clock)
 
     def find(self, caller: Caller, task_id: str) -> Record | None:
-        """To a script, another's task does not exist."""
+        """To a caller that may not see it, a task does not exist."""
         record = self._store.tasks.get(task_id)
-        return record if record and caller.script_id in (None, record.task.script_id) else None
+        return record if record and caller.sees(record.task) else None
 
     def require(self, caller: Caller, task_id: str) -> Record:
         if record := self.find(caller, task_id):
             return record
         problem = f"id: there is no task “{clip(task_id)}”"
-        if caller.script_id is None and self._store.tasks.called(task_id):
+        if caller.kind == "user" and self._store.tasks.called(task_id):
             problem += "; task.resolve finds a task by its name or the start of its id"
         raise CatcronError("notFound", problem)
 
@@ -96,7 +84,7 @@ class Catalog:
     def create(self, caller: Caller, given: Mapping[str, Any]) -> Task:
         """Safe to call on every page load: the same call gives the same task."""
         options = read_options(given, self._clock)
-        check_browser_options(options, caller.script_id)
+        check_browser_options(options, caller.owner)
         digest = fingerprint(options)
         with self._store.transaction():
             record = self._asked_before(caller, options, digest)
@@ -106,14 +94,14 @@ class Catalog:
                 pass  # An outdated page must not undo what the new version asked for.
             elif record.ledger.fingerprint != digest:
                 self._replace_by_key(caller, record, options, digest, given)
-            elif caller != USER:
+            elif caller.kind == "script":
                 self._ask_again(caller, record, options, given)
         return record.task
 
     def update(self, caller: Caller, task_id: str, changes: Mapping[str, Any]) -> Task:
         record = self.require(caller, task_id)
         options = read_options(changes, self._clock, record.task)
-        if caller != USER:
+        if caller.kind == "script":
             changes = edits.changed_by_script(record, changes, options)
             options = read_options(changes, self._clock, record.task)
         check_browser_options(options, record.task.script_id)
@@ -122,15 +110,15 @@ class Catalog:
         if holder and holder.task.id != task_id:
             raise CatcronError("conflict", f"key: task {holder.task.id} already has this key")
         if record.task.script_id:
-            edits.note_update(record, options, by_user=caller == USER)
+            edits.note_update(record, options, by_user=caller.kind == "user")
         with self._store.transaction():
             self._apply(caller, record, options)
         return record.task
 
     def run_now(self, caller: Caller, task_id: str, given: str | None = None) -> Run:
         record = self.require(caller, task_id)
-        if caller.script_id and record.task.mode == "internal":
-            self._manual_runs.admit(caller.script_id)
+        if caller.owner and record.task.mode == "internal":
+            self._manual_runs.admit(caller.owner)
         return self._scheduler.run_now(record, given)
 
     def dismiss(self, caller: Caller, task_id: str) -> None:
@@ -171,12 +159,12 @@ class Catalog:
         """A script repeats its call whatever became of the task. The user means a new one."""
         tasks = self._store.tasks
         if options.key is not None:
-            record = tasks.with_key(caller.script_id, options.key)
-            if record and caller == USER and _differ(record.task, options):
+            record = tasks.with_key(caller.owner, options.key)
+            if record and caller.kind != "script" and _differ(record.task, options):
                 record.ledger.fingerprint = ""
             return record
-        while record := tasks.with_fingerprint(caller.script_id, digest):
-            if caller != USER or not _differ(record.task, options):
+        while record := tasks.with_fingerprint(caller.owner, digest):
+            if caller.kind == "script" or not _differ(record.task, options):
                 return record
             self._renew_fingerprint(record)
             self._agenda.save(record)
@@ -195,18 +183,18 @@ class Catalog:
 
     def _add(self, caller: Caller, asked: Options, digest: str, given: Collection[str]) -> Record:
         refuse_dead_ends(asked, None, self._clock)
-        if caller.script_id and self._store.tasks.count(caller.script_id) >= MAX_TASKS_A_SCRIPT:
+        if caller.owner and self._store.tasks.count(caller.owner) >= MAX_TASKS_A_SCRIPT:
             raise CatcronError("limitExceeded", f"a script may have {MAX_TASKS_A_SCRIPT:,} tasks")
         ledger = Ledger(digest, None if caller.is_outdated else caller.revision, asked.enabled)
         options, earlier = asked, self._predecessor(caller, asked)
         if earlier:
             options = self._take_over(earlier, ledger, asked, given)
-        self._check(options, earlier.task if earlier else None, caller.script_id)
+        self._check(options, earlier.task if earlier else None, caller.owner)
         now = self._clock.now()
         task = Task(
             **msgspec.structs.asdict(options),
             id=os.urandom(8).hex(),
-            script_id=caller.script_id,
+            script_id=caller.owner,
             createtime=now,
             updatetime=now,
         )
@@ -219,7 +207,7 @@ class Catalog:
         self, caller: Caller, record: Record, asked: Options, digest: str, given: Collection[str]
     ) -> None:
         task, ledger = record.task, record.ledger
-        if caller != USER:
+        if caller.kind == "script":
             options = self._under_edits(record, ledger, asked, given)
         else:
             is_paused = ledger.asked_enabled and not task.enabled and not task.paused_reason
@@ -336,8 +324,8 @@ class Catalog:
         """A run that was asked for as an event counts as the model's once it becomes one."""
         self._scheduler.try_again(record.task.id)
         has_run = record.ledger.waiting or self._scheduler.is_running(record.task.id)
-        if caller.script_id and options.mode == "internal" and has_run:
-            self._manual_runs.admit(caller.script_id)
+        if caller.owner and options.mode == "internal" and has_run:
+            self._manual_runs.admit(caller.owner)
 
     def _forget_baseline(self, record: Record) -> None:
         self._store.tasks.set_watched_text(record.task.id, None)

@@ -25,7 +25,7 @@ from catcron.rpc.slices import Sliced
 from catcron.store.conversations import ConversationTable, ListedConversation
 from catcron.store.settings import SettingsFile
 from catcron.store.usage import ChatAccount
-from catcron.tasks.catalog import Caller
+from catcron.tasks.callers import Caller
 from catcron.tasks.tool_rules import check_own_tools
 
 
@@ -115,13 +115,13 @@ async def chat(
 
 async def stop(params: ByTurn, caller: Caller, turns: Turns) -> None:
     """A coroutine, so that it cannot overtake the call that it stops."""
-    turns.stop(caller.script_id, lambda turn: turn.turn_id == params.turn_id)
+    turns.stop(caller.owner, lambda turn: turn.turn_id == params.turn_id)
 
 
 def messages(params: Reading, caller: Caller, chats: Conversations) -> Sliced[list[ChatMessage]]:
-    if caller.script_id and params.script_id:
+    if caller.kind != "user" and params.script_id:
         raise CatcronError("forbidden", "scriptId: a script reads only its own conversations")
-    if not (script_id := caller.script_id or params.script_id):
+    if not (script_id := caller.owner or params.script_id):
         raise CatcronError("invalidParams", "scriptId: say whose conversation it is")
     return (yield from chats.messages(script_id, chats.require(script_id, params.id)))
 

@@ -25,7 +25,8 @@ from catcron.store.reports import Group, Listing, Reports
 from catcron.store.runs import RunTable
 from catcron.store.script_logs import LogTable
 from catcron.store.tasks import TaskTable
-from catcron.tasks.catalog import Caller, Catalog
+from catcron.tasks.callers import Caller
+from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
 
 SUMMARY_TASKS = 5

@@ -13,7 +13,8 @@ from catcron.protocol.structs import Data, Params
 from catcron.scripts.registry import Registry
 from catcron.store.folder_names import USER_FOLDER, folder_of
 from catcron.store.workspace import Entry, Workspace, tidy_path
-from catcron.tasks.catalog import Caller, Catalog
+from catcron.tasks.callers import Caller
+from catcron.tasks.catalog import Catalog
 
 
 class InFolder(Params, kw_only=True):
@@ -117,7 +118,7 @@ def _folder_name(params: InFolder, caller: Caller, registry: Registry, catalog: 
             raise CatcronError("invalidParams", "taskId: give it or scriptId, not both")
         return folder_of(catalog.require(caller, params.task_id).task)
     if params.script_id is None:
-        return caller.script_id or USER_FOLDER
-    if caller.script_id:
+        return caller.owner or USER_FOLDER
+    if caller.kind != "user":
         raise CatcronError("forbidden", "scriptId: a script has only its own folder")
     return registry.require(params.script_id).id

@@ -13,7 +13,8 @@ from catcron.protocol.structs import ById, Data
 from catcron.protocol.tasks import Prompt, Usage
 from catcron.protocol.turns import PastRun
 from catcron.store.runs import RunTable
-from catcron.tasks.catalog import USER, Catalog
+from catcron.tasks.callers import USER
+from catcron.tasks.catalog import Catalog
 
 
 class RunQuestion(ById):

@@ -38,7 +38,7 @@ from catcron.store.script_notes import NoteTable
 from catcron.store.scripts import Code, ScriptTable
 from catcron.store.settings import SettingsFile
 from catcron.store.tasks import TaskTable
-from catcron.tasks.catalog import Caller
+from catcron.tasks.callers import Caller
 
 DOWNLOAD_SECONDS = 60
 READ_SECONDS = 30

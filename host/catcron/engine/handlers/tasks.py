@@ -23,7 +23,8 @@ from catcron.store.folder_names import own_folder
 from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
 from catcron.store.tasks import TaskTable
-from catcron.tasks.catalog import Caller, Catalog
+from catcron.tasks.callers import Caller
+from catcron.tasks.catalog import Catalog
 from catcron.tasks.dead_ends import tells_nobody
 from catcron.tasks.scheduler import Scheduler
 
@@ -61,7 +62,7 @@ def create(
 
 
 def list_all(caller: Caller, tasks: TaskTable) -> LongList[Task]:
-    return LongList(tasks.listing(caller.script_id))
+    return LongList(tasks.listing(caller.owner))
 
 
 def get(params: ById, caller: Caller, catalog: Catalog) -> Task | None:

@@ -7,7 +7,8 @@ from catcron.protocol.exposure import Exposure, Powers
 from catcron.protocol.structs import ById, Params
 from catcron.scripts import exposure
 from catcron.scripts.registry import Registry
-from catcron.tasks.catalog import Caller, Catalog
+from catcron.tasks.callers import Caller
+from catcron.tasks.catalog import Catalog
 from catcron.tasks.scheduler import Scheduler
 
 

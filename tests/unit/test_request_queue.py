@@ -2,27 +2,27 @@
 
 import pytest
 
-from catcron.rpc.inbox import ANSWERS, USER, Inbox, Item
+from catcron.rpc.request_queue import ANSWERS, BARE, Item, RequestQueue
 
-SENDERS = {"u": USER, "r": ANSWERS}
+SENDERS = {"u": BARE, "r": ANSWERS}
 
 
-def served(arrivals, user_may_pass):
+def served(arrivals, bare_may_pass):
     """A letter is a sender: the user, a reply, or a script."""
-    inbox = Inbox()
+    queue = RequestQueue()
     for letter in arrivals:
-        inbox.add(Item(None, 1, SENDERS.get(letter, letter), letter))
-    order = [inbox.take(user_may_pass) for _ in arrivals]
-    assert not inbox
+        queue.add(Item(None, 1, SENDERS.get(letter, letter), letter))
+    order = [queue.take(bare_may_pass) for _ in arrivals]
+    assert not queue
     for letter in set(arrivals):
         numbers = [item.number for item in order if item.method == letter]
         assert numbers == sorted(numbers)
     return "".join(item.method for item in order)
 
 
-@pytest.mark.parametrize("user_may_pass", [False, True])
-def test_with_no_backlog_all_keeps_its_order(user_may_pass):
-    assert served("aaubrabur", user_may_pass) == "aaubrabur"
+@pytest.mark.parametrize("bare_may_pass", [False, True])
+def test_with_no_backlog_all_keeps_its_order(bare_may_pass):
+    assert served("aaubrabur", bare_may_pass) == "aaubrabur"
 
 
 def test_answers_and_other_scripts_pass_a_backlog():

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from catcron.rpc.messages import Message
 from catcron.rpc.slices import Sliced
 
-# The senders that are not scripts. No request passes an earlier one of the user's, which may have
-# installed or disabled its script.
-USER, ANSWERS = object(), object()
+# The senders that are not scripts. No request passes an earlier bare one, which may have installed
+# or disabled its script.
+BARE, ANSWERS = object(), object()
 BACKLOG = 8
 MAX_MESSAGES = 100_000
 MAX_BYTES = 64 * 1024 * 1024
@@ -32,7 +32,7 @@ class Item:
     begun: Sliced[object] | None = None
 
 
-class Inbox:
+class RequestQueue:
     def __init__(self) -> None:
         self._lanes: dict[Hashable, deque[Item]] = {}
         self._numbers = itertools.count()
@@ -52,9 +52,9 @@ class Inbox:
     def put_back(self, item: Item) -> None:
         self._lane_for(item).appendleft(item)
 
-    def take(self, user_may_pass: bool) -> Item:
-        """Unless `user_may_pass`, the user's request sees the effect of every earlier one."""
-        sender = next(iter(self._lanes)) if len(self._lanes) == 1 else self._choose(user_may_pass)
+    def take(self, bare_may_pass: bool) -> Item:
+        """Unless `bare_may_pass`, a bare request sees the effect of every earlier one."""
+        sender = next(iter(self._lanes)) if len(self._lanes) == 1 else self._choose(bare_may_pass)
         lane = self._lanes.pop(sender)
         item = lane.popleft()
         if lane:
@@ -73,12 +73,12 @@ class Inbox:
         self._bytes += item.size
         return self._lanes.setdefault(item.sender, deque())
 
-    def _choose(self, user_may_pass: bool) -> Hashable:
+    def _choose(self, bare_may_pass: bool) -> Hashable:
         heads = {sender: lane[0].number for sender, lane in self._lanes.items()}
-        barrier = heads.get(USER, math.inf)
+        barrier = heads.get(BARE, math.inf)
         ready = [sender for sender in heads if heads[sender] <= barrier or sender is ANSWERS]
-        if USER in heads and not user_may_pass and set(ready) - {USER, ANSWERS}:
-            ready.remove(USER)
+        if BARE in heads and not bare_may_pass and set(ready) - {BARE, ANSWERS}:
+            ready.remove(BARE)
         brief = [sender for sender in ready if sender is ANSWERS or not self._has_backlog(sender)]
         return min(brief, key=heads.__getitem__) if brief else ready[0]
 
