@@ -308,7 +308,7 @@ declare namespace Host {
     createtime: number;
     thinking?: string;
     toolCalls?: ChatCall[];
-    /** Of a tool's result. */
+    /** In a tool's result: the call that it answers. */
     toolCallId?: string;
     isError?: boolean;
     usage?: Usage;
@@ -344,7 +344,7 @@ declare namespace Host {
     maxIterations: number | null;
     skills: string[] | "auto" | null;
     ephemeral: boolean;
-    /** Those of an ephemeral conversation, which its page holds. */
+    /** The history so far, from a page that holds an ephemeral conversation. */
     messages: ChatMessage[] | null;
   }
 

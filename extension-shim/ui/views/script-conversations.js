@@ -28,8 +28,8 @@ function item(scriptId, { id, title, updatetime, messages }) {
   const name = title || id;
   const read = async () => {
     const rows = await call("conversation.messages", { scriptId, id });
-    const steps = h("ol", { class: "transcript" }, rows.map(message));
-    show(name, rows.length ? steps : muted(t("conversationEmpty")));
+    const shown = h("ol", { class: "transcript" }, rows.map(message));
+    show(name, rows.length ? shown : muted(t("conversationEmpty")));
   };
   const remove = () =>
     confirmRemoval(t("removeNamed", name), t("conversationRemoval"), () =>

@@ -1,7 +1,7 @@
 // What was said and done in a run, with each tool's result under its call.
 
 /** @import {Child} from "../lib/dom.js" */
-/** @typedef {{role: string, part: Host.Message["parts"][number]}} Step */
+/** @typedef {{role: string, part: Host.Message["parts"][number]}} Entry */
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { clipped, fold } from "../lib/widgets.js";
@@ -9,28 +9,28 @@ import { outsideLink } from "./answer.js";
 
 /** @param {Host.Run} run @param {Host.Message[]} messages */
 export function transcript(run, messages) {
-  const steps = joinTexts(
+  const entries = joinTexts(
     messages.flatMap(({ role, parts }) => parts.map((part) => ({ role, part }))),
   );
-  const items = steps.map(({ role, part }, at) => {
-    if (part.type === "toolCall") return toolCall(part, resultOf(part, steps.slice(at)));
+  const items = entries.map(({ role, part }, at) => {
+    if (part.type === "toolCall") return toolCall(part, resultOf(part, entries.slice(at)));
     if (part.type === "thinking") {
-      return part.text && step(t("thinking"), h("p", { class: "muted" }, part.text));
+      return part.text && item(t("thinking"), h("p", { class: "muted" }, part.text));
     }
     if (part.type === "toolResult") return undefined;
-    return step(t(role === "user" ? "prompt" : "model"), h("p", {}, content(part)));
+    return item(t(role === "user" ? "prompt" : "model"), h("p", {}, content(part)));
   });
-  const calls = steps.filter(({ part }) => part.type === "toolCall").length;
+  const calls = entries.filter(({ part }) => part.type === "toolCall").length;
   const whole = fold(run.id, t("transcript", calls), h("ol", { class: "transcript" }, items));
   whole.open = run.status === "running";
   return whole;
 }
 
-/** Citations cut one speech into many parts. @param {Step[]} steps */
-function joinTexts(steps) {
-  /** @type {Step[]} */
+/** Citations cut one speech into many parts. @param {Entry[]} entries */
+function joinTexts(entries) {
+  /** @type {Entry[]} */
   const joined = [];
-  for (const { role, part } of steps) {
+  for (const { role, part } of entries) {
     const last = joined.at(-1);
     if (part.type === "text" && last?.part.type === "text" && last.role === role) {
       last.part.text += (role === "user" ? "\n\n" : "") + part.text;
@@ -39,7 +39,7 @@ function joinTexts(steps) {
   return joined;
 }
 
-/** The nearest, since some servers repeat ids. @param {Host.ToolCall} call @param {Step[]} later */
+/** The nearest, since some servers repeat ids. @param {Host.ToolCall} call @param {Entry[]} later */
 function resultOf(call, later) {
   const results = later.map(({ part }) => part).filter((part) => part.type === "toolResult");
   return results.find(({ callId }) => callId === call.id);
@@ -55,7 +55,7 @@ function toolCall(call, result) {
   ];
   const input = h("pre", {}, call.malformed ?? JSON.stringify(call.arguments, null, 2));
   const output = result && h("pre", {}, result.parts.map(content));
-  return step(t("tool"), fold(call.id, summary, input, output));
+  return item(t("tool"), fold(call.id, summary, input, output));
 }
 
 /** @param {Host.Text | Host.Image | Host.Source} part @returns {Child} */
@@ -65,6 +65,6 @@ function content(part) {
 }
 
 /** @param {string} who @param {Child} what */
-function step(who, what) {
+function item(who, what) {
   return h("li", {}, h("small", {}, who), what);
 }

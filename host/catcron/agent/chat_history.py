@@ -20,9 +20,9 @@ from catcron.protocol.messages import (
 from catcron.text import map_strings, shorten
 
 MAX_HISTORY_BYTES = 300_000
-# Of a tool's result, an argument, or a reply's thinking.
+# A tool's result, an argument and a reply's thinking are each cut to this.
 DETAIL_CHARACTERS = 8000
-# Of each text in a turn that is over the bound by itself.
+# When one turn alone is too long, each of its texts is cut to this.
 CUT_CHARACTERS = 30_000
 
 
@@ -35,7 +35,10 @@ def rows_of(message: Message, ids: Iterator[str], time: int) -> list[ChatMessage
         return [ChatMessage(next(ids), "assistant", content, time, thinking or None, made)]
     rows = [
         ChatMessage(
-            *(next(ids), "tool", _brief(as_text(result.parts)), time),
+            id=next(ids),
+            role="tool",
+            content=_brief(as_text(result.parts)),
+            createtime=time,
             tool_call_id=result.call_id,
             is_error=result.is_error,
         )

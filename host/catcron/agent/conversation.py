@@ -33,7 +33,7 @@ class Conversation:
         self._add(message("user", parts))
 
     def parts(self) -> list[Part]:
-        """Of this turn."""
+        """This turn's parts, without those of earlier turns."""
         return [part for each in self.present for part in each.parts]
 
     def withdraw(self, unwanted: Iterable[Part]) -> None:

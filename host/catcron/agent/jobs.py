@@ -42,7 +42,7 @@ def run(job: RunJob, engine: Client, deadline: Deadline | None = None) -> Outcom
     )
     try:
         if task.output_schema is not None:
-            from catcron.agent.output_schema import OutputSchema  # Costly, and seldom needed.
+            from catcron.agent.schemas import OutputSchema  # Costly, and seldom needed.
 
             turn.schema = OutputSchema(task.output_schema)
         answer = take_turn(job, turn, engine)

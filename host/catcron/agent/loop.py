@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from catcron.agent import window
 from catcron.agent.answer import Answer
-from catcron.agent.calls_as_text import tools_written_in
 from catcron.agent.conversation import Conversation
 from catcron.agent.progress import Progress
 from catcron.agent.recall import plainer_forms
@@ -21,7 +20,7 @@ from catcron.protocol.messages import Message, Part, Text, ToolCall, calls_to_ru
 from catcron.retry import Deadline, persist
 
 if TYPE_CHECKING:
-    from catcron.agent.output_schema import OutputSchema
+    from catcron.agent.schemas import OutputSchema
 
 MAX_PAUSES = 10
 MAX_CORRECTIONS = 2
@@ -79,7 +78,7 @@ class Loop:
         return replace(answer, unreached=self._toolbox.unreached)
 
     def _first_reply(self) -> Reply:
-        """Earlier turns may not suit this server, and must not block every later one."""
+        """If the server rejects the history, send it in a plainer form, and at last without."""
         forms, note = plainer_forms(self._conversation.past), None
         while True:
             try:
@@ -144,7 +143,7 @@ class Loop:
 
     def _corrects_written_call(self, answer: str) -> bool:
         """The model is told once. After that it must make the call, and write no other."""
-        written = next(filter(self._toolbox.is_offered, tools_written_in(answer)), None)
+        written = self._toolbox.called_as_text(answer)
         if self._written_call is None:
             if written:
                 self._written_call = written
@@ -161,10 +160,11 @@ class Loop:
 
     def _run_tools(self, calls: list[ToolCall]) -> Answer | None:
         results, stop = [], None
+        # A lone call that ends the turn is an answer, so no limit refuses it.
+        is_ending = len(calls) == 1 and self._toolbox.ends_turn(calls[0]) and not calls[0].malformed
         for call in calls:
             try:
-                # A lone call that ends the turn is an answer, and is no more refused than one.
-                if not self._is_ending(calls):
+                if not is_ending:
                     self._admit_call()
             except CatcronError as error:
                 stop = error
@@ -176,11 +176,7 @@ class Loop:
         self._conversation.say(results)
         if stop:
             raise stop
-        return Answer("", ended_by=calls[0]) if self._is_ending(calls) else None
-
-    def _is_ending(self, calls: list[ToolCall]) -> bool:
-        call, *others = calls
-        return self._toolbox.ends_turn(call) and call.malformed is None and not others
+        return Answer("", ended_by=calls[0]) if is_ending else None
 
     def _admit_call(self) -> None:
         self._progress.check_may_continue()

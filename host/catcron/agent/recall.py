@@ -32,7 +32,7 @@ TEXT_CHARACTERS = 6000
 LATEST_TOOL_CHARACTERS = 4000
 OLDER_TOOL_CHARACTERS = 400
 SUMMARY_CHARACTERS = 600
-# Of a run that is asked about.
+# The room for a run that the user asks about.
 RETOLD_BYTES = 150_000
 
 
@@ -57,7 +57,7 @@ def retell(earlier: PastRun, time_of: Callable[[Run], str]) -> list[Message]:
 
 
 def recall_chat(history: list[ChatMessage]) -> list[Message]:
-    """The words of each turn whole, and its tools' results as those of a run."""
+    """Prompts and answers stay whole. Tool results are shortened, as for an earlier run."""
     ids, turns, messages = _call_ids("chat"), turns_in(history), []
     for turn in turns:
         length = LATEST_TOOL_CHARACTERS if turn is turns[-1] else OLDER_TOOL_CHARACTERS
@@ -88,7 +88,7 @@ def plainer_forms(past: list[Message]) -> Iterator[tuple[list[Message], str]]:
 
 
 def _in_words(original: Message, calls: dict[str, ToolCall]) -> Message:
-    """Told by the user, since a model that seems to have written its calls as text goes on so."""
+    """Calls as text, in the user's message. In its own message, the model would copy the habit."""
     told: list[Part] = []
     for result in of_kind(original.parts, ToolResult):
         if call := calls.get(result.call_id):

@@ -1,9 +1,12 @@
 """Checking what a model wrote against a JSON Schema from outside."""
 
 import itertools
+import json
+import re
 from typing import Any
 
 import jsonschema
+import msgspec
 import referencing
 from jsonschema.validators import validator_for
 from referencing.exceptions import Unresolvable
@@ -11,6 +14,7 @@ from referencing.exceptions import Unresolvable
 from catcron.protocol.errors import CatcronError, clip
 
 FAULTS_TOLD = 5
+_FENCED = re.compile(r"```(?:json)?\s*(\{.*?\})\s*```", re.DOTALL | re.IGNORECASE)
 
 
 class Schema:
@@ -37,5 +41,38 @@ class Schema:
             raise self._unusable("a $ref leads back to itself without end") from None
         return "; ".join(f"{fault.json_path}: {clip(fault.message, 200)}" for fault in faults)
 
+    def check_arguments(self, arguments: dict[str, Any]) -> None:
+        if misfit := self.misfit(arguments):
+            raise CatcronError("invalidParams", f"Not run: {misfit}")
+
     def _unusable(self, problem: str) -> CatcronError:
         return CatcronError("invalidParams", f"{self._name}: {problem}")
+
+
+class OutputSchema:
+    """Holds an answer to the task's `outputSchema`."""
+
+    def __init__(self, schema: dict[str, Any]) -> None:
+        self._schema = schema
+        self._checker = Schema(schema, "outputSchema")
+
+    def instructions(self) -> str:
+        return (
+            "A program reads your last message, so it must be one JSON object and nothing else, "
+            f"fitting this JSON Schema:\n{json.dumps(self._schema, ensure_ascii=False)}"
+        )
+
+    def objection(self, answer: str) -> str | None:
+        """What is wrong with the answer, if anything, in words that follow "because"."""
+        try:
+            data = self.data_in(answer)
+        except (msgspec.DecodeError, RecursionError) as error:
+            return f"the answer is not one JSON object, as outputSchema asks ({error})"
+        misfit = self._checker.misfit(data)
+        return f"the answer does not fit outputSchema: {misfit}" if misfit else None
+
+    @staticmethod
+    def data_in(answer: str) -> dict[str, Any]:
+        """Models put JSON in a code block, however they are asked. Two would be a guess."""
+        blocks = [] if answer.startswith("{") else _FENCED.findall(answer)
+        return msgspec.json.decode(blocks[0] if len(blocks) == 1 else answer, type=dict[str, Any])

@@ -5,9 +5,9 @@ from catcron.protocol.messages import Text, Thinking, ToolCall, ToolResult, of_k
 
 
 class ServerSearch:
-    """On offer, unchanged, until the turn has used its searches.
+    """Offered with the same cap in each request, and withdrawn once the turn has reached it.
 
-    Lowering the cap as they go would void the prompt cache and the model's signed thinking.
+    Lowering the cap after each search would void the prompt cache and the model's signed thinking.
     """
 
     def __init__(self, allowed: int) -> None:

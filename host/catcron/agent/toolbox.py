@@ -1,6 +1,7 @@
 """The tools of one turn, from all its toolsets. A call that fails becomes an error result."""
 
 import logging
+import re
 from collections.abc import Iterable
 
 import msgspec
@@ -18,6 +19,15 @@ from catcron.protocol.messages import (
     of_kind,
 )
 from catcron.text import map_strings, well_formed
+
+_JSON_NAME = re.compile(r"""["'](?:name|tool|function)["']\s*:\s*["']([\w-]+)["']""")
+_JSON_ARGUMENTS = re.compile(r"""["'](?:arguments|parameters|args|input)["']\s*:""")
+# The markup of Qwen, Llama, Claude, Mistral and gpt-oss, and a line of Python.
+_MARKED_NAME = re.compile(
+    r"""(?:<function=|<invoke name="|\[TOOL_CALLS\]\s*|to=functions\.|<tool_call>\s*)([\w-]+)"""
+    r"|^\[?([\w-]+)\((?:\w+ ?=|[{\"')])",
+    re.MULTILINE,
+)
 
 log = logging.getLogger(__name__)
 
@@ -42,8 +52,11 @@ class Toolbox:
                 self._offered.setdefault(spec.name, (spec, toolset))
         return [spec for spec, _ in self._offered.values()]
 
-    def is_offered(self, name: str) -> bool:
-        return name in self._offered
+    def called_as_text(self, answer: str) -> str | None:
+        """A tool whose call the model wrote into its answer, where nothing runs it."""
+        names = _JSON_NAME.findall(answer) if _JSON_ARGUMENTS.search(answer) else []
+        names += [marked or python for marked, python in _MARKED_NAME.findall(answer)]
+        return next((name for name in names if name in self._offered), None)
 
     def ends_turn(self, call: ToolCall) -> bool:
         return self._kind_of(call) == "ending"

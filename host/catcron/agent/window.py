@@ -20,7 +20,7 @@ from catcron.text import PART_CHARACTERS, map_strings, shorten
 
 # Any shorter, and a cut could take the fence from around a page's text.
 SHORTEST_CHARACTERS = 400
-# Of the room, what earlier turns keep however long the tools' results are.
+# Earlier turns keep this share of the window, however long the tools' results are.
 PAST_SHARE = 0.25
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -11,13 +12,36 @@ import httpx2
 from mcp import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
-from catcron.mcp_servers.stderr_tail import StderrTail
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.mcp import McpServer
 from catcron.system.tether import tethered
 from catcron.web.proxies import async_client_for_secrets
 
 CONNECT_SECONDS = 20
+KEPT_BYTES = 4000
+# How long to wait for the end of stderr, which a program that still runs never sends.
+_WAIT_SECONDS = 0.5
+
+
+class StderrTail:
+    """The end of what a program writes to stderr. The rest is read and dropped."""
+
+    def __init__(self) -> None:
+        reading, writing = os.pipe()
+        # For the program. Close it once that has started.
+        self.inlet = os.fdopen(writing, "w", encoding="utf-8")
+        self._kept = b""
+        self._reader = threading.Thread(target=self._drain, args=(reading,), daemon=True)
+        self._reader.start()
+
+    def text(self) -> str:
+        self._reader.join(_WAIT_SECONDS)
+        return self._kept.decode(errors="replace").strip()
+
+    def _drain(self, descriptor: int) -> None:
+        with open(descriptor, "rb", buffering=0) as pipe:
+            while piece := pipe.read(65536):
+                self._kept = (self._kept + piece)[-KEPT_BYTES:]
 
 
 class Program:

@@ -16,7 +16,6 @@ from catcron.models.meter import Meter
 from catcron.models.provider import Provider, checked
 from catcron.protocol.messages import Text, Thinking
 from catcron.protocol.model_apis import OPENAI
-from catcron.retry import Deadline
 
 
 class ChatApi(Provider):
@@ -24,10 +23,7 @@ class ChatApi(Provider):
     status_error = openai.APIStatusError
     connection_error = openai.APIConnectionError
 
-    def __init__(
-        self, endpoint: Endpoint, key: str, deadline: Deadline, http: httpx2.Client
-    ) -> None:
-        super().__init__(endpoint, key, deadline, http)
+    def _make_client(self, endpoint: Endpoint, key: str, http: httpx2.Client) -> None:
         # The SDK would send these to any address, and has no argument against it.
         for name in ("OPENAI_CUSTOM_HEADERS", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
             os.environ.pop(name, None)

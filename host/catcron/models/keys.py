@@ -55,7 +55,10 @@ def key_status(job: FindKey, engine: Client) -> KeyStatus:
     if keys.is_needed and keys.entries and not key.secret and not trouble:
         trouble = _probe(keys)
     return KeyStatus(
-        *(key.source, endpoint.model.name, endpoint.address, keys.is_needed),
+        source=key.source,
+        model=endpoint.model.name,
+        address=endpoint.address,
+        needs_key=keys.is_needed,
         error=str(trouble) if trouble else None,
         model_id=model_id if model_id in job.settings.models else None,
         shared=key.place in keys.entries[1:],

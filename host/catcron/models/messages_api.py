@@ -17,7 +17,6 @@ from catcron.models.provider import Provider, Tokens, Unreadable, checked, with_
 from catcron.protocol.messages import Part, Text, Thinking, ToolCall
 from catcron.protocol.model_apis import ANTHROPIC
 from catcron.protocol.tasks import Usage
-from catcron.retry import Deadline
 
 _CACHE = {"cache_control": {"type": "ephemeral"}}
 # The oldest version: a task may name any model.
@@ -75,10 +74,7 @@ class MessagesApi(Provider):
     status_error = anthropic.APIStatusError
     connection_error = anthropic.APIConnectionError
 
-    def __init__(
-        self, endpoint: Endpoint, key: str, deadline: Deadline, http: httpx2.Client
-    ) -> None:
-        super().__init__(endpoint, key, deadline, http)
+    def _make_client(self, endpoint: Endpoint, key: str, http: httpx2.Client) -> None:
         # The SDK would send these to any address, and has no argument against it.
         os.environ.pop("ANTHROPIC_CUSTOM_HEADERS", None)
         headers: dict[str, object] = {}

@@ -33,7 +33,7 @@ class _SearchFailure(msgspec.Struct):
 
 
 class _Fields(msgspec.Struct):
-    """Of every kind of block."""
+    """The fields of all kinds of block together."""
 
     type: str
     text: str = ""

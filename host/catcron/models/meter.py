@@ -53,7 +53,7 @@ class Meter:
         self._count(Usage())
 
     def close(self) -> None:
-        """Give the lead back."""
+        """Take back the tokens that were counted ahead of the stream."""
         self._count(self._total())
 
     def _total(self, lead: int = 0) -> Usage:

@@ -59,6 +59,7 @@ class Provider(ABC):
         self._redactor = Redactor([] if is_placeholder(key) else [key], "[key]")
         self._deadline = deadline
         self._offline: Offline | None = None
+        self._make_client(endpoint, key, http)
 
     def ask(self, question: Question, listener: Listener) -> Reply:
         meter = Meter(self.price, listener)
@@ -81,12 +82,16 @@ class Provider(ABC):
         return sorted({entry.id.removeprefix("models/") for entry in entries})
 
     @abstractmethod
+    def _make_client(self, endpoint: Endpoint, key: str, http: httpx2.Client) -> None:
+        """It must use `http`, make no retries, and take no key or header from the environment."""
+
+    @abstractmethod
     def _send(self, question: Question, timeout: httpx2.Timeout) -> httpx2.Response:
         """The response, with its body unread."""
 
     @abstractmethod
     def _read(self, events: Iterator[object], meter: Meter, listener: Listener) -> Reply:
-        """The meter hears each piece before the listener, which may be the last to hear it."""
+        """Give each piece to the meter first: the turn may be stopped once the listener has it."""
 
     @abstractmethod
     def _list(self, timeout: float) -> httpx2.Response: ...

@@ -29,7 +29,7 @@ class ChatMessage(Data):
     createtime: int
     thinking: str | None = None
     tool_calls: list[ChatCall] = []
-    # Of a tool's result.
+    # In a tool's result: the call that it answers.
     tool_call_id: str | None = None
     is_error: bool = False
     usage: Usage | None = None
@@ -45,7 +45,7 @@ class Setup(Params):
     max_iterations: Annotated[int, Meta(ge=1, le=1000)] | None = None
     skills: Skills | None = None
     ephemeral: bool = False
-    # Those of an ephemeral conversation, which its page holds.
+    # The history so far, from a page that holds an ephemeral conversation.
     messages: History | None = None
 
 

@@ -1,4 +1,4 @@
-"""Failures that decide how a run ends, or whether a step is tried again."""
+"""Failures that decide how a run ends, or whether a request is tried again."""
 
 from catcron.protocol.errors import CatcronError, Code
 from catcron.protocol.reasons import Words

@@ -37,7 +37,7 @@ class ListModels(Request[list[str]]):
     wire_name = "model.available"
     settings: Settings
     model_id: str
-    # One that is not saved yet.
+    # A key to try, which is not saved yet.
     key: str | None
 
 

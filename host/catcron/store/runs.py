@@ -36,11 +36,11 @@ class RunTable:
         )
 
     def remove_some(self, task_id: str) -> bool:
-        """A few steps or else a few ended runs, of a task that is going. False if none was left."""
+        """Delete a few of a removed task's messages, or else ended runs. False if none is left."""
         some = "FROM runs WHERE task_id = ? AND status NOT IN ('waiting', 'running') LIMIT 50"
-        steps = f"SELECT seq FROM steps WHERE run_id IN (SELECT id {some}) LIMIT 50"
+        messages = f"SELECT seq FROM steps WHERE run_id IN (SELECT id {some}) LIMIT 50"
         return bool(
-            self._db.run(f"DELETE FROM steps WHERE seq IN ({steps}) RETURNING 1", task_id)
+            self._db.run(f"DELETE FROM steps WHERE seq IN ({messages}) RETURNING 1", task_id)
             or self._db.run(
                 f"DELETE FROM runs WHERE seq IN (SELECT seq {some}) RETURNING 1", task_id
             )

@@ -5,12 +5,11 @@ from contextlib import ExitStack
 from typing import Any
 
 from catcron.agent.progress import Progress
-from catcron.agent.toolsets.outside import fenced, fenced_failure, patience, spec_of
+from catcron.agent.toolsets.outside import fenced, seconds_for_call, spec_of
 from catcron.mcp_servers.connection import Connection
 from catcron.mcp_servers.offers import by_offered_name, chosen_tools
-from catcron.protocol.errors import CatcronError
 from catcron.protocol.mcp import McpServer
-from catcron.protocol.messages import Content, Text, ToolSpec
+from catcron.protocol.messages import Content, ToolSpec
 from catcron.retry import Deadline
 
 
@@ -28,7 +27,7 @@ class McpToolset:
         self._connections: dict[str, Connection] = {}
         offers = []
         for name, server in servers.items():
-            self._connections[name] = Connection(name, server, stack, patience(deadline))
+            self._connections[name] = Connection(name, server, stack, seconds_for_call(deadline))
             offers += chosen_tools(name, server, self._connections[name].tools)
         self._offers = by_offered_name(offers)
 
@@ -40,10 +39,9 @@ class McpToolset:
 
     def call(self, name: str, arguments: dict[str, Any]) -> Sequence[Content]:
         server, tool = self._offers[name]
-        if tool.name not in self._connections[server].repeatable:
+        connection = self._connections[server]
+        if tool.name not in connection.repeatable:
             self._progress.will_act()
-        try:
-            parts = self._connections[server].call(tool.name, arguments, patience(self._deadline))
-        except CatcronError as error:
-            raise fenced_failure(name, error) from None
-        return [fenced(name, part.text) if isinstance(part, Text) else part for part in parts]
+        return fenced(
+            name, lambda: connection.call(tool.name, arguments, seconds_for_call(self._deadline))
+        )

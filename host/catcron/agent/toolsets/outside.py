@@ -1,9 +1,10 @@
-"""What the toolsets share whose code is not catcron's: a script's, a skill's, an MCP server's."""
+"""Helpers for tools that run outside catcron: a script's, a skill's, an MCP server's."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.messages import Text, ToolSpec
+from catcron.protocol.messages import Content, Text, ToolSpec
 from catcron.retry import Deadline
 from catcron.text import PART_CHARACTERS, shorten, untrusted
 
@@ -26,15 +27,21 @@ def spec_of(name: str, description: str, schema: dict[str, Any]) -> ToolSpec:
     return ToolSpec(name, clip(description, _DESCRIPTION_CHARACTERS), parameters, kind="outside")
 
 
-def patience(deadline: Deadline, most: float = CALL_SECONDS) -> float:
-    """A tool that hangs leaves the model half of the time, to go on without it."""
+def seconds_for_call(deadline: Deadline, most: float = CALL_SECONDS) -> float:
+    """At most half of the time left, so that the model can still answer if the tool hangs."""
     return max(min(most, deadline.seconds_left() / 2), 0.1)
 
 
-def fenced(tool: str, text: str) -> Text:
-    return Text(untrusted(tool, shorten(text, PART_CHARACTERS)))
-
-
-def fenced_failure(tool: str, error: CatcronError) -> CatcronError:
-    """An error can quote a page as well as a result can."""
-    return CatcronError(error.code, untrusted(tool, clip(str(error), _ERROR_CHARACTERS)))
+def fenced(tool: str, call: Callable[[], Sequence[Content]]) -> list[Content]:
+    """Make the call, and mark its text as untrusted. An error can quote a page too."""
+    try:
+        parts = call()
+    except CatcronError as error:
+        problem = untrusted(tool, clip(str(error), _ERROR_CHARACTERS))
+        raise CatcronError(error.code, problem) from None
+    return [
+        Text(untrusted(tool, shorten(part.text, PART_CHARACTERS)))
+        if isinstance(part, Text)
+        else part
+        for part in parts
+    ]

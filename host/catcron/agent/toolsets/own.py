@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from catcron.agent.schemas import Schema
-from catcron.agent.toolsets.outside import fenced, fenced_failure, patience, spec_of
-from catcron.protocol.errors import CatcronError
-from catcron.protocol.messages import Content, ToolSpec
+from catcron.agent.toolsets.outside import fenced, seconds_for_call, spec_of
+from catcron.protocol.messages import Content, Text, ToolSpec
 from catcron.protocol.tools import OwnTool, UseOwnTool
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
@@ -26,10 +25,6 @@ class OwnToolset:
         return self._specs
 
     def call(self, name: str, arguments: dict[str, Any]) -> Sequence[Content]:
-        if misfit := self._schemas[name].misfit(arguments):
-            raise CatcronError("invalidParams", f"Not run: {misfit}")
-        try:
-            text = self._engine.ask(UseOwnTool(name, arguments, patience(self._deadline)))
-        except CatcronError as error:
-            raise fenced_failure(name, error) from None
-        return [fenced(name, text)]
+        self._schemas[name].check_arguments(arguments)
+        use = UseOwnTool(name, arguments, seconds_for_call(self._deadline))
+        return fenced(name, lambda: [Text(self._engine.ask(use))])

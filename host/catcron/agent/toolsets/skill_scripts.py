@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from catcron.agent.toolsets.built_in.tool import ToolContext
-from catcron.agent.toolsets.outside import fenced, fenced_failure, patience, spec_of
-from catcron.protocol.errors import CatcronError
-from catcron.protocol.messages import Content, ToolSpec
+from catcron.agent.toolsets.outside import fenced, seconds_for_call, spec_of
+from catcron.protocol.messages import Content, Text, ToolSpec
 from catcron.protocol.skills import AskConfirmed, SkillScript, UseSkillScript
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
@@ -31,14 +30,10 @@ class SkillToolset:
         from catcron.agent.schemas import Schema  # Costly, and most skills have no scripts.
 
         skill, script = self._offered()[name]
-        if misfit := Schema(script.parameters, script.file).misfit(arguments):
-            raise CatcronError("invalidParams", f"Not run: {misfit}")
-        seconds = patience(self._deadline, script.seconds)
+        Schema(script.parameters, script.file).check_arguments(arguments)
+        seconds = seconds_for_call(self._deadline, script.seconds)
         use = UseSkillScript(skill.name, skill.digest, script, skill.required, arguments, seconds)
-        try:
-            return [fenced(name, self._engine.ask(use))]
-        except CatcronError as error:
-            raise fenced_failure(name, error) from None
+        return fenced(name, lambda: [Text(self._engine.ask(use))])
 
     def _offered(self) -> dict[str, tuple[Skill, SkillScript]]:
         """Of two scripts with one name, that of the skill which was loaded last."""

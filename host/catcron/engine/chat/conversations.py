@@ -1,4 +1,4 @@
-"""Finding and keeping conversations. To a script, another's does not exist."""
+"""Finding and keeping conversations. A script finds only its own."""
 
 import itertools
 import os
@@ -22,7 +22,7 @@ TITLE_CHARACTERS = 60
 
 
 def about(task: Task) -> Conversation:
-    """It has no built-in tool, so it cannot send away what a run read, or change a run's files."""
+    """A chat about a task's runs. With no built-in tool, it cannot leak or change their data."""
     return Conversation(
         id=task.conversation_id or task.id,
         title=task.name,
@@ -47,7 +47,7 @@ class Conversations:
         record = self._store.tasks.get(self._table.task_with(chat_id) or "")
         if record is None or record.task.script_id != script_id:
             return None
-        return replace(about(record.task), model_id=None)  # It follows the task's.
+        return replace(about(record.task), model_id=None)  # It uses whichever model the task has.
 
     def require(self, script_id: str, chat_id: str) -> Conversation:
         if found := self.find(script_id, chat_id):
@@ -100,7 +100,7 @@ class Conversations:
             return self._table.remove(script_id, chat_id)
 
     def messages(self, script_id: str, chat: Conversation) -> Sliced[list[ChatMessage]]:
-        """A task's begin with its latest runs."""
+        """A conversation about a task begins with that task's latest runs."""
         rows: list[ChatMessage] = []
         task = self.task_of(chat)
         for past in self.runs_of(task):

@@ -25,7 +25,7 @@ class Budgets:
         return self._settings.current().cost_limits
 
     def cost_today(self) -> float:
-        """Of the tokens whose price is known."""
+        """Tokens with no known price are left out."""
         today = self._clock.today()
         return self._usage.known_cost(today, today)
 

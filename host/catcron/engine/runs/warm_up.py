@@ -36,7 +36,7 @@ class WarmUp:
         self._timer: asyncio.TimerHandle | None = None
 
     def expect(self, seconds: float | None) -> float | None:
-        """Hear how long the scheduler has nothing to do, and pass that on."""
+        """Prepare workers if the scheduler's next tick is near. Returns `seconds` unchanged."""
         if seconds is not None and seconds < LEAD_SECONDS and not self._timer:
             self._timer = asyncio.get_running_loop().call_later(LOOK_SECONDS, self._look)
         return seconds
