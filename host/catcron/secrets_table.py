@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from catcron.channels import addresses
-from catcron.mcp_servers import secrets as mcp_secrets
+from catcron.mcp_client import secrets as mcp_secrets
 from catcron.models.endpoints import saved_as
 from catcron.models.search import search_keys
 from catcron.protocol.archive import Secret

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from catcron.mcp_servers.connection import Connection
-from catcron.mcp_servers.transports import KEPT_BYTES, StderrTail
+from catcron.mcp_client.connection import Connection
+from catcron.mcp_client.transports import KEPT_BYTES, StderrTail
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.mcp import McpServer
 from tests.support.host import until

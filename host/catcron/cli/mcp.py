@@ -13,7 +13,7 @@ import typer
 
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_json, print_table, say, warn
-from catcron.mcp_servers.rules import looks_secret
+from catcron.mcp_client.rules import looks_secret
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.mcp import SERVER_NAME, McpServer
 from catcron.protocol.structs import convert
@@ -152,7 +152,7 @@ def _ask_for(secret: str) -> str:
 
 
 def _save(name: str, server: McpServer, values: dict[str, str], file: SettingsFile) -> None:
-    from catcron.mcp_servers import secrets  # The keyring is costly to import.
+    from catcron.mcp_client import secrets  # The keyring is costly to import.
 
     try:
         secrets.save(name, server, values)

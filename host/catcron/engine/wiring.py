@@ -39,7 +39,7 @@ from catcron.engine.runs.warm_up import WarmUp
 from catcron.engine.runs.watches import Watches
 from catcron.engine.task_rows import TaskRows
 from catcron.engine.ticker import Ticker
-from catcron.mcp_servers.rules import refuse_new_programs
+from catcron.mcp_client.rules import refuse_new_programs
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.peer import TakeEvents
 from catcron.scripts import grants

@@ -6,8 +6,8 @@ from typing import Any
 
 from catcron.agent.progress import Progress
 from catcron.agent.toolsets.outside import fenced, seconds_for_call, spec_of
-from catcron.mcp_servers.connection import Connection
-from catcron.mcp_servers.offers import by_offered_name, chosen_tools
+from catcron.mcp_client.connection import Connection
+from catcron.mcp_client.offers import by_offered_name, chosen_tools
 from catcron.protocol.mcp import McpServer
 from catcron.protocol.messages import Content, ToolSpec
 from catcron.retry import Deadline

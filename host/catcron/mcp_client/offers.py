@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from catcron.mcp_servers.connection import Connection
+from catcron.mcp_client.connection import Connection
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.mcp import McpServer, McpTool, TryServer
 from catcron.protocol.messages import ToolSpec

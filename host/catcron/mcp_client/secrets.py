@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from catcron.mcp_servers.rules import looks_secret
+from catcron.mcp_client.rules import looks_secret
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.mcp import HIDDEN, ForgetSecrets, McpServer
 from catcron.redactor import Redactor, is_placeholder

@@ -15,8 +15,8 @@ from mcp import Client, types
 from mcp.shared.exceptions import ConnectionClosedError
 
 from catcron import __version__
-from catcron.mcp_servers import secrets
-from catcron.mcp_servers.transports import Address, Program
+from catcron.mcp_client import secrets
+from catcron.mcp_client.transports import Address, Program
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Excused
 from catcron.protocol.mcp import McpServer
