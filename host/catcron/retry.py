@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from typing import TypeVar
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.failures import Passing
+from catcron.protocol.failures import TransientError
 from catcron.system import clocks
 
 T = TypeVar("T")
@@ -32,14 +32,14 @@ class Deadline:
 
 
 def persist(attempt: Callable[[], T], deadline: Deadline, tell: Callable[[str, float], None]) -> T:
-    """Try again after each `Passing` failure, while tries and time are left.
+    """Try again after each `TransientError` failure, while tries and time are left.
 
     `tell` hears each failure, and the seconds until the next try.
     """
     for seconds in BACK_OFF_SECONDS:
         try:
             return attempt()
-        except Passing as failure:
+        except TransientError as failure:
             wait = max(failure.wait, seconds * random.uniform(0.75, 1))
             if wait + MARGIN_SECONDS >= deadline.seconds_left():
                 failure.args = (f"{failure} (no time to try again within timeoutSeconds)",)

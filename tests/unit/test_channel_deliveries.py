@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from catcron.protocol.channels import Message, Shortfall
+from catcron.protocol.channels import ChannelMessage, Shortfall
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Delivery
 from catcron.store.database import Database, as_json
@@ -35,7 +35,7 @@ def fail_until_given_up(world):
 
 
 def say(world, task, text):
-    world.store.outbox.add("phone", task, Message(task, text, world.clock.wall))
+    world.store.outbox.add("phone", task, ChannelMessage(task, text, world.clock.wall))
 
 
 def try_next(world, shortfall=None):
@@ -100,7 +100,7 @@ def test_messages_that_an_earlier_release_left_waiting_go_in_their_order(tmp_pat
     step = next(n for n, sql in enumerate(MIGRATIONS) if "outbox ADD COLUMN held" in sql)
     with closing(Database(tmp_path / "old.db", MIGRATIONS[:step])) as old:
         for title, text, next_try in [("a", "1", 9), ("a", "2", 5), ("b", "3", 7)]:
-            row = as_json(Message(title, text, 0, run_id="gone")), next_try
+            row = as_json(ChannelMessage(title, text, 0, run_id="gone")), next_try
             old.run("INSERT INTO outbox (channel, message, next_try) VALUES ('phone', ?, ?)", *row)
     with closing(Database(tmp_path / "old.db", MIGRATIONS)) as database:
         outbox, texts = OutboxTable(database), []

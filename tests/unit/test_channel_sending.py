@@ -17,7 +17,7 @@ from markdown_it import MarkdownIt
 from catcron.channels.notes import write_note
 from catcron.channels.parts import CUT
 from catcron.channels.services import send, take_address
-from catcron.protocol.channels import Message, SendToService, TakeAddress, WriteNote
+from catcron.protocol.channels import ChannelMessage, SendToService, TakeAddress, WriteNote
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why
 from tests.support.host import until
@@ -35,7 +35,7 @@ class Receipts(list):
 
 def attempt(url, text, title="Digest", receipts=None, lagging=(), **more):
     receipts = Receipts() if receipts is None else receipts
-    message = Message(title, text, TIME, **more)
+    message = ChannelMessage(title, text, TIME, **more)
     return send(SendToService("phone", url, message, list(receipts), list(lagging)), receipts)
 
 
@@ -262,7 +262,9 @@ def test_an_address_that_cannot_be_used_is_refused_unquoted(url, advice):
 )
 def test_any_name_makes_one_note_inside_the_folder_however_often_it_is_sent(tmp_path, title):
     for _ in range(2):
-        write_note(WriteNote(str(tmp_path / "notes"), Message(title, "# Hello\n", TIME)), None)
+        write_note(
+            WriteNote(str(tmp_path / "notes"), ChannelMessage(title, "# Hello\n", TIME)), None
+        )
     (note,) = (path for path in tmp_path.rglob("*") if path.is_file())
     assert (note.parent.name, note.suffix) == ("notes", ".md")
     assert not set(note.name) & set('<>:"/\\|?*\n')
@@ -272,7 +274,7 @@ def test_any_name_makes_one_note_inside_the_folder_however_often_it_is_sent(tmp_
 
 
 def note_of(tmp_path, text):
-    write_note(WriteNote(str(tmp_path / "notes"), Message(text[:50], text, TIME)), None)
+    write_note(WriteNote(str(tmp_path / "notes"), ChannelMessage(text[:50], text, TIME)), None)
     (note,) = (tmp_path / "notes").iterdir()
     return note.read_bytes().decode()
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from catcron.agent import window
 from catcron.agent.answer import Answer
-from catcron.agent.conversation import Conversation
 from catcron.agent.progress import Progress
 from catcron.agent.recall import plainer_forms
 from catcron.agent.server_search import ServerSearch
 from catcron.agent.toolbox import Toolbox, failed
 from catcron.agent.toolsets import Toolset
+from catcron.agent.turn_messages import TurnMessages
 from catcron.models.exchange import Question, Reply, Stop
 from catcron.models.provider import Provider
 from catcron.protocol.errors import CatcronError, clip
@@ -61,7 +61,7 @@ class Loop:
         self._system = turn.system + (f"\n\n{turn.schema.instructions()}" if turn.schema else "")
         self._provider = provider
         self._progress = progress
-        self._conversation = Conversation(turn.past, progress)
+        self._messages = TurnMessages(turn.past, progress)
         self._toolbox = Toolbox(turn.toolsets)
         self._search = ServerSearch(turn.server_searches)
         self._calls = self._pauses = self._corrections = 0
@@ -70,23 +70,23 @@ class Loop:
         self._written_call: str | None = None
 
     def finish(self) -> Answer:
-        self._conversation.say(self._turn.prompt)
+        self._messages.say(self._turn.prompt)
         reply = self._first_reply()
         while (answer := self._act_on(reply)) is None:
-            self._search.count(self._conversation, is_paused=reply.stop == "pause")
+            self._search.count(self._messages, is_paused=reply.stop == "pause")
             reply = self._next_reply()
         return replace(answer, unreached=self._toolbox.unreached)
 
     def _first_reply(self) -> Reply:
         """If the server rejects the history, send it in a plainer form, and at last without."""
-        forms, note = plainer_forms(self._conversation.past), None
+        forms, note = plainer_forms(self._messages.past), None
         while True:
             try:
                 reply = self._next_reply()
             except Rejected as error:
                 if (form := next(forms, None)) is None:
                     raise
-                self._conversation.past, loss = form
+                self._messages.past, loss = form
                 note = f"{loss}, because {error}."
             else:
                 if note:
@@ -99,7 +99,7 @@ class Loop:
     def _ask(self) -> Reply:
         self._progress.check_may_continue()
         frame = Question(self._system, [], self._toolbox.specs(), self._search.allowed)
-        past, present = self._conversation.past, self._conversation.present
+        past, present = self._messages.past, self._messages.present
         question = window.fit(frame, past, present, self._provider.endpoint.model, self._progress)
         return self._provider.ask(question, self._progress)
 
@@ -108,18 +108,18 @@ class Loop:
         calls = calls_to_run(reply.parts)
         self._toolbox.count_server_calls(reply.parts)
         if reply.stop == "calls" and calls:
-            self._conversation.add_reply(reply.parts)
+            self._messages.add_reply(reply.parts)
             return self._run_tools(calls)
         # With any other reason, the model may not have finished its calls.
         kept = [part for part in reply.parts if part not in calls]
-        self._conversation.add_reply([] if reply.stop == "refusal" else kept)
+        self._messages.add_reply([] if reply.stop == "refusal" else kept)
         if reply.stop == "pause":
             self._pauses += 1
             if self._pauses > MAX_PAUSES:
                 raise CatcronError("limitExceeded", f"the model paused over {MAX_PAUSES} times")
             return None
         if reply.stop == "end" and not calls:
-            return self._accept(self._conversation.answer())
+            return self._accept(self._messages.answer())
         details = f"{clip(reply.reason)}, {len(calls)} tool calls"
         unexpected = f"the model stopped unexpectedly ({details})"
         raise CatcronError("internal", _BAD_ENDINGS.get(reply.stop, unexpected))
@@ -129,7 +129,7 @@ class Loop:
             if self._was_nudged:
                 raise CatcronError("internal", "the model ended twice without giving an answer")
             self._was_nudged = True
-            self._conversation.say([Text(_NUDGE)])
+            self._messages.say([Text(_NUDGE)])
             return None
         if self._turn.is_unattended and self._corrects_written_call(answer.text):
             return None
@@ -138,7 +138,7 @@ class Loop:
         if self._corrections == MAX_CORRECTIONS:
             raise CatcronError("invalidParams", f"after {MAX_CORRECTIONS} corrections, {objection}")
         self._corrections += 1
-        self._conversation.say([Text(f"Give the whole answer again, because {objection}")])
+        self._messages.say([Text(f"Give the whole answer again, because {objection}")])
         return None
 
     def _corrects_written_call(self, answer: str) -> bool:
@@ -147,9 +147,9 @@ class Loop:
         if self._written_call is None:
             if written:
                 self._written_call = written
-                self._conversation.say([Text(_CALL_AS_TEXT.format(tool=written))])
+                self._messages.say([Text(_CALL_AS_TEXT.format(tool=written))])
             return bool(written)
-        called = {call.name for call in calls_to_run(self._conversation.parts())}
+        called = {call.name for call in calls_to_run(self._messages.parts())}
         if written or self._written_call not in called:
             raise CatcronError(
                 "internal",
@@ -173,7 +173,7 @@ class Loop:
                 is_early = self._toolbox.ends_turn(call) and len(calls) > 1
                 early = "Not run: read the other results first, and then call this alone."
                 results.append(failed(call, early) if is_early else self._toolbox.use(call))
-        self._conversation.say(results)
+        self._messages.say(results)
         if stop:
             raise stop
         return Answer("", ended_by=calls[0]) if is_ending else None

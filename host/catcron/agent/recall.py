@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 import msgspec
 
 from catcron.agent.chat_history import turns_in
-from catcron.agent.conversation import message
+from catcron.agent.turn_messages import message
 from catcron.models.messages_format import read_stored
 from catcron.protocol.conversations import ChatMessage
 from catcron.protocol.messages import (

@@ -1,6 +1,6 @@
 """Searches that the model's own server runs. Its cap is for one request, and ours is for a turn."""
 
-from catcron.agent.conversation import Conversation
+from catcron.agent.turn_messages import TurnMessages
 from catcron.protocol.messages import Text, Thinking, ToolCall, ToolResult, of_kind
 
 
@@ -13,7 +13,7 @@ class ServerSearch:
     def __init__(self, allowed: int) -> None:
         self.allowed = allowed
 
-    def count(self, conversation: Conversation, is_paused: bool) -> None:
+    def count(self, conversation: TurnMessages, is_paused: bool) -> None:
         """Withdraw the tool if it is used up, and keep the conversation valid without it."""
         parts = conversation.parts()
         answered = {result.call_id for result in of_kind(parts, ToolResult)}

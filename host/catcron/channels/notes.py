@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import yaml
 
-from catcron.protocol.channels import Message, WriteNote
+from catcron.protocol.channels import ChannelMessage, WriteNote
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.client import Client
 from catcron.system.clocks import local_zone
@@ -51,7 +51,7 @@ def _inert(markdown: str) -> str:
     return _CODE_LANGUAGE.sub(r"\1text ", text)
 
 
-def _file_name(message: Message, time: datetime) -> str:
+def _file_name(message: ChannelMessage, time: datetime) -> str:
     """The same for the same message, so that a second try leaves no second file."""
     # Letters, the marks that go with them, and digits are safe in a name on every system.
     kept = (c if unicodedata.category(c)[0] in "LMN" or c == "-" else " " for c in message.title)

@@ -7,7 +7,7 @@ from typing import Protocol
 import msgspec
 from msgspec import Raw
 
-from catcron.rpc.messages import Message
+from catcron.rpc.messages import Envelope
 from catcron.rpc.peer import Peer, SharedCommit
 from catcron.rpc.request_queue import BARE, Item
 from catcron.system.link import WELCOME
@@ -52,7 +52,7 @@ class Connection(Peer):
     def speaks_for_many(self) -> bool:
         return self._is_browser
 
-    def sort(self, method: str, message: Message, size: int) -> Item:
+    def sort(self, method: str, message: Envelope, size: int) -> Item:
         self._is_browser |= method == "browser.attach"
         if method not in ("script.call", "context.close"):
             return Item(message, size, BARE, method)

@@ -8,7 +8,7 @@ from catcron.scripts.registry import Registry
 from catcron.store.reports import Listing, Reports
 
 
-class Page(NamedTuple):
+class FoundTasks(NamedTuple):
     total: int
     ids: list[str]
 
@@ -20,12 +20,14 @@ def find_tasks(
     limit: int,
     offset: int = 0,
     text: str = "",
-) -> Sliced[Page]:
+) -> Sliced[FoundTasks]:
     """`text` is a task's whole id, or a part of its name or its script's."""
     off = [script.id for script in registry.all() if not script.enabled]
     if not text:
         batches = reports.entries(reports.members(listing, off, limit, offset))
-        return Page(reports.count(listing, off), [each.id for batch in batches for each in batch])
+        return FoundTasks(
+            reports.count(listing, off), [each.id for batch in batches for each in batch]
+        )
     wanted = _folded(text)
     owners, found = set(), []
     for script in registry.all():
@@ -39,7 +41,7 @@ def find_tasks(
             if each.id == wanted or each.owner in owners or wanted in _folded(each.name)
         ]
         yield
-    return Page(len(found), found[offset : offset + limit])
+    return FoundTasks(len(found), found[offset : offset + limit])
 
 
 def _folded(text: str) -> str:

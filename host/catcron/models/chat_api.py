@@ -9,7 +9,7 @@ import httpx2
 import openai
 
 from catcron.models.chat_format import write_request
-from catcron.models.chat_reply import Chunk, Draft
+from catcron.models.chat_reply import CompletionChunk, Draft
 from catcron.models.endpoints import Endpoint
 from catcron.models.exchange import Listener, Question, Reply
 from catcron.models.meter import Meter
@@ -68,7 +68,7 @@ class ChatApi(Provider):
 
     def _read(self, events: Iterator[object], meter: Meter, listener: Listener) -> Reply:
         draft, reason = Draft(), None
-        for chunk in (checked(each, Chunk) for each in events):
+        for chunk in (checked(each, CompletionChunk) for each in events):
             for choice in chunk.choices or []:
                 reason = choice.finish_reason or reason
                 if delta := choice.delta:

@@ -106,7 +106,7 @@ class Counts(msgspec.Struct):
         return Usage(prompt - read - written, output, written, read)
 
 
-class Chunk(msgspec.Struct):
+class CompletionChunk(msgspec.Struct):
     choices: Annotated[list[_Choice], msgspec.Meta(max_length=1)] | None = None
     usage: Counts | None = None
 

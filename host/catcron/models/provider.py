@@ -15,7 +15,7 @@ from catcron.models.meter import Meter
 from catcron.models.prices import price_of
 from catcron.models.refusals import explain, server_message
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.failures import Offline, Passing
+from catcron.protocol.failures import Offline, TransientError
 from catcron.protocol.messages import Part, ToolCall
 from catcron.redactor import Redactor, is_placeholder
 from catcron.retry import Deadline, within
@@ -143,11 +143,11 @@ class Provider(ABC):
                 raise Unreadable(str(error)) from None
             if isinstance(value, dict) and value.get("error"):
                 detail = self._quote(server_message(event.data))
-                raise Passing("network", f"{address} broke off its reply: {detail}")
+                raise TransientError("network", f"{address} broke off its reply: {detail}")
             yield value
 
-    def _cut_short(self) -> Passing:
-        return Passing("network", f"the reply from {self.endpoint.address} was cut short")
+    def _cut_short(self) -> TransientError:
+        return TransientError("network", f"the reply from {self.endpoint.address} was cut short")
 
     @contextlib.contextmanager
     def _naming_failures(self) -> Iterator[None]:
@@ -161,14 +161,18 @@ class Provider(ABC):
             raise CatcronError("limitExceeded", f"{address}: {self._quote(str(error))}") from None
         except (Unreadable, httpx2.DecodingError) as error:
             detail = self._quote(str(error))
-            raise Passing("network", f"{address} sent an unreadable reply: {detail}") from None
+            raise TransientError(
+                "network", f"{address} sent an unreadable reply: {detail}"
+            ) from None
         except (self.connection_error, httpx2.TransportError) as error:
             cause = error if isinstance(error, httpx2.TransportError) else error.__cause__
             detail = self._quote(str(cause) or type(cause).__name__)
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
                 self._offline = Offline(f"cannot reach {address}: {detail}")
                 raise self._offline from None
-            raise Passing("network", f"the connection to {address} broke: {detail}") from None
+            raise TransientError(
+                "network", f"the connection to {address} broke: {detail}"
+            ) from None
 
     def _clean(self, text: str) -> str:
         """Servers quote a key that they refuse."""

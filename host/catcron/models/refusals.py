@@ -9,7 +9,7 @@ import httpx2
 
 from catcron.models.endpoints import Endpoint
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.failures import Excused, Passing, Rejected, Throttled
+from catcron.protocol.failures import Excused, Rejected, Throttled, TransientError
 
 _NO_MONEY = re.compile(
     r"credit balance|(spend|spending|usage)[ _]limit|insufficient[ _](quota|balance|credit|funds)"
@@ -38,8 +38,8 @@ def explain(
         return CatcronError("unauthorized", f"{said}. For another key, {endpoint.keys.remedy}")
     if status in (408, 409, 429) or status >= 500:
         wait = _retry_after(response.headers)
-        passing = Throttled if status == 429 else Passing
-        return CatcronError("network", said) if is_final else passing("network", said, wait)
+        kind = Throttled if status == 429 else TransientError
+        return CatcronError("network", said) if is_final else kind("network", said, wait)
     if status in (400, 413, 422):
         return Rejected("invalidRequest", said)
     return CatcronError("network", f"{said}. Check the model's name, address and API")

@@ -8,7 +8,7 @@ from catcron.models.exchange import Question, Reply, Tally
 from catcron.models.keys import checked_key
 from catcron.models.provider import Provider
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.failures import Offline, Passing, Rejected
+from catcron.protocol.failures import Offline, Rejected, TransientError
 from catcron.protocol.messages import Message, Text, ToolSpec, calls_to_run, of_kind
 from catcron.protocol.model_apis import APIS
 from catcron.protocol.model_jobs import ListModels, TryModel
@@ -81,7 +81,7 @@ def _advice(error: CatcronError, provider: Provider) -> list[str]:
     model = provider.endpoint.model
     if "tool" in str(error).lower():
         return [_NEEDS_TOOLS]
-    if isinstance(error, Passing):
+    if isinstance(error, TransientError):
         return ["This may pass: try again later"]
     try:
         names = provider.model_names()

@@ -61,7 +61,7 @@ class ChannelEntry(Data):
     reason: Reason | None = None
 
 
-class Message(Data):
+class ChannelMessage(Data):
     title: str
     text: str
     time: int
@@ -84,7 +84,7 @@ class SendToService(Request[Shortfall | None]):
     name: str
     # None if it is in the keyring.
     url: str | None
-    message: Message
+    message: ChannelMessage
     # What earlier tries got through.
     receipts: list[str] = []
     # Targets to leave out, because they still lack the task's previous message.
@@ -101,7 +101,7 @@ class KeepReceipt(Request[None]):
 class WriteNote(Request[None]):
     wire_name = "channel.writeNote"
     folder: str
-    message: Message
+    message: ChannelMessage
 
 
 class TakeAddress(Request[str]):

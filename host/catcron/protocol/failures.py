@@ -12,7 +12,7 @@ class NoKeyring(Excused):
     """The machine has none, as opposed to one that is locked or hung."""
 
 
-class Passing(CatcronError):
+class TransientError(CatcronError):
     """May be over by the next try. `wait` is how long the server asked to be left alone."""
 
     def __init__(self, code: Code, message: Words, wait: float = 0) -> None:
@@ -20,7 +20,7 @@ class Passing(CatcronError):
         self.wait = wait
 
 
-class Throttled(Passing):
+class Throttled(TransientError):
     """The server has had too many requests."""
 
 
@@ -28,7 +28,7 @@ class TooManyCalls(CatcronError):
     """The model has used up `maxIterations`."""
 
 
-class Offline(Passing, Excused):
+class Offline(TransientError, Excused):
     def __init__(self, message: Words) -> None:
         super().__init__("network", message)
 

@@ -10,7 +10,7 @@ from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import R, Request, decode
 from catcron.rpc import messages
 from catcron.rpc.frames import FrameReader, frame
-from catcron.rpc.messages import Message
+from catcron.rpc.messages import Envelope
 from catcron.system import link
 
 
@@ -27,7 +27,7 @@ class Client:
         self._outgoing = outgoing
         self._reader = FrameReader()
         self._ids = itertools.count(1)
-        self._set_aside: deque[Message] = deque()
+        self._set_aside: deque[Envelope] = deque()
 
     def call(self, method: str, params: object = messages.NO_PARAMS) -> Any:
         """Send a request and return its result. What arrives meanwhile is kept for `receive`."""
@@ -36,7 +36,7 @@ class Client:
     def ask(self, request: Request[R]) -> R:
         return request.read_answer(self._exchange(request.wire_name, request))
 
-    def receive(self) -> Message:
+    def receive(self) -> Envelope:
         return self._set_aside.popleft() if self._set_aside else self._read()
 
     def send(self, payload: bytes) -> None:
@@ -66,7 +66,7 @@ class Client:
             raise reply.error.as_error()
         return reply.result
 
-    def _read(self) -> Message:
+    def _read(self) -> Envelope:
         return messages.read_message(self.read_payload())
 
     def _read_frame(self) -> bytes:

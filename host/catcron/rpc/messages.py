@@ -35,7 +35,7 @@ class Failure(msgspec.Struct):
         return CatcronError(code, words, self.data)
 
 
-class Message(msgspec.Struct):
+class Envelope(msgspec.Struct):
     """A request, a notification or a reply. Its body stays raw until its type is known."""
 
     jsonrpc: Literal["2.0"] = "2.0"
@@ -63,8 +63,8 @@ def failure(request_id: Id, error: CatcronError) -> bytes:
     return msgspec.json.encode({"jsonrpc": "2.0", "id": request_id, "error": body})
 
 
-def read_message(payload: bytes) -> Message:
-    message = decode(payload, Message, "invalidRequest")
+def read_message(payload: bytes) -> Envelope:
+    message = decode(payload, Envelope, "invalidRequest")
     if message.method is None and message.error is None and not message.result:
         raise CatcronError("invalidRequest", "a message needs a `method`, `result` or `error`")
     return message

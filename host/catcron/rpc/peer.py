@@ -15,7 +15,7 @@ from catcron.protocol.structs import R, Request
 from catcron.rpc import messages, slow_work
 from catcron.rpc.answers import encode_answer, fit_to_show
 from catcron.rpc.frames import FrameReader
-from catcron.rpc.messages import Id, Message
+from catcron.rpc.messages import Envelope, Id
 from catcron.rpc.output import TURN_SECONDS, Output
 from catcron.rpc.overruns import Stopwatch
 from catcron.rpc.request_queue import ANSWERS, BARE, Item, RequestQueue
@@ -90,7 +90,7 @@ class Peer(asyncio.Protocol):
         """Whether its own requests are unrelated to its scripts', and so need not wait for them."""
         return False
 
-    def sort(self, method: str, message: Message, size: int) -> Item:
+    def sort(self, method: str, message: Envelope, size: int) -> Item:
         return Item(message, size, BARE, method)
 
     def shared_commit(self, method: str) -> SharedCommit | None:
@@ -185,7 +185,7 @@ class Peer(asyncio.Protocol):
 
     def _queue_refusal(self, request_id: Id, error: CatcronError) -> None:
         """In its turn, since with no id only its place says which message is meant."""
-        self._queue.add(Item(Message(id=request_id), 0, BARE, "a refusal", begun=_giving(error)))
+        self._queue.add(Item(Envelope(id=request_id), 0, BARE, "a refusal", begun=_giving(error)))
 
     def _serve(self, item: Item, turn_end: float) -> None:
         # What earlier requests posted must not follow this one's answer, or it would seem newer.

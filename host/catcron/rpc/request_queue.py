@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from catcron.rpc.messages import Message
+from catcron.rpc.messages import Envelope
 from catcron.rpc.slices import Sliced
 
 # The senders that are not scripts. No request passes an earlier bare one, which may have installed
@@ -23,7 +23,7 @@ MAX_BYTES = 64 * 1024 * 1024
 
 @dataclass(slots=True)
 class Item:
-    message: Message
+    message: Envelope
     size: int
     sender: Hashable
     # What is called in the end, whatever wraps the call.

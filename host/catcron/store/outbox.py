@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from catcron.protocol.channels import Message, Shortfall
+from catcron.protocol.channels import ChannelMessage, Shortfall
 from catcron.protocol.reasons import Words
 from catcron.store.database import Database, as_json
 
@@ -23,7 +23,7 @@ class Parcel(NamedTuple):
     task_id: str
     tries: int
     next_try: int
-    message: Message
+    message: ChannelMessage
     receipts: list[str]
     # The targets that still lack the message ahead of this one.
     lagging: list[str]
@@ -35,7 +35,7 @@ class OutboxTable:
         # Called inside the transaction, which may yet be rolled back.
         self.on_add: Callable[[], None] = lambda: None
 
-    def add(self, channel: str, task_id: str, message: Message) -> Words | None:
+    def add(self, channel: str, task_id: str, message: ChannelMessage) -> Words | None:
         """Returns the error of the message that holds this one up, if that has failed."""
         query = f"SELECT lagging = '' FROM outbox WHERE {_LINE} ORDER BY seq DESC LIMIT 1"
         is_held = bool(self._db.value(query, channel, task_id))
@@ -70,7 +70,7 @@ class OutboxTable:
             " FROM outbox AS this WHERE channel = ? AND held = 0 ORDER BY next_try, seq LIMIT 1",
             channel,
         ):
-            decoded = msgspec.json.decode(message, type=Message)
+            decoded = msgspec.json.decode(message, type=ChannelMessage)
             return Parcel._make([*columns, decoded, receipts.split(), (lagging or "").split()])
         return None
 

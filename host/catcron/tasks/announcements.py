@@ -7,7 +7,7 @@ from typing import Literal
 
 from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.browser import Notice
-from catcron.protocol.channels import Message
+from catcron.protocol.channels import ChannelMessage
 from catcron.protocol.reasons import Why, Words
 from catcron.protocol.tasks import Run, Task
 from catcron.store.database import as_json
@@ -91,7 +91,7 @@ class Announcer:
             told = str(Why.workingAgain()) if kind == "recovery" else hide_addresses(text)
             texts.setdefault(channel, (hide_addresses(task.name), told))
         now, is_failure = self._clock.now(), kind not in ("result", "recovery")
-        messages = {to: Message(*t, now, is_failure, run_id) for to, t in texts.items()}
+        messages = {to: ChannelMessage(*t, now, is_failure, run_id) for to, t in texts.items()}
         self._deliveries.queue(run, messages)
 
 

@@ -6,7 +6,7 @@ Callers hold a transaction.
 from collections.abc import Mapping
 
 from catcron.protocol.browser import Notice
-from catcron.protocol.channels import Message, Shortfall
+from catcron.protocol.channels import ChannelMessage, Shortfall
 from catcron.protocol.reasons import Why, Words, text_and_reason
 from catcron.protocol.tasks import Delivery, Run
 from catcron.store.outbox import Parcel
@@ -26,7 +26,7 @@ class Deliveries:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def queue(self, run: Run, messages: Mapping[str, Message]) -> None:
+    def queue(self, run: Run, messages: Mapping[str, ChannelMessage]) -> None:
         """The messages are by channel."""
         by_channel = {each.channel: each for each in run.deliveries or []}
         for channel, message in messages.items():

@@ -8,7 +8,7 @@ import msgspec
 
 from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.failures import Excused, Passing
+from catcron.protocol.failures import Excused, TransientError
 from catcron.protocol.structs import Data
 from catcron.protocol.watch import Preview, Watch
 from catcron.protocol.watch_jobs import (
@@ -73,7 +73,7 @@ def look(job: Look, engine: Client) -> Finding:
     try:
         return _look(job)
     except CatcronError as error:
-        kinds = isinstance(error, Passing), isinstance(error, Excused)
+        kinds = isinstance(error, TransientError), isinstance(error, Excused)
         return Finding(blind=Blind(hide_addresses(str(error)), *kinds))
 
 

@@ -13,7 +13,7 @@ import httpx2
 from catcron import __version__
 from catcron.protocol.addresses import shown_address
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.failures import Offline, Passing
+from catcron.protocol.failures import Offline, TransientError
 from catcron.retry import within
 from catcron.web.addresses import outside_addresses
 from catcron.web.hosts import covers, host_of
@@ -55,7 +55,7 @@ def fetch_any(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx
 
 
 def refusal(url: str, status: int) -> CatcronError:
-    kind = Passing if status >= 500 else CatcronError
+    kind = TransientError if status >= 500 else CatcronError
     return kind("network", f"{shown_address(url)} answered HTTP {status}")
 
 
@@ -76,7 +76,7 @@ def _follow(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx2.
     except httpx2.InvalidURL as error:
         raise CatcronError("invalidParams", f"url: “{shown_address(url)}”: {error}") from None
     except httpx2.HTTPError as error:
-        raise Passing(
+        raise TransientError(
             "network", f"{shown_address(url)}: {clip(str(error) or 'no answer')}"
         ) from None
     raise CatcronError("network", f"{shown_address(url)}: more than {MAX_REDIRECTS} redirects")

@@ -22,7 +22,7 @@ _PASSWORD_MARK = re.compile(r"\{e\d+ password [^{}]*\}")
 
 
 @dataclass(frozen=True)
-class Page:
+class PageText:
     url: str
     title: str
     text: str
@@ -43,24 +43,26 @@ class Access:
     deadline: Deadline
 
 
-def fetch_page(access: Access, url: str) -> Page:
+def fetch_page(access: Access, url: str) -> PageText:
     """A sign-in page, a check for robots or an empty shell is a failure."""
     seconds = min(SECONDS, max(access.deadline.seconds_left(), 0.1))
     document = decode(fetch(url, access.reach, seconds))
     if document.kind == "feed" and (feed := feeds.read(document)).entries:
-        return Page(document.url, feed.title, "\n\n".join(each.in_full() for each in feed.entries))
+        return PageText(
+            document.url, feed.title, "\n\n".join(each.in_full() for each in feed.entries)
+        )
     if document.kind != "html":
-        return Page(document.url, "", document.source)
+        return PageText(document.url, "", document.source)
     tree = markup.parse(document.source)
     html = (tree.body.html if tree.body else tree.html) or ""
-    page = Page(document.url, markup.title_of(tree), markdown.render(html, document.url))
+    page = PageText(document.url, markup.title_of(tree), markdown.render(html, document.url))
     _refuse_walls(url, page, tree)
     if not page.text.strip() and tree.css_first("script"):
         raise CatcronError("notFound", f"{clip(page.url)} has no text without JavaScript")
     return page
 
 
-def browse_page(access: Access, url: str, selector: str | None) -> Page:
+def browse_page(access: Access, url: str, selector: str | None) -> PageText:
     """An error status, a sign-in page or a check for robots is a failure."""
     shown = _ask_browser(access, PageRequest(url, selector))
     page = _rendered(shown)
@@ -71,7 +73,7 @@ def browse_page(access: Access, url: str, selector: str | None) -> Page:
     return page
 
 
-def page_as_shown(access: Access) -> Page:
+def page_as_shown(access: Access) -> PageText:
     """Whatever the run's tab shows, such as a form that came back with its mistakes."""
     return _rendered(_ask_browser(access, PageRequest("")))
 
@@ -85,12 +87,12 @@ def _ask_browser(access: Access, request: PageRequest) -> ShownHtml:
         raise
 
 
-def _rendered(shown: ShownHtml) -> Page:
+def _rendered(shown: ShownHtml) -> PageText:
     text = markdown.render(shown.html, shown.url)
-    return Page(shown.url, shown.title, text, is_whole=not shown.truncated)
+    return PageText(shown.url, shown.title, text, is_whole=not shown.truncated)
 
 
-def _refuse_walls(asked: str, page: Page, tree: LexborHTMLParser) -> None:
+def _refuse_walls(asked: str, page: PageText, tree: LexborHTMLParser) -> None:
     if (body := tree.body) is None:
         return
     if walls.is_robot_check(page.title, text_of(body)):

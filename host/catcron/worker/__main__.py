@@ -49,7 +49,7 @@ def _replace_the_engine() -> None:
     sys.exit("this worker is of another version than its engine: run `catcron install`")
 
 
-def _perform(request: messages.Message, engine: Client) -> bytes:
+def _perform(request: messages.Envelope, engine: Client) -> bytes:
     assert isinstance(request.id, int)
     try:
         kind = next(kind for kind in JOBS if kind.wire_name == request.method)

@@ -8,9 +8,9 @@ from catcron.engine.runs.pool import Workers
 from catcron.protocol.channels import (
     Channel,
     ChannelEntry,
+    ChannelMessage,
     ForgetAddress,
     Location,
-    Message,
     TakeAddress,
 )
 from catcron.protocol.errors import CatcronError, clip
@@ -80,7 +80,7 @@ async def test(params: Named, file: SettingsFile, courier: Courier, clock: Clock
     channel = file.current().channels.get(params.name)
     if channel is None:
         raise CatcronError("notFound", f"name: there is no channel “{clip(params.name)}”")
-    message = Message("catcron", f"The channel “{params.name}” works.", clock.now())
+    message = ChannelMessage("catcron", f"The channel “{params.name}” works.", clock.now())
     await courier.send(params.name, channel, message)
     courier.try_again(params.name)
 

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.channels import (
     Channel,
+    ChannelMessage,
     KeepReceipt,
-    Message,
     SendToService,
     Shortfall,
     WriteNote,
@@ -64,7 +64,7 @@ class Courier:
         for task in self._rounds.values():
             task.cancel()
 
-    async def send(self, name: str, channel: Channel, message: Message) -> None:
+    async def send(self, name: str, channel: Channel, message: ChannelMessage) -> None:
         """Send it now, and once, without the outbox."""
         job = SendToService(name, channel.url, message)
         if shortfall := await self._try(channel, job, keep=lambda _: None):

@@ -8,7 +8,7 @@ from catcron.agent.progress import Progress
 from catcron.protocol.messages import Message, Part, Role, Text, ToolCall, calls_to_run, of_kind
 
 
-class Conversation:
+class TurnMessages:
     def __init__(self, past: list[Message], progress: Progress) -> None:
         self.past = past
         self.present: list[Message] = []
