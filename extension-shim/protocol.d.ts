@@ -224,7 +224,7 @@ declare namespace Host {
     limitSpent?: string;
   }
 
-  interface Source {
+  interface Citation {
     type: "source";
     url: string;
     title?: string;
@@ -234,7 +234,7 @@ declare namespace Host {
     type: "text";
     text: string;
     /** What it cites. */
-    sources?: Source[];
+    sources?: Citation[];
     native?: Record<string, any>;
   }
 
@@ -267,14 +267,14 @@ declare namespace Host {
   interface ToolResult {
     type: "toolResult";
     callId: string;
-    parts: (Text | Image | Source)[];
+    parts: (Text | Image | Citation)[];
     isError?: boolean;
     native?: Record<string, any>;
   }
 
   interface Message {
     role: "user" | "assistant";
-    parts: (Text | Image | Source | Thinking | ToolCall | ToolResult)[];
+    parts: (Text | Image | Citation | Thinking | ToolCall | ToolResult)[];
   }
 
   interface LogLine {

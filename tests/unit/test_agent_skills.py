@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.skills import AddSkill, ListSkills, RemoveSkill, Source
+from catcron.protocol.skills import AddSkill, ListSkills, RemoveSkill, SkillSource
 from catcron.skills.install import add_skill, remove_skill
 from catcron.skills.parse import list_skills
 from tests.support.model import call
@@ -26,7 +26,7 @@ def add(bench, tmp_path_factory):
             for path, data in files.items():
                 (source / path).parent.mkdir(parents=True, exist_ok=True)
                 (source / path).write_bytes(data.encode() if isinstance(data, str) else data)
-        return msgspec.to_builtins(add_skill(AddSkill(Source(path=str(source))), None))
+        return msgspec.to_builtins(add_skill(AddSkill(SkillSource(path=str(source))), None))
 
     return add
 
@@ -106,10 +106,10 @@ def test_a_bad_skill_is_refused_with_its_cause(add, bench, files, cause):
 
 def test_a_path_that_is_no_skill_is_refused(bench, tmp_path):
     with pytest.raises(CatcronError, match="there is no folder or zip"):
-        add_skill(AddSkill(Source(path=str(tmp_path / "notes"))), None)
+        add_skill(AddSkill(SkillSource(path=str(tmp_path / "notes"))), None)
     (tmp_path / "notes").write_text(TEA)
     with pytest.raises(CatcronError, match="not a folder or a readable zip"):
-        add_skill(AddSkill(Source(path=str(tmp_path / "notes"))), None)
+        add_skill(AddSkill(SkillSource(path=str(tmp_path / "notes"))), None)
 
 
 @pytest.mark.needs("links")
@@ -122,7 +122,7 @@ def test_links_in_a_skill_s_folder_are_not_followed(bench, tmp_path):
     (source / "references").symlink_to(private)
     (source / "more.md").symlink_to(private / "diary.md")
 
-    added = add_skill(AddSkill(Source(path=str(source))), None)
+    added = add_skill(AddSkill(SkillSource(path=str(source))), None)
 
     assert added.warnings == ["links were left out: references, more.md"]
     assert installed_files(bench) == ["SKILL.md"]

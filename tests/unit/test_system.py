@@ -9,7 +9,7 @@ from datetime import datetime
 import pytest
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.skills import AddSkill, Source
+from catcron.protocol.skills import AddSkill, SkillSource
 from catcron.setup import windows_registry
 from catcron.skills.install import add_skill
 from catcron.store import tally
@@ -61,7 +61,7 @@ def test_no_name_reaches_a_device_a_stream_or_another_drive(tmp_path, name):
         archive.writestr("SKILL.md", SKILL)
         archive.writestr(name, "x")
     with pytest.raises(CatcronError, match="Windows"):
-        add_skill(AddSkill(Source(path=str(tmp_path / "tea.zip"))), None)
+        add_skill(AddSkill(SkillSource(path=str(tmp_path / "tea.zip"))), None)
     assert [each.name for each in tmp_path.iterdir()] == ["tea.zip"]
 
 
@@ -76,7 +76,7 @@ def test_a_junction_is_not_followed(tmp_path):
         Workspace(root, 1).read("door/diary.md")
     assert [entry.name for entry in Workspace(root, 1).entries("")] == ["SKILL.md"]
     assert tally.measure(root) == (len(SKILL), 2)
-    assert add_skill(AddSkill(Source(path=str(root))), None).warnings == [
+    assert add_skill(AddSkill(SkillSource(path=str(root))), None).warnings == [
         "links were left out: door"
     ]
 

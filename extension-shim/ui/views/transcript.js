@@ -58,7 +58,7 @@ function toolCall(call, result) {
   return item(t("tool"), fold(call.id, summary, input, output));
 }
 
-/** @param {Host.Text | Host.Image | Host.Source} part @returns {Child} */
+/** @param {Host.Text | Host.Image | Host.Citation} part @returns {Child} */
 function content(part) {
   if (part.type === "source") return [outsideLink(part.url, part.title || part.url), "\n"];
   return part.type === "text" ? part.text : `[${part.mediaType}]\n`;

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.messages import Part, Source, Text, ToolCall, of_kind
+from catcron.protocol.messages import Citation, Part, Text, ToolCall, of_kind
 
 # One line of at most this length, ahead of the first search, only says that a search is coming.
 _OPENER_CHARACTERS = 200
@@ -14,7 +14,7 @@ _OPENER_CHARACTERS = 200
 @dataclass(frozen=True)
 class Answer:
     text: str
-    sources: list[Source] = field(default_factory=list)
+    sources: list[Citation] = field(default_factory=list)
     # The call with which the model ended the turn, in place of a text.
     ended_by: ToolCall | None = None
     # Why each call that reaches outside failed, if there were some and none worked.

@@ -6,9 +6,9 @@ from typing import Any
 
 from catcron.models.exchange import Question
 from catcron.protocol.messages import (
+    Citation,
     Image,
     Message,
-    Source,
     Text,
     Thinking,
     ToolResult,
@@ -59,7 +59,7 @@ def _from_model(message: Message) -> Json:
 
 
 def _from_user(message: Message) -> Iterator[Json]:
-    said = [part for part in message.parts if isinstance(part, Text | Image | Source)]
+    said = [part for part in message.parts if isinstance(part, Text | Image | Citation)]
     for result in of_kind(message.parts, ToolResult):
         text = ("Error: " if result.is_error else "") + as_text(result.parts)
         yield {"role": "tool", "tool_call_id": result.call_id, "content": text}
@@ -69,7 +69,7 @@ def _from_user(message: Message) -> Iterator[Json]:
         yield {"role": "user", "content": _content(said)}
 
 
-def _content(parts: Sequence[Text | Image | Source]) -> str | list[Json]:
+def _content(parts: Sequence[Text | Image | Citation]) -> str | list[Json]:
     """A plain string where it can be, which is all that some servers take."""
     if not of_kind(parts, Image):
         return as_text(parts)

@@ -11,7 +11,7 @@ import msgspec
 from catcron.models.chat_format import API, Json
 from catcron.models.exchange import Reply, Stop
 from catcron.models.provider import Tokens, with_arguments
-from catcron.protocol.messages import Part, Source, Text, Thinking, ToolCall
+from catcron.protocol.messages import Citation, Part, Text, Thinking, ToolCall
 from catcron.protocol.tasks import Usage
 
 _STOPS: dict[str, Stop] = {
@@ -147,7 +147,7 @@ class Draft:
         # The fields in which reasoning came, and so must go back.
         self._thought_field: str | None = None
         self._details: list[Json] = []
-        self._sources: list[Source] = []
+        self._sources: list[Citation] = []
         self._calls: list[_Call] = []
         self._latest: dict[int | None, _Call] = {}
         self._refused = False
@@ -160,7 +160,7 @@ class Draft:
             self._thought_field = "reasoning_content" if delta.reasoning_content else "reasoning"
         self._details += delta.reasoning_details or []
         cited = [each.url_citation for each in delta.annotations or [] if each.url_citation]
-        self._sources += [Source(each.url, each.title or "") for each in cited]
+        self._sources += [Citation(each.url, each.title or "") for each in cited]
         for fragment in delta.tool_calls or []:
             self._add_fragment(fragment)
 

@@ -5,12 +5,12 @@ from typing import Any
 import msgspec
 
 from catcron.protocol.messages import (
+    Citation,
     Content,
     Image,
     Message,
     Part,
     Role,
-    Source,
     Text,
     Thinking,
     ToolCall,
@@ -83,7 +83,7 @@ def write_message(message: Message) -> dict[str, Any]:
 
 
 def _write_block(part: Part) -> Block:
-    if not isinstance(part, Source | Image) and API in part.native:
+    if not isinstance(part, Citation | Image) and API in part.native:
         return dict(part.native[API])
     if isinstance(part, Thinking):
         return {"type": "thinking", "thinking": part.text, "signature": ""}
@@ -100,5 +100,5 @@ def _write_block(part: Part) -> Block:
     return {"type": "text", "text": as_text([part])}
 
 
-def _sources(places: list[_Place]) -> list[Source]:
-    return [Source(place.url, place.title or "") for place in places if place.url]
+def _sources(places: list[_Place]) -> list[Citation]:
+    return [Citation(place.url, place.title or "") for place in places if place.url]

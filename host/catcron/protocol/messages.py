@@ -11,7 +11,7 @@ Role = Literal["user", "assistant"]
 Native = dict[str, Any]
 
 
-class Source(Data, tag="source"):
+class Citation(Data, tag="source"):
     url: str
     title: str = ""
 
@@ -25,7 +25,7 @@ class Image(Data, tag="image"):
 class Text(Data, tag="text"):
     text: str
     # What it cites.
-    sources: list[Source] = []
+    sources: list[Citation] = []
     native: Native = {}
 
 
@@ -46,7 +46,7 @@ class ToolCall(Data, tag="toolCall"):
     native: Native = {}
 
 
-Content = Text | Image | Source
+Content = Text | Image | Citation
 
 
 class ToolResult(Data, tag="toolResult"):
@@ -90,7 +90,7 @@ def as_text(parts: Iterable[Content]) -> str:
 
 
 def _in_words(part: Content) -> str:
-    if isinstance(part, Source):
+    if isinstance(part, Citation):
         return f"{part.title}\n{part.url}".strip()
     return part.text if isinstance(part, Text) else f"[An image, {part.media_type}]"
 

@@ -10,7 +10,7 @@ from catcron.protocol.tasks import Url
 CONFIG_GROUP = "config"
 
 
-class Source(Params, kw_only=True, omit_defaults=True):
+class SkillSource(Params, kw_only=True, omit_defaults=True):
     """Where a skill comes from: one of these."""
 
     # Absolute: a folder or a zip file.
@@ -68,12 +68,12 @@ class Contents(AddedSkill):
 
 class InspectSkill(Request[Contents]):
     wire_name = "skill.review"
-    source: Source
+    source: SkillSource
 
 
 class AddSkill(Request[AddedSkill]):
     wire_name = "skill.add"
-    source: Source
+    source: SkillSource
     confirmed: str | None = None
 
 

@@ -12,7 +12,7 @@ from catcron.protocol.skills import (
     Declare,
     InspectSkill,
     RemoveSkill,
-    Source,
+    SkillSource,
 )
 from catcron.rpc.client import Client
 from catcron.skills.declaration import declare, digest_of
@@ -62,7 +62,7 @@ def check_files(files: Mapping[str, bytes]) -> Skill:
     return _own_skill(files[MANIFEST], MANIFEST)
 
 
-def _gather(source: Source) -> tuple[Contents, dict[str, bytes]]:
+def _gather(source: SkillSource) -> tuple[Contents, dict[str, bytes]]:
     with opened(source) as (files, links):
         skill, contents, warnings = _choose(files, links)
     name = source.installed or skill.name

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.skills import Source
+from catcron.protocol.skills import SkillSource
 from catcron.store.skills import MANIFEST, installed_names, skill_folder
 from catcron.system.files import is_link, name_fault
 
@@ -25,9 +25,9 @@ Files = dict[PurePosixPath, Callable[[], IO[bytes]]]
 
 
 @contextmanager
-def opened(source: Source) -> Iterator[tuple[Files, list[str]]]:
+def opened(source: SkillSource) -> Iterator[tuple[Files, list[str]]]:
     """The files, and the links that were left out."""
-    given = [name for name in Source.__struct_fields__ if getattr(source, name) is not None]
+    given = [name for name in SkillSource.__struct_fields__ if getattr(source, name) is not None]
     if len(given) != 1:
         raise CatcronError("invalidParams", "path: give it, or one of url, zip and files")
     try:
@@ -41,7 +41,7 @@ def opened(source: Source) -> Iterator[tuple[Files, list[str]]]:
         raise CatcronError("storage", f"{given[0]}: {error}") from None
 
 
-def _files_of(source: Source, stack: ExitStack) -> tuple[Files, list[str]]:
+def _files_of(source: SkillSource, stack: ExitStack) -> tuple[Files, list[str]]:
     if source.installed is not None:
         if source.installed not in installed_names():
             raise CatcronError(

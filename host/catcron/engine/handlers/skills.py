@@ -21,7 +21,7 @@ from catcron.protocol.skills import (
     RemoveSkill,
     SkillEntry,
     SkillScript,
-    Source,
+    SkillSource,
 )
 from catcron.protocol.structs import ById, Data, Params
 from catcron.protocol.tasks import Label
@@ -37,7 +37,7 @@ from catcron.store.skills import installed_names
 JOB_SECONDS = 120
 
 
-class NewSkill(Source):
+class NewSkill(SkillSource):
     # The `digest` of a review that the user has accepted. Without it, new scripts do not run.
     confirmed: str | None = None
 
@@ -71,7 +71,7 @@ async def list_all(workers: Workers, registry: Registry, calls: SkillCalls) -> l
     return entries
 
 
-async def review_skill(params: Source, workers: Workers, registry: Registry) -> SkillReview:
+async def review_skill(params: SkillSource, workers: Workers, registry: Registry) -> SkillReview:
     found = await workers.run(InspectSkill(params), JOB_SECONDS)
     is_update = found.name in installed_names()
     shown = SkillReview(found.name, found.description, found.warnings, is_update, found.scripts)
@@ -103,7 +103,7 @@ async def add(
         registry.let_act(record.id, True)
         return _without_lines(record.warnings)
 
-    source = Source(**{name: getattr(params, name) for name in Source.__struct_fields__})
+    source = SkillSource(**{name: getattr(params, name) for name in SkillSource.__struct_fields__})
     answers: Answers = {Declare: declare, AskConfirmed: calls.confirmed}
     return await workers.run(AddSkill(source, params.confirmed), JOB_SECONDS, answers)
 
@@ -131,7 +131,7 @@ def note_start(params: ById, context: Context, calls: SkillCalls) -> None:
     calls.note_start(params.id, context)
 
 
-def _origin(source: Source, record: Script | None) -> str | None:
+def _origin(source: SkillSource, record: Script | None) -> str | None:
     if source.installed is None:
         return source.url or source.path
     return record.origin if record else None

@@ -24,7 +24,7 @@ class Extent(Params):
     all: bool = False
 
 
-class Source(Params):
+class ImportParams(Params):
     """An export's fields, which a worker will read, or the absolute path of its file."""
 
     path: str | None = None
@@ -50,7 +50,7 @@ async def export(params: Extent, settings: SettingsFile, workers: Workers) -> En
         return Raw(await asyncio.to_thread(file.read_bytes))
 
 
-async def restore(params: Source, importer: Importer) -> Imported:
+async def restore(params: ImportParams, importer: Importer) -> Imported:
     fields = {name: value for name, value in msgspec.structs.asdict(params).items() if value}
     if params.path and len(fields) > 1:
         raise CatcronError("invalidParams", "path: give it or the export's fields, not both")
