@@ -3,7 +3,7 @@ import pytest
 from catcron.protocol.errors import CatcronError
 from catcron.tasks import catalog
 from catcron.tasks.callers import USER, Caller
-from catcron.tasks.options import fingerprint, read_options
+from catcron.tasks.options.rules import fingerprint, read_options
 from tests.support.world import DAY
 
 V1, V2, V3 = (Caller("script", "script", f"revision {n}") for n in (1, 2, 3))

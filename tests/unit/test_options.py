@@ -10,7 +10,7 @@ import pytest
 from catcron.protocol.options import declared, json_schema
 from catcron.protocol.structs import decode
 from catcron.protocol.tasks import Options, Task
-from catcron.tasks.options import fingerprint, read_options
+from catcron.tasks.options.rules import fingerprint, read_options
 from tests.support.host import ROOT
 from tests.support.releases import Release
 

@@ -29,7 +29,7 @@ from catcron.store.skills import installed_names
 from catcron.store.workspace import Workspace
 from catcron.system.files import write_atomically
 from catcron.tasks.clock import Clock
-from catcron.tasks.options import fingerprint, read_options, tidy_folder
+from catcron.tasks.options.rules import fingerprint, read_options, tidy_folder
 
 T = TypeVar("T")
 

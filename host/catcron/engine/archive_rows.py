@@ -25,7 +25,7 @@ from catcron.store.tasks import Ledger, Record
 from catcron.tasks.callers import USER
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
-from catcron.tasks.options import fingerprint, read_options
+from catcron.tasks.options.rules import fingerprint, read_options
 
 
 class Rows:

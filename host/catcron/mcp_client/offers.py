@@ -11,7 +11,7 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.mcp import McpServer, McpTool, TryServer
 from catcron.protocol.messages import ToolSpec
 from catcron.rpc.client import Client
-from catcron.tasks.tool_rules import MAX_NAME_CHARACTERS, NAME_LETTERS, is_tool_name
+from catcron.tasks.options.tools import MAX_NAME_CHARACTERS, NAME_LETTERS, is_tool_name
 
 _DIGEST_CHARACTERS = 6
 

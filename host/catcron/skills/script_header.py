@@ -6,7 +6,7 @@ from typing import Any
 
 from catcron.protocol.errors import clip
 from catcron.protocol.skills import SkillScript
-from catcron.tasks.tool_rules import MAX_NAME_CHARACTERS, is_tool_name
+from catcron.tasks.options.tools import MAX_NAME_CHARACTERS, is_tool_name
 
 MAX_SCRIPTS = 50
 MAX_SCRIPT_BYTES = 2_000_000

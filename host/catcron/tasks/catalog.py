@@ -12,14 +12,14 @@ from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import CRONTAB_KEY, Options, Run, Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record, TaskName
-from catcron.tasks import edits
 from catcron.tasks.agenda import Agenda
 from catcron.tasks.browser_options import check_browser_options, check_new_hosts
 from catcron.tasks.callers import Caller
 from catcron.tasks.clock import Clock
-from catcron.tasks.dead_ends import refuse_dead_ends
 from catcron.tasks.manual_runs import ManualRuns
-from catcron.tasks.options import fingerprint, read_options
+from catcron.tasks.options import edits
+from catcron.tasks.options.dead_ends import refuse_dead_ends
+from catcron.tasks.options.rules import fingerprint, read_options
 from catcron.tasks.removal import Removal
 from catcron.tasks.scheduler import Scheduler
 from catcron.tasks.schedules import read_schedule

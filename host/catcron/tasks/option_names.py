@@ -4,7 +4,7 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Options, Skills, Task
 from catcron.store.settings import SettingsFile
 from catcron.store.skills import skill_names
-from catcron.tasks.watch_option import check_watch
+from catcron.tasks.options.watch import check_watch
 
 
 def check_names(settings: SettingsFile, options: Options, before: Task | None) -> None:

@@ -26,7 +26,7 @@ from catcron.store.conversations import ConversationTable, ListedConversation
 from catcron.store.settings import SettingsFile
 from catcron.store.usage import ChatAccount
 from catcron.tasks.callers import Caller
-from catcron.tasks.tool_rules import check_own_tools
+from catcron.tasks.options.tools import check_own_tools
 
 
 class ByChat(Params):

@@ -8,7 +8,7 @@ from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Crontab, Label, Mode
 from catcron.rpc.slices import Sliced
 from catcron.tasks.clock import YEAR_3000, Clock
-from catcron.tasks.options import check_pace
+from catcron.tasks.options.rules import check_pace
 from catcron.tasks.schedules import read_schedule
 
 

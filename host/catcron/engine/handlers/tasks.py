@@ -25,7 +25,7 @@ from catcron.store.settings import SettingsFile
 from catcron.store.tasks import TaskTable
 from catcron.tasks.callers import Caller
 from catcron.tasks.catalog import Catalog
-from catcron.tasks.dead_ends import tells_nobody
+from catcron.tasks.options.dead_ends import tells_nobody
 from catcron.tasks.scheduler import Scheduler
 
 

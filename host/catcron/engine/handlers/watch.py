@@ -4,7 +4,7 @@ from catcron.engine.runs.watches import Watches
 from catcron.protocol.structs import ById, Encoded, Params
 from catcron.protocol.watch import Preview, ShownChange, Suggestion, Watch
 from catcron.store.watch_changes import ChangeTable
-from catcron.tasks.watch_option import check_watch
+from catcron.tasks.options.watch import check_watch
 
 
 class OfWatch(Params):

@@ -30,8 +30,8 @@ from catcron.retry import BACK_OFF_SECONDS, MARGIN_SECONDS, retry_note
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
+from catcron.tasks.options.watch import check_address
 from catcron.tasks.performers import Finish, Stop
-from catcron.tasks.watch_option import check_address
 from catcron.web.hosts import covers, host_of
 
 # Most of these only wait: for their host, a tab, a worker or the next try.

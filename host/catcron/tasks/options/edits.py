@@ -10,7 +10,7 @@ import msgspec
 from catcron.protocol.edits import Edits
 from catcron.protocol.tasks import Options, Task
 from catcron.store.tasks import Record
-from catcron.tasks.options import fingerprint
+from catcron.tasks.options.rules import fingerprint
 
 VALUES_REMEMBERED = 10
 # Recovering an earlier call tries each subset of the options that differ.

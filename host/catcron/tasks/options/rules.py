@@ -14,9 +14,9 @@ from catcron.protocol.structs import convert
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, FOLDER_NAME, Mode, Options, Task
 from catcron.tasks.browser_options import tidy_browser_options
 from catcron.tasks.clock import Clock, proper_zone_name
+from catcron.tasks.options.tools import check_own_tools
 from catcron.tasks.schedules import read_schedule
 from catcron.tasks.schedules.base import Schedule
-from catcron.tasks.tool_rules import check_own_tools
 
 _DEFAULTS = {each.name: each.default for each in declared(Options) if each.default is not None}
 _EARLIEST_UNTIL = 10**11

@@ -1,0 +1,1 @@
+"""The rules for a task's options, which `protocol.tasks` declares."""
