@@ -4,7 +4,6 @@ The store, the scheduler, the engine's side of a run, the loop and the SDK are a
 """
 
 import asyncio
-import functools
 import pkgutil
 from contextlib import nullcontext
 from pathlib import Path
@@ -26,7 +25,7 @@ from catcron.system import paths
 from catcron.tasks.callers import USER
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
-from catcron.tasks.option_names import check_names
+from catcron.tasks.options.rules import OptionRules
 from catcron.tasks.scheduler import Scheduler
 from catcron.worker.jobs import JOBS
 from tests.support.host import YEARLY
@@ -120,8 +119,8 @@ class Bench:
         self._scheduler = Scheduler(
             self.store, self.clock, agent, InlineWatches(self), lambda: None
         )
-        check = functools.partial(check_names, self.settings)
-        self._catalog = Catalog(self.store, self.clock, self._scheduler, check, lambda *_: None)
+        rules = OptionRules(self.clock, self.settings.current, lambda *_: None)
+        self._catalog = Catalog(self.store, self.clock, self._scheduler, rules)
 
     def set(self, **settings):
         self.settings.change({(name,): value for name, value in settings.items()})

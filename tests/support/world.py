@@ -4,16 +4,24 @@ import itertools
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from catcron.protocol.channels import Channel
+from catcron.protocol.models import Model
+from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Outcome
 from catcron.store.database import Database
 from catcron.store.tables import Store
 from catcron.tasks.callers import USER
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
+from catcron.tasks.options.rules import OptionRules
 from catcron.tasks.scheduler import Scheduler
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 SUCCESS = Outcome("success")
+SETTINGS = Settings(
+    models={"local": Model(name="local")},
+    channels={name: Channel() for name in ("phone", "a", "to-1", "to-2", "to-3")},
+)
 
 
 def at(text):
@@ -176,7 +184,8 @@ class World:
         # These tests are about rules. Durability has its own, on the real engine.
         self.store.database.run("PRAGMA synchronous = OFF")
         self.scheduler = Scheduler(self.store, self.clock, self, self, self._wake)
-        self.catalog = Catalog(self.store, self.clock, self.scheduler, *[lambda *_: None] * 2)
+        rules = OptionRules(self.clock, lambda: SETTINGS, lambda *_: None)
+        self.catalog = Catalog(self.store, self.clock, self.scheduler, rules)
         self.tick()
 
     def _wake(self):

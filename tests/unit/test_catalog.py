@@ -87,9 +87,9 @@ def test_a_script_has_a_limit_on_tasks_but_may_still_repeat_a_call(world, monkey
     assert digest(world, V1, "1") == first
 
 
-def test_the_fingerprint_of_given_options_never_changes(world):
+def test_the_fingerprint_of_given_options_never_changes():
     options = read_options(
-        {"name": "task", "crontab": "* * * * * *", "mode": "event", "notify": True}, world.clock
+        {"name": "task", "crontab": "* * * * * *", "mode": "event", "notify": True}
     )
     assert fingerprint(options) == "fad98485b1fa64dd93459d0ec22bb70a"
 

@@ -61,21 +61,18 @@ def stored_tasks(release):
     ("release", "edited"),
     [("first-release", []), ("second-release", ["朝のダイジェスト", "Check in"])],
 )
-def test_the_options_of_each_stored_task_still_give_its_fingerprint(world, release, edited):
+def test_the_options_of_each_stored_task_still_give_its_fingerprint(release, edited):
     """An edited script's task has that of the script's call, which is no longer its options."""
     differing = []
     for task, stored in stored_tasks(release):
-        paused_or_not = [read_options({"enabled": on}, world.clock, task) for on in (True, False)]
+        paused_or_not = [read_options({"enabled": on}, task) for on in (True, False)]
         if stored not in map(fingerprint, paused_or_not):
             differing.append(task.name)
     assert differing == edited
 
 
-def test_the_fingerprint_of_every_released_option_never_changes(world):
-    assert (
-        fingerprint(read_options(RELEASED_OPTIONS, world.clock))
-        == "4853535474eca1c7ad2f858b20ec748c"
-    )
+def test_the_fingerprint_of_every_released_option_never_changes():
+    assert fingerprint(read_options(RELEASED_OPTIONS)) == "4853535474eca1c7ad2f858b20ec748c"
 
 
 def test_the_json_schema_takes_what_create_takes_and_explains_each_option():

@@ -83,10 +83,10 @@ def test_a_renamed_task_is_superseded_and_its_name_carried_over(world):
 def test_each_of_several_namesakes_hands_its_edits_to_its_own_successor(world):
     hours = {hour: f"0 {hour} * * *" for hour in (1, 2, 3)}
     for hour, crontab in hours.items():
-        edit(world, ask(world, V1, crontab=crontab), deliver=[f"to {hour}"])
-    assert ask(world, V2, crontab=hours[3], prompt="news").deliver == ["to 3"]
-    assert ask(world, V2, crontab=hours[2]).deliver == ["to 2"]
-    assert ask(world, V2, crontab=hours[1], prompt="news").deliver == ["to 1"]
+        edit(world, ask(world, V1, crontab=crontab), deliver=[f"to-{hour}"])
+    assert ask(world, V2, crontab=hours[3], prompt="news").deliver == ["to-3"]
+    assert ask(world, V2, crontab=hours[2]).deliver == ["to-2"]
+    assert ask(world, V2, crontab=hours[1], prompt="news").deliver == ["to-1"]
     assert ask(world, V2, prompt="a fourth").deliver is None
 
 

@@ -28,7 +28,6 @@ from catcron.store.folder_upgrade import is_in_prompt
 from catcron.store.skills import installed_names
 from catcron.store.workspace import Workspace
 from catcron.system.files import write_atomically
-from catcron.tasks.clock import Clock
 from catcron.tasks.options.rules import fingerprint, read_options, tidy_folder
 
 T = TypeVar("T")
@@ -89,7 +88,6 @@ class _Checker:
         self.skills: set[str] = set()
         # Never written to. It only judges paths.
         self._workspace = Workspace(folder / "paths", 0)
-        self._clock = Clock()
 
     def rows(self) -> Iterator[Piece]:
         for script in _each("scripts", self._export.scripts, archive.SavedScript):
@@ -103,7 +101,7 @@ class _Checker:
             task = saved.task
             _drop_login(task)
             with _naming(f"task “{clip(task.name)}”"):
-                options = read_options({}, self._clock, task)
+                options = read_options({}, task)
                 self._check_owner(task.script_id)
             saved.fingerprint = saved.fingerprint or fingerprint(options)
             if task.script_id is None:

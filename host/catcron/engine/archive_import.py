@@ -52,7 +52,7 @@ class Importer:
     ) -> None:
         self._store = store
         self._clock = clock
-        self._new_rows = functools.partial(Rows, store, clock, catalog, registry, installer)
+        self._new_rows = functools.partial(Rows, store, catalog, registry, installer)
         self._registry = registry
         self._settings = settings
         self._workers = workers

@@ -24,7 +24,6 @@ from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record
 from catcron.tasks.callers import USER
 from catcron.tasks.catalog import Catalog
-from catcron.tasks.clock import Clock
 from catcron.tasks.options.rules import fingerprint, read_options
 
 
@@ -34,7 +33,6 @@ class Rows:
     def __init__(
         self,
         store: Store,
-        clock: Clock,
         catalog: Catalog,
         registry: Registry,
         installer: Installer,
@@ -44,7 +42,6 @@ class Rows:
     ) -> None:
         """`new_skills` are those that this import installs."""
         self._store = store
-        self._clock = clock
         self._catalog = catalog
         self._registry = registry
         self._installer = installer
@@ -136,7 +133,7 @@ class Rows:
 
     def _add_task(self, saved: SavedTask, replaces_twin: bool) -> bool:
         task, tasks = saved.task, self._store.tasks
-        options = read_options({}, self._clock, task)
+        options = read_options({}, task)
         if task.script_id is not None:
             self._registry.require(task.script_id)
         digest = saved.fingerprint or fingerprint(options)

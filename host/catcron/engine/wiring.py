@@ -1,7 +1,6 @@
 """Making the engine's parts, and joining them."""
 
 import asyncio
-import functools
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -55,7 +54,7 @@ from catcron.store.tables import Store
 from catcron.system import paths
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
-from catcron.tasks.option_names import check_names
+from catcron.tasks.options.rules import OptionRules
 from catcron.tasks.scheduler import Scheduler
 
 
@@ -91,13 +90,10 @@ class Engine:
             conceal=lambda script_id, text: registry.redactor(script_id).hide(text),
             overdue_seconds=lambda: settings.current().overdue_seconds,
         )
-        catalog = Catalog(
-            store,
-            clock,
-            scheduler,
-            functools.partial(check_names, settings),
-            lambda script_id, names: access.require_servers(script_id, names),
+        rules = OptionRules(
+            clock, settings.current, lambda owner, names: access.require_servers(owner, names)
         )
+        catalog = Catalog(store, clock, scheduler, rules)
         installer = Installer(store, registry, scheduler, catalog)
         feeds = self._feeds = ScriptFeeds(registry, installer, workers.run)
         self.scheduler, self._browsers = scheduler, browsers

@@ -1,7 +1,7 @@
 """Creating, changing and removing tasks."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
@@ -13,13 +13,11 @@ from catcron.protocol.tasks import CRONTAB_KEY, Options, Run, Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record, TaskName
 from catcron.tasks.agenda import Agenda
-from catcron.tasks.browser_options import check_browser_options, check_new_hosts
 from catcron.tasks.callers import Caller
 from catcron.tasks.clock import Clock
 from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.options import edits
-from catcron.tasks.options.dead_ends import refuse_dead_ends
-from catcron.tasks.options.rules import fingerprint, read_options
+from catcron.tasks.options.rules import OptionRules, fingerprint, read_options
 from catcron.tasks.removal import Removal
 from catcron.tasks.scheduler import Scheduler
 from catcron.tasks.schedules import read_schedule
@@ -31,20 +29,10 @@ NO_CRONTAB = "Paused because the script no longer has a @crontab."
 # A task that is replaced sooner than this, and has no runs, was a draft.
 DRAFT_MS = 24 * 3600 * 1000
 
-# Refuses a model or skill that the options name, unless the task already had it.
-NameCheck = Callable[[Options, Task | None], None]
-# Refuses the MCP servers that a script, or with None the user, may not name.
-ServerCheck = Callable[[str | None, Iterable[str]], None]
-
 
 class Catalog:
     def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        scheduler: Scheduler,
-        check: NameCheck,
-        check_servers: ServerCheck,
+        self, store: Store, clock: Clock, scheduler: Scheduler, rules: OptionRules
     ) -> None:
         self.removal = Removal(store, clock, scheduler)
         self._store = store
@@ -52,8 +40,7 @@ class Catalog:
         self._clock = clock
         self._scheduler = scheduler
         self._upkeep = scheduler.upkeep
-        self._check_names = check
-        self._check_servers = check_servers
+        self._rules = rules
         self._manual_runs = ManualRuns(clock)
 
     def find(self, caller: Caller, task_id: str) -> Record | None:
@@ -83,8 +70,7 @@ class Catalog:
 
     def create(self, caller: Caller, given: Mapping[str, Any]) -> Task:
         """Safe to call on every page load: the same call gives the same task."""
-        options = read_options(given, self._clock)
-        check_browser_options(options, caller.owner)
+        options = read_options(given)
         digest = fingerprint(options)
         with self._store.transaction():
             record = self._asked_before(caller, options, digest)
@@ -100,12 +86,11 @@ class Catalog:
 
     def update(self, caller: Caller, task_id: str, changes: Mapping[str, Any]) -> Task:
         record = self.require(caller, task_id)
-        options = read_options(changes, self._clock, record.task)
+        options = read_options(changes, record.task)
         if caller.kind == "script":
             changes = edits.changed_by_script(record, changes, options)
-            options = read_options(changes, self._clock, record.task)
-        check_browser_options(options, record.task.script_id)
-        self._check(options, record.task, record.task.script_id)
+            options = read_options(changes, record.task)
+        self._rules.check_change(options, record.task)
         holder = options.key and self._store.tasks.with_key(record.task.script_id, options.key)
         if holder and holder.task.id != task_id:
             raise CatcronError("conflict", f"key: task {holder.task.id} already has this key")
@@ -175,21 +160,14 @@ class Catalog:
         as_it_stands["enabled"] = record.ledger.asked_enabled
         record.ledger.fingerprint = fingerprint(Options(**as_it_stands))
 
-    def _check(self, options: Options, before: Task | None, script_id: str | None) -> None:
-        self._check_names(options, before)
-        check_new_hosts(options, before)
-        had = (before and before.mcp) or []
-        self._check_servers(script_id, [name for name in options.mcp or [] if name not in had])
-
     def _add(self, caller: Caller, asked: Options, digest: str, given: Collection[str]) -> Record:
-        refuse_dead_ends(asked, None, self._clock)
         if caller.owner and self._store.tasks.count(caller.owner) >= MAX_TASKS_A_SCRIPT:
             raise CatcronError("limitExceeded", f"a script may have {MAX_TASKS_A_SCRIPT:,} tasks")
         ledger = Ledger(digest, None if caller.is_outdated else caller.revision, asked.enabled)
         options, earlier = asked, self._predecessor(caller, asked)
         if earlier:
             options = self._take_over(earlier, ledger, asked, given)
-        self._check(options, earlier.task if earlier else None, caller.owner)
+        self._rules.check_new(asked, options, earlier.task if earlier else None, caller.owner)
         now = self._clock.now()
         task = Task(
             **msgspec.structs.asdict(options),
@@ -213,7 +191,7 @@ class Catalog:
             is_paused = ledger.asked_enabled and not task.enabled and not task.paused_reason
             stays_paused = is_paused and "enabled" not in given
             options = msgspec.structs.replace(asked, enabled=False) if stays_paused else asked
-        self._check(options, task, task.script_id)
+        self._rules.check_change(options, task)
         ledger.fingerprint, ledger.asked_enabled = digest, asked.enabled
         self._apply(caller, record, options)
 
@@ -233,7 +211,7 @@ class Catalog:
             # The script has gone back to an earlier version, and the user's edits go with it.
             self._apply(caller, record, self._take_over(later, ledger, asked, given))
         elif ledger.superseded:
-            self._apply(caller, record, read_options({"enabled": True}, self._clock, record.task))
+            self._apply(caller, record, read_options({"enabled": True}, record.task))
         else:
             self._agenda.save(record)
         if was_left:
@@ -269,7 +247,7 @@ class Catalog:
         if merge.undoes_an_edit:
             message = "The script changed an option that you had changed too. Its value now holds."
             self._store.notices.add(Notice(edited.task.name, message, edited.task.id))
-        return read_options(merge.options, self._clock)
+        return read_options(merge.options)
 
     def _pause_leftovers(self, caller: Caller, task: Task, name: str) -> None:
         """Once the installed version has a task of this name, those of other versions give way."""
@@ -297,7 +275,6 @@ class Catalog:
     def _apply(self, caller: Caller, record: Record, options: Options) -> None:
         before, ledger, now = record.task, record.ledger, self._clock.now()
         is_rescheduled = read_schedule(options.crontab) != read_schedule(before.crontab)
-        refuse_dead_ends(options, before, self._clock)
         if is_rescheduled:
             ledger.schedule_set_at = now
         if options.mode != before.mode:

@@ -16,7 +16,7 @@ from catcron.rpc.slices import Sliced
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
-from catcron.tasks.option_names import check_model, check_skills
+from catcron.tasks.options.rules import check_model, check_skills
 
 TITLE_CHARACTERS = 60
 
@@ -57,7 +57,7 @@ class Conversations:
     def set_up(self, setup: Setup, known: Conversation | None = None) -> Conversation:
         """A new one, or the known one with the options that were given."""
         if setup.model:
-            check_model(self._settings, setup.model, "model")
+            check_model(self._settings.current(), setup.model, "model")
         check_skills(setup.skills)
         now = self._clock.now()
         is_held = setup.ephemeral or setup.messages is not None
