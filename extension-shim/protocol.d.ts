@@ -1233,8 +1233,8 @@ declare namespace Host {
     selector: string;
     /** The text to fill in, or null for a click. */
     value: string | null;
-    /** The selector is a reference that `tab.controls` gave out. */
-    isReference?: boolean;
+    /** The selector is a reference that `tab.read` gave out. */
+    isReference: boolean;
   }
 
   interface Effects {
@@ -1257,26 +1257,6 @@ declare namespace Host {
     tabId: number;
   }
 
-  interface ReadControls {
-    tabId: number;
-    selector: string;
-    maxLength: number;
-    nextReference: number;
-  }
-
-  interface ShownHtml extends PageHtml {
-    /** The page's HTTP status. */
-    status?: number;
-    /** The page, or data that it asked for, came from the browser's cache and may be old. */
-    fromCache?: boolean;
-    /** Only if it is not HTML. Then `html` is its source. */
-    contentType?: string;
-  }
-
-  interface PageWithControls extends ShownHtml {
-    nextReference: number;
-  }
-
   interface ExecuteInTab {
     tabId: number;
     code: string;
@@ -1294,31 +1274,40 @@ declare namespace Host {
     waitUntil: boolean;
     timeout: number;
     /** So that a later `settle` can wait for them. */
-    followRequests?: boolean;
+    followRequests: boolean;
     /** Load again what the tab shows, past the cache. */
-    afresh?: boolean;
+    afresh: boolean;
   }
 
   interface OpenTab {
     hosts: string[] | null;
   }
 
-  interface ReadTab {
-    tabId: number;
-    selector: string | null;
-    maxLength: number;
-    removeTags: string[];
-  }
-
   interface ReadShown {
     tabId: number;
     selector: string;
-    maxLength: number;
-    /** For a browser that does not know `shown`. */
-    removeTags: string[];
-    /** Leave out what is hidden, and what `ignore` matches. */
-    shown: boolean;
     ignore: string[];
+    maxLength: number;
+    /** With this, each control gets a reference, numbered from here on. */
+    nextReference: number | null;
+  }
+
+  interface ShownHtml extends PageHtml {
+    /** The page's HTTP status. */
+    status?: number;
+    /** The page, or data that it asked for, came from the browser's cache and may be old. */
+    fromCache?: boolean;
+    /** Only if it is not HTML. Then `html` is its source. */
+    contentType?: string;
+    /** The first number that no control's reference has. */
+    nextReference?: number;
+  }
+
+  interface ReadSource {
+    tabId: number;
+    selector: string;
+    removeTags: string[];
+    maxLength: number;
   }
 
   interface CaptureTab {
@@ -1334,6 +1323,14 @@ declare namespace Host {
     selector: string | null;
   }
 
+  interface SettleTab {
+    tabId: number;
+    selector: string;
+    /** Parts that need not hold still. */
+    ignore: string[];
+    timeout: number;
+  }
+
   interface ShowTab {
     url: string;
     active: boolean;
@@ -1346,10 +1343,6 @@ declare namespace Host {
     tabId: number;
     selector: string;
     timeout: number;
-    /** Also wait until the page's requests have ended and the element's text holds still. */
-    settle?: boolean;
-    /** Parts that need not hold still. */
-    ignore?: string[];
   }
 
   interface GiveResult {
@@ -1539,14 +1532,15 @@ declare namespace Host {
     "skill.frames": { params: SkillFrames; result: null };
     "tab.act": { params: ActInTab; result: Effects };
     "tab.close": { params: CloseTab; result: null };
-    "tab.controls": { params: ReadControls; result: PageWithControls };
     "tab.execute": { params: ExecuteInTab; result: any };
     "tab.list": { params: ListTabs; result: Tab[] };
     "tab.navigate": { params: NavigateTab; result: Visit };
     "tab.open": { params: OpenTab; result: number };
     "tab.read": { params: ReadShown; result: ShownHtml };
+    "tab.readSource": { params: ReadSource; result: ShownHtml };
     "tab.screenshot": { params: CaptureTab; result: string };
     "tab.scroll": { params: ScrollTab; result: ScrollPosition };
+    "tab.settle": { params: SettleTab; result: null };
     "tab.show": { params: ShowTab; result: number };
     "tab.waitFor": { params: WaitInTab; result: Sighting };
     "task.result": { params: GiveResult; result: null };

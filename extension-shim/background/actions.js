@@ -3,8 +3,6 @@
 import { CodedError, ignore } from "./errors.js";
 import * as host from "./host.js";
 import { actOnElement, declineDialogs, scrollElement } from "./in-page-actions.js";
-import { noteControls } from "./in-page-controls.js";
-import { serializeShown } from "./in-page-shown.js";
 import { ABORTED, getTab, runInTab, sleep, watch } from "./in-tab.js";
 import { adopt, isWorkTab } from "./work-tabs.js";
 
@@ -14,7 +12,7 @@ const LOAD_MS = 30_000;
 const POLL_MS = 50;
 
 /** @param {Host.Requests["tab.act"]["params"]} params */
-async function act({ tabId, selector, value, isReference = false }) {
+async function act({ tabId, selector, value, isReference }) {
   const before = await getTab(tabId);
   const unattended = await isWorkTab(tabId);
   if (unattended) await runInTab(tabId, declineDialogs, [], "MAIN");
@@ -94,16 +92,7 @@ async function loaded(tabId) {
   throw new CodedError("timeout", `the action was made, but no page loaded in ${LOAD_MS} ms`);
 }
 
-/** @param {Host.Requests["tab.controls"]["params"]} params */
-async function readControls({ tabId, selector, maxLength, nextReference }) {
-  await runInTab(tabId, noteControls, [nextReference]);
-  const page = await runInTab(tabId, serializeShown, [selector, [], maxLength, true]);
-  const { next } = await runInTab(tabId, noteControls, [nextReference]);
-  return { ...page, nextReference: next };
-}
-
 host.serve({
-  "tab.controls": readControls,
   "tab.act": act,
   "tab.scroll": ({ tabId, direction, selector }) =>
     runInTab(tabId, scrollElement, [direction, selector]),

@@ -25,7 +25,7 @@ export function serializePage(selector, maxLength, removeTags) {
       html: html.slice(0, maxLength).toWellFormed(),
       truncated: html.length > maxLength,
       totalLength: html.length,
-      status: loading?.responseStatus,
+      status: loading?.responseStatus || 200,
     };
   } catch (error) {
     return { failure: { code: "invalidParams", message: `${field}: ${error}` } };

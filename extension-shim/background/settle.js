@@ -96,8 +96,8 @@ function stopFollowing(tabId) {
   followed.delete(tabId);
 }
 
-/** @param {{tabId: number, selector: string, timeout: number, ignore?: string[]}} params */
-export async function settle({ tabId, selector, timeout, ignore = [] }) {
+/** @param {Host.SettleTab} params */
+export async function settle({ tabId, selector, timeout, ignore }) {
   const start = Date.now();
   const traffic = followed.get(tabId);
   let last = { digest: undefined, since: start };
@@ -112,7 +112,7 @@ export async function settle({ tabId, selector, timeout, ignore = [] }) {
     if (sight?.digest !== last.digest) last = { digest: sight?.digest, since: now };
     const idleMs = Math.min(traffic?.idleMs ?? Infinity, now - start);
     const isStill = sight && Math.min(idleMs, now - last.since) >= QUIET_MS;
-    if (isStill || idleMs >= DRAW_MS || now - start >= timeout) return { found: Boolean(sight) };
+    if (isStill || idleMs >= DRAW_MS || now - start >= timeout) return;
     await sleep(POLL_MS);
   }
 }

@@ -3,6 +3,7 @@
 import { CodedError } from "./errors.js";
 import * as host from "./host.js";
 import { describeElement, serializePage } from "./in-page.js";
+import { noteControls } from "./in-page-controls.js";
 import { serializeShown } from "./in-page-shown.js";
 import { ABORTED, getTab, runInTab, sleep, watch } from "./in-tab.js";
 import { followRequests, isBlocked, settle } from "./settle.js";
@@ -38,7 +39,7 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
   const timer = setTimeout(reject, timeout, late);
   try {
     const going = isShown
-      ? chrome.tabs.reload(tabId, { bypassCache: afresh ?? false })
+      ? chrome.tabs.reload(tabId, { bypassCache: afresh })
       : chrome.tabs.update(tabId, { url });
     await Promise.all([going, promise]);
   } finally {
@@ -57,19 +58,16 @@ async function blankPageIn(tabId) {
   }
 }
 
-/**
- * @param {{tabId: number, selector: string | null, maxLength: number, removeTags: string[],
- *   shown?: boolean, ignore?: string[]}} params
- */
-function read({ tabId, selector, maxLength, removeTags, shown, ignore }) {
-  if (shown) return runInTab(tabId, serializeShown, [selector, ignore, maxLength]);
-  return runInTab(tabId, serializePage, [selector ?? "html", maxLength, removeTags]);
+/** @param {Host.ReadShown} params */
+async function read({ tabId, selector, ignore, maxLength, nextReference }) {
+  if (nextReference === null) return runInTab(tabId, serializeShown, [selector, ignore, maxLength]);
+  await runInTab(tabId, noteControls, [nextReference]);
+  const page = await runInTab(tabId, serializeShown, [selector, ignore, maxLength, true]);
+  return { ...page, nextReference: (await runInTab(tabId, noteControls, [nextReference])).next };
 }
 
-/** @param {{tabId: number, selector: string, timeout: number, settle?: boolean}} params */
-async function waitFor(params) {
-  if (params.settle) return settle(params);
-  const { tabId, selector, timeout } = params;
+/** @param {Host.WaitInTab} params */
+async function waitFor({ tabId, selector, timeout }) {
   const deadline = Date.now() + timeout;
   for (;;) {
     const sight = await runInTab(tabId, describeElement, [selector]).catch((error) => {
@@ -96,6 +94,9 @@ async function list() {
 host.serve({
   "tab.navigate": navigate,
   "tab.read": read,
+  "tab.readSource": ({ tabId, selector, maxLength, removeTags }) =>
+    runInTab(tabId, serializePage, [selector, maxLength, removeTags]),
+  "tab.settle": settle,
   "tab.waitFor": waitFor,
   "tab.list": list,
 });

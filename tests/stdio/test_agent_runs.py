@@ -119,16 +119,16 @@ def test_a_skill_is_added_listed_and_removed(host, tmp_path):
     assert host.call("skill.remove", name="tea") is True
 
 
-def play_browser(host, url, html):
+def play_browser(host, url, html, read="tab.read"):
     """Answer for the extension through one read, and return the hosts that the tab was held to."""
     opened = host.inbox.get(timeout=90)
     while opened.get("method") != "tab.open":
         opened = host.inbox.get(timeout=90)
     host.reply(opened, 7)
     host.reply(host.expect("tab.navigate"))
-    host.reply(host.expect("tab.waitFor"))
+    host.reply(host.expect("tab.settle"))
     page = {"title": "Bank", "url": url, "html": html, "truncated": False, "totalLength": len(html)}
-    host.reply(host.expect("tab.read"), page)
+    host.reply(host.expect(read), page)
     return opened["params"]["hosts"]
 
 
@@ -142,7 +142,7 @@ def test_a_script_s_task_watches_and_reads_its_own_hosts_in_the_browser(host, mo
 
     host.call("task.runNow", id=task["id"])
     assert play_browser(host, url, "<p>5 yen") == ["bank.test"]
-    play_browser(host, url, "<h1>Balance</h1>")
+    play_browser(host, url, "<h1>Balance</h1>", "tab.readSource")
     until(lambda: host.runs(task)[0]["status"] == "success")
 
     assert "5 yen" in json.dumps(model.requests[0]["messages"])

@@ -25,7 +25,7 @@ def test_a_work_tab_does_not_exist_to_another_script(host, page):
     with pytest.raises(Refused, match="no tab 7"):
         host.install("other", DOM).call("dom.readPage", tabId=WORK_TAB)
     page.begin("dom.readPage", tabId=WORK_TAB)
-    assert host.expect("tab.read")["params"]["tabId"] == WORK_TAB
+    assert host.expect("tab.readSource")["params"]["tabId"] == WORK_TAB
 
 
 def test_the_next_run_waits_for_a_cancelled_callback_to_leave_the_work_tab(host, page):

@@ -15,7 +15,6 @@ from catcron.engine.browser.notices import Notices
 from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.browser.shared_values import SharedValues
-from catcron.engine.browser.tab_access import TabAccess
 from catcron.engine.changes import Changes
 from catcron.engine.chat.conversations import Conversations
 from catcron.engine.chat.turns import Turns
@@ -131,7 +130,7 @@ class Engine:
             *(clock, settings, ticker, workers, budgets),
             *(store.tasks, store.runs, store.scripts, store.notices, store.usage, store.reports),
             *(scheduler, catalog, results),
-            *(browsers, self._notices, self._changes, TabAccess(browsers)),
+            *(browsers, self._notices, self._changes),
             self._importer,
             Folders(settings, database),
             TaskRows(store.tasks, store.reports, budgets, registry),

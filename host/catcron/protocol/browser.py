@@ -34,11 +34,13 @@ class PageHtml(Data):
 
 class ShownHtml(PageHtml):
     # The page's HTTP status.
-    status: int | None = None
+    status: int = 200
     # The page, or data that it asked for, came from the browser's cache and may be old.
     from_cache: bool = False
     # Only if it is not HTML. Then `html` is its source.
     content_type: str | None = None
+    # The first number that no control's reference has.
+    next_reference: int | None = None
 
 
 class FoundElement(Data):
@@ -140,29 +142,38 @@ class NavigateTab(Request[Encoded[Visit]]):
     wait_until: bool
     timeout: float
     # So that a later `settle` can wait for them.
-    follow_requests: bool = False
+    follow_requests: bool
     # Load again what the tab shows, past the cache.
-    afresh: bool = False
+    afresh: bool
 
 
-class ReadTab(Request[PageHtml]):
-    wire_name = "tab.read"
+class ReadSource(Request[ShownHtml]):
+    wire_name = "tab.readSource"
     tab_id: int
-    selector: str | None
-    max_length: int
+    selector: str
     remove_tags: list[str]
+    max_length: int
 
 
 class ReadShown(Request[ShownHtml]):
+    """Without what is hidden, and what `ignore` matches."""
+
     wire_name = "tab.read"
     tab_id: int
     selector: str
-    max_length: int
-    # For a browser that does not know `shown`.
-    remove_tags: list[str]
-    # Leave out what is hidden, and what `ignore` matches.
-    shown: bool
     ignore: list[str]
+    max_length: int
+    # With this, each control gets a reference, numbered from here on.
+    next_reference: int | None
+
+
+class SettleTab(Request[None]):
+    wire_name = "tab.settle"
+    tab_id: int
+    selector: str
+    # Parts that need not hold still.
+    ignore: list[str]
+    timeout: float
 
 
 class WaitInTab(Request[Encoded[Sighting]]):
@@ -170,7 +181,3 @@ class WaitInTab(Request[Encoded[Sighting]]):
     tab_id: int
     selector: str
     timeout: float
-    # Also wait until the page's requests have ended and the element's text holds still.
-    settle: bool = False
-    # Parts that need not hold still.
-    ignore: list[str] = []

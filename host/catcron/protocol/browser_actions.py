@@ -2,8 +2,6 @@
 
 from typing import Any, Literal
 
-from catcron.protocol.browser import ShownHtml
-from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import Data, Encoded, Request
 
 Direction = Literal["up", "down", "top", "bottom"]
@@ -29,10 +27,6 @@ class Effects(Data):
     followed_link: bool = False
     # Why the page that it led to did not load.
     load_failure: str | None = None
-
-    def require_loaded(self) -> None:
-        if self.load_failure:
-            raise CatcronError("network", f"the action was made, but {self.load_failure}")
 
 
 class ActionResult(Data):
@@ -61,20 +55,8 @@ class ActInTab(Request[Effects]):
     selector: str
     # The text to fill in, or null for a click.
     value: str | None
-    # The selector is a reference that `tab.controls` gave out.
-    is_reference: bool = False
-
-
-class PageWithControls(ShownHtml, kw_only=True):
-    next_reference: int
-
-
-class ReadControls(Request[PageWithControls]):
-    wire_name = "tab.controls"
-    tab_id: int
-    selector: str
-    max_length: int
-    next_reference: int
+    # The selector is a reference that `tab.read` gave out.
+    is_reference: bool
 
 
 class ScrollTab(Request[Encoded[ScrollPosition]]):

@@ -76,7 +76,7 @@ def from_document(watch: Watch, document: Document, in_browser: bool = False) ->
 def from_browser(watch: Watch, rendered: Rendered) -> Reading:
     page = rendered.part or rendered.whole
     assert page
-    url, status = page.url, page.status or 200
+    url, status = page.url, page.status
     _check_address(watch, url, status, True)
     if rendered.whole and not rendered.whole.content_type:
         top = _top(markup.parse(rendered.whole.html))
@@ -93,9 +93,6 @@ def from_browser(watch: Watch, rendered: Rendered) -> Reading:
         return from_document(watch, classify(url, page.content_type, page.html), True)
     first = _FIRST_TAG.match(page.html)
     tree = markup.parse(_HOLDERS.get(first[1] if first else "", "") + page.html)
-    # A browser that gives no status does not know `shown`, and has left everything in.
-    if page.status is None:
-        _drop_ignored(watch, tree, _top(tree))
     return _from_part(watch, _top(tree), page.title, url, True)
 
 

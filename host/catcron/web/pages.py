@@ -68,7 +68,7 @@ def browse_page(access: Access, url: str, selector: str | None) -> PageText:
     page = _rendered(shown)
     tree = markup.parse(_PASSWORD_MARK.sub("<input type=password>", shown.html))
     _refuse_walls(url or page.url, page, tree)
-    if shown.status and shown.status >= 400:
+    if shown.status >= 400:
         raise refusal(page.url, shown.status)
     return page
 

@@ -2,15 +2,14 @@
 
 import asyncio
 import functools
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Raw
 
-from catcron.engine.browser.browsers import Browser, Browsers
+from catcron.engine.browser.browsers import Browsers
+from catcron.engine.browser.script_tabs import ScriptTabs
 from catcron.engine.browser.trigger_answers import CLOSED, outcome_of
-from catcron.engine.browser.work_tabs import WorkTab
 from catcron.engine.connection import Connection
 from catcron.protocol.browser import Fire
 from catcron.protocol.errors import CatcronError
@@ -20,7 +19,6 @@ from catcron.tasks.performers import Finish, Stop
 
 LAST_ANSWER_SECONDS = 1.0
 STRAGGLER_SECONDS = 30.0
-MAX_SIDE_TABS = 10
 # A callback that never settles cannot be told from a slow one, and must not block for ever.
 SHORTEST_OVERLAP_SECONDS = 600
 
@@ -49,10 +47,7 @@ class Context:
         self.name = name
         self.script_id = script_id
         self.where = Whereabouts()
-        self.work_tab: WorkTab | None = None
-        # The tabs that its clicks have opened.
-        self._side_tabs: list[WorkTab] = []
-        self._browsers = browsers
+        self.tabs = ScriptTabs(browsers, connection, is_busy=lambda: bool(self._runs))
         self._on_ready = on_ready
         self.redactor = redactor
         self._runs: dict[Finish, Callable[[], object]] = {}
@@ -65,41 +60,11 @@ class Context:
         return self.where.background
 
     @property
-    def in_work_tab(self) -> bool:
-        browser = self._browsers.on(self.connection)
-        return browser is not None and self.where.tab_id in browser.work_tabs
-
-    @property
     def can_receive(self) -> bool:
-        return not (self.in_work_tab or self.connection.congested or self._straggler)
+        return not (self.tabs.runs_in_work_tab or self.connection.congested or self._straggler)
 
     def locate(self, where: Whereabouts) -> None:
-        self.where = where
-
-    def take_work_tab(self, browser: Browser) -> None:
-        if self.work_tab is None or self.work_tab.tabs is not browser.work_tabs:
-            self.work_tab = WorkTab(browser.work_tabs, lambda: bool(self._runs))
-
-    @contextmanager
-    def borrowing(self, work_tab: WorkTab) -> Iterator[None]:
-        """Use a work tab that outlasts this page."""
-        self.work_tab = work_tab
-        try:
-            yield
-        finally:
-            self.work_tab = None
-
-    def add_side_tab(self, browser: Browser) -> WorkTab:
-        self._side_tabs = [tab for tab in self._side_tabs if not tab.has_closed]
-        if len(self._side_tabs) >= MAX_SIDE_TABS:
-            self._side_tabs.pop(0).close()
-        self._side_tabs.append(WorkTab(browser.work_tabs, lambda: bool(self._runs)))
-        return self._side_tabs[-1]
-
-    def find_work_tab(self, tab_id: int | None) -> WorkTab | None:
-        if self.work_tab and tab_id in (None, self.work_tab.tab_id):
-            return self.work_tab
-        return next((tab for tab in self._side_tabs if tab_id and tab.tab_id == tab_id), None)
+        self.where, self.tabs.own_id = where, where.tab_id
 
     def deliver(
         self, listener_ids: list[int], task: Task, trigger: Trigger, finish: Finish
@@ -135,15 +100,14 @@ class Context:
         self._is_gone = self.name is not None
         for future in self._awaited if self._is_gone else ():
             future.cancel()
-        for tab in filter(None, [self.work_tab, *self._side_tabs]):
-            tab.close()
+        self.tabs.close()
         if self._runs:
             # A trigger may have crossed the close on its way, and come back as not delivered.
             asyncio.get_running_loop().call_later(LAST_ANSWER_SECONDS, self._fail_runs)
 
     def _stop(self, finish: Finish) -> None:
         """A callback cannot be stopped. The next run must not start while it has the work tab."""
-        if self.work_tab:
+        if self.tabs.work_tab:
             self._straggler = finish
             asyncio.get_running_loop().call_later(STRAGGLER_SECONDS, self._forget, finish)
         else:

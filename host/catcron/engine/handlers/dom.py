@@ -5,11 +5,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
-from catcron.engine.browser.page_reader import NEVER_READ
-from catcron.engine.browser.tab_access import TabAccess
 from catcron.engine.connection import Connection
-from catcron.protocol.browser import NavigateTab, PageHtml, ReadTab, Sighting, Tab, Visit, WaitInTab
+from catcron.protocol.browser import ListTabs, PageHtml, Sighting, Tab, Visit, WaitInTab
 from catcron.protocol.structs import Encoded, Params
 from catcron.protocol.tasks import Label, Url
 from catcron.web.hosts import host_of
@@ -38,35 +37,29 @@ class WaitFor(InTab):
     timeout: Milliseconds = 10_000
 
 
-def navigate(
-    params: Navigate, context: Context, tabs: TabAccess
-) -> Coroutine[Any, Any, Encoded[Visit]]:
+def navigate(params: Navigate, context: Context) -> Coroutine[Any, Any, Encoded[Visit]]:
     host_of(params.url)
-    return tabs.navigate(
-        context,
-        params.tab_id,
-        lambda tab_id: NavigateTab(tab_id, params.url, params.wait_until, params.timeout),
-        params.timeout,
+    tab = context.tabs.to_navigate(params.tab_id)
+    return tab.go_to(params.url, until_loaded=params.wait_until, timeout=params.timeout)
+
+
+async def read_page(params: ReadPage, context: Context) -> PageHtml:
+    page = await context.tabs.find(params.tab_id).read_source(
+        params.selector or "html", params.remove_tags, max_length=params.max_length
+    )
+    return PageHtml(page.title, page.url, page.html, page.truncated, page.total_length)
+
+
+async def wait_for(params: WaitFor, context: Context) -> Encoded[Sighting]:
+    return await context.tabs.find(params.tab_id).ask(
+        lambda tab_id: WaitInTab(tab_id, params.selector, params.timeout), params.timeout
     )
 
 
-async def read_page(params: ReadPage, context: Context, tabs: TabAccess) -> PageHtml:
-    unread = [*NEVER_READ, *params.remove_tags]
-    return await tabs.ask(
-        context,
-        params.tab_id,
-        lambda tab_id: ReadTab(tab_id, params.selector, params.max_length, unread),
-    )
-
-
-async def wait_for(params: WaitFor, context: Context, tabs: TabAccess) -> Encoded[Sighting]:
-    return await tabs.ask(
-        context,
-        params.tab_id,
-        lambda tab_id: WaitInTab(tab_id, params.selector, params.timeout),
-        params.timeout,
-    )
-
-
-async def list_tabs(connection: Connection, tabs: TabAccess) -> list[Tab]:
-    return await tabs.users_tabs(connection)
+async def list_tabs(connection: Connection, browsers: Browsers) -> list[Tab]:
+    browser = browsers.choose(connection)
+    return [
+        tab
+        for tab in await browser.connection.ask(ListTabs())
+        if tab.url.startswith(("http://", "https://")) and tab.tab_id not in browser.work_tabs
+    ]

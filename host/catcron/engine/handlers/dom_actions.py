@@ -6,12 +6,10 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from catcron.engine.browser.context import Context
-from catcron.engine.browser.tab_access import LOAD_MS, TabAccess
 from catcron.engine.changes import Changes
 from catcron.engine.folders import Folders
 from catcron.engine.handlers.dom import InTab
 from catcron.protocol.browser_actions import (
-    ActInTab,
     ActionResult,
     CaptureTab,
     Direction,
@@ -63,50 +61,34 @@ class Capture(InTab):
     save_to: Label | None = None
 
 
-async def click(
-    params: Click, context: Context, tabs: TabAccess, registry: Registry
-) -> ActionResult:
-    return await _act(params, None, context, tabs, registry)
+async def click(params: Click, context: Context, registry: Registry) -> ActionResult:
+    return await _act(params, None, context, registry)
 
 
-async def fill(params: Fill, context: Context, tabs: TabAccess, registry: Registry) -> ActionResult:
-    return await _act(params, params.value, context, tabs, registry)
+async def fill(params: Fill, context: Context, registry: Registry) -> ActionResult:
+    return await _act(params, params.value, context, registry)
 
 
-async def scroll(
-    params: Scroll, context: Context, tabs: TabAccess, registry: Registry
-) -> Encoded[ScrollPosition]:
+async def scroll(params: Scroll, context: Context, registry: Registry) -> Encoded[ScrollPosition]:
     _permit(context, registry)
-    return await tabs.ask(
-        context, params.tab_id, lambda tab_id: ScrollTab(tab_id, params.direction, params.selector)
+    return await context.tabs.find(params.tab_id).ask(
+        lambda tab_id: ScrollTab(tab_id, params.direction, params.selector)
     )
 
 
-async def execute_script(
-    params: Execute, context: Context, tabs: TabAccess, registry: Registry
-) -> Encoded[Any]:
+async def execute_script(params: Execute, context: Context, registry: Registry) -> Encoded[Any]:
     _permit(context, registry)
     world_id = f"code-of-{context.script_id or 'user'}"
-    return await tabs.ask(
-        context,
-        params.tab_id,
-        lambda tab_id: ExecuteInTab(tab_id, params.code, params.world, world_id),
-        CODE_MARGIN_MS,
+    return await context.tabs.find(params.tab_id).ask(
+        lambda tab_id: ExecuteInTab(tab_id, params.code, params.world, world_id), CODE_MARGIN_MS
     )
 
 
 async def screenshot(
-    params: Capture,
-    context: Context,
-    tabs: TabAccess,
-    registry: Registry,
-    folders: Folders,
-    changes: Changes,
+    params: Capture, context: Context, registry: Registry, folders: Folders, changes: Changes
 ) -> Screenshot:
     _permit(context, registry)
-    jpeg = await tabs.ask(
-        context,
-        params.tab_id,
+    jpeg = await context.tabs.find(params.tab_id).ask(
         lambda tab_id: CaptureTab(tab_id, params.selector, params.full_page, params.quality),
         PICTURE_MS,
     )
@@ -119,16 +101,13 @@ async def screenshot(
 
 
 async def _act(
-    params: Click, value: str | None, context: Context, tabs: TabAccess, registry: Registry
+    params: Click, value: str | None, context: Context, registry: Registry
 ) -> ActionResult:
     _permit(context, registry)
     if params.trusted and context.script_id:
         registry.warn(registry.require(context.script_id), NOT_TRUSTED)
-    effects = await tabs.ask(
-        context, params.tab_id, lambda tab_id: ActInTab(tab_id, params.selector, value), LOAD_MS
-    )
-    effects.require_loaded()
-    new_tab = await tabs.new_tab(context, effects)
+    effects = await context.tabs.find(params.tab_id).act(params.selector, value)
+    new_tab = await context.tabs.opened_by(effects)
     return ActionResult(True, effects.navigated, effects.url, new_tab)
 
 

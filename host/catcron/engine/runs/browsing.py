@@ -1,13 +1,13 @@
 """What a task's model may do in the user's browser, and the answers to its requests there."""
 
-import functools
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 
 from catcron.engine.browser.browsers import Browser
-from catcron.engine.browser.page_reader import read_in_browser
-from catcron.engine.browser.run_tab import RunTab
+from catcron.engine.browser.tab import Tab
 from catcron.engine.runs.pool import Answers
+from catcron.protocol.browser import ShownHtml
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import Run, Task
@@ -30,24 +30,56 @@ class Browsing:
         return grants.browser_hosts(self._find_script(task.script_id))
 
     def reading(self, hosts: list[str]) -> Answers:
-        return {
-            PageRequest: lambda request: read_in_browser(self._choose_browser(), request, hosts)
-        }
+        """For a model that only reads, which has a new tab for each page."""
+
+        async def read(request: PageRequest) -> ShownHtml:
+            with closing(Tab(self._choose_browser, hosts=hosts)) as tab:
+                await tab.go_to(request.url)
+                await tab.settle(request.selector or "body")
+                return await tab.read_source(request.selector or "body")
+
+        return {PageRequest: read}
 
     @contextmanager
     def answers(self, task: Task, run: Run) -> Iterator[Answers]:
-        """For one run. A task that only reads has a new tab for each page."""
         hosts = self.hosts(task)
         if not task.browser_acts:
             yield self.reading(hosts)
             return
         self._permit(task)
-        permit = functools.partial(self._permit, task)
-        with closing(RunTab(self._choose_browser, hosts, permit, run)) as tab:
-            yield {PageRequest: tab.read, PageAction: tab.act}
+        tab = Tab(
+            self._choose_browser,
+            hosts=hosts,
+            consent=partial(self._permit, task),
+            note_acted=partial(setattr, run, "acted"),
+        )
+        with closing(tab):
+            yield {PageRequest: partial(_read, tab), PageAction: partial(_act, tab)}
 
     def _permit(self, task: Task) -> None:
         if script := self._find_script(task.script_id):
             grants.check_may_act(script)
         if not self.hosts(task):
             raise CatcronError("forbidden", "browserActs: the script names no host in @connect")
+
+
+async def _read(tab: Tab, request: PageRequest) -> ShownHtml:
+    """With no address, it is the page that the tab shows."""
+    if request.url:
+        await tab.go_to(request.url)
+    _require_page(tab)
+    await tab.settle(request.selector or "body")
+    return await tab.read(request.selector or "body", with_controls=True)
+
+
+async def _act(tab: Tab, action: PageAction) -> str:
+    """Returns the name of the control."""
+    _require_page(tab)
+    effects = await tab.act(action.reference, action.value, is_reference=True)
+    await tab.follow(effects)
+    return effects.control or action.reference
+
+
+def _require_page(tab: Tab) -> None:
+    if not tab.is_open:
+        raise CatcronError("notFound", "no page is open: call browser_read with a url first")

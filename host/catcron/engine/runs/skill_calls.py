@@ -10,8 +10,8 @@ import msgspec
 
 from catcron.engine.browser.browsers import Browser, Browsers
 from catcron.engine.browser.context import Context
+from catcron.engine.browser.tab import Tab
 from catcron.engine.browser.tool_calls import call_in_page
-from catcron.engine.browser.work_tabs import WorkTab
 from catcron.engine.runs.passwords import Passwords
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.browser import SkillFrames
@@ -64,8 +64,11 @@ class SkillCalls:
         in_keyring = [field.name for field in record.config or [] if field.key in unread]
         return [name for name in required if config.get(name, "") == "" and name not in in_keyring]
 
-    async def call(self, use: UseSkillScript, script_id: str | None, tabs: "SkillTabs") -> str:
-        """`script_id` is the script whose model is calling. None is the user."""
+    async def call(self, use: UseSkillScript, script_id: str | None, tabs: dict[str, Tab]) -> str:
+        """`script_id` is the script whose model is calling. None is the user.
+
+        `tabs` has each skill's work tab, so that one script can read what another has opened.
+        """
         if record := record_of(self._registry, use.skill):
             await self._passwords.read(record)
         record = record_of(self._registry, use.skill)
@@ -90,8 +93,12 @@ class SkillCalls:
             if not started.done():
                 raise CatcronError("browser", "Not run: the browser did not start its sandbox.")
             request = UseOwnTool(use.script.name, given, use.seconds)
-            with started.result().borrowing(tabs.of(use.skill, browser)):
-                return await call_in_page(started.result(), request, turn_id=call_id)
+            page = started.result()
+            page.tabs.work_tab = tabs.setdefault(use.skill, page.tabs.make(is_needed=lambda: True))
+            try:
+                return await call_in_page(page, request, turn_id=call_id)
+            finally:
+                page.tabs.work_tab = None  # Or it would close with the sandbox.
 
     def note_start(self, call_id: str, context: Context) -> None:
         """Only the first counts, so a sandbox that is started again runs nothing."""
@@ -126,17 +133,3 @@ class SkillCalls:
     def _send_frames(self, browser: Browser) -> None:
         wanted = [frame.injection for frame in self._frames.values() if frame.browser is browser]
         browser.connection.notify(SkillFrames(wanted))
-
-
-class SkillTabs:
-    """Each skill's work tab for one run, so that one script can read what another has opened."""
-
-    def __init__(self) -> None:
-        self._tabs: dict[tuple[str, Browser], WorkTab] = {}
-
-    def of(self, skill: str, browser: Browser) -> WorkTab:
-        return self._tabs.setdefault((skill, browser), WorkTab(browser.work_tabs, lambda: True))
-
-    def close(self) -> None:
-        for tab in self._tabs.values():
-            tab.close()

@@ -1,12 +1,13 @@
 """The engine's part in the tools that are not catcron's own, for the length of a run."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
+from catcron.engine.browser.tab import Tab
 from catcron.engine.browser.tool_calls import TaskHandlers
 from catcron.engine.runs.pool import Answers
-from catcron.engine.runs.skill_calls import SkillCalls, SkillTabs
+from catcron.engine.runs.skill_calls import SkillCalls
 from catcron.protocol.skills import AskConfirmed, UseSkillScript
 from catcron.protocol.tasks import Task
 from catcron.protocol.tools import UseOwnTool
@@ -30,8 +31,12 @@ class ToolAnswers:
     @contextmanager
     def for_skills(self, script_id: str | None) -> Iterator[Answers]:
         """`script_id` is the script whose model is at work. None is the user."""
-        with closing(SkillTabs()) as tabs:
+        tabs: dict[str, Tab] = {}
+        try:
             yield {
                 AskConfirmed: self._skills.confirmed,
                 UseSkillScript: lambda use: self._skills.call(use, script_id, tabs),
             }
+        finally:
+            for tab in tabs.values():
+                tab.close()

@@ -3,15 +3,16 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from weakref import WeakValueDictionary
 
 import msgspec
 
 from catcron.engine.browser.browsers import Browser
-from catcron.engine.browser.page_reader import render_watched
+from catcron.engine.browser.tab import Tab
 from catcron.engine.runs.pool import Workers
 from catcron.engine.runs.watch_lanes import Lanes
+from catcron.engine.runs.watch_rendering import render
 from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Outcome, Run, Task, Usage
@@ -174,8 +175,8 @@ class Watches:
             held_to = hosts or [host_of(watch.url)]
             try:
                 async with self._tabs:
-                    browser = self._choose_browser()
-                    rendered = await render_watched(browser, watch, held_to, is_upgrade)
+                    with closing(Tab(self._choose_browser, hosts=held_to)) as tab:
+                        rendered = await render(tab, watch, is_upgrade)
             except CatcronError as error:
                 if error.code == "forbidden":
                     error.args = (f"the login is missing, or the page has moved: {error}",)

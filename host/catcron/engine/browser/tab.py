@@ -1,0 +1,204 @@
+"""The one driver of a tab, for scripts, models and watches: go to, settle, read, act, close."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from catcron.engine.browser.browsers import Browser
+from catcron.protocol.browser import (
+    NavigateTab,
+    ReadShown,
+    ReadSource,
+    SettleTab,
+    ShownHtml,
+    Visit,
+)
+from catcron.protocol.browser_actions import ActInTab, Effects
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.structs import Encoded, R, Request
+from catcron.web.hosts import covers, host_of
+
+LOAD_MS = 30_000
+# For what a page draws after it has loaded.
+SETTLE_MS = 20_000
+# Added to the browser's own limit for a request.
+ANSWER_SECONDS = 30
+IDLE_SECONDS = 15
+MAX_HTML_CHARACTERS = 2_000_000
+NEVER_READ = ["script", "style", "noscript", "svg"]
+
+
+def _no_consent() -> None:
+    raise CatcronError("forbidden", "this tab may only be read")
+
+
+class Tab:
+    """A background tab, which the first `go_to` opens. Or, after `adopt`, one that exists."""
+
+    def __init__(
+        self,
+        choose_browser: Callable[[], Browser],
+        *,
+        hosts: list[str] | None,
+        consent: Callable[[], None] = _no_consent,
+        note_acted: Callable[[bool], None] = lambda _: None,
+        is_needed: Callable[[], bool] = lambda: True,
+    ) -> None:
+        """With `hosts`, the tab can neither go to nor read any others.
+
+        `consent` is called before each action, and raises unless the user allows it.
+        `note_acted` is told whether an action may have changed something on a site.
+        The tab closes by itself if it is idle while `is_needed` gives False.
+        """
+        self._choose_browser = choose_browser
+        self._hosts = hosts
+        self._consent = consent
+        self._note_acted = note_acted
+        self._is_needed = is_needed
+        self.id: int | None = None
+        self._browser: Browser | None = None
+        self._is_users = False
+        self._has_acted = False
+        self._next_reference = 1
+        self._opening = asyncio.Lock()
+        self._calls = 0
+        self._idle_timer: asyncio.TimerHandle | None = None
+
+    def adopt(self, browser: Browser, tab_id: int, *, is_users: bool) -> None:
+        """Drive a tab that a page has opened, or one of the user's, which is never closed."""
+        self._browser, self.id, self._is_users = browser, tab_id, is_users
+        if not is_users:
+            browser.work_tabs.adopt(tab_id)
+        self._restart_idle_timer()
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._browser and (self._is_users or self.id in self._browser.work_tabs))
+
+    @property
+    def is_in_use(self) -> bool:
+        return self.is_open or self._calls > 0
+
+    async def go_to(
+        self, url: str, *, until_loaded: bool = True, timeout: float = LOAD_MS, afresh: bool = False
+    ) -> Encoded[Visit]:
+        self._check_host(url)
+        is_held = self._hosts is not None
+        return await self.ask(
+            lambda tab_id: NavigateTab(tab_id, url, until_loaded, timeout, is_held, afresh),
+            timeout,
+            may_open=True,
+        )
+
+    async def settle(self, selector: str, ignore: Sequence[str] = ()) -> None:
+        """Wait until the page's requests have ended and the element's text holds still."""
+        await self.ask(lambda tab_id: SettleTab(tab_id, selector, [*ignore], SETTLE_MS), SETTLE_MS)
+
+    async def read(
+        self,
+        selector: str,
+        ignore: Sequence[str] = (),
+        *,
+        max_length: int = MAX_HTML_CHARACTERS,
+        with_controls: bool = False,
+    ) -> ShownHtml:
+        """What the user would see. `with_controls` gives each control a reference for `act`."""
+        first = self._next_reference if with_controls else None
+        page = await self.ask(
+            lambda tab_id: ReadShown(tab_id, selector, [*ignore], max_length, first)
+        )
+        self._next_reference = page.next_reference or self._next_reference
+        return self._checked(page)
+
+    async def read_source(
+        self, selector: str, without: Sequence[str] = (), *, max_length: int = MAX_HTML_CHARACTERS
+    ) -> ShownHtml:
+        """The element's markup, with its hidden parts."""
+        unread = [*NEVER_READ, *without]
+        return self._checked(
+            await self.ask(lambda tab_id: ReadSource(tab_id, selector, unread, max_length))
+        )
+
+    async def act(self, target: str, value: str | None, *, is_reference: bool = False) -> Effects:
+        """Click an element, or with a value fill it. Waits for any page that this leads to."""
+        self._consent()
+
+        def request(tab_id: int) -> ActInTab:
+            # Noted first, since the run may be ended before the browser answers.
+            self._note(acted=True)
+            return ActInTab(tab_id, target, value, is_reference)
+
+        had_acted = self._has_acted
+        effects = await self.ask(request, LOAD_MS)
+        self._note(acted=had_acted or not effects.followed_link)
+        if effects.load_failure:
+            raise CatcronError("network", f"the action was made, but {effects.load_failure}")
+        return effects
+
+    async def follow(self, effects: Effects) -> None:
+        """If an action asked for a new tab, go to its address in this one."""
+        if effects.popup and self._browser:
+            self._browser.work_tabs.close(effects.popup.tab_id)
+        if address := effects.opens or (effects.popup and effects.popup.url):
+            await self.go_to(address)
+
+    async def ask(
+        self, request: Callable[[int], Request[R]], limit_ms: float = 0, *, may_open: bool = False
+    ) -> R:
+        """`request` is given the tab's id. `limit_ms` is the browser's own limit for it."""
+        self._calls += 1
+        try:
+            async with self._opening:
+                is_connected = self._browser and self._browser.connection.can_reply
+                if may_open and not self._is_users and not (self.is_open and is_connected):
+                    browser = self._choose_browser()
+                    self.id, self._browser = await browser.work_tabs.open(self._hosts), browser
+            if not (self.is_open and self._browser and self.id is not None):
+                raise CatcronError("notFound", "the work tab has closed; call navigate again")
+            seconds = limit_ms / 1000 + ANSWER_SECONDS
+            return await self._browser.connection.ask(request(self.id), seconds)
+        finally:
+            self._calls -= 1
+            self._restart_idle_timer()
+
+    def close(self) -> None:
+        # A call that is under way may yet open the tab, which then closes once it is idle.
+        self._is_needed = lambda: False
+        self._close_in_browser()
+
+    def _close_in_browser(self) -> None:
+        if self._browser and self.id is not None and not self._is_users:
+            self._browser.work_tabs.close(self.id)
+        self.id = self._browser = None
+        self._restart_idle_timer()
+
+    def _restart_idle_timer(self) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        if self.is_open and not self._is_users:
+            self._idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._on_idle)
+
+    def _on_idle(self) -> None:
+        if self._calls or self._is_needed():
+            self._restart_idle_timer()
+        else:
+            self._close_in_browser()
+
+    def _note(self, *, acted: bool) -> None:
+        self._has_acted = acted
+        self._note_acted(acted)
+
+    def _checked(self, page: ShownHtml) -> ShownHtml:
+        try:
+            self._check_host(page.url)
+        except CatcronError:
+            self._close_in_browser()  # Its controls may have references now, which must not work.
+            raise
+        return page
+
+    def _check_host(self, url: str) -> None:
+        if self._hosts is not None and not covers(self._hosts, host := host_of(url)):
+            raise CatcronError(
+                "forbidden",
+                f"{host} is not among the hosts that this task may open "
+                "(@connect, or browserHosts)",
+            )

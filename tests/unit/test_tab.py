@@ -1,0 +1,109 @@
+"""The tab driver's own rules, with the test playing the browser."""
+
+import asyncio
+
+import pytest
+
+from catcron.engine.browser import tab as driver
+from catcron.engine.browser.browsers import Browser
+from catcron.engine.browser.tab import Tab
+from catcron.protocol.browser import ShownHtml
+from catcron.protocol.browser_actions import Effects
+from catcron.protocol.errors import CatcronError
+
+SHOP = "https://shop.example/"
+
+
+class Extension:
+    can_reply = True
+
+    def __init__(self):
+        self.heard = []
+        self.answers = {"tab.open": 7}
+
+    async def ask(self, request, seconds):
+        self.notify(request)
+        return self.answers.get(request.wire_name)
+
+    def notify(self, request):
+        self.heard.append(request.wire_name)
+
+
+@pytest.fixture
+def extension():
+    return Extension()
+
+
+@pytest.fixture
+def make_tab(extension):
+    browser = Browser(extension, "chromium")
+    return lambda **options: Tab(lambda: browser, hosts=["shop.example"], **options)
+
+
+@pytest.fixture
+def run():
+    with asyncio.Runner() as runner:
+        yield runner.run
+
+
+async def idle():
+    for _ in range(5):
+        await asyncio.sleep(0)
+
+
+async def timers_left():
+    return [timer for timer in asyncio.get_running_loop()._scheduled if not timer.cancelled()]
+
+
+def test_a_closed_tab_leaves_no_timer(run, make_tab, extension):
+    tab = make_tab()
+    run(tab.go_to(SHOP))
+    assert len(run(timers_left())) == 1
+    tab.close()
+    with pytest.raises(CatcronError, match="has closed"):
+        run(tab.read("body"))
+    assert (run(timers_left()), extension.heard[-1]) == ([], "tab.close")
+
+
+def test_an_idle_tab_closes_only_once_it_is_not_needed(run, make_tab, monkeypatch):
+    monkeypatch.setattr(driver, "IDLE_SECONDS", 0)
+    reasons = ["a run"]
+    tab = make_tab(is_needed=lambda: bool(reasons))
+    run(tab.go_to(SHOP))
+    run(idle())
+    assert tab.is_open
+    reasons.clear()
+    run(idle())
+    assert not tab.is_open
+
+
+def test_a_tab_neither_goes_to_nor_reads_another_host(run, make_tab, extension):
+    tab = make_tab()
+    with pytest.raises(CatcronError, match=r"bank\.example is not among the hosts"):
+        run(tab.go_to("https://bank.example/"))
+    assert extension.heard == []
+    run(tab.go_to(SHOP))
+    extension.answers["tab.read"] = ShownHtml("Bank", "https://bank.example/", "", False, 0)
+    with pytest.raises(CatcronError, match=r"bank\.example is not among the hosts"):
+        run(tab.read("body", with_controls=True))
+    assert not tab.is_open
+
+
+def test_a_tab_that_was_given_no_consent_does_not_act(run, make_tab, extension):
+    tab = make_tab()
+    run(tab.go_to(SHOP))
+    with pytest.raises(CatcronError, match="only be read"):
+        run(tab.act("button", None))
+    assert "tab.act" not in extension.heard
+
+
+def test_an_action_counts_from_before_it_is_made_unless_it_only_followed_a_link(
+    run, make_tab, extension
+):
+    notes = []
+    tab = make_tab(consent=lambda: None, note_acted=notes.append)
+    run(tab.go_to(SHOP))
+    for is_link in (True, False, True):
+        extension.answers["tab.act"] = Effects(True, SHOP, True, followed_link=is_link)
+        run(tab.act("a", None))
+    assert notes == [True, False, True, True, True, True]
