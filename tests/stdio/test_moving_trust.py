@@ -116,7 +116,7 @@ def test_a_watch_s_error_holds_no_part_of_a_password_in_its_address(host, site):
     host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
     page, password = host.install("s", TASK, body=FORM), "hunter2-" * 10
     host.call("script.configure", id=page.script["id"], changes={"site.word": password})
-    task = page.create(mode="notice", watch={"url": site.url(f"/gone?key={password}")})
+    task = page.create(mode="notice", watch={"url": site.url(f"/gone/{password}")})
     error = host.run(task)["error"]
-    assert "/gone?key=[password]…" in error
+    assert "/gone/[password]…" in error
     assert "hunter" not in error

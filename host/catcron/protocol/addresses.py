@@ -30,7 +30,7 @@ def shown_address(url: str, length: int = 80) -> str:
     place, *tail = re.split("([?#])", without_login(url), maxsplit=1)
     *origin, path = place.split("/", 3)
     if len(origin) == 3:
-        place = "/".join([*origin, _TOKEN.sub("…", path)])
+        place = "/".join([*origin, *("…" if _TOKEN.search(it) else it for it in path.split("/"))])
     if tail and tail[1]:
         names = (re.match(r"[\w.\[\]-]{1,20}=(?=[^=])|", part) for part in tail[1].split("&"))
         tail[1] = "&".join(f"{name[0]}…" for name in names if name)
