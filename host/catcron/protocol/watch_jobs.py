@@ -24,7 +24,7 @@ class Rendered(Data):
     unfiltered: str | None = None
 
 
-class Source(Data):
+class WatchSource(Data):
     watch: Watch
     # Without this, the worker fetches the page, within these limits.
     rendered: Rendered | None
@@ -41,11 +41,11 @@ class News(Data):
     shown: ShownChange | None
 
 
-class Blind(Data):
+class ReadFailure(Data):
     """Why a page could not be read."""
 
     message: str
-    is_passing: bool
+    is_transient: bool
     is_excused: bool
 
 
@@ -55,21 +55,21 @@ class Finding(Data):
     # There was nothing to compare with, and the news is the whole text.
     is_first: bool = False
     news: News | None = None
-    blind: Blind | None = None
+    failure: ReadFailure | None = None
 
 
-class Look(Request[Finding]):
+class CheckWatch(Request[Finding]):
     wire_name = "watch.look"
-    source: Source
+    source: WatchSource
     baseline: str | None
     now: int
 
 
-class Glimpse(Data):
+class PreviewResult(Data):
     preview: Preview
     is_feed: bool
 
 
-class PreviewWatch(Request[Glimpse]):
+class PreviewWatch(Request[PreviewResult]):
     wire_name = "watch.preview"
-    source: Source
+    source: WatchSource

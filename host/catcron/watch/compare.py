@@ -13,13 +13,13 @@ from catcron.protocol.structs import Data
 from catcron.protocol.watch import Preview, Watch
 from catcron.protocol.watch_jobs import (
     BASELINE_MARK,
-    Blind,
+    CheckWatch,
     Finding,
-    Glimpse,
-    Look,
     News,
+    PreviewResult,
     PreviewWatch,
-    Source,
+    ReadFailure,
+    WatchSource,
     is_bare_text,
 )
 from catcron.rpc.client import Client
@@ -59,25 +59,27 @@ class Baseline(Data):
     version: Version | None = None
 
 
-def preview(job: PreviewWatch, engine: Client) -> Glimpse:
+def preview(job: PreviewWatch, engine: Client) -> PreviewResult:
     watch, rendered = job.source.watch, job.source.rendered
     reading = (
         from_browser(watch, rendered)
         if rendered
         else from_response(watch, _fetch(job.source, None))
     )
-    return Glimpse(Preview(reading.url, reading.title, reading.text), reading.entries is not None)
+    return PreviewResult(
+        Preview(reading.url, reading.title, reading.text), reading.entries is not None
+    )
 
 
-def look(job: Look, engine: Client) -> Finding:
+def look(job: CheckWatch, engine: Client) -> Finding:
     try:
         return _look(job)
     except CatcronError as error:
         kinds = isinstance(error, TransientError), isinstance(error, Excused)
-        return Finding(blind=Blind(hide_addresses(str(error)), *kinds))
+        return Finding(failure=ReadFailure(hide_addresses(str(error)), *kinds))
 
 
-def _look(job: Look) -> Finding:
+def _look(job: CheckWatch) -> Finding:
     watch, stored, before = job.source.watch, job.baseline, None
     if stored is not None and not is_bare_text(stored):
         before = msgspec.json.decode(stored, type=Baseline)
@@ -99,7 +101,7 @@ def _look(job: Look) -> Finding:
     return Finding(encoded, True, report.of_first_look(watch.url, reading.text))
 
 
-def _compare(source: Source, before: Baseline, now: Baseline, reading: Reading) -> News | None:
+def _compare(source: WatchSource, before: Baseline, now: Baseline, reading: Reading) -> News | None:
     url = source.watch.url
     if before.entries is not None and reading.entries is not None:
         return _new_entries(url, set(before.entries), reading)
@@ -121,7 +123,11 @@ def _new_entries(url: str, seen: set[str], reading: Reading) -> News | None:
 
 
 def _upgrade(
-    source: Source, stored: str, reading: Reading, response: httpx2.Response | None, encoded: str
+    source: WatchSource,
+    stored: str,
+    reading: Reading,
+    response: httpx2.Response | None,
+    encoded: str,
 ) -> Finding:
     # Needed once for each such watch, and slow to import.
     from catcron.watch import upgrade
@@ -163,7 +169,7 @@ def _baseline_of(
     return baseline
 
 
-def _fetch(source: Source, known: Version | None) -> httpx2.Response:
+def _fetch(source: WatchSource, known: Version | None) -> httpx2.Response:
     reach = Reach(source.only_hosts, source.private_hosts)
     conditions = {known.url: known.conditions} if known else {}
     return fetch_any(source.watch.url, reach, SECONDS, lambda url: conditions.get(url, {}))

@@ -18,12 +18,12 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.tasks import Outcome, Run, Task, Usage
 from catcron.protocol.watch import FIRST_READ, FIRST_READ_EMPTY, UNCHANGED, Suggestion, Watch
 from catcron.protocol.watch_jobs import (
-    Blind,
+    CheckWatch,
     Finding,
-    Glimpse,
-    Look,
+    PreviewResult,
     PreviewWatch,
-    Source,
+    ReadFailure,
+    WatchSource,
     is_bare_text,
 )
 from catcron.protocol.work import with_note
@@ -89,8 +89,8 @@ class Watches:
                 self._store.changes.put(task.id, run.id, finding.news.shown)
         except (CatcronError, OSError) as error:
             return Outcome("error", hide_addresses(f"watch: {error}"))
-        if blind := finding.blind:
-            return Outcome("error", f"watch: {blind.message}", excused=blind.is_excused)
+        if failure := finding.failure:
+            return Outcome("error", f"watch: {failure.message}", excused=failure.is_excused)
         news, baseline = finding.news, finding.baseline
         if news is None:
             return Outcome("unchanged", UNCHANGED, watched=baseline)
@@ -101,7 +101,7 @@ class Watches:
             "changed", result=news.gist, watched=baseline, change=news.change, report=news.report
         )
 
-    async def preview(self, watch: Watch) -> Glimpse:
+    async def preview(self, watch: Watch) -> PreviewResult:
         """As a task of the user's own would read it."""
         async with self._turn_at(watch.url):
             source = await self._source(watch, None, False)
@@ -133,15 +133,15 @@ class Watches:
         give_up_at = self._clock.steady() + task.timeout_seconds - 2 * MARGIN_SECONDS
         for seconds in BACK_OFF_SECONDS:
             finding = await self._look_once(task)
-            if not (finding.blind and finding.blind.is_passing):
+            if not (finding.failure and finding.failure.is_transient):
                 return finding
             wait = seconds * random.uniform(0.75, 1)
             if self._clock.steady() + wait >= give_up_at:
-                finding.blind.message += " (no time to try again within timeoutSeconds)"
+                finding.failure.message += " (no time to try again within timeoutSeconds)"
                 return finding
             # A script's address may hold its password, which only the run's end would conceal.
-            failure = "the page could not be read" if task.script_id else finding.blind.message
-            self._note(run, retry_note(failure, wait))
+            cause = "the page could not be read" if task.script_id else finding.failure.message
+            self._note(run, retry_note(cause, wait))
             await self._sleep(wait)
         return await self._look_once(task)
 
@@ -162,12 +162,14 @@ class Watches:
                 source = await self._source(task.watch, hosts, is_bare_text(baseline))
             except CatcronError as error:
                 is_offline = error.code in ("noBrowser", "disconnected", "network")
-                return Finding(blind=Blind(hide_addresses(str(error)), is_offline, is_offline))
+                return Finding(
+                    failure=ReadFailure(hide_addresses(str(error)), is_offline, is_offline)
+                )
             async with self._lanes.take():
-                job = Look(source, baseline, self._clock.now())
+                job = CheckWatch(source, baseline, self._clock.now())
                 return await self._workers.run(job, JOB_SECONDS)
 
-    async def _source(self, watch: Watch, hosts: list[str] | None, is_upgrade: bool) -> Source:
+    async def _source(self, watch: Watch, hosts: list[str] | None, is_upgrade: bool) -> WatchSource:
         """`hosts` are the script's, or None for the user."""
         rendered = None
         if watch.browser or (watch.browser is None and hosts):
@@ -182,7 +184,7 @@ class Watches:
                     error.args = (f"the login is missing, or the page has moved: {error}",)
                 raise
         private = self._settings.current().allow_private_hosts
-        return Source(watch, rendered, hosts or [], private)
+        return WatchSource(watch, rendered, hosts or [], private)
 
     def _turn_at(self, url: str) -> asyncio.Semaphore:
         return self._turns.setdefault(host_of(url), asyncio.Semaphore(MOST_A_HOST))
