@@ -204,3 +204,24 @@ def test_turns_that_are_stopped_count_their_output_and_meet_the_limit(host, page
     assert chat(page)["failure"]["errorCode"] == "rate_limit"
     assert 1.2 <= host.call("usage.list")["knownCostToday"] < 1.3
     assert len(model.requests) == 2
+
+
+def test_a_script_s_own_web_search_takes_the_place_of_the_server_s(page, model):
+    page.call("conversation.create", id="one", skills=["web-search"])
+
+    def searches(**more):
+        assert chat(page, **more)["failure"] is None
+        tools = model.requests[-1]["tools"]
+        return [tool.get("type", "own") for tool in tools if tool["name"] == "web_search"]
+
+    assert searches() == ["web_search_20250305"]
+    assert searches(tools=[{"name": "web_search"}]) == ["own"]
+
+
+def test_a_turn_says_when_the_limits_in_dollars_cannot_count_it(host, page, either_model):
+    host.call("settings.set", changes={"daily_cost_limit": 1})
+    page.call("conversation.create", id="one")
+
+    (note,) = chat(page)["notes"]
+
+    assert "price is unknown" in note

@@ -142,9 +142,9 @@ def run(
     record = tasks.get(found.task_id)
     if record and found.starttime and (script := registry.find(record.task.script_id)):
         detail.log = logs.between(script, found.starttime, found.endtime)
-    for step in runs.transcript(found.id):
-        # Encoded here, a step at a time, and not all at once with the answer.
-        detail.messages.append(Raw(msgspec.json.encode(read_stored(step))))
+    for stored in runs.transcript(found.id):
+        # Encoded here, a message at a time, and not all at once with the answer.
+        detail.messages.append(Raw(msgspec.json.encode(read_stored(stored))))
         yield
     return _with_html(detail, found.result, workers) if found.result else detail
 
