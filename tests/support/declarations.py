@@ -18,7 +18,7 @@ from catcron.engine.methods import METHODS
 from catcron.protocol import browser, browser_actions, conversations, tasks
 from catcron.protocol.status import Hello
 from catcron.protocol.structs import Request
-from catcron.rpc.long_lists import LongList
+from catcron.rpc.answers import LongList
 from tests.support.host import ROOT
 
 COMMAND = "python -m tests.support.declarations"

@@ -23,7 +23,7 @@ class Reach:
         return self._store.notes.names(script.id, "refusedHost")
 
     def refuse(self, script: Script, host: str) -> CatcronError:
-        """The error to raise. The user is notified unless an earlier host still awaits them."""
+        """The error to raise. The user is notified unless another refusal is still unanswered."""
         host = clip(host, MAX_HOST_CHARACTERS)
         with self._store.transaction():
             if not self.refused(script):

@@ -10,15 +10,16 @@ from catcron.protocol.scripts import Header, Script
 from catcron.scripts import grants
 from catcron.scripts.header import config_block, read_header
 
-_PARSER_FILES = (
-    *("scripts/header.py", "scripts/sites.py", "scripts/grants.py", "scripts/config_syntax.py"),
-    *("protocol/scripts.py", "protocol/user_config.py", "protocol/host_names.py"),
-)
+_PARSER_MODULES = {
+    "scripts": ["header", "sites", "grants", "config_syntax"],
+    "protocol": ["scripts", "user_config", "host_names"],
+}
 
 
 def parser_digest() -> str:
     """It changes whenever the parser does, so that nobody has to remember a version number."""
-    code = b"".join((Path(__file__).parents[1] / name).read_bytes() for name in _PARSER_FILES)
+    files = [f"{folder}/{name}.py" for folder, names in _PARSER_MODULES.items() for name in names]
+    code = b"".join((Path(__file__).parents[1] / file).read_bytes() for file in files)
     return hashlib.sha256(code).hexdigest()[:16]
 
 

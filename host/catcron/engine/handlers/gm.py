@@ -30,9 +30,7 @@ class OwnTab(Params):
     tab_id: int
 
 
-async def set_clipboard(
-    params: Copy, _: Script, connection: Connection, browsers: Browsers
-) -> None:
+async def set_clipboard(params: Copy, connection: Connection, browsers: Browsers) -> None:
     await browsers.choose(connection).connection.ask(WriteClipboard(params.text))
 
 

@@ -1,4 +1,6 @@
-"""What the extension tells the engine about its browser, pages and tabs."""
+"""What the extension tells the engine about its browser, pages, tabs and stuck scripts."""
+
+import logging
 
 from catcron import __version__
 from catcron.engine.browser.browsers import Browsers
@@ -9,11 +11,16 @@ from catcron.engine.browser.notices import Notices
 from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.connection import Connection
-from catcron.protocol.browser import Family
+from catcron.protocol.browser import Family, Notice
+from catcron.protocol.browser_scripts import STUCK
 from catcron.protocol.status import PROTOCOL
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Label
+from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry
+from catcron.store.notices import NoticeTable
+
+log = logging.getLogger(__name__)
 
 MAX_URL_CHARACTERS = 2000
 
@@ -87,3 +94,28 @@ def tab_closed(
     if browser := browsers.on(connection):
         browser.work_tabs.has_gone(params.tab_id)
         opened.has_gone(browser, params.tab_id)
+
+
+class Culprit(Params):
+    # Absent if the browser cannot tell.
+    id: str | None = None
+    revision: str | None = None
+
+
+def switch_off_stuck(
+    params: Culprit,
+    registry: Registry,
+    installer: Installer,
+    feeds: ScriptFeeds,
+    notices: NoticeTable,
+) -> None:
+    script = registry.find(params.id)
+    if script is None:
+        log.warning("the background scripts stopped answering, and were started again")
+    elif script.revision == params.revision and script.enabled:
+        installer.set_enabled(script, False)
+        feeds.send()
+        message = f"The script {STUCK}."
+        with registry.changing():
+            registry.report(script, message, notify=False)
+            notices.add(Notice(script.name, message, script_id=script.id))

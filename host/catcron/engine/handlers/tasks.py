@@ -12,12 +12,13 @@ from catcron.engine.results import Results
 from catcron.engine.ticker import Ticker
 from catcron.models.search import search_warning
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.exposure import Exposure, Powers
 from catcron.protocol.reasons import Why, Words, texts
 from catcron.protocol.structs import ById, Params
 from catcron.protocol.tasks import Label, Prompt, Run, Task
-from catcron.rpc.long_lists import LongList
+from catcron.rpc.answers import LongList
 from catcron.rpc.slices import Sliced
-from catcron.scripts import grants
+from catcron.scripts import exposure, grants
 from catcron.scripts.registry import Registry
 from catcron.store.folder_names import own_folder
 from catcron.store.runs import RunTable
@@ -155,3 +156,25 @@ def _with_warnings(task: Task, file: SettingsFile, registry: Registry) -> Checke
     if task.script_id is None and tells_nobody(task):
         warnings.append(Why.tellsNobody())
     return CheckedTask(**asdict(task), warnings=texts(warnings), warning_reasons=warnings)
+
+
+class Draft(Params):
+    options: Powers
+
+
+def serve_tools(
+    params: ById,
+    caller: Caller,
+    context: Context,
+    catalog: Catalog,
+    scheduler: Scheduler,
+    ticker: Ticker,
+) -> int:
+    if not catalog.require(caller, params.id).task.tools:
+        raise CatcronError("invalidParams", "id: the task has no tools to serve")
+    ticker.wake()
+    return scheduler.tool_servers.add(context, params.id)
+
+
+def exposure_of(params: Draft, registry: Registry) -> Exposure | None:
+    return exposure.of_task(params.options, registry)
