@@ -1,5 +1,6 @@
 """Watches in the real host: each mode, the command line, and what they wait for."""
 
+import re
 import threading
 
 import pytest
@@ -46,6 +47,33 @@ def test_preview_prints_the_text_and_adds_nothing(home, host, site):
     done = home.catcron("task", "add", "Price", "--crontab", YEARLY, *flags)
     assert done.stdout == "5 yen \\x1b[31m\n"
     assert host.call("task.list") == []
+
+
+def test_a_page_that_swells_when_parsed_meets_the_worker_s_limit(host, site):
+    # Each paragraph gets its own copy of every tag that was left open.
+    site.pages["/"] = "<p>" + "".join(f"<b id={n}>" for n in range(900)) + "<p>x</p>" * 20_000
+    host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+    task = host.create(mode="notice", watch={"url": site.url()})
+    assert re.search("1,024 MB of memory|over 15 s to read", host.run(task)["error"])
+    site.pages["/"] = "<p>plain"
+    assert host.run(task)["status"] == "skipped"
+
+
+def test_slow_sites_get_a_worker_each_up_to_four(home, host, site):
+    released = threading.Event()
+    site.pages["/slow"] = lambda _: released.wait() and "<p>at last"
+    names = ["127.0.0.1", "localhost", "127.1"]
+    host.call("settings.set", changes={"allow_private_hosts": names})
+    watches = [{"url": site.url("/slow", host=name)} for name in names * 2]
+    tasks = [host.create(f"{n}", mode="notice", watch=each) for n, each in enumerate(watches)]
+    try:
+        for task in tasks:
+            host.call("task.runNow", id=task["id"])
+        until(lambda: len(site.visits) == 4)
+    finally:
+        released.set()
+    until(lambda: all(host.runs(task)[0]["status"] == "skipped" for task in tasks))
+    assert len(home.processes("catcron.worker")) == 4
 
 
 def test_a_slow_host_is_asked_twice_at_a_time_and_holds_up_no_other(host, site):

@@ -95,7 +95,7 @@ class InlineWatches(Watches):
         finish(self._bench.outcome)
         return lambda: None
 
-    async def run(self, job, seconds):
+    async def run(self, job, seconds, preparation):
         """In place of the pool of workers."""
         answer = pkgutil.resolve_name(JOBS[type(job)])(_over_the_wire(job, type(job)), None)
         return _over_the_wire(answer, job.answer_type())

@@ -151,12 +151,8 @@ def test_text_arrives_in_whatever_form_it_was_served(web_fetch, site, reply):
         (lambda _: typed(b"%PDF", "application/pdf"), "application/pdf"),
         (lambda _: redirect("/"), "redirects"),
         (lambda _: redirect("ftp://127.0.0.1/"), "not a plain http(s) address"),
-        (lambda _: "<div>" * 400_000, "levels deep"),
+        (lambda _: "<div>" * 6000, "levels deep"),
         (lambda _: "<span>" * 2000 + "lost", "levels deep"),
-        (
-            lambda _: "<p>" + "".join(f"<b id={n}>" for n in range(900)) + "<p>x</p>" * 20_000,
-            "tags unclosed",
-        ),
         (
             lambda _: Reply(gzip.compress(bytes(20_000_000)), headers={"Content-Encoding": "gzip"}),
             "over 5 MB",
@@ -168,6 +164,12 @@ def test_a_page_that_cannot_be_read_is_an_error_result(web_fetch, site, page, ca
     text = web_fetch(site.url())
     assert text.startswith("ERROR")
     assert cause in text
+
+
+def test_a_page_that_takes_too_long_to_parse_is_an_error_result(web_fetch, site, monkeypatch):
+    monkeypatch.setattr("catcron.web.markup.SECONDS", 0.01)
+    site.pages["/"] = "<div>" * 20_000
+    assert "over 0.01 s to read" in web_fetch(site.url())
 
 
 def test_https_is_verified_against_the_name_and_not_the_address(tmp_path, monkeypatch):

@@ -1,5 +1,7 @@
 """Watches that fetch, against a site on loopback."""
 
+import hashlib
+import json
 import re
 
 import pytest
@@ -7,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catcron.protocol.errors import CatcronError
-from catcron.watch.compare import TRUST_MS
 from catcron.watch.diff import Diff, by_words
+from catcron.watch.versions import TRUST_MS
 from catcron.web import markup
 from tests.support.model import refuse
 from tests.support.site import Reply
@@ -183,6 +185,34 @@ def test_a_selector_reads_a_feed_as_xml(watch, selector, gist):
 
 
 @pytest.mark.parametrize(
+    "xml",
+    [
+        "<shop><Item><code>A1</code><price>{}</price></Item></shop>",
+        '<!DOCTYPE a SYSTEM "a.dtd"><a><item>Tea&nbsp;<link/><p>{}</p></item></a>',
+        "<shop><item><name>Tea & cake</name><price>{}</price></item>",
+    ],
+    ids=["names that HTML has", "an entity of a DTD", "not well-formed"],
+)
+def test_all_of_a_selected_xml_element_is_watched(watch, xml):
+    see = watch(selector="item")
+    see(typed(xml.format(5), "text/xml"))
+    assert see(typed(xml.format(6), "text/xml")) == "5 → 6"
+
+
+@pytest.mark.parametrize("label", ["utf-8", "euc-jp"])
+def test_undecodable_bytes_count_only_in_the_watched_part(watch, label):
+    def page(advert, seat):
+        body = b"<p>" + advert + b"<p id=seat title='" + advert + b"'>Seat " + seat
+        return typed(body, f"text/html; charset={label}")
+
+    see = watch(selector="#seat")
+    see(page(b"\x81", b"\x81"))
+    assert "unchanged" in see(page(b"\x82", b"\x81"))
+    assert "does not encode properly" in see(page(b"\x82", b"\x82"))
+    assert see(page(b"\x82", b"free")) == "Seat \ufffd → Seat free"
+
+
+@pytest.mark.parametrize(
     ("page", "selector", "cause"),
     [
         (Reply(status=302, headers={"Location": "/door"}), None, "login is missing"),
@@ -269,6 +299,30 @@ def test_a_baseline_of_the_first_release_gives_no_false_verdict(
     assert bench.run(task).status == ("success" if told else "skipped")
     assert not told or told in watched_report(model)
     assert bench.run(task).status == "skipped"
+
+
+ITEM = "<item><id>{}</id><code>A1</code><price>5</price></item>"
+MISLABELLED = {"text": "a\ufffd", "bytesDigest": hashlib.sha256("a\x81".encode()).hexdigest()}
+
+
+@pytest.mark.parametrize(
+    ("stored", "page", "selector", "status"),
+    [
+        ({"text": "1"}, typed(ITEM.format(1), "text/xml"), "item", "skipped"),
+        ({"text": "1"}, typed(ITEM.format(2), "text/xml"), "item", "success"),
+        (MISLABELLED, typed(b"<p>a\x81", "text/html; charset=utf-8"), None, "skipped"),
+        (MISLABELLED, typed(b"<p>a\x82", "text/html; charset=utf-8"), None, "success"),
+    ],
+    ids=["same XML", "changed XML", "same bytes", "changed bytes"],
+)
+def test_a_baseline_of_the_second_release_gives_no_false_verdict(
+    bench, site, stored, page, selector, status
+):
+    task = bench.create(mode="notice", watch={"url": site.url(), "selector": selector})
+    bench.store.tasks.set_watched_text(task.id, "\n" + json.dumps(stored))
+    site.pages["/"] = page
+
+    assert [bench.run(task).status for _ in range(2)] == [status, "skipped"]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,9 @@
 Both sides are always the same release, so these may change freely.
 """
 
+import sys
+from typing import ClassVar
+
 from catcron.protocol.scripts import Header
 from catcron.protocol.structs import Request
 
@@ -11,6 +14,14 @@ class Spent(Request[None]):
     """From a worker, ahead of its answer: it cannot take another job."""
 
     wire_name = "worker.spent"
+
+
+class Preparation(Request[None]):
+    """Done once in a worker, ahead of its jobs. It is costly, so such jobs queue for workers."""
+
+    # Another worker starts only when no job of the kind has begun or ended for this long.
+    patience_seconds: ClassVar[float] = 0.5
+    most_workers: ClassVar[int] = sys.maxsize
 
 
 class Download(Request[dict[str, str]]):

@@ -1,5 +1,6 @@
 """The jobs that need the keyring or a model's server."""
 
+from catcron.protocol.jobs import Preparation
 from catcron.protocol.model_apis import Api
 from catcron.protocol.models import KeyStatus, Trial
 from catcron.protocol.settings import Settings
@@ -41,7 +42,7 @@ class ListModels(Request[list[str]]):
     key: str | None
 
 
-class Prepare(Request[None]):
+class Prepare(Preparation):
     """Load all that a run will need."""
 
     wire_name = "run.prepare"

@@ -1,6 +1,7 @@
 """What the engine and a worker say about a watch. Both sides are always the same release."""
 
 from catcron.protocol.browser import ShownHtml
+from catcron.protocol.jobs import Preparation
 from catcron.protocol.structs import Data, Request
 from catcron.protocol.watch import Change, Preview, ShownChange, Watch
 
@@ -58,8 +59,15 @@ class Finding(Data):
     failure: ReadFailure | None = None
 
 
+class PrepareWatch(Preparation):
+    wire_name = "watch.prepare"
+    # A read that takes longer is waiting for its site.
+    patience_seconds = 0.25
+    most_workers = 4
+
+
 class CheckWatch(Request[Finding]):
-    wire_name = "watch.look"
+    wire_name = "watch.check"
     source: WatchSource
     baseline: str | None
     now: int

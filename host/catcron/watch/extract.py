@@ -1,7 +1,10 @@
 """The text that a watch compares, or the reason why the page at hand is not the watched one."""
 
+import hashlib
 import re
-from dataclasses import dataclass, field
+import zlib
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, replace
 
 import httpx2
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -22,6 +25,9 @@ PLACEHOLDER = re.compile(
     r"|(you need to|please) enable javascript.{0,60}",
     re.IGNORECASE,
 )
+# These bytes stand for themselves in every encoding that extends ASCII.
+_DELIMITER = "([<>\"'])"
+_BYTES_MARK = re.compile("(?<=\ufffd)[\U00100000-\U0010ffff]{2}")
 _FIRST_TAG = re.compile(r"\s*<(\w+)")
 # What must be open around these, or the parser drops them.
 _HOLDERS = {
@@ -30,14 +36,19 @@ _HOLDERS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
     url: str
     title: str
     text: str
+    _: KW_ONLY
     # For a feed: the title and link of each entry, by its key.
-    entries: dict[str, tuple[str, str]] | None = field(default=None, kw_only=True)
-    has_password_field: bool = field(default=False, kw_only=True)
+    entries: dict[str, tuple[str, str]] | None = None
+    has_password_field: bool = False
+    # Of the bytes behind the text's undecodable letters, which all look alike.
+    bytes_digest: str | None = None
+    # The document, if the text was selected from XML.
+    xml: Document | None = None
 
 
 def from_response(watch: Watch, response: httpx2.Response) -> Reading:
@@ -50,17 +61,25 @@ def from_response(watch: Watch, response: httpx2.Response) -> Reading:
             tree = markup.parse(decode(response).source)
             _check_page(_top(tree), markup.title_of(tree), url, False)
         raise refusal(url, status)
-    return from_document(watch, decode(response))
+    document = decode(response)
+    if "\ufffd" in document.source and (document.kind != "feed" or watch.selector):
+        document = replace(document, source=_with_bytes_marks(document.source, response.content))
+    return from_document(watch, document)
 
 
-def from_document(watch: Watch, document: Document, in_browser: bool = False) -> Reading:
+def from_document(
+    watch: Watch,
+    document: Document,
+    in_browser: bool = False,
+    parse_xml: Callable[[str], LexborHTMLParser] = markup.parse_xml,
+) -> Reading:
     url, is_html = document.url, document.kind == "html"
     if document.kind == "feed" and not watch.selector:
         return _from_feed(document)
     if not is_html and not watch.selector and not (watch.ignore and document.kind == "xml"):
         return _checked(watch, Reading(url, "", tidy(document.source)), in_browser)
     is_xml = document.kind in ("xml", "feed")
-    tree = markup.parse_xml(document.source) if is_xml else markup.parse(document.source)
+    tree = parse_xml(document.source) if is_xml else markup.parse(document.source)
     title, top = markup.title_of(tree), _top(tree)
     part = next(iter(markup.matches(tree, watch.selector)), None) if watch.selector else top
     if part is None or has_moved(watch.url, url):
@@ -69,7 +88,9 @@ def from_document(watch: Watch, document: Document, in_browser: bool = False) ->
         raise _no_match(watch, top, in_browser)
     _drop_ignored(watch, tree, part)
     if is_xml:
-        return _checked(watch, Reading(url, title, text_of(part, is_xml=True)), in_browser)
+        return _checked(
+            watch, Reading(url, title, text_of(part, is_xml=True), xml=document), in_browser
+        )
     return _from_part(watch, part, title, url, in_browser)
 
 
@@ -116,7 +137,26 @@ def _from_feed(document: Document) -> Reading:
     return Reading(document.url, feed.title, clip(text, MAX_CHARACTERS), entries=entries)
 
 
+def _with_bytes_marks(source: str, content: bytes) -> str:
+    """Mark each stretch that could not be decoded with a checksum of its bytes, in private letters.
+
+    The marks that reach the watched text are then those of the watched part alone.
+    """
+    texts, raws = re.split(_DELIMITER, source), re.split(_DELIMITER.encode(), content)
+    if len(texts) != len(raws):
+        raws = [b"%d" % zlib.crc32(content)] * len(texts)
+    for index, raw in enumerate(raws):
+        if "\ufffd" in texts[index]:
+            halves = divmod(zlib.crc32(b"".join(raw.split())), 0x10000)
+            mark = "".join(chr(0x100000 + half) for half in halves)
+            texts[index] = texts[index].replace("\ufffd", f"\ufffd{mark}", 1)
+    return "".join(texts)
+
+
 def _checked(watch: Watch, reading: Reading, in_browser: bool) -> Reading:
+    if marks := "".join(_BYTES_MARK.findall(reading.text)):
+        reading.bytes_digest = hashlib.sha256(marks.encode()).hexdigest()
+    reading.title, reading.text = (_BYTES_MARK.sub("", it) for it in (reading.title, reading.text))
     if len(reading.text) > MAX_CHARACTERS:
         raise _too_long()
     cure = "set `delaySeconds`" if in_browser else "it may need JavaScript, so set `browser`"

@@ -12,7 +12,7 @@ from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.structs import Request
 from catcron.protocol.turns import ChatJob, RunJob
 from catcron.protocol.user_config import ReadConfig
-from catcron.protocol.watch_jobs import CheckWatch, PreviewWatch
+from catcron.protocol.watch_jobs import CheckWatch, PrepareWatch, PreviewWatch
 
 JOBS: dict[type[Request[Any]], str] = {
     RunJob: "catcron.agent.jobs:run",
@@ -45,8 +45,9 @@ JOBS: dict[type[Request[Any]], str] = {
     archive.WriteExport: "catcron.archive.export:write_export",
     archive.StageImport: "catcron.archive.check:stage",
     archive.PlaceFiles: "catcron.archive.place:place_files",
-    CheckWatch: "catcron.watch.compare:look",
-    PreviewWatch: "catcron.watch.compare:preview",
+    CheckWatch: "catcron.watch.jobs:check",
+    PrepareWatch: "catcron.watch.jobs:prepare",
+    PreviewWatch: "catcron.watch.jobs:preview",
 }
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Raw
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs import Spent
+from catcron.protocol.jobs import Preparation, Spent
 from catcron.protocol.structs import R, Request, decode
 from catcron.rpc.peer import Peer
 from catcron.system import spawn
@@ -20,8 +20,6 @@ from catcron.worker.jobs import module_of
 IDLE_SECONDS = 75
 # For each module of jobs.
 MOST_IDLE = 4
-# Preparing a worker takes seconds of CPU, so a job first waits this long for a busy one.
-PATIENCE_SECONDS = 0.5
 MAX_LOGGED_BYTES = 200_000
 # Watched from here and not set in the kernel, whose limit would also bind the programs that a
 # worker starts, and would make a C library abort with no word of why.
@@ -40,7 +38,7 @@ class Worker(Peer):
         self._process: Process | None = None
         self._answers: Answers = {}
         self._spent = False
-        self._preparations: list[Request[None]] = []
+        self._preparations: list[Preparation] = []
         self.preparing: asyncio.Task[None] | None = None
         self._is_too_large = False
         self._weighing: asyncio.TimerHandle | None = None
@@ -49,10 +47,10 @@ class Worker(Peer):
     def is_reusable(self) -> bool:
         return self.can_reply and not self._spent
 
-    def has_had(self, preparation: Request[None] | None) -> bool:
+    def has_had(self, preparation: Preparation | None) -> bool:
         return preparation in self._preparations
 
-    def prepare(self, job: Request[None]) -> None:
+    def prepare(self, job: Preparation) -> None:
         """Have it do this once, ahead of any other job."""
         if not self.has_had(job):
             self._preparations.append(job)
@@ -96,7 +94,7 @@ class Worker(Peer):
             self._process = None
         super().fell_silent()
 
-    async def _prepare(self, job: Request[None], earlier: asyncio.Task[None] | None) -> None:
+    async def _prepare(self, job: Preparation, earlier: asyncio.Task[None] | None) -> None:
         if earlier:
             await earlier
         # Whatever went wrong, the job that needed this will meet it again, and report it.
@@ -137,83 +135,94 @@ class Worker(Peer):
 
 class Workers:
     def __init__(self) -> None:
-        self._idle: defaultdict[str, dict[Worker, asyncio.TimerHandle]] = defaultdict(dict)
-        self._busy: defaultdict[str, set[Worker]] = defaultdict(set)
-        self._queued: defaultdict[str, list[asyncio.Future[None]]] = defaultdict(list)
+        self._groups: defaultdict[str, _Group] = defaultdict(_Group)
 
     async def run(
         self,
         job: Request[R],
         seconds: float | None,
         answers: Answers | None = None,
-        preparation: Request[None] | None = None,
+        preparation: Preparation | None = None,
     ) -> R:
         """Cancelling this, or running out of `seconds`, kills the worker and its children."""
-        module = module_of(type(job))
+        group = self._groups[module_of(type(job))]
         if preparation:
-            await self._wait_for_a_busy_one(module)
-        worker = self._take(module, preparation)
-        self._busy[module].add(worker)
+            await group.wait_for_a_place(preparation)
+        worker = group.take(preparation)
+        if worker.preparing:
+            worker.preparing.add_done_callback(group.note_progress)
         try:
             return await worker.perform(job, seconds, answers or {})
         finally:
-            self._busy[module].remove(worker)
-            self._put_back(module, worker)
+            group.put_back(worker)
 
-    def prepare(self, job: Request[None], count: int) -> None:
+    def prepare(self, job: Preparation, count: int) -> None:
         """Have this many workers ready for the jobs of its module, counting the busy ones."""
-        module = module_of(type(job))
-        wanted = min(count - len(self._busy[module]), MOST_IDLE)
-        for worker in [self._take(module, job) for _ in range(wanted)]:
-            self._put_back(module, worker)
+        group = self._groups[module_of(type(job))]
+        for worker in [group.take(job) for _ in range(min(count - len(group.busy), MOST_IDLE))]:
+            group.put_back(worker)
 
     def close(self) -> None:
-        for module, idle in self._idle.items():
-            for worker in list(idle):
-                self._retire(module, worker)
+        for group in self._groups.values():
+            for worker in list(group.idle):
+                group.retire(worker)
 
-    async def _wait_for_a_busy_one(self, module: str) -> None:
-        """Quick jobs then share one worker, and slow ones soon get their own."""
-        if self._idle[module] or not self._busy[module]:
-            return
-        freed = asyncio.get_running_loop().create_future()
-        self._queued[module].append(freed)
-        try:
-            if starting := [each.preparing for each in self._busy[module] if each.preparing]:
-                await asyncio.wait([freed, *starting], return_when=asyncio.FIRST_COMPLETED)
-            await asyncio.wait([freed], timeout=PATIENCE_SECONDS)
-        finally:
-            if not freed.done():
-                self._queued[module].remove(freed)
 
-    def _take(self, module: str, preparation: Request[None] | None) -> Worker:
-        idle = self._idle[module]
-        for dead in [each for each in idle if not each.is_reusable]:
-            self._retire(module, dead)
+class _Group:
+    """The workers for the jobs of one module."""
+
+    def __init__(self) -> None:
+        self.idle: dict[Worker, asyncio.TimerHandle] = {}
+        self.busy: set[Worker] = set()
+        self._queue = asyncio.Lock()
+        self._progress = asyncio.Event()
+        self._progress_at = 0.0
+
+    async def wait_for_a_place(self, kind: Preparation) -> None:
+        """Quick jobs then share one worker, and those behind a slow one soon get another."""
+        with contextlib.suppress(TimeoutError):
+            async with self._queue:
+                while self.busy and not self.idle:
+                    is_starting = all(each.preparing for each in self.busy)
+                    may_grow = len(self.busy) < kind.most_workers and not is_starting
+                    grow_at = self._progress_at + kind.patience_seconds if may_grow else None
+                    self._progress.clear()
+                    async with asyncio.timeout_at(grow_at):
+                        await self._progress.wait()
+
+    def note_progress(self, _: object = None) -> None:
+        self._progress_at = asyncio.get_running_loop().time()
+        self._progress.set()
+
+    def take(self, preparation: Preparation | None) -> Worker:
+        for dead in [each for each in self.idle if not each.is_reusable]:
+            self.retire(dead)
         # The readiest, and of those the last used, so that the others can retire.
         worker = max(
-            reversed(idle),
+            reversed(self.idle),
             key=lambda each: (each.has_had(preparation), not each.preparing),
             default=None,
         )
         if worker:
-            idle.pop(worker).cancel()
+            self.idle.pop(worker).cancel()
         worker = worker or Worker()
         if preparation:
             worker.prepare(preparation)
+        self.busy.add(worker)
+        self.note_progress()
         return worker
 
-    def _put_back(self, module: str, worker: Worker) -> None:
-        if not worker.is_reusable or len(self._idle[module]) >= MOST_IDLE:
+    def put_back(self, worker: Worker) -> None:
+        self.busy.remove(worker)
+        self.note_progress()
+        if worker.is_reusable and len(self.idle) < MOST_IDLE:
+            loop = asyncio.get_running_loop()
+            self.idle[worker] = loop.call_later(IDLE_SECONDS, self.retire, worker)
+        else:
             worker.kill()
-            return
-        if self._queued[module]:
-            self._queued[module].pop(0).set_result(None)
-        loop = asyncio.get_running_loop()
-        self._idle[module][worker] = loop.call_later(IDLE_SECONDS, self._retire, module, worker)
 
-    def _retire(self, module: str, worker: Worker) -> None:
-        self._idle[module].pop(worker).cancel()
+    def retire(self, worker: Worker) -> None:
+        self.idle.pop(worker).cancel()
         worker.kill()
 
 

@@ -11,7 +11,6 @@ import msgspec
 from catcron.engine.browser.browsers import Browser
 from catcron.engine.browser.tab import Tab
 from catcron.engine.runs.pool import Workers
-from catcron.engine.runs.watch_lanes import Lanes
 from catcron.engine.runs.watch_rendering import render
 from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError, clip
@@ -20,6 +19,7 @@ from catcron.protocol.watch import FIRST_READ, FIRST_READ_EMPTY, UNCHANGED, Sugg
 from catcron.protocol.watch_jobs import (
     CheckWatch,
     Finding,
+    PrepareWatch,
     PreviewResult,
     PreviewWatch,
     ReadFailure,
@@ -65,7 +65,6 @@ class Watches:
         self._sleep = sleep
         self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._tabs = asyncio.Semaphore(MOST_TABS)
-        self._lanes = Lanes()
 
     def capacity(self) -> int:
         return MOST_UNDER_WAY
@@ -105,8 +104,8 @@ class Watches:
         """As a task of the user's own would read it."""
         async with self._turn_at(watch.url):
             source = await self._source(watch, None, False)
-            async with self._lanes.take():
-                return await self._workers.run(PreviewWatch(source), JOB_SECONDS)
+            job = PreviewWatch(source)
+            return await self._workers.run(job, JOB_SECONDS, preparation=PrepareWatch())
 
     async def suggest(self, watch: Watch) -> Suggestion:
         """The plain fetch if it gives what the browser does, since it needs no open browser."""
@@ -165,9 +164,8 @@ class Watches:
                 return Finding(
                     failure=ReadFailure(hide_addresses(str(error)), is_offline, is_offline)
                 )
-            async with self._lanes.take():
-                job = CheckWatch(source, baseline, self._clock.now())
-                return await self._workers.run(job, JOB_SECONDS)
+            job = CheckWatch(source, baseline, self._clock.now())
+            return await self._workers.run(job, JOB_SECONDS, preparation=PrepareWatch())
 
     async def _source(self, watch: Watch, hosts: list[str] | None, is_upgrade: bool) -> WatchSource:
         """`hosts` are the script's, or None for the user."""
