@@ -190,7 +190,8 @@ declare namespace Host {
     scriptDisabled?: boolean;
     /** Of the run that has not ended, if there is one. */
     openStatus?: "waiting" | "running" | "success" | "error" | "skipped" | "missed";
-    waitsFor?: "time" | "watch" | "page" | "tools" | "model" | "nothing";
+    /** What it lacks, or else the stage for which it queues. */
+    waitsFor?: "page" | "tools" | "browser" | "watch" | "listener" | "model" | "notice" | "time";
     /** When a pending try is due. */
     retryAt?: number;
     /** It is in the group `failing`. */

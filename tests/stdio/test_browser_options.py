@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.host import Refused
+from tests.support.host import Refused, until
 from tests.support.model import say
 from tests.support.stage import DOM, TASK
 
@@ -47,6 +47,7 @@ def test_a_script_cannot_name_hosts_beyond_its_header(host):
 
 
 def test_clicking_and_filling_are_offered_only_with_browser_acts(model, host):
+    host.attach()
     for acts in (False, True):
         model.script(say("done"))
         host.run(host.create(mode="internal", browserHosts=["a.example"], browserActs=acts))
@@ -54,3 +55,19 @@ def test_clicking_and_filling_are_offered_only_with_browser_acts(model, host):
         [tool["name"] for tool in request["tools"] if tool["name"].startswith("browser")]
         for request in model.requests
     ] == [["browser_read"], ["browser_click", "browser_fill", "browser_read"]]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"mode": "internal", "browserHosts": ["a.example"]},
+        {"mode": "notice", "watch": {"url": "https://a.example/", "browser": True}},
+    ],
+)
+def test_a_run_that_needs_the_browser_waits_for_one(model, host, options):
+    model.script(say("done"))
+    task = host.create(**options)
+    host.call("task.runNow", id=task["id"])
+    assert host.call("task.table", taskId=task["id"])["rows"][0]["waitsFor"] == "browser"
+    host.attach()
+    until(lambda: host.runs(task)[0]["status"] != "waiting")

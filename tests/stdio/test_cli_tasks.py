@@ -272,11 +272,11 @@ def test_an_export_that_fails_leaves_the_earlier_one_whole(home, host, tmp_path)
     assert list(file.parent.iterdir()) == [file]
 
 
-def test_the_retries_of_a_script_s_watch_do_not_quote_its_address(host, site):
+def test_the_retries_of_a_script_s_watch_do_not_quote_its_password(host, site):
     host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
     site.pages["/"] = Reply("busy", 503)
     page = host.install("s", "@grant CAT.agent.task", "@connect 127.0.0.1")
     task = page.create(watch={"url": site.url("/?password=secret")})
     host.call("task.runNow", id=task["id"])
     notes = until(lambda: host.runs(task)[0].get("notes"))
-    assert notes[0] == "the page could not be read. Next try in 1 s."
+    assert notes[0].endswith("/?password=… answered HTTP 503. Next try in 1 s.")

@@ -12,11 +12,12 @@ from types import SimpleNamespace
 import msgspec
 
 from catcron.agent.jobs import run as perform
-from catcron.engine.runs.agent_runs import AgentRuns
+from catcron.engine.runs.agent_runs import ModelStage
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.supervisor import Supervisor
 from catcron.engine.runs.watches import Watches
 from catcron.models.messages_format import read_stored, write_message
+from catcron.redactor import Redactor
 from catcron.store.database import Database
 from catcron.store.folder_names import folder_of
 from catcron.store.settings import SettingsFile
@@ -25,6 +26,7 @@ from catcron.system import paths
 from catcron.tasks.callers import USER
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
+from catcron.tasks.listeners import Listeners
 from catcron.tasks.options.rules import OptionRules
 from catcron.tasks.scheduler import Scheduler
 from catcron.worker.jobs import JOBS
@@ -55,21 +57,23 @@ class SleeplessDeadline:
         self._bench.on_sleep()
 
 
-class InlineRuns(AgentRuns):
+class InlineRuns(ModelStage):
     def __init__(self, bench):
         budgets = Budgets(bench.store.usage, bench.clock, bench.settings)
         super().__init__(
             bench.store.runs,
-            bench.clock,
             bench.settings,
             Supervisor(bench.store, budgets, workers=self),
-            SimpleNamespace(hosts=lambda _: bench.hosts, answers=lambda *_: nullcontext({})),
-            tools=lambda _: nullcontext({}),
+            SimpleNamespace(hosts=lambda _: bench.hosts, answers=lambda _: {}),
+            SimpleNamespace(for_run=lambda _: nullcontext({})),
         )
         self._bench = bench
 
-    def start(self, task, run, extras, finish):
-        self._bench.outcome = asyncio.run(self.outcome_of(task, run, extras))
+    def lack(self, task):
+        return None
+
+    def start(self, scope, finish):
+        self._bench.outcome = asyncio.run(self.perform(scope))
         finish(self._bench.outcome)
         return lambda: None
 
@@ -90,8 +94,8 @@ class InlineWatches(Watches):
         super().__init__(*parts, self, lambda _: bench.hosts, None, sleep)
         self._bench = bench
 
-    def look(self, task, run, finish):
-        self._bench.outcome = asyncio.run(self.outcome_of(task, run))
+    def start(self, scope, finish):
+        self._bench.outcome = asyncio.run(self.look(scope))
         finish(self._bench.outcome)
         return lambda: None
 
@@ -115,9 +119,15 @@ class Bench:
         self.on_sleep = lambda: None
         # Of the latest run that was started.
         self.outcome = None
-        agent = InlineRuns(self)
         self._scheduler = Scheduler(
-            self.store, self.clock, agent, InlineWatches(self), lambda: None
+            store=self.store,
+            clock=self.clock,
+            stages={"watch": InlineWatches(self), "model": InlineRuns(self)},
+            tool_servers=Listeners(),
+            wake=lambda: None,
+            settings=self.settings.current,
+            has_browser=lambda: False,
+            redactor_of=lambda _: Redactor(),
         )
         rules = OptionRules(self.clock, self.settings.current, lambda *_: None)
         self._catalog = Catalog(self.store, self.clock, self._scheduler, rules)

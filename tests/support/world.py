@@ -1,5 +1,6 @@
 """The scheduling rules on a fake clock, over a real database."""
 
+import functools
 import itertools
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -8,13 +9,16 @@ from catcron.protocol.channels import Channel
 from catcron.protocol.models import Model
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Outcome
+from catcron.redactor import Redactor
 from catcron.store.database import Database
 from catcron.store.tables import Store
 from catcron.tasks.callers import USER
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
+from catcron.tasks.listeners import Listeners
 from catcron.tasks.options.rules import OptionRules
 from catcron.tasks.scheduler import Scheduler
+from catcron.tasks.stages import Stage
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 SUCCESS = Outcome("success")
@@ -80,31 +84,46 @@ class FakePage:
         return Job(self._world, task.id, trigger.scheduled_at, finish, self, trigger).stop
 
 
-class World:
-    """Also the scheduler's agent and lookout."""
+class FakeStage(Stage):
+    """Holds three runs. `begin` is given each one's scope and its `finish`."""
 
+    def __init__(self, world, begin):
+        self._world, self._begin = world, begin
+
+    def capacity(self):
+        return 3
+
+    def admit(self, scope):
+        needs_browser = scope.task.browser_hosts or (scope.task.watch and scope.task.watch.browser)
+        if needs_browser and not self._world.has_browser:
+            return "browser"
+        return functools.partial(self._begin, scope)
+
+
+class FakeModel(FakeStage):
+    def refusal(self, task):
+        return self._world.spent_budget
+
+
+class World:
     def __init__(self, path, start="2027-01-08T08:00:30"):
         self.path = path
         self.clock = FakeClock(at(start))
         self.jobs = []
         self.looks = []
         self.spent_budget = None
+        self.has_browser = False
         self._names = itertools.count()
         self._boot()
 
-    def capacity(self):
-        return 3
-
-    def refusal(self, task):
-        return self.spent_budget
-
-    def start(self, task, run, extras, finish):
-        job = Job(self, task.id, run.scheduled_at, finish, given=extras)
-        job.attempt = run.attempt
+    def _ask_model(self, scope, finish):
+        job = Job(self, scope.task.id, scope.run.scheduled_at, finish, given=scope.request)
+        job.attempt, job.scope = scope.run.attempt, scope
         return job.stop
 
-    def look(self, task, run, finish):
+    def _look(self, scope, finish):
         self.looks.append(finish)
+        self.watch_scope = scope
         return lambda: self.looks.remove(finish)
 
     def see(self, outcome):
@@ -183,7 +202,19 @@ class World:
         self.store = Store(Database(self.path))
         # These tests are about rules. Durability has its own, on the real engine.
         self.store.database.run("PRAGMA synchronous = OFF")
-        self.scheduler = Scheduler(self.store, self.clock, self, self, self._wake)
+        self.scheduler = Scheduler(
+            store=self.store,
+            clock=self.clock,
+            stages={
+                "watch": FakeStage(self, self._look),
+                "model": FakeModel(self, self._ask_model),
+            },
+            tool_servers=Listeners(),
+            wake=self._wake,
+            settings=Settings,
+            has_browser=lambda: self.has_browser,
+            redactor_of=lambda _: Redactor(),
+        )
         rules = OptionRules(self.clock, lambda: SETTINGS, lambda *_: None)
         self.catalog = Catalog(self.store, self.clock, self.scheduler, rules)
         self.tick()

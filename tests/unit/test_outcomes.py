@@ -2,14 +2,12 @@
 
 import pytest
 
-from catcron.protocol.tasks import Outcome
+from catcron.protocol.tasks import Handover, Outcome
 from catcron.protocol.watch import Change
 from tests.support.world import DAY, HOUR, MINUTE, SECOND
 
 FAILURE = Outcome("error", "no")
-CHANGED = Outcome(
-    "changed", result="5 → 6", change=Change("-5\n+6", "6"), report="six", watched="6"
-)
+CHANGED = Handover(result="5 → 6", change=Change("-5\n+6", "6"), report="six", watched="6")
 UNCHANGED = Outcome("unchanged", "the watched page is unchanged")
 WATCH = {"url": "https://a.example/"}
 
@@ -158,7 +156,7 @@ def test_a_watch_is_read_while_every_model_is_busy_and_its_change_waits_its_turn
     world.see(CHANGED)
     assert world.statuses(task) == ["waiting"]
     world.jobs[0].end()
-    assert world.jobs[-1].given.report == "six"
+    assert world.jobs[-1].given.finding.report == "six"
 
 
 def test_a_change_outlives_a_restart_and_moves_the_baseline_only_once_it_is_handled(world):

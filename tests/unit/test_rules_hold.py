@@ -42,6 +42,14 @@ PICK = st.integers(0, 100)
 has_tasks = precondition(lambda self: self.made)
 
 
+def unless_past_its_end(save, *arguments, **changes):
+    try:
+        return save(*arguments, **changes)
+    except CatcronError as error:
+        if not str(error).startswith("until: "):
+            raise
+
+
 class Rules(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -76,11 +84,9 @@ class Rules(RuleBasedStateMachine):
             with pytest.raises(CatcronError, match="has passed"):
                 self.world.catalog.create(caller, options)
             return
-        try:
-            task = self.world.catalog.create(caller, options)
-        except CatcronError as error:
-            assert str(error).startswith("until: ") and call not in self.made
-            assert self.tasks() == before
+        task = unless_past_its_end(self.world.catalog.create, caller, options)
+        if task is None:
+            assert ("until" in options, call in self.made, self.tasks()) == (True, False, before)
             return
         if call in self.made:
             assert task == self.world.get(self.made[call])
@@ -96,11 +102,10 @@ class Rules(RuleBasedStateMachine):
     )
     def update(self, n, changes):
         before = self.pick(n)
-        try:
-            assert self.world.update(before, **changes).id == before.id
-        except CatcronError as error:
-            assert before.until and str(error).startswith("until: ")
-            assert self.pick(n) == before
+        if task := unless_past_its_end(self.world.update, before, **changes):
+            assert task.id == before.id
+        else:
+            assert (bool(before.until), self.pick(n)) == (True, before)
 
     @has_tasks
     @rule(n=PICK, late=st.sampled_from([0, 40 * SECOND]))

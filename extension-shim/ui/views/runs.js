@@ -130,6 +130,7 @@ function report(row, { run, resultHtml, messages, log }, change, questions) {
 function progress({ task, waitsFor, retryAt }, run) {
   if (run.status === "running") return t(`progress_${task.mode}`);
   if (retryAt) return t("waitsToRetry", moment(retryAt, task.timezone));
+  if (waitsFor === "browser") return t("waitsForBrowser");
   return t(waitsFor === "page" || waitsFor === "tools" ? "waitsForPage" : "waitsForTurn");
 }
 

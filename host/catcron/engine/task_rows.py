@@ -1,18 +1,21 @@
 """A task as a row of a table, with all that is shown beside it."""
 
+from typing import Literal
+
 import msgspec
 
 from catcron.engine.runs.budgets import Budgets
 from catcron.protocol.errors import clip
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data
-from catcron.protocol.tasks import Status, Task
+from catcron.protocol.tasks import Lack, Status, Task
 from catcron.rpc.slices import Sliced
 from catcron.scripts.registry import Registry
 from catcron.store.reports import Reports
-from catcron.store.tasks import Record, TaskTable
-from catcron.tasks.agenda import Need, need_of, trouble_at
+from catcron.store.tasks import Record, TaskTable, Waiting
+from catcron.tasks.agenda import trouble_at
 from catcron.tasks.schedules import read_schedule
+from catcron.tasks.stages import StageName, stages_left
 
 OUTCOMES_IN_STRIP = 12
 # An answer that may be abridged has this much of its tasks whole.
@@ -31,7 +34,8 @@ class Row(Data):
     script_disabled: bool = False
     # Of the run that has not ended, if there is one.
     open_status: Status | None = None
-    waits_for: Need | None = None
+    # What it lacks, or else the stage for which it queues.
+    waits_for: Lack | StageName | Literal["time"] | None = None
     # When a pending try is due.
     retry_at: int | None = None
     # It is in the group `failing`.
@@ -78,11 +82,15 @@ class TaskRows:
             _name_in(language, script) if script else None,
             is_off,
             self._reports.open_status(task.id),
-            waits_for=need_of(task, waiting) if waiting else None,
+            waits_for=_waits_for(task, waiting) if waiting else None,
             retry_at=waiting.not_before if waiting else None,
             failing=trouble_at(record) is not None and not is_off,
             limit_spent=self._budgets.refusal(task) if task.mode == "internal" else None,
         )
+
+
+def _waits_for(task: Task, waiting: Waiting) -> Lack | StageName | Literal["time"]:
+    return "time" if waiting.not_before else waiting.lacks or stages_left(task, waiting)[0]
 
 
 def _abridged(task: Task) -> Task:

@@ -24,7 +24,7 @@ from catcron.engine.dispatch import Dispatcher
 from catcron.engine.folders import Folders
 from catcron.engine.methods import METHODS
 from catcron.engine.results import Results
-from catcron.engine.runs.agent_runs import AgentRuns
+from catcron.engine.runs.agent_runs import ModelStage
 from catcron.engine.runs.browsing import Browsing
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.courier import Courier
@@ -53,6 +53,7 @@ from catcron.store.tables import Store
 from catcron.system import paths
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.clock import Clock
+from catcron.tasks.listeners import Listeners, ListeningPage
 from catcron.tasks.options.rules import OptionRules
 from catcron.tasks.scheduler import Scheduler
 
@@ -68,30 +69,40 @@ class Engine:
         self._has_plans: bool | None = None
         copy_task_files(store)
         settings = SettingsFile(Path(paths.settings_file()), database, refuse_new_programs)
-        ticker = self._ticker = Ticker(lambda: self._warm_up.expect(scheduler.tick()))
+        ticker = self._ticker = Ticker(self._tick)
         workers = self._workers = Workers()
         budgets = Budgets(store.usage, clock, settings)
-        self._warm_up: WarmUp = WarmUp(store, clock, settings, budgets, workers)
+        self._warm_up = WarmUp(store, clock, settings, budgets, workers)
         supervisor = Supervisor(store, budgets, workers)
         registry, browsers = Registry(store, clock), Browsers()
-        browsing = Browsing(registry.find, browsers.choose)
-        agent = AgentRuns(
-            store.runs, clock, settings, supervisor, browsing, lambda task: tools.for_run(task)
-        )
+        browsing = Browsing(registry.find, browsers)
+        values, access = Values(store), ToolAccess(registry, settings)
+        passwords = self._passwords = Passwords(store, registry, workers)
+        skill_calls = SkillCalls(registry, browsers, values, passwords, access, workers)
+        tool_servers = Listeners[ListeningPage]()
+        tools = ToolAnswers(tool_servers, access, skill_calls)
         watches = Watches(
-            *(store, clock, settings, workers),
+            store=store,
+            clock=clock,
+            settings=settings,
+            workers=workers,
             script_hosts=lambda task: grants.watch_hosts(registry.find(task.script_id), task.watch),
-            choose_browser=browsers.choose,
+            browsers=browsers,
         )
-        scheduler: Scheduler = Scheduler(
-            *(store, clock, agent, watches, ticker.wake),
-            failure_channels=lambda: settings.current().failure_channels,
-            conceal=lambda script_id, text: registry.redactor(script_id).hide(text),
-            overdue_seconds=lambda: settings.current().overdue_seconds,
+        scheduler = Scheduler(
+            store=store,
+            clock=clock,
+            stages={
+                "watch": watches,
+                "model": ModelStage(store.runs, settings, supervisor, browsing, tools),
+            },
+            tool_servers=tool_servers,
+            wake=ticker.wake,
+            settings=settings.current,
+            has_browser=browsers.any_open,
+            redactor_of=registry.redactor,
         )
-        rules = OptionRules(
-            clock, settings.current, lambda owner, names: access.require_servers(owner, names)
-        )
+        rules = OptionRules(clock, settings.current, access.require_servers)
         catalog = Catalog(store, clock, scheduler, rules)
         installer = Installer(store, registry, scheduler, catalog)
         feeds = self._feeds = ScriptFeeds(registry, installer, workers.run)
@@ -107,14 +118,9 @@ class Engine:
         self._notices = Notices(store.notices, browsers)
         self._changes = Changes(self._notices.show)
         courier = self._courier = Courier(store, clock, settings, workers)
-        values = Values(store)
         self._importer = Importer(
             store, clock, catalog, registry, installer, settings, workers, feeds
         )
-        access: ToolAccess = ToolAccess(registry, settings)
-        passwords = self._passwords = Passwords(store, registry, workers)
-        skill_calls = SkillCalls(registry, browsers, values, passwords, access, workers)
-        tools: ToolAnswers = ToolAnswers(scheduler.tool_servers, access, skill_calls)
         parts = [
             *(access, skill_calls, tools),
             *(store.logs, store.values),
@@ -191,6 +197,9 @@ class Engine:
     def close(self) -> None:
         self._workers.close()
         self._database.close()
+
+    def _tick(self) -> float | None:
+        return self._warm_up.expect(self.scheduler.tick())
 
     def _settle(self) -> None:
         """A request must see runs that have just ended. If the disk is full, reads still work."""

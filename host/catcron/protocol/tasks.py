@@ -14,6 +14,8 @@ from catcron.protocol.watch import Change, Watch
 
 Mode = Literal["internal", "event", "notice"]
 Status = Literal["waiting", "running", "success", "error", "skipped", "missed"]
+# What a run can wait for: a page that listens, one that serves its tools, or any browser.
+Lack = Literal["page", "tools", "browser"]
 Label = Annotated[str, Meta(min_length=1, max_length=1000)]
 Crontab = Annotated[str, Meta(max_length=1000)]
 Url = Annotated[str, Meta(max_length=8192)]
@@ -230,9 +232,9 @@ class Trigger(Data):
 
 
 class Outcome(Data):
-    """How a run ended, as told by whoever ran it."""
+    """How a stage ends its run. With `notDelivered`, the run waits for that stage again."""
 
-    status: Literal["success", "error", "skipped", "notDelivered", "changed", "unchanged"]
+    status: Literal["success", "error", "skipped", "notDelivered", "unchanged"]
     error: str | None = None
     result: str | None = None
     # The task was not at fault (no network, a locked keyring), so this brings no auto-pause nearer.
@@ -245,6 +247,14 @@ class Outcome(Data):
     cut_short: bool = False
     # When the script asked to be tried again.
     retry_at: int | None = None
-    # Of a watch that has changed: for a listener, and as text to follow a model's prompt.
+
+
+class Handover(Data):
+    """What a stage found, with which the run goes on."""
+
+    # The text of the watched page. It becomes the baseline only if the run succeeds.
+    watched: str | None = None
+    # For a notice, for a listener, and to follow a model's prompt.
+    result: str | None = None
     change: Change | None = None
     report: str | None = None

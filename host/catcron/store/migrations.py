@@ -278,8 +278,12 @@ MIGRATIONS: list[str] = [
     CREATE INDEX outbox_by_channel ON outbox (channel, held, next_try);
     CREATE INDEX outbox_by_task ON outbox (channel, task_id, seq);
     """,
-    # The scheduler looks at each waiting run once, to note when it will be overdue.
-    "UPDATE tasks SET wake_at = 0 WHERE needs_page;",
+    # The scheduler looks at each waiting run once, to note what it lacks and when it is overdue.
+    """
+    UPDATE tasks SET wake_at = 0 WHERE needs_page;
+    UPDATE tasks SET ledger = json_set(ledger, '$.waiting.stagesDone', json('["watch"]'))
+    WHERE json_type(ledger, '$.waiting.finding') IS NOT NULL;
+    """,
     # `folder_upgrade` does the rest.
     "INSERT INTO meta VALUES ('copy task files', '');",
     "UPDATE outbox SET error = json_quote(error) WHERE error IS NOT NULL;",

@@ -7,12 +7,12 @@ import msgspec
 
 from catcron.protocol.edits import Edits
 from catcron.protocol.structs import Data
-from catcron.protocol.tasks import Outcome, Run, Task
+from catcron.protocol.tasks import Handover, Lack, Outcome, Run, Task
 from catcron.store.database import Database, as_json
 
 
 class Waiting(Data):
-    """A run that has not started, and what has collapsed into it since."""
+    """A run that waits for its next stage, and the requests that have joined it since."""
 
     run: Run
     latest_slot: int | None = None
@@ -20,18 +20,25 @@ class Waiting(Data):
     # When it was meant to start, and its latest slot too, where that is later than the slot.
     due_at: int | None = None
     latest_due_at: int | None = None
-    # Of a try that is not due yet.
+    # On a retry: when it is due.
     not_before: int | None = None
-    # Of a try: how the one before it failed.
+    # On a retry: the previous attempt's failure.
     failure: Outcome | None = None
     input: str | None = None
-    # What the watch found, once it has looked.
-    finding: Outcome | None = None
-    # A page served the task's tools when the scheduler last looked.
-    is_served: bool = False
+    # The stages that it has passed, the time that they took, and what they handed on.
+    stages_done: list[str] = []
+    seconds_used: float = 0
+    finding: Handover | None = None
+    # Why its next stage last turned it away.
+    lacks: Lack | None = None
     # When it will have waited too long for a page, and whether that time has come.
     overdue_at: int | None = None
     is_overdue: bool = False
+
+    def forget_watch(self) -> None:
+        """The task now watches something else, so what was found no longer counts."""
+        self.finding = None
+        self.stages_done = [name for name in self.stages_done if name != "watch"]
 
 
 class Ledger(Data):

@@ -4,40 +4,30 @@ import itertools
 from collections import Counter
 from dataclasses import dataclass
 
-from catcron.protocol.tasks import Outcome, Task
-from catcron.store.tasks import Waiting
-from catcron.tasks.agenda import Need
-from catcron.tasks.listeners import Listeners
-from catcron.tasks.performers import Page, Stop
+from catcron.protocol.tasks import Outcome
+from catcron.tasks.scope import Scope
+from catcron.tasks.stages import Answer, StageName, Stop
 
 
 @dataclass(eq=False, slots=True)
 class Active:
-    task: Task
-    # As it waited, should it have to wait again.
-    request: Waiting
-    lane: Need
-    page: Page | None
-    deadline: float
+    scope: Scope
+    stage: StageName
     stop: Stop = lambda: None
 
 
 class ActiveRuns:
-    def __init__(self, listeners: Listeners[Page]) -> None:
-        self._listeners = listeners
+    def __init__(self) -> None:
         self._by_task: dict[str, Active] = {}
-        self._in_lane: Counter[Need] = Counter()
+        self.in_stage: Counter[StageName] = Counter()
         # Kept until they are on disk, so that a full disk delays an outcome and does not lose it.
-        self._ended: dict[Active, Outcome] = {}
+        self._ended: dict[Active, Answer] = {}
 
     def __len__(self) -> int:
         return len(self._by_task)
 
     def __contains__(self, task_id: str) -> bool:
         return task_id in self._by_task
-
-    def in_lane(self, lane: Need) -> int:
-        return self._in_lane[lane]
 
     def under_way(self) -> list[Active]:
         return [active for active in self._by_task.values() if active not in self._ended]
@@ -49,21 +39,19 @@ class ActiveRuns:
     def has_ended(self, task_id: str) -> bool:
         return self._by_task.get(task_id) in self._ended
 
-    def ended(self, limit: int) -> list[tuple[Active, Outcome]]:
+    def ended(self, limit: int) -> list[tuple[Active, Answer]]:
         return list(itertools.islice(self._ended.items(), limit))
 
     def hold(self, active: Active) -> Active:
-        self._by_task[active.task.id] = active
-        self._in_lane[active.lane] += 1
-        if active.page:
-            self._listeners.occupy(active.page)
+        self._by_task[active.scope.task.id] = active
+        self.in_stage[active.stage] += 1
         return active
 
-    def end(self, active: Active, outcome: Outcome) -> bool:
-        """Only the first outcome of a run counts."""
-        is_first = self._by_task.get(active.task.id) is active and active not in self._ended
+    def end(self, active: Active, answer: Answer) -> bool:
+        """Only the first answer of a stage counts."""
+        is_first = self._by_task.get(active.scope.task.id) is active and active not in self._ended
         if is_first:
-            self._ended[active] = outcome
+            self._ended[active] = answer
         return is_first
 
     def abort(self, task_id: str, outcome: Outcome) -> bool:
@@ -74,8 +62,6 @@ class ActiveRuns:
         return True
 
     def release(self, active: Active) -> None:
-        del self._by_task[active.task.id]
+        del self._by_task[active.scope.task.id]
         self._ended.pop(active, None)
-        self._in_lane[active.lane] -= 1
-        if active.page:
-            self._listeners.release(active.page)
+        self.in_stage[active.stage] -= 1

@@ -1,30 +1,10 @@
 """When a task next needs the scheduler, and its place in a queue. Tasks are saved from here."""
 
-from typing import Literal
-
-from catcron.protocol.tasks import Task
-from catcron.store.tasks import Place, Record, TaskTable, Waiting
+from catcron.store.tasks import Place, Record, TaskTable
 from catcron.tasks.history import has_failed
+from catcron.tasks.stages import stages_left
 
 GRACE_MS = 60_000
-_AT_ONCE = 0
-
-# What a waiting run needs next: its time, a look at its watch, a page that listens, one that
-# serves its tools, a model, or nothing.
-Need = Literal["time", "watch", "page", "tools", "model", "nothing"]
-_BY_MODE: dict[str, Need] = {"event": "page", "internal": "model", "notice": "nothing"}
-
-
-def need_of(task: Task, waiting: Waiting) -> Need:
-    if waiting.not_before is not None:
-        return "time"
-    if task.watch and waiting.finding is None:
-        return "watch"
-    return "tools" if needs_tools(task) and not waiting.is_served else _BY_MODE[task.mode]
-
-
-def needs_tools(task: Task) -> bool:
-    return task.mode == "internal" and bool(task.tools)
 
 
 def expires_at(record: Record) -> int | None:
@@ -58,24 +38,23 @@ class Agenda:
     def save_progress(self, record: Record) -> None:
         self._tasks.save_progress(record, _place(record))
 
-    def first_needing(self, need: Need) -> Record | None:
-        """The one that has waited longest. Those that need a page are in no queue."""
-        return self._tasks.first_in(need)
-
 
 def _place(record: Record) -> Place:
     """Also sets the task's `overdueSince`, so that it ends however the waiting ends."""
     times, queued_as = [record.task.nextruntime, expires_at(record)], None
     record.task.overdue_since = None
-    if waiting := record.ledger.waiting:
-        need = need_of(record.task, waiting)
-        if need not in ("page", "tools"):
-            times.append(_AT_ONCE if need == "nothing" else waiting.not_before)
-            queued_as = f"{need}:{waiting.run.id}"  # Run ids sort by age.
-        elif waiting.is_overdue:
+    waiting = record.ledger.waiting
+    if waiting and waiting.not_before is not None:
+        times.append(waiting.not_before)
+    elif waiting:
+        # A run that lacks a page is in no queue: `Listeners` says when to try it again.
+        if waiting.lacks in (None, "browser"):
+            queue = waiting.lacks or stages_left(record.task, waiting)[0]
+            queued_as = f"{queue}:{waiting.run.id}"  # Run ids sort by age.
+        if waiting.lacks and waiting.is_overdue:
             record.task.overdue_since = waiting.overdue_at
-        else:
-            times.append(waiting.overdue_at or _AT_ONCE)
+        elif waiting.lacks:
+            times.append(waiting.overdue_at)
     wake_at = min((time for time in times if time is not None), default=None)
-    needs_page = waiting is not None and queued_as is None
+    needs_page = bool(waiting and waiting.lacks)
     return Place(wake_at, queued_as, needs_page, not record.task.enabled, trouble_at(record))

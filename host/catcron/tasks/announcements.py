@@ -9,6 +9,7 @@ from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.browser import Notice
 from catcron.protocol.channels import ChannelMessage
 from catcron.protocol.reasons import Why, Words
+from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Run, Task
 from catcron.store.database import as_json
 from catcron.store.tables import Store
@@ -25,15 +26,13 @@ _INCIDENTAL = re.compile(r"(?<!HTTP )\b\w*\d\w*", re.ASCII)
 
 # The user hears of a pause and of a spent budget even if the task is not set to notify.
 Kind = Literal["result", "failure", "recovery", "pause", "budget"]
-# The names of the channels that hear of any task's trouble.
-FailureChannels = Callable[[], list[str]]
 
 
 class Announcer:
-    def __init__(self, store: Store, clock: Clock, failure_channels: FailureChannels) -> None:
+    def __init__(self, store: Store, clock: Clock, settings: Callable[[], Settings]) -> None:
         self._store = store
         self._clock = clock
-        self._failure_channels = failure_channels
+        self._settings = settings
         self._deliveries = Deliveries(store)
 
     def succeeded(self, record: Record, run: Run) -> None:
@@ -86,7 +85,7 @@ class Announcer:
         if task.notify or kind in ("pause", "budget"):
             self._store.notices.add(Notice(task.name, words, task.id, run_id))
         texts = dict.fromkeys(task.deliver or [], (task.name, text))
-        for channel in self._failure_channels() if kind != "result" else []:
+        for channel in self._settings().failure_channels if kind != "result" else []:
             # The task did not name it, so it gets no result, and no address's query values.
             told = str(Why.workingAgain()) if kind == "recovery" else hide_addresses(text)
             texts.setdefault(channel, (hide_addresses(task.name), told))

@@ -286,8 +286,8 @@ class Catalog:
             self._renew_fingerprint(record)
         if task.enabled and not before.enabled:
             task.paused_reason, ledger.failures, ledger.superseded = None, 0, False
-        if task.tools != before.tools:
-            self._scheduler.try_again(task.id)
+        if ledger.waiting:
+            ledger.waiting.lacks = None  # It queues again, since its needs may have changed.
         if task.watch != before.watch:
             self._forget_baseline(record)
         if is_rescheduled or (task.timezone, task.enabled) != (before.timezone, before.enabled):
@@ -299,16 +299,14 @@ class Catalog:
 
     def _follow_mode(self, caller: Caller, record: Record, options: Options) -> None:
         """A run that was asked for as an event counts as the model's once it becomes one."""
-        self._scheduler.try_again(record.task.id)
         has_run = record.ledger.waiting or self._scheduler.is_running(record.task.id)
         if caller.owner and options.mode == "internal" and has_run:
             self._manual_runs.admit(caller.owner)
 
     def _forget_baseline(self, record: Record) -> None:
         self._store.tasks.set_watched_text(record.task.id, None)
-        self._scheduler.try_again(record.task.id)
         if record.ledger.waiting:
-            record.ledger.waiting.finding = None
+            record.ledger.waiting.forget_watch()
 
 
 def _name(name: str) -> TaskName:

@@ -1,13 +1,14 @@
-"""What follows when a step of a run ends: its last word, its next step, or another try."""
+"""What follows when a stage answers: the run's end, its next stage, or another try."""
 
-import msgspec
+from msgspec.structs import replace
 
-from catcron.protocol.tasks import Outcome
+from catcron.protocol.tasks import Handover, Outcome
 from catcron.store.tasks import Record, Waiting
-from catcron.tasks.active_runs import Active
 from catcron.tasks.history import History, new_run
 from catcron.tasks.planner import Planner
 from catcron.tasks.retries import next_try_at
+from catcron.tasks.scope import Scope
+from catcron.tasks.stages import Answer, stages_left
 
 
 class Endings:
@@ -17,36 +18,27 @@ class Endings:
         self._planner = planner
         self._history = history
 
-    def record(self, record: Record, active: Active, outcome: Outcome, now: int) -> None:
-        task, request, run = record.task, active.request, active.request.run
-        finding = outcome if active.lane == "watch" else request.finding
-        if task.watch != active.task.watch:
-            finding = None  # It is of a page that the task no longer watches.
-        if outcome.status in ("success", "unchanged"):
-            outcome = msgspec.structs.replace(outcome, watched=finding.watched if finding else None)
-        if outcome.status not in ("notDelivered", "changed"):
+    def record(self, record: Record, scope: Scope, answer: Answer, now: int, steady: float) -> None:
+        task, request, run = record.task, replace(scope.request), scope.run
+        if isinstance(answer, Handover):
+            request.stages_done = [*request.stages_done, stages_left(scope.task, request)[0]]
+            request.seconds_used = scope.task.timeout_seconds - (scope.deadline - steady)
+            # The wait for the next stage begins now: time in this one is not lateness.
+            request.finding, request.due_at = answer, now
+            request.overdue_at, request.is_overdue = None, False
+        if is_other_watch := task.watch != scope.task.watch:
+            request.forget_watch()
+        if isinstance(answer, Outcome) and answer.status != "notDelivered":
+            outcome = scope.redacted(answer)
+            if is_other_watch:
+                outcome.watched = None
+            elif request.finding and outcome.status == "success":
+                outcome.watched = request.finding.watched
             self._conclude_try(record, request, outcome, now)
-        elif finding and task.mode == "notice":
-            self.give_notice(record, msgspec.structs.replace(request, finding=finding), now)
         elif request.by_hand or self._planner.is_active(task):
-            run.status, run.starttime = "waiting", None
-            # The time that its watch took is not lateness.
-            due_at = now if outcome.status == "changed" else request.due_at
-            record.ledger.waiting = msgspec.structs.replace(request, finding=finding, due_at=due_at)
+            run.status, run.starttime, record.ledger.waiting = "waiting", None, request
         else:
             self._history.pass_over(run, "skipped", "the task was paused", now)
-
-    def give_notice(self, record: Record, request: Waiting, now: int) -> None:
-        """The whole of a run in notice mode: it tells of its watch's finding, or reminds."""
-        task = record.task
-        if request.finding:
-            outcome = msgspec.structs.replace(request.finding, status="success")
-        else:
-            reminder = task.prompt if task.prompt and task.prompt.strip() else task.name
-            outcome = Outcome(
-                "success", result="\n\n".join(filter(None, [reminder, request.input]))
-            )
-        self._history.conclude(record, request.run, outcome, now)
 
     def _conclude_try(self, record: Record, request: Waiting, outcome: Outcome, now: int) -> None:
         task, run = record.task, request.run

@@ -1,11 +1,8 @@
 """Writing down how runs end, and what follows for the task and the user."""
 
-import functools
 import os
 from collections.abc import Callable
 from typing import cast
-
-import msgspec
 
 from catcron.protocol.errors import clip
 from catcron.protocol.tasks import Outcome, Run, Status, Task
@@ -16,9 +13,6 @@ from catcron.tasks.announcements import Announcer
 FAILURES_BEFORE_PAUSE = 10
 MAX_ERROR_CHARACTERS = 4000
 CANCELLED = Outcome("error", "cancelled", excused=True, cut_short=True)
-
-# A text without the passwords of the script that has this id.
-Conceal = Callable[[str, str], str]
 
 
 def has_failed(task: Task) -> bool:
@@ -34,10 +28,9 @@ def new_run(task: Task, now: int, slot: int | None) -> Run:
 class History:
     """Callers save the record, in the same transaction."""
 
-    def __init__(self, store: Store, announcer: Announcer, conceal: Conceal) -> None:
+    def __init__(self, store: Store, announcer: Announcer) -> None:
         self._store = store
         self._announcer = announcer
-        self._conceal = conceal
         self._observers: list[Callable[[str], None]] = []
 
     def observe(self, observer: Callable[[str], None]) -> None:
@@ -84,14 +77,11 @@ class History:
     def conclude(
         self, record: Record, run: Run, outcome: Outcome, now: int, is_last_try: bool = True
     ) -> None:
-        assert outcome.status not in ("notDelivered", "changed")
+        assert outcome.status != "notDelivered"
         task = record.task
         run.status = "skipped" if outcome.status == "unchanged" else cast(Status, outcome.status)
         run.result, run.data, run.quiet = outcome.result, outcome.data, outcome.quiet
-        run.error = outcome.error
-        if task.script_id:
-            _hide_passwords(run, functools.partial(self._conceal, task.script_id))
-        run.error = run.error and clip(run.error, MAX_ERROR_CHARACTERS)
+        run.error = outcome.error and clip(outcome.error, MAX_ERROR_CHARACTERS)
         run.endtime = max(now, run.starttime or now)
         self._store.runs.save(run)
         self.touch(task.id)
@@ -132,16 +122,3 @@ class History:
             self._announcer.paused(record, run, reason)
         else:
             self._announcer.failed(record, run)
-
-
-def _hide_passwords(run: Run, conceal: Callable[[str], str]) -> None:
-    """A run is shown and delivered. Its words may come from a page, a model or its options."""
-    run.error = run.error and conceal(run.error)
-    run.result = run.result and conceal(run.result)
-    if run.data is not None:
-        text = msgspec.json.encode(run.data).decode()
-        if (concealed := conceal(text)) != text:
-            try:
-                run.data = msgspec.json.decode(concealed)
-            except msgspec.DecodeError:
-                run.data, run.result = None, concealed  # It stood outside a string.

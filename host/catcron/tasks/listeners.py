@@ -3,14 +3,28 @@
 import itertools
 from collections import OrderedDict
 from collections.abc import Iterator
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from catcron.protocol.errors import CatcronError
-from catcron.tasks.performers import Page
+from catcron.protocol.tasks import Task, Trigger
+from catcron.tasks.stages import Finish, Stop
 
 MAX_LISTENERS_A_PAGE = 100_000
 
-P = TypeVar("P", bound=Page)
+
+class ListeningPage(Protocol):
+    @property
+    def background(self) -> bool: ...
+
+    @property
+    def can_receive(self) -> bool: ...
+
+    def deliver(
+        self, listener_ids: list[int], task: Task, trigger: Trigger, finish: Finish
+    ) -> Stop: ...
+
+
+P = TypeVar("P", bound=ListeningPage)
 
 # Shared by listeners of every kind, since one call removes any of them.
 _ids = itertools.count(1)

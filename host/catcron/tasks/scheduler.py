@@ -13,18 +13,21 @@ import msgspec
 
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.settings import Settings
-from catcron.protocol.tasks import CRONTAB_KEY, Outcome, Run, Trigger, Usage
+from catcron.protocol.tasks import CRONTAB_KEY, Handover, Outcome, Run, Task
+from catcron.redactor import Redactor
 from catcron.store.tables import Store
 from catcron.store.tasks import Record, Waiting
 from catcron.tasks.active_runs import Active, ActiveRuns
-from catcron.tasks.agenda import GRACE_MS, Agenda, Need, expires_at, need_of, needs_tools
-from catcron.tasks.announcements import Announcer, FailureChannels
+from catcron.tasks.agenda import GRACE_MS, Agenda, expires_at
+from catcron.tasks.announcements import Announcer
 from catcron.tasks.clock import Clock
 from catcron.tasks.endings import Endings
-from catcron.tasks.history import CANCELLED, Conceal, History, new_run
-from catcron.tasks.listeners import Listeners
-from catcron.tasks.performers import Agent, Extras, Lookout, Page
+from catcron.tasks.history import CANCELLED, History, new_run
+from catcron.tasks.last_stages import ListenerStage, NoticeStage
+from catcron.tasks.listeners import Listeners, ListeningPage
 from catcron.tasks.planner import Planner, planned_slot
+from catcron.tasks.scope import Scope
+from catcron.tasks.stages import Answer, Stage, StageName, Start, stages_left
 from catcron.tasks.upkeep import Upkeep
 
 # Runs that start or end together share a commit, up to this many, or for this long.
@@ -34,7 +37,6 @@ INTERRUPTED = Outcome(
     "error", "interrupted: the engine stopped during the run", excused=True, cut_short=True
 )
 TOO_LATE = "the slot was over 60 s late, and catchUp is off"
-_QUEUES: tuple[Need, ...] = ("watch", "model")
 
 
 class Scheduler:
@@ -42,33 +44,40 @@ class Scheduler:
         self,
         store: Store,
         clock: Clock,
-        agent: Agent,
-        lookout: Lookout,
+        stages: dict[StageName, Stage],
+        tool_servers: Listeners[ListeningPage],
         wake: Callable[[], None],
-        failure_channels: FailureChannels = list,
-        conceal: Conceal = lambda script_id, text: text,
-        overdue_seconds: Callable[[], int] = lambda: Settings().overdue_seconds,
+        settings: Callable[[], Settings],
+        has_browser: Callable[[], bool],
+        redactor_of: Callable[[str | None], Redactor],
     ) -> None:
-        """`wake` asks for a `tick` soon."""
+        """`wake` asks for a `tick` soon. `stages` are those that need the engine."""
         self.planner = Planner(store, clock)
-        self.listeners = Listeners[Page]()
-        self.tool_servers = Listeners[Page]()
-        self.history = History(store, Announcer(store, clock, failure_channels), conceal)
+        self.listeners = Listeners[ListeningPage]()
+        self.tool_servers = tool_servers
+        self.history = History(store, Announcer(store, clock, settings))
         self.upkeep = Upkeep(store, clock, self.planner, self.history)
         self._store = store
         self._endings = Endings(self.planner, self.history)
         self._agenda = Agenda(store.tasks)
         self._clock = clock
-        self._agent = agent
-        self._lookout = lookout
+        self._stages: dict[StageName, Stage] = {
+            **stages,
+            "listener": ListenerStage(self.listeners),
+            "notice": NoticeStage(),
+        }
         self._wake = wake
-        self._overdue_seconds = overdue_seconds
-        self._active = ActiveRuns(self.listeners)
-        self._starting: list[Active] = []
+        self._settings = settings
+        self._has_browser = has_browser
+        self._redactor_of = redactor_of
+        self._active = ActiveRuns()
+        self._starting: list[tuple[Active, Start]] = []
+        # Runs that keep a tab between two stages, by their task.
+        self._handed_on: dict[str, Scope] = {}
         for run in store.runs.running():
             if record := store.tasks.get(run.task_id):
-                left = self._active.hold(Active(record.task, Waiting(run), "nothing", None, 0))
-                self._active.end(left, INTERRUPTED)
+                left = Active(self._scope(record.task, Waiting(run)), "notice")
+                self._active.end(self._active.hold(left), INTERRUPTED)
 
     @property
     def running(self) -> int:
@@ -79,11 +88,15 @@ class Scheduler:
 
     def is_busy(self) -> bool:
         """Whether stopping now would cut a run short or strand a queued one."""
-        return bool(self._active.under_way()) or any(map(self._agenda.first_needing, _QUEUES))
+        return bool(self._active.under_way()) or any(map(self._store.tasks.first_in, self._stages))
 
     def tick(self) -> float | None:
         """Do all that is due. Returns the seconds until there is more, if any is planned."""
         self._end_timed_out_runs()
+        for task_id in list(self._handed_on):
+            record = self._store.tasks.get(task_id)
+            waiting = record.ledger.waiting if record else None
+            self._close_scope_unless_waiting(task_id, waiting.run if waiting else None)
         if not self._is_amid_burst():
             self.settle()
         now = self._clock.now()
@@ -128,12 +141,12 @@ class Scheduler:
 
     def abort_script(self, script_id: str, outcome: Outcome) -> None:
         for active in self._active.under_way():
-            if active.task.script_id == script_id:
-                self.abort(active.task.id, outcome)
+            if active.scope.task.script_id == script_id:
+                self.abort(active.scope.task.id, outcome)
 
     def shut_down(self) -> None:
         for active in self._active.under_way():
-            self.abort(active.task.id, INTERRUPTED)
+            self.abort(active.scope.task.id, INTERRUPTED)
         while self._active.has_ended_runs:
             self.settle()
 
@@ -143,26 +156,17 @@ class Scheduler:
             return
         now, batch_end, recorded = self._clock.now(), self._clock.steady() + BATCH_SECONDS, []
         with self._store.transaction():
-            for active, outcome in self._active.ended(BATCH):
+            for active, answer in self._active.ended(BATCH):
                 # Read afresh: what was done to the task during the run stands.
-                if record := self._store.tasks.get(active.task.id):
-                    self._endings.record(record, active, outcome, now)
+                if record := self._store.tasks.get(active.scope.task.id):
+                    self._endings.record(record, active.scope, answer, now, self._clock.steady())
                     self._save(record)
-                recorded.append((active, outcome))
+                recorded.append((active, answer))
                 if self._clock.steady() > batch_end:
                     break
-        for active, outcome in recorded:
-            self._active.release(active)
-            if active.page and outcome.status == "notDelivered":
-                self.listeners.decline(active.task.id, active.page)
-            elif outcome.status == "changed":
-                self.try_again(active.task.id)
+        for active, answer in recorded:
+            self._release(active, goes_on=isinstance(answer, Handover))
         self._wake()
-
-    def try_again(self, task_id: str) -> None:
-        """The task's waiting run may now need a page that is already there."""
-        self.listeners.try_again(task_id)
-        self.tool_servers.try_again(task_id)
 
     def _is_amid_burst(self) -> bool:
         """Then starting runs comes before recording the ends of other tasks' runs."""
@@ -174,9 +178,11 @@ class Scheduler:
     def _in_need(self, now: int) -> Iterator[Record | None]:
         """Each task that may have something to do now, read only when its turn comes."""
         tasks = self._store.tasks
-        for queue in _QUEUES:
-            while self._has_room(queue) and (first := self._agenda.first_needing(queue)):
+        for stage in self._stages:
+            while self._has_room(stage) and (first := tasks.first_in(stage)):
                 yield first
+        while self._has_browser() and (first := tasks.first_in("browser")):
+            yield first
         # One whose run has ended stays due until that is recorded, or its slot would be skipped.
         yield from map(tasks.get, filterfalse(self._active.has_ended, tasks.due(now, BATCH)))
         for pages in (self.listeners, self.tool_servers):
@@ -244,54 +250,46 @@ class Scheduler:
 
     def _try_to_start(self, record: Record, now: int) -> None:
         task, waiting = record.task, record.ledger.waiting
-        if waiting is None:
+        if waiting is None or (waiting.not_before or now) > now:
             return
-        if waiting.not_before is not None and waiting.not_before <= now:
-            waiting.not_before = None
-        waiting.is_served = needs_tools(task) and bool(self.tool_servers.able(task.id))
-        need = need_of(task, waiting)
-        if need == "time":
-            return
-        if need == "tools":
-            self._wait_for_page(record, waiting, now)
-        elif need == "nothing":
-            waiting.run.starttime, record.ledger.waiting = now, None
-            self._endings.give_notice(record, waiting, now)
-        elif need == "page":
-            if page := self.listeners.choose(task.id):
-                self._start(record, waiting, need, page, now)
-            else:
-                self.listeners.wait_for_turn(task.id)
-                self._wait_for_page(record, waiting, now)
-        elif task.mode == "internal" and (reason := self._agent.refusal(task)):
+        waiting.not_before = waiting.lacks = None
+        names = stages_left(task, waiting)
+        if reason := next(filter(None, (self._stages[name].refusal(task) for name in names)), None):
             self.history.refuse_waiting(record, reason, now)
-        elif self._has_room(need):
-            self._start(record, waiting, need, None, now)
+        elif self._has_room(names[0]):
+            self._enter(record, self._scope(task, waiting), names[0], now)
 
-    def _wait_for_page(self, record: Record, waiting: Waiting, now: int) -> None:
+    def _has_room(self, stage: StageName) -> bool:
+        return self._active.in_stage[stage] < self._stages[stage].capacity()
+
+    def _scope(self, task: Task, waiting: Waiting) -> Scope:
+        self._close_scope_unless_waiting(task.id, waiting.run)
+        scope = self._handed_on.pop(task.id, None) or Scope(self._redactor_of)
+        return scope.begin_stage(task, waiting, self._clock.steady())
+
+    def _enter(self, record: Record, scope: Scope, stage: StageName, now: int) -> None:
+        admission = self._stages[stage].admit(scope)
+        if isinstance(admission, str):
+            scope.close()
+            scope.request.lacks = admission
+            self._note_if_overdue(record, scope.request, now)
+            return
+        scope.run.status, scope.run.starttime, record.ledger.waiting = "running", now, None
+        if isinstance(admission, Outcome):
+            scope.close()
+            self._endings.record(record, scope, admission, now, self._clock.steady())
+        else:
+            self._starting.append((self._active.hold(Active(scope, stage)), admission))
+            self._store.runs.save(scope.run)
+
+    def _note_if_overdue(self, record: Record, waiting: Waiting, now: int) -> None:
         if waiting.is_overdue:
             return
         # The sooner of the two, in case the setting was lowered or the clock set back.
-        limit = now + self._overdue_seconds() * 1000
+        limit = now + self._settings().overdue_seconds * 1000
         waiting.overdue_at = min(waiting.overdue_at or limit, limit)
         if waiting.overdue_at <= now:
             self.history.mark_overdue(record, waiting)
-
-    def _has_room(self, queue: Need) -> bool:
-        performer = self._lookout if queue == "watch" else self._agent
-        return self._active.in_lane(queue) < performer.capacity()
-
-    def _start(
-        self, record: Record, waiting: Waiting, lane: Need, page: Page | None, now: int
-    ) -> None:
-        task, run = record.task, waiting.run
-        if lane == "model":
-            run.conversation_id = task.conversation_id = task.conversation_id or f"c{run.id}"
-            run.usage = Usage()
-        run.status, run.starttime, record.ledger.waiting = "running", now, None
-        self._store.runs.save(run)
-        deadline = self._clock.steady() + task.timeout_seconds
-        self._starting.append(self._active.hold(Active(task, waiting, lane, page, deadline)))
 
     @contextmanager
     def _starting_runs(self) -> Iterator[None]:
@@ -301,46 +299,41 @@ class Scheduler:
             with self._store.transaction():
                 yield
         except BaseException:
-            for active in starting:
-                self._active.release(active)
+            for active, _ in starting:
+                self._release(active)
             self.listeners.try_all_again()
             self.tool_servers.try_all_again()
             raise
-        for active in starting:
-            self._launch(active)
+        for active, start in starting:
+            active.stop = start(functools.partial(self._finish, active))
 
-    def _launch(self, active: Active) -> None:
-        task, request, finish = active.task, active.request, functools.partial(self._finish, active)
-        run, finding = request.run, request.finding or Outcome("unchanged")
-        if active.page:
-            times = run.starttime or 0, run.scheduled_at
-            trigger = Trigger(
-                task.id, task.name, task.crontab, *times, run.attempt, request.input, finding.change
-            )
-            listener_ids = self.listeners.ids(task.id, active.page)
-            active.stop = active.page.deliver(listener_ids, task, trigger, finish)
-        elif active.lane == "watch":
-            active.stop = self._lookout.look(task, run, finish)
-        else:
-            active.stop = self._agent.start(
-                task, run, Extras(request.input, finding.report), finish
-            )
-
-    def _finish(self, active: Active, outcome: Outcome) -> None:
-        if self._active.end(active, outcome):
+    def _finish(self, active: Active, answer: Answer) -> None:
+        if self._active.end(active, answer):
             self._wake()
 
+    def _release(self, active: Active, goes_on: bool = False) -> None:
+        self._active.release(active)
+        if goes_on and active.scope.has_tab:
+            self._handed_on[active.scope.task.id] = active.scope
+        else:
+            active.scope.close()
+
+    def _close_scope_unless_waiting(self, task_id: str, run: Run | None) -> None:
+        """`run` is the task's waiting run. The one that kept the tab may have been withdrawn."""
+        if (scope := self._handed_on.get(task_id)) and not (run and run.id == scope.run.id):
+            self._handed_on.pop(task_id).close()
+
     def _end_timed_out_runs(self) -> None:
-        steady = self._clock.steady()
-        for task in [each.task for each in self._active.under_way() if each.deadline <= steady]:
-            reason = f"timed out after {task.timeout_seconds:g} s (timeoutSeconds)"
-            if task.key == CRONTAB_KEY:
-                reason += ": if the script returns a promise, it must resolve or reject it"
-            self._active.abort(task.id, Outcome("error", reason))
+        for scope in [active.scope for active in self._active.under_way()]:
+            if scope.deadline <= self._clock.steady():
+                reason = f"timed out after {scope.task.timeout_seconds:g} s (timeoutSeconds)"
+                if scope.task.key == CRONTAB_KEY:
+                    reason += ": if the script returns a promise, it must resolve or reject it"
+                self._active.abort(scope.task.id, Outcome("error", reason))
 
     def _time_to_spare(self) -> float | None:
         steady = self._clock.steady()
-        waits = [active.deadline - steady for active in self._active.under_way()]
+        waits = [active.scope.deadline - steady for active in self._active.under_way()]
         if (wake_at := self._store.tasks.next_wake()) is not None:
             waits.append((wake_at - self._clock.now()) / 1000)
         return min(waits, default=None)

@@ -4,7 +4,7 @@ import json
 import math
 import sys
 import time
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -13,6 +13,7 @@ from catcron.cli.output import AsJson, note, print_json, say_text
 from catcron.cli.task import deliveries
 from catcron.cli.task.manage import Reference
 from catcron.protocol.errors import clip
+from catcron.protocol.tasks import Lack
 from catcron.protocol.watch import FIRST_READ, FIRST_READ_EMPTY, UNCHANGED
 from catcron.rpc.client import Client
 from catcron.rpc.engine_client import connected
@@ -104,10 +105,8 @@ def _follow(engine: Client, run_id: str, task: dict[str, Any]) -> Any:
 
 
 def _needs_page(engine: Client, task: dict[str, Any]) -> bool:
-    if not task.get("tools") or task["mode"] != "internal":
-        return bool(task["mode"] == "event")
     rows = engine.call("task.table", {"taskId": task["id"]})["rows"]
-    return any(row.get("waitsFor") == "tools" for row in rows)
+    return any(row.get("waitsFor") in get_args(Lack) for row in rows)
 
 
 def _show_log(lines: list[dict[str, Any]], after: int) -> int:
@@ -141,7 +140,7 @@ def _conclude(found: dict[str, Any], waited: bool) -> int:
         return 1
     if waited:
         note(
-            "No page is listening, so the run waits for one. "
+            "The run waits for the browser, or for a page that listens. "
             f"`catcron task cancel {found['taskId']}` drops it."
         )
         return STILL_WAITING

@@ -51,6 +51,9 @@ class Browsers:
     def first(self) -> Browser | None:
         return next((each for each in self.all() if each.connection.can_reply), None)
 
+    def any_open(self) -> bool:
+        return self.first() is not None
+
     def choose(self, preferred: Connection | None = None) -> Browser:
         if browser := (preferred and self.on(preferred)) or self.first():
             return browser

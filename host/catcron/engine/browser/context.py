@@ -15,7 +15,7 @@ from catcron.protocol.browser import Fire
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Task, Trigger
 from catcron.redactor import Redactor
-from catcron.tasks.performers import Finish, Stop
+from catcron.tasks.stages import Finish, Stop
 
 LAST_ANSWER_SECONDS = 1.0
 STRAGGLER_SECONDS = 30.0

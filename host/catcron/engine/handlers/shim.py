@@ -11,6 +11,7 @@ from catcron.engine.browser.notices import Notices
 from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.connection import Connection
+from catcron.engine.ticker import Ticker
 from catcron.protocol.browser import Family, Notice
 from catcron.protocol.browser_scripts import STUCK
 from catcron.protocol.status import PROTOCOL
@@ -58,7 +59,12 @@ class Attached(Data):
 
 
 def attach(
-    params: Attach, connection: Connection, browsers: Browsers, feeds: ScriptFeeds, notices: Notices
+    params: Attach,
+    connection: Connection,
+    browsers: Browsers,
+    feeds: ScriptFeeds,
+    notices: Notices,
+    ticker: Ticker,
 ) -> Attached:
     if params.browser and params.protocol != PROTOCOL:
         browsers.mismatched[connection] = params.browser
@@ -66,6 +72,7 @@ def attach(
     browsers.attach(connection, family := params.browser or "chromium")
     feeds.start(connection, family)
     notices.show()
+    ticker.wake()  # Runs may be waiting for a browser.
     return Attached(__version__, PROTOCOL)
 
 

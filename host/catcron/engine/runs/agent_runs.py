@@ -1,23 +1,21 @@
 """An internal run as a model's turn: the job that it is given, and the record that it leaves."""
 
-import asyncio
 import logging
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
+from catcron.engine.runs.async_stage import AsyncStage
 from catcron.engine.runs.browsing import Browsing
-from catcron.engine.runs.pool import Answers
 from catcron.engine.runs.supervisor import Supervisor
+from catcron.engine.runs.tool_answers import ToolAnswers
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Outcome, Run, Task, Usage
+from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Lack, Outcome, Run, Task, Usage
 from catcron.protocol.turns import PastRun, RunJob, TurnUpdate
 from catcron.protocol.work import with_note
 from catcron.store.folder_names import folder_of
 from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
-from catcron.tasks.clock import Clock
-from catcron.tasks.performers import Extras, Finish, Stop
+from catcron.tasks.scope import Scope
+from catcron.tasks.stages import Start
 
 RUNS_RESUMED = 3
 RUNS_RECALLED = 12
@@ -25,61 +23,61 @@ RUNS_RECALLED = 12
 log = logging.getLogger(__name__)
 
 
-class AgentRuns:
-    def __init__(
-        self,
-        runs: RunTable,
-        clock: Clock,
-        settings: SettingsFile,
-        supervisor: Supervisor,
-        browsing: Browsing,
-        tools: Callable[[Task], AbstractContextManager[Answers]],
-    ) -> None:
-        self._runs = runs
-        self._clock = clock
-        self._settings = settings
-        self._supervisor = supervisor
-        self._browsing = browsing
-        self._tools = tools
+@dataclass
+class ModelStage(AsyncStage):
+    runs: RunTable
+    settings: SettingsFile
+    supervisor: Supervisor
+    browsing: Browsing
+    tools: ToolAnswers
 
     def capacity(self) -> int:
-        return self._settings.current().max_parallel_runs
+        return self.settings.current().max_parallel_runs
 
     def refusal(self, task: Task) -> str | None:
-        return self._supervisor.refusal(task)
+        return self.supervisor.refusal(task)
 
-    def start(self, task: Task, run: Run, extras: Extras, finish: Finish) -> Stop:
-        async def perform() -> None:
-            finish(await self.outcome_of(task, run, extras))
+    def lack(self, task: Task) -> Lack | None:
+        if task.tools and not self.tools.are_served(task):
+            return "tools"
+        return "browser" if self.browsing.lacks_browser(task) else None
 
-        return asyncio.create_task(perform()).cancel
+    def admit(self, scope: Scope) -> Lack | Start:
+        task, run = scope.task, scope.run
+        if callable(admission := super().admit(scope)):
+            run.conversation_id = task.conversation_id = task.conversation_id or f"c{run.id}"
+            run.usage = Usage()
+        return admission
 
-    async def outcome_of(self, task: Task, run: Run, extras: Extras) -> Outcome:
+    async def perform(self, scope: Scope) -> Outcome:
+        task, run = scope.task, scope.run
         try:
-            job, journal = self._job_for(task, run, extras), _RunJournal(task, run, self._runs)
-            with self._tools(task) as of_tools, self._browsing.answers(task, run) as in_browser:
-                return await self._supervisor.perform(job, journal, {**of_tools, **in_browser})
+            job, journal = self._job_for(scope), _RunJournal(task, run, self.runs)
+            with self.tools.for_run(task) as of_tools:
+                answers = {**of_tools, **self.browsing.answers(scope)}
+                return await self.supervisor.perform(job, journal, answers)
         except (CatcronError, OSError) as error:
             log.warning("run %s failed outside the model: %r", run.id, str(error))
             return Outcome("error", str(error), cut_short=True)
 
-    def _job_for(self, task: Task, run: Run, extras: Extras) -> RunJob:
+    def _job_for(self, scope: Scope) -> RunJob:
+        task, request = scope.task, scope.request
         return RunJob(
-            settings=self._settings.current(),
+            settings=self.settings.current(),
             model_id=task.model_id,
-            deadline=self._clock.steady() + task.timeout_seconds,
+            deadline=scope.deadline,
             max_calls=task.max_iterations or DEFAULT_MAX_ITERATIONS,
             folder=folder_of(task),
-            browser_hosts=self._browsing.hosts(task),
+            browser_hosts=self.browsing.hosts(task),
             browser_acts=bool(task.browser_acts),
             skills=task.skills,
             tools=task.tools or [],
             mcp=task.mcp or [],
-            past=past_runs(self._runs, task),
+            past=past_runs(self.runs, task),
             task=task,
-            run=run,
-            input=extras.input,
-            report=extras.report,
+            run=scope.run,
+            input=request.input,
+            report=request.finding.report if request.finding else None,
         )
 
 

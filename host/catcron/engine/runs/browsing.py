@@ -1,28 +1,32 @@
 """What a task's model may do in the user's browser, and the answers to its requests there."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 
-from catcron.engine.browser.browsers import Browser
+from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.tab import Tab
 from catcron.engine.runs.pool import Answers
 from catcron.protocol.browser import ShownHtml
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.scripts import Script
-from catcron.protocol.tasks import Run, Task
+from catcron.protocol.tasks import Task
 from catcron.protocol.work import PageAction, PageRequest
 from catcron.scripts import grants
+from catcron.tasks.scope import Scope
 
 
 class Browsing:
     def __init__(
-        self,
-        find_script: Callable[[str | None], Script | None],
-        choose_browser: Callable[[], Browser],
+        self, find_script: Callable[[str | None], Script | None], browsers: Browsers
     ) -> None:
         self._find_script = find_script
-        self._choose_browser = choose_browser
+        self._browsers = browsers
+
+    def lacks_browser(self, task: Task) -> bool:
+        """A script's grant alone does not count, since its task may never open a page."""
+        needs_one = bool(task.browser_hosts or (task.browser_acts and self.hosts(task)))
+        return needs_one and not self._browsers.any_open()
 
     def hosts(self, task: Task) -> list[str]:
         if task.script_id is None:
@@ -33,28 +37,27 @@ class Browsing:
         """For a model that only reads, which has a new tab for each page."""
 
         async def read(request: PageRequest) -> ShownHtml:
-            with closing(Tab(self._choose_browser, hosts=hosts)) as tab:
+            with closing(Tab(self._browsers.choose, hosts=hosts)) as tab:
                 await tab.go_to(request.url)
                 await tab.settle(request.selector or "body")
                 return await tab.read_source(request.selector or "body")
 
         return {PageRequest: read}
 
-    @contextmanager
-    def answers(self, task: Task, run: Run) -> Iterator[Answers]:
-        hosts = self.hosts(task)
+    def answers(self, scope: Scope) -> Answers:
+        task, hosts = scope.task, self.hosts(scope.task)
         if not task.browser_acts:
-            yield self.reading(hosts)
-            return
+            return self.reading(hosts)
         self._permit(task)
-        tab = Tab(
-            self._choose_browser,
-            hosts=hosts,
-            consent=partial(self._permit, task),
-            note_acted=partial(setattr, run, "acted"),
+        tab = scope.tab(
+            lambda: Tab(
+                self._browsers.choose,
+                hosts=hosts,
+                consent=partial(self._permit, task),
+                note_acted=lambda acted: setattr(scope.run, "acted", acted),
+            )
         )
-        with closing(tab):
-            yield {PageRequest: partial(_read, tab), PageAction: partial(_act, tab)}
+        return {PageRequest: partial(_read, tab), PageAction: partial(_act, tab)}
 
     def _permit(self, task: Task) -> None:
         if script := self._find_script(task.script_id):

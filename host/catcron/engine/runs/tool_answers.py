@@ -21,6 +21,9 @@ class ToolAnswers:
         self._access = access
         self._skills = skills
 
+    def are_served(self, task: Task) -> bool:
+        return bool(self._servers.able(task.id))
+
     @contextmanager
     def for_run(self, task: Task) -> Iterator[Answers]:
         """The user may have taken a server back since the task was made, or imported the task."""

@@ -8,13 +8,14 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from catcron.engine.browser.browsers import Browser
+from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.tab import Tab
+from catcron.engine.runs.async_stage import AsyncStage
 from catcron.engine.runs.pool import Workers
 from catcron.engine.runs.watch_rendering import render
 from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.tasks import Outcome, Run, Task, Usage
+from catcron.protocol.tasks import Handover, Lack, Outcome, Run, Task, Usage
 from catcron.protocol.watch import FIRST_READ, FIRST_READ_EMPTY, UNCHANGED, Suggestion, Watch
 from catcron.protocol.watch_jobs import (
     CheckWatch,
@@ -32,7 +33,8 @@ from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
 from catcron.tasks.options.watch import check_address
-from catcron.tasks.performers import Finish, Stop
+from catcron.tasks.scope import Scope
+from catcron.tasks.stages import Answer
 from catcron.web.hosts import covers, host_of
 
 # Most of these only wait: for their host, a tab, a worker or the next try.
@@ -44,7 +46,7 @@ JOB_SECONDS = 90
 GATHER_SECONDS = 0.2
 
 
-class Watches:
+class Watches(AsyncStage):
     def __init__(
         self,
         store: Store,
@@ -52,7 +54,7 @@ class Watches:
         settings: SettingsFile,
         workers: Workers,
         script_hosts: Callable[[Task], list[str]],
-        choose_browser: Callable[[], Browser],
+        browsers: Browsers,
         sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
     ) -> None:
         """`script_hosts` are those that a task's script may read with the user's logins."""
@@ -61,7 +63,7 @@ class Watches:
         self._settings = settings
         self._workers = workers
         self._script_hosts = script_hosts
-        self._choose_browser = choose_browser
+        self._browsers = browsers
         self._sleep = sleep
         self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._tabs = asyncio.Semaphore(MOST_TABS)
@@ -69,21 +71,26 @@ class Watches:
     def capacity(self) -> int:
         return MOST_UNDER_WAY
 
-    def look(self, task: Task, run: Run, finish: Finish) -> Stop:
-        async def perform() -> None:
-            outcome = await self.outcome_of(task, run)
-            if outcome.status == "unchanged":
-                await asyncio.sleep(-asyncio.get_running_loop().time() % GATHER_SECONDS)
-            finish(outcome)
+    def lack(self, task: Task) -> Lack | None:
+        assert task.watch
+        hosts = self._script_hosts(task) if task.script_id else None
+        is_allowed = hosts is None or covers(hosts, host_of(task.watch.url))
+        needs_browser = _uses_browser(task.watch, hosts) and is_allowed
+        return "browser" if needs_browser and not self._browsers.any_open() else None
 
-        return asyncio.create_task(perform()).cancel
+    async def perform(self, scope: Scope) -> Answer:
+        answer = await self.look(scope)
+        if isinstance(answer, Outcome) and answer.status == "unchanged":
+            await asyncio.sleep(-asyncio.get_running_loop().time() % GATHER_SECONDS)
+        return answer
 
-    async def outcome_of(self, task: Task, run: Run) -> Outcome:
+    async def look(self, scope: Scope) -> Answer:
+        task, run = scope.task, scope.run
         if task.mode == "internal":
             # Scripts read what such a run has cost, even if it never reaches the model.
             run.usage = Usage()
         try:
-            finding = await self._look_until_seen(task, run)
+            finding = await self._look_until_seen(scope)
             if finding.news and finding.news.shown:
                 self._store.changes.put(task.id, run.id, finding.news.shown)
         except (CatcronError, OSError) as error:
@@ -96,9 +103,7 @@ class Watches:
         if finding.is_first and task.mode != "internal":
             reason = FIRST_READ if news.change.text else FIRST_READ_EMPTY
             return Outcome("unchanged", reason, watched=baseline)
-        return Outcome(
-            "changed", result=news.gist, watched=baseline, change=news.change, report=news.report
-        )
+        return Handover(watched=baseline, result=news.gist, change=news.change, report=news.report)
 
     async def preview(self, watch: Watch) -> PreviewResult:
         """As a task of the user's own would read it."""
@@ -127,9 +132,9 @@ class Watches:
             return Suggestion(plain, fetched.preview)
         return Suggestion(in_browser, drawn.preview)
 
-    async def _look_until_seen(self, task: Task, run: Run) -> Finding:
+    async def _look_until_seen(self, scope: Scope) -> Finding:
         """Between tries no worker is held, so a site that is down delays no other."""
-        give_up_at = self._clock.steady() + task.timeout_seconds - 2 * MARGIN_SECONDS
+        task, give_up_at = scope.task, scope.deadline - 2 * MARGIN_SECONDS
         for seconds in BACK_OFF_SECONDS:
             finding = await self._look_once(task)
             if not (finding.failure and finding.failure.is_transient):
@@ -138,9 +143,7 @@ class Watches:
             if self._clock.steady() + wait >= give_up_at:
                 finding.failure.message += " (no time to try again within timeoutSeconds)"
                 return finding
-            # A script's address may hold its password, which only the run's end would conceal.
-            cause = "the page could not be read" if task.script_id else finding.failure.message
-            self._note(run, retry_note(cause, wait))
+            self._note(scope.run, retry_note(scope.redactor.hide(finding.failure.message), wait))
             await self._sleep(wait)
         return await self._look_once(task)
 
@@ -170,12 +173,12 @@ class Watches:
     async def _source(self, watch: Watch, hosts: list[str] | None, is_upgrade: bool) -> WatchSource:
         """`hosts` are the script's, or None for the user."""
         rendered = None
-        if watch.browser or (watch.browser is None and hosts):
+        if _uses_browser(watch, hosts):
             check_access(watch, hosts)
             held_to = hosts or [host_of(watch.url)]
             try:
                 async with self._tabs:
-                    with closing(Tab(self._choose_browser, hosts=held_to)) as tab:
+                    with closing(Tab(self._browsers.choose, hosts=held_to)) as tab:
                         rendered = await render(tab, watch, is_upgrade)
             except CatcronError as error:
                 if error.code == "forbidden":
@@ -186,6 +189,10 @@ class Watches:
 
     def _turn_at(self, url: str) -> asyncio.Semaphore:
         return self._turns.setdefault(host_of(url), asyncio.Semaphore(MOST_A_HOST))
+
+
+def _uses_browser(watch: Watch, script_hosts: list[str] | None) -> bool:
+    return bool(script_hosts) if watch.browser is None else watch.browser
 
 
 def check_access(watch: Watch, script_hosts: list[str] | None) -> None:

@@ -1,0 +1,65 @@
+"""What the stages of one run share: its time allowance, its redactor and its tab."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from typing import Any, TypeVar, cast
+
+import msgspec
+
+from catcron.protocol.tasks import Outcome, Run, Task
+from catcron.redactor import Redactor
+from catcron.store.tasks import Waiting
+
+Tab = TypeVar("Tab")
+
+
+class Scope(ExitStack[None]):
+    """It is closed, with its tab, when the run ends or has to wait for a page or a browser."""
+
+    task: Task
+    request: Waiting
+    # When the run times out, on the steady clock.
+    deadline: float
+
+    def __init__(self, redactor_of: Callable[[str | None], Redactor]) -> None:
+        super().__init__()
+        self._redactor_of = redactor_of
+        self._tab: Any = None
+
+    def begin_stage(self, task: Task, request: Waiting, steady: float) -> "Scope":
+        """The stages share `timeoutSeconds`. Time spent waiting between them is not counted."""
+        self.task, self.request = task, request
+        self.deadline = steady + task.timeout_seconds - request.seconds_used
+        return self
+
+    @property
+    def run(self) -> Run:
+        return self.request.run
+
+    @property
+    def redactor(self) -> Redactor:
+        return self._redactor_of(self.task.script_id)
+
+    @property
+    def has_tab(self) -> bool:
+        return self._tab is not None
+
+    def tab(self, make: Callable[[], Tab]) -> Tab:
+        """The run's one tab, which the first stage to need it makes."""
+        if self._tab is None:
+            self._tab = self.enter_context(closing(cast(Any, make())))
+        return cast(Tab, self._tab)
+
+    def redacted(self, outcome: Outcome) -> Outcome:
+        """An outcome is shown and delivered, and its words may come from a page or a model."""
+        hide = self.redactor.hide
+        error, result = (text and hide(text) for text in (outcome.error, outcome.result))
+        data = outcome.data
+        if data is not None and self.task.script_id:
+            text = msgspec.json.encode(data).decode()
+            if (concealed := hide(text)) != text:
+                try:
+                    data = msgspec.json.decode(concealed)
+                except msgspec.DecodeError:  # The secret was not inside a string.
+                    data, result = None, concealed
+        return msgspec.structs.replace(outcome, error=error, result=result, data=data)
