@@ -3,7 +3,7 @@
 import { ignore } from "./errors.js";
 import * as host from "./host.js";
 import { post, reply } from "./ports.js";
-import { bringUp } from "./user-tabs.js";
+import { bringUp } from "./tabs/user-tabs.js";
 
 // The badge's question looks at every task, so a busy engine is not asked at each change.
 const BADGE_DELAY_MS = 2000;

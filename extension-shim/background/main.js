@@ -1,24 +1,24 @@
 /** The extension's background: it wires the browser's events to the parts that handle them. */
 
-import "./clipboard.js";
-import "./cookies.js";
+import "./gm/clipboard.js";
+import "./gm/cookies.js";
 import { acceptViewer, family, openDashboard, setState } from "./dashboard.js";
 import { asFailure, CodedError } from "./errors.js";
 import * as host from "./host.js";
-import "./http.js";
+import "./gm/http.js";
 import "./notices.js";
-import { acceptScript } from "./pages.js";
 import { isOwnPage } from "./ports.js";
-import { registerAfresh, userScriptsAllowed } from "./registration.js";
-import { acceptKeeper } from "./sandboxes.js";
-import "./actions.js";
-import "./execute.js";
-import "./screenshots.js";
-import "./script-links.js";
-import "./scripts.js";
-import "./tabs.js";
+import { acceptScript } from "./scripts/pages.js";
+import { registerAfresh, userScriptsAllowed } from "./scripts/registration.js";
+import { acceptKeeper } from "./scripts/sandboxes.js";
+import "./tabs/actions.js";
+import "./tabs/execute.js";
+import "./tabs/screenshots.js";
+import "./scripts/links.js";
+import "./scripts/feed.js";
+import "./tabs/reading.js";
 import "./watch-page.js";
-import { closeLeftovers } from "./work-tabs.js";
+import { closeLeftovers } from "./tabs/work-tabs.js";
 
 // As in the host's protocol/status.py.
 const PROTOCOL = 2;

@@ -2,8 +2,8 @@
 
 import { inWords, reasonsLoaded } from "../ui/lib/reasons.js";
 import { openDashboard } from "./dashboard.js";
+import { isScriptNotice, showForScript } from "./gm/notifications.js";
 import * as host from "./host.js";
-import { isScriptNotice, showForScript } from "./script-notices.js";
 
 /** @param {Host.Notice} notice */
 async function show(notice) {

@@ -46,7 +46,9 @@ def test_the_protocol_page_has_each_method_with_its_params_and_grants():
 
 
 def test_the_protocol_page_has_each_message_that_the_extension_serves():
-    source = "".join(file.read_text("utf-8") for file in ROOT.glob("extension-shim/background/*"))
+    source = "".join(
+        file.read_text("utf-8") for file in ROOT.glob("extension-shim/background/**/*.js")
+    )
     tables = "".join(re.findall(r"^host\.serve\(\{.*?(?:^| )\}\);", source, re.M | re.S))
     served = {*re.findall(r'"(\w+\.\w+)":', tables), *re.findall(r"^  (\w+)\(\) \{", tables, re.M)}
     documented = rows("protocol.md", "From the host") | rows("protocol.md", "To the extension")

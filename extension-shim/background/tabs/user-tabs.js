@@ -1,6 +1,6 @@
 /** Tabs that are opened for the user to see. */
 
-import * as host from "./host.js";
+import * as host from "../host.js";
 
 /** @type {Set<number>} Those whose end the host awaits. */
 const reported = new Set();

@@ -1,10 +1,10 @@
 /** The scripts that are running: their calls go to the host, and triggers come back. */
 
-import { CodedError, ignore } from "./errors.js";
-import * as host from "./host.js";
+import { CodedError, ignore } from "../errors.js";
+import * as host from "../host.js";
+import { post, reply } from "../ports.js";
+import { answerScript } from "./calls.js";
 import { inTurn } from "./pacing.js";
-import { post, reply } from "./ports.js";
-import { answerScript } from "./script-calls.js";
 
 // A page that is frozen or stuck loses the trigger to another after this long.
 const CLAIM_MS = 2000;

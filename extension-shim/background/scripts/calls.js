@@ -1,6 +1,6 @@
 /** Where a script's call goes: to the host, or for a few, to a part of the shim. */
 
-import * as host from "./host.js";
+import * as host from "../host.js";
 import { inTurn } from "./pacing.js";
 
 /**

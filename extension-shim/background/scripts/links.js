@@ -1,9 +1,9 @@
 /** Offering to install the script behind a `.user.js` link. The host says which scripts are ours. */
 
-import { openDashboard } from "./dashboard.js";
-import { ignore } from "./errors.js";
-import * as host from "./host.js";
-import { isWorkTab } from "./work-tabs.js";
+import { openDashboard } from "../dashboard.js";
+import { ignore } from "../errors.js";
+import * as host from "../host.js";
+import { isWorkTab } from "../tabs/work-tabs.js";
 
 // A page can navigate with no click, and must not fill the window with offers.
 const MOST_OFFERS = 3;

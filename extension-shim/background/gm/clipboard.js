@@ -1,7 +1,7 @@
 /** `GM_setClipboard`. Only a document can copy, and Chromium's background is none. */
 
-import { ignore } from "./errors.js";
-import * as host from "./host.js";
+import { ignore } from "../errors.js";
+import * as host from "../host.js";
 
 /** @param {Host.WriteClipboard} params */
 async function write({ text }) {

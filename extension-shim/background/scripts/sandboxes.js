@@ -1,8 +1,8 @@
 /** The hidden document that holds the `@background` scripts' frames. */
 
-import { ignore } from "./errors.js";
-import * as host from "./host.js";
-import { post } from "./ports.js";
+import { ignore } from "../errors.js";
+import * as host from "../host.js";
+import { post } from "../ports.js";
 
 const KEEPER = "sandbox/keeper.html";
 

@@ -1,8 +1,8 @@
 /** Clicking, filling and scrolling in a tab, and following what comes of it. */
 
-import { CodedError, ignore } from "./errors.js";
-import * as host from "./host.js";
-import { actOnElement, declineDialogs, scrollElement } from "./in-page-actions.js";
+import { actOnElement, declineDialogs, scrollElement } from "../../page/acting.js";
+import { CodedError, ignore } from "../errors.js";
+import * as host from "../host.js";
 import { ABORTED, getTab, runInTab, sleep, watch } from "./in-tab.js";
 import { adopt, isWorkTab } from "./work-tabs.js";
 

@@ -1,7 +1,7 @@
 /** `GM_cookie`. The host has checked the hosts. */
 
-import { CodedError } from "./errors.js";
-import * as host from "./host.js";
+import { CodedError } from "../errors.js";
+import * as host from "../host.js";
 
 async function cookies() {
   if (await chrome.permissions.contains({ permissions: ["cookies"] })) return chrome.cookies;

@@ -8,8 +8,8 @@ export function canPick(tab) {
 /** @param {number} tabId */
 export async function startPicker(tabId) {
   const target = { tabId };
-  const css = await (await fetch(chrome.runtime.getURL("picker/picker.css"))).text();
-  const files = ["/picker/selectors.js", "/picker/overlay.js", "/picker/picker.js"];
+  const css = await (await fetch(chrome.runtime.getURL("page/picker/picker.css"))).text();
+  const files = ["/page/picker/selectors.js", "/page/picker/overlay.js", "/page/picker/picker.js"];
   await chrome.scripting.executeScript({ target, files, injectImmediately: true });
   await chrome.scripting.executeScript({
     target,

@@ -1,8 +1,8 @@
 /** Pictures of a tab. Firefox draws any tab; Chromium only the one in front of a window. */
 
-import { CodedError, ignore } from "./errors.js";
-import * as host from "./host.js";
-import { measureArea, showPoint } from "./in-page-actions.js";
+import { measureArea, showPoint } from "../../page/acting.js";
+import { CodedError, ignore } from "../errors.js";
+import * as host from "../host.js";
 import { getPageTab, getTab, runInTab, sleep } from "./in-tab.js";
 import { isWorkTab } from "./work-tabs.js";
 

@@ -5,7 +5,7 @@
  * and no other, and we find its redirect among the browser's events.
  */
 
-import { ignore } from "./errors.js";
+import { ignore } from "../errors.js";
 
 const FORBIDDEN =
   /^(accept-(charset|encoding)|access-control-request-.*|cookie2?|date|dnt|origin|referer|sec-.*|set-cookie|user-agent|via|x-(http-)?method(-override)?)$/;

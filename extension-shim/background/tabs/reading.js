@@ -1,10 +1,10 @@
 /** Navigating and reading tabs. The host has chosen which. */
 
-import { CodedError } from "./errors.js";
-import * as host from "./host.js";
-import { describeElement, serializePage } from "./in-page.js";
-import { noteControls } from "./in-page-controls.js";
-import { serializeShown } from "./in-page-shown.js";
+import { noteControls } from "../../page/controls.js";
+import { serializeShown } from "../../page/shown.js";
+import { describeElement, serializePage } from "../../page/source.js";
+import { CodedError } from "../errors.js";
+import * as host from "../host.js";
 import { ABORTED, getTab, runInTab, sleep, watch } from "./in-tab.js";
 import { followRequests, isBlocked, settle } from "./settle.js";
 

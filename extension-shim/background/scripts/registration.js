@@ -1,7 +1,7 @@
 /** Keeping the browser's registered user scripts the same as the host's list. */
 
-import { asFailure, ignore } from "./errors.js";
-import * as host from "./host.js";
+import { asFailure, ignore } from "../errors.js";
+import * as host from "../host.js";
 
 const RUNTIME = [
   "bursts",

@@ -1,6 +1,6 @@
 /** The scripts that the host wants to run here. */
 
-import * as host from "./host.js";
+import * as host from "../host.js";
 import { retryRefusedPages } from "./pages.js";
 import { registerScripts } from "./registration.js";
 import { runInSandboxes } from "./sandboxes.js";

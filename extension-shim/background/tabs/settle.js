@@ -1,7 +1,7 @@
 /** Knowing when a page has finished drawing: its requests have ended, and its text holds still. */
 
-import { CodedError } from "./errors.js";
-import { serializeShown } from "./in-page-shown.js";
+import { serializeShown } from "../../page/shown.js";
+import { CodedError } from "../errors.js";
 import { runInTab, sleep } from "./in-tab.js";
 
 const POLL_MS = 200;

@@ -1,6 +1,6 @@
 /** Finding a tab, hearing of its navigations, and running a function in its page. */
 
-import { CodedError } from "./errors.js";
+import { CodedError } from "../errors.js";
 
 // Chromium's and Firefox's words for a navigation that gave way to another.
 export const ABORTED = /ERR_ABORTED|2152398850/;

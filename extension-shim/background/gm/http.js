@@ -1,9 +1,9 @@
 /** `GM_xmlhttpRequest`, with the user's cookies. The host approves each host before it is asked. */
 
-import { asFailure, CodedError, ignore } from "./errors.js";
+import { asFailure, CodedError, ignore } from "../errors.js";
+/** @import {Caller} from "../scripts/calls.js" */
+import { askHost, serveScripts } from "../scripts/calls.js";
 import { fetchOnce } from "./http-hop.js";
-/** @import {Caller} from "./script-calls.js" */
-import { askHost, serveScripts } from "./script-calls.js";
 
 const MAX_REDIRECTS = 20;
 const MAX_REQUESTS_A_SCRIPT = 1000;

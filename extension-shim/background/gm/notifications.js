@@ -1,9 +1,9 @@
 /** The notifications of `GM_notification`. The host says what a click on one opens. */
 
-import { openDashboard } from "./dashboard.js";
-import { ignore } from "./errors.js";
-import * as host from "./host.js";
-import { bringUp } from "./user-tabs.js";
+import { openDashboard } from "../dashboard.js";
+import { ignore } from "../errors.js";
+import * as host from "../host.js";
+import { bringUp } from "../tabs/user-tabs.js";
 
 const IMAGE_MS = 3000;
 const MAX_IMAGE_BYTES = 2_000_000;

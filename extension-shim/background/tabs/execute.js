@@ -1,9 +1,9 @@
 /** Running a script's code in a tab, where it can reach no extension API and no token. */
 
-import { CodedError, ignore } from "./errors.js";
-import * as host from "./host.js";
+import { CodedError, ignore } from "../errors.js";
+import * as host from "../host.js";
+import { userScriptsAllowed, WORLD_CSP } from "../scripts/registration.js";
 import { getPageTab } from "./in-tab.js";
-import { userScriptsAllowed, WORLD_CSP } from "./registration.js";
 
 const LIMIT_MS = 30_000;
 const MAX_RESULT_CHARACTERS = 10_000_000;

@@ -1,7 +1,7 @@
 /** Opening and closing the tabs that the host works in. */
 
-import { ignore } from "./errors.js";
-import * as host from "./host.js";
+import { ignore } from "../errors.js";
+import * as host from "../host.js";
 
 // Above any tab's id, and below the rules of http-hop.js.
 const REVALIDATE_RULE = 2_145_999_999;
