@@ -87,10 +87,13 @@ def test_the_json_schema_takes_what_create_takes_and_explains_each_option():
     assert all(each["description"] for each in schema["properties"].values())
 
 
-def test_the_dashboard_s_form_has_a_field_for_each_option():
-    files = [*ROOT.glob("extension-shim/ui/**/task-*.js")]
-    form = "".join(file.read_text("utf-8") for file in files)
-    named = set(re.findall(r'"(\w+)[."]', form))
-    lacking = {each.name for each in declared(Options)} - named
-    # The form's purpose sets the mode, a task has a switch, and the others are for scripts.
-    assert lacking <= {"mode", "enabled", "key", "tools"}
+def test_the_dashboard_s_form_has_a_field_for_each_option_and_key():
+    code = "".join(file.read_text("utf-8") for file in ROOT.glob("extension-shim/ui/**/*.js"))
+    fields = set(re.findall(r'fields\.\w+\(\s*(?:task,\s+)?"([\w.]+)"', code))
+    options = {
+        name
+        for each in declared(Options)
+        for name in [f"{each.name}.{part.name}" for part in each.parts] or [each.name]
+    }
+    # The form sets the first four in its own way, a task has a switch, and scripts give the rest.
+    assert options - fields == {"name", "prompt", "crontab", "mode", "enabled", "key", "tools"}

@@ -36,7 +36,7 @@ export function checkFields(form) {
 }
 
 /**
- * The control for `watch.url` is named that, `watchUrl`, `url` or `watch`.
+ * The control for `watch.url` is named that, `url` or `watch`.
  * @param {string} path @param {Element} form
  */
 function controlFor(path, form) {

@@ -8,6 +8,9 @@ import { FieldError } from "../lib/refusals.js";
 import { checkbox, field } from "../lib/widgets.js";
 
 /** @typedef {{element: HTMLElement, read: () => Record<string, any>}} Part */
+/** @typedef {Partial<Host.Task>} Task */
+/** @typedef {keyof Host.Options | `watch.${keyof Host.Watch}` | `retry.${keyof Host.Retry}`} Name */
+/** @typedef {Attributes & {hint?: string}} Extras */
 
 /** @param {HTMLElement} element @param {Part[]} parts @returns {Part} */
 export function joined(element, parts) {
@@ -18,6 +21,13 @@ export function joined(element, parts) {
 /** @param {Part[]} parts */
 export function pair(...parts) {
   return joined(h("div", { class: "pair" }), parts);
+}
+
+/** The keys that are filled in, of an option such as `retry`. Null if none is. @param {Part} part */
+export function keysOf(part) {
+  const filled = Object.entries(part.read()).filter(([, value]) => value !== null);
+  const keys = filled.map(([name, value]) => [name.split(".")[1], value]);
+  return keys.length ? Object.fromEntries(keys) : null;
 }
 
 /** Parts that apply only at times. While they are out of view, their options are left alone. @param {Part[]} parts */
@@ -43,33 +53,40 @@ export function entry(control, label, parse, hint) {
   return { element: field(label, control, hint), read };
 }
 
-/** @param {string} label @param {Attributes} attributes @param {string} [hint] */
-export function text(label, attributes, hint) {
-  return entry(h("input", { spellcheck: "false", ...attributes }), label, String, hint);
+/** @param {Task} task @param {Name} name @param {string} label @param {Extras} [extras] */
+export function text(task, name, label, { hint, ...attributes } = {}) {
+  const usual = { name, value: valueIn(task, name), spellcheck: "false" };
+  return entry(h("input", { ...usual, ...attributes }), label, String, hint);
 }
 
-/** @param {string} label @param {Attributes} attributes @param {string} [hint] */
-export function figure(label, attributes, hint) {
-  const usual = { type: "number", step: "any", placeholder: t("byDefault") };
-  return entry(h("input", { ...usual, ...attributes }), label, Number, hint);
+/** @type {typeof text} */
+export function figure(task, name, label, { hint, ...attributes } = {}) {
+  const usual = { name, value: valueIn(task, name), type: "number", step: "any" };
+  const control = h("input", { ...usual, placeholder: t("byDefault"), ...attributes });
+  return entry(control, label, Number, hint);
 }
 
-/** @param {string} label @param {string} name @param {number | undefined} time @param {string} hint */
-export function instant(label, name, time, hint) {
+/** @type {typeof text} */
+export function instant(task, name, label, { hint } = {}) {
+  const time = valueIn(task, name);
   const control = h("input", { name, type: "datetime-local", value: time && localInput(time) });
   return entry(control, label, Date.parse, hint);
 }
 
-/** @param {string} label @param {string} name @param {string[] | undefined} words @param {string} hint */
-export function wordList(label, name, words, hint) {
-  const control = h("input", { name, value: words?.join(", "), spellcheck: "false" });
+/** @type {typeof text} */
+export function wordList(task, name, label, { hint } = {}) {
+  const control = h("input", { name, value: valueIn(task, name)?.join(", "), spellcheck: "false" });
   return entry(control, label, (typed) => typed.normalize("NFKC").match(/[^\s,、;]+/g), hint);
 }
 
-/** @param {string} label @param {string} name @param {unknown} value @param {string} hint */
-export function json(label, name, value, hint) {
-  const control = h("textarea", { name, class: "code", rows: 2, spellcheck: "false" });
-  control.value = value ? JSON.stringify(value, null, 2) : "";
+/** @type {typeof text} */
+export function lines(task, name, label) {
+  const control = codeArea(name, valueIn(task, name)?.join("\n"));
+  return entry(control, label, (typed) => typed.split(/\s*\n\s*/));
+}
+
+/** @type {typeof text} */
+export function json(task, name, label, { hint } = {}) {
   const parse = (/** @type {string} */ typed) => {
     try {
       return JSON.parse(typed);
@@ -77,13 +94,22 @@ export function json(label, name, value, hint) {
       throw new FieldError(name, t("notJson", /** @type {Error} */ (error).message));
     }
   };
-  return entry(control, label, parse, hint);
+  return entry(codeArea(name, JSON.stringify(valueIn(task, name), null, 2)), label, parse, hint);
 }
 
-/** @param {string} label @param {string} name @param {boolean} checked @returns {Part} */
-export function flag(label, name, checked) {
-  const element = checkbox(label, { name, checked });
+/** @type {typeof text} */
+export function flag(task, name, label) {
+  const element = checkbox(label, { name, checked: valueIn(task, name) });
   return { element, read: () => ({ [name]: !!element.querySelector(":checked") }) };
+}
+
+/** @param {Task} task @param {Name} name @param {Record<string, string>} labels By value. */
+export function select(task, name, labels) {
+  const chosen = String(valueIn(task, name));
+  const choices = Object.entries(labels).map(([value, label]) =>
+    h("option", { value, selected: value === chosen }, label),
+  );
+  return h("select", { name }, choices);
 }
 
 /**
@@ -114,4 +140,14 @@ export function names(name, chosen) {
 /** @param {string} legend @param {Child[]} children */
 export function group(legend, ...children) {
   return h("fieldset", {}, h("legend", {}, legend), h("div", { class: "row" }, children));
+}
+
+/** @param {any} task @param {Name} name */
+function valueIn(task, name) {
+  return name.split(".").reduce((holder, key) => holder?.[key], task);
+}
+
+/** @param {Name} name @param {string} [content] */
+function codeArea(name, content) {
+  return h("textarea", { name, class: "code", rows: 2, spellcheck: "false" }, content);
 }

@@ -13,7 +13,7 @@ import { schedulePreview } from "./schedule-preview.js";
 import * as fields from "./task-fields.js";
 import { modelOptions, telling, timing } from "./task-options.js";
 import { createTask, updateTask } from "./task-save.js";
-import { readWatch, watchFields } from "./watch-fields.js";
+import { watchFields } from "./watch-fields.js";
 import { watchPreview } from "./watch-preview.js";
 
 /** Only a script can make a task that calls it. @typedef {"ask" | "watch" | "remind" | "script"} Purpose */
@@ -24,7 +24,7 @@ const NAME_LENGTH = 48;
 /** @param {Host.Task} [task] @param {Purpose} [purpose] */
 export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   /** @type {Partial<Host.Task>} */
-  const given = task ?? { notify: true };
+  const given = task ?? { notify: true, catchUp: true };
   const prompt = h("textarea", { name: "prompt", rows: 3, autofocus: purpose !== "watch" });
   prompt.value = given.prompt ?? "";
   const promptPart = fields.optional(fields.entry(prompt, t("prompt"), String));
@@ -103,7 +103,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
 
   async function submit() {
     const options = read();
-    if (purpose === "watch" && !options.watch) throw new FieldError("watchUrl", t("fillThisIn"));
+    if (purpose === "watch" && !options.watch) throw new FieldError("watch.url", t("fillThisIn"));
     if (task) return updateTask(task.id, initial, options);
     options.name ||= usualName();
     if (!options.name && purpose !== "watch") throw new FieldError("prompt", t("fillThisIn"));
@@ -162,17 +162,16 @@ function purposes(chosen, choose) {
 /** @param {Partial<Host.Task>} task @param {boolean} isFolded */
 function watchPart(task, isFolded) {
   const preview = watchPreview();
-  const controls = watchFields(task.watch, !isFolded);
+  const { element: controls, read } = watchFields(task, !isFolded);
   controls.oninput = preview.clear;
-  const read = () => ({ watch: readWatch(new FormData(controls.closest("form") ?? undefined)) });
   const look = () => {
-    const { watch } = read();
-    if (!watch) throw new FieldError("watchUrl", t("fillThisIn"));
+    const watch = read();
+    if (!watch) throw new FieldError("watch.url", t("fillThisIn"));
     return preview.show(watch);
   };
   const all = [controls, h("div", {}, button(t("previewWatch"), look)), preview.element];
   const element = isFolded
     ? fold("watch", t("purpose_watch"), all)
     : h("div", { class: "stack tight" }, all);
-  return fields.optional({ element, read });
+  return fields.optional({ element, read: () => ({ watch: read() }) });
 }

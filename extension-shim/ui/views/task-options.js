@@ -10,15 +10,11 @@ import * as fields from "./task-fields.js";
 
 /** Who hears of a run, and of which. @param {Partial<Host.Task>} task */
 export function telling(task) {
-  const notify = fields.flag(t("byNotification"), "notify", !!task.notify);
+  const notify = fields.flag(task, "notify", t("byNotification"));
   const deliver = fields.names("deliver", task.deliver ?? []);
-  const when = h(
-    "select",
-    { name: "notifyOn", "aria-label": t("notifyOn") },
-    ["always", "news", "error"].map((value) =>
-      h("option", { value, selected: value === task.notifyOn }, t(`notifyOn_${value}`)),
-    ),
-  );
+  const choices = ["always", "news", "error"].map((value) => [value, t(`notifyOn_${value}`)]);
+  const when = fields.select(task, "notifyOn", Object.fromEntries(choices));
+  when.ariaLabel = t("notifyOn");
   let isChosen = false;
   when.oninput = () => (isChosen = true);
   call("channel.list").then(deliver.offer, complain);
@@ -39,33 +35,35 @@ export function telling(task) {
 /** @param {Partial<Host.Task>} task @returns {Part} */
 export function timing(task) {
   const zones = Intl.supportedValuesOf("timeZone").map((value) => h("option", { value }));
-  const zone = { name: "timezone", list: "zones", placeholder: t("machineZone") };
-  const jitter = { name: "jitterSeconds", value: task.jitterSeconds, placeholder: "0" };
-  const parts = [
-    fields.pair(
-      fields.text(t("timezone"), { ...zone, value: task.timezone }),
-      fields.instant(t("until"), "until", task.until, t("untilHint")),
-      fields.figure(t("jitter"), jitter, t("jitterHint")),
-      fields.figure(t("timeout"), { name: "timeoutSeconds", value: task.timeoutSeconds }),
-    ),
-    retry(task.retry),
-    fields.flag(t("catchUp"), "catchUp", task.catchUp ?? true),
-  ];
   const element = fold("timing", t("timingOptions"), h("datalist", { id: "zones" }, zones));
-  return fields.joined(element, parts);
+  return fields.joined(element, [
+    fields.pair(
+      fields.text(task, "timezone", t("timezone"), {
+        list: "zones",
+        placeholder: t("machineZone"),
+      }),
+      fields.instant(task, "until", t("until"), { hint: t("untilHint") }),
+      fields.figure(task, "jitterSeconds", t("jitter"), {
+        placeholder: "0",
+        hint: t("jitterHint"),
+      }),
+      fields.figure(task, "timeoutSeconds", t("timeout")),
+    ),
+    retry(task),
+    fields.flag(task, "catchUp", t("catchUp")),
+  ]);
 }
 
-/** @param {Host.Retry} [given] @returns {Part} */
-function retry(given) {
-  const delay = { name: "retry.delaySeconds", value: given?.delaySeconds, placeholder: "60" };
+/** @param {Partial<Host.Task>} task @returns {Part} */
+function retry(task) {
+  const delay = { placeholder: "60", hint: t("retryDelayHint") };
   const both = fields.pair(
-    fields.figure(t("retryTimes"), { name: "retry.times", value: given?.times, placeholder: "0" }),
-    fields.figure(t("retryDelay"), delay, t("retryDelayHint")),
+    fields.figure(task, "retry.times", t("retryTimes"), { placeholder: "0" }),
+    fields.figure(task, "retry.delaySeconds", t("retryDelay"), delay),
   );
   function read() {
-    const { "retry.times": times, "retry.delaySeconds": delaySeconds } = both.read();
-    const isSet = times !== null || delaySeconds !== null;
-    return { retry: isSet ? { times: times ?? 0, delaySeconds: delaySeconds ?? undefined } : null };
+    const keys = fields.keysOf(both);
+    return { retry: keys && { times: 0, ...keys } };
   }
   return { element: both.element, read };
 }
@@ -73,12 +71,10 @@ function retry(given) {
 /** @param {Partial<Host.Task>} task @returns {Part} */
 export function modelOptions(task) {
   const models = h("datalist", { id: "models" });
-  const model = { name: "modelId", list: "models", placeholder: t("byDefault") };
   const chosenSkills = skills(task.skills);
   const servers = fields.names("mcp", task.mcp ?? []);
   const serverGroup = fields.group(t("mcpServers"), servers.element);
   serverGroup.hidden = !task.mcp?.length;
-  const folder = fields.text(t("folder"), { name: "folder", value: task.folder }, t("folderHint"));
   const element = fold("model", t("modelOptions"), models);
 
   // Listing skills starts a process, so it waits until they are wanted.
@@ -92,34 +88,24 @@ export function modelOptions(task) {
   }
   element.addEventListener("toggle", () => offerChoices().catch(complain), { once: true });
 
+  const folder = fields.text(task, "folder", t("folder"), { hint: t("folderHint") });
+  const hosts = fields.wordList(task, "browserHosts", t("browserHosts"), {
+    hint: t("browserHostsHint"),
+  });
+  const acts = fields.flag(task, "browserActs", t("browserActs"));
   return fields.joined(element, [
     fields.pair(
-      fields.text(t("model"), { ...model, value: task.modelId }),
-      fields.figure(t("maxIterations"), { name: "maxIterations", value: task.maxIterations }),
-      fields.figure(t("dailyTokenLimit"), { name: "dailyTokenLimit", value: task.dailyTokenLimit }),
+      fields.text(task, "modelId", t("model"), { list: "models", placeholder: t("byDefault") }),
+      fields.figure(task, "maxIterations", t("maxIterations")),
+      fields.figure(task, "dailyTokenLimit", t("dailyTokenLimit")),
     ),
     chosenSkills,
     { element: serverGroup, read: servers.read },
-    browser(task),
+    // A script's hosts come from its header, and its folder is its own.
+    fields.joined(h("div", { class: "stack tight" }), task.scriptId ? [acts] : [hosts, acts]),
     ...(task.scriptId ? [] : [folder]),
-    fields.json(t("outputSchema"), "outputSchema", task.outputSchema, t("outputSchemaHint")),
+    fields.json(task, "outputSchema", t("outputSchema"), { hint: t("outputSchemaHint") }),
   ]);
-}
-
-/** A script's hosts come from its header. @param {Partial<Host.Task>} task @returns {Part} */
-function browser({ scriptId, browserHosts, browserActs }) {
-  const hosts = fields.wordList(
-    t("browserHosts"),
-    "browserHosts",
-    browserHosts,
-    t("browserHostsHint"),
-  );
-  const acts = fields.flag(t("browserActs"), "browserActs", !!browserActs);
-  const both = fields.joined(h("div", { class: "stack tight" }), scriptId ? [acts] : [hosts, acts]);
-  return {
-    ...both,
-    read: () => ({ ...both.read(), browserActs: acts.read().browserActs || null }),
-  };
 }
 
 /** @param {Host.Task["skills"]} given */

@@ -9,7 +9,7 @@ import { currentRoute, taskRoute } from "../lib/routes.js";
 import { card, checkbox, clipped, field, fold, muted, notice } from "../lib/widgets.js";
 import { exposureWarning } from "./exposure.js";
 import { createTask } from "./task-save.js";
-import { readWatch, watchFields } from "./watch-fields.js";
+import { watchFields } from "./watch-fields.js";
 import { watchPreview } from "./watch-preview.js";
 
 const PERIODS = ["5m", "15m", "1h", "6h", "1d"];
@@ -21,7 +21,8 @@ export function watchView() {
   const picked = { url, selector: query.get("selector") ?? "", ignore: query.getAll("ignore") };
   const preview = watchPreview();
   const name = h("input", { name: "name", maxlength: 1000, placeholder: URL.parse(url)?.host });
-  const parts = fold("watch", t("watchDetails"), watchFields(picked));
+  const details = watchFields({ watch: picked });
+  const parts = fold("watch", t("watchDetails"), details.element);
   parts.open = !url;
   if (!url) preview.element.append(muted(t("watchNoPage")));
   /** As it was last read, which decides whether the browser is used. @type {Host.Watch | undefined} */
@@ -48,7 +49,7 @@ export function watchView() {
   }
 
   async function read() {
-    const watch = readWatch(new FormData(form));
+    const watch = details.read();
     const found = watch ? await preview.show(watch, watch.browser === undefined) : undefined;
     name.value ||= found?.preview.title ?? "";
     watched = found?.watch ?? watched;
