@@ -463,6 +463,7 @@ declare namespace Host {
     mismatched: ("chromium" | "firefox")[];
     settingsError?: string;
     schedulerError?: string;
+    schedulerReason?: Reason;
   }
 
   interface Declared {
@@ -488,6 +489,7 @@ declare namespace Host {
     everySite: string[];
     /** Those of `connects` that name no one site: `*`, and public suffixes such as `co.uk`. */
     openConnects: string[];
+    warningReasons: (Reason | string)[];
   }
 
   interface Sites {
@@ -599,6 +601,7 @@ declare namespace Host {
   interface Problem {
     time: number;
     message: string;
+    reason?: Reason;
   }
 
   interface ListedScript extends ShownScript {
@@ -955,9 +958,10 @@ declare namespace Host {
   interface SkillReview {
     name: string;
     description: string;
-    warnings: string[];
     isUpdate: boolean;
     scripts: SkillScript[];
+    warnings: string[];
+    warningReasons: (Reason | string)[];
     /** With scripts: their digest, and what they may do, as for a userscript. */
     digest?: string;
     powers?: Review;

@@ -6,6 +6,9 @@ interface Failure {
   reason?: Host.Reason;
 }
 
+/** A reason, or text that has no code and is shown as it is. */
+type Words = Host.Reason | string;
+
 type ListenerKind = "trigger" | "result" | "tool";
 
 /** Its `taskId` may be that of a turn, or of a skill script's call. */

@@ -75,8 +75,9 @@ const refreshBanner = live(async () => {
   render(
     banner,
     fault && notice("warn", fault, " ", h("a", { href: "#/setup" }, t("seeCure"))),
-    status?.settingsError && notice("bad", t("faultSettings", inWords(status.settingsError))),
-    status?.schedulerError && notice("bad", t("faultScheduler", inWords(status.schedulerError))),
+    status?.settingsError && notice("bad", t("faultSettings", status.settingsError)),
+    status?.schedulerError &&
+      notice("bad", t("faultScheduler", inWords(status.schedulerReason ?? status.schedulerError))),
   );
 });
 

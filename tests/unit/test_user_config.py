@@ -3,6 +3,7 @@
 import pytest
 
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import texts
 from catcron.scripts.config_syntax import read_config
 from catcron.scripts.config_values import checked_value
 from catcron.scripts.header import config_block
@@ -43,7 +44,7 @@ def test_groups_may_be_separate_documents_and_a_mistake_costs_only_its_field():
     block = config_block(source)
     config = read_config(block.text, block.first_line)
     assert [each.key for each in config.fields] == ["a.x", "b.z"]
-    assert config.warnings == ["line 5: a.y is ignored: min and max must be numbers"]
+    assert texts(config.warnings) == ["line 5: a.y is ignored: min and max must be numbers"]
 
 
 @pytest.mark.parametrize(

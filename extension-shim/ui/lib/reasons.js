@@ -2,8 +2,6 @@
 
 import { inWords as byEnglish, wordsLoaded } from "./engine-words.js";
 
-/** @typedef {Host.Reason | string} Words Text that has no code is shown as it is. */
-
 /** @type {Map<string, string>} */
 let templates = new Map();
 

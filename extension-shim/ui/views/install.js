@@ -119,7 +119,7 @@ function confirmInstall(review, { isEdit, onInstalled, onCancelled } = {}) {
       lineage(review, isEdit),
       losses(review, isEdit),
       powerWarnings(review),
-      firstWarnings(header.warnings),
+      firstWarnings(header.warningReasons),
       description && h("p", {}, description),
       provenance && muted(provenance),
       installed && !escalation && muted(t("asksNothingNew")),
@@ -184,10 +184,10 @@ export function powerWarnings({ header, installed, escalation, exposure }) {
   ];
 }
 
-/** @param {string[]} warnings The engine's, of which there may be many. */
+/** @param {Words[]} warnings The engine's, of which there may be many. */
 export function firstWarnings(warnings) {
   const [first, rest] = [warnings.slice(0, 3), warnings.slice(3)];
-  const warning = (/** @type {string} */ words) => notice("warn", inWords(words));
+  const warning = (/** @type {Words} */ words) => notice("warn", inWords(words));
   return [
     first.map(warning),
     rest.length > 0 && fold("warnings", t("andMore", rest.length), rest.map(warning)),

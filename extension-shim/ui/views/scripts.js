@@ -90,7 +90,7 @@ export function scriptDetails(script, hasCookies) {
     fold("abilities", t("itMay"), abilities(script, script.sharesWith)),
     allowList(script, hasCookies),
     toolAllowances(script),
-    script.warnings.map((warning) => notice("warn", inWords(warning))),
+    script.warningReasons?.map((warning) => notice("warn", inWords(warning))),
     errorList(script),
   ];
 }

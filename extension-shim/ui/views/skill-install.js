@@ -60,14 +60,15 @@ function askForUrl() {
 }
 
 /** @param {Source} source @param {Host.SkillReview} review */
-function confirmSkill(source, { name, description, warnings, isUpdate, scripts, digest, powers }) {
+function confirmSkill(source, review) {
+  const { name, description, warningReasons, isUpdate, scripts, digest, powers } = review;
   const isNew = !isUpdate || source.installed !== undefined;
   ask({
     title: t(isNew ? "installNamed" : "updateNamed", name),
     verb: t(isNew ? "install" : "update"),
     body: [
       powers && powerWarnings(powers),
-      firstWarnings(warnings),
+      firstWarnings(warningReasons),
       h("p", {}, description),
       source.url && muted(t("fromOrigin", source.url)),
       powers ? h("h3", {}, t("skillScriptsMay")) : muted(t("skillHasNoScripts")),

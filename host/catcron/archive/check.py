@@ -17,6 +17,7 @@ from catcron.archive.staging import FILES, HEAD, ROWS, Head, Piece
 from catcron.protocol import archive
 from catcron.protocol.addresses import has_login, hide_watched, without_login
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Header
 from catcron.protocol.structs import Params, decode
 from catcron.protocol.tasks import CRONTAB_KEY, Task
@@ -152,7 +153,7 @@ class _Checker:
 
     def _check_owner(self, owner: str | None) -> None:
         if owner is not None and owner not in self._new and owner not in self._installed:
-            raise CatcronError("notFound", f"id: there is no script “{clip(owner)}”")
+            raise Why.noScript.error(owner, at="id")
 
 
 def _drop_login(task: Task) -> None:

@@ -16,6 +16,7 @@ from catcron.cli.output import AsJson, print_json, print_table, say, warn
 from catcron.mcp_client.rules import looks_secret
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.mcp import SERVER_NAME, McpServer
+from catcron.protocol.reasons import Why
 from catcron.protocol.structs import convert
 from catcron.rpc.engine_client import ask
 from catcron.store.settings import SettingsFile
@@ -129,7 +130,7 @@ def _program(command: Many) -> dict[str, object]:
         return {}
     name, *arguments = command if command[1:] or shutil.which(command[0]) else _split(command[0])
     if (program := shutil.which(os.path.expanduser(name))) is None:
-        raise CatcronError("notFound", f"there is no program “{clip(name)}”")
+        raise Why.noProgram.error(name)
     is_local = any(os.path.exists(each) and not os.path.isabs(each) for each in arguments)
     return given(
         command=[os.path.abspath(program), *arguments], cwd=os.getcwd() if is_local else None

@@ -1,10 +1,9 @@
 """Having a worker read the `==UserConfig==` of each script that is new to this release."""
 
 import asyncio
+import copy
 import logging
 from collections.abc import Callable
-
-import msgspec
 
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.errors import CatcronError
@@ -54,8 +53,9 @@ class ConfigReader:
         if script.config is not None:
             return script
         cause = self._causes.get(script.revision, "see `catcron logs`")
-        warning = f"==UserConfig== was not read ({cause}). The script waits for another try"
-        return msgspec.structs.replace(script, warnings=[*script.warnings, warning])
+        shown = copy.copy(script)
+        shown.warn(f"==UserConfig== was not read ({cause}). The script waits for another try")
+        return shown
 
     async def require_read(self, script_id: str) -> Script:
         script = await self.complete(script_id)

@@ -18,6 +18,7 @@ from catcron.engine.browser.contexts import Contexts
 from catcron.engine.connection import Connection
 from catcron.engine.runs.passwords import Passwords
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Params, decode
 from catcron.rpc.messages import NO_PARAMS
@@ -108,7 +109,7 @@ class Dispatcher:
         method = self._require(call.method, "script")
         grants = method.callers["script"]
         if grants and not any(holds(script, grant) for grant in grants):
-            raise CatcronError("forbidden", f"{call.method} needs // @grant {grants[0]}")
+            raise Why.needsGrant.error(call.method, grants[0])
         is_outdated = call.revision not in (None, script.revision)
         caller = Caller("script", script.id, script.revision, is_outdated)
         work = functools.partial(

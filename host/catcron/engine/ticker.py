@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 
+from catcron.protocol.reasons import Words, words_of
 from catcron.rpc.overruns import Stopwatch
 from catcron.system import build
 
@@ -32,7 +33,7 @@ class Ticker:
         self._loop = asyncio.get_running_loop()
         self._next: asyncio.Handle | None = None
         self._stopped = False
-        self.failure: str | None = None
+        self.failure: Words | None = None
 
     def wake(self) -> None:
         if isinstance(self._next, asyncio.TimerHandle):
@@ -52,9 +53,9 @@ class Ticker:
             with Stopwatch("the scheduler"):
                 wait, self.failure = self._tick(), None
         except Exception as error:
-            if self.failure != str(error):
+            if self.failure != words_of(error):
                 log.exception("the scheduler is held up, and will keep trying")
-            self.failure = str(error)
+            self.failure = words_of(error)
         now = self._loop.time()
         when = next_look(now)
         if wait is not None:

@@ -17,10 +17,11 @@ from mcp.shared.exceptions import ConnectionClosedError
 from catcron import __version__
 from catcron.mcp_client import secrets
 from catcron.mcp_client.transports import Address, Program
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused
 from catcron.protocol.mcp import McpServer
 from catcron.protocol.messages import Image, Text, ToolSpec
+from catcron.protocol.reasons import Why, Words, clip_words, map_text, words_of
 
 MAX_PAGES = 200
 MAX_TOOLS = 1000
@@ -55,7 +56,7 @@ class Connection:
             with anyio.fail_after(seconds):
                 return await self._client.call_tool(tool, arguments)
 
-        with self._failing_in_words(seconds, "The call may or may not have had its effect."):
+        with self._failing_in_words(seconds, may_have_acted=True):
             result = self._portal.call(call)
         images = [block for block in result.content if _is_usable_image(block)][:MAX_IMAGES]
         words = [_in_words(block) for block in result.content if block not in images]
@@ -63,7 +64,7 @@ class Connection:
             words = [json.dumps(result.structured_content, ensure_ascii=False)]
         text = self._redactor.hide("\n\n".join(words))
         if result.is_error:
-            raise CatcronError("internal", text or "The tool failed, and did not say why.")
+            raise CatcronError("internal", text or Why.toolFailed())
         shown = [
             Image(each.mime_type, each.data)
             for each in images
@@ -100,26 +101,23 @@ class Connection:
                 break
             if not (cursor := page.next_cursor):
                 return
-        raise CatcronError(
-            "limitExceeded", f"its list of tools is over {MAX_TOOLS:,} tools or {MAX_PAGES} pages"
-        )
+        raise Why.tooManyTools.error(MAX_TOOLS, MAX_PAGES)
 
     @contextmanager
-    def _failing_in_words(self, seconds: float, afterword: str = "") -> Iterator[None]:
+    def _failing_in_words(self, seconds: float, may_have_acted: bool = False) -> Iterator[None]:
         try:
             yield
         except Exception as error:  # The SDK lets through whatever its libraries raise.
             cause = _first_cause(error)
             # Redacted before it is cut, which could leave half of a secret.
-            problem = clip(self._redactor.hide(_problem(cause, seconds)), 300)
-            said = self._redactor.hide(self._transport.last_words())
-            said = said and f" (it said: {said[-_LAST_WORDS_CHARACTERS:]})"
-            message = f"the MCP server “{self._name}” failed: {problem}{said}. {afterword}"
+            problem = clip_words(map_text(_problem(cause, seconds), self._redactor.hide), 300)
+            if said := self._redactor.hide(self._transport.last_words()):
+                problem = Why.mcpSaid(problem, said[-_LAST_WORDS_CHARACTERS:])
+            failed = Why.mcpFailed(self._name, problem)
+            message = Why.callEffectUnknown(failed) if may_have_acted else failed
             kind = Excused if isinstance(cause, httpx2.TransportError) else CatcronError
             code = cause.code if isinstance(cause, CatcronError) else "network"
-            raise kind(
-                "timeout" if isinstance(cause, TimeoutError) else code, message.strip()
-            ) from None
+            raise kind("timeout" if isinstance(cause, TimeoutError) else code, message) from None
 
 
 def _leave(session: Any) -> None:
@@ -135,12 +133,12 @@ def _first_cause(error: BaseException) -> BaseException:
     return error.__cause__ if is_wrapped and error.__cause__ else error
 
 
-def _problem(cause: BaseException, seconds: float) -> str:
+def _problem(cause: BaseException, seconds: float) -> Words:
     if isinstance(cause, TimeoutError):
-        return f"it did not answer in {seconds:.0f} s"
+        return Why.mcpTimedOut(seconds)
     if isinstance(cause, ConnectionClosedError):
-        return "it has stopped"
-    return str(cause) or type(cause).__name__
+        return Why.mcpStopped()
+    return words_of(cause) or type(cause).__name__
 
 
 def _is_usable_image(block: types.ContentBlock) -> bool:

@@ -7,9 +7,10 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from catcron.mcp_client.connection import Connection
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import clip
 from catcron.protocol.mcp import McpServer, McpTool, TryServer
 from catcron.protocol.messages import ToolSpec
+from catcron.protocol.reasons import Why
 from catcron.rpc.client import Client
 from catcron.tasks.options.tools import MAX_NAME_CHARACTERS, NAME_LETTERS, is_tool_name
 
@@ -26,9 +27,7 @@ def chosen_tools(name: str, server: McpServer, listed: list[ToolSpec]) -> list[O
     by_name = {tool.name: tool for tool in listed}
     wanted = dict.fromkeys(by_name if server.tools is None else server.tools)
     for missing in wanted.keys() - by_name.keys():
-        raise CatcronError(
-            "notFound", f"[mcp.{name}] tools: the server has no tool “{clip(missing)}”"
-        )
+        raise Why.noSuchTool.error(name, missing)
     return [Offer(name, by_name[tool]) for tool in wanted]
 
 

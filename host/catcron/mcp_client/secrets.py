@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from catcron.mcp_client.rules import looks_secret
-from catcron.protocol.errors import CatcronError
 from catcron.protocol.mcp import HIDDEN, ForgetSecrets, McpServer
+from catcron.protocol.reasons import Why
 from catcron.redactor import Redactor, is_placeholder
 from catcron.rpc.client import Client
 from catcron.store import vault
@@ -50,9 +50,7 @@ def forget_secrets(job: ForgetSecrets, engine: Client) -> None:
 
 def _read(name: str, server: McpServer, secret: str) -> str:
     if (value := vault.read(_entry(name, server, secret))) is None:
-        raise CatcronError(
-            "keyring", f"the keyring has no {secret} for [mcp.{name}]: run `catcron mcp add` again"
-        )
+        raise Why.mcpSecretMissing.error(secret, name)
     return value
 
 

@@ -12,8 +12,8 @@ import httpx2
 from mcp import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
-from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.mcp import McpServer
+from catcron.protocol.reasons import Why
 from catcron.system.tether import tethered
 from catcron.web.proxies import async_client_for_secrets
 
@@ -56,10 +56,10 @@ class Program:
         name, *arguments = map(os.path.expanduser, self._server.command)
         search = self._env.get("PATH", os.environ.get("PATH", ""))
         if (program := shutil.which(name, path=search)) is None:
-            raise CatcronError("notFound", f"there is no program “{clip(name)}”")
+            raise Why.noProgram.error(name)
         folder = Path(self._server.cwd or "~").expanduser()
         if not folder.is_dir():
-            raise CatcronError("notFound", f"there is no folder {folder} to start it in")
+            raise Why.noStartFolder.error(folder)
         # A browser's PATH seldom has the folder in which `npx` finds `node`.
         env = {"PATH": os.pathsep.join([os.path.dirname(program), search])} | self._env
         command, *arguments = tethered([program, *arguments])

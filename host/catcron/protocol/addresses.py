@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Why
 
 _ADDRESS = re.compile(r"https?://[^\s/?#@]+[^\s?#]*")
 _NEARBY = re.compile(r"[^.]+|.*\.(localhost|local|lan|internal)", re.IGNORECASE)
@@ -60,10 +61,7 @@ def server_address(typed: str, field: str) -> str:
     is_one_word = text.isalnum() and text.lower() != "localhost"
     if is_one_word or not _ADDRESS.fullmatch(address := f"{scheme.lower()}://{rest}"):
         shown = shown_address(text)
-        raise ValueError(
-            f"{field}: “{shown}” is not a server's address, such as http://localhost:8080 "
-            "(with no space, ? or #)"
-        )
+        raise ValueError(Why.field(field, Why.notServerAddress(shown)))
     return address
 
 

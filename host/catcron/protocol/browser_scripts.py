@@ -1,9 +1,7 @@
-"""Sending a browser only the scripts that have changed, and hearing of one that is stuck."""
+"""Sending a browser only the scripts that have changed."""
 
 from catcron.protocol.scripts import Injection
 from catcron.protocol.structs import Request
-
-STUCK = "was switched off, because it held up all background scripts for 15 seconds"
 
 
 class PutScript(Request[None]):

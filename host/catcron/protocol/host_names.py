@@ -6,6 +6,8 @@ import re
 import idna
 from publicsuffixlist import PublicSuffixList
 
+from catcron.protocol.reasons import Why
+
 _IPV6 = re.compile(r"\[?([0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)\]?", re.IGNORECASE)
 _LONGEST_LABEL = 63
 _LABEL = re.compile(f"[a-z0-9_-]{{1,{_LONGEST_LABEL}}}")
@@ -21,7 +23,7 @@ def host_name(text: str) -> str:
     mapped = idna.uts46_remap(text, std3_rules=False).removesuffix(".")
     labels = [_in_ascii(label) for label in mapped.split(".")]
     if not all(map(_LABEL.fullmatch, labels)):
-        raise ValueError("it is not a host such as example.com")
+        raise ValueError(Why.notAHost())
     return ".".join(labels)
 
 

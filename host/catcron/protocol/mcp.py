@@ -7,6 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
+from catcron.protocol.reasons import Why
 from catcron.protocol.structs import Data, Request
 
 MAX_SERVERS = 50
@@ -33,7 +34,7 @@ class McpServer(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
         if bool(self.command) == bool(self.url):
             raise ValueError("give either `command`, as a list, or `url`")
         if self.url and not _ORIGIN.match(self.url):
-            raise ValueError("url: it must start with http:// or https://")
+            raise ValueError(Why.field("url", Why.notHttp()))
         if self.headers if self.command else self.env or self.cwd:
             raise ValueError("`env` and `cwd` go with `command`, and `headers` with `url`")
         if (self.url or "").endswith(HIDDEN) or HIDDEN in (self.env | self.headers).values():

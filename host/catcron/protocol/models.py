@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Meta
 
 from catcron.protocol.addresses import server_address
-from catcron.protocol.errors import clip
 from catcron.protocol.model_apis import DEFAULT_API, Api
+from catcron.protocol.reasons import Why
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Count, Label, Usage
 
@@ -60,9 +60,7 @@ class Search(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 def check_model_id(model_id: str) -> None:
     if not re.fullmatch(r"[\w.:/@+-]{1,100}\n?", model_id):
-        raise ValueError(
-            f"id: “{clip(model_id)}” must be 1 to 100 letters, digits or . : / @ + - _"
-        )
+        raise ValueError(Why.field("id", Why.badModelId(model_id)))
 
 
 def _address(typed: str | None, field: str) -> str | None:
@@ -72,7 +70,7 @@ def _address(typed: str | None, field: str) -> str | None:
 def _check_variable(name: str | None) -> None:
     # Not quoted, since it may be the key itself.
     if name and (not name.isidentifier() or (len(name) >= 30 and not name.isupper())):
-        raise ValueError("key_env: give the name of a variable, such as MY_API_KEY, not the key")
+        raise ValueError(Why.field("key_env", Why.notVariableName()))
 
 
 class KeyPlace(Data):

@@ -6,7 +6,7 @@ Logic compares codes. The dashboard and the command line word a reason in their 
 import enum
 import re
 from collections.abc import Callable, Iterable
-from typing import TypeAlias, cast
+from typing import TypeAlias, TypeGuard, cast
 
 import msgspec
 
@@ -38,9 +38,13 @@ def words_of(error: BaseException) -> Words:
     return Why.field(*refusal.groups()) if refusal else str(error)
 
 
+def reason_in(words: Words | None) -> Reason | None:
+    return words if isinstance(words, Reason) else None
+
+
 def text_and_reason(words: Words | None) -> tuple[str | None, Reason | None]:
     """For a field that programs read as English, and the one beside it."""
-    return (words.text, words) if isinstance(words, Reason) else (words, None)
+    return None if words is None else str(words), reason_in(words)
 
 
 def texts(reasons: Iterable[Words]) -> list[str]:
@@ -84,7 +88,7 @@ class Why(enum.Enum):
         """`at` is the field at fault."""
         return CatcronError(self.error_code, Why.field(at, self(*values)) if at else self(*values))
 
-    def matches(self, words: Words | None) -> bool:
+    def matches(self, words: Words | None) -> TypeGuard[Reason]:
         return isinstance(words, Reason) and words.code == self.name
 
     # One row to a line, however long, so that a search finds each sentence.
@@ -201,12 +205,12 @@ class Why(enum.Enum):
     trialTimedOut = "timeout", "no whole answer came in {seconds:g} s. A local model may still be loading"
     calledNoTool = "the model answered “{answer}” and called no tool. {cure}"
     needsTools = "Tasks need a model that can call tools, on a server that has them switched on"
-    notServerAddress = "“{address}” is not a server's address, such as http://localhost:8080 (with no space, ? or #)"
+    notServerAddress = "“{address:s}” is not a server's address, such as http://localhost:8080 (with no space, ? or #)"
     badModelId = "“{id}” must be 1 to 100 letters, digits or . : / @ + - _"
     modelNameMissing = "invalidParams", "give the server's name for the model"
     notVariableName = "give the name of a variable, such as MY_API_KEY, not the key"
     promptTooLong = "limitExceeded", "the prompt, skills and tool calls are too long {purpose}"
-    wouldGoToAnthropic = "conflict", "the tasks that name “{model}” would go to Anthropic: give them another model"
+    wouldGoToAnthropic = "conflict", "the tasks that name “{model:s}” would go to Anthropic: give them another model"
 
     # The keyring
     keyringLocked = "the system keyring is locked: unlock it"
@@ -235,12 +239,13 @@ class Why(enum.Enum):
     enginesFailed = "SearXNG found nothing, and its engines failed: {engines}"
 
     # MCP servers
-    mcpFailed = "the MCP server “{server}” failed: {cause}. {afterword}"
-    mcpTimedOut = "it did not answer in {seconds} s"
+    mcpFailed = "the MCP server “{server:s}” failed: {cause}."
+    mcpTimedOut = "it did not answer in {seconds:.0f} s"
     mcpStopped = "it has stopped"
+    mcpSaid = "{cause} (it said: {output})"
     noProgram = "notFound", "there is no program “{program}”"
     unknownMcp = "invalidParams", "“{server}” is not in `catcron mcp list`"
-    callEffectUnknown = "The call may or may not have had its effect."
+    callEffectUnknown = "{cause} The call may or may not have had its effect."
     tooManyTools = "limitExceeded", "its list of tools is over {tools:,} tools or {pages} pages"
     noSuchTool = "notFound", "[mcp.{server}] tools: the server has no tool “{tool}”"
     mcpSecretMissing = "keyring", "the keyring has no {secret} for [mcp.{server}]: run `catcron mcp add` again"
@@ -315,7 +320,7 @@ class Why(enum.Enum):
     stuck = "The script was switched off, because it held up all background scripts for 15 seconds."
     mayOnlyRead = "forbidden", "the script may only read pages. Let it act in the dashboard, or with `catcron script allow {script} --act`"
     hostRefused = "It was refused {host}, which its header does not name. Allow it?"
-    linesDropped = "{count} lines were left out, because they came too fast"
+    noConnect = "the script has no // @connect {host}"
     needsGrant = "forbidden", "{method} needs // @grant {grant}"
     noScript = "notFound", "there is no script “{id}”"
     scriptIsDisabled = "forbidden", "the script “{script}” is disabled"
@@ -327,7 +332,7 @@ class Why(enum.Enum):
     badMatchPattern = "it is not an http(s) match pattern such as https://example.com/*"
     hashMismatch = "invalidScript", "{address} does not match its {algorithm} hash"
     notUtf8 = "invalidScript", "{address} is not UTF-8 text"
-    downloadTooLarge = "limitExceeded", "{address} is over {megabytes} MB"
+    downloadTooLarge = "limitExceeded", "{address} is over {megabytes:.0f} MB"
 
     # A task's options
     unknownZone = "invalidParams", "“{zone}” is not an IANA name like Asia/Tokyo"

@@ -1,9 +1,11 @@
 """Userscripts, as the user and the shim see them."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, Self
 
 import msgspec
 
+from catcron.protocol.reasons import Reason, Words, texts
 from catcron.protocol.structs import Data
 from catcron.protocol.user_config import ConfigField
 
@@ -54,6 +56,11 @@ class Declared(msgspec.Struct, rename="camel", kw_only=True):
     every_site: list[str] = []
     # Those of `connects` that name no one site: `*`, and public suffixes such as `co.uk`.
     open_connects: list[str] = []
+    warning_reasons: list[Words] = []
+
+    def warn(self, *warnings: Words) -> None:
+        self.warning_reasons = [*(self.warning_reasons or self.warnings), *warnings]
+        self.warnings = texts(self.warning_reasons)
 
 
 class Header(Declared, kw_only=True):
@@ -101,6 +108,7 @@ class Script(Header, kw_only=True):
 class Problem(Data):
     time: int
     message: str
+    reason: Reason | None = None
 
 
 class ShownScript(Declared, kw_only=True, omit_defaults=True):
@@ -111,9 +119,10 @@ class ShownScript(Declared, kw_only=True, omit_defaults=True):
     crontab: str | None = None
 
     @classmethod
-    def of(cls, script: Script, **more: Any) -> Self:
-        shown = {name: getattr(script, name) for name in ShownScript.__struct_fields__}
-        return cls(**shown | more)
+    def of(cls, script: Script, more_warnings: Iterable[Words] = (), **more: Any) -> Self:
+        shown = cls(**{key: getattr(script, key) for key in ShownScript.__struct_fields__}, **more)
+        shown.warn(*more_warnings)
+        return shown
 
 
 class InstalledScript(ShownScript, kw_only=True):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from catcron.protocol.reasons import Words
 from catcron.protocol.scripts import Header
 from catcron.protocol.structs import Data, Params, Request
 from catcron.protocol.tasks import Url
@@ -59,7 +60,10 @@ class AddedSkill(Data):
     warnings: list[str]
 
 
-class Contents(AddedSkill):
+class Contents(Data):
+    name: str
+    description: str
+    warnings: list[Words]
     scripts: list[SkillScript] = []
     # Present with scripts: what `skill.add` takes as `confirmed`, and the userscript for them.
     digest: str | None = None

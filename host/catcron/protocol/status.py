@@ -1,6 +1,7 @@
 """What the engine says of itself."""
 
 from catcron.protocol.browser import Family
+from catcron.protocol.reasons import Reason
 from catcron.protocol.structs import Data
 
 # Raised, here and in the extension's main.js, whenever what passes between the two changes.
@@ -35,3 +36,4 @@ class EngineStatus(Data):
     mismatched: list[Family]
     settings_error: str | None = None
     scheduler_error: str | None = None
+    scheduler_reason: Reason | None = None

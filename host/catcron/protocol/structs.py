@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw
 
 from catcron.protocol.errors import CatcronError, Code, clip
-from catcron.protocol.reasons import Why, Words, text_and_reason, words_of
+from catcron.protocol.reasons import Why, Words, reason_in, words_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -68,7 +68,7 @@ def convert(value: object, kind: type[T], code: Code = "invalidParams") -> T:
 def explain(error: msgspec.ValidationError) -> Words:
     """msgspec's complaint, or that of a struct's `__post_init__`, with the field first."""
     text, _, place = str(error).partition(" - at `$")
-    _, own = text_and_reason(words_of(error.__cause__ or error))
+    own = reason_in(words_of(error.__cause__ or error))
     problem = own or _complaint(re.sub(r"^Object (contains )?", "", text))
     return Why.field(clip(place.strip(".`")), problem) if place else problem
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from catcron.protocol.reasons import Words
 from catcron.protocol.structs import Data, Request
 
 FieldType = Literal["text", "textarea", "checkbox", "number", "select", "mult-select", "time"]
@@ -33,7 +34,7 @@ class ConfigField(Data):
 
 class UserConfig(Data):
     fields: list[ConfigField]
-    warnings: list[str]
+    warnings: list[Words]
 
 
 class ConfigEntry(Data):

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import UNSET, Raw, UnsetType
 
 from catcron.protocol.errors import CatcronError, Code
-from catcron.protocol.reasons import Reason, Words, text_and_reason, words_of
+from catcron.protocol.reasons import Reason, Words, reason_in, words_of
 from catcron.protocol.structs import decode
 
 Id = int | float | str | None
@@ -57,7 +57,7 @@ def result(request_id: Id, value: object) -> bytes:
 
 
 def failure(request_id: Id, error: CatcronError) -> bytes:
-    _, reason = text_and_reason(words_of(error))
+    reason = reason_in(words_of(error))
     data = {"code": error.code, "reason": reason} if reason else {"code": error.code}
     body = Failure(error.number, str(error), data)
     return msgspec.json.encode({"jsonrpc": "2.0", "id": request_id, "error": body})

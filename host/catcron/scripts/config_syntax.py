@@ -8,6 +8,7 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Why, Words
 from catcron.protocol.user_config import (
     ConfigField,
     ConfigValue,
@@ -63,7 +64,7 @@ def _ignored(cause: str) -> UserConfig:
 class _Reader:
     def __init__(self, first_line: int) -> None:
         self.fields: dict[str, ConfigField] = {}
-        self.warnings: list[str] = []
+        self.warnings: list[Words] = []
         self._first_line = first_line
         # Aliases let a short text stand for a huge one, so what is read is counted too.
         self._characters_left = 5 * MAX_CONFIG_CHARACTERS
@@ -75,7 +76,7 @@ class _Reader:
                     field = self._field(group, name, node)
                     self.fields[field.key] = field
                 except ValueError as cause:
-                    self._warn(node, f"{clip(group)}.{clip(name)} is ignored: {cause}")
+                    self._warn(node, Why.entryIgnored(f"{clip(group)}.{clip(name)}", cause))
                 if len(self.fields) > MAX_FIELDS:
                     raise _TooLargeError(f"it has over {MAX_FIELDS} fields")
 
@@ -148,8 +149,8 @@ class _Reader:
             raise ValueError("min and max must be numbers")
         return value
 
-    def _warn(self, node: Node, problem: str) -> None:
-        self.warnings.append(f"line {self._first_line + node.start_mark.line}: {problem}")
+    def _warn(self, node: Node, problem: Words) -> None:
+        self.warnings.append(Why.atLine(self._first_line + node.start_mark.line, problem))
 
 
 def _implied_type(field: ConfigField) -> FieldType:

@@ -7,6 +7,7 @@ import unicodedata
 import msgspec
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why
 from catcron.protocol.user_config import ConfigField, ConfigValue, Scalar
 
 _SWITCH_WORDS = {
@@ -25,7 +26,7 @@ def checked_value(field: ConfigField, given: ConfigValue) -> ConfigValue:
             raise ValueError("give one value, not a list")
         return _READERS.get(field.type, _text)(field, given)
     except ValueError as cause:
-        raise CatcronError("invalidParams", f"{clip(field.key)}: {cause}") from None
+        raise CatcronError("invalidParams", Why.field(clip(field.key), cause)) from None
 
 
 def _spelled(value: Scalar) -> str:
@@ -52,7 +53,7 @@ def _number(field: ConfigField, given: Scalar) -> Scalar:
     if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", text[:100]) or not math.isfinite(
         number := float(text)
     ):
-        raise ValueError("give a number")
+        raise ValueError(Why.giveNumber())
     _check_range(field, number, "")
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
@@ -60,7 +61,7 @@ def _number(field: ConfigField, given: Scalar) -> Scalar:
 def _time(field: ConfigField, given: Scalar) -> Scalar:
     parts = re.fullmatch(r"([01]?\d|2[0-3])(:[0-5]\d(?::[0-5]\d)?)", _folded(given))
     if not parts:
-        raise ValueError("give a time such as 09:30")
+        raise ValueError(Why.giveTime())
     return f"{parts[1]:0>2}{parts[2]}"
 
 
@@ -70,14 +71,14 @@ def _choice(field: ConfigField, given: Scalar) -> Scalar:
             if spell(choice) == spell(given):
                 return choice
     offered = clip(", ".join(map(_spelled, field.values)), 300)
-    raise ValueError(f"give one of {offered}" if offered else "the script offers no choice yet")
+    raise ValueError(Why.giveOneOf(offered) if offered else "the script offers no choice yet")
 
 
 def _check_range(field: ConfigField, amount: float, unit: str) -> None:
     if field.min is not None and amount < field.min:
-        raise ValueError(f"give at least {field.min}{unit}")
+        raise ValueError(Why.giveAtLeast(f"{field.min}{unit}"))
     if field.max is not None and amount > field.max:
-        raise ValueError(f"give at most {field.max}{unit}")
+        raise ValueError(Why.giveAtMost(f"{field.max}{unit}"))
 
 
 _READERS = {"checkbox": _checkbox, "number": _number, "time": _time, "select": _choice}

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from catcron.protocol.errors import CatcronError
 from catcron.protocol.host_names import is_public_suffix
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Header, Script
 from catcron.protocol.watch import Watch
 from catcron.web.hosts import covers, host_of
@@ -112,13 +112,9 @@ def watch_hosts(script: Script | None, watch: Watch | None) -> list[str]:
 def check_may_act(script: Script) -> None:
     """The grant once only read pages, so a script that had it then needs the user's word."""
     if DOM not in script.grants:
-        raise CatcronError("forbidden", f"acting in a page needs // @grant {DOM}")
+        raise Why.actingNeedsGrant.error(DOM)
     if not script.allowed.acts:
-        raise CatcronError(
-            "forbidden",
-            "the script may only read pages. Let it act in the dashboard, or with "
-            f"`catcron script allow {script.id} --act`",
-        )
+        raise Why.mayOnlyRead.error(script.id)
 
 
 def names_host(script: Script, host: str, page_url: str | None) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.host_names import typed_host
+from catcron.protocol.reasons import Why, Words, texts
 from catcron.protocol.scripts import SKILL_NAMESPACE, Header, RunAt
 from catcron.protocol.user_config import ReadConfig
 from catcron.scripts import grants, sites
@@ -48,7 +49,7 @@ class _Entry(NamedTuple):
     value: str
 
     def __str__(self) -> str:
-        return f"line {self.line}: @{clip(self.key)} {clip(self.value)}".rstrip()
+        return f"@{clip(self.key)} {clip(self.value)}".rstrip()
 
 
 def between_passes(source: str) -> Iterator[None]:
@@ -72,7 +73,7 @@ def read_header(source: str) -> Header:
     block = _Block(_header_lines(tidy_source(source)))
     name = unicodedata.normalize("NFC", block.text("name"))
     if not name:
-        raise CatcronError("invalidScript", "the header has no @name")
+        raise Why.headerNoName.error()
     included = block.each("match", _match) + block.each("include", _include)
     # An exclusion that is dropped would run the script where its author said not to.
     excluded = block.each("exclude-match", _match, essential=True)
@@ -80,14 +81,14 @@ def read_header(source: str) -> Header:
     schedules = block.each("crontab", _schedule, essential=True)
     requires = block.each("require", _library, essential=True)
     if len(schedules) > 1:
-        raise CatcronError("invalidScript", "a script may have one @crontab")
+        raise Why.severalCrontabs.error()
     if len(requires) > MAX_REQUIRES:
         raise CatcronError("limitExceeded", f"a script may have {MAX_REQUIRES} @require lines")
     background = block.has("background") or bool(schedules)
     if background and included:
-        block.warnings.append("a background script runs in no page, so its @match is ignored")
+        block.warnings.append(Why.matchIgnored())
     if not background and not included and block.text("namespace") != SKILL_NAMESPACE:
-        block.warnings.append("the script never runs: it has no usable @match, or @background")
+        block.warnings.append(Why.neverRuns())
     granted = [grant for grant in block.each("grant", _grant) if grant != "none"]
     block.warnings += [f"@{key} is not supported" for key in _UNSUPPORTED_KEYS if block.has(key)]
     icons = [icon for icon in block.values("icon", "iconurl") if len(icon) <= MAX_ICON_CHARACTERS]
@@ -116,7 +117,8 @@ def read_header(source: str) -> Header:
         connects=connects,
         open_connects=[host for host in connects if grants.is_open(host)],
         requires=requires,
-        warnings=block.warnings,
+        warnings=texts(block.warnings),
+        warning_reasons=block.warnings,
     )
 
 
@@ -156,12 +158,12 @@ def config_block(source: str) -> ReadConfig | None:
 class _Block:
     def __init__(self, lines: Iterable[tuple[int, str]]) -> None:
         self._entries: list[_Entry] = []
-        self.warnings: list[str] = []
+        self.warnings: list[Words] = []
         for number, line in lines:
             if found := _ENTRY.match(line):
                 self._entries.append(_Entry(number, found["key"].lower(), found["value"]))
             elif "@" in line and not line.startswith("//"):
-                self.warnings.append(f"line {number} is ignored: it does not start with //")
+                self.warnings.append(Why.lineIgnored(number))
 
     def has(self, key: str) -> bool:
         return any(entry.key == key for entry in self._entries)
@@ -189,18 +191,19 @@ class _Block:
                 results[read(entry.value)] = None
             except (ValueError, CatcronError) as cause:
                 if essential:
-                    raise CatcronError("invalidScript", f"{entry}: {cause}") from None
-                self.warnings.append(f"{entry} is ignored: {cause}")
+                    fault = Why.atLine(entry.line, Why.field(entry, cause))
+                    raise CatcronError("invalidScript", fault) from None
+                self.warnings.append(Why.atLine(entry.line, Why.entryIgnored(entry, cause)))
         return list(results)
 
 
 def _header_ends(source: str) -> tuple[re.Match[str], re.Match[str]]:
     opening = _OPENING.search(source)
     if not opening:
-        raise CatcronError("invalidScript", "there is no header: no line says // ==UserScript==")
+        raise Why.noHeader.error()
     closing = _CLOSING.search(source, opening.end())
     if not closing:
-        raise CatcronError("invalidScript", "the header never ends: add // ==/UserScript==")
+        raise Why.headerUnclosed.error()
     return opening, closing
 
 
@@ -230,7 +233,7 @@ def _include(value: str) -> sites.Rule:
 def _grant(value: str) -> str:
     name = _word(value)
     if name != "none" and name not in grants.OFFERED:
-        raise ValueError("catcron does not offer this grant")
+        raise ValueError(Why.grantNotOffered())
     return grants.OFFERED.get(name, name)
 
 

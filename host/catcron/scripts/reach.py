@@ -5,6 +5,7 @@ import msgspec
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.host_names import typed_host
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.scripts.registry import Registry
 from catcron.store.tables import Store
@@ -27,14 +28,11 @@ class Reach:
         host = clip(host, MAX_HOST_CHARACTERS)
         with self._store.transaction():
             if not self.refused(script):
-                message = f"It was refused {host}, which its header does not name. Allow it?"
+                message = Why.hostRefused(host)
                 self._store.notices.add(Notice(script.name, message, script_id=script.id))
             self._store.notes.add(script.id, "refusedHost", host)
-        return CatcronError(
-            "forbidden",
-            f"url: the script has no // @connect {host}. Allow it in the dashboard, or with "
-            f"`catcron script allow {script.id} --host {host}`",
-        )
+        command = f"catcron script allow {script.id} --host {host}"
+        return Why.allowIt.error(Why.noConnect(host), command, at="url")
 
     def allow(self, script: Script, typed: list[str]) -> None:
         hosts = list(dict.fromkeys([*script.allowed.hosts, *map(_named_host, typed)]))
@@ -64,4 +62,6 @@ def _named_host(typed: str) -> str:
             raise ValueError("name each host")
         return typed_host(typed)
     except ValueError as cause:
-        raise CatcronError("invalidParams", f"hosts: “{clip(typed)}”: {cause}") from None
+        raise CatcronError(
+            "invalidParams", Why.field("hosts", Why.field(f"“{clip(typed)}”", cause))
+        ) from None

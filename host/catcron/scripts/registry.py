@@ -10,6 +10,7 @@ import msgspec
 
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why, Words, clip_words, map_text, reason_in
 from catcron.protocol.scripts import Allowed, Header, Injection, Problem, Script
 from catcron.protocol.tasks import CRONTAB_KEY
 from catcron.protocol.user_config import UserConfig
@@ -55,14 +56,14 @@ class Registry:
     def require(self, wanted: str) -> Script:
         if script := self.find(wanted):
             return script
-        raise CatcronError("notFound", f"id: there is no script “{clip(wanted)}”")
+        raise Why.noScript.error(wanted, at="id")
 
     def authenticate(self, token: str) -> Script:
         script = self._by_token.get(token) or self._lent.get(token)
         if script is None or script.id not in self._tokens:
             raise CatcronError("unauthorized", "token: no installed script has it")
         if not script.enabled:
-            raise CatcronError("forbidden", f"the script “{clip(script.name)}” is disabled")
+            raise Why.scriptIsDisabled.error(script.name)
         return script
 
     def code(self, script: Script) -> Code:
@@ -119,37 +120,34 @@ class Registry:
         self.set_allowed(script, msgspec.structs.replace(script.allowed, acts=acts))
 
     def set_config(self, script: Script, config: UserConfig) -> None:
-        warnings = script.warnings + config.warnings
-        changed = msgspec.structs.replace(script, config=config.fields, warnings=warnings)
+        changed = msgspec.structs.replace(script, config=config.fields)
+        changed.warn(*config.warnings)
         with self.changing():
             self.update(changed)
             self._values.mark_passwords(changed)
 
-    def report(self, script: Script, message: str, notify: bool = True) -> None:
+    def report(self, script: Script, error: Words, notify: bool = True) -> None:
         """Keep a script's error. Of those that may notify, only each version's first does."""
-        message, now = (
-            _shortened(self._values.redactor(script).start_of(message)),
-            self._clock.now(),
-        )
+        redactor, now = self._values.redactor(script), self._clock.now()
+        words = map_text(error, lambda text: _shortened(redactor.start_of(text)))
         with self._store.transaction():
             notes = self._store.notes
             if not self._store.scripts.problems(script.id):
                 notes.add(script.id, "untoldErrors", "")
             if notify and notes.names(script.id, "untoldErrors"):
                 notes.remove(script.id, "untoldErrors")
-                self._store.notices.add(Notice(script.name, message, script_id=script.id))
-            self._store.scripts.add_problem(script.id, Problem(now, message))
-            self._store.logs.add(script, [(now, "error", message)])
+                self._store.notices.add(Notice(script.name, words, script_id=script.id))
+            self._store.scripts.add_problem(script.id, Problem(now, str(words), reason_in(words)))
+            self._store.logs.add(script, [(now, "error", str(words))])
 
     def redactor(self, script_id: str | None) -> Redactor:
         script = self.find(script_id)
         return self._values.redactor(script) if script else Redactor()
 
-    def warn(self, script: Script, message: str) -> None:
+    def warn(self, script: Script, message: Words) -> None:
         """Note on the script's card, once, that it uses something which is not supported."""
-        self._store.notes.add(
-            script.id, "warning", clip(self._values.redactor(script).start_of(message), 300)
-        )
+        words = map_text(message, self._values.redactor(script).start_of)
+        self._store.notes.add_warning(script.id, clip_words(words, 300))
 
     def runnable(self) -> list[Script]:
         return [

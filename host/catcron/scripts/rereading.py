@@ -29,11 +29,12 @@ def reread(stored: Script, source: str, parser: str) -> Script:
         header = read_header(source)
     except CatcronError as error:
         warning = f"the header is followed as an earlier catcron read it: {error}"
-        warnings = list(dict.fromkeys([*stored.warnings, warning]))
-        abilities = grants.in_words(stored.grants)
-        return msgspec.structs.replace(
-            stored, warnings=warnings, abilities=abilities, read_by=parser
+        kept = msgspec.structs.replace(
+            stored, abilities=grants.in_words(stored.grants), read_by=parser
         )
+        if warning not in kept.warnings:
+            kept.warn(warning)
+        return kept
     withheld = withhold(header, stored.grants, stored.storage_name)
     return msgspec.structs.replace(
         stored,

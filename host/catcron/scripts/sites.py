@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from catcron.protocol.host_names import host_name, is_public_suffix
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Sites
 
 _EVERYWHERE = "*://*/*"
@@ -32,7 +33,7 @@ def match_rule(text: str) -> Rule:
     """Read a match pattern. Raises ValueError with the cause."""
     parts = _PATTERN.fullmatch(_EVERYWHERE if text in ("<all_urls>", "*") else text)
     if not parts:
-        raise ValueError("it is not an http(s) match pattern such as https://example.com/*")
+        raise ValueError(Why.badMatchPattern())
     scheme = "*" if "*" in parts["scheme"] else parts["scheme"].lower()
     if parts["name"]:
         name = host_name(parts["name"])

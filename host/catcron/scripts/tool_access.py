@@ -10,6 +10,7 @@ from typing import Literal
 import msgspec
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Reason, Why
 from catcron.protocol.scripts import Script
 from catcron.scripts.registry import Registry
 from catcron.scripts.skill_records import is_powerful, record_of
@@ -50,19 +51,15 @@ class ToolAccess:
         """A script is refused alike whether or not the server exists."""
         for name in names:
             if script_id and name not in self._registry.require(script_id).allowed.mcp:
-                raise _refusal(
-                    f"mcp: the script may not use “{clip(name)}”", script_id, "mcp", name
-                )
+                raise _refusal(Why.mcpNotAllowed(name), script_id, "mcp", name, at="mcp")
             if name not in self._settings.current().mcp:
-                raise CatcronError(
-                    "invalidParams", f"mcp: “{clip(name)}” is not in `catcron mcp list`"
-                )
+                raise Why.unknownMcp.error(name, at="mcp")
 
     def require_skill(self, script_id: str | None, record: Script) -> None:
         if script_id in (None, record.id) or not is_powerful(record):
             return
         if record.name not in self._registry.require(script_id or "").allowed.skills:
-            problem = f"the script may not run the scripts of the skill “{record.name}”"
+            problem = Why.skillNotAllowed(record.name)
             raise _refusal(problem, script_id or "", "skill", record.name)
 
     def _set(self, script: Script, kind: Kind, names: list[str]) -> None:
@@ -71,6 +68,8 @@ class ToolAccess:
             self._registry.set_allowed(script, allowed)
 
 
-def _refusal(problem: str, script_id: str, flag: str, name: str) -> CatcronError:
+def _refusal(
+    problem: Reason, script_id: str, flag: str, name: str, at: str | None = None
+) -> CatcronError:
     command = f"catcron script allow {script_id} --{flag} {shlex.quote(clip(name))}"
-    return CatcronError("forbidden", f"{problem}. Allow it in the dashboard, or with `{command}`")
+    return Why.allowIt.error(problem, command, at=at)

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from urllib.parse import quote, urljoin
 
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.skills.parse import parse_skill
 from catcron.store.skills import MANIFEST
 from catcron.web.download import fetch_bytes
@@ -24,7 +25,7 @@ def download_skill(url: str) -> bytes | dict[str, bytes]:
         if body.startswith(b"PK"):
             return body
         if body.lstrip().startswith(b"<"):
-            raise CatcronError("invalidParams", "url: it is a web page, not a SKILL.md or a zip")
+            raise Why.skillIsWebPage.error(at="url")
         files, listed = {MANIFEST: body}, parse_skill(body, "url").listed_files
         if len(listed) > MAX_LISTED_FILES:
             raise CatcronError("limitExceeded", f"url: it lists over {MAX_LISTED_FILES} files")

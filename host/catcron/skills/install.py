@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why, Words, texts
 from catcron.protocol.skills import (
     AddedSkill,
     AddSkill,
@@ -38,19 +39,19 @@ def inspect_skill(job: InspectSkill, engine: Client) -> Contents:
 def add_skill(job: AddSkill, engine: Client) -> AddedSkill:
     found, files = _gather(job.source)
     if job.confirmed not in (None, found.digest):
-        raise CatcronError("conflict", "confirmed: the scripts have changed since their review")
+        raise Why.changedSinceReview.error(at="confirmed")
     if found.declaration and job.confirmed:
         found.warnings += engine.ask(Declare(found.declaration))
     elif found.declaration and engine.ask(AskConfirmed(found.name)) != found.digest:
         found.warnings.insert(0, UNCONFIRMED)
     if job.source.installed is None:
         skills.save(found.name, files)
-    return AddedSkill(found.name, found.description, found.warnings)
+    return AddedSkill(found.name, found.description, texts(found.warnings))
 
 
 def remove_skill(job: RemoveSkill, engine: Client) -> bool:
     if job.name == WEB_SEARCH:
-        raise CatcronError("forbidden", f"name: {WEB_SEARCH} is built in")
+        raise Why.builtInSkill.error(WEB_SEARCH, at="name")
     return skills.remove(job.name)
 
 
@@ -71,9 +72,7 @@ def _gather(source: SkillSource) -> tuple[Contents, dict[str, bytes]]:
     )
     tools = {script.file for script in scripts}
     if others := [path for path in contents if path.startswith("scripts/") and path not in tools]:
-        warnings.insert(
-            0, f"catcron does not run these, which are no skill scripts: {_listed(others)}"
-        )
+        warnings.insert(0, Why.notSkillScripts(_listed(others)))
     found = Contents(name, skill.description, warnings + mistakes, scripts)
     if scripts:
         found.digest = digest_of(scripts, skill.config)
@@ -81,11 +80,11 @@ def _gather(source: SkillSource) -> tuple[Contents, dict[str, bytes]]:
     return found, contents
 
 
-def _choose(files: Files, links: list[str]) -> tuple[Skill, dict[str, bytes], list[str]]:
+def _choose(files: Files, links: list[str]) -> tuple[Skill, dict[str, bytes], list[Words]]:
     """The files to install, and warnings of the rest."""
     manifest = next((path for path in map(PurePosixPath, MANIFESTS) if path in files), None)
     if manifest is None:
-        raise CatcronError("invalidParams", "path: it holds no SKILL.md or SKILL.cat.md")
+        raise Why.noSkillFile.error(at="path")
     contents = _read(files, [manifest, *filter(_is_reference, files)])
     text = contents.pop(str(manifest))
     skill = _own_skill(text, manifest.name)
@@ -93,7 +92,7 @@ def _choose(files: Files, links: list[str]) -> tuple[Skill, dict[str, bytes], li
     others = [path for path in sorted(files) if str(path) not in taken]
     too_many = _add_what_fits(contents, files, others)
     binary = [path for path, data in contents.items() if not _is_text(data)]
-    warnings = [
+    warnings: list[Words] = [
         f"{problem}: {_listed(paths)}"
         for problem, paths in [
             ("the model cannot read what is not UTF-8 text", binary),
@@ -109,7 +108,7 @@ def _own_skill(manifest: bytes, file: str) -> Skill:
     skill = parse_skill(manifest, file)
     check_paths([PurePosixPath(skill.name)])
     if skill.name == WEB_SEARCH:
-        raise CatcronError("conflict", f"name: {WEB_SEARCH} is built in")
+        raise CatcronError("conflict", Why.field("name", Why.builtInSkill(WEB_SEARCH)))
     return skill
 
 
@@ -148,7 +147,7 @@ def _read(files: Files, wanted: list[PurePosixPath]) -> dict[str, bytes]:
         with files[path]() as file:
             contents[str(path)] = data = file.read(room + 1)
         if (room := room - len(data)) < 0:
-            raise CatcronError("limitExceeded", "the skill's text is over 10 MB")
+            raise Why.skillTooLarge.error()
     return contents
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why, Words
 from catcron.protocol.skills import ListSkills, SkillEntry, SkillScript
 from catcron.protocol.tasks import Skills
 from catcron.rpc.client import Client
@@ -72,21 +73,21 @@ class Skill:
 
 
 def parse_skill(manifest: bytes, file: str) -> Skill:
-    def mistake(problem: str) -> CatcronError:
-        return CatcronError("invalidParams", f"{file}: {problem}")
+    def mistake(problem: Words) -> CatcronError:
+        return CatcronError("invalidParams", Why.field(file, problem))
 
     try:
         text = manifest.decode("utf-8-sig").replace("\r\n", "\n")
         if len(text) > MAX_MANIFEST_CHARACTERS:
             raise mistake(f"it is over {MAX_MANIFEST_CHARACTERS:,} characters")
         if not (front := _FRONT_MATTER.match(text)):
-            raise mistake("it must start with YAML front matter between two lines of ---")
+            raise mistake(Why.noFrontMatter())
         # This loader builds no objects, and reads `name: 2048` as text.
         fields = yaml.load(front[1], yaml.BaseLoader)
     except UnicodeError:
         raise mistake("it is not UTF-8 text") from None
     except (yaml.YAMLError, RecursionError) as error:
-        raise mistake(f"the front matter is not YAML: {clip(str(error), 300)}") from None
+        raise mistake(Why.frontMatterNotYaml(clip(str(error), 300))) from None
     match fields:
         case {"name": str(name), "description": str(description)} if description.strip():
             if not _NAME.fullmatch(name):
@@ -94,7 +95,7 @@ def parse_skill(manifest: bytes, file: str) -> Skill:
             summary = clip(" ".join(description.split()), MAX_DESCRIPTION_CHARACTERS)
             body = text[front.end() :].strip()
             return Skill(name, summary, body, _config(fields), _listed_files(fields))
-    raise mistake("the front matter needs a `name` and a `description`")
+    raise mistake(Why.frontMatterIncomplete())
 
 
 def _config(fields: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -129,9 +130,7 @@ def skills_for(chosen: Skills | None) -> list[Skill]:
     installed = installed_names()
     names = installed if chosen == "auto" else list(dict.fromkeys(chosen or []))
     for name in set(names) - {WEB_SEARCH, *installed}:
-        raise CatcronError(
-            "notFound", f"skills: “{clip(name)}” is no longer installed: run `catcron skill add`"
-        )
+        raise Why.skillUninstalled.error(name, at="skills")
     return [_load(name) for name in names if name != WEB_SEARCH]
 
 

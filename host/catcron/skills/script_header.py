@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Why, Words
 from catcron.protocol.skills import SkillScript
 from catcron.tasks.options.tools import MAX_NAME_CHARACTERS, is_tool_name
 
@@ -27,24 +28,24 @@ def is_candidate(path: str) -> bool:
     return re.fullmatch(r"scripts/[^/]+\.js", path) is not None
 
 
-def read_scripts(files: Mapping[str, bytes]) -> tuple[list[SkillScript], list[str]]:
+def read_scripts(files: Mapping[str, bytes]) -> tuple[list[SkillScript], list[Words]]:
     """And what is wrong with the others. A file with no such header is some other program."""
     scripts: dict[str, SkillScript] = {}
-    mistakes = []
+    mistakes: list[Words] = []
     for file, content in sorted(files.items()):
         source = content.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
         if not (opening := _OPENING.search(source)):
             continue
         try:
             if not (closing := _CLOSING.search(source, opening.end())):
-                raise ValueError("the header never ends: add // ==/SkillScript==")
+                raise ValueError(Why.skillHeaderUnclosed())
             if len(scripts) == MAX_SCRIPTS or len(content) > MAX_SCRIPT_BYTES:
                 raise ValueError(f"a skill may have {MAX_SCRIPTS} scripts of 2 MB each")
             script = _script(file, source, source[opening.end() : closing.start()])
             if scripts.setdefault(script.name, script) is not script:
                 raise ValueError(f"another script is named {script.name}")
         except ValueError as cause:
-            mistakes.append(f"{clip(file)}: {cause}")
+            mistakes.append(Why.field(clip(file), cause))
     return list(scripts.values()), mistakes[:MAX_SCRIPTS]
 
 

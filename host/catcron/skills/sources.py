@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why
 from catcron.protocol.skills import SkillSource
 from catcron.store.skills import MANIFEST, installed_names, skill_folder
 from catcron.system.files import is_link, name_fault
@@ -106,7 +107,7 @@ def _from_top(named: Mapping[str, Callable[[], IO[bytes]]]) -> Files:
     tops = {path.parent for path in members if path.name in MANIFESTS}
     top = min(tops, key=lambda path: len(path.parts), default=PurePosixPath())
     if not all(other.is_relative_to(top) for other in tops):
-        raise CatcronError("invalidParams", "it holds several skills: add one at a time")
+        raise Why.severalSkills.error()
     return {
         path.relative_to(top): opener
         for path, opener in members.items()

@@ -287,4 +287,9 @@ MIGRATIONS: list[str] = [
     # `folder_upgrade` does the rest.
     "INSERT INTO meta VALUES ('copy task files', '');",
     "UPDATE outbox SET error = json_quote(error) WHERE error IS NOT NULL;",
+    """
+    ALTER TABLE script_problems ADD COLUMN reason TEXT NOT NULL DEFAULT 'null';
+    UPDATE script_problems SET reason = json_object('code', 'stuck', 'text', message)
+        WHERE message LIKE 'The script was switched off, because it held up all background %';
+    """,
 ]

@@ -6,7 +6,7 @@ import msgspec
 
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import clip
-from catcron.protocol.reasons import clip_words, text_and_reason
+from catcron.protocol.reasons import clip_words, reason_in
 from catcron.store.database import Database, as_json
 
 # For each source. Older ones are only counted.
@@ -26,7 +26,7 @@ class NoticeTable:
 
     def add(self, notice: Notice) -> None:
         notice.title, words = clip(notice.title, 100), clip_words(notice.message, 300)
-        notice.message, notice.reason = str(words), text_and_reason(words)[1]
+        notice.message, notice.reason = str(words), reason_in(words)
         source = notice.script_id or ""
         with self._db.transaction():
             dropped = self._db.column(

@@ -2,7 +2,10 @@
 
 from typing import Literal
 
-from catcron.store.database import Database
+import msgspec
+
+from catcron.protocol.reasons import Reason, Words
+from catcron.store.database import Database, as_json
 
 Kind = Literal["warning", "refusedHost", "notification", "untoldErrors"]
 KEPT: dict[Kind, int] = {"warning": 20, "refusedHost": 20, "notification": 200, "untoldErrors": 1}
@@ -35,6 +38,15 @@ class NoteTable:
                 " WHERE script_id = ? AND kind = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
                 *(script_id, kind, KEPT[kind]),
             )
+
+    def warnings(self, script_id: str) -> list[Words]:
+        """Oldest first."""
+        query = "SELECT name, detail FROM script_notes WHERE script_id = ? AND kind = 'warning'"
+        rows = self._db.run(f"{query} ORDER BY rowid", script_id)
+        return [msgspec.json.decode(code, type=Reason) if code else text for text, code in rows]
+
+    def add_warning(self, script_id: str, words: Words) -> None:
+        self.add(script_id, "warning", str(words), "" if isinstance(words, str) else as_json(words))
 
     def remove(self, script_id: str, kind: Kind, name: str | None = None) -> None:
         """With no name, all of that kind."""

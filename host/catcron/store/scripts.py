@@ -4,6 +4,7 @@ import os
 
 import msgspec
 
+from catcron.protocol.reasons import Reason
 from catcron.protocol.scripts import Problem, Script
 from catcron.rpc.slices import Sliced
 from catcron.store.database import Database, as_json
@@ -94,14 +95,15 @@ class ScriptTable:
         self._db.run("DELETE FROM scripts WHERE id = ?", script_id)
 
     def problems(self, script_id: str) -> list[Problem]:
-        query = "SELECT time, message FROM script_problems WHERE script_id = ? ORDER BY rowid DESC"
-        return [Problem(*row) for row in self._db.run(query, script_id)]
+        query = "SELECT time, message, reason FROM script_problems WHERE script_id = ?"
+        return [
+            Problem(time, message, msgspec.json.decode(reason, type=Reason | None))
+            for time, message, reason in self._db.run(f"{query} ORDER BY rowid DESC", script_id)
+        ]
 
     def add_problem(self, script_id: str, problem: Problem) -> None:
-        self._db.run(
-            "REPLACE INTO script_problems VALUES (?, ?, ?)",
-            *(script_id, problem.message, problem.time),
-        )
+        query = "REPLACE INTO script_problems VALUES (?, ?, ?, ?)"
+        self._db.run(query, script_id, problem.message, problem.time, as_json(problem.reason))
         self._db.run(
             "DELETE FROM script_problems WHERE rowid IN (SELECT rowid FROM script_problems"
             " WHERE script_id = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",

@@ -9,6 +9,7 @@ import httpx2
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.jobs import Download
+from catcron.protocol.reasons import Why
 from catcron.rpc.client import Client
 from catcron.web.hosts import host_of
 from catcron.web.proxies import proxied_client
@@ -32,9 +33,7 @@ def fetch_bytes(http: httpx2.Client, address: str, most: int) -> bytes:
             for piece in response.iter_bytes():
                 body += piece
                 if len(body) > most:
-                    raise CatcronError(
-                        "limitExceeded", f"{clip(address)} is over {most / 1e6:.0f} MB"
-                    )
+                    raise Why.downloadTooLarge.error(clip(address), most / 1e6)
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise CatcronError("network", f"{clip(address)}: {error}") from None
     return bytes(body)
@@ -52,7 +51,7 @@ def as_text(address: str, body: bytes) -> str:
     try:
         return body.decode("utf-8-sig")
     except UnicodeError:
-        raise CatcronError("invalidScript", f"{clip(address)} is not UTF-8 text") from None
+        raise Why.notUtf8.error(clip(address)) from None
 
 
 def _check_hash(address: str, body: bytes, claim: str) -> None:
@@ -63,4 +62,4 @@ def _check_hash(address: str, body: bytes, claim: str) -> None:
     digest = hashlib.new(parts[1].lower().replace("-", ""), body).digest()
     as_base64 = base64.b64encode(digest).decode().rstrip("=")
     if parts[2].lower() != digest.hex() and parts[2].rstrip("=") != as_base64:
-        raise CatcronError("invalidScript", f"{clip(address)} does not match its {parts[1]} hash")
+        raise Why.hashMismatch.error(clip(address), parts[1])

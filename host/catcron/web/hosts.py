@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.host_names import host_name
+from catcron.protocol.reasons import Why
 
 # No user name, backslash or escape before the path: parsers disagree about the host of those.
 _WEB_ADDRESS = re.compile(
@@ -17,7 +17,7 @@ def host_of(url: str) -> str:
     if found := _WEB_ADDRESS.match(url):
         with suppress(ValueError):
             return host_name(found[1])
-    raise CatcronError("invalidParams", f"url: “{clip(url)}” is not a plain http(s) address")
+    raise Why.notPlainAddress.error(url, at="url")
 
 
 def covers(allowed: Iterable[str], host: str) -> bool:

@@ -9,7 +9,8 @@ from catcron.agent.chat_history import bounded, rows_of
 from catcron.engine.runs.agent_runs import past_runs
 from catcron.models.messages_format import read_stored
 from catcron.protocol.conversations import ChatMessage, Conversation, Setup
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Task
 from catcron.protocol.turns import PastRun
 from catcron.rpc.slices import Sliced
@@ -52,7 +53,7 @@ class Conversations:
     def require(self, script_id: str, chat_id: str) -> Conversation:
         if found := self.find(script_id, chat_id):
             return found
-        raise CatcronError("notFound", f"id: there is no conversation “{clip(chat_id)}”")
+        raise Why.noConversation.error(chat_id, at="id")
 
     def set_up(self, setup: Setup, known: Conversation | None = None) -> Conversation:
         """A new one, or the known one with the options that were given."""

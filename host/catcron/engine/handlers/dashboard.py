@@ -14,8 +14,8 @@ from catcron.engine.runs.pool import Workers
 from catcron.engine.task_rows import Row, TaskRows
 from catcron.engine.task_search import find_tasks
 from catcron.models.messages_format import read_stored
-from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.messages import Message
+from catcron.protocol.reasons import Why
 from catcron.protocol.script_logs import LogLine
 from catcron.protocol.structs import ById, Data, Encoded, Params
 from catcron.protocol.tasks import Label, Run, Task
@@ -137,7 +137,7 @@ def run(
 ) -> Sliced[RunDetail | Coroutine[Any, Any, RunDetail]]:
     found = runs.get(params.id)
     if found is None:
-        raise CatcronError("notFound", f"id: there is no run “{clip(params.id)}”")
+        raise Why.noRun.error(params.id, at="id")
     detail = RunDetail(found, [])
     record = tasks.get(found.task_id)
     if record and found.starttime and (script := registry.find(record.task.script_id)):

@@ -7,6 +7,7 @@ from catcron.engine.browser.context import Context
 from catcron.engine.connection import Connection
 from catcron.protocol.browser_gm import Cookie, ListCookies, RemoveCookie, SameSite, SetCookie
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import words_of
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Url
@@ -57,7 +58,7 @@ async def cookie(
     except CatcronError as error:
         if error.code == "forbidden":
             # Only the user can give the browser's permission, and a callback may tell nobody.
-            registry.report(script, str(error))
+            registry.report(script, words_of(error))
         raise
     # An address gives the cookies that are sent to it. A domain also gives those of its subdomains.
     own = [

@@ -10,7 +10,7 @@ from catcron.engine.browser.menus import Command, Menus
 from catcron.engine.browser.page_events import tell_pages
 from catcron.engine.connection import Connection
 from catcron.protocol.browser_events import MenuClicked
-from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data, Params
 from catcron.scripts.registry import Registry
@@ -64,4 +64,4 @@ def click(params: Click, connection: Connection, contexts: Contexts, menus: Menu
         is_meant = (page.script_id, page.name) == (params.script_id, params.context)
         if is_meant and any(command.id == params.id for command in menus.of.get(page, [])):
             return tell_pages([page], MenuClicked(params.id))
-    raise CatcronError("notFound", "the script no longer has that command")
+    raise Why.commandGone.error()

@@ -18,6 +18,7 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.model_apis import ANTHROPIC, APIS, Api
 from catcron.protocol.model_jobs import ListModels, TryModel
 from catcron.protocol.models import Address, Dollars, Model, Trial, Window, check_model_id
+from catcron.protocol.reasons import Why, words_of
 from catcron.protocol.settings import DEFAULT_MODEL, NO_DEFAULT, Settings
 from catcron.protocol.structs import ById, Data, Params, convert
 from catcron.protocol.tasks import Count, Label
@@ -145,10 +146,7 @@ async def remove(params: ById, file: SettingsFile, reports: Reports, workers: Wo
         and Settings().knows_model(params.id)
         and reports.count_using(params.id)
     ):
-        raise CatcronError(
-            "conflict",
-            f"the tasks that name “{params.id}” would go to Anthropic: give them another model",
-        )
+        raise Why.wouldGoToAnthropic.error(params.id)
     changes: dict[tuple[str, ...], object] = {("models", params.id): None}
     if settings.default_model == params.id:
         changes["default_model",] = None if _next_default(settings, reports) else NO_DEFAULT
@@ -188,9 +186,9 @@ def _model_in(entry: ModelEntry) -> Model:
     try:
         check_model_id(entry.id)
     except ValueError as error:
-        raise CatcronError("invalidParams", str(error)) from None
+        raise CatcronError("invalidParams", words_of(error)) from None
     if not entry.name.strip():
-        raise CatcronError("invalidParams", "name: give the server's name for the model")
+        raise Why.modelNameMissing.error(at="name")
     given = {name: getattr(entry, name) for name in Model.__struct_fields__}
     given["name"] = entry.name.strip()
     model = convert({name: value for name, value in given.items() if value is not None}, Model)

@@ -8,7 +8,8 @@ from catcron.engine.markdown import render
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.browser_replies import ReplyPiece
 from catcron.protocol.conversations import ChatId, ChatMessage, History
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.structs import ById, Data
 from catcron.protocol.tasks import Prompt, Usage
 from catcron.protocol.turns import PastRun
@@ -45,9 +46,9 @@ async def ask(
     if not params.question.strip():
         raise CatcronError("invalidParams", "question: it is empty")
     if (run := runs.get(params.id)) is None:
-        raise CatcronError("notFound", f"id: there is no run “{clip(params.id)}”")
+        raise Why.noRun.error(params.id, at="id")
     if not run.conversation_id or run.status not in ("success", "error"):
-        raise CatcronError("conflict", "only a model's run that has ended can be asked about")
+        raise Why.cannotBeAsked.error()
     task = catalog.require(USER, run.task_id).task
     turn = ChatTurn(
         page=page,

@@ -15,6 +15,7 @@ from catcron.engine.folders import Folders
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs import Download, FetchLink, ReadHeader
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import (
     SKILL_NAMESPACE,
     Allowed,
@@ -109,14 +110,14 @@ async def review_script(
         if not params.linked:
             source = (await workers.run(Download([origin]), DOWNLOAD_SECONDS))[origin]
         elif not (source := await _follow(Link(origin, loaded=True), workers, settings)):
-            raise CatcronError("invalidScript", "the link no longer leads to a script for catcron")
+            raise Why.linkNotOurs.error()
     if is_quick_to_read(source):
         header = read_header(source)
     else:
         header = await workers.run(ReadHeader(source), READ_SECONDS)
     await asyncio.sleep(0)
     _refuse_skill_namespace(header)
-    header.warnings += (await reader.read(tidy_source(source))).warnings
+    header.warn(*(await reader.read(tidy_source(source))).warnings)
     await asyncio.sleep(0)
     return review(source, origin, header, registry.all(), params.replaces)
 
@@ -193,7 +194,7 @@ def store_read(
         except CatcronError as error:
             if error.code not in ("network", "timeout") or not known.keys() >= set(wanted):
                 raise
-            header.warnings.append(f"the earlier copy of each @require is kept: {error}")
+            header.warn(Why.requiresKept(error))
             return {url: known[url] for url in wanted}
 
     async def finish(stored: Script | None) -> InstalledScript:
@@ -217,7 +218,7 @@ def list_all(
             script,
             tasks=tasks.count(script.id),
             errors=table.problems(script.id),
-            warnings=script.warnings + notes.names(script.id, "warning")[::-1],
+            more_warnings=notes.warnings(script.id),
             allowed=script.allowed,
             refused_hosts=reach.refused(script),
             withheld=script.withheld,

@@ -13,7 +13,7 @@ from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.connection import Connection
 from catcron.engine.ticker import Ticker
 from catcron.protocol.browser import Family, Notice
-from catcron.protocol.browser_scripts import STUCK
+from catcron.protocol.reasons import Why
 from catcron.protocol.status import PROTOCOL
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Label
@@ -122,7 +122,6 @@ def switch_off_stuck(
     elif script.revision == params.revision and script.enabled:
         installer.set_enabled(script, False)
         feeds.send()
-        message = f"The script {STUCK}."
         with registry.changing():
-            registry.report(script, message, notify=False)
-            notices.add(Notice(script.name, message, script_id=script.id))
+            registry.report(script, Why.stuck(), notify=False)
+            notices.add(Notice(script.name, Why.stuck(), script_id=script.id))

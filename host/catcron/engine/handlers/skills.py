@@ -1,7 +1,5 @@
 """Skills. Reading YAML and unpacking archives is a worker's job."""
 
-import re
-
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.script_feed import ScriptFeeds
@@ -10,6 +8,7 @@ from catcron.engine.folders import Folders
 from catcron.engine.handlers import scripts
 from catcron.engine.runs.pool import Answers, Workers
 from catcron.engine.runs.skill_calls import SkillCalls
+from catcron.protocol.reasons import Why, Words, texts
 from catcron.protocol.scripts import Script
 from catcron.protocol.skills import (
     AddedSkill,
@@ -49,9 +48,10 @@ class ByName(Params):
 class SkillReview(Data):
     name: str
     description: str
-    warnings: list[str]
     is_update: bool
     scripts: list[SkillScript]
+    warnings: list[str]
+    warning_reasons: list[Words]
     # With scripts: their digest, and what they may do, as for a userscript.
     digest: str | None = None
     powers: Review | None = None
@@ -74,13 +74,14 @@ async def list_all(workers: Workers, registry: Registry, calls: SkillCalls) -> l
 async def review_skill(params: SkillSource, workers: Workers, registry: Registry) -> SkillReview:
     found = await workers.run(InspectSkill(params), JOB_SECONDS)
     is_update = found.name in installed_names()
-    shown = SkillReview(found.name, found.description, found.warnings, is_update, found.scripts)
+    shown = SkillReview(found.name, found.description, is_update, found.scripts, [], found.warnings)
     if found.declaration:
         header, record = read_header(found.declaration), record_of(registry, found.name)
-        shown.warnings += _without_lines(header.warnings)
+        shown.warning_reasons += _without_lines(header.warning_reasons)
         shown.digest = found.digest
         shown.powers = review(found.declaration, _origin(params, record), header, registry.all())
         shown.is_confirmed = bool(record and record.enabled and record.version == found.digest)
+    shown.warnings = texts(shown.warning_reasons)
     return shown
 
 
@@ -101,7 +102,7 @@ async def add(
         record = await to_its_end(begun)
         installer.set_enabled(registry.require(record.id), True)
         registry.let_act(record.id, True)
-        return _without_lines(record.warnings)
+        return texts(_without_lines(record.warning_reasons))
 
     source = SkillSource(**{name: getattr(params, name) for name in SkillSource.__struct_fields__})
     answers: Answers = {Declare: declare, AskConfirmed: calls.confirmed}
@@ -137,6 +138,6 @@ def _origin(source: SkillSource, record: Script | None) -> str | None:
     return record.origin if record else None
 
 
-def _without_lines(warnings: list[str]) -> list[str]:
+def _without_lines(warnings: list[Words]) -> list[Words]:
     """The lines are those of the declaration, which nobody wrote."""
-    return [re.sub(r"^line \d+: ", "", warning) for warning in warnings]
+    return [each.params["cause"] if Why.atLine.matches(each) else each for each in warnings]

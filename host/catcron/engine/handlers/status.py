@@ -2,6 +2,7 @@
 
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.ticker import Ticker
+from catcron.protocol.reasons import text_and_reason
 from catcron.protocol.status import EngineStatus
 from catcron.scripts.registry import Registry
 from catcron.store.reports import Reports
@@ -20,6 +21,7 @@ def status(
     settings: SettingsFile,
     ticker: Ticker,
 ) -> EngineStatus:
+    scheduler_error, scheduler_reason = text_and_reason(ticker.failure)
     return EngineStatus(
         home=paths.home(),
         tasks=tasks.count(),
@@ -30,5 +32,6 @@ def status(
         user_scripts_off=[browser.family for browser in browsers.without_user_scripts()],
         mismatched=list(browsers.mismatched.values()),
         settings_error=settings.mistake(),
-        scheduler_error=ticker.failure,
+        scheduler_error=scheduler_error,
+        scheduler_reason=scheduler_reason,
     )

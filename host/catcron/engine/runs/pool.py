@@ -12,6 +12,7 @@ from msgspec import Raw
 
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs import Preparation, Spent
+from catcron.protocol.reasons import Why
 from catcron.protocol.structs import R, Request, decode
 from catcron.rpc.peer import Peer
 from catcron.system import spawn
@@ -65,11 +66,9 @@ class Worker(Peer):
             return await self._start_and_ask(job, seconds)
         except CatcronError as error:
             if self._is_too_large:
-                raise CatcronError(
-                    "limitExceeded", f"the work passed its limit of {MAX_MEMORY_MB:,} MB of memory"
-                ) from None
+                raise Why.memoryLimit.error(MAX_MEMORY_MB) from None
             if not self.can_reply and error.code == "disconnected":
-                raise CatcronError("internal", "the worker process died") from None
+                raise Why.workerDied.error() from None
             # After these it may still be at work, or in a state that nobody planned for.
             self._spent |= error.code in ("timeout", "internal")
             raise

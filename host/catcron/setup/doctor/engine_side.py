@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from catcron import __version__
-from catcron.protocol.browser_scripts import STUCK
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.status import MISMATCH, MISMATCH_CURE
 from catcron.rpc import engine_client
 from catcron.rpc.client import Client
 from catcron.setup import engine_control, service
 from catcron.setup.doctor.finding import Finding
 from catcron.system import paths
+
+_STUCK = "held up all background scripts for 15 seconds"
 
 
 def check_engine() -> Iterator[Finding]:
@@ -33,9 +35,12 @@ def check_engine() -> Iterator[Finding]:
             if script["enabled"] and script["errors"]:
                 message = f"“{script['name']}” has had errors"
                 yield Finding("warning", "scripts", message, "`catcron script list` shows them.")
-            elif any(STUCK in error["message"] for error in script["errors"]):
+            elif any(
+                error.get("reason", {}).get("code") == Why.stuck.name for error in script["errors"]
+            ):
                 cure = f"Mend its loop, then run `catcron script enable {script['id']}`."
-                yield Finding("warning", "scripts", f"“{script['name']}” {STUCK}", cure)
+                message = f"“{script['name']}” was switched off, because it {_STUCK}"
+                yield Finding("warning", "scripts", message, cure)
 
 
 def _check_build(hello: dict[str, Any]) -> Finding:

@@ -15,6 +15,7 @@ import msgspec
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.host_names import is_public_suffix, typed_host
 from catcron.protocol.options import declared
+from catcron.protocol.reasons import Why
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import convert
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, FOLDER_NAME, Mode, Options, Skills, Task
@@ -46,9 +47,9 @@ def read_options(given: Mapping[str, Any], base: Task | None = None) -> Options:
     options = convert(_DEFAULTS | {"notify": chosen.get("mode") == "notice"} | chosen, Options)
     _tidy(options)
     if not options.name.strip():
-        raise CatcronError("invalidParams", "name: it is blank")
+        raise Why.blank.error(at="name")
     if options.watch and not re.match(r"https?://[^\s/]", options.watch.url, re.IGNORECASE):
-        raise CatcronError("invalidParams", "watch.url: it must start with http:// or https://")
+        raise Why.notHttp.error(at="watch.url")
     if options.until is not None and options.until < _EARLIEST_UNTIL:
         raise CatcronError("invalidParams", "until: give epoch milliseconds, not seconds")
     _check_output_schema(options.output_schema or {})
@@ -93,7 +94,7 @@ class OptionRules:
             check_skills(options.skills)
         for name in _added(options.deliver, before.deliver if before else None):
             if name not in self._settings().channels:
-                problem = f"deliver: “{clip(name)}” is not in `catcron channel list`"
+                problem = Why.field("deliver", Why.unknownChannel(name))
                 raise CatcronError("invalidParams", problem)
         for host in _added(options.browser_hosts, before.browser_hosts if before else None):
             if is_public_suffix(host):
@@ -103,25 +104,17 @@ class OptionRules:
 
 def check_pace(schedule: Schedule, mode: Mode | None) -> None:
     if mode == "internal" and schedule.repeats_within_a_minute:
-        raise CatcronError(
-            "invalidCron", "crontab: an internal task may not fire more than once a minute"
-        )
+        raise Why.tooFrequent.error(at="crontab")
 
 
 def check_model(settings: Settings, model_id: str, field: str) -> None:
     if not settings.knows_model(model_id):
-        raise CatcronError(
-            "invalidParams",
-            f"{field}: “{clip(model_id)}” is neither a configured model (`catcron model list`) "
-            "nor a name that starts with claude-",
-        )
+        raise Why.unknownModel.error(model_id, at=field)
 
 
 def check_skills(skills: Skills | None) -> None:
     for name in set(skills).difference(skill_names()) if isinstance(skills, list) else ():
-        raise CatcronError(
-            "invalidParams", f"skills: “{clip(name)}” is not in `catcron skill list`"
-        )
+        raise Why.unknownSkill.error(name, at="skills")
 
 
 def tidy_folder(typed: str) -> str:
@@ -153,9 +146,7 @@ def _tidy_host(typed: str) -> str:
 
 
 def _not_one_host(typed: str) -> CatcronError:
-    return CatcronError(
-        "invalidParams", f"browserHosts: “{clip(typed)}” is not one host, such as example.com"
-    )
+    return Why.notOneHost.error(typed, at="browserHosts")
 
 
 def _check_owner(options: Options, script_id: str | None) -> None:
@@ -164,14 +155,14 @@ def _check_owner(options: Options, script_id: str | None) -> None:
     if script_id and options.folder:
         raise CatcronError("forbidden", "folder: a script's task has its script's folder")
     if not script_id and options.browser_acts and not options.browser_hosts:
-        raise CatcronError("invalidParams", "browserActs: name the sites in browserHosts")
+        raise Why.nameHosts.error(at="browserActs")
 
 
 def _check_output_schema(schema: dict[str, Any]) -> None:
     if schema.get("type", "object") != "object":
-        raise CatcronError("invalidParams", 'outputSchema: its type must be "object"')
+        raise Why.notObjectSchema.error(at="outputSchema")
     if len(msgspec.json.encode(schema)) > MAX_SCHEMA_BYTES:
-        raise CatcronError("limitExceeded", f"outputSchema: it is over {MAX_SCHEMA_BYTES:,} bytes")
+        raise Why.tooManyBytes.error(MAX_SCHEMA_BYTES, at="outputSchema")
 
 
 def _added(names: list[str] | None, had: list[str] | None) -> list[str]:

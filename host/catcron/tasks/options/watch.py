@@ -3,7 +3,8 @@
 import re
 
 from catcron.protocol.addresses import has_login
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.watch import Watch
 
 _ESCAPE = re.compile(r"\\(?:[0-9a-fA-F]{1,6}\s?|.)", re.DOTALL)
@@ -42,4 +43,4 @@ def _check_selector(option: str, selector: str) -> None:
     while (flatter := _WITH_ARGUMENT.sub(".x", flat)) != flat:
         flat = flatter
     if not _SELECTOR.fullmatch(flat):
-        raise CatcronError("invalidParams", f"{option}: “{clip(selector)}” is not CSS")
+        raise Why.notCss.error(selector, at=option)
