@@ -10,15 +10,15 @@ import { changePlace, returnTo } from "./lib/places.js";
 import { inWords } from "./lib/reasons.js";
 import { currentRoute } from "./lib/routes.js";
 import { brand, notice } from "./lib/widgets.js";
-import { installView } from "./views/install.js";
-import { scriptView } from "./views/script.js";
-import { scriptsView } from "./views/scripts.js";
-import { settingsView } from "./views/settings.js";
-import { setupView } from "./views/setup.js";
-import { skillsView } from "./views/skills.js";
-import { taskView } from "./views/task.js";
-import { tasksView } from "./views/tasks.js";
-import { watchView } from "./views/watch.js";
+import { installView } from "./scripts/install.js";
+import { scriptsView } from "./scripts/list.js";
+import { scriptView } from "./scripts/script.js";
+import { settingsView } from "./settings/settings.js";
+import { setupView } from "./settings/setup.js";
+import { skillsView } from "./skills/list.js";
+import { tasksView } from "./tasks/list.js";
+import { taskView } from "./tasks/task.js";
+import { watchView } from "./watch/form.js";
 
 const VIEWS = new Map([
   ["tasks", tasksView],

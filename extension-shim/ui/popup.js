@@ -18,8 +18,8 @@ import {
   notice,
   relativeTime,
 } from "./lib/widgets.js";
-import { scriptMenus } from "./views/script-menu.js";
-import { limitInWords, trouble } from "./views/task-controls.js";
+import { scriptMenus } from "./scripts/menu.js";
+import { limitInWords, trouble } from "./tasks/controls.js";
 
 /** @param {string} route @param {Children} children */
 function link(route, ...children) {

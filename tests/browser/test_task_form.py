@@ -79,7 +79,7 @@ def test_each_schedule_that_has_words_is_written_back_to_the_same_times(desk):
     }
     desk.go("tasks")
     reread = """async (crontab) => {
-      const { shapeOf, crontabOf } = await import("./views/schedule-shapes.js");
+      const { shapeOf, crontabOf } = await import("./tasks/schedule-shapes.js");
       const shape = shapeOf(crontab);
       return [shape.kind, shape.kind === "cron" ? crontab : crontabOf(shape)];
     }"""

@@ -7,10 +7,10 @@ import { t } from "../lib/i18n.js";
 import { checkFields } from "../lib/refusals.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
 import { card, checkbox, clipped, field, fold, muted, notice } from "../lib/widgets.js";
-import { exposureWarning } from "./exposure.js";
-import { createTask } from "./task-save.js";
-import { watchFields } from "./watch-fields.js";
-import { watchPreview } from "./watch-preview.js";
+import { exposureWarning } from "../tasks/exposure.js";
+import { createTask } from "../tasks/save.js";
+import { watchFields } from "./fields.js";
+import { watchPreview } from "./preview.js";
 
 const PERIODS = ["5m", "15m", "1h", "6h", "1d"];
 const USUAL_PERIOD = "1h";

@@ -22,8 +22,8 @@ import {
   pauseSwitch,
   runControl,
   trouble,
-} from "./task-controls.js";
-import { openTaskForm, PURPOSES } from "./task-form.js";
+} from "./controls.js";
+import { openTaskForm, PURPOSES } from "./form.js";
 
 const PAGE_SIZE = 50;
 const GROUPS = /** @type {const} */ (["all", "failing", "waiting", "paused"]);

@@ -6,15 +6,15 @@ import { t } from "../lib/i18n.js";
 import { FieldError } from "../lib/refusals.js";
 import { taskRoute } from "../lib/routes.js";
 import { button, checkbox, fold } from "../lib/widgets.js";
+import { watchFields } from "../watch/fields.js";
+import { watchPreview } from "../watch/preview.js";
 import { costEstimate } from "./cost-estimate.js";
 import { exposureWarning } from "./exposure.js";
+import * as fields from "./fields.js";
+import { modelOptions, telling, timing } from "./options.js";
+import { createTask, updateTask } from "./save.js";
 import { nextHour, scheduleFields } from "./schedule-fields.js";
 import { schedulePreview } from "./schedule-preview.js";
-import * as fields from "./task-fields.js";
-import { modelOptions, telling, timing } from "./task-options.js";
-import { createTask, updateTask } from "./task-save.js";
-import { watchFields } from "./watch-fields.js";
-import { watchPreview } from "./watch-preview.js";
 
 /** Only a script can make a task that calls it. @typedef {"ask" | "watch" | "remind" | "script"} Purpose */
 

@@ -17,9 +17,9 @@ import {
   muted,
   notice,
 } from "../lib/widgets.js";
+import { exposureNotice } from "../tasks/exposure.js";
 import { abilities } from "./abilities.js";
 import { askForCookies } from "./cookie-permission.js";
-import { exposureNotice } from "./exposure.js";
 
 /**
  * @typedef {object} Sequel

@@ -1,12 +1,12 @@
 // The parts of the task form that most tasks can leave as they are.
 
-/** @import {Part} from "./task-fields.js" */
+/** @import {Part} from "./fields.js" */
 import { h } from "../lib/dom.js";
 import { complain } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { checkbox, fold } from "../lib/widgets.js";
-import * as fields from "./task-fields.js";
+import * as fields from "./fields.js";
 
 /** Who hears of a run, and of which. @param {Partial<Host.Task>} task */
 export function telling(task) {

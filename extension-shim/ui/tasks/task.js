@@ -8,9 +8,10 @@ import { duration, language, moment, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { currentRoute, scriptRoute, taskRoute } from "../lib/routes.js";
 import { button, clipped, emptyState, icon, notice } from "../lib/widgets.js";
-import { outsideLink } from "./answer.js";
-import { filesCard } from "./files.js";
-import { runsPanel } from "./runs.js";
+import { outsideLink } from "../results/answer.js";
+import { filesCard } from "../results/files.js";
+import { runsPanel } from "../results/runs.js";
+import { usageCard } from "../results/usage.js";
 import {
   dismissButton,
   limitInWords,
@@ -18,9 +19,8 @@ import {
   pauseSwitch,
   runControl,
   trouble,
-} from "./task-controls.js";
-import { openTaskForm } from "./task-form.js";
-import { usageCard } from "./usage.js";
+} from "./controls.js";
+import { openTaskForm } from "./form.js";
 
 /** @param {AbortSignal} signal */
 export function taskView(signal) {

@@ -8,12 +8,12 @@ import { costOfRun } from "../lib/money.js";
 import { inWords } from "../lib/reasons.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
 import { button, clippedMessage, emptyState, muted, notice, statusPill } from "../lib/widgets.js";
+import { logLines } from "../scripts/log.js";
+import { deliveries } from "../settings/channels.js";
+import { watchChange } from "../watch/change.js";
 import { answer } from "./answer.js";
-import { deliveries } from "./channels.js";
-import { runQuestions } from "./run-questions.js";
-import { logLines } from "./script-log.js";
+import { runQuestions } from "./questions.js";
 import { transcript } from "./transcript.js";
-import { watchChange } from "./watch-change.js";
 
 const RUNS_AT_A_TIME = 30;
 

@@ -6,11 +6,11 @@ import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { button, emptyState, fold, muted } from "../lib/widgets.js";
-import { abilities } from "./abilities.js";
-import { hasCookiePermission } from "./cookie-permission.js";
-import { cookieRequest, request } from "./script-allow.js";
-import { editConfig } from "./script-config.js";
-import { addSkillButtons, reviewSkill } from "./skill-install.js";
+import { abilities } from "../scripts/abilities.js";
+import { cookieRequest, request } from "../scripts/allow.js";
+import { editConfig } from "../scripts/config.js";
+import { hasCookiePermission } from "../scripts/cookie-permission.js";
+import { addSkillButtons, reviewSkill } from "./install.js";
 
 /** @param {AbortSignal} signal */
 export function skillsView(signal) {

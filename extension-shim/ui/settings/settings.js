@@ -6,10 +6,10 @@ import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { card, copyable, field } from "../lib/widgets.js";
+import { usageCard } from "../results/usage.js";
 import { channelsCard } from "./channels.js";
 import { modelCards } from "./models.js";
 import { searchCard } from "./search.js";
-import { usageCard } from "./usage.js";
 
 const LIMITS = /** @type {const} */ ([
   "daily_token_limit",

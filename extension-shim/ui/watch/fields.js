@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { fold } from "../lib/widgets.js";
-import * as fields from "./task-fields.js";
+import * as fields from "../tasks/fields.js";
 
 /** @param {Partial<Host.Task>} task @param {boolean} [isBrief] Fold what few watches need. */
 export function watchFields(task, isBrief = false) {

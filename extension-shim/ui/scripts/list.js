@@ -10,13 +10,13 @@ import { inWords } from "../lib/reasons.js";
 import { scriptRoute, tasksRoute } from "../lib/routes.js";
 import { button, emptyState, fold, muted, notice, toggle } from "../lib/widgets.js";
 import { abilities } from "./abilities.js";
+import { allowList } from "./allow.js";
+import { editConfig } from "./config.js";
 import { hasCookiePermission } from "./cookie-permission.js";
+import { forgetDraft } from "./editor.js";
 import { installButtons, reviewAndInstall } from "./install.js";
-import { allowList } from "./script-allow.js";
-import { editConfig } from "./script-config.js";
-import { forgetDraft } from "./script-editor.js";
-import { errorList } from "./script-log.js";
-import { toolAllowances } from "./script-tools.js";
+import { errorList } from "./log.js";
+import { toolAllowances } from "./tools.js";
 
 /** @param {AbortSignal} signal */
 export function scriptsView(signal) {

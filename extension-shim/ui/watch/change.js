@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-import { outsideLink } from "./answer.js";
+import { outsideLink } from "../results/answer.js";
 
 /** @param {Host.ShownChange} change */
 export function watchChange({ url, pieces }) {

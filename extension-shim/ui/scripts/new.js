@@ -5,8 +5,8 @@ import { toast } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
 import { scriptRoute } from "../lib/routes.js";
 import { button } from "../lib/widgets.js";
+import { scriptEditor } from "./editor.js";
 import { reviewAndInstall } from "./install.js";
-import { scriptEditor } from "./script-editor.js";
 
 const TEMPLATES = {
   schedule: `// @crontab   0 9 * * *

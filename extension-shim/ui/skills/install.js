@@ -6,9 +6,9 @@ import { toast } from "../lib/feedback.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { button, field, fileChooser, fold, muted } from "../lib/widgets.js";
-import { abilities } from "./abilities.js";
-import { askForCookies } from "./cookie-permission.js";
-import { askToReview, firstWarnings, powerWarnings } from "./install.js";
+import { abilities } from "../scripts/abilities.js";
+import { askForCookies } from "../scripts/cookie-permission.js";
+import { askToReview, firstWarnings, powerWarnings } from "../scripts/install.js";
 
 // With base64, this fits in one message to the host.
 const MAX_UPLOAD_BYTES = 40_000_000;

@@ -6,16 +6,16 @@ import { language, t, translated } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { currentRoute, scriptRoute, taskRoute, tasksRoute } from "../lib/routes.js";
 import { card, clipped, emptyState, iconButton, muted, statusPill } from "../lib/widgets.js";
+import { filesCard } from "../results/files.js";
+import { nextRun, pauseSwitch, runControl } from "../tasks/controls.js";
+import { scriptConversations } from "./conversations.js";
 import { hasCookiePermission } from "./cookie-permission.js";
-import { filesCard } from "./files.js";
+import { scriptEditor } from "./editor.js";
 import { reviewAndInstall } from "./install.js";
-import { scriptConversations } from "./script-conversations.js";
-import { scriptEditor } from "./script-editor.js";
-import { logCard } from "./script-log.js";
-import { newScriptView } from "./script-new.js";
-import { valuesCard } from "./script-values.js";
-import { scriptDetails, scriptHeading } from "./scripts.js";
-import { nextRun, pauseSwitch, runControl } from "./task-controls.js";
+import { scriptDetails, scriptHeading } from "./list.js";
+import { logCard } from "./log.js";
+import { newScriptView } from "./new.js";
+import { valuesCard } from "./values.js";
 
 const TASKS_SHOWN = 10;
 
