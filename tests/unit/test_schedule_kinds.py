@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from catcron.cli.when import read_when, split_when
+from catcron.cli.schedule.when import read_when, split_when
 from catcron.protocol.errors import CatcronError
 from catcron.tasks.schedules import read_schedule
 from tests.support.world import DAY, HOUR, MINUTE, SECOND, at

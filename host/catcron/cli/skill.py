@@ -9,8 +9,8 @@ import typer
 
 from catcron.cli import inputs
 from catcron.cli.output import AsJson, note, print_json, print_table, say, warn
-from catcron.cli.script_config import Assignments, Resets, change_and_show
-from catcron.cli.script_review import connects_in_words
+from catcron.cli.script.config import Assignments, Resets, change_and_show
+from catcron.cli.script.review import connects_in_words
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.skills import CONFIG_GROUP
 from catcron.rpc.engine_client import ask

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 import typer
 
-from catcron.cli.money import spending
+from catcron.cli.models.money import spending
 from catcron.cli.output import AsJson, note, print_json, say, say_piece
 from catcron.cli.task.manage import Reference
 from catcron.protocol.errors import CatcronError, clip

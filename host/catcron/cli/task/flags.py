@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_origin
 import typer
 
 from catcron.cli.inputs import checked_json, given, read_text
-from catcron.cli.when import read_deadline
+from catcron.cli.schedule.when import read_deadline
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.options import Declared, declared
 from catcron.protocol.tasks import Options

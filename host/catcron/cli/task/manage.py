@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from catcron.cli.money import tokens_in
+from catcron.cli.models.money import tokens_in
 from catcron.cli.output import (
     AsJson,
     local_time,

@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-from catcron.cli.money import spending
+from catcron.cli.models.money import spending
 from catcron.cli.output import AsJson, note, print_json, say_text
 from catcron.cli.task import deliveries
 from catcron.cli.task.manage import Reference

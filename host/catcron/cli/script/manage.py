@@ -21,11 +21,11 @@ from catcron.cli.output import (
     say_text,
     warn,
 )
-from catcron.cli.script_allow import allow, disallow
-from catcron.cli.script_config import config
-from catcron.cli.script_log import LogFollower, log
-from catcron.cli.script_lookup import Reference, find_script
-from catcron.cli.script_review import confirm_review, connects_in_words
+from catcron.cli.script.allow import allow, disallow
+from catcron.cli.script.config import config
+from catcron.cli.script.log import LogFollower, log
+from catcron.cli.script.lookup import Reference, find_script
+from catcron.cli.script.review import confirm_review, connects_in_words
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.engine_client import ask
 from catcron.scripts.grants import DOM

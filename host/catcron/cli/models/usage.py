@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.inputs import given
-from catcron.cli.money import dollars
+from catcron.cli.models.money import dollars
 from catcron.cli.output import AsJson, print_json, print_table, say
 from catcron.cli.task.manage import resolve
 from catcron.rpc.engine_client import ask

@@ -7,7 +7,7 @@ from typing import Annotated, get_args
 import typer
 
 from catcron.cli.output import note, say, warn
-from catcron.cli.service import install as install_service
+from catcron.cli.setup.service import install as install_service
 from catcron.protocol.browser import Family
 from catcron.setup import engine_control, extension, registration, service
 from catcron.setup.browsers import known_browsers

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.output import AsJson, print_json, print_table, say
-from catcron.cli.script_lookup import Reference, find_script
+from catcron.cli.script.lookup import Reference, find_script
 from catcron.rpc.engine_client import ask
 from catcron.system.terminal import is_terminal
 

@@ -6,7 +6,7 @@ import typer
 
 from catcron.cli.inputs import given
 from catcron.cli.output import say
-from catcron.cli.script_lookup import Reference, find_script
+from catcron.cli.script.lookup import Reference, find_script
 from catcron.rpc.engine_client import ask
 
 Hosts = Annotated[

@@ -6,7 +6,7 @@ import typer
 
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, note, print_json, say
-from catcron.cli.when import now_in, split_when
+from catcron.cli.schedule.when import now_in, split_when
 from catcron.protocol.errors import CatcronError, clip
 from catcron.rpc.engine_client import connected
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from catcron.cli.inputs import given
-from catcron.cli.key import read_key
+from catcron.cli.models.key import read_key
 from catcron.cli.output import AsJson, print_fields, print_json, say
 from catcron.rpc.engine_client import ask
 

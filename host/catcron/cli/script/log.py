@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.output import AsJson, local_time, print_json, say_text
-from catcron.cli.script_lookup import Reference, find_script
+from catcron.cli.script.lookup import Reference, find_script
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.engine_client import ask
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from catcron.cli.output import say, warn
-from catcron.cli.service import uninstall as uninstall_service
+from catcron.cli.setup.service import uninstall as uninstall_service
 from catcron.protocol.errors import CatcronError
 from catcron.setup import engine_control, registration, removal, service
 from catcron.store.key_marks import is_marked, named_entries

@@ -1,0 +1,1 @@
+"""Commands for models: which there are, their keys, their web search and what they cost."""

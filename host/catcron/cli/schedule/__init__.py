@@ -1,0 +1,1 @@
+"""Commands about times, and reading a time as a person types it."""

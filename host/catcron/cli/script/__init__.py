@@ -1,0 +1,1 @@
+"""`catcron script`."""
