@@ -66,13 +66,23 @@ def test_files_round_trip_as_text_blobs_and_data_urls(stage):
         const files = CAT.agent.opfs;
         await files.write("a/blob.png", new Blob([new Uint8Array([0, 255, 7])]));
         await files.write("a/url.txt", "data:text/plain;base64,aGk=");
+        await files.write("a/as-is.txt", "data:;base64,aGk=", "text");
         const {data, mimeType} = await files.read("a/blob.png", "blob");
-        return [data.size, mimeType, (await files.read("a/url.txt")).content, await files.list(),
+        const text = async (name) => (await files.read(`a/${name}.txt`)).content;
+        return [data.size, mimeType, await text("url"), await text("as-is"), await files.list(),
           await files.delete("a"), (await failure(files.read("../x"))).code];
         """,
     )
     folder = {"name": "a", "type": "directory", "size": 0}
-    assert seen == [3, "image/png", "hi", [folder], {"success": True}, "forbidden"]
+    assert seen == [
+        3,
+        "image/png",
+        "hi",
+        "data:;base64,aGk=",
+        [folder],
+        {"success": True},
+        "forbidden",
+    ]
 
 
 def test_a_script_runs_under_a_strict_csp_and_the_page_sees_nothing(stage):
