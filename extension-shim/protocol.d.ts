@@ -1166,11 +1166,6 @@ declare namespace Host {
     toolCall?: ChatCall;
   }
 
-  interface ReplyPiece {
-    turnId: string;
-    chunk: Chunk;
-  }
-
   interface ChatChunk {
     name: "chatChunk";
     turnId: string;
@@ -1530,7 +1525,6 @@ declare namespace Host {
     "gm.valueChanged": { params: ValueChanged; result: null };
     "notice.close": { params: CloseNotice; result: null };
     "notice.show": { params: Notice; result: null };
-    "run.reply": { params: ReplyPiece; result: null };
     "script.event": { params: PageEvent; result: null };
     "scripts.keep": { params: KeepScripts; result: null };
     "scripts.put": { params: PutScript; result: null };

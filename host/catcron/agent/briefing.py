@@ -51,11 +51,11 @@ def for_chat(system: str | None, task: Task | None) -> str:
 def about_tools(context: ToolContext) -> list[str]:
     """The paragraphs that go with the built-in tools, in any conversation."""
     parts = []
-    if hosts := context.browser_hosts:
+    if hosts := context.job.browser_hosts:
         parts.append(f"You can read pages only on these hosts: {', '.join(hosts)}.")
-    if context.browser_acts:
+    if context.job.browser_acts:
         parts.append(_ACTING)
-    if context.chosen_skills != "auto":
+    if context.job.skills != "auto":
         parts += [skill.instructions() for skill in context.skills]
     elif context.skills:
         summaries = [f"- {skill.name}: {skill.description}" for skill in context.skills]

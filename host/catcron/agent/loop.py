@@ -8,7 +8,6 @@ from catcron.agent import window
 from catcron.agent.answer import Answer
 from catcron.agent.progress import Progress
 from catcron.agent.recall import plainer_forms
-from catcron.agent.server_search import ServerSearch
 from catcron.agent.toolbox import Toolbox, failed
 from catcron.agent.toolsets import Toolset
 from catcron.agent.turn_messages import TurnMessages
@@ -61,9 +60,8 @@ class Loop:
         self._system = turn.system + (f"\n\n{turn.schema.instructions()}" if turn.schema else "")
         self._provider = provider
         self._progress = progress
-        self._messages = TurnMessages(turn.past, progress)
+        self._messages = TurnMessages(turn.past, turn.server_searches, progress)
         self._toolbox = Toolbox(turn.toolsets)
-        self._search = ServerSearch(turn.server_searches)
         self._calls = self._pauses = self._corrections = 0
         self._was_nudged = False
         # The tool whose call the model wrote as text, and was told so.
@@ -73,7 +71,7 @@ class Loop:
         self._messages.say(self._turn.prompt)
         reply = self._first_reply()
         while (answer := self._act_on(reply)) is None:
-            self._search.count(self._messages, is_paused=reply.stop == "pause")
+            self._messages.limit_searches(is_paused=reply.stop == "pause")
             reply = self._next_reply()
         return replace(answer, unreached=self._toolbox.unreached)
 
@@ -98,7 +96,7 @@ class Loop:
 
     def _ask(self) -> Reply:
         self._progress.check_may_continue()
-        frame = Question(self._system, [], self._toolbox.specs(), self._search.allowed)
+        frame = Question(self._system, [], self._toolbox.specs(), self._messages.searches_allowed)
         past, present = self._messages.past, self._messages.present
         question = window.fit(frame, past, present, self._provider.endpoint.model, self._progress)
         return self._provider.ask(question, self._progress)

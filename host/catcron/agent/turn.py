@@ -30,20 +30,11 @@ _UNPRICED = (
 def take_turn(job: TurnJob[R], turn: Turn, engine: Client) -> Answer:
     progress = Progress(engine, job.streams)
     endpoint = endpoint_for(job.settings, job.model_id)
-    reach = Reach(job.browser_hosts, job.settings.allow_private_hosts)
-    context = ToolContext(
-        settings=job.settings,
-        model=endpoint.model,
-        web=Access(engine, reach, turn.deadline),
-        browser_hosts=job.browser_hosts,
-        browser_acts=job.browser_acts,
-        folder=job.folder,
-        chosen_skills=job.skills,
-        skills=[] if job.own_tools_only else skills_for(job.skills),
-        progress=progress,
-    )
+    web = Access(engine, Reach(job.browser_hosts, job.settings.allow_private_hosts), turn.deadline)
+    skills = [] if job.own_tools_only else skills_for(job.skills)
+    context = ToolContext(job, endpoint.model, web, progress, skills)
     with ExitStack() as stack:
-        turn.toolsets = [*_toolsets(job, context, engine, stack), *turn.toolsets]
+        turn.toolsets = [*_toolsets(context, stack), *turn.toolsets]
         if not job.own_tools_only:
             context.require_search()
             turn.system = "\n\n".join([turn.system, *briefing.about_tools(context)])
@@ -59,28 +50,25 @@ def take_turn(job: TurnJob[R], turn: Turn, engine: Client) -> Answer:
     return answer
 
 
-def _toolsets(
-    job: TurnJob[R], context: ToolContext, engine: Client, stack: ExitStack
-) -> list[Toolset]:
+def _toolsets(context: ToolContext, stack: ExitStack) -> list[Toolset]:
     """A script's own come first, so that a new built-in tool cannot take one's name.
 
     Each costly library is imported only by a turn that needs it.
     """
     toolsets: list[Toolset] = []
-    deadline = context.web.deadline
+    job = context.job
     if job.tools:
         from catcron.agent.toolsets.own import OwnToolset
 
-        toolsets.append(OwnToolset(job.tools, engine, deadline))
+        toolsets.append(OwnToolset(context))
     if job.own_tools_only:
         return toolsets
     toolsets.append(BuiltInTools(context))
     if job.mcp:
         from catcron.agent.toolsets.mcp import McpToolset
 
-        servers = {name: job.settings.mcp[name] for name in job.mcp}
-        toolsets.append(McpToolset(servers, stack, context.progress, deadline))
-    return [*toolsets, SkillToolset(context, engine, deadline)]
+        toolsets.append(McpToolset(context, stack))
+    return [*toolsets, SkillToolset(context)]
 
 
 def _expects_a_price(settings: Settings, endpoint: Endpoint) -> bool:

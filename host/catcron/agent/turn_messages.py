@@ -5,11 +5,22 @@ from collections.abc import Iterable
 
 from catcron.agent.answer import Answer, answer_in
 from catcron.agent.progress import Progress
-from catcron.protocol.messages import Message, Part, Role, Text, ToolCall, calls_to_run, of_kind
+from catcron.protocol.messages import (
+    Message,
+    Part,
+    Role,
+    Text,
+    Thinking,
+    ToolCall,
+    ToolResult,
+    calls_to_run,
+    of_kind,
+)
 
 
 class TurnMessages:
-    def __init__(self, past: list[Message], progress: Progress) -> None:
+    def __init__(self, past: list[Message], searches_allowed: int, progress: Progress) -> None:
+        self.searches_allowed = searches_allowed
         self.past = past
         self.present: list[Message] = []
         self._progress = progress
@@ -27,22 +38,37 @@ class TurnMessages:
         self._said += parts
         self._add(message("assistant", parts))
 
-    def say(self, parts: Iterable[Part], is_aside: bool = False) -> None:
-        """The answer starts afresh after this, unless it is an aside."""
-        self._said = self._said if is_aside else []
+    def say(self, parts: Iterable[Part]) -> None:
+        """The answer starts afresh after this."""
+        self._said = []
         self._add(message("user", parts))
 
     def parts(self) -> list[Part]:
         """This turn's parts, without those of earlier turns."""
         return [part for each in self.present for part in each.parts]
 
-    def withdraw(self, unwanted: Iterable[Part]) -> None:
-        """Send these parts no more. The transcript keeps them."""
-        gone = set(map(id, unwanted))
+    def limit_searches(self, is_paused: bool) -> None:
+        """Withdraw the server's search once it is used up, and keep the messages valid without it.
+
+        The server's cap is for one request. Lowering it after each search would void the prompt
+        cache and the model's signed thinking, so it stays the same until the turn has reached it.
+        """
+        parts = self.parts()
+        answered = {result.call_id for result in of_kind(parts, ToolResult)}
+        searches = [call for call in of_kind(parts, ToolCall) if call.on_server]
+        unfinished = [call for call in searches if call.id not in answered]
+        if len(searches) - len(unfinished) < self.searches_allowed:
+            return
+        thinking = of_kind(parts, Thinking) if self.searches_allowed else []
+        self.searches_allowed = 0
+        # These are sent no more. The transcript keeps them.
+        gone = set(map(id, [*thinking, *unfinished]))
         self.present = [
             Message(each.role, [part for part in each.parts if id(part) not in gone])
             for each in self.present
         ]
+        if is_paused:
+            self._add(message("user", [Text("No more searches. Finish the task.")]))
 
     def answer(self) -> Answer:
         return answer_in(self._said)

@@ -4,8 +4,8 @@ import html
 import logging
 
 from catcron.engine.runs.pool import Workers
-from catcron.protocol.answers import RenderAnswer
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.model_jobs import RenderAnswer
 
 RENDER_SECONDS = 10
 

@@ -1,4 +1,4 @@
-"""The jobs that need the keyring or a model's server."""
+"""The jobs that concern models, apart from their turns."""
 
 from catcron.protocol.jobs import Preparation
 from catcron.protocol.model_apis import Api
@@ -47,3 +47,10 @@ class Prepare(Preparation):
 
     wire_name = "run.prepare"
     api: Api
+
+
+class RenderAnswer(Request[str | None]):
+    """The answer is HTML, or None if that would be too large."""
+
+    wire_name = "answer.render"
+    markdown: str

@@ -28,6 +28,7 @@ class TurnJob(Request[R], kw_only=True):
     folder: str
     # The hosts that it may read with the user's logins. If any, all fetching is held to them.
     browser_hosts: list[str]
+    # The model may also click and fill there, in one tab that lasts the turn.
     browser_acts: bool = False
     skills: Skills | None
     tools: list[OwnTool]

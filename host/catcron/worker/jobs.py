@@ -7,7 +7,6 @@ for none. Each takes the job and a client of the engine, and returns the job's t
 from typing import Any
 
 from catcron.protocol import archive, channels, jobs, mcp, model_jobs, password_jobs, skills
-from catcron.protocol.answers import RenderAnswer
 from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.structs import Request
 from catcron.protocol.turns import ChatJob, RunJob
@@ -19,7 +18,7 @@ JOBS: dict[type[Request[Any]], str] = {
     ChatJob: "catcron.agent.jobs:chat",
     model_jobs.Prepare: "catcron.agent.jobs:prepare",
     ReadConfig: "catcron.scripts.config_syntax:read_config_job",
-    RenderAnswer: "catcron.agent.rendering:render",
+    model_jobs.RenderAnswer: "catcron.agent.rendering:render",
     jobs.Download: "catcron.web.download:download",
     jobs.FetchLink: "catcron.scripts.links:fetch_link",
     jobs.ReadHeader: "catcron.scripts.long_headers:read",

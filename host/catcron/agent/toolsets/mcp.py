@@ -1,32 +1,25 @@
 """The tools of the MCP servers that a task names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from catcron.agent.progress import Progress
+from catcron.agent.toolsets.built_in.tool import ToolContext
 from catcron.agent.toolsets.outside import fenced, seconds_for_call, spec_of
 from catcron.mcp_client.connection import Connection
 from catcron.mcp_client.offers import by_offered_name, chosen_tools
-from catcron.protocol.mcp import McpServer
 from catcron.protocol.messages import Content, ToolSpec
-from catcron.retry import Deadline
 
 
 class McpToolset:
-    def __init__(
-        self,
-        servers: Mapping[str, McpServer],
-        stack: ExitStack,
-        progress: Progress,
-        deadline: Deadline,
-    ) -> None:
+    def __init__(self, context: ToolContext, stack: ExitStack) -> None:
         """A server that will not start fails the run: an answer without it would mislead."""
-        self._progress = progress
-        self._deadline = deadline
+        self._progress = context.progress
+        self._deadline = deadline = context.web.deadline
         self._connections: dict[str, Connection] = {}
         offers = []
-        for name, server in servers.items():
+        for name in context.job.mcp:
+            server = context.job.settings.mcp[name]
             self._connections[name] = Connection(name, server, stack, seconds_for_call(deadline))
             offers += chosen_tools(name, server, self._connections[name].tools)
         self._offers = by_offered_name(offers)

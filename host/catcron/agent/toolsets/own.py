@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from catcron.agent.schemas import Schema
+from catcron.agent.toolsets.built_in.tool import ToolContext
 from catcron.agent.toolsets.outside import fenced, seconds_for_call, spec_of
 from catcron.protocol.messages import Content, Text, ToolSpec
-from catcron.protocol.tools import OwnTool, UseOwnTool
-from catcron.retry import Deadline
-from catcron.rpc.client import Client
+from catcron.protocol.tools import UseOwnTool
 
 
 class OwnToolset:
-    def __init__(self, tools: Sequence[OwnTool], engine: Client, deadline: Deadline) -> None:
-        self._engine = engine
-        self._deadline = deadline
+    def __init__(self, context: ToolContext) -> None:
+        self._engine, self._deadline = context.web.engine, context.web.deadline
+        tools = context.job.tools
         self._specs = [spec_of(tool.name, tool.description, tool.parameters) for tool in tools]
         self._schemas = {
             tool.name: Schema(tool.parameters, f"the parameters of the tool {tool.name}")

@@ -7,16 +7,13 @@ from catcron.agent.toolsets.built_in.tool import ToolContext
 from catcron.agent.toolsets.outside import fenced, seconds_for_call, spec_of
 from catcron.protocol.messages import Content, Text, ToolSpec
 from catcron.protocol.skills import AskConfirmed, SkillScript, UseSkillScript
-from catcron.retry import Deadline
-from catcron.rpc.client import Client
 from catcron.skills.parse import Skill
 
 
 class SkillToolset:
-    def __init__(self, context: ToolContext, engine: Client, deadline: Deadline) -> None:
+    def __init__(self, context: ToolContext) -> None:
         self._context = context
-        self._engine = engine
-        self._deadline = deadline
+        self._engine = context.web.engine
         # By skill, those that the user has confirmed.
         self._scripts: dict[str, list[SkillScript]] = {}
 
@@ -31,7 +28,7 @@ class SkillToolset:
 
         skill, script = self._offered()[name]
         Schema(script.parameters, script.file).check_arguments(arguments)
-        seconds = seconds_for_call(self._deadline, script.seconds)
+        seconds = seconds_for_call(self._context.web.deadline, script.seconds)
         use = UseSkillScript(skill.name, skill.digest, script, skill.required, arguments, seconds)
         return fenced(name, lambda: [Text(self._engine.ask(use))])
 

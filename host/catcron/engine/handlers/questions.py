@@ -6,8 +6,7 @@ from catcron.engine.chat.conversations import about
 from catcron.engine.chat.turns import ChatTurn, Turns
 from catcron.engine.markdown import render
 from catcron.engine.runs.pool import Workers
-from catcron.protocol.browser_replies import ReplyPiece
-from catcron.protocol.conversations import ChatId, ChatMessage, History
+from catcron.protocol.conversations import ChatId, ChatMessage, History, ReplyPiece
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why
 from catcron.protocol.structs import ById, Data

@@ -25,7 +25,7 @@ class BrowserClick(Tool):
 
     @classmethod
     def is_offered(cls, context: ToolContext) -> bool:
-        return context.browser_acts
+        return context.job.browser_acts
 
     def run(self, context: ToolContext) -> str:
         done = f"Clicked {_act(context, self.ref, None)}"
@@ -47,7 +47,7 @@ class BrowserFill(Tool):
 
     @classmethod
     def is_offered(cls, context: ToolContext) -> bool:
-        return context.browser_acts
+        return context.job.browser_acts
 
     def run(self, context: ToolContext) -> str:
         text = self.value if isinstance(self.value, str) else str(self.value).lower()

@@ -17,10 +17,10 @@ class BrowserRead(Tool):
 
     @classmethod
     def is_offered(cls, context: ToolContext) -> bool:
-        return bool(context.browser_hosts)
+        return bool(context.job.browser_hosts)
 
     def run(self, context: ToolContext) -> str:
         # Opening the page again to read on would undo what has been done in it.
-        stays = context.browser_acts and (self.offset or not self.url)
+        stays = context.job.browser_acts and (self.offset or not self.url)
         page = browse_page(context.web, "" if stays else self.url, self.selector or None)
         return page.for_model(self.offset)

@@ -64,5 +64,5 @@ class Delete(Tool):
 
 
 def _workspace(context: ToolContext) -> Workspace:
-    folder = Path(paths.workspace_folder(context.folder))
-    return Workspace(folder, context.settings.workspace_quota_mb)
+    folder = Path(paths.workspace_folder(context.job.folder))
+    return Workspace(folder, context.job.settings.workspace_quota_mb)

@@ -14,7 +14,7 @@ class LoadSkill(Tool):
 
     @classmethod
     def is_offered(cls, context: ToolContext) -> bool:
-        return context.chosen_skills == "auto" and bool(context.skills)
+        return context.job.skills == "auto" and bool(context.skills)
 
     def run(self, context: ToolContext) -> str:
         context.loaded.append(skill := _find(context, self.skill))

@@ -46,7 +46,7 @@ class WebSearch(Tool):
     def run(self, context: ToolContext) -> str:
         search = context.search
         assert isinstance(search, Search)
-        if context.searches >= (limit := context.settings.web_search_max_uses):
+        if context.searches >= (limit := context.job.settings.web_search_max_uses):
             raise CatcronError("limitExceeded", f"a run may search {limit} times")
         context.searches += 1
         is_hosted = search.service == "tavily"
