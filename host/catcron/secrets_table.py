@@ -6,11 +6,10 @@ Scripts' passwords are not among them: the database lists those.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from catcron.channels import addresses
-from catcron.mcp_client import secrets as mcp_secrets
 from catcron.models.endpoints import saved_as
 from catcron.models.search import search_keys
 from catcron.protocol.archive import Secret
+from catcron.protocol.channels import keyring_entry
 from catcron.protocol.settings import Settings
 from catcron.store.key_marks import is_marked
 
@@ -37,8 +36,7 @@ def secrets_of(settings: Settings) -> Iterator[Row]:
         yield Row(Secret("variable", search.key_env, "web search"), [], "")
     for name, channel in settings.channels.items():
         if not channel.folder:
-            yield Row(Secret("channel", name), [addresses.entry_of(name)], f"the address of {name}")
+            yield Row(Secret("channel", name), [keyring_entry(name)], f"the address of {name}")
     for name, server in settings.mcp.items():
-        yield Row(
-            Secret("mcp", name), mcp_secrets.entries_of(name, server), f"the secrets of {name}"
-        )
+        entries = list(server.keyring_entries(name).values())
+        yield Row(Secret("mcp", name), entries, f"the secrets of {name}")

@@ -59,6 +59,7 @@ def test_a_page_that_swells_when_parsed_meets_the_worker_s_limit(host, site):
     assert host.run(task)["status"] == "skipped"
 
 
+@pytest.mark.needs("unix")  # Where 127.1 is a third name for loopback.
 def test_slow_sites_get_a_worker_each_up_to_four(home, host, site):
     released = threading.Event()
     site.pages["/slow"] = lambda _: released.wait() and "<p>at last"

@@ -11,7 +11,6 @@ from catcron.channels import addresses, parts
 from catcron.channels.replies import Refusal, Replies
 from catcron.channels.sending import Sending
 from catcron.protocol.channels import (
-    ForgetAddress,
     KeepReceipt,
     SendToService,
     Shortfall,
@@ -45,10 +44,6 @@ def take_address(job: TakeAddress, engine: Client) -> str:
     if job.into_keyring:
         addresses.save(job.name, job.url)
     return name
-
-
-def forget_address(job: ForgetAddress, engine: Client) -> None:
-    addresses.forget(job.name)
 
 
 def send(job: SendToService, engine: Client) -> Shortfall | None:

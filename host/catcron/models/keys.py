@@ -10,7 +10,7 @@ from typing import Literal
 from catcron.models.endpoints import Keys, endpoint_for
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused, NoKeyring
-from catcron.protocol.model_jobs import FindKey, RemoveKey, SetKey
+from catcron.protocol.model_jobs import FindKey, SetKey
 from catcron.protocol.models import KeyStatus
 from catcron.rpc.client import Client
 from catcron.store import vault
@@ -40,10 +40,6 @@ def key_for(address: str, keys: Keys, seconds_left: float) -> str:
 def set_key(job: SetKey, engine: Client) -> None:
     with _advising(job.otherwise):
         vault.save(job.entry, checked_key(job.key, "key"))
-
-
-def remove_key(job: RemoveKey, engine: Client) -> bool:
-    return vault.remove(job.entry)
 
 
 def key_status(job: FindKey, engine: Client) -> KeyStatus:

@@ -113,6 +113,5 @@ class TakeAddress(Request[str]):
     into_keyring: bool
 
 
-class ForgetAddress(Request[None]):
-    wire_name = "channel.forgetAddress"
-    name: str
+def keyring_entry(channel_name: str) -> str:
+    return f"channel:{channel_name}"

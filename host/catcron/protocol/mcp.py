@@ -46,6 +46,10 @@ class McpServer(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
         parts = _ORIGIN.match(self.url or "")
         return parts.expand(r"\1\2") if parts else None
 
+    def keyring_entries(self, name: str) -> dict[str, str]:
+        """By secret. The origin is in each, so that a secret does not follow a new address."""
+        return {each: f"mcp {name} {self.origin or 'command'} {each}" for each in self.secrets}
+
     def masked(self) -> "McpServer":
         shown = copy.copy(self)
         shown.url = self.url and f"{self.origin}/{HIDDEN}"
@@ -75,9 +79,3 @@ class TryServer(Request[list[McpTool]]):
     name: str
     server: McpServer
     seconds: float
-
-
-class ForgetSecrets(Request[None]):
-    wire_name = "mcp.forgetSecrets"
-    name: str
-    server: McpServer

@@ -16,11 +16,6 @@ class SetKey(Request[None]):
     otherwise: str
 
 
-class RemoveKey(Request[bool]):
-    wire_name = "key.remove"
-    entry: str
-
-
 class FindKey(Request[KeyStatus]):
     wire_name = "key.status"
     settings: Settings

@@ -8,8 +8,10 @@ import keyring
 from keyring.errors import InitError, KeyringLocked, NoKeyringError
 
 from catcron.protocol.failures import Excused, NoKeyring
+from catcron.protocol.keyring_jobs import ReadSecrets, RemoveSecrets, SavePassword
 from catcron.protocol.reasons import Why, Words
 from catcron.retry import within
+from catcron.rpc.client import Client
 from catcron.store.key_marks import is_marked, mark, unmark
 from catcron.system import credentials
 
@@ -64,6 +66,25 @@ def remove(entry: str) -> bool:
     existed = _ask(delete, WRITE_SECONDS)
     unmark(entry)
     return existed
+
+
+def read_job(job: ReadSecrets, engine: Client) -> dict[str, str | None]:
+    return {entry: read(entry) for entry in job.entries}
+
+
+def save_password_job(job: SavePassword, engine: Client) -> bool:
+    # First, since a keyring that answers too late may still have taken it.
+    mark(job.entry)
+    try:
+        save(job.entry, job.password)
+    except (NoKeyring, NotKept):
+        unmark(job.entry)
+        return False
+    return True
+
+
+def remove_job(job: RemoveSecrets, engine: Client) -> bool:
+    return sum(map(remove, job.entries)) > 0
 
 
 def _ask(request: Callable[[], T], seconds: float) -> T:

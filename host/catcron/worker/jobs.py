@@ -6,7 +6,7 @@ for none. Each takes the job and a client of the engine, and returns the job's t
 
 from typing import Any
 
-from catcron.protocol import archive, channels, jobs, mcp, model_jobs, password_jobs, skills
+from catcron.protocol import archive, channels, jobs, keyring_jobs, mcp, model_jobs, skills
 from catcron.protocol.loop_guards import GuardLoops
 from catcron.protocol.structs import Request
 from catcron.protocol.turns import ChatJob, RunJob
@@ -23,23 +23,20 @@ JOBS: dict[type[Request[Any]], str] = {
     jobs.FetchLink: "catcron.scripts.links:fetch_link",
     jobs.ReadHeader: "catcron.scripts.long_headers:read",
     model_jobs.SetKey: "catcron.models.keys:set_key",
-    model_jobs.RemoveKey: "catcron.models.keys:remove_key",
     model_jobs.TryModel: "catcron.models.trial:try_model",
     model_jobs.ListModels: "catcron.models.trial:list_models",
     model_jobs.FindKey: "catcron.models.keys:key_status",
-    password_jobs.ReadPasswords: "catcron.scripts.password_jobs:read",
-    password_jobs.SavePassword: "catcron.scripts.password_jobs:save",
-    password_jobs.RemovePassword: "catcron.scripts.password_jobs:remove",
+    keyring_jobs.ReadSecrets: "catcron.store.vault:read_job",
+    keyring_jobs.SavePassword: "catcron.store.vault:save_password_job",
+    keyring_jobs.RemoveSecrets: "catcron.store.vault:remove_job",
     GuardLoops: "catcron.scripts.loop_guards:guard_loops",
     mcp.TryServer: "catcron.mcp_client.offers:try_server",
-    mcp.ForgetSecrets: "catcron.mcp_client.secrets:forget_secrets",
     skills.InspectSkill: "catcron.skills.install:inspect_skill",
     skills.AddSkill: "catcron.skills.install:add_skill",
     skills.ListSkills: "catcron.skills.parse:list_skills",
     skills.RemoveSkill: "catcron.skills.install:remove_skill",
     channels.SendToService: "catcron.channels.services:send",
     channels.TakeAddress: "catcron.channels.services:take_address",
-    channels.ForgetAddress: "catcron.channels.services:forget_address",
     channels.WriteNote: "catcron.channels.notes:write_note",
     archive.WriteExport: "catcron.archive.export:write_export",
     archive.StageImport: "catcron.archive.check:stage",

@@ -2,21 +2,23 @@
 
 import re
 
-from catcron.engine.handlers.keys import KEYRING_SECONDS
+from catcron.engine.handlers.keys import KEYRING_SECONDS, forget_key
 from catcron.engine.runs.courier import Courier
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.channels import (
     Channel,
     ChannelEntry,
     ChannelMessage,
-    ForgetAddress,
     Location,
     TakeAddress,
+    keyring_entry,
 )
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.keyring_jobs import RemoveSecrets
 from catcron.protocol.reasons import Why, text_and_reason
 from catcron.protocol.structs import Params, convert
 from catcron.protocol.tasks import Label
+from catcron.store.key_marks import is_marked
 from catcron.store.outbox import OutboxTable
 from catcron.store.settings import Changes, SettingsFile
 from catcron.tasks.clock import Clock
@@ -67,12 +69,8 @@ async def add(
     file.change(_changes(name, keys))
     courier.try_again(name)
     channel = file.current().channels[name]
-    if before and _uses_keyring(before) and not _uses_keyring(channel):
-        try:
-            await workers.run(ForgetAddress(name), KEYRING_SECONDS)
-        except CatcronError as error:
-            left = f"that is done, but the old key is still in the keyring, as “channel:{name}”"
-            raise CatcronError("keyring", f"{left}: {error}") from None
+    if not _uses_keyring(channel) and (work := forget_key(keyring_entry(name), workers)):
+        await work
     return _entry(name, channel, outbox)
 
 
@@ -91,8 +89,8 @@ async def remove(params: Named, file: SettingsFile, workers: Workers, courier: C
         return False
     removal: Changes = {("channels", params.name): None}
     file.rehearse(removal)
-    if _uses_keyring(channel):
-        await workers.run(ForgetAddress(params.name), KEYRING_SECONDS)
+    if is_marked(entry := keyring_entry(params.name)):
+        await workers.run(RemoveSecrets([entry]), KEYRING_SECONDS)
     file.change(removal)
     courier.try_again(params.name)
     return True

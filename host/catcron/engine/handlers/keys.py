@@ -10,8 +10,9 @@ from catcron.engine.runs.pool import Workers
 from catcron.models.endpoints import endpoint_for, saved_as
 from catcron.models.search import search_address, search_keys
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.keyring_jobs import RemoveSecrets
 from catcron.protocol.model_apis import ANTHROPIC
-from catcron.protocol.model_jobs import FindKey, RemoveKey, SetKey
+from catcron.protocol.model_jobs import FindKey, SetKey
 from catcron.protocol.models import Address, KeyPlace, KeyStatus, Search, SearchService
 from catcron.protocol.settings import DEFAULT_MODEL, Settings
 from catcron.protocol.structs import Data, Params, convert
@@ -73,7 +74,7 @@ async def change_with_key(
 
 async def remove_key(params: ForModel, file: SettingsFile, workers: Workers) -> bool:
     entry, _ = saved_as(file.current(), params.model_id)
-    return await workers.run(RemoveKey(entry), KEYRING_SECONDS)
+    return await workers.run(RemoveSecrets([entry]), KEYRING_SECONDS)
 
 
 async def key_status(params: ForModel, file: SettingsFile, workers: Workers) -> KeyStatus:
@@ -109,7 +110,7 @@ def forget_key(entry: str, workers: Workers) -> Done:
 
     async def delete() -> None:
         try:
-            await workers.run(RemoveKey(entry), KEYRING_SECONDS)
+            await workers.run(RemoveSecrets([entry]), KEYRING_SECONDS)
         except CatcronError as error:
             unmark(entry)
             left = f"that is done, but the old key is still in the keyring, as “{entry}”: {error}"

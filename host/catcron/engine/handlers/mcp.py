@@ -3,7 +3,8 @@
 from catcron.engine.handlers.keys import KEYRING_SECONDS
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.mcp import ForgetSecrets, McpEntry, McpTool, TryServer
+from catcron.protocol.keyring_jobs import RemoveSecrets
+from catcron.protocol.mcp import McpEntry, McpTool, TryServer
 from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Label
 from catcron.scripts.tool_access import ToolAccess
@@ -39,7 +40,8 @@ async def remove(params: Named, file: SettingsFile, workers: Workers, access: To
     removal: Changes = {("mcp", params.name): None}
     if server.secrets:
         file.rehearse(removal)
-        await workers.run(ForgetSecrets(params.name, server), KEYRING_SECONDS)
+        entries = list(server.keyring_entries(params.name).values())
+        await workers.run(RemoveSecrets(entries), KEYRING_SECONDS)
     file.change(removal)
     access.withdraw("mcp", params.name)
     return True

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.password_jobs import ReadPasswords, RemovePassword, SavePassword
+from catcron.protocol.keyring_jobs import ReadSecrets, RemoveSecrets, SavePassword
 from catcron.protocol.scripts import Script
 from catcron.scripts.registry import Registry
 from catcron.scripts.values import storage_of
@@ -104,7 +104,7 @@ class Passwords:
     async def _sync(self) -> None:
         try:
             if entries := self._table.unread_entries():
-                found = await self._workers.run(ReadPasswords(entries), JOB_SECONDS)
+                found = await self._workers.run(ReadSecrets(entries), JOB_SECONDS)
                 self._table.from_keyring |= found
             self._has_answered.set()
             while self._is_behind:
@@ -137,5 +137,5 @@ class Passwords:
     async def _remove_unused(self) -> None:
         for entry in self._table.unused_entries():
             if is_marked(entry):
-                await self._workers.run(RemovePassword(entry), JOB_SECONDS)
+                await self._workers.run(RemoveSecrets([entry]), JOB_SECONDS)
             self._table.remove_entry(entry)

@@ -1,0 +1,25 @@
+"""The jobs that need only the keyring. Each secret there has an entry, which is its name."""
+
+from catcron.protocol.structs import Request
+
+
+class ReadSecrets(Request[dict[str, str | None]]):
+    """The answer has null for an entry that the keyring lacks."""
+
+    wire_name = "keyring.read"
+    entries: list[str]
+
+
+class SavePassword(Request[bool]):
+    """False if there is no keyring that can hold it."""
+
+    wire_name = "keyring.savePassword"
+    entry: str
+    password: str
+
+
+class RemoveSecrets(Request[bool]):
+    """Whether the keyring had any of them."""
+
+    wire_name = "keyring.remove"
+    entries: list[str]
