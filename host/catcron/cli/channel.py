@@ -1,20 +1,17 @@
 """`catcron channel`."""
 
 import os
-import sys
 from typing import Annotated, Any
 
 import typer
 
-from catcron.cli.inputs import given
+from catcron.cli.arguments import argument, flag, group, option
+from catcron.cli.inputs import given, read_secret
 from catcron.cli.output import AsJson, print_json, print_table, say, warn
 from catcron.protocol.errors import CatcronError, clip
 from catcron.rpc.engine_client import ask
-from catcron.system.terminal import is_terminal
 
-app = typer.Typer(
-    name="channel", help="Where results go: a phone, a chat, a folder.", no_args_is_help=True
-)
+app = group("channel", "Where results go: a phone, a chat, a folder.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="What tasks give in `deliver`.")]
 
@@ -22,25 +19,21 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="What tasks give in `d
 @app.command()
 def add(
     name: Name,
-    url: Annotated[
-        str | None,
-        typer.Argument(metavar="URL", help="An Apprise URL. Default: a hidden prompt, or stdin."),
-    ] = None,
-    folder: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Write a Markdown file there for each run.")
-    ] = None,
-    failures: Annotated[
-        bool | None, typer.Option(help="Also tell it of any task's failure, pause or spent budget.")
-    ] = None,
-    in_file: Annotated[
-        bool, typer.Option("--in-file", help="Keep the URL in the settings, not in the keyring.")
-    ] = False,
+    url: str | None = argument(
+        "URL", "An Apprise URL. Default: a hidden prompt, or stdin.", default=None
+    ),
+    folder: str | None = option("DIR", "Write a Markdown file there for each run."),
+    failures: bool | None = option(
+        None, "Also tell it of any task's failure, pause or spent budget."
+    ),
+    in_file: bool = flag("--in-file", "Keep the URL in the settings, not in the keyring."),
 ) -> None:
     """Add a channel, or change the one with this name."""
     if url:
         warn("your shell's history now holds the address; leave it out to be asked for it")
     elif folder is None:
-        url = _ask_for_url()
+        prompt = "Apprise URL (hidden; empty keeps the present one)"
+        url = read_secret(prompt, optional=True).strip()
     if folder and not folder.startswith("~"):
         folder = os.path.abspath(folder)
     options = given(url=url or None, folder=folder, failures=failures)
@@ -76,13 +69,6 @@ def remove(name: Name) -> None:
     if not ask("channel.remove", {"name": name}):
         raise CatcronError("notFound", f"there is no channel “{clip(name)}”")
     say(f"Removed the channel “{name}”.")
-
-
-def _ask_for_url() -> str:
-    if not is_terminal(sys.stdin):
-        return sys.stdin.read().strip()
-    prompt = "Apprise URL (hidden; empty keeps the present one)"
-    return str(typer.prompt(prompt, "", hide_input=True, show_default=False, err=True)).strip()
 
 
 def _place(channel: dict[str, Any]) -> str:

@@ -30,6 +30,14 @@ def given(**params: object) -> dict[str, object]:
     return {name: value for name, value in params.items() if value is not None}
 
 
+def read_secret(prompt: str, *, optional: bool = False, one_line: bool = False) -> str:
+    """From a hidden prompt, or else from stdin. Only an `optional` prompt takes an empty answer."""
+    if not is_terminal(sys.stdin):
+        return sys.stdin.readline() if one_line else sys.stdin.read()
+    default = "" if optional else None
+    return str(typer.prompt(prompt, default, hide_input=True, show_default=False, err=True))
+
+
 def confirm(question: str) -> None:
     if not is_terminal(sys.stdin):
         raise CatcronError(

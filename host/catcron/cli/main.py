@@ -1,9 +1,8 @@
 """The entry point: every command, and how a failure is told."""
 
-import importlib
 import io
+import pkgutil
 import sys
-from typing import Annotated
 
 import typer
 
@@ -12,32 +11,32 @@ from catcron.cli.output import note, say
 from catcron.protocol.errors import CatcronError
 from catcron.setup.installation import SetupError
 
-# Each command and its module, in the order of the help. A command pays only for its own imports.
+# In the order of the help. They are named, not imported, so that each pays only for its imports.
 COMMANDS = {
-    "install": "setup.install",
-    "demo": "setup.demo",
-    "doctor": "setup.doctor",
-    "uninstall": "setup.uninstall",
-    "script": "script.manage",
-    "task": "task",
-    "remind": "schedule.remind",
-    "key": "models.key",
-    "model": "models.model",
-    "search": "models.search",
-    "skill": "skill",
-    "mcp": "mcp",
-    "channel": "channel",
-    "service": "setup.service",
-    "extension": "setup.extension",
-    "cron": "schedule.cron",
-    "usage": "models.usage",
-    "logs": "setup.logs",
-    "export": "transfer",
-    "import": "transfer",
-    "serve": "setup.engine",
-    "stop": "setup.engine",
-    "call": "protocol",
-    "stdio": "protocol",
+    "install": "setup.install:install",
+    "demo": "setup.demo:demo",
+    "doctor": "setup.doctor:doctor",
+    "uninstall": "setup.uninstall:uninstall",
+    "script": "script.manage:app",
+    "task": "task:app",
+    "remind": "schedule.remind:remind",
+    "key": "models.key:app",
+    "model": "models.model:app",
+    "search": "models.search:app",
+    "skill": "skill:app",
+    "mcp": "mcp:app",
+    "channel": "channel:app",
+    "service": "setup.service:app",
+    "extension": "setup.extension:app",
+    "cron": "schedule.cron:cron",
+    "usage": "models.usage:usage",
+    "logs": "setup.logs:logs",
+    "export": "transfer:export",
+    "import": "transfer:restore",
+    "serve": "setup.engine:serve",
+    "stop": "setup.engine:stop",
+    "call": "protocol:call",
+    "stdio": "protocol:stdio",
 }
 
 
@@ -68,8 +67,13 @@ def _assemble(command: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in [COMMANDS[command]] if command in COMMANDS else dict.fromkeys(COMMANDS.values()):
-        app.add_typer(importlib.import_module(f"catcron.cli.{module}").app)
+    for name in [command] if command in COMMANDS else COMMANDS:
+        found = pkgutil.resolve_name(f"catcron.cli.{COMMANDS[name]}")
+        if not isinstance(found, typer.Typer):
+            # Added directly, a function would be listed ahead of every group.
+            function, found = found, typer.Typer()
+            found.command(name)(function)
+        app.add_typer(found)
     return app
 
 
@@ -80,9 +84,8 @@ def _print_version(wanted: bool) -> None:
 
 
 def _options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Show the version."
+    ),
 ) -> None:
     """Cron and unattended LLM agents for userscripts."""

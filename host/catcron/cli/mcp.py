@@ -4,14 +4,14 @@ import os
 import re
 import shlex
 import shutil
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 import typer
 
-from catcron.cli.inputs import given
+from catcron.cli.arguments import argument, group, option
+from catcron.cli.inputs import given, read_secret
 from catcron.cli.output import AsJson, print_json, print_table, say, warn
 from catcron.mcp_client.rules import looks_secret
 from catcron.protocol.errors import CatcronError, clip
@@ -22,9 +22,8 @@ from catcron.rpc.engine_client import ask
 from catcron.store.settings import SettingsFile
 from catcron.system import paths
 from catcron.system.commands import split_command
-from catcron.system.terminal import is_terminal
 
-app = typer.Typer(name="mcp", help="MCP servers, whose tools tasks can use.", no_args_is_help=True)
+app = group("mcp", "MCP servers, whose tools tasks can use.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="What tasks give in `mcp`.")]
 Many = list[str] | None
@@ -33,23 +32,12 @@ Many = list[str] | None
 @app.command()
 def add(
     name: Name,
-    command: Annotated[Many, typer.Argument(metavar="[-- COMMAND...]")] = None,
-    url: Annotated[
-        str | None, typer.Option("--url", metavar="URL", help="A streamable HTTP server.")
-    ] = None,
-    env: Annotated[
-        Many, typer.Option(metavar="NAME=VALUE", help="A variable for the command. Repeat it.")
-    ] = None,
-    header: Annotated[
-        Many, typer.Option(metavar="'NAME: VALUE'", help="A header, kept in the keyring.")
-    ] = None,
-    secret: Annotated[
-        Many,
-        typer.Option(
-            metavar="NAME", help="A variable or header for the keyring, from a prompt or stdin."
-        ),
-    ] = None,
-    tool: Annotated[Many, typer.Option(metavar="NAME", help="Offer only these. Repeat it.")] = None,
+    command: Many = argument("[-- COMMAND...]", default=None),
+    url: str | None = option("URL", "A streamable HTTP server.", "--url"),
+    env: Many = option("NAME=VALUE", "A variable for the command. Repeat it."),
+    header: Many = option("'NAME: VALUE'", "A header, kept in the keyring."),
+    secret: Many = option("NAME", "A variable or header for the keyring, from a prompt or stdin."),
+    tool: Many = option("NAME", "Offer only these. Repeat it."),
 ) -> None:
     """Add a server, or replace the one with this name."""
     if not re.search(SERVER_NAME, name):
@@ -145,9 +133,7 @@ def _split(line: str) -> list[str]:
 
 
 def _ask_for(secret: str) -> str:
-    if is_terminal(sys.stdin):
-        return str(typer.prompt(f"{secret} (hidden)", hide_input=True, err=True)).strip()
-    if value := sys.stdin.readline().strip():
+    if value := read_secret(f"{secret} (hidden)", one_line=True).strip():
         return value
     raise CatcronError("invalidParams", f"--secret {secret}: stdin has no line for it")
 

@@ -5,24 +5,19 @@ import json
 import os
 import sys
 import threading
-from typing import Annotated
 
 import typer
 
+from catcron.cli.arguments import argument
 from catcron.cli.inputs import checked_json
 from catcron.cli.output import print_json
 from catcron.protocol.errors import CatcronError
 from catcron.setup.host_process import HostProcess, start_host
 
-app = typer.Typer()
 
-
-@app.command()
 def call(
-    method: Annotated[str, typer.Argument(metavar="METHOD", help="Such as task.list.")],
-    params: Annotated[
-        str, typer.Argument(metavar="JSON", help="The params, or - to read them from stdin.")
-    ] = "{}",
+    method: str = argument("METHOD", "Such as task.list."),
+    params: str = argument("JSON", "The params, or - to read them from stdin.", default="{}"),
 ) -> None:
     """Send one request and print its result as JSON."""
     checked = checked_json(sys.stdin.read().encode() if params == "-" else os.fsencode(params))
@@ -33,7 +28,6 @@ def call(
             raise CatcronError(error.code, f"{error} [{error.code}]") from None
 
 
-@app.command()
 def stdio() -> None:
     """Turn lines of JSON into frames and back, until stdin ends."""
     with start_host() as host:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli import inputs
+from catcron.cli.arguments import argument, group
 from catcron.cli.output import AsJson, note, print_json, print_table, say, warn
 from catcron.cli.script.config import Assignments, Resets, change_and_show
 from catcron.cli.script.review import connects_in_words
@@ -16,9 +17,7 @@ from catcron.protocol.skills import CONFIG_GROUP
 from catcron.rpc.engine_client import ask
 from catcron.system.terminal import is_terminal
 
-app = typer.Typer(
-    name="skill", help="Instructions and scripts that tasks can load.", no_args_is_help=True
-)
+app = group("skill", "Instructions and scripts that tasks can load.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Let its scripts run, without asking.")]
@@ -26,9 +25,7 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Let its scripts run, wit
 
 @app.command()
 def add(
-    location: Annotated[str, typer.Argument(metavar="FOLDER|ZIP|URL")],
-    yes: Yes = False,
-    as_json: AsJson = False,
+    location: str = argument("FOLDER|ZIP|URL"), yes: Yes = False, as_json: AsJson = False
 ) -> None:
     """Install or update a skill that has a SKILL.md or SKILL.cat.md."""
     is_url = re.match("https?://", location, re.IGNORECASE)

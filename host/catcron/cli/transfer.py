@@ -4,26 +4,20 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import Any, BinaryIO
 
-import typer
-
+from catcron.cli.arguments import argument, flag
 from catcron.cli.output import AsJson, note, print_json, safe_json, say, warn
 from catcron.rpc.engine_client import ask
 from catcron.system import paths
 from catcron.system.files import DRAFT_PREFIX, open_privately, replace
 
-app = typer.Typer()
 
-
-@app.command()
 def export(
-    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="Default: stdout.")] = None,
-    everything: Annotated[
-        bool, typer.Option("--all", help="Also settings, models, skills, values and files.")
-    ] = False,
+    file: Path | None = argument("FILE", "Default: stdout.", default=None),
+    everything: bool = flag("--all", "Also settings, models, skills, values and files."),
 ) -> None:
     """Write every script and task as JSON. It holds no key, token or channel's address."""
     # Costly, and `catcron --help` imports every command.
@@ -47,15 +41,14 @@ def export(
         note(f"Not exported: {in_words(secret)}")
 
 
-@app.command("import")
 def restore(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="An export, or - for stdin.")],
-    as_json: AsJson = False,
+    file: Path = argument("FILE", "An export, or - for stdin."), as_json: AsJson = False
 ) -> None:
     """Add what an export holds. What is already here stays as it is."""
     with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source:
         is_on_disk = str(file) != "-" and file.resolve().is_file()
-        imported = _import(file.resolve()) if is_on_disk else _import_stream(source)
+        with nullcontext(file.resolve()) if is_on_disk else _copy_of(source) as path:
+            imported = ask("data.import", {"path": str(path)})
     for warning in imported.get("warnings", []):
         warn(warning)
     if as_json:
@@ -79,16 +72,13 @@ def _replacing(file: Path) -> Iterator[Path]:
         replace(draft, earlier)
 
 
-def _import(file: Path) -> Any:
-    return ask("data.import", {"path": str(file)})
-
-
-def _import_stream(source: BinaryIO) -> Any:
+@contextmanager
+def _copy_of(source: BinaryIO) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=paths.make_home(), prefix=DRAFT_PREFIX) as folder:
         copy = Path(folder, "export.json")
         with copy.open("wb") as out:
             shutil.copyfileobj(source, out)
-        return _import(copy)
+        yield copy
 
 
 def _counted(counts: dict[str, Any], *if_any: str) -> str:

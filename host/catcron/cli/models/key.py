@@ -1,17 +1,16 @@
 """`catcron key`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
-from catcron.cli.inputs import given
+from catcron.cli.arguments import group, option
+from catcron.cli.inputs import given, read_secret
 from catcron.cli.output import AsJson, print_fields, print_json, say, warn
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.engine_client import ask
-from catcron.system.terminal import is_terminal
 
-app = typer.Typer(name="key", help="API keys, kept in the system keyring.", no_args_is_help=True)
+app = group("key", "API keys, kept in the system keyring.")
 
 ForModel = Annotated[
     str | None, typer.Option(metavar="ID", help="For this model's address, not Anthropic's.")
@@ -19,13 +18,9 @@ ForModel = Annotated[
 
 
 def read_key() -> str:
-    if is_terminal(sys.stdin):
-        key = typer.prompt("API key", hide_input=True, err=True)
-    else:
-        key = sys.stdin.read()
-    if not key.strip():
-        raise CatcronError("invalidParams", "key: stdin was empty")
-    return str(key).strip()
+    if key := read_secret("API key").strip():
+        return key
+    raise CatcronError("invalidParams", "key: stdin was empty")
 
 
 # Extra arguments are taken only to refuse them, because the usual refusal would repeat the key.
@@ -59,8 +54,7 @@ def remove(model: ForModel = None) -> None:
 
 @app.command()
 def status(
-    model: Annotated[str | None, typer.Option(metavar="ID", help="Not the default model.")] = None,
-    as_json: AsJson = False,
+    model: str | None = option("ID", "Not the default model."), as_json: AsJson = False
 ) -> None:
     """Say where the engine's key comes from. Exits 1 if one is needed and there is none."""
     found = ask("key.status", given(modelId=model))

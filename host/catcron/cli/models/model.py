@@ -5,17 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
-from catcron.cli.inputs import confirm, given
+from catcron.cli.arguments import argument, flag, group, option
+from catcron.cli.inputs import confirm, given, read_secret
 from catcron.cli.output import AsJson, note, print_json, print_table, say
-from catcron.models.presets import PRESETS, Preset
+from catcron.models.presets import PRESETS
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.model_apis import APIS, Api
 from catcron.rpc.engine_client import ask
 from catcron.system.terminal import is_terminal
 
-app = typer.Typer(
-    name="model", help="The models that internal tasks may use.", no_args_is_help=True
-)
+app = group("model", "The models that internal tasks may use.")
 
 _API_TITLES = ", or ".join(api.title for api in APIS.values())
 _PRESETS = {preset.id: preset for preset in PRESETS}
@@ -24,34 +23,23 @@ AnyModelId = Annotated[str | None, typer.Argument(metavar="ID")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 
-def _option(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help)
-
-
 @app.command()
 def add(
     model_id: ModelId,
-    name: Annotated[
-        str | None,
-        typer.Argument(metavar="NAME", help="The server's name for it. Leave it out to choose."),
-    ] = None,
-    preset: Annotated[str | None, _option("NAME", f"One of {', '.join(_PRESETS)}.")] = None,
-    base_url: Annotated[str | None, _option("URL", "The server's address.")] = None,
-    api: Annotated[
-        Api | None, typer.Option(help=f"{_API_TITLES}. The first is the default.")
-    ] = None,
-    key_env: Annotated[
-        str | None, _option("VARIABLE", "Where the key is, with no keyring.")
-    ] = None,
-    searxng_url: Annotated[str | None, _option("URL", "A SearXNG for this model alone.")] = None,
-    server_search: Annotated[
-        bool | None, typer.Option(help="Whether the server runs Anthropic's search tool.")
-    ] = None,
-    max_tokens: Annotated[int | None, _option("N", "Most tokens in one reply.")] = None,
-    context_tokens: Annotated[int | None, _option("N", "The window to fit requests to.")] = None,
-    price_input: Annotated[float | None, _option("USD", "For a million tokens.")] = None,
-    price_output: Annotated[float | None, _option("USD", "For a million tokens.")] = None,
-    is_default: Annotated[bool, typer.Option("--default", help="Make it the default.")] = False,
+    name: str | None = argument(
+        "NAME", "The server's name for it. Leave it out to choose.", default=None
+    ),
+    preset: str | None = option("NAME", f"One of {', '.join(_PRESETS)}."),
+    base_url: str | None = option("URL", "The server's address."),
+    api: Api | None = option(None, f"{_API_TITLES}. The first is the default."),
+    key_env: str | None = option("VARIABLE", "Where the key is, with no keyring."),
+    searxng_url: str | None = option("URL", "A SearXNG for this model alone."),
+    server_search: bool | None = option(None, "Whether the server runs Anthropic's search tool."),
+    max_tokens: int | None = option("N", "Most tokens in one reply."),
+    context_tokens: int | None = option("N", "The window to fit requests to."),
+    price_input: float | None = option("USD", "For a million tokens."),
+    price_output: float | None = option("USD", "For a million tokens."),
+    is_default: bool = flag("--default", "Make it the default."),
     yes: Yes = False,
 ) -> None:
     """Add a model, or replace the one with this id. An id that names a preset uses it."""
@@ -76,7 +64,9 @@ def add(
         _ask_first(review, f"Its tasks ({review['tasks']}) will go to {review['movesTo']}", yes)
     is_hosted = preset and not (_PRESETS[preset].is_local or key_env)
     is_new_address = "movesTo" in review or "address" not in review
-    key = _ask_for_key() if is_hosted and is_new_address else None
+    key = None
+    if is_hosted and is_new_address and is_terminal(sys.stdin):
+        key = read_secret("API key", optional=True).strip() or None
     ask("model.add", entry | given(name=_choose(entry, key) if name is None else name, key=key))
     say(f"{'Replaced' if 'address' in review else 'Saved'} the model “{model_id}”.")
     if is_default:
@@ -92,13 +82,10 @@ def list_models(as_json: AsJson = False) -> None:
     found = ask("model.list")
     if as_json:
         return print_json(found)
-    rows = [
-        (
-            *(m["id"], m["name"], m.get("baseUrl", "OpenAI" if "api" in m else "Anthropic")),
-            *(m.get("searxngUrl"), m["maxTokens"], m.get("api")),
-        )
-        for m in found["models"]
-    ]
+    rows = []
+    for m in found["models"]:
+        server = m.get("baseUrl", "OpenAI" if "api" in m else "Anthropic")
+        rows.append((m["id"], m["name"], server, m.get("searxngUrl"), m["maxTokens"], m.get("api")))
     if rows:
         headings = ("ID", "NAME", "SERVER", "SEARXNG", "MAX TOKENS", "API")
         print_table(headings, rows, wrap=("NAME", "SERVER", "SEARXNG"))
@@ -149,7 +136,7 @@ def _from_preset(name: str | None) -> dict[str, object]:
         return {}
     if name not in _PRESETS:
         raise CatcronError("invalidParams", f"--preset: it must be one of {', '.join(_PRESETS)}")
-    preset: Preset = _PRESETS[name]
+    preset = _PRESETS[name]
     price = 0 if preset.is_local else None
     return given(
         api=preset.api,
@@ -173,13 +160,6 @@ def _ask_first(review: dict[str, Any], what: str, yes: bool) -> None:
         note(f"The key that was saved for {review['address']} will be deleted.")
     if is_terminal(sys.stdin) and not yes:
         confirm("Go on?")
-
-
-def _ask_for_key() -> str | None:
-    if not is_terminal(sys.stdin):
-        return None
-    typed: str = typer.prompt("API key", "", hide_input=True, show_default=False, err=True)
-    return typed.strip() or None
 
 
 def _choose(entry: dict[str, object], key: str | None) -> str:

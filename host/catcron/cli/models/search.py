@@ -1,24 +1,23 @@
 """`catcron search`."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 import typer
 
+from catcron.cli.arguments import argument, group, option
 from catcron.cli.inputs import given
 from catcron.cli.models.key import read_key
 from catcron.cli.output import AsJson, print_fields, print_json, say
 from catcron.rpc.engine_client import ask
 
-app = typer.Typer(name="search", help="Web search for every model.", no_args_is_help=True)
+app = group("search", "Web search for every model.")
 
 
 @app.command()
 def use(
     service: Literal["searxng", "tavily"],
-    url: Annotated[str | None, typer.Argument(help="The address of your SearXNG.")] = None,
-    key_env: Annotated[
-        str | None, typer.Option(metavar="VARIABLE", help="Where the key is, with no keyring.")
-    ] = None,
+    url: str | None = argument(None, "The address of your SearXNG.", default=None),
+    key_env: str | None = option("VARIABLE", "Where the key is, with no keyring."),
 ) -> None:
     """Search through this service. Tavily's key is read from a hidden prompt or from stdin."""
     if url and url.startswith("tvly-"):

@@ -1,16 +1,13 @@
 """`catcron usage`."""
 
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
+from catcron.cli.arguments import option
 from catcron.cli.inputs import given
 from catcron.cli.models.money import dollars
 from catcron.cli.output import AsJson, print_json, print_table, say
 from catcron.cli.task.manage import resolve
 from catcron.rpc.engine_client import ask
-
-app = typer.Typer()
 
 _COLUMNS = {
     "INPUT": "inputTokens",
@@ -20,23 +17,19 @@ _COLUMNS = {
 }
 
 
-@app.command()
 def usage(
-    days: Annotated[int, typer.Option(metavar="N", help="How far back to look.")] = 30,
-    task: Annotated[str | None, typer.Option("--task", metavar="TASK", help="One task.")] = None,
+    days: int = option("N", "How far back to look.", default=30),
+    task: str | None = option("TASK", "One task.", "--task"),
     as_json: AsJson = False,
 ) -> None:
     """Show tokens and cost by day and task."""
     report = ask("usage.list", given(days=days, taskId=task and resolve(task)["id"]))
     if as_json:
         return print_json(report)
-    rows = [
-        (
-            *(row["day"], row["name"], *(row["usage"][key] for key in _COLUMNS.values())),
-            *(row["total"], _cost([row])),
-        )
-        for row in report["rows"]
-    ]
+    rows = []
+    for row in report["rows"]:
+        tokens = [row["usage"][key] for key in _COLUMNS.values()]
+        rows.append((row["day"], row["name"], *tokens, row["total"], _cost([row])))
     if rows:
         print_table(("DAY", "TASK", *_COLUMNS, "TOTAL", "COST"), rows, wrap=("TASK",))
         say()

@@ -1,23 +1,18 @@
 """`catcron cron`."""
 
 from datetime import UTC, datetime
-from typing import Annotated
 
-import typer
-
+from catcron.cli.arguments import argument, option
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_json, say
 from catcron.rpc.engine_client import ask
 from catcron.tasks.clock import Clock
 
-app = typer.Typer()
 
-
-@app.command()
 def cron(
-    expression: Annotated[str, typer.Argument(metavar="EXPR", help="In quotes: '0 9 * * 1-5'.")],
-    timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="Such as UTC.")] = None,
-    count: Annotated[int, typer.Option(metavar="N", help="How many times to list.")] = 5,
+    expression: str = argument("EXPR", "In quotes: '0 9 * * 1-5'."),
+    timezone: str | None = option("ZONE", "Such as UTC."),
+    count: int = option("N", "How many times to list.", default=5),
     as_json: AsJson = False,
 ) -> None:
     """Put a schedule into words, and list its next times."""

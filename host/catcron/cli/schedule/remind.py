@@ -1,28 +1,20 @@
 """`catcron remind`."""
 
-from typing import Annotated
-
-import typer
-
+from catcron.cli.arguments import argument, option
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, note, print_json, say
 from catcron.cli.schedule.when import now_in, split_when
 from catcron.protocol.errors import CatcronError, clip
 from catcron.rpc.engine_client import connected
 
-app = typer.Typer()
-
 NAME_CHARACTERS = 60
 
 
-@app.command()
 def remind(
-    when: Annotated[str, typer.Argument(metavar="WHEN", help="'in 20m', 'tomorrow 15:00'.")],
-    words: Annotated[list[str], typer.Argument(metavar="TEXT")],
-    deliver: Annotated[
-        list[str] | None, typer.Option(metavar="CHANNEL", help="Also send it there. Repeat it.")
-    ] = None,
-    timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="Such as UTC.")] = None,
+    when: str = argument("WHEN", "'in 20m', 'tomorrow 15:00'."),
+    words: list[str] = argument("TEXT"),
+    deliver: list[str] | None = option("CHANNEL", "Also send it there. Repeat it."),
+    timezone: str | None = option("ZONE", "Such as UTC."),
     as_json: AsJson = False,
 ) -> None:
     """Be told something once, at a given time. It needs no model."""

@@ -1,6 +1,7 @@
 """A time as a person types it, such as "in 20m" or "tomorrow 3pm"."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
 from catcron.protocol.errors import CatcronError, clip
@@ -83,16 +84,10 @@ def _words_of_time(words: list[str], now: datetime) -> int:
         taken = words[:count]
         # “9:00 sun cream” may not be about Sunday.
         is_unsure = re.fullmatch(_SHORT_WEEKDAY, tidy(taken[-1])) and tidy(taken[-2]) != "on"
-        if not is_unsure and _try_when(taken, now):
-            return count
+        with suppress(CatcronError):
+            if not is_unsure and read_when(" ".join(taken), now):
+                return count
     return 1
-
-
-def _try_when(words: list[str], now: datetime) -> datetime | None:
-    try:
-        return read_when(" ".join(words), now)
-    except CatcronError:
-        return None
 
 
 def _days(word: str | None, today: date) -> list[date]:

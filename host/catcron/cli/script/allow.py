@@ -1,55 +1,27 @@
 """`catcron script allow` and `disallow`."""
 
-from typing import Annotated
-
 import typer
 
+from catcron.cli.arguments import flag, option
 from catcron.cli.inputs import given
 from catcron.cli.output import say
 from catcron.cli.script.lookup import Reference, find_script
 from catcron.rpc.engine_client import ask
 
-Hosts = Annotated[
-    list[str] | None,
-    typer.Option("--host", metavar="HOST", help="A host with its subdomains, as in @connect."),
-]
-Acts = Annotated[
-    bool, typer.Option("--act", help="Clicking, typing, running code and screenshots, as you.")
-]
-Servers = Annotated[
-    list[str] | None, typer.Option("--mcp", metavar="NAME", help="An MCP server, for its tasks.")
-]
-Skills = Annotated[
-    list[str] | None,
-    typer.Option("--skill", metavar="NAME", help="A skill's scripts, for its model."),
-]
 
-
-def allow(
+def allow_or_disallow(
+    context: typer.Context,
     reference: Reference,
-    hosts: Hosts = None,
-    acts: Acts = False,
-    mcp: Servers = None,
-    skills: Skills = None,
+    hosts: list[str] | None = option(
+        "HOST", "A host with its subdomains, as in @connect.", "--host"
+    ),
+    acts: bool = flag("--act", "Clicking, typing, running code and screenshots, as you."),
+    mcp: list[str] | None = option("NAME", "An MCP server, for its tasks."),
+    skills: list[str] | None = option("NAME", "A skill's scripts, for its model.", "--skill"),
 ) -> None:
-    """Let a script do more than its header asks. With no option, show what you have allowed."""
-    _change("script.allow", reference, given(hosts=hosts, acts=acts, mcp=mcp, skills=skills))
-
-
-def disallow(
-    reference: Reference,
-    hosts: Hosts = None,
-    acts: Acts = False,
-    mcp: Servers = None,
-    skills: Skills = None,
-) -> None:
-    """Take back what you have allowed a script."""
-    _change("script.disallow", reference, given(hosts=hosts, acts=acts, mcp=mcp, skills=skills))
-
-
-def _change(method: str, reference: str, allowance: dict[str, object]) -> None:
     script = find_script(reference)
-    allowed = ask(method, {"id": script["id"], **allowance})
+    allowance = given(id=script["id"], hosts=hosts, acts=acts, mcp=mcp, skills=skills)
+    allowed = ask(f"script.{context.info_name}", allowance)
     say(f"Beyond its header, “{script['name']}” is allowed{':' if allowed else ' nothing.'}")
     for key, label in (("hosts", "hosts"), ("mcp", "MCP servers"), ("skills", "skills")):
         if allowed.get(key):

@@ -1,14 +1,13 @@
 """`catcron script config`."""
 
-import sys
 from typing import Annotated, Any
 
 import typer
 
+from catcron.cli.inputs import read_secret
 from catcron.cli.output import AsJson, print_json, print_table, say
 from catcron.cli.script.lookup import Reference, find_script
 from catcron.rpc.engine_client import ask
-from catcron.system.terminal import is_terminal
 
 Assignments = Annotated[
     list[str] | None,
@@ -60,9 +59,7 @@ def change_and_show(
 
 
 def _read_unseen(key: str) -> str:
-    if is_terminal(sys.stdin):
-        return str(typer.prompt(key, hide_input=True, err=True))
-    if value := sys.stdin.read().rstrip("\r\n"):
+    if value := read_secret(key).rstrip("\r\n"):
         return value
     raise typer.BadParameter(f"{key} has no value: give KEY=VALUE, or the value on stdin")
 

@@ -1,10 +1,9 @@
 """`catcron script log`, and following a log for `script add --watch`."""
 
 import time
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
+from catcron.cli.arguments import flag
 from catcron.cli.output import AsJson, local_time, print_json, say_text
 from catcron.cli.script.lookup import Reference, find_script
 from catcron.protocol.errors import CatcronError
@@ -48,7 +47,7 @@ def in_words(line: dict[str, Any]) -> str:
 
 def log(
     reference: Reference,
-    follow: Annotated[bool, typer.Option("--follow", "-f", help="Go on until Ctrl-C.")] = False,
+    follow: bool = flag("--follow", "Go on until Ctrl-C.", "-f"),
     as_json: AsJson = False,
 ) -> None:
     """Print a script's log, with its errors."""

@@ -6,10 +6,11 @@ import re
 import sys
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
+from catcron.cli.arguments import argument, flag, group
 from catcron.cli.inputs import read_text
 from catcron.cli.output import (
     AsJson,
@@ -21,7 +22,7 @@ from catcron.cli.output import (
     say_text,
     warn,
 )
-from catcron.cli.script.allow import allow, disallow
+from catcron.cli.script.allow import allow_or_disallow
 from catcron.cli.script.config import config
 from catcron.cli.script.log import LogFollower, log
 from catcron.cli.script.lookup import Reference, find_script
@@ -31,7 +32,7 @@ from catcron.rpc.engine_client import ask
 from catcron.scripts.grants import DOM
 from catcron.system.terminal import is_terminal
 
-app = typer.Typer(name="script", help="Install and manage userscripts.", no_args_is_help=True)
+app = group("script", "Install and manage userscripts.")
 
 WATCH_SECONDS = 0.2
 ERRORS_SHOWN = 3
@@ -39,14 +40,9 @@ ERRORS_SHOWN = 3
 
 @app.command()
 def add(
-    location: Annotated[str, typer.Argument(metavar="FILE|URL")],
-    yes: Annotated[
-        bool,
-        typer.Option("--yes", "-y", help="Do not ask for confirmation."),
-    ] = False,
-    watch: Annotated[
-        bool, typer.Option("--watch", help="Install on each save, and print its log.")
-    ] = False,
+    location: str = argument("FILE|URL"),
+    yes: bool = flag("--yes", "Do not ask for confirmation.", "-y"),
+    watch: bool = flag("--watch", "Install on each save, and print its log."),
     as_json: AsJson = False,
 ) -> None:
     """Install or update a userscript."""
@@ -87,9 +83,7 @@ def list_scripts(as_json: AsJson = False) -> None:
 @app.command()
 def source(
     reference: Reference,
-    earlier: Annotated[
-        bool, typer.Option("--earlier", help="The text with your edits that an update replaced.")
-    ] = False,
+    earlier: bool = flag("--earlier", "The text with your edits that an update replaced."),
 ) -> None:
     """Print a script's text."""
     script = {"id": find_script(reference)["id"]}
@@ -126,8 +120,11 @@ def remove(reference: Reference) -> None:
     say(f"Removed “{script['name']}” with its tasks, values and files.")
 
 
-for command in (log, config, allow, disallow):
-    app.command()(command)
+app.command()(log)
+app.command()(config)
+_ALLOW = "Let a script do more than its header asks. With no option, show what you have allowed."
+app.command("allow", help=_ALLOW)(allow_or_disallow)
+app.command("disallow", help="Take back what you have allowed a script.")(allow_or_disallow)
 
 
 def _from_file(path: Path) -> dict[str, str]:

@@ -7,11 +7,15 @@ from catcron.cli.inputs import confirm
 from catcron.cli.output import note, warn
 
 _ESCALATIONS = {
-    "grants": "asks for more grants",
-    "matches": "runs on more sites",
-    "connects": "connects to more hosts",
-    "liftedExcludes": "no longer keeps off",
-    "requires": "downloads and runs code from",
+    "grants": "asks for more grants: {}",
+    "matches": "runs on more sites: {}",
+    "connects": "connects to more hosts: {}",
+    "liftedExcludes": "no longer keeps off: {}",
+    "requires": "downloads and runs code from: {}",
+    "background": "now runs in the background",
+    "crontab": "runs on a new schedule: {}",
+    "frames": "now runs in a page's frames too",
+    "storageName": "opens its values to every script with @storageName {}",
 }
 
 
@@ -70,15 +74,7 @@ def _explain_escalation(review: dict[str, Any]) -> None:
     if anywhere := [it for it in escalation["matches"] if it in review["header"]["everySite"]]:
         note(f"  may run on every site, because of {', '.join(anywhere)}")
     for field, words in _ESCALATIONS.items():
-        if escalation[field]:
-            note(f"  {words}: {', '.join(escalation[field])}")
-    if escalation["background"]:
-        note("  now runs in the background")
-    if escalation["crontab"]:
-        note(f"  runs on a new schedule: {escalation['crontab']}")
-    if escalation["frames"]:
-        note("  now runs in a page's frames too")
-    if escalation["storageName"]:
-        note(f"  opens its values to every script with @storageName {escalation['storageName']}")
+        if found := escalation[field]:
+            note("  " + words.format(", ".join(found) if isinstance(found, list) else found))
     if escalation["otherOrigin"]:
         note(f"  comes from {review['origin']}, not from {earlier or 'pasted text'}")

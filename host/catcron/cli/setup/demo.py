@@ -4,20 +4,15 @@ import contextlib
 import json
 from collections.abc import Generator
 
-import typer
-
 from catcron.cli.output import local_time, say
 from catcron.protocol.tasks import Run, Trigger
 from catcron.rpc import engine_client
 from catcron.setup.installation import SetupError
 from catcron.system import signals
 
-app = typer.Typer()
-
 RUNS_UNATTENDED = 3
 
 
-@app.command()
 def demo() -> None:
     """Show two tasks running, in a throwaway profile. It needs no key."""
     # A web server and more, which no other command needs.

@@ -10,12 +10,9 @@ from catcron.setup.doctor.browser_side import check_browsers, check_host
 from catcron.setup.doctor.engine_side import check_engine
 from catcron.setup.doctor.finding import Finding
 
-app = typer.Typer()
-
 _LABELS = {"ok": "ok", "warning": "warn", "failure": "FAIL"}
 
 
-@app.command()
 def doctor(as_json: AsJson = False) -> None:
     """Check the whole set-up, and give the cure for each fault. Exits 1 on a failure."""
     findings = []

@@ -1,18 +1,13 @@
 """`catcron serve` and `catcron stop`."""
 
 import os
-from typing import Annotated
 
-import typer
-
+from catcron.cli.arguments import flag
 from catcron.cli.output import note, say
 from catcron.setup import engine_control, registration, service
 from catcron.system import paths, upgrades
 
-app = typer.Typer()
 
-
-@app.command()
 def serve() -> None:
     """Run the engine in the foreground, as the login service does."""
     from catcron.engine.server import run_engine  # Costly, and no other command needs it.
@@ -31,12 +26,10 @@ def serve() -> None:
         note(f"Files were removed from {paths.home()}. Starting again.")
 
 
-@app.command()
 def stop(
-    for_upgrade: Annotated[
-        bool,
-        typer.Option("--for-upgrade", help="Also keep browsers from starting it, until `install`."),
-    ] = False,
+    for_upgrade: bool = flag(
+        "--for-upgrade", "Also keep browsers from starting it, until `install`."
+    ),
 ) -> None:
     """Stop the engine. Runs in progress end as errors."""
     if for_upgrade:

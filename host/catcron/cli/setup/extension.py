@@ -1,32 +1,27 @@
 """`catcron extension`."""
 
 from pathlib import Path
-from typing import Annotated, get_args
-
-import typer
+from typing import get_args
 
 from catcron import __version__
+from catcron.cli.arguments import group, option
 from catcron.cli.output import say
 from catcron.protocol.browser import Family
 from catcron.setup import extension
 
-app = typer.Typer(name="extension", help="The browser extension.", no_args_is_help=True)
+app = group("extension", "The browser extension.")
 
 
 @app.command()
-def path(
-    browser: Annotated[Family, typer.Option(help="The family of browsers.")] = "chromium",
-) -> None:
+def path(browser: Family = option(None, "The family of browsers.", default="chromium")) -> None:
     """Print the folder to load into the browser."""
     say(extension.unpack(browser))
 
 
 @app.command()
 def pack(
-    browser: Annotated[Family | None, typer.Option(help="Only this family.")] = None,
-    output: Annotated[
-        Path, typer.Option(metavar="DIR", file_okay=False, help="Where to write.")
-    ] = Path(),
+    browser: Family | None = option(None, "Only this family."),
+    output: Path = option("DIR", "Where to write.", default=Path(), file_okay=False),
 ) -> None:
     """Write a zip for each browser's store, and print its path."""
     output.mkdir(parents=True, exist_ok=True)

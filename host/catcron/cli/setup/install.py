@@ -2,10 +2,9 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, get_args
+from typing import get_args
 
-import typer
-
+from catcron.cli.arguments import flag, option
 from catcron.cli.output import note, say, warn
 from catcron.cli.setup.service import install as install_service
 from catcron.protocol.browser import Family
@@ -13,8 +12,6 @@ from catcron.setup import engine_control, extension, registration, service
 from catcron.setup.browsers import known_browsers
 from catcron.setup.installation import PYTHON_CURE, SetupError, python_fault
 from catcron.system import link, paths
-
-app = typer.Typer()
 
 _STEPS: dict[Family, list[str]] = {
     "chromium": [
@@ -33,19 +30,12 @@ _STEPS: dict[Family, list[str]] = {
 }
 
 
-@app.command()
 def install(
-    user_data_dir: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", file_okay=False, help="Only this Chromium profile folder."),
-    ] = None,
-    extension_id: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="Also admit a store's build of the extension."),
-    ] = None,
-    no_service: Annotated[
-        bool, typer.Option("--no-service", help="Do not set up the login service.")
-    ] = False,
+    user_data_dir: Path | None = option(
+        "DIR", "Only this Chromium profile folder.", file_okay=False
+    ),
+    extension_id: list[str] | None = option("ID", "Also admit a store's build of the extension."),
+    no_service: bool = flag("--no-service", "Do not set up the login service."),
 ) -> None:
     """Register with each browser found, and set up the login service. Run it after an upgrade."""
     if fault := python_fault():

@@ -4,23 +4,18 @@ import contextlib
 import os
 import time
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
+from catcron.cli.arguments import flag, option
 from catcron.cli.output import note, say_text
 from catcron.system import paths
 from catcron.system.files import identity
 
-app = typer.Typer()
-
 FOLLOW_SECONDS = 0.2
 
 
-@app.command()
 def logs(
-    lines: Annotated[int, typer.Option("--lines", "-n", min=1, metavar="N", help="How many.")] = 50,
-    follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing.")] = False,
+    lines: int = option("N", "How many.", "--lines", "-n", default=50, min=1),
+    follow: bool = flag("--follow", "Keep printing.", "-f"),
 ) -> None:
     """Print the end of the engine's log. GM_log writes there too."""
     log = Path(paths.log_file())

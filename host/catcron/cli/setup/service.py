@@ -2,10 +2,11 @@
 
 import typer
 
+from catcron.cli.arguments import group
 from catcron.cli.output import AsJson, print_json, say, warn
 from catcron.setup import service
 
-app = typer.Typer(name="service", help="Start the engine at each login.", no_args_is_help=True)
+app = group("service", "Start the engine at each login.")
 
 
 @app.command()

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
+from catcron.cli.arguments import flag
 from catcron.cli.output import say, warn
 from catcron.cli.setup.service import uninstall as uninstall_service
 from catcron.protocol.errors import CatcronError
@@ -14,14 +12,9 @@ from catcron.store.key_marks import is_marked, named_entries
 from catcron.store.settings import SettingsFile
 from catcron.system import paths
 
-app = typer.Typer()
 
-
-@app.command()
 def uninstall(
-    purge: Annotated[
-        bool, typer.Option("--purge", help="Also delete tasks, scripts, files, settings and keys.")
-    ] = False,
+    purge: bool = flag("--purge", "Also delete tasks, scripts, files, settings and keys."),
 ) -> None:
     """Remove all that was installed. The data stays unless --purge is given."""
     # First, so that no browser can start another engine.

@@ -2,11 +2,12 @@
 
 import os
 import sys
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 import typer
 
+from catcron.cli.arguments import argument, option
 from catcron.cli.models.money import spending
 from catcron.cli.output import AsJson, note, print_json, say, say_piece
 from catcron.cli.task.manage import Reference
@@ -22,11 +23,10 @@ app = typer.Typer()
 @app.command()
 def ask(
     reference: Reference,
-    words: Annotated[list[str], typer.Argument(metavar="QUESTION", help="- reads stdin.")],
-    run_id: Annotated[
-        str,
-        typer.Option("--run", metavar="ID", help="From `task runs --json`. Default: the latest."),
-    ] = "",
+    words: list[str] = argument("QUESTION", "- reads stdin."),
+    run_id: str = option(
+        "ID", "From `task runs --json`. Default: the latest.", "--run", default=""
+    ),
     as_json: AsJson = False,
 ) -> None:
     """Ask the model about a run. Later runs do not see the question."""

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from catcron.cli.arguments import flag, option
 from catcron.cli.exposure import warn_of
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, local_time, note, print_json, say, say_text, warn
@@ -25,13 +26,9 @@ def add(
     name: Annotated[str, typer.Argument(metavar="NAME")],
     crontab: Annotated[str, _CRONTAB],
     mode: Annotated[Mode, _MODE] = "internal",
-    key: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="A later add with it updates this task.")
-    ] = None,
-    paused: Annotated[bool, typer.Option("--paused", help="Add it switched off.")] = False,
-    preview: Annotated[
-        bool, typer.Option("--preview", help="Print the text that --watch reads, and add nothing.")
-    ] = False,
+    key: str | None = option("TEXT", "A later add with it updates this task."),
+    paused: bool = flag("--paused", "Add it switched off."),
+    preview: bool = flag("--preview", "Print the text that --watch reads, and add nothing."),
     as_json: AsJson = False,
 ) -> None:
     """Add a task of your own. The same command twice makes one task."""
@@ -52,13 +49,10 @@ def add(
 def edit(
     flags: Flags,
     reference: Reference,
-    name: Annotated[str | None, typer.Option(metavar="TEXT", help="A new name.")] = None,
+    name: str | None = option("TEXT", "A new name."),
     crontab: Annotated[str | None, _CRONTAB] = None,
     mode: Annotated[Mode | None, _MODE] = None,
-    reset: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FLAG", help="Restore a default, such as `--reset timezone`."),
-    ] = None,
+    reset: list[str] | None = option("FLAG", "Restore a default, such as `--reset timezone`."),
     as_json: AsJson = False,
 ) -> None:
     """Change some of a task's options."""

@@ -4,10 +4,11 @@ import json
 import math
 import sys
 import time
-from typing import Annotated, Any, get_args
+from typing import Any, get_args
 
 import typer
 
+from catcron.cli.arguments import option
 from catcron.cli.models.money import spending
 from catcron.cli.output import AsJson, note, print_json, say_text
 from catcron.cli.task import deliveries
@@ -35,10 +36,8 @@ _NOTHING_NEW = {
 @app.command()
 def run(
     reference: Reference,
-    wait: Annotated[bool, typer.Option(help="Follow the run to its end.")] = True,
-    text: Annotated[
-        str | None, typer.Option("--input", metavar="TEXT", help="For this run; - reads stdin.")
-    ] = None,
+    wait: bool = option(None, "Follow the run to its end.", default=True),
+    text: str | None = option("TEXT", "For this run; - reads stdin.", "--input"),
     as_json: AsJson = False,
 ) -> None:
     """Run a task now, show its progress, and print the answer."""
