@@ -1,6 +1,6 @@
 /** “Watch this page”: its entry in the context menu, and the way from the picker to the form. */
 
-import { startPicker } from "../page/picker/start.js";
+import { startPicker } from "../page/inject.js";
 import { openDashboard } from "./dashboard.js";
 import { ignore } from "./errors.js";
 

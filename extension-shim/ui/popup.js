@@ -1,7 +1,7 @@
 // The toolbar popup: what has failed, what waits for a page, and what runs next.
 
 /** @import {Child, Children} from "./lib/dom.js" */
-import { canPick, startPicker } from "../page/picker/start.js";
+import { canPick, startPicker } from "../page/inject.js";
 import { h, render } from "./lib/dom.js";
 import { setupFault } from "./lib/faults.js";
 import { action, toasts } from "./lib/feedback.js";

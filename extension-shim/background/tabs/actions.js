@@ -1,9 +1,8 @@
 /** Clicking, filling and scrolling in a tab, and following what comes of it. */
 
-import { actOnElement, declineDialogs, scrollElement } from "../../page/acting.js";
 import { CodedError, ignore } from "../errors.js";
 import * as host from "../host.js";
-import { ABORTED, getTab, runInTab, sleep, watch } from "./in-tab.js";
+import { ABORTED, getPageTab, getTab, runInTab, sleep, watch } from "./in-tab.js";
 import { adopt, isWorkTab } from "./work-tabs.js";
 
 // A page has this long to begin a navigation in answer to an action.
@@ -11,20 +10,20 @@ const REACTION_MS = 300;
 const LOAD_MS = 30_000;
 const POLL_MS = 50;
 
-/** @param {Host.Requests["tab.act"]["params"]} params */
-async function act({ tabId, selector, value, isReference }) {
+/** @param {Host.ActInTab} wanted */
+async function act(wanted) {
+  const { tabId } = wanted;
   const before = await getTab(tabId);
   const unattended = await isWorkTab(tabId);
-  if (unattended) await runInTab(tabId, declineDialogs, [], "MAIN");
+  if (unattended) await questionAskedIn(tabId);
   const effects = await watchEffects(before, unattended);
   try {
-    const made = await runInTab(tabId, actOnElement, [selector, value, isReference]);
+    const made = await runInTab(tabId, "actOn", wanted);
     await sleep(REACTION_MS);
     // The page answers only after it has told the browser of a navigation, however busy it is.
-    const answer = unattended
-      ? runInTab(tabId, declineDialogs, [], "MAIN")
-      : runInTab(tabId, () => ({}), []);
-    const asked = (await answer.catch(ignore))?.asked;
+    const asked = unattended
+      ? await questionAskedIn(tabId).catch(ignore)
+      : await runInTab(tabId, "ping").then(ignore, ignore);
     if (asked !== undefined) {
       throw new CodedError("conflict", `the page asked “${asked.toWellFormed()}”, and was told no`);
     }
@@ -92,8 +91,34 @@ async function loaded(tabId) {
   throw new CodedError("timeout", `the action was made, but no page loaded in ${LOAD_MS} ms`);
 }
 
+/** From now on the page's dialogs are declined. @param {number} tabId */
+async function questionAskedIn(tabId) {
+  await getPageTab(tabId);
+  const injection = { target: { tabId }, func: declineDialogs, injectImmediately: true };
+  return (await chrome.scripting.executeScript({ ...injection, world: "MAIN" }))[0]?.result?.asked;
+}
+
+/**
+ * It runs in the page's own world, so it is sent as text and stands alone.
+ * Nobody is there to answer a dialog, which would stop the page.
+ * @returns {{asked?: string}} The question that was declined since the last call.
+ */
+function declineDialogs() {
+  const key = Symbol.for("catcron.asked");
+  const asked = Reflect.get(window, key);
+  Reflect.deleteProperty(window, key);
+  for (const [name, answer] of Object.entries({ alert: undefined, confirm: false, prompt: null })) {
+    // One that the page or the script has replaced stays.
+    if (!`${Reflect.get(window, name)}`.includes("[native code]")) continue;
+    Reflect.set(window, name, (question = "") => {
+      if (name !== "alert") Reflect.set(window, key, `${question}`);
+      return answer;
+    });
+  }
+  return typeof asked === "string" ? { asked: asked.slice(0, 200) } : {};
+}
+
 host.serve({
   "tab.act": act,
-  "tab.scroll": ({ tabId, direction, selector }) =>
-    runInTab(tabId, scrollElement, [direction, selector]),
+  "tab.scroll": (wanted) => runInTab(wanted.tabId, "scrollElement", wanted),
 });

@@ -41,7 +41,7 @@ async function evaluate(tabId, expression, place) {
   return JSON.parse(result, (_, item) => (typeof item === "string" ? item.toWellFormed() : item));
 }
 
-/** @param {Host.Requests["tab.execute"]["params"]} params */
+/** @param {Host.ExecuteInTab} params */
 async function run({ tabId, code, world, worldId }) {
   await getPageTab(tabId);
   if (!(await userScriptsAllowed())) throw new Error("user scripts are not allowed in the browser");
@@ -60,7 +60,7 @@ async function run({ tabId, code, world, worldId }) {
   return outcome.value;
 }
 
-/** @param {Host.Requests["tab.execute"]["params"]} params */
+/** @param {Host.ExecuteInTab} params */
 function execute(params) {
   const { promise, resolve, reject } = Promise.withResolvers();
   const late = new CodedError("timeout", `the code did not return in ${LIMIT_MS} ms`);

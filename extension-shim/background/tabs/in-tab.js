@@ -1,5 +1,6 @@
 /** Finding a tab, hearing of its navigations, and running a function in its page. */
 
+import { callInPage } from "../../page/inject.js";
 import { CodedError } from "../errors.js";
 
 // Chromium's and Firefox's words for a navigation that gave way to another.
@@ -43,25 +44,8 @@ export async function getPageTab(tabId) {
   return tab;
 }
 
-/**
- * @param {number} tabId
- * @param {(...args: any[]) => unknown} func
- * @param {unknown[]} args
- * @param {"ISOLATED" | "MAIN"} world
- * @returns {Promise<any>}
- */
-export async function runInTab(tabId, func, args, world = "ISOLATED") {
+/** @type {typeof callInPage} */
+export async function runInTab(tabId, name, ...args) {
   await getPageTab(tabId);
-  const target = { tabId };
-  const [frame] = await chrome.scripting.executeScript({
-    target,
-    func,
-    args,
-    world,
-    injectImmediately: true,
-  });
-  const result = /** @type {{failure?: Failure} | undefined} */ (frame?.result);
-  if (!result) throw new Error("the page could not be read");
-  if (result.failure) throw new CodedError(result.failure.code, result.failure.message);
-  return result;
+  return callInPage(tabId, name, ...args);
 }

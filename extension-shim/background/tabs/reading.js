@@ -1,8 +1,5 @@
 /** Navigating and reading tabs. The host has chosen which. */
 
-import { noteControls } from "../../page/controls.js";
-import { serializeShown } from "../../page/shown.js";
-import { describeElement, serializePage } from "../../page/source.js";
 import { CodedError } from "../errors.js";
 import * as host from "../host.js";
 import { ABORTED, getTab, runInTab, sleep, watch } from "./in-tab.js";
@@ -58,23 +55,15 @@ async function blankPageIn(tabId) {
   }
 }
 
-/** @param {Host.ReadShown} params */
-async function read({ tabId, selector, ignore, maxLength, nextReference }) {
-  if (nextReference === null) return runInTab(tabId, serializeShown, [selector, ignore, maxLength]);
-  await runInTab(tabId, noteControls, [nextReference]);
-  const page = await runInTab(tabId, serializeShown, [selector, ignore, maxLength, true]);
-  return { ...page, nextReference: (await runInTab(tabId, noteControls, [nextReference])).next };
-}
-
 /** @param {Host.WaitInTab} params */
 async function waitFor({ tabId, selector, timeout }) {
   const deadline = Date.now() + timeout;
   for (;;) {
-    const sight = await runInTab(tabId, describeElement, [selector]).catch((error) => {
+    const sight = await runInTab(tabId, "describeElement", selector).catch((error) => {
       // The page may be on its way to another.
       if (error instanceof CodedError || Date.now() >= deadline) throw error;
     });
-    if (sight?.element) return { found: true, element: sight.element };
+    if (sight?.found) return sight;
     if (Date.now() >= deadline) return { found: false };
     await sleep(POLL_MS);
   }
@@ -93,9 +82,8 @@ async function list() {
 
 host.serve({
   "tab.navigate": navigate,
-  "tab.read": read,
-  "tab.readSource": ({ tabId, selector, maxLength, removeTags }) =>
-    runInTab(tabId, serializePage, [selector, maxLength, removeTags]),
+  "tab.read": (wanted) => runInTab(wanted.tabId, "readShown", wanted),
+  "tab.readSource": (wanted) => runInTab(wanted.tabId, "readSource", wanted),
   "tab.settle": settle,
   "tab.waitFor": waitFor,
   "tab.list": list,

@@ -1,6 +1,5 @@
 /** Pictures of a tab. Firefox draws any tab; Chromium only the one in front of a window. */
 
-import { measureArea, showPoint } from "../../page/acting.js";
 import { CodedError, ignore } from "../errors.js";
 import * as host from "../host.js";
 import { getPageTab, getTab, runInTab, sleep } from "./in-tab.js";
@@ -14,7 +13,7 @@ const WINDOWS_TRIED = 6;
 const WINDOW_MS = 1000;
 const NOT_DRAWN = "the browser does not draw the tab's window";
 
-/** @typedef {Host.Requests["tab.screenshot"]["params"]} Wanted */
+/** @typedef {Host.CaptureTab} Wanted */
 /** @typedef {{x: number, y: number, width: number, height: number}} Area */
 
 /** @typedef {(() => Promise<unknown>) | undefined} Mover Puts the tab in a new window. */
@@ -36,8 +35,9 @@ async function screenshot(wanted) {
  * @param {Wanted} wanted
  * @returns {Promise<{area: Area, view: Area}>}
  */
-async function measure({ tabId, selector, fullPage }) {
-  const { area, view } = await runInTab(tabId, measureArea, [selector, fullPage]);
+async function measure(wanted) {
+  const { tabId, selector } = wanted;
+  const { area, view } = await runInTab(tabId, "measureArea", wanted);
   if (area.width < 1 || area.height < 1) {
     throw new CodedError(
       "conflict",
@@ -56,7 +56,7 @@ async function draw(wanted) {
   const options = { format: "jpeg", quality: wanted.quality, rect: area, scale: 1 };
   /** @type {string} */
   const dataUrl = await Reflect.get(chrome.tabs, "captureTab")(wanted.tabId, options);
-  if (wanted.selector) await runInTab(wanted.tabId, showPoint, [view.x, view.y]);
+  if (wanted.selector) await runInTab(wanted.tabId, "showPoint", view.x, view.y);
   return dataUrl.slice(dataUrl.indexOf(",") + 1);
 }
 
@@ -89,7 +89,7 @@ async function withOwnWindows(wanted) {
  * @param {number} tabId @param {number | null} x @param {number | null} y @param {Mover} move
  */
 async function drawAt(tabId, x, y, move) {
-  const atOnce = await runInTab(tabId, showPoint, [x, y, false]);
+  const atOnce = await runInTab(tabId, "showPoint", x, y, false);
   if (atOnce.drawn && (await getTab(tabId)).active) return atOnce;
   if (!move) {
     throw new CodedError(
@@ -97,7 +97,7 @@ async function drawAt(tabId, x, y, move) {
       `tabId: Chromium cannot picture tab ${tabId}, which is hidden`,
     );
   }
-  const drawing = runInTab(tabId, showPoint, [x, y, true]);
+  const drawing = runInTab(tabId, "showPoint", x, y, true);
   drawing.catch(ignore);
   for (let tries = 0; tries < WINDOWS_TRIED; tries++) {
     await move();
@@ -130,7 +130,7 @@ async function stitch(wanted, move) {
       }
     }
   } finally {
-    await runInTab(tabId, showPoint, [view.x, view.y]).catch(ignore);
+    await runInTab(tabId, "showPoint", view.x, view.y).catch(ignore);
   }
   const jpeg = await canvas.convertToBlob({ type: "image/jpeg", quality: quality / 100 });
   return new Uint8Array(await jpeg.arrayBuffer()).toBase64();

@@ -1,6 +1,5 @@
 /** Knowing when a page has finished drawing: its requests have ended, and its text holds still. */
 
-import { serializeShown } from "../../page/shown.js";
 import { CodedError } from "../errors.js";
 import { runInTab, sleep } from "./in-tab.js";
 
@@ -100,9 +99,11 @@ function stopFollowing(tabId) {
 export async function settle({ tabId, selector, timeout, ignore }) {
   const start = Date.now();
   const traffic = followed.get(tabId);
-  let last = { digest: undefined, since: start };
+  const wanted = { selector, ignore, maxLength: 0, nextReference: null };
+  /** @type {{digest?: number, since: number}} */
+  let last = { since: start };
   for (;;) {
-    const sight = await runInTab(tabId, serializeShown, [selector, ignore, 0]).catch((error) => {
+    const sight = await runInTab(tabId, "readShown", wanted).catch((error) => {
       if (traffic?.refusal) throw traffic.refusal;
       if (error instanceof CodedError && error.code === "invalidParams") throw error;
       // The element is not there yet, or the page is on its way to another.

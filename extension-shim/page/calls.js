@@ -1,0 +1,26 @@
+// What the extension may call in a page. Each gives an object, since nothing means a failure.
+
+const PAGE_FUNCTIONS = {
+  readSource,
+  readShown,
+  describeElement,
+  actOn,
+  scrollElement,
+  measureArea,
+  showPoint,
+  ping: () => ({}),
+  pick: (/** @type {string} */ css) => catcronPicker(css) ?? {},
+};
+
+/**
+ * The browser does not carry an exception back, so it goes as a value.
+ * @param {keyof typeof PAGE_FUNCTIONS} name @param {unknown[]} args
+ */
+function answerCall(name, args) {
+  try {
+    return Reflect.apply(PAGE_FUNCTIONS[name], undefined, args);
+  } catch (error) {
+    const { code, message } = error instanceof PageError ? error : new PageError("browser", error);
+    return { failure: { code, message } };
+  }
+}
