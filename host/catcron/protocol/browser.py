@@ -40,7 +40,7 @@ class ShownHtml(PageHtml):
     # Only if it is not HTML. Then `html` is its source.
     content_type: str | None = None
     # The first number that no control's reference has.
-    next_reference: int | None = None
+    next_reference: int = 1
 
 
 class FoundElement(Data):

@@ -15,6 +15,7 @@ from catcron.protocol.browser import (
 from catcron.protocol.browser_actions import ActInTab, Effects
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import Encoded, R, Request
+from catcron.protocol.tasks import Run
 from catcron.web.hosts import covers, host_of
 
 LOAD_MS = 30_000
@@ -40,24 +41,23 @@ class Tab:
         *,
         hosts: list[str] | None,
         consent: Callable[[], None] = _no_consent,
-        note_acted: Callable[[bool], None] = lambda _: None,
+        run: Run | None = None,
         is_needed: Callable[[], bool] = lambda: True,
     ) -> None:
         """With `hosts`, the tab can neither go to nor read any others.
 
         `consent` is called before each action, and raises unless the user allows it.
-        `note_acted` is told whether an action may have changed something on a site.
+        `run` is marked as having acted, once an action may have changed something on a site.
         The tab closes by itself if it is idle while `is_needed` gives False.
         """
         self._choose_browser = choose_browser
         self._hosts = hosts
         self._consent = consent
-        self._note_acted = note_acted
+        self._run = run
         self._is_needed = is_needed
         self.id: int | None = None
         self._browser: Browser | None = None
         self._is_users = False
-        self._has_acted = False
         self._next_reference = 1
         self._opening = asyncio.Lock()
         self._calls = 0
@@ -106,7 +106,7 @@ class Tab:
         page = await self.ask(
             lambda tab_id: ReadShown(tab_id, selector, [*ignore], max_length, first)
         )
-        self._next_reference = page.next_reference or self._next_reference
+        self._next_reference = max(self._next_reference, page.next_reference)
         return self._checked(page)
 
     async def read_source(
@@ -127,7 +127,7 @@ class Tab:
             self._note(acted=True)
             return ActInTab(tab_id, target, value, is_reference)
 
-        had_acted = self._has_acted
+        had_acted = bool(self._run and self._run.acted)
         effects = await self.ask(request, LOAD_MS)
         self._note(acted=had_acted or not effects.followed_link)
         if effects.load_failure:
@@ -184,8 +184,8 @@ class Tab:
             self._close_in_browser()
 
     def _note(self, *, acted: bool) -> None:
-        self._has_acted = acted
-        self._note_acted(acted)
+        if self._run:
+            self._run.acted = acted
 
     def _checked(self, page: ShownHtml) -> ShownHtml:
         try:
