@@ -64,6 +64,16 @@ lint() {
   python -m tests.support.wheels
 }
 
+test_shim() {
+  # Older ones cannot load the extension's modules as they stand.
+  if node -e 'process.exit(+!process.features.require_module)'; then
+    node --no-warnings --test --test-reporter=dot tests/shim/*.test.js
+  else
+    echo "The extension's unit tests are skipped: they need Node 20.19, 22.12 or newer." >&2
+    [[ -z ${CI:-} ]]
+  fi
+}
+
 if [[ ${1:-} == --quick ]]; then exec pytest --quiet "${@:2}"; fi
 
 # Job control gives the job a process group, so that Ctrl-C or a failure here can end all of it.
@@ -93,6 +103,7 @@ fi
 report=.venv/lint.log
 in_background lint >$report 2>&1
 status=0
+test_shim || status=$?
 # More workers than cores, since many tests spend their time waiting.
 pytest --numprocesses 4 --dist loadgroup --quiet "$@" || status=$?
 wait $! || status=$?

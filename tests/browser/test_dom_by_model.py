@@ -144,8 +144,8 @@ def test_a_run_is_tried_again_after_a_plain_link_but_never_after_a_press(stage):
         options = {"browserHosts": ["www.site.test"], "browserActs": True, "modelId": "m"}
         retry = {"times": 1, "delaySeconds": 3600}
         task = stage.host.create(mode="internal", retry=retry, **options)
-        stage.host.run(task)
-        runs = stage.host.call("task.runs", id=task["id"])
+        stage.host.call("task.run", id=task["id"])
+        runs = stage.host.runs(task)
         stage.host.call("task.remove", id=task["id"])
         return [(run["status"], run.get("acted", False)) for run in reversed(runs)]
 

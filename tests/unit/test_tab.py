@@ -1,6 +1,7 @@
 """The tab driver's own rules, with the test playing the browser."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -97,13 +98,25 @@ def test_a_tab_that_was_given_no_consent_does_not_act(run, make_tab, extension):
     assert "tab.act" not in extension.heard
 
 
-def test_an_action_counts_from_before_it_is_made_unless_it_only_followed_a_link(
-    run, make_tab, extension
-):
-    notes = []
-    tab = make_tab(consent=lambda: None, note_acted=notes.append)
+@pytest.mark.parametrize("had_acted", [False, True])
+@pytest.mark.parametrize("is_link", [False, True])
+def test_only_a_followed_link_leaves_a_run_as_it_was(run, make_tab, extension, had_acted, is_link):
+    record = SimpleNamespace(acted=had_acted)
+    tab = make_tab(consent=lambda: None, run=record)
     run(tab.go_to(SHOP))
-    for is_link in (True, False, True):
-        extension.answers["tab.act"] = Effects(True, SHOP, True, followed_link=is_link)
+    extension.answers["tab.act"] = Effects(True, SHOP, True, followed_link=is_link)
+    run(tab.act("a", None))
+    assert record.acted == (had_acted or not is_link)
+
+
+def test_an_action_that_is_never_answered_counts_as_made(run, make_tab, extension):
+    async def hang_up(request, seconds):
+        raise CatcronError("disconnected", "the browser has closed")
+
+    record = SimpleNamespace(acted=False)
+    tab = make_tab(consent=lambda: None, run=record)
+    run(tab.go_to(SHOP))
+    extension.ask = hang_up
+    with pytest.raises(CatcronError, match="has closed"):
         run(tab.act("a", None))
-    assert notes == [True, False, True, True, True, True]
+    assert record.acted

@@ -54,7 +54,7 @@ class Browsing:
                 self._browsers.choose,
                 hosts=hosts,
                 consent=partial(self._permit, task),
-                note_acted=lambda acted: setattr(scope.run, "acted", acted),
+                run=scope.run,
             )
         )
         return {PageRequest: partial(_read, tab), PageAction: partial(_act, tab)}
