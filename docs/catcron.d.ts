@@ -157,6 +157,7 @@ declare namespace Catcron {
     acted?: boolean;
     /** What else happened on the way, such as a request that was tried again. */
     notes?: string[];
+    noteReasons?: (Reason | string)[];
     deliveries?: Delivery[];
     /** The code of `error`, if it has one. */
     reason?: Reason;

@@ -154,6 +154,7 @@ declare namespace Host {
     acted?: boolean;
     /** What else happened on the way, such as a request that was tried again. */
     notes?: string[];
+    noteReasons?: (Reason | string)[];
     deliveries?: Delivery[];
     /** The code of `error`, if it has one. */
     reason?: Reason;
@@ -198,6 +199,7 @@ declare namespace Host {
     failing?: boolean;
     /** Why its runs are skipped today, if a daily limit is spent. */
     limitSpent?: string;
+    limitReason?: Reason;
     /** Its long options are cut or left out. `task.get` has them. */
     abridged?: boolean;
   }
@@ -209,6 +211,7 @@ declare namespace Host {
     dailyTokenLimit: number;
     /** Why no model is called today, if a limit on all tasks together is spent. */
     limitSpent?: string;
+    limitReason?: Reason;
   }
 
   interface Selection {
@@ -223,6 +226,7 @@ declare namespace Host {
     /** Those that have spent their own daily limit. */
     spent: Selection;
     limitSpent?: string;
+    limitReason?: Reason;
   }
 
   interface Citation {
@@ -319,6 +323,7 @@ declare namespace Host {
     content: string;
     usage: Usage;
     notes: string[];
+    noteReasons: (Reason | string)[];
     messages: ChatMessage[];
     html?: string;
   }
@@ -353,6 +358,7 @@ declare namespace Host {
     code: "parseError" | "invalidRequest" | "methodNotFound" | "invalidParams" | "invalidCron" | "invalidScript" | "invalidSettings" | "notFound" | "conflict" | "unauthorized" | "forbidden" | "limitExceeded" | "rateLimited" | "storage" | "keyring" | "network" | "timeout" | "noBrowser" | "browser" | "disconnected" | "notDelivered" | "internal" | "stillRunning" | "mismatch";
     message: string;
     errorCode?: "rate_limit" | "auth" | "tool_timeout" | "max_iterations" | "api_error";
+    reason?: Reason;
   }
 
   interface TurnResult {
@@ -361,6 +367,7 @@ declare namespace Host {
     toolCalls: ChatCall[];
     usage: Usage;
     notes: string[];
+    noteReasons: (Reason | string)[];
     failure: TurnFailure | null;
     /** The whole conversation, for a caller that holds it. */
     messages: ChatMessage[];
@@ -896,6 +903,7 @@ declare namespace Host {
     usage: Usage;
     /** What failed and how to mend it. Absent if the model called the tool. */
     problem?: string;
+    reason?: Reason;
   }
 
   interface SearchState {
@@ -916,6 +924,7 @@ declare namespace Host {
     address: string;
     needsKey: boolean;
     error?: string;
+    reason?: Reason;
     /** What `key.set` and `key.remove` take to act on this model. Absent for Anthropic's shared key. */
     modelId?: string;
     /** The model has no key of its own, and uses the one that all of Anthropic's models share. */

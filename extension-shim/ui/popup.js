@@ -70,12 +70,12 @@ live(async () => {
   const warning = fault && notice("warn", fault, " ", link("#/setup", t("seeCure")));
   if (!state?.connected) return render(main, warning || muted(t("connecting")));
   const [summary, menus] = await Promise.all([call("task.summary"), scriptMenus()]);
-  const { failing, spent, limitSpent, waiting, upcoming } = summary;
+  const { failing, spent, limitReason, waiting, upcoming } = summary;
   render(
     main,
     warning,
     menus,
-    limitSpent && notice("warn", limitInWords(limitSpent)),
+    limitReason && notice("warn", limitInWords(limitReason)),
     group("failing", failing, (task) => [
       task.pausedReason
         ? h("small", {}, t("paused"))

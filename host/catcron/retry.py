@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import TransientError
+from catcron.protocol.reasons import Reason, Why, Words, words_of
 from catcron.system import clocks
 
 T = TypeVar("T")
@@ -31,7 +32,9 @@ class Deadline:
         time.sleep(seconds)
 
 
-def persist(attempt: Callable[[], T], deadline: Deadline, tell: Callable[[str, float], None]) -> T:
+def persist(
+    attempt: Callable[[], T], deadline: Deadline, tell: Callable[[Words, float], None]
+) -> T:
     """Try again after each `TransientError` failure, while tries and time are left.
 
     `tell` hears each failure, and the seconds until the next try.
@@ -42,15 +45,15 @@ def persist(attempt: Callable[[], T], deadline: Deadline, tell: Callable[[str, f
         except TransientError as failure:
             wait = max(failure.wait, seconds * random.uniform(0.75, 1))
             if wait + MARGIN_SECONDS >= deadline.seconds_left():
-                failure.args = (f"{failure} (no time to try again within timeoutSeconds)",)
+                failure.args = (Why.noTimeToRetry(failure),)
                 raise
-            tell(str(failure), wait)
+            tell(words_of(failure), wait)
             deadline.sleep(wait)
     return attempt()
 
 
-def retry_note(failure: str, seconds: float) -> str:
-    return f"{failure}. Next try in {max(1, round(seconds))} s."
+def retry_note(failure: Words, seconds: float) -> Reason:
+    return Why.nextTry(failure, max(1, round(seconds)))
 
 
 def within(seconds: float, work: Callable[[], T], too_late: CatcronError) -> T:

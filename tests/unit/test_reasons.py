@@ -7,11 +7,15 @@ import re
 import msgspec
 import pytest
 
+from catcron.cli import wording as cli_wording
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Reason, Why, map_text, words_of
 from catcron.protocol.structs import convert
-from catcron.protocol.tasks import Options
+from catcron.protocol.tasks import Options, Run
 from catcron.rpc import messages
+from catcron.store.migrations import MIGRATIONS
+from catcron.tasks.agenda import Agenda
+from catcron.tasks.history import has_failed
 from tests.support.host import ROOT
 
 LOCALES = ROOT / "extension-shim/_locales"
@@ -110,3 +114,36 @@ def test_an_error_with_no_sound_reason_is_its_message_even_if_that_is_one_of_our
 def test_a_reason_from_another_release_reads_as_its_english():
     stored = b'{"code": "notYetKnown", "text": "it rained"}'
     assert str(Why.failed(msgspec.json.decode(stored, type=Reason))) == "Failed: it rained"
+
+
+def test_the_migration_gives_codes_to_the_stored_sentences_that_rules_depend_on(world):
+    task, store = world.create(), world.store
+    record = store.tasks.get(task.id)
+    record.task.last_run_status, record.task.last_run_error = "error", "cancelled"
+    with store.transaction():
+        Agenda(store.tasks).save(record)
+        store.runs.save(Run("1", task.id, "skipped", error="the watched page is unchanged"))
+        store.runs.save(Run("2", task.id, "skipped", error="the task was paused"))
+        for statement in next(step for step in MIGRATIONS if "lastRunReason" in step).split(";"):
+            store.database.run(statement)
+    world.crash()
+    assert not has_failed(world.get(task))
+    assert [run.why for run in world.store.runs.newest(task.id, 2)] == [
+        "the task was paused",
+        Why.unchanged(),
+    ]
+
+
+def test_the_command_line_gives_its_own_cure_within_the_engine_s_sentence():
+    reason = Why.field("watch", Why.loginMissing("http://a", Why.useBrowserLogin()))
+    assert cli_wording.in_words(msgspec.to_builtins(reason)) == (
+        "watch: the login is missing: http://a asks to sign in; "
+        "to use your login, add --browser with `catcron task edit`"
+    )
+    for code, text in cli_wording.OWN_WORDS.items():
+        assert set(parameters(text)) <= set(parameters(Why[code].template)), code
+
+
+def test_each_reason_is_used():
+    used = {code for _, code, _ in uses_in_source()} | WRONG_OPTIONS.keys()
+    assert Why.__members__.keys() - used == set()

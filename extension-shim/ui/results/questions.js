@@ -145,7 +145,7 @@ function shownExchange(exchange) {
     reply?.html ? answer(reply.html) : text && h("p", { class: "streamed" }, text),
     isOpen(exchange) && !text && muted(t("progress_internal")),
     error && (isStopped ? muted(t("replyStopped")) : notice("bad", error)),
-    reply?.notes.map((note) => muted(withCode(inWords(note)))),
+    reply?.noteReasons.map((note) => muted(withCode(inWords(note)))),
     figures && h("small", {}, figures.filter(Boolean).join(" · ")),
   );
 }

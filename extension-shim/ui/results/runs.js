@@ -116,7 +116,7 @@ function report(row, { run, resultHtml, messages, log }, change, questions) {
     h("header", { class: "row" }, title, statusPill(run.status), figures(task, run)),
     run.error && notice(run.status === "error" ? "bad" : "warn", inWords(run.reason ?? run.error)),
     isOpen(run) && muted(progress(row, run)),
-    run.notes?.map((note) => muted(withCode(inWords(note)))),
+    (run.noteReasons ?? run.notes)?.map((note) => muted(withCode(inWords(note)))),
     hasAnswer && outcome(run, resultHtml),
     change && watchChange(change),
     log && task.scriptId && logLines(task.scriptId, log),

@@ -51,7 +51,7 @@ export function keyForm(status, changed) {
   const named = { placeholder: t("apiKey"), "aria-label": t("apiKey") };
   return [
     muted(keyInWords(status)),
-    status.error && notice("warn", inWords(status.error)),
+    status.error && notice("warn", inWords(status.reason ?? status.error)),
     status.environmentOnly && muted(t("keyEnvironmentOnly")),
     status.address &&
       !status.environmentOnly &&

@@ -40,7 +40,7 @@ export function trouble(task) {
   return task.overdueSince ? t("overdue") : inWords(task.lastRunReason ?? task.lastRunError ?? "");
 }
 
-/** @param {string} reason */
+/** @param {Host.Reason} reason */
 export function limitInWords(reason) {
   return t("limitSpent", inWords(reason));
 }

@@ -117,18 +117,18 @@ function welcome() {
 
 /** @param {Host.Table} table @param {number} offset @param {(page: number) => void} turnTo */
 function filled(table, offset, turnTo) {
-  const { rows, total, limitSpent, totalToday, dailyTokenLimit } = table;
+  const { rows, total, limitReason, totalToday, dailyTokenLimit } = table;
   const settings = h("a", { href: "#/settings" }, t("changeLimits"));
   return [
-    limitSpent && notice("warn", limitInWords(limitSpent), " ", settings),
+    limitReason && notice("warn", limitInWords(limitReason), " ", settings),
     // Above the table and always in view, so that it is near by mouse and by Tab.
     pager({ offset, size: PAGE_SIZE, total }, (to) => turnTo(to / PAGE_SIZE)),
-    grid(rows, limitSpent),
+    grid(rows, limitReason),
     h("small", {}, t("tokensToday", totalToday, dailyTokenLimit)),
   ];
 }
 
-/** @param {Host.Row[]} rows @param {string} [sharedLimit] The one that is said above the table. */
+/** @param {Host.Row[]} rows @param {Host.Reason} [sharedLimit] The one that is said above the table. */
 function grid(rows, sharedLimit) {
   const titles = COLUMNS.map((name) =>
     h("th", { class: name, scope: "col" }, h("span", {}, t(`column_${name}`))),
@@ -146,10 +146,10 @@ function grid(rows, sharedLimit) {
   return h("div", { class: "card flush", "data-key": "table" }, table);
 }
 
-/** @param {Host.Row} row @param {string} [sharedLimit] */
+/** @param {Host.Row} row @param {Host.Reason} [sharedLimit] */
 function line(row, sharedLimit) {
   const { task } = row;
-  const ownLimit = row.limitSpent !== sharedLimit && row.limitSpent;
+  const ownLimit = row.limitReason?.code !== sharedLimit?.code && row.limitReason;
   const { symbol, label, work } = runControl(row);
   const cells = [
     pauseSwitch(task),

@@ -100,7 +100,7 @@ function heading(row) {
 }
 
 /** @param {Host.Row} row */
-function warnings({ task, failing, limitSpent }) {
+function warnings({ task, failing, limitReason }) {
   const tone = task.pausedReason ? "warn" : "bad";
   const words = h("span", { class: "words" }, withCode(trouble(task)));
   return [
@@ -111,7 +111,7 @@ function warnings({ task, failing, limitSpent }) {
         words,
         failing && dismissButton(task),
       ),
-    limitSpent && notice("warn", limitInWords(limitSpent)),
+    limitReason && notice("warn", limitInWords(limitReason)),
   ];
 }
 

@@ -16,6 +16,7 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Excused, Throttled, TooManyCalls
 from catcron.protocol.messages import Message, Text
 from catcron.protocol.model_jobs import Prepare
+from catcron.protocol.reasons import Why, Words, clip_words, map_text, words_of
 from catcron.protocol.tasks import Outcome
 from catcron.protocol.turns import ChatJob, RunJob
 from catcron.retry import Deadline
@@ -47,10 +48,10 @@ def run(job: RunJob, engine: Client, deadline: Deadline | None = None) -> Outcom
             turn.schema = OutputSchema(task.output_schema)
         answer = take_turn(job, turn, engine)
     except CatcronError as error:
-        return Outcome("error", str(error), excused=isinstance(error, Excused))
+        return Outcome("error", words_of(error), excused=isinstance(error, Excused))
     if failure := _failure_in(answer):
         is_excused = all(isinstance(each, Excused) for each in answer.unreached)
-        problem = well_formed(hide_addresses(failure))
+        problem = map_text(failure, lambda text: well_formed(hide_addresses(text)))
         return Outcome("error", problem, excused=is_excused and bool(answer.unreached))
     if answer.ended_by:
         return Outcome("success", quiet=True)
@@ -70,20 +71,20 @@ def chat(job: ChatJob, engine: Client) -> str | TurnFailure:
     try:
         return take_turn(job, turn, engine).as_markdown()
     except CatcronError as error:
-        return TurnFailure(error.code, str(error), _error_code(error))
+        return TurnFailure.of(error.code, words_of(error), _error_code(error))
 
 
-def _failure_in(answer: Answer) -> str | None:
+def _failure_in(answer: Answer) -> Words | None:
     """Why a run failed although its model came to an end."""
     if answer.ended_by and answer.ended_by.name == REPORT_FAILURE.name:
         reason = str(answer.ended_by.arguments.get("reason") or "").strip()
-        return reason or "the model reported a failure, and gave no reason"
+        return reason or Why.failureUnexplained()
     if not answer.unreached:
         return None
-    cause, said = clip(str(answer.unreached[0]), 300), clip(answer.text, 1000)
+    cause, said = clip_words(words_of(answer.unreached[0]), 300), clip(answer.text, 1000)
     if answer.ended_by:
-        return f"the run reached nothing: {cause}"
-    return f"the run reached nothing: {cause}. The model answered: “{said}”"
+        return Why.reachedNothing(cause)
+    return Why.reachedNothingSaying(cause, said)
 
 
 def _runs_discussed(job: ChatJob) -> list[Message]:

@@ -16,6 +16,7 @@ from catcron.models.provider import Provider
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Rejected, TooManyCalls
 from catcron.protocol.messages import Message, Part, Text, ToolCall, calls_to_run
+from catcron.protocol.reasons import Why, Words
 from catcron.retry import Deadline, persist
 
 if TYPE_CHECKING:
@@ -28,10 +29,10 @@ _CALL_AS_TEXT = (
     "You wrote a call to {tool} as text, so it was not run. Make it as a real tool call, or call "
     "report_failure."
 )
-_BAD_ENDINGS: dict[Stop, str] = {
-    "length": "the reply was cut off at the model's max_tokens, which the settings can raise",
-    "window": "the run outgrew the model's context window: set its context_tokens",
-    "refusal": "the model refused the task",
+_BAD_ENDINGS: dict[Stop, Words] = {
+    "length": Why.maxTokensReached(),
+    "window": Why.windowOutgrown(),
+    "refusal": Why.modelRefused(),
     "schema": "the model could not write a reply that fits a tool's schema",
 }
 
@@ -125,7 +126,7 @@ class Loop:
     def _accept(self, answer: Answer) -> Answer | None:
         if not answer.text:
             if self._was_nudged:
-                raise CatcronError("internal", "the model ended twice without giving an answer")
+                raise Why.noAnswer.error()
             self._was_nudged = True
             self._messages.say([Text(_NUDGE)])
             return None
@@ -134,7 +135,7 @@ class Loop:
         if not (objection := self._turn.schema and self._turn.schema.objection(answer.text)):
             return answer
         if self._corrections == MAX_CORRECTIONS:
-            raise CatcronError("invalidParams", f"after {MAX_CORRECTIONS} corrections, {objection}")
+            raise Why.stillWrong.error(MAX_CORRECTIONS, objection)
         self._corrections += 1
         self._messages.say([Text(f"Give the whole answer again, because {objection}")])
         return None
@@ -149,11 +150,7 @@ class Loop:
             return bool(written)
         called = {call.name for call in calls_to_run(self._messages.parts())}
         if written or self._written_call not in called:
-            raise CatcronError(
-                "internal",
-                f"the model wrote a call to {written or self._written_call} as text, so it was "
-                "not run: check the model with `catcron model test`",
-            )
+            raise Why.callAsText.error(written or self._written_call)
         return False
 
     def _run_tools(self, calls: list[ToolCall]) -> Answer | None:
@@ -166,7 +163,7 @@ class Loop:
                     self._admit_call()
             except CatcronError as error:
                 stop = error
-                results.append(failed(call, f"Not run: {error}"))
+                results.append(failed(call, Why.notRun(error).text))
             else:
                 is_early = self._toolbox.ends_turn(call) and len(calls) > 1
                 early = "Not run: read the other results first, and then call this alone."
@@ -179,7 +176,5 @@ class Loop:
     def _admit_call(self) -> None:
         self._progress.check_may_continue()
         if self._calls == (most := self._turn.max_calls):
-            raise TooManyCalls(
-                "limitExceeded", f"the model asked for more than {most} tool calls (maxIterations)"
-            )
+            raise TooManyCalls("limitExceeded", Why.tooManyCalls(most))
         self._calls += 1

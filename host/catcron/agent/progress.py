@@ -1,8 +1,8 @@
 """A turn's progress, which goes to the engine. That stores it, and says when to stop."""
 
-from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused
 from catcron.protocol.messages import Message, Text, Thinking
+from catcron.protocol.reasons import Why, Words
 from catcron.protocol.tasks import Usage
 from catcron.protocol.turns import ReplyDelta, TurnUpdate
 from catcron.retry import retry_note
@@ -16,7 +16,7 @@ class Progress:
         self._engine = engine
         self._streams = streams
         self._has_streamed = False
-        self._refusal: str | None = None
+        self._refusal: Words | None = None
         self._noted: set[str] = set()
 
     def hear(self, delta: Text | Thinking) -> None:
@@ -29,9 +29,9 @@ class Progress:
         if streaming:
             self.check_may_continue()
 
-    def note(self, text: str) -> None:
-        if text not in self._noted:
-            self._noted.add(text)
+    def note(self, text: Words) -> None:
+        if str(text) not in self._noted:
+            self._noted.add(str(text))
             self._send(TurnUpdate(note=text))
 
     def record(self, message: Message) -> None:
@@ -44,10 +44,10 @@ class Progress:
         self._send(TurnUpdate(acts=True))
         self.check_may_continue()
 
-    def retry(self, failure: str, seconds: float) -> None:
+    def retry(self, failure: Words, seconds: float) -> None:
         if self._has_streamed:
             # What was streamed cannot be taken back, and another try would repeat it.
-            raise CatcronError("network", f"the reply broke off: {failure}")
+            raise Why.replyBrokeOff.error(failure)
         self._send(TurnUpdate(note=retry_note(failure, seconds)))
 
     def check_may_continue(self) -> None:

@@ -12,6 +12,7 @@ from jsonschema.validators import validator_for
 from referencing.exceptions import Unresolvable
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Reason, Why
 
 FAULTS_TOLD = 5
 _FENCED = re.compile(r"```(?:json)?\s*(\{.*?\})\s*```", re.DOTALL | re.IGNORECASE)
@@ -43,7 +44,7 @@ class Schema:
 
     def check_arguments(self, arguments: dict[str, Any]) -> None:
         if misfit := self.misfit(arguments):
-            raise CatcronError("invalidParams", f"Not run: {misfit}")
+            raise Why.notRun.error(misfit)
 
     def _unusable(self, problem: str) -> CatcronError:
         return CatcronError("invalidParams", f"{self._name}: {problem}")
@@ -62,14 +63,14 @@ class OutputSchema:
             f"fitting this JSON Schema:\n{json.dumps(self._schema, ensure_ascii=False)}"
         )
 
-    def objection(self, answer: str) -> str | None:
+    def objection(self, answer: str) -> Reason | None:
         """What is wrong with the answer, if anything, in words that follow "because"."""
         try:
             data = self.data_in(answer)
         except (msgspec.DecodeError, RecursionError) as error:
-            return f"the answer is not one JSON object, as outputSchema asks ({error})"
+            return Why.answerNotJson(error)
         misfit = self._checker.misfit(data)
-        return f"the answer does not fit outputSchema: {misfit}" if misfit else None
+        return Why.answerMisfit(misfit) if misfit else None
 
     @staticmethod
     def data_in(answer: str) -> dict[str, Any]:

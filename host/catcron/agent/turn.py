@@ -13,6 +13,7 @@ from catcron.agent.toolsets.skill_scripts import SkillToolset
 from catcron.models.connect import connect
 from catcron.models.endpoints import Endpoint, endpoint_for
 from catcron.protocol.messages import Text
+from catcron.protocol.reasons import Why
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import R
 from catcron.protocol.turns import TurnJob
@@ -21,10 +22,7 @@ from catcron.skills.parse import skills_for
 from catcron.web.fetch import Reach
 from catcron.web.pages import Access
 
-_UNPRICED = (
-    "This model's price is unknown, so the limits in dollars do not count it. "
-    "Set its price_input and price_output."
-)
+_UNPRICED = Why.priceUnknown()
 
 
 def take_turn(job: TurnJob[R], turn: Turn, engine: Client) -> Answer:

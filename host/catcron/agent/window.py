@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from catcron.agent.progress import Progress
 from catcron.models.exchange import Question, estimated_tokens
-from catcron.protocol.errors import CatcronError
 from catcron.protocol.messages import (
     Message,
     Part,
@@ -16,6 +15,7 @@ from catcron.protocol.messages import (
     of_kind,
 )
 from catcron.protocol.models import Model
+from catcron.protocol.reasons import Why
 from catcron.text import PART_CHARACTERS, map_strings, shorten
 
 # Any shorter, and a cut could take the fence from around a page's text.
@@ -29,18 +29,16 @@ def fit(
 ) -> Question:
     """`frame` is the question without its messages."""
     if model.context_tokens:
-        reason = f"to fit the model's window of {model.context_tokens:,} tokens (context_tokens)"
+        reason = Why.toFitWindow(model.context_tokens)
         room = model.context_tokens - model.reply_tokens - estimated_tokens(frame)
         kept = min(estimated_tokens(past), int(room * PAST_SHARE))
         shortened = _shortened(present, room - kept)
         if (left := room - estimated_tokens(shortened)) < 0:
-            raise CatcronError(
-                "limitExceeded", f"the prompt, skills and tool calls are too long {reason}"
-            )
+            raise Why.promptTooLong.error(reason)
         if shortened != present:
-            progress.note(f"Long results were shortened {reason}.")
+            progress.note(Why.resultsShortened(reason))
         if (recent := _newest(_shortened(past, left), left)) != past:
-            progress.note(f"The history was shortened {reason}.")
+            progress.note(Why.historyShortened(reason))
         past, present = recent, shortened
     return replace(frame, messages=alternating([*past, *present]))
 

@@ -6,6 +6,7 @@ import msgspec
 
 from catcron.engine.runs.budgets import Budgets
 from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Reason
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Lack, Status, Task
@@ -42,6 +43,7 @@ class Row(Data):
     failing: bool = False
     # Why its runs are skipped today, if a daily limit is spent.
     limit_spent: str | None = None
+    limit_reason: Reason | None = None
     # Its long options are cut or left out. `task.get` has them.
     abridged: bool = False
 
@@ -74,6 +76,7 @@ class TaskRows:
         task, waiting = record.task, record.ledger.waiting
         script = self._registry.find(task.script_id)
         is_off = script is not None and not script.enabled
+        limit = self._budgets.refusal(task) if task.mode == "internal" else None
         return Row(
             task,
             read_schedule(task.crontab).describe(language),
@@ -85,7 +88,8 @@ class TaskRows:
             waits_for=_waits_for(task, waiting) if waiting else None,
             retry_at=waiting.not_before if waiting else None,
             failing=trouble_at(record) is not None and not is_off,
-            limit_spent=self._budgets.refusal(task) if task.mode == "internal" else None,
+            limit_spent=limit.text if limit else None,
+            limit_reason=limit,
         )
 
 

@@ -16,6 +16,7 @@ from catcron.models.meter import Meter
 from catcron.models.provider import Provider, checked
 from catcron.protocol.messages import Text, Thinking
 from catcron.protocol.model_apis import OPENAI
+from catcron.protocol.reasons import Why
 
 
 class ChatApi(Provider):
@@ -82,7 +83,7 @@ class ChatApi(Provider):
         if reason in (None, "error", "insufficient_system_resource"):
             raise self._cut_short()
         if not meter.reported.total:
-            listener.note("The server counted no tokens, so the figures are estimates.")
+            listener.note(Why.tokensEstimated())
         return draft.reply(str(reason))
 
     def _list(self, timeout: float) -> httpx2.Response:

@@ -8,11 +8,11 @@ from catcron.models.presets import PRESETS
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.model_apis import ANTHROPIC, APIS
 from catcron.protocol.models import Model
+from catcron.protocol.reasons import Reason, Why, Words
 from catcron.protocol.settings import Settings
 from catcron.web.hosts import host_of
 
 _API_PATHS = "|".join(re.escape(api.path) for api in APIS.values())
-_RESTART = "then run `catcron stop`"
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ class Keys:
     variable: str | None
     is_needed: bool
     # What a person does to give it a key, with a keyring and without.
-    remedy: str
-    otherwise: str
+    remedy: Words
+    otherwise: Words
 
 
 @dataclass(frozen=True)
@@ -47,25 +47,23 @@ class Endpoint:
 
 def endpoint_for(settings: Settings, model_id: str | None) -> Endpoint:
     if not (model_id := model_id or settings.default_model):
-        raise CatcronError(
-            "notFound", "the default model was removed: choose one with `catcron model default ID`"
-        )
+        raise Why.defaultModelRemoved.error()
     entry, address = saved_as(settings, model_id)
     model = settings.model(model_id)
     override = _tidy(os.environ.get("ANTHROPIC_BASE_URL", "")) or ANTHROPIC
-    remedy = "run `catcron key set" + ("`" if entry == ANTHROPIC else f" --model {model_id}`")
+    remedy: Words = Why.setKey() if entry == ANTHROPIC else Why.setModelKey(model_id)
     if address == ANTHROPIC != override and not model.base_url:
         _check_override(override)
         variable = model.key_env or "ANTHROPIC_API_KEY"
         remedy = (
             f"ANTHROPIC_BASE_URL only ever gets {variable}, so set that, or unset both and "
-            f"run `catcron key set`; {_RESTART}"
+            f"run `catcron key set`; then run `catcron stop`"
         )
         return Endpoint(model, override, Keys([], variable, True, remedy, remedy))
     if address != ANTHROPIC or model.key_env:
         is_needed = bool(model.key_env) or address in _HOSTED
         otherwise = without_keyring(model.key_env, f"[models.{model_id}]")
-        remedy += f", or {otherwise}" if model.key_env else ""
+        remedy = Why.eitherCure(remedy, otherwise) if model.key_env else remedy
         return Endpoint(model, address, Keys([entry], model.key_env, is_needed, remedy, otherwise))
     shared = "ANTHROPIC_API_KEY" if override == ANTHROPIC else None
     entries = list(dict.fromkeys([entry, ANTHROPIC]))
@@ -73,13 +71,8 @@ def endpoint_for(settings: Settings, model_id: str | None) -> Endpoint:
     return Endpoint(model, ANTHROPIC, Keys(entries, shared, True, remedy, otherwise))
 
 
-def without_keyring(variable: str | None, table: str) -> str:
-    if variable:
-        return f"set {variable} where the engine starts, and {_RESTART}"
-    return (
-        f"put the key in an environment variable, name that as key_env under {table} in the "
-        f"settings, and {_RESTART}"
-    )
+def without_keyring(variable: str | None, table: str) -> Reason:
+    return Why.setVariable(variable) if variable else Why.useKeyEnv(table)
 
 
 def saved_as(settings: Settings, model_id: str | None) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 import msgspec
 
 from catcron.protocol.messages import Image, Message, Part, Text, Thinking, ToolResult, ToolSpec
+from catcron.protocol.reasons import Words
 from catcron.protocol.tasks import Usage
 
 Stop = Literal["end", "calls", "pause", "length", "window", "refusal", "schema", "other"]
@@ -46,7 +47,7 @@ class Listener(Protocol):
         budget is spent even without that reply.
         """
 
-    def note(self, text: str) -> None:
+    def note(self, text: Words) -> None:
         """Something that the user should know. The same note may come many times."""
 
 
@@ -62,7 +63,7 @@ class Tally:
     def spend(self, usage: Usage, streaming: Usage | None = None) -> None:
         self.usage += usage
 
-    def note(self, text: str) -> None:
+    def note(self, text: Words) -> None:
         pass
 
 

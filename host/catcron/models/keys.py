@@ -12,6 +12,7 @@ from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused, NoKeyring
 from catcron.protocol.model_jobs import FindKey, SetKey
 from catcron.protocol.models import KeyStatus
+from catcron.protocol.reasons import Why, Words, reason_in, words_of
 from catcron.rpc.client import Client
 from catcron.store import vault
 from catcron.store.key_marks import is_marked
@@ -33,7 +34,7 @@ def key_for(address: str, keys: Keys, seconds_left: float) -> str:
     if not key.secret and key.trouble:
         raise key.trouble
     if not key.secret and keys.is_needed:
-        raise CatcronError("unauthorized", f"no API key for {address}: {keys.remedy}")
+        raise Why.noKey.error(address, keys.remedy)
     return key.secret
 
 
@@ -56,6 +57,7 @@ def key_status(job: FindKey, engine: Client) -> KeyStatus:
         address=endpoint.address,
         needs_key=keys.is_needed,
         error=str(trouble) if trouble else None,
+        reason=reason_in(words_of(trouble)) if trouble else None,
         model_id=model_id if model_id in job.settings.models else None,
         shared=key.place in keys.entries[1:],
         variable=key.place if key.source == "environment" else None,
@@ -94,8 +96,8 @@ def _probe(keys: Keys) -> CatcronError | None:
 
 
 @contextlib.contextmanager
-def _advising(otherwise: str) -> Iterator[None]:
+def _advising(otherwise: Words) -> Iterator[None]:
     try:
         yield
     except NoKeyring as error:
-        raise Excused("keyring", f"{error}. Or {otherwise}") from None
+        raise Excused("keyring", Why.orElse(error, otherwise)) from None

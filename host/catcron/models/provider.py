@@ -17,6 +17,7 @@ from catcron.models.refusals import explain, server_message
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline, TransientError
 from catcron.protocol.messages import Part, ToolCall
+from catcron.protocol.reasons import Why
 from catcron.redactor import Redactor, is_placeholder
 from catcron.retry import Deadline, within
 from catcron.text import map_strings, well_formed
@@ -147,7 +148,7 @@ class Provider(ABC):
             yield value
 
     def _cut_short(self) -> TransientError:
-        return TransientError("network", f"the reply from {self.endpoint.address} was cut short")
+        return TransientError("network", Why.replyCutShort(self.endpoint.address))
 
     @contextlib.contextmanager
     def _naming_failures(self) -> Iterator[None]:
@@ -168,11 +169,9 @@ class Provider(ABC):
             cause = error if isinstance(error, httpx2.TransportError) else error.__cause__
             detail = self._quote(str(cause) or type(cause).__name__)
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-                self._offline = Offline(f"cannot reach {address}: {detail}")
+                self._offline = Offline(Why.cannotReach(address, detail))
                 raise self._offline from None
-            raise TransientError(
-                "network", f"the connection to {address} broke: {detail}"
-            ) from None
+            raise TransientError("network", Why.connectionBroke(address, detail)) from None
 
     def _clean(self, text: str) -> str:
         """Servers quote a key that they refuse."""

@@ -10,6 +10,7 @@ import httpx2
 from catcron.models.endpoints import Endpoint
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused, Rejected, Throttled, TransientError
+from catcron.protocol.reasons import Why
 
 _NO_MONEY = re.compile(
     r"credit balance|(spend|spending|usage)[ _]limit|insufficient[ _](quota|balance|credit|funds)"
@@ -25,24 +26,21 @@ def explain(
     response: httpx2.Response, endpoint: Endpoint, quote: Callable[[str], str]
 ) -> CatcronError:
     status, address, body = response.status_code, endpoint.address, response.text
-    said = f"{address} answered HTTP {status}: {quote(server_message(body)).rstrip('.')}"
+    said = Why.httpRefusal(address, status, quote(server_message(body)).rstrip("."))
     is_final = response.headers.get("x-should-retry") == "false"
     if status < 400:
         return CatcronError("network", f"{address} redirects, and a key follows no redirect")
     if status == 402 or (status == 429 and is_final) or (status < 500 and _NO_MONEY.search(body)):
-        advice = (
-            "This is a billing problem: add credit or raise the spending limit with that service"
-        )
-        return Excused("limitExceeded", f"{said}. {advice}")
+        return Excused("limitExceeded", Why.billing(said))
     if status in (401, 403) or (status == 400 and _NO_SUCH_KEY.search(body)):
-        return CatcronError("unauthorized", f"{said}. For another key, {endpoint.keys.remedy}")
+        return Why.keyRefused.error(said, endpoint.keys.remedy)
     if status in (408, 409, 429) or status >= 500:
         wait = _retry_after(response.headers)
         kind = Throttled if status == 429 else TransientError
         return CatcronError("network", said) if is_final else kind("network", said, wait)
     if status in (400, 413, 422):
         return Rejected("invalidRequest", said)
-    return CatcronError("network", f"{said}. Check the model's name, address and API")
+    return Why.checkModel.error(said)
 
 
 def server_message(body: str) -> str:

@@ -3,18 +3,14 @@
 from typing import Literal
 
 from catcron.models.endpoints import Keys, address_of, without_keyring
-from catcron.protocol.errors import clip
 from catcron.protocol.model_apis import APIS
 from catcron.protocol.models import Model, Search
+from catcron.protocol.reasons import Reason, Why
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Task
 from catcron.store.skills import WEB_SEARCH
 
 TAVILY = "https://api.tavily.com"
-NO_SEARCH = (
-    "the model's server has no web search of its own: set one up with `catcron search use`, "
-    "or under Web search in Settings"
-)
 
 
 def search_for(settings: Settings, model: Model) -> Search | Literal["server"] | None:
@@ -23,14 +19,14 @@ def search_for(settings: Settings, model: Model) -> Search | Literal["server"] |
     return settings.search or ("server" if _server_searches(model) else None)
 
 
-def search_warning(settings: Settings, task: Task) -> str | None:
+def search_warning(settings: Settings, task: Task) -> Reason | None:
     """Why the runs of a task that names the search skill will fail, if they will."""
     model = settings.models.get(task.model_id or settings.default_model)
     needs_it = (
         task.mode == "internal" and isinstance(task.skills, list) and WEB_SEARCH in task.skills
     )
     if needs_it and model and not search_for(settings, model):
-        return f"“{clip(task.name)}” needs {WEB_SEARCH}, but {NO_SEARCH}"
+        return Why.taskNeedsSkill(task.name, WEB_SEARCH, Why.noSearch())
     return None
 
 

@@ -13,6 +13,7 @@ from catcron.protocol.messages import Message, Text, ToolSpec, calls_to_run, of_
 from catcron.protocol.model_apis import APIS
 from catcron.protocol.model_jobs import ListModels, TryModel
 from catcron.protocol.models import Trial
+from catcron.protocol.reasons import Why, Words, text_and_reason, words_of
 from catcron.retry import Deadline, within
 from catcron.rpc.client import Client
 from catcron.system import clocks
@@ -26,7 +27,6 @@ _ECHO = ToolSpec(
 _QUESTION = Question(
     "", [Message("user", [Text('Call the tool echo with the word "cat".')])], [_ECHO]
 )
-_NEEDS_TOOLS = "Tasks need a model that can call tools, on a server that has them switched on"
 
 
 def list_models(job: ListModels, engine: Client) -> list[str]:
@@ -39,30 +39,30 @@ def list_models(job: ListModels, engine: Client) -> list[str]:
 def try_model(job: TryModel, engine: Client) -> Trial:
     endpoint, tally = endpoint_for(job.settings, job.model_id), Tally()
     deadline, start = Deadline(clocks.awake_seconds() + job.seconds), time.monotonic()
-    slow = CatcronError(
-        "timeout", f"no whole answer came in {job.seconds:g} s. A local model may still be loading"
-    )
+    slow = Why.trialTimedOut.error(job.seconds)
     try:
         with connect(endpoint, deadline) as provider:
             start = time.monotonic()
             problem = within(deadline.seconds_left(), lambda: _try(provider, tally), slow)
     except CatcronError as error:
-        problem = str(error)
-    return Trial(endpoint.address, round((time.monotonic() - start) * 1000), tally.usage, problem)
+        problem = words_of(error)
+    milliseconds = round((time.monotonic() - start) * 1000)
+    return Trial(endpoint.address, milliseconds, tally.usage, *text_and_reason(problem))
 
 
-def _try(provider: Provider, tally: Tally) -> str | None:
+def _try(provider: Provider, tally: Tally) -> Words | None:
     try:
         return _judge(provider.ask(_QUESTION, tally), provider.endpoint)
     except Offline as error:
-        return f"{error}. Check the address, and that the server is running"
+        return Why.checkServer(error)
     except CatcronError as error:
         if error.code in ("unauthorized", "limitExceeded"):
-            return str(error)
-        return ". ".join([str(error), *_advice(error, provider)])
+            return words_of(error)
+        advice = _advice(error, provider)
+        return Why.withAdvice(error, advice) if advice else words_of(error)
 
 
-def _judge(reply: Reply, endpoint: Endpoint) -> str | None:
+def _judge(reply: Reply, endpoint: Endpoint) -> Words | None:
     calls = calls_to_run(reply.parts)
     if reply.stop == "length":
         most = endpoint.model.reply_tokens
@@ -71,25 +71,25 @@ def _judge(reply: Reply, endpoint: Endpoint) -> str | None:
         )
     if not calls or reply.stop != "calls":
         said = "".join(part.text for part in of_kind(reply.parts, Text)).strip()
-        return f"the model answered “{clip(said)}” and called no tool. {_NEEDS_TOOLS}"
+        return Why.calledNoTool(said, Why.needsTools())
     if calls[0].name != _ECHO.name or "word" not in calls[0].arguments:
-        return f"the model called the tool wrongly. {_NEEDS_TOOLS}"
+        return Why.withAdvice("the model called the tool wrongly", Why.needsTools())
     return None
 
 
-def _advice(error: CatcronError, provider: Provider) -> list[str]:
+def _advice(error: CatcronError, provider: Provider) -> Words | None:
     model = provider.endpoint.model
     if "tool" in str(error).lower():
-        return [_NEEDS_TOOLS]
+        return Why.needsTools()
     if isinstance(error, TransientError):
-        return ["This may pass: try again later"]
+        return "This may pass: try again later"
     try:
         names = provider.model_names()
     except CatcronError:
         names = []
     if names and model.name not in names:
-        return [f"The server's models are {clip(', '.join(names), 300)}"]
+        return f"The server's models are {clip(', '.join(names), 300)}"
     if isinstance(error, Rejected):
-        return []
+        return None
     others = " or ".join(f'"{api}"' for api in APIS if api != model.api)
-    return [f"If the server speaks another API, set api to {others}"]
+    return f"If the server speaks another API, set api to {others}"

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from catcron.protocol.errors import Code
 from catcron.protocol.model_apis import Api
+from catcron.protocol.reasons import Reason, Words, reason_in
 from catcron.protocol.structs import Data, Params, Request
 from catcron.protocol.tasks import Label, Skills, Usage
 
@@ -74,6 +75,11 @@ class TurnFailure(Data):
     code: Code
     message: str
     error_code: ErrorCode = "api_error"
+    reason: Reason | None = None
+
+    @classmethod
+    def of(cls, code: Code, words: Words, error_code: ErrorCode = "api_error") -> "TurnFailure":
+        return cls(code, str(words), error_code, reason_in(words))
 
 
 class TurnResult(Data, omit_defaults=False):
@@ -84,6 +90,7 @@ class TurnResult(Data, omit_defaults=False):
     tool_calls: list[ChatCall] = []
     usage: Usage = Usage()
     notes: list[str] = []
+    note_reasons: list[Words] = []
     failure: TurnFailure | None = None
     # The whole conversation, for a caller that holds it.
     messages: list[ChatMessage] = []

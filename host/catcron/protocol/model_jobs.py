@@ -3,6 +3,7 @@
 from catcron.protocol.jobs import Preparation
 from catcron.protocol.model_apis import Api
 from catcron.protocol.models import KeyStatus, Trial
+from catcron.protocol.reasons import Words
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import Request
 
@@ -13,7 +14,7 @@ class SetKey(Request[None]):
     entry: str
     key: str
     # What to do where there is no keyring.
-    otherwise: str
+    otherwise: Words
 
 
 class FindKey(Request[KeyStatus]):

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from catcron.protocol.addresses import server_address
 from catcron.protocol.model_apis import DEFAULT_API, Api
-from catcron.protocol.reasons import Why
+from catcron.protocol.reasons import Reason, Why
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Count, Label, Usage
 
@@ -84,6 +84,7 @@ class KeyStatus(Data):
     address: str
     needs_key: bool
     error: str | None = None
+    reason: Reason | None = None
     # What `key.set` and `key.remove` take to act on this model. Absent for Anthropic's shared key.
     model_id: str | None = None
     # The model has no key of its own, and uses the one that all of Anthropic's models share.
@@ -102,3 +103,4 @@ class Trial(Data):
     usage: Usage
     # What failed and how to mend it. Absent if the model called the tool.
     problem: str | None = None
+    reason: Reason | None = None

@@ -209,6 +209,7 @@ class Run(Data):
     acted: bool = False
     # What else happened on the way, such as a request that was tried again.
     notes: list[str] = []
+    note_reasons: list[Words] = []
     deliveries: list[Delivery] | None = None
     # The code of `error`, if it has one.
     reason: Reason | None = None
@@ -235,7 +236,7 @@ class Outcome(Data):
     """How a stage ends its run. With `notDelivered`, the run waits for that stage again."""
 
     status: Literal["success", "error", "skipped", "notDelivered", "unchanged"]
-    error: str | None = None
+    error: Words | None = None
     result: str | None = None
     # The task was not at fault (no network, a locked keyring), so this brings no auto-pause nearer.
     excused: bool = False

@@ -4,6 +4,7 @@ import msgspec
 
 from catcron.protocol.conversations import ChatMessage, TurnFailure
 from catcron.protocol.messages import Message, Text, Thinking
+from catcron.protocol.reasons import Words
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import R, Request
 from catcron.protocol.tasks import Outcome, Run, Skills, Task, Usage
@@ -60,13 +61,13 @@ class ChatJob(TurnJob[str | TurnFailure], kw_only=True):
     task: Task | None
 
 
-class TurnUpdate(Request[str | None]):
+class TurnUpdate(Request[Words | None]):
     """Progress to store at once. The reply is null, or the reason why the turn must stop."""
 
     wire_name = "turn.update"
     message: Message | None = None
     usage: Usage = Usage()
-    note: str | None = None
+    note: Words | None = None
     # The total so far of a reply that is being written. Budgets leave it aside, so it can finish.
     streaming: Usage | None = None
     # The turn is about to do something that must not be done twice.

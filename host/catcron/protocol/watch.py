@@ -11,11 +11,6 @@ Selector = Annotated[str, Meta(min_length=1, max_length=1000)]
 Selectors = Annotated[list[Selector], Meta(max_length=100)]
 Delay = Annotated[int, Meta(ge=0, le=120)] | Annotated[float, Meta(ge=0, le=120)]
 
-# The `error` of a run that was skipped because its watch had nothing to report.
-UNCHANGED = "the watched page is unchanged"
-FIRST_READ = "the first read of the watched page only sets the baseline"
-FIRST_READ_EMPTY = FIRST_READ + ", which is empty (if JavaScript fills it, set `browser`)"
-
 
 class Watch(Params, omit_defaults=True):
     url: Annotated[

@@ -2,6 +2,7 @@
 
 from catcron.protocol.browser import ShownHtml
 from catcron.protocol.jobs import Preparation
+from catcron.protocol.reasons import Words
 from catcron.protocol.structs import Data, Request
 from catcron.protocol.watch import Change, Preview, ShownChange, Watch
 
@@ -45,7 +46,7 @@ class News(Data):
 class ReadFailure(Data):
     """Why a page could not be read."""
 
-    message: str
+    message: Words
     is_transient: bool
     is_excused: bool
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Allowed, Header, Script
 from catcron.protocol.tasks import CRONTAB_KEY, Outcome
 from catcron.rpc.slices import Sliced
@@ -19,7 +20,6 @@ from catcron.store.tables import Store
 from catcron.tasks.callers import Caller
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.scheduler import Scheduler
-from catcron.tasks.upkeep import SCRIPT_DISABLED
 
 
 class Staged(NamedTuple):
@@ -109,7 +109,8 @@ class Installer:
             self._registry.update(msgspec.structs.replace(script, enabled=enabled))
             self._catalog.follow_switch(script.id)
         if not enabled:
-            self._scheduler.abort_script(script.id, Outcome("error", SCRIPT_DISABLED, excused=True))
+            stopped = Outcome("error", Why.scriptWasDisabled(), excused=True)
+            self._scheduler.abort_script(script.id, stopped)
 
     def remove(self, script: Script) -> Sliced[None]:
         """In slices. If one is not enough, the script is disabled while its tasks go."""

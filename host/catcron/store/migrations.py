@@ -292,4 +292,13 @@ MIGRATIONS: list[str] = [
     UPDATE script_problems SET reason = json_object('code', 'stuck', 'text', message)
         WHERE message LIKE 'The script was switched off, because it held up all background %';
     """,
+    # Codes for the two stored sentences that rules depend on. The rest are shown as they are.
+    """
+    UPDATE tasks SET
+        task = json_set(task, '$.lastRunReason', json('{"code":"cancelled","text":"cancelled"}'))
+        WHERE json_extract(task, '$.lastRunError') = 'cancelled';
+    UPDATE runs SET run = json_set(run, '$.reason',
+            json_object('code', 'unchanged', 'text', json_extract(run, '$.error')))
+        WHERE status = 'skipped' AND json_extract(run, '$.error') = 'the watched page is unchanged';
+    """,
 ]

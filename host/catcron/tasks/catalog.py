@@ -8,6 +8,7 @@ import msgspec
 
 from catcron.protocol.browser import Notice
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import CRONTAB_KEY, Options, Run, Task
 from catcron.store.tables import Store
@@ -21,11 +22,8 @@ from catcron.tasks.options.rules import OptionRules, fingerprint, read_options
 from catcron.tasks.removal import Removal
 from catcron.tasks.scheduler import Scheduler
 from catcron.tasks.schedules import read_schedule
-from catcron.tasks.upkeep import NO_GRANT
 
 MAX_TASKS_A_SCRIPT = 10_000
-SUPERSEDED = "Paused because a newer version of the script made another task of this name."
-NO_CRONTAB = "Paused because the script no longer has a @crontab."
 # A task that is replaced sooner than this, and has no runs, was a draft.
 DRAFT_MS = 24 * 3600 * 1000
 
@@ -51,10 +49,8 @@ class Catalog:
     def require(self, caller: Caller, task_id: str) -> Record:
         if record := self.find(caller, task_id):
             return record
-        problem = f"id: there is no task “{clip(task_id)}”"
-        if caller.kind == "user" and self._store.tasks.called(task_id):
-            problem += "; task.resolve finds a task by its name or the start of its id"
-        raise CatcronError("notFound", problem)
+        is_name = caller.kind == "user" and self._store.tasks.called(task_id)
+        raise (Why.noTaskButName if is_name else Why.noTask).error(task_id, at="id")
 
     def resolve(self, reference: str) -> Task:
         """The one task that a person means by an id, the start of one, or a name."""
@@ -118,13 +114,13 @@ class Catalog:
         tasks = self._store.tasks
         if tasks.count(script.id) > (tasks.with_key(script.id, CRONTAB_KEY) is not None):
             self._upkeep.sweeps.begin("grant lost", script.id)
-            self._store.notices.add(Notice(script.name, NO_GRANT, script_id=script.id))
+            self._store.notices.add(Notice(script.name, Why.lostTaskGrant(), script_id=script.id))
 
     def pause_for_lost_crontab(self, script: Script) -> None:
         """Its runs and the user's edits are kept for when the line comes back."""
         record = self._store.tasks.with_key(script.id, CRONTAB_KEY)
         if record and record.task.enabled:
-            self._upkeep.supersede(record, NO_CRONTAB)
+            self._upkeep.supersede(record, Why.lostCrontab())
 
     def follow_switch(self, script_id: str) -> None:
         """The script has been enabled or disabled, in this transaction."""
@@ -245,8 +241,7 @@ class Catalog:
         merge = edits.merge(edited, asked, given)
         ledger.edits = merge.edits
         if merge.undoes_an_edit:
-            message = "The script changed an option that you had changed too. Its value now holds."
-            self._store.notices.add(Notice(edited.task.name, message, edited.task.id))
+            self._store.notices.add(Notice(edited.task.name, Why.editsUndone(), edited.task.id))
         return read_options(merge.options)
 
     def _pause_leftovers(self, caller: Caller, task: Task, name: str) -> None:
@@ -259,10 +254,10 @@ class Catalog:
         leftovers = tasks.left_by_others(caller.script_id, _name(name), caller.revision)
         if leftovers:
             self._remove_drafts(task)
-            message = "The script changed this task, so its earlier version was paused."
+            message = Why.earlierVersionPaused()
             self._store.notices.add(Notice(task.name, message, leftovers[0].task.id))
         for record in leftovers:
-            self._upkeep.supersede(record, SUPERSEDED)
+            self._upkeep.supersede(record, Why.superseded())
 
     def _remove_drafts(self, task: Task) -> None:
         """Otherwise each save of a script that is being written would leave a paused copy."""
@@ -285,7 +280,8 @@ class Catalog:
         if task.script_id is None:
             self._renew_fingerprint(record)
         if task.enabled and not before.enabled:
-            task.paused_reason, ledger.failures, ledger.superseded = None, 0, False
+            task.paused_reason = task.paused_because = None
+            ledger.failures, ledger.superseded = 0, False
         if ledger.waiting:
             ledger.waiting.lacks = None  # It queues again, since its needs may have changed.
         if task.watch != before.watch:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Handover, Outcome
 from catcron.store.tasks import Record, Waiting
 from catcron.tasks.history import History, new_run
@@ -38,7 +39,7 @@ class Endings:
         elif request.by_hand or self._planner.is_active(task):
             run.status, run.starttime, record.ledger.waiting = "waiting", None, request
         else:
-            self._history.pass_over(run, "skipped", "the task was paused", now)
+            self._history.pass_over(run, "skipped", Why.taskPaused(), now)
 
     def _conclude_try(self, record: Record, request: Waiting, outcome: Outcome, now: int) -> None:
         task, run = record.task, request.run

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import cast
 
-from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Why, Words, clip_words, text_and_reason
 from catcron.protocol.tasks import Outcome, Run, Status, Task
 from catcron.store.tables import Store
 from catcron.store.tasks import Record, Waiting
@@ -12,12 +12,12 @@ from catcron.tasks.announcements import Announcer
 
 FAILURES_BEFORE_PAUSE = 10
 MAX_ERROR_CHARACTERS = 4000
-CANCELLED = Outcome("error", "cancelled", excused=True, cut_short=True)
+CANCELLED = Outcome("error", Why.cancelled(), excused=True, cut_short=True)
 
 
 def has_failed(task: Task) -> bool:
     """A cancel is the user's own doing, and no failure."""
-    return task.last_run_status == "error" and task.last_run_error != CANCELLED.error
+    return task.last_run_status == "error" and not Why.cancelled.matches(task.last_run_reason)
 
 
 def new_run(task: Task, now: int, slot: int | None) -> Run:
@@ -41,19 +41,20 @@ class History:
         for observer in self._observers:
             observer(task_id)
 
-    def pass_over(self, run: Run, status: Status, reason: str, now: int) -> None:
+    def pass_over(self, run: Run, status: Status, reason: Words, now: int) -> None:
         """End a run that never started."""
-        run.status, run.error, run.starttime, run.endtime = status, reason, now, now
+        run.status, run.starttime, run.endtime = status, now, now
+        run.error, run.reason = text_and_reason(reason)
         self._store.runs.save(run)
         self.touch(run.task_id)
 
-    def withdraw_waiting(self, record: Record, reason: str, now: int) -> None:
+    def withdraw_waiting(self, record: Record, reason: Words, now: int) -> None:
         """For the user, who needs no word of it."""
         if waiting := record.ledger.waiting:
             self.pass_over(waiting.run, "skipped", reason, now)
             record.ledger.waiting = None
 
-    def give_up_waiting(self, record: Record, status: Status, reason: str, now: int) -> None:
+    def give_up_waiting(self, record: Record, status: Status, reason: Words, now: int) -> None:
         if waiting := record.ledger.waiting:
             self.pass_over(waiting.run, status, reason, now)
             record.ledger.waiting = None
@@ -64,7 +65,7 @@ class History:
         if unrun.failure and (failed := self._store.runs.newest_completed(record.task.id, 1)):
             self._count_failure(record, failed[0], unrun.failure, now)
 
-    def refuse_waiting(self, record: Record, reason: str, now: int) -> None:
+    def refuse_waiting(self, record: Record, reason: Words, now: int) -> None:
         """A budget is spent."""
         if waiting := record.ledger.waiting:
             self.give_up_waiting(record, "skipped", reason, now)
@@ -81,7 +82,8 @@ class History:
         task = record.task
         run.status = "skipped" if outcome.status == "unchanged" else cast(Status, outcome.status)
         run.result, run.data, run.quiet = outcome.result, outcome.data, outcome.quiet
-        run.error = outcome.error and clip(outcome.error, MAX_ERROR_CHARACTERS)
+        error = outcome.error and clip_words(outcome.error, MAX_ERROR_CHARACTERS)
+        run.error, run.reason = text_and_reason(error)
         run.endtime = max(now, run.starttime or now)
         self._store.runs.save(run)
         self.touch(task.id)
@@ -89,16 +91,17 @@ class History:
             self._store.runs.mark_unheard(run.id, True)
             # A run that was stopped from outside must not hide why the task is failing.
             if not (outcome.excused and outcome.cut_short and has_failed(task)):
-                task.last_run_error = run.error
+                task.last_run_error, task.last_run_reason = run.error, run.reason
             task.lastruntime, task.last_run_status = run.starttime, run.status
         if outcome.status in ("success", "unchanged"):
             self._count_success(record, run, outcome)
         elif outcome.status == "error" and is_last_try and outcome != CANCELLED:
             self._count_failure(record, run, outcome, now)
 
-    def pause(self, record: Record, reason: str, now: int) -> None:
+    def pause(self, record: Record, reason: Words, now: int) -> None:
         task = record.task
-        task.enabled, task.nextruntime, task.paused_reason = False, None, reason
+        task.enabled, task.nextruntime = False, None
+        task.paused_reason, task.paused_because = text_and_reason(reason)
         task.updatetime, record.ledger.dismissed = now, False
         self.withdraw_waiting(record, reason, now)
 
@@ -106,7 +109,7 @@ class History:
         task = record.task
         record.ledger.failures = 0
         if task.last_run_status == "error":  # Its watch can be read again, and has not changed.
-            task.last_run_status = task.last_run_error = None
+            task.last_run_status = task.last_run_error = task.last_run_reason = None
         if outcome.watched is not None:
             self._store.tasks.set_watched_text(task.id, outcome.watched)
         self._announcer.succeeded(record, run)
@@ -117,7 +120,7 @@ class History:
         if task.mode == "internal" and not outcome.excused:
             ledger.failures += 1
         if ledger.failures >= FAILURES_BEFORE_PAUSE and task.enabled:
-            reason = f"Paused after {ledger.failures} failures in a row. The last: {run.error}"
+            reason = Why.pausedAfterFailures(ledger.failures, run.why)
             self.pause(record, reason, now)
             self._announcer.paused(record, run, reason)
         else:

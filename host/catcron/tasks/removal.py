@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Outcome
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
@@ -22,7 +23,7 @@ class Removal:
         """With all that is left of its history, and its run and listeners."""
         with self._store.transaction():
             self._store.tasks.remove(task_id)
-        self._scheduler.abort(task_id, Outcome("error", "the task was removed"))
+        self._scheduler.abort(task_id, Outcome("error", Why.taskRemoved()))
         self._scheduler.listeners.remove_task(task_id)
         self._scheduler.tool_servers.remove_task(task_id)
         self._scheduler.history.touch(task_id)

@@ -11,7 +11,7 @@ from itertools import filterfalse
 
 import msgspec
 
-from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import CRONTAB_KEY, Handover, Outcome, Run, Task
 from catcron.redactor import Redactor
@@ -33,10 +33,7 @@ from catcron.tasks.upkeep import Upkeep
 # Runs that start or end together share a commit, up to this many, or for this long.
 BATCH = 250
 BATCH_SECONDS = 0.02
-INTERRUPTED = Outcome(
-    "error", "interrupted: the engine stopped during the run", excused=True, cut_short=True
-)
-TOO_LATE = "the slot was over 60 s late, and catchUp is off"
+INTERRUPTED = Outcome("error", Why.interrupted(), excused=True, cut_short=True)
 
 
 class Scheduler:
@@ -114,7 +111,7 @@ class Scheduler:
     def run_now(self, record: Record, given: str | None = None) -> Run:
         """The run that answers the request: a new one, or the waiting one that it joins."""
         if self._store.scripts.is_disabled(record.task.script_id):
-            raise CatcronError("conflict", "the task's script is disabled")
+            raise Why.taskScriptDisabled.error()
         now = self._clock.now()
         with self._starting_runs():
             self._expire(record, now)
@@ -207,9 +204,9 @@ class Scheduler:
         if due_at is None or due_at > now:
             return
         if (waiting := record.ledger.waiting) and waiting.failure and not waiting.by_hand:
-            self.history.give_up_waiting(record, "skipped", "it gave way to the next slot", now)
+            self.history.give_up_waiting(record, "skipped", Why.gaveWay(), now)
         if not task.catch_up and now - due_at > GRACE_MS:
-            self.history.pass_over(new_run(task, now, slot), "missed", TOO_LATE, now)
+            self.history.pass_over(new_run(task, now, slot), "missed", Why.tooLate(), now)
             slot = due_at = self.planner.slot_after(record, now - GRACE_MS - 1)
         if slot is not None and slot <= now and task.enabled:
             self._request_slot(record, now, slot, due_at)
@@ -223,12 +220,10 @@ class Scheduler:
     def _request_run(self, record: Record, now: int, request: Waiting) -> Run:
         task, waiting = record.task, record.ledger.waiting
         if task.id in self._active:
-            self.history.pass_over(request.run, "skipped", "the previous run was still going", now)
+            self.history.pass_over(request.run, "skipped", Why.previousRunGoing(), now)
             return request.run
         if waiting and waiting.input is not None and request.input not in (None, waiting.input):
-            self.history.pass_over(
-                request.run, "skipped", "a run with other input was waiting", now
-            )
+            self.history.pass_over(request.run, "skipped", Why.otherInputWaiting(), now)
             return request.run
         waiting = record.ledger.waiting = waiting or request
         if request.by_hand:
@@ -242,7 +237,7 @@ class Scheduler:
     def _expire(self, record: Record, now: int) -> None:
         waiting, expiry = record.ledger.waiting, expires_at(record)
         if waiting and expiry is not None and expiry <= now:
-            self.history.give_up_waiting(record, "missed", TOO_LATE, now)
+            self.history.give_up_waiting(record, "missed", Why.tooLate(), now)
             # A later slot that collapsed into the run may still be in time.
             slot, due_at = waiting.latest_slot, waiting.latest_due_at
             if slot and now - (due_at or slot) <= GRACE_MS:
@@ -326,10 +321,8 @@ class Scheduler:
     def _end_timed_out_runs(self) -> None:
         for scope in [active.scope for active in self._active.under_way()]:
             if scope.deadline <= self._clock.steady():
-                reason = f"timed out after {scope.task.timeout_seconds:g} s (timeoutSeconds)"
-                if scope.task.key == CRONTAB_KEY:
-                    reason += ": if the script returns a promise, it must resolve or reject it"
-                self._active.abort(scope.task.id, Outcome("error", reason))
+                why = Why.listenerTimedOut if scope.task.key == CRONTAB_KEY else Why.timedOut
+                self._active.abort(scope.task.id, Outcome("error", why(scope.task.timeout_seconds)))
 
     def _time_to_spare(self) -> float | None:
         steady = self._clock.steady()

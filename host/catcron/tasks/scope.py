@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
+from catcron.protocol.reasons import map_text
 from catcron.protocol.tasks import Outcome, Run, Task
 from catcron.redactor import Redactor
 from catcron.store.tasks import Waiting
@@ -53,8 +54,8 @@ class Scope(ExitStack[None]):
     def redacted(self, outcome: Outcome) -> Outcome:
         """An outcome is shown and delivered, and its words may come from a page or a model."""
         hide = self.redactor.hide
-        error, result = (text and hide(text) for text in (outcome.error, outcome.result))
-        data = outcome.data
+        error = outcome.error and map_text(outcome.error, hide)
+        result, data = outcome.result and hide(outcome.result), outcome.data
         if data is not None and self.task.script_id:
             text = msgspec.json.encode(data).decode()
             if (concealed := hide(text)) != text:

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Literal
 
+from catcron.protocol.reasons import Words
 from catcron.protocol.tasks import Handover, Lack, Outcome, Task
 from catcron.store.tasks import Waiting
 from catcron.tasks.scope import Scope
@@ -33,7 +34,7 @@ class Stage(ABC):
         """How many runs may be in the stage at once. The others queue."""
         return math.inf
 
-    def refusal(self, task: Task) -> str | None:
+    def refusal(self, task: Task) -> Words | None:
         """Why the run is skipped, if it is. This is asked before each earlier stage too."""
         return None
 

@@ -1,5 +1,6 @@
 """Bringing tasks up to date after a change to one of them, to their script, or to the clock."""
 
+from catcron.protocol.reasons import Why, Words
 from catcron.protocol.tasks import CRONTAB_KEY
 from catcron.store.tables import Store
 from catcron.store.tasks import Record
@@ -8,9 +9,6 @@ from catcron.tasks.clock import Clock
 from catcron.tasks.history import History
 from catcron.tasks.planner import Planner
 from catcron.tasks.sweeps import Cause, Sweeps
-
-SCRIPT_DISABLED = "the script was disabled"
-NO_GRANT = "Paused because the script no longer has // @grant CAT.agent.task."
 
 
 class Upkeep:
@@ -27,12 +25,12 @@ class Upkeep:
         now, waiting = self._clock.now(), record.ledger.waiting
         self._planner.plan(record, now)
         if self._store.scripts.is_disabled(record.task.script_id):
-            self._history.withdraw_waiting(record, SCRIPT_DISABLED, now)
+            self._history.withdraw_waiting(record, Why.scriptWasDisabled(), now)
         elif not record.task.enabled and not (waiting and waiting.by_hand):
-            self._history.withdraw_waiting(record, "the task was paused", now)
+            self._history.withdraw_waiting(record, Why.taskPaused(), now)
         self._agenda.save(record)
 
-    def supersede(self, record: Record, reason: str) -> None:
+    def supersede(self, record: Record, reason: Words) -> None:
         """Pause it until its script asks for it again."""
         record.ledger.superseded = True
         self._history.pause(record, reason, self._clock.now())
@@ -48,4 +46,4 @@ class Upkeep:
             case "script switched":
                 self.replan(record)
             case "grant lost" if task.enabled and task.key != CRONTAB_KEY:
-                self.supersede(record, NO_GRANT)
+                self.supersede(record, Why.lostTaskGrant())

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.structs import Data
 from catcron.protocol.watch_jobs import BASELINE_MARK, News
 from catcron.watch import report
@@ -46,7 +46,7 @@ def baseline_of(reading: Reading, before: Baseline | None, version: Version | No
 def news_since(before: Baseline, reading: Reading, url: str, in_browser: bool) -> News | None:
     if before.entries is not None:
         if reading.entries is None:
-            raise CatcronError("notFound", "the address no longer gives a feed")
+            raise Why.noLongerFeed.error()
         seen = set(before.entries)
         new = [entry for key, entry in reading.entries.items() if key not in seen]
         return report.of_entries(url, new, reading.text) if new else None

@@ -10,6 +10,7 @@ import httpx2
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why
 from catcron.protocol.watch import Watch
 from catcron.protocol.watch_jobs import Rendered
 from catcron.web import markup, walls
@@ -159,12 +160,12 @@ def _checked(watch: Watch, reading: Reading, in_browser: bool) -> Reading:
     reading.title, reading.text = (_BYTES_MARK.sub("", it) for it in (reading.title, reading.text))
     if len(reading.text) > MAX_CHARACTERS:
         raise _too_long()
-    cure = "set `delaySeconds`" if in_browser else "it may need JavaScript, so set `browser`"
+    cure = Why.setDelay() if in_browser else Why.mayNeedJavaScript()
     # Either would count as unchanged for ever. An empty element may be news.
     if not reading.text and not watch.selector:
-        raise CatcronError("notFound", f"the page has no text; {cure}")
+        raise Why.noText.error(cure)
     if PLACEHOLDER.fullmatch(reading.text):
-        raise CatcronError("notFound", f"the page says only “{reading.text}”; {cure}")
+        raise Why.tooLittleText.error(reading.text, cure)
     return reading
 
 
@@ -190,9 +191,7 @@ def _drop_ignored(watch: Watch, tree: LexborHTMLParser, part: LexborNode) -> Non
     ]
     for selector, found in ignored:
         if found.mem_id in around:
-            raise CatcronError(
-                "invalidParams", f"ignore: “{clip(selector)}” covers all that is watched"
-            )
+            raise Why.ignoresAll.error(selector, at="ignore")
         found.remove(recursive=False)
 
 
@@ -203,17 +202,10 @@ def _top(tree: LexborHTMLParser) -> LexborNode:
 
 
 def _no_match(watch: Watch, top: LexborNode, in_browser: bool) -> CatcronError:
-    problem = f"selector: “{clip(watch.selector or '')}” matches nothing"
-    if walls.password_field(top):
-        problem += ", and the page has a sign-in form: the login may be missing"
-    elif not in_browser:
-        problem += "; if the part needs a login or JavaScript, set `browser`"
-    return CatcronError("notFound", problem)
+    why = Why.noMatch if in_browser else Why.noMatchFetched
+    why = Why.noMatchSignIn if walls.password_field(top) else why
+    return why.error(watch.selector or "", at="selector")
 
 
 def _too_long() -> CatcronError:
-    return CatcronError(
-        "limitExceeded",
-        f"the page is too long (over {MAX_CHARACTERS:,} characters of text, or 2 MB of HTML in "
-        "the browser): give a selector",
-    )
+    return Why.pageTooLong.error(MAX_CHARACTERS)

@@ -6,6 +6,7 @@ import msgspec
 from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused, TransientError
+from catcron.protocol.reasons import map_text, words_of
 from catcron.protocol.watch import Preview
 from catcron.protocol.watch_jobs import (
     CheckWatch,
@@ -43,7 +44,7 @@ def check(job: CheckWatch, engine: Client) -> Finding:
         return _check(job.source, job.baseline, job.now)
     except CatcronError as error:
         failure = ReadFailure(
-            hide_addresses(str(error)),
+            map_text(words_of(error), hide_addresses),
             is_transient=isinstance(error, TransientError),
             is_excused=isinstance(error, Excused),
         )

@@ -14,6 +14,7 @@ from catcron import __version__
 from catcron.protocol.addresses import shown_address
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline, TransientError
+from catcron.protocol.reasons import Why
 from catcron.retry import within
 from catcron.web.addresses import outside_addresses
 from catcron.web.hosts import covers, host_of
@@ -50,13 +51,13 @@ def fetch(url: str, reach: Reach, seconds: float = SECONDS) -> httpx2.Response:
 
 def fetch_any(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx2.Response:
     """The response at the end of the redirects, whatever its status."""
-    too_late = CatcronError("timeout", f"{shown_address(url)} did not arrive in {seconds:.0f} s")
+    too_late = Why.didNotArrive.error(shown_address(url), seconds)
     return within(seconds, lambda: _follow(url, reach, seconds, headers), too_late)
 
 
 def refusal(url: str, status: int) -> CatcronError:
     kind = TransientError if status >= 500 else CatcronError
-    return kind("network", f"{shown_address(url)} answered HTTP {status}")
+    return kind("network", Why.httpStatus(shown_address(url), status))
 
 
 def _follow(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx2.Response:
@@ -104,7 +105,7 @@ def _visit(request: httpx2.Request, reach: Reach, seconds: float) -> httpx2.Resp
                     return _receive(request, response)
             except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
                 problem = clip(str(error) or "no answer", 200)
-    raise Offline(f"cannot reach {host}: {problem}")
+    raise Offline(Why.cannotReach(host, problem))
 
 
 @functools.cache
@@ -115,24 +116,21 @@ def _tls(certificates_file: str | None) -> ssl.SSLContext:
 
 def _addresses(host: str, reach: Reach, seconds: float) -> list[str]:
     if reach.only and not covers(reach.only, host):
-        raise CatcronError("forbidden", f"{clip(host)} is not named by the script's @connect")
+        raise Why.notInConnect.error(clip(host))
     try:
         found = within(
             seconds,
             lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM),
-            Offline(f"cannot find {clip(host)}: no name server answers"),
+            Offline(Why.cannotFind(clip(host), Why.noNameServer())),
         )
     except OSError as error:
-        raise Offline(f"cannot find {clip(host)}: {error.strerror}") from None
+        raise Offline(Why.cannotFind(clip(host), error.strerror)) from None
     addresses = [str(place[0]) for *_, place in found]
     if host in [name.lower().strip("[]") for name in reach.private]:
         return addresses
     if outside := outside_addresses(host, addresses):
         return outside
-    raise CatcronError(
-        "forbidden",
-        f"{clip(host)} is a private address, and not in allow_private_hosts in the settings",
-    )
+    raise Why.privateAddress.error(clip(host))
 
 
 def _receive(request: httpx2.Request, response: httpx2.Response) -> httpx2.Response:

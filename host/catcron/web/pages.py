@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from catcron.protocol.browser import ShownHtml
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline
+from catcron.protocol.reasons import Why, words_of
 from catcron.protocol.work import PageRequest
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
@@ -58,7 +59,7 @@ def fetch_page(access: Access, url: str) -> PageText:
     page = PageText(document.url, markup.title_of(tree), markdown.render(html, document.url))
     _refuse_walls(url, page, tree)
     if not page.text.strip() and tree.css_first("script"):
-        raise CatcronError("notFound", f"{clip(page.url)} has no text without JavaScript")
+        raise Why.needsJavaScript.error(clip(page.url))
     return page
 
 
@@ -83,7 +84,7 @@ def _ask_browser(access: Access, request: PageRequest) -> ShownHtml:
         return access.engine.ask(request)
     except CatcronError as error:
         if error.code in ("noBrowser", "disconnected", "network"):
-            raise Offline(str(error)) from None
+            raise Offline(words_of(error)) from None
         raise
 
 
@@ -96,7 +97,7 @@ def _refuse_walls(asked: str, page: PageText, tree: LexborHTMLParser) -> None:
     if (body := tree.body) is None:
         return
     if walls.is_robot_check(page.title, text_of(body)):
-        raise CatcronError("forbidden", f"{clip(page.url)} shows a check for robots")
+        raise Why.showsBotWall.error(clip(page.url))
     was_sent_to_sign_in = walls.is_sign_in_address(page.url) and not walls.is_sign_in_address(asked)
     if was_sent_to_sign_in or walls.is_sign_in_page(body, page.title):
-        raise CatcronError("unauthorized", f"{clip(page.url)} asks to sign in")
+        raise Why.asksToSignIn.error(clip(page.url))

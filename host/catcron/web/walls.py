@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from catcron.protocol.addresses import shown_address
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.web.markup import ancestors
 from catcron.web.visible import is_hidden, text_of
 
@@ -70,16 +71,14 @@ def is_robot_check(title: str, text: str) -> bool:
 
 
 def login_missing(url: str, in_browser: bool) -> CatcronError:
-    cure = "sign in again in the browser" if in_browser else "set `browser` to use your login"
+    cure = Why.signInAgain() if in_browser else Why.useBrowserLogin()
     shown = shown_address(url.partition("?")[0])
-    return CatcronError("unauthorized", f"the login is missing: {shown} asks to sign in; {cure}")
+    return Why.loginMissing.error(shown, cure)
 
 
 def robot_check(url: str, in_browser: bool) -> CatcronError:
-    cure = "open it once yourself" if in_browser else "set `browser` to read it as you do"
-    return CatcronError(
-        "forbidden", f"{shown_address(url)} shows a check for robots (a bot wall); {cure}"
-    )
+    cure = Why.openItOnce() if in_browser else Why.readInBrowser()
+    return Why.botWall.error(shown_address(url), cure)
 
 
 def _is_shown(node: LexborNode) -> bool:

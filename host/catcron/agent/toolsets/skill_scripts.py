@@ -6,6 +6,7 @@ from typing import Any
 from catcron.agent.toolsets.built_in.tool import ToolContext
 from catcron.agent.toolsets.outside import fenced, seconds_for_call, spec_of
 from catcron.protocol.messages import Content, Text, ToolSpec
+from catcron.protocol.reasons import Why
 from catcron.protocol.skills import AskConfirmed, SkillScript, UseSkillScript
 from catcron.skills.parse import Skill
 
@@ -45,8 +46,5 @@ class SkillToolset:
             is_off = skill.scripts and self._engine.ask(AskConfirmed(skill.name)) != skill.digest
             self._scripts[skill.name] = [] if is_off else skill.scripts
             if is_off:
-                self._context.progress.note(
-                    f"The scripts of the skill “{skill.name}” were not offered, because they "
-                    "await your confirmation: see Skills, or `catcron skill list`."
-                )
+                self._context.progress.note(Why.skillUnconfirmed(skill.name))
         return self._scripts[skill.name]

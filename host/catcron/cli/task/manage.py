@@ -17,6 +17,7 @@ from catcron.cli.output import (
     say_text,
 )
 from catcron.cli.task import deliveries
+from catcron.cli.wording import in_words
 from catcron.protocol.errors import clip
 from catcron.protocol.options import Declared, declared
 from catcron.protocol.structs import convert
@@ -84,10 +85,10 @@ def show(reference: Reference, as_json: AsJson = False) -> None:
         "crontab": task["crontab"],
         "schedule": ask("cron.describe", {"crontab": task["crontab"]}),
         "next run": next_run(task),
-        "paused because": task.get("pausedReason"),
+        "paused because": in_words(task.get("pausedBecause") or task.get("pausedReason")),
         "overdue since": local_time(task.get("overdueSince")),
         "last run": ", ".join(filter(None, last_run)),
-        "last error": task.get("lastRunError"),
+        "last error": in_words(task.get("lastRunReason") or task.get("lastRunError")),
         "files": folder if task["mode"] == "internal" else None,
     }
     print_fields(state | dict(_shown_options(typed, declared(Options))))

@@ -13,9 +13,10 @@ from catcron.cli.models.money import spending
 from catcron.cli.output import AsJson, note, print_json, say_text
 from catcron.cli.task import deliveries
 from catcron.cli.task.manage import Reference
+from catcron.cli.wording import in_words
 from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Lack
-from catcron.protocol.watch import FIRST_READ, FIRST_READ_EMPTY, UNCHANGED
 from catcron.rpc.client import Client
 from catcron.rpc.engine_client import connected
 
@@ -25,12 +26,7 @@ app = typer.Typer()
 LISTENER_SECONDS = 3
 STILL_WAITING = 3
 _RUNS_COMPARED = 10
-_NOTHING_NEW = {
-    UNCHANGED: "Read the page. It has not changed.",
-    FIRST_READ: "Read the page for the first time. Later runs report how it changes.",
-    FIRST_READ_EMPTY: "Read the page for the first time, and the watched part is empty. "
-    "If JavaScript fills it, add --browser with `catcron task edit`.",
-}
+_NOTHING_NEW = (Why.unchanged.name, Why.firstRead.name, Why.firstReadEmpty.name)
 
 
 @app.command()
@@ -130,12 +126,13 @@ def _conclude(found: dict[str, Any], waited: bool) -> int:
             note("The model had nothing to report.")
         note(f"Done{spending(usage)}.")
         return 0
-    if status == "skipped" and found.get("error") in _NOTHING_NEW:
-        note(_NOTHING_NEW[found["error"]])
+    why = in_words(found.get("reason") or found.get("error"))
+    if found.get("reason", {}).get("code") in _NOTHING_NEW:
+        note(why)
         return 1  # As with grep, so that `task run WATCH && …` goes on only after a change.
     if status not in ("waiting", "running"):
         verdict = "failed" if status == "error" else f"was {status}"
-        note(f"catcron: the run {verdict}: {found.get('error')}")
+        note(f"catcron: the run {verdict}: {why}")
         return 1
     if waited:
         note(

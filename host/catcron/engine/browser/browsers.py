@@ -4,6 +4,7 @@ from catcron.engine.browser.work_tabs import WorkTabs
 from catcron.engine.connection import Connection
 from catcron.protocol.browser import Family
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.status import MISMATCH, MISMATCH_CURE
 
 
@@ -57,4 +58,4 @@ class Browsers:
     def choose(self, preferred: Connection | None = None) -> Browser:
         if browser := (preferred and self.on(preferred)) or self.first():
             return browser
-        raise CatcronError("noBrowser", "no browser with the catcron extension is open")
+        raise Why.noBrowser.error()

@@ -13,6 +13,7 @@ from catcron.engine.browser.trigger_answers import CLOSED, outcome_of
 from catcron.engine.connection import Connection
 from catcron.protocol.browser import Fire
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Task, Trigger
 from catcron.redactor import Redactor
 from catcron.tasks.stages import Finish, Stop
@@ -93,7 +94,7 @@ class Context:
             self._awaited.discard(future)
             future.cancel()
         if future.cancelled():
-            raise CatcronError("disconnected", "the page has closed")
+            raise Why.pageClosed.error()
         return future.result()
 
     def close(self) -> None:

@@ -14,6 +14,7 @@ from catcron.protocol.browser import (
 )
 from catcron.protocol.browser_actions import ActInTab, Effects
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.structs import Encoded, R, Request
 from catcron.protocol.tasks import Run
 from catcron.web.hosts import covers, host_of
@@ -153,7 +154,7 @@ class Tab:
                     browser = self._choose_browser()
                     self.id, self._browser = await browser.work_tabs.open(self._hosts), browser
             if not (self.is_open and self._browser and self.id is not None):
-                raise CatcronError("notFound", "the work tab has closed; call navigate again")
+                raise Why.workTabClosed.error()
             seconds = limit_ms / 1000 + ANSWER_SECONDS
             return await self._browser.connection.ask(request(self.id), seconds)
         finally:
@@ -197,8 +198,4 @@ class Tab:
 
     def _check_host(self, url: str) -> None:
         if self._hosts is not None and not covers(self._hosts, host := host_of(url)):
-            raise CatcronError(
-                "forbidden",
-                f"{host} is not among the hosts that this task may open "
-                "(@connect, or browserHosts)",
-            )
+            raise Why.hostNotAllowed.error(host)

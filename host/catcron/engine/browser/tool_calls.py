@@ -7,11 +7,10 @@ from catcron.engine.browser.context import Context
 from catcron.engine.browser.trigger_answers import MAX_VALUE_BYTES
 from catcron.protocol.browser import CallTool
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why, map_text, words_of
 from catcron.protocol.structs import decode
 from catcron.protocol.tools import UseOwnTool
 from catcron.tasks.listeners import Listeners
-
-_UNCERTAIN = "It may or may not have had its effect."
 
 
 async def call_in_page(
@@ -28,21 +27,17 @@ async def call_in_page(
         returned = await page.while_open(page.connection.ask(request, use.seconds))
     except CatcronError as error:
         if error.code == "timeout" and error.details is None:
-            raise CatcronError(
-                "timeout", f"The handler did not answer in {use.seconds:.0f} s. {_UNCERTAIN}"
-            ) from None
+            raise Why.handlerTimedOut.error(use.seconds) from None
         if error.code == "disconnected":
-            raise CatcronError(
-                "disconnected", f"The handler's page closed during the call. {_UNCERTAIN}"
-            ) from None
-        raise CatcronError(error.code, page.redactor().hide(str(error))) from None
+            raise Why.handlerClosed.error() from None
+        raise CatcronError(error.code, map_text(words_of(error), page.redactor().hide)) from None
     return page.redactor().hide(value_as_text(returned))
 
 
 def value_as_text(returned: Raw) -> str:
     """A string is itself, and any other value its JSON."""
     if len(returned) > MAX_VALUE_BYTES:
-        raise CatcronError("limitExceeded", "The tool ran, but its value was over 1 MB.")
+        raise Why.valueTooLarge.error()
     value = decode(returned, object)
     if value is None or value == "":
         return "(It ran, and returned nothing.)"
@@ -67,4 +62,4 @@ class TaskHandlers:
             except CatcronError as error:
                 if error.code != "notDelivered":
                     raise
-        raise CatcronError("notDelivered", "Not run: no page that serves this tool is open.")
+        raise Why.noServingPage.error()

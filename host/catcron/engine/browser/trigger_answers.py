@@ -4,11 +4,12 @@ import msgspec
 from msgspec import Raw
 
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Outcome
 from catcron.tasks.clock import YEAR_3000
 
 MAX_VALUE_BYTES = 1_000_000
-CLOSED = Outcome("error", "the page or its connection closed during the run", cut_short=True)
+CLOSED = Outcome("error", Why.pageClosedInRun(), cut_short=True)
 
 
 def outcome_of(answer: Raw | CatcronError) -> Outcome:
@@ -17,7 +18,7 @@ def outcome_of(answer: Raw | CatcronError) -> Outcome:
     if answer.code == "notDelivered":
         return Outcome("notDelivered")
     if answer.code == "stillRunning":
-        return Outcome("skipped", "the callback of an earlier run was still going in the page")
+        return Outcome("skipped", Why.callbackStillGoing())
     outcome = Outcome("error", str(answer), cut_short=answer.code == "disconnected")
     match answer.details:
         case {"retryAt": int(time) | float(time)} if 0 <= time < YEAR_3000:

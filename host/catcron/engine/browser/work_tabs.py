@@ -3,7 +3,7 @@
 import asyncio
 
 from catcron.protocol.browser import CloseTab, OpenTab
-from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.rpc.peer import Peer
 
 OPEN_SECONDS = 30
@@ -25,7 +25,7 @@ class WorkTabs:
         try:
             await asyncio.wait([opening], timeout=OPEN_SECONDS)
             if not opening.done():
-                raise CatcronError("timeout", f"the browser opened no tab in {OPEN_SECONDS} s")
+                raise Why.noTabOpened.error(OPEN_SECONDS)
         except BaseException:
             opening.add_done_callback(self._close_unwanted)
             raise

@@ -23,10 +23,11 @@ from catcron.protocol.conversations import (
 )
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.messages import Thinking
+from catcron.protocol.reasons import Why, Words, words_of
 from catcron.protocol.tasks import Task, Usage
 from catcron.protocol.tools import OwnTool, UseOwnTool
 from catcron.protocol.turns import ChatJob, PastRun, ReplyDelta, TurnUpdate
-from catcron.protocol.work import with_note
+from catcron.protocol.work import add_note
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry
 from catcron.store.folder_names import USER_FOLDER
@@ -37,7 +38,6 @@ from catcron.tasks.clock import Clock
 TURN_SECONDS = 600
 # For each script, and for the user. Each has a process of its own.
 MAX_TURNS_AT_ONCE = 4
-_STOPPED = "the turn was stopped"
 
 
 @dataclass(eq=False, kw_only=True)
@@ -62,7 +62,7 @@ class ChatTurn:
 class _ChatJournal:
     """A turn's progress as scripts see it: chunks, messages and the result."""
 
-    def __init__(self, turn: ChatTurn, clock: Clock, refusal: Callable[[], str | None]) -> None:
+    def __init__(self, turn: ChatTurn, clock: Clock, refusal: Callable[[], Words | None]) -> None:
         self.spender = turn.spender
         self.refusal = refusal
         self.result = TurnResult(messages=turn.history)
@@ -86,7 +86,7 @@ class _ChatJournal:
         result = self.result
         result.usage += update.usage
         self._reply_usage += update.usage
-        result.notes = with_note(result.notes, update.note)
+        add_note(result, update.note)
         if update.message:
             rows = rows_of(update.message, self._ids, self._clock.now())
             # The loop's own reminders are not the user's words.
@@ -135,7 +135,7 @@ class Turns:
         try:
             ending = await turn.page.while_open(work)
         except CatcronError:
-            ending = TurnFailure("disconnected", _STOPPED)
+            ending = TurnFailure.of("disconnected", Why.turnStopped())
         finally:
             self._under_way.pop(turn, None)
         result = journal.result
@@ -148,7 +148,7 @@ class Turns:
 
     def require_idle(self, script_id: str | None, chat_id: str) -> None:
         if any(turn.keep and turn.conversation.id == chat_id for turn in self._of(script_id)):
-            raise CatcronError("conflict", "the conversation is still answering: wait for that")
+            raise Why.stillAnswering.error()
 
     def stop(self, script_id: str | None, is_meant: Callable[[ChatTurn], bool]) -> None:
         for turn in filter(is_meant, self._of(script_id)):
@@ -161,13 +161,11 @@ class Turns:
         if turn.keep:
             self.require_idle(turn.page.script_id, turn.conversation.id)
         if len(self._of(turn.page.script_id)) >= MAX_TURNS_AT_ONCE:
-            raise CatcronError(
-                "limitExceeded", f"{MAX_TURNS_AT_ONCE} replies are being written: wait for one"
-            )
+            raise Why.tooManyTurns.error(MAX_TURNS_AT_ONCE)
 
     async def _perform(self, turn: ChatTurn, journal: _ChatJournal) -> str | TurnFailure:
         if reason := journal.refusal() or self._supervisor.refusal(turn.spender):
-            return TurnFailure("limitExceeded", reason, "rate_limit")
+            return TurnFailure.of("limitExceeded", reason, "rate_limit")
         try:
             job = self._job_for(turn)
             with self._tools.for_skills(turn.page.script_id) as of_skills:
@@ -179,13 +177,13 @@ class Turns:
                 }
                 return await self._supervisor.perform(job, journal, answers, TURN_SECONDS)
         except OSError as error:
-            return TurnFailure("internal", str(error))
+            return TurnFailure.of("internal", str(error))
         except CatcronError as error:
             if error.code != "timeout":
-                return TurnFailure(error.code, str(error))
-            late = f"the turn took over {TURN_SECONDS} s"
+                return TurnFailure.of(error.code, words_of(error))
+            late = Why.turnTimedOut(TURN_SECONDS)
             in_tool = any(row.tool_calls for row in journal.result.messages[-1:])
-            return TurnFailure("timeout", late, "tool_timeout" if in_tool else "api_error")
+            return TurnFailure.of("timeout", late, "tool_timeout" if in_tool else "api_error")
 
     def _job_for(self, turn: ChatTurn) -> ChatJob:
         conversation, script_id = turn.conversation, turn.page.script_id
@@ -207,9 +205,9 @@ class Turns:
             task=turn.spender if isinstance(turn.spender, Task) else None,
         )
 
-    def _why_stopped(self, turn: ChatTurn) -> str | None:
+    def _why_stopped(self, turn: ChatTurn) -> Words | None:
         if turn not in self._under_way:
-            return _STOPPED
+            return Why.turnStopped()
         if turn.page.script_id is None:
             return None
         script = self._registry.find(turn.page.script_id)

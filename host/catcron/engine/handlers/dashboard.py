@@ -15,7 +15,7 @@ from catcron.engine.task_rows import Row, TaskRows
 from catcron.engine.task_search import find_tasks
 from catcron.models.messages_format import read_stored
 from catcron.protocol.messages import Message
-from catcron.protocol.reasons import Why
+from catcron.protocol.reasons import Reason, Why, text_and_reason
 from catcron.protocol.script_logs import LogLine
 from catcron.protocol.structs import ById, Data, Encoded, Params
 from catcron.protocol.tasks import Label, Run, Task
@@ -53,6 +53,7 @@ class Table(Data):
     daily_token_limit: int
     # Why no model is called today, if a limit on all tasks together is spent.
     limit_spent: str | None = None
+    limit_reason: Reason | None = None
 
 
 class Selection(Data):
@@ -69,6 +70,7 @@ class Summary(Data):
     # Those that have spent their own daily limit.
     spent: Selection
     limit_spent: str | None = None
+    limit_reason: Reason | None = None
 
 
 class RunDetail(Data):
@@ -98,8 +100,8 @@ def table(
     else:
         rows = yield from task_rows.rows([params.task_id], params.language)
         total = len(rows)
-    spent = budgets.tokens_today(), budgets.daily_token_limit, budgets.shared_refusal()
-    return Table(total, rows, *spent)
+    limit = text_and_reason(budgets.shared_refusal())
+    return Table(total, rows, budgets.tokens_today(), budgets.daily_token_limit, *limit)
 
 
 def summary(
@@ -120,7 +122,8 @@ def summary(
     spent = [
         row.task for row in (yield from task_rows.rows(spenders, abridge=True)) if row.limit_spent
     ]
-    return Summary(upcoming, failing, waiting, Selection(len(spent), spent[:SUMMARY_TASKS]), shared)
+    selection = Selection(len(spent), spent[:SUMMARY_TASKS])
+    return Summary(upcoming, failing, waiting, selection, *text_and_reason(shared))
 
 
 def dismiss(params: ById, caller: Caller, catalog: Catalog) -> None:

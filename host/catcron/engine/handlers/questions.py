@@ -8,7 +8,7 @@ from catcron.engine.markdown import render
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.conversations import ChatId, ChatMessage, History, ReplyPiece
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.reasons import Why
+from catcron.protocol.reasons import Why, Words
 from catcron.protocol.structs import ById, Data
 from catcron.protocol.tasks import Prompt, Usage
 from catcron.protocol.turns import PastRun
@@ -30,6 +30,7 @@ class RunReply(Data):
     content: str
     usage: Usage
     notes: list[str]
+    note_reasons: list[Words]
     messages: list[ChatMessage]
     html: str | None = None
 
@@ -62,6 +63,8 @@ async def ask(
         turn.tell = lambda chunk: page.connection.notify(ReplyPiece(turn.turn_id, chunk))
     result = await turns.take(turn)
     if result.failure:
-        raise CatcronError(result.failure.code, result.failure.message)
+        raise CatcronError(result.failure.code, result.failure.reason or result.failure.message)
     html = await render(workers, result.content) if params.html else None
-    return RunReply(result.content, result.usage, result.notes, result.messages, html)
+    return RunReply(
+        result.content, result.usage, result.notes, result.note_reasons, result.messages, html
+    )

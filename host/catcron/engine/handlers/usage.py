@@ -7,9 +7,9 @@ from typing import Annotated
 from msgspec import UNSET, Meta
 
 from catcron.engine.runs.budgets import Budgets
+from catcron.protocol.reasons import Why
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import COST_DIGITS, Crontab, Label, Run, Usage
-from catcron.protocol.watch import UNCHANGED
 from catcron.store.runs import RunTable
 from catcron.store.usage import DAYS_KEPT, DayUsage, UsageTable
 from catcron.tasks.clock import Clock
@@ -106,7 +106,7 @@ async def estimate(params: Estimate, runs: RunTable, clock: Clock) -> Month:
 
 
 def _found_no_change(run: Run) -> bool:
-    return run.status == "skipped" and run.error == UNCHANGED
+    return Why.unchanged.matches(run.reason)
 
 
 async def _slots_in_a_month(params: Estimate, clock: Clock) -> int:

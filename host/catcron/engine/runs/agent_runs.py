@@ -8,9 +8,10 @@ from catcron.engine.runs.browsing import Browsing
 from catcron.engine.runs.supervisor import Supervisor
 from catcron.engine.runs.tool_answers import ToolAnswers
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Words, words_of
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Lack, Outcome, Run, Task, Usage
 from catcron.protocol.turns import PastRun, RunJob, TurnUpdate
-from catcron.protocol.work import with_note
+from catcron.protocol.work import add_note
 from catcron.store.folder_names import folder_of
 from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
@@ -34,7 +35,7 @@ class ModelStage(AsyncStage):
     def capacity(self) -> int:
         return self.settings.current().max_parallel_runs
 
-    def refusal(self, task: Task) -> str | None:
+    def refusal(self, task: Task) -> Words | None:
         return self.supervisor.refusal(task)
 
     def lack(self, task: Task) -> Lack | None:
@@ -58,7 +59,7 @@ class ModelStage(AsyncStage):
                 return await self.supervisor.perform(job, journal, answers)
         except (CatcronError, OSError) as error:
             log.warning("run %s failed outside the model: %r", run.id, str(error))
-            return Outcome("error", str(error), cut_short=True)
+            return Outcome("error", words_of(error), cut_short=True)
 
     def _job_for(self, scope: Scope) -> RunJob:
         task, request = scope.task, scope.request
@@ -99,7 +100,7 @@ class _RunJournal:
     def add(self, update: TurnUpdate) -> None:
         self.run.usage = (self.run.usage or Usage()) + update.usage
         self.run.acted |= update.acts
-        self.run.notes = with_note(self.run.notes, update.note)
+        add_note(self.run, update.note)
 
     def save(self, update: TurnUpdate) -> None:
         if self.runs.get(self.run.id):

@@ -9,6 +9,7 @@ from catcron.engine.browser.tab import Tab
 from catcron.engine.runs.pool import Answers
 from catcron.protocol.browser import ShownHtml
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import Task
 from catcron.protocol.work import PageAction, PageRequest
@@ -63,7 +64,7 @@ class Browsing:
         if script := self._find_script(task.script_id):
             grants.check_may_act(script)
         if not self.hosts(task):
-            raise CatcronError("forbidden", "browserActs: the script names no host in @connect")
+            raise Why.noConnectHosts.error(at="browserActs")
 
 
 async def _read(tab: Tab, request: PageRequest) -> ShownHtml:

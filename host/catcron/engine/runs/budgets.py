@@ -1,5 +1,6 @@
 """What tasks have spent, and the limits on it."""
 
+from catcron.protocol.reasons import Reason, Why
 from catcron.protocol.settings import CostLimits
 from catcron.protocol.tasks import Task, Usage
 from catcron.store.settings import SettingsFile
@@ -37,7 +38,7 @@ class Budgets:
         if any(usage.counts) or usage.cost:
             self._usage.add(self._clock.today(), task, usage)
 
-    def refusal(self, task: Task | ChatAccount, streaming: Usage | None = None) -> str | None:
+    def refusal(self, task: Task | ChatAccount, streaming: Usage | None = None) -> Reason | None:
         """The limit that has been reached, leaving aside a reply that is `streaming`.
 
         So a reply is finished unless others have used up a limit meanwhile, and however many
@@ -47,31 +48,19 @@ class Budgets:
         limit = self._settings.current().task_daily_token_limit
         if isinstance(task, Task):
             if tokens >= (limit := task.daily_token_limit or limit):
-                return f"the task has reached its limit of {limit:,} tokens a day (dailyTokenLimit)"
+                return Why.taskTokenLimit(limit)
         elif tokens >= limit:
-            return (
-                f"the script's conversations have reached the limit of {limit:,} tokens a day "
-                "(task_daily_token_limit in the settings)"
-            )
+            return Why.chatTokenLimit(limit)
         return self.shared_refusal(streaming)
 
-    def shared_refusal(self, streaming: Usage | None = None) -> str | None:
+    def shared_refusal(self, streaming: Usage | None = None) -> Reason | None:
         """The limit on all tasks together that has been reached, if one has."""
         aside = streaming or Usage()
         daily, monthly = self.cost_limits
         if monthly is not None and self.cost_this_month() - (aside.cost or 0) >= monthly:
-            return (
-                f"all tasks together have reached the limit of ${monthly:g} a month "
-                "(monthly_cost_limit in the settings)"
-            )
+            return Why.monthlyCostLimit(monthly)
         if self.tokens_today() - aside.total >= self.daily_token_limit:
-            return (
-                f"all tasks together have reached the limit of {self.daily_token_limit:,} "
-                "tokens a day (daily_token_limit in the settings)"
-            )
+            return Why.dailyTokenLimit(self.daily_token_limit)
         if daily is not None and self.cost_today() - (aside.cost or 0) >= daily:
-            return (
-                f"all tasks together have reached the limit of ${daily:g} a day "
-                "(daily_cost_limit in the settings)"
-            )
+            return Why.dailyCostLimit(daily)
         return None

@@ -15,8 +15,8 @@ from catcron.engine.browser.tool_calls import call_in_page
 from catcron.engine.runs.passwords import Passwords
 from catcron.engine.runs.pool import Workers
 from catcron.protocol.browser import SkillFrames
-from catcron.protocol.errors import CatcronError
 from catcron.protocol.loop_guards import GuardLoops
+from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Injection, Script
 from catcron.protocol.skills import AskConfirmed, UseSkillScript
 from catcron.protocol.tools import UseOwnTool
@@ -73,14 +73,10 @@ class SkillCalls:
             await self._passwords.read(record)
         record = record_of(self._registry, use.skill)
         if record is None or record.version != use.digest:
-            raise CatcronError("forbidden", "Not run: the skill has changed during this run.")
+            raise Why.skillChanged.error()
         self._access.require_skill(script_id, record)
         if unset := self.unset(record, use.required):
-            raise CatcronError(
-                "invalidSettings",
-                f"Not run: the user must first set {', '.join(unset)} for the skill "
-                f"“{record.name}”, in the dashboard or with `catcron skill config`.",
-            )
+            raise Why.skillNotConfigured.error(", ".join(unset), record.name)
         given = {"args": use.arguments, "config": self._config(record)}
         browser, call_id = self._browsers.choose(), os.urandom(16).hex()
         libraries = self._registry.libraries(record)
@@ -91,7 +87,7 @@ class SkillCalls:
         with self._frame(browser, record, use, code, call_id) as started:
             await asyncio.wait([started], timeout=min(START_SECONDS, use.seconds))
             if not started.done():
-                raise CatcronError("browser", "Not run: the browser did not start its sandbox.")
+                raise Why.sandboxNotStarted.error()
             request = UseOwnTool(use.script.name, given, use.seconds)
             page = started.result()
             page.tabs.work_tab = tabs.setdefault(use.skill, page.tabs.make(is_needed=lambda: True))

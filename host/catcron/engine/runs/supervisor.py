@@ -5,6 +5,7 @@ from typing import Protocol
 from catcron.engine.runs.budgets import Budgets
 from catcron.engine.runs.pool import Answers, Workers
 from catcron.engine.runs.warm_up import preparation_for
+from catcron.protocol.reasons import Why, Words, words_of
 from catcron.protocol.structs import R
 from catcron.protocol.tasks import Task, Usage
 from catcron.protocol.turns import TurnJob, TurnUpdate
@@ -24,7 +25,7 @@ class Journal(Protocol):
     def save(self, update: TurnUpdate) -> None:
         """Write it, inside a transaction. After a full disk, this is called again later."""
 
-    def refusal(self) -> str | None:
+    def refusal(self) -> Words | None:
         """Why the turn must stop, apart from its budget and its task."""
 
 
@@ -42,9 +43,9 @@ class Supervisor:
         preparation = preparation_for(job.settings, job.model_id)
         return await self._workers.run(job, seconds, answers, preparation)
 
-    def refusal(self, spender: Task | ChatAccount, streaming: Usage | None = None) -> str | None:
+    def refusal(self, spender: Task | ChatAccount, streaming: Usage | None = None) -> Words | None:
         stored = self._as_stored(spender)
-        return self._budgets.refusal(stored, streaming) if stored else "the task was removed"
+        return self._budgets.refusal(stored, streaming) if stored else Why.taskRemoved()
 
     def _as_stored(self, spender: Task | ChatAccount) -> Task | ChatAccount | None:
         """During a turn, its task may be given another limit, or be removed."""
@@ -53,7 +54,7 @@ class Supervisor:
         record = self._store.tasks.get(spender.id)
         return record.task if record else None
 
-    def _keep(self, journal: Journal, update: TurnUpdate) -> str | None:
+    def _keep(self, journal: Journal, update: TurnUpdate) -> Words | None:
         """With a full disk the update is written later. The turn may end, but not spend more."""
 
         def write() -> None:
@@ -63,5 +64,5 @@ class Supervisor:
 
         journal.add(update)
         if error := self._store.database.write_or_owe(write):
-            return str(error)
+            return words_of(error)
         return journal.refusal() or self.refusal(journal.spender, update.streaming)

@@ -15,8 +15,9 @@ from catcron.engine.runs.pool import Workers
 from catcron.engine.runs.watch_rendering import render
 from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why, Words, map_text, words_of
 from catcron.protocol.tasks import Handover, Lack, Outcome, Run, Task, Usage
-from catcron.protocol.watch import FIRST_READ, FIRST_READ_EMPTY, UNCHANGED, Suggestion, Watch
+from catcron.protocol.watch import Suggestion, Watch
 from catcron.protocol.watch_jobs import (
     CheckWatch,
     Finding,
@@ -27,7 +28,7 @@ from catcron.protocol.watch_jobs import (
     WatchSource,
     is_bare_text,
 )
-from catcron.protocol.work import with_note
+from catcron.protocol.work import add_note
 from catcron.retry import BACK_OFF_SECONDS, MARGIN_SECONDS, retry_note
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
@@ -94,14 +95,14 @@ class Watches(AsyncStage):
             if finding.news and finding.news.shown:
                 self._store.changes.put(task.id, run.id, finding.news.shown)
         except (CatcronError, OSError) as error:
-            return Outcome("error", hide_addresses(f"watch: {error}"))
+            return Outcome("error", map_text(Why.field("watch", error), hide_addresses))
         if failure := finding.failure:
-            return Outcome("error", f"watch: {failure.message}", excused=failure.is_excused)
+            return Outcome("error", Why.field("watch", failure.message), excused=failure.is_excused)
         news, baseline = finding.news, finding.baseline
         if news is None:
-            return Outcome("unchanged", UNCHANGED, watched=baseline)
+            return Outcome("unchanged", Why.unchanged(), watched=baseline)
         if finding.is_first and task.mode != "internal":
-            reason = FIRST_READ if news.change.text else FIRST_READ_EMPTY
+            reason = Why.firstRead() if news.change.text else Why.firstReadEmpty()
             return Outcome("unchanged", reason, watched=baseline)
         return Handover(watched=baseline, result=news.gist, change=news.change, report=news.report)
 
@@ -141,15 +142,16 @@ class Watches(AsyncStage):
                 return finding
             wait = seconds * random.uniform(0.75, 1)
             if self._clock.steady() + wait >= give_up_at:
-                finding.failure.message += " (no time to try again within timeoutSeconds)"
+                finding.failure.message = Why.noTimeToRetry(finding.failure.message)
                 return finding
-            self._note(scope.run, retry_note(scope.redactor.hide(finding.failure.message), wait))
+            note = retry_note(finding.failure.message, wait)
+            self._note(scope.run, map_text(note, scope.redactor.hide))
             await self._sleep(wait)
         return await self._look_once(task)
 
-    def _note(self, run: Run, note: str) -> None:
+    def _note(self, run: Run, note: Words) -> None:
         """Stored at once, for whoever is following the run."""
-        run.notes = with_note(run.notes, note)
+        add_note(run, note)
         with suppress(CatcronError), self._store.transaction():  # Or else with the run's end.
             if self._store.runs.get(run.id):
                 self._store.runs.save(run)
@@ -164,9 +166,8 @@ class Watches(AsyncStage):
                 source = await self._source(task.watch, hosts, is_bare_text(baseline))
             except CatcronError as error:
                 is_offline = error.code in ("noBrowser", "disconnected", "network")
-                return Finding(
-                    failure=ReadFailure(hide_addresses(str(error)), is_offline, is_offline)
-                )
+                words = map_text(words_of(error), hide_addresses)
+                return Finding(failure=ReadFailure(words, is_offline, is_offline))
             job = CheckWatch(source, baseline, self._clock.now())
             return await self._workers.run(job, JOB_SECONDS, preparation=PrepareWatch())
 
@@ -182,7 +183,7 @@ class Watches(AsyncStage):
                         rendered = await render(tab, watch, is_upgrade)
             except CatcronError as error:
                 if error.code == "forbidden":
-                    error.args = (f"the login is missing, or the page has moved: {error}",)
+                    error.args = (Why.loginMissingOrMoved(error),)
                 raise
         private = self._settings.current().allow_private_hosts
         return WatchSource(watch, rendered, hosts or [], private)
@@ -197,8 +198,4 @@ def _uses_browser(watch: Watch, script_hosts: list[str] | None) -> bool:
 
 def check_access(watch: Watch, script_hosts: list[str] | None) -> None:
     if script_hosts is not None and not covers(script_hosts, host := host_of(watch.url)):
-        raise CatcronError(
-            "forbidden",
-            f"to watch in the browser, a script needs // @grant CAT.agent.dom and "
-            f"// @connect {clip(host)}",
-        )
+        raise Why.watchNeedsGrant.error(clip(host))

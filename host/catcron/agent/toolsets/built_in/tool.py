@@ -6,9 +6,9 @@ from typing import Annotated, Any, ClassVar, Literal
 import msgspec
 
 from catcron.agent.progress import Progress
-from catcron.models.search import NO_SEARCH, search_for
-from catcron.protocol.errors import CatcronError
+from catcron.models.search import search_for
 from catcron.protocol.models import Model, Search
+from catcron.protocol.reasons import Why
 from catcron.protocol.turns import TurnJob
 from catcron.skills.parse import Skill
 from catcron.store.skills import WEB_SEARCH
@@ -44,11 +44,9 @@ class ToolContext:
     def require_search(self) -> None:
         """Without the search that it was promised, a model makes its findings up."""
         if self.search is None and self.job.skills == "auto":
-            self.progress.note(f"The model could not search, because {NO_SEARCH}.")
+            self.progress.note(Why.couldNotSearch(Why.noSearch()))
         elif self.search is None and WEB_SEARCH in (self.job.skills or []):
-            raise CatcronError(
-                "invalidSettings", f"the skill {WEB_SEARCH} cannot work: {NO_SEARCH}"
-            )
+            raise Why.skillCannotWork.error(WEB_SEARCH, Why.noSearch())
 
 
 class Tool(msgspec.Struct, forbid_unknown_fields=True):

@@ -9,6 +9,7 @@ from catcron.models.search import search_address, search_keys
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline
 from catcron.protocol.models import Search
+from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Usage
 from catcron.text import part
 from catcron.web.fetch import SECONDS, Reach, fetch
@@ -53,7 +54,7 @@ class WebSearch(Tool):
         try:
             hits = self._ask_tavily(search) if is_hosted else self._ask_searxng(search)
         except CatcronError as error:
-            context.progress.note(f"A search failed: {error}")
+            context.progress.note(Why.searchFailed(error))
             raise
         if cost := (TAVILY_PRICE * is_hosted if search.price is None else search.price):
             context.progress.spend(Usage(cost=cost))
@@ -78,9 +79,7 @@ class WebSearch(Tool):
             raise CatcronError("network", problem) from None
         if found.unresponsive_engines and not found.results:
             failures = ", ".join(": ".join(map(str, row[:2])) for row in found.unresponsive_engines)
-            raise CatcronError(
-                "network", f"SearXNG found nothing, and its engines failed: {clip(failures, 300)}"
-            )
+            raise Why.enginesFailed.error(clip(failures, 300))
         return found.results
 
     def _ask_tavily(self, search: Search) -> list[_Hit]:
@@ -97,4 +96,4 @@ class WebSearch(Tool):
         # Its own words are left out, since they might quote the key.
         status = response.status_code
         advice = f"for another key, {keys.remedy}" if status == 401 else "check your plan's limits"
-        raise CatcronError("network", f"{address} answered HTTP {status}: {advice}")
+        raise Why.httpRefusal.error(address, status, advice)
