@@ -1,7 +1,9 @@
 import contextlib
 
+from msgspec import to_builtins
 from playwright.sync_api import expect
 
+from catcron.protocol.reasons import Why
 from tests.support.browsers import Chromium
 from tests.support.host import until
 
@@ -38,8 +40,8 @@ def test_the_engine_s_reasons_refusals_and_notifications_are_in_japanese_but_sto
         refusal = "スケジュール: 分の「61」が 0〜59 の範囲にありません"
         expect(page.get_by_role("dialog").get_by_role("alert")).to_have_text(refusal)
 
-        nested = "http://a answered HTTP 401: no. For another key, run `catcron key set`"
-        translate = "async (text) => (await import('./lib/engine-words.js')).inWords(text)"
+        nested = to_builtins(Why.keyRefused(Why.httpRefusal("http://a", 401, "no"), Why.setKey()))
+        translate = "async (words) => (await import('./lib/reasons.js')).inWords(words)"
         assert "キーを変えるには、設定ページで" in page.evaluate(translate, nested)
 
         page.goto(browser.extension_url("ui/dashboard.html#/settings"))

@@ -1,7 +1,5 @@
 // The engine's reasons in the dashboard's own words, which `_locales/*/reasons.json` has by code.
 
-import { inWords as byEnglish, wordsLoaded } from "./engine-words.js";
-
 /** @type {Map<string, string>} */
 let templates = new Map();
 
@@ -11,12 +9,11 @@ async function load() {
   const locale = chrome.i18n.getMessage("languageTag").replace("-", "_");
   const file = await fetch(chrome.runtime.getURL(`_locales/${locale}/reasons.json`));
   templates = new Map(Object.entries(await file.json()));
-  await wordsLoaded;
 }
 
 /** @param {Words} words @returns {string} */
 export function inWords(words) {
-  if (typeof words === "string") return byEnglish(words);
+  if (typeof words === "string") return words;
   const { code, text, params = {} } = words;
   const template =
     (code === "field" && templates.get(`field:${params.field}`)) || templates.get(code);
