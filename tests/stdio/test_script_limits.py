@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from catcron.engine.file_contents import PIECE
+from catcron.engine.files.contents import PIECE
 from catcron.redactor import START_CHARACTERS
 from tests.stdio.test_script_log import PASSWORD_SETTING
 from tests.support.host import Refused, userscript

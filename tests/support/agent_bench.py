@@ -12,10 +12,10 @@ from types import SimpleNamespace
 import msgspec
 
 from catcron.agent.jobs import run as perform
-from catcron.engine.runs.agent_runs import ModelStage
-from catcron.engine.runs.budgets import Budgets
-from catcron.engine.runs.supervisor import Supervisor
-from catcron.engine.runs.watches import Watches
+from catcron.engine.models.budgets import Budgets
+from catcron.engine.models.supervisor import Supervisor
+from catcron.engine.stages.model import ModelStage
+from catcron.engine.stages.watch import Watches
 from catcron.models.messages_format import read_stored, write_message
 from catcron.redactor import Redactor
 from catcron.store.database import Database

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from catcron.archive.export import Export
-from catcron.engine import config_reader
+from catcron.engine.scripts import config_reader
 from catcron.protocol.errors import CatcronError
 from catcron.scripts.config_syntax import read_config
 from catcron.scripts.header import read_header

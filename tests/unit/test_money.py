@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from catcron.archive.settings import additions
-from catcron.engine.runs.budgets import Budgets
+from catcron.engine.models.budgets import Budgets
 from catcron.models.prices import price_of
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.models import Model

@@ -16,7 +16,7 @@ from msgspec import Meta, Raw
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.connection import Connection
-from catcron.engine.runs.passwords import Passwords
+from catcron.engine.scripts.passwords import Passwords
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
@@ -66,10 +66,8 @@ class Method:
     @functools.cached_property
     def handler(self) -> Callable[..., object]:
         """Imported when it is first needed, so that the first answer comes sooner."""
-        module, _, function = self._handler_name.partition(".")
-        found: Callable[..., object] = getattr(
-            importlib.import_module(f"catcron.engine.handlers.{module}"), function
-        )
+        module, _, function = f"catcron.engine.{self._handler_name}".rpartition(".")
+        found: Callable[..., object] = getattr(importlib.import_module(module), function)
         return found
 
     @functools.cached_property
@@ -163,3 +161,7 @@ class Dispatcher:
             return await work
         finally:
             self._slow_calls[script_id] -= 1
+
+
+def script_call(params: ScriptCall, connection: Connection, dispatcher: Dispatcher) -> Any:
+    return dispatcher.call_as_script(connection, params)

@@ -6,7 +6,7 @@ import os
 from msgspec.structs import replace
 
 from catcron.agent.chat_history import bounded, rows_of
-from catcron.engine.runs.agent_runs import past_runs
+from catcron.engine.stages.model import past_runs
 from catcron.models.messages_format import read_stored
 from catcron.protocol.conversations import ChatMessage, Conversation, Setup
 from catcron.protocol.errors import clip

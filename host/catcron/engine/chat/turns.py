@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from catcron.agent.chat_history import bounded, rows_of
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.tool_calls import call_in_page
-from catcron.engine.runs.browsing import Browsing
-from catcron.engine.runs.pool import Answers
-from catcron.engine.runs.supervisor import Supervisor
-from catcron.engine.runs.tool_answers import ToolAnswers
+from catcron.engine.models.browsing import Browsing
+from catcron.engine.models.supervisor import Supervisor
+from catcron.engine.models.tool_answers import ToolAnswers
+from catcron.engine.workers.pool import Answers
 from catcron.protocol.conversations import (
     DEFAULT_CHAT_ITERATIONS,
     ChatMessage,

@@ -1,0 +1,118 @@
+"""Channels. No method returns an address, and only a worker touches the keyring."""
+
+import re
+
+from catcron.engine.channels.courier import Courier
+from catcron.engine.models.key_handlers import KEYRING_SECONDS, forget_key
+from catcron.engine.workers.pool import Workers
+from catcron.protocol.channels import (
+    Channel,
+    ChannelEntry,
+    ChannelMessage,
+    Location,
+    TakeAddress,
+    keyring_entry,
+)
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.keyring_jobs import RemoveSecrets
+from catcron.protocol.reasons import Why, text_and_reason
+from catcron.protocol.structs import Params, convert
+from catcron.protocol.tasks import Label
+from catcron.store.key_marks import is_marked
+from catcron.store.outbox import OutboxTable
+from catcron.store.settings import Changes, SettingsFile
+from catcron.tasks.clock import Clock
+
+_NOWHERE: dict[str, object] = {"url": None, "folder": None, "service": None}
+
+
+class Named(Params):
+    name: Label
+
+
+class NewChannel(Named):
+    url: Location | None = None
+    folder: Location | None = None
+    failures: bool | None = None
+    # Keep the address in the settings file, on a machine with no keyring.
+    in_file: bool = False
+
+
+def list_all(file: SettingsFile, outbox: OutboxTable) -> list[ChannelEntry]:
+    return [_entry(name, channel, outbox) for name, channel in file.current().channels.items()]
+
+
+async def add(
+    params: NewChannel, file: SettingsFile, workers: Workers, outbox: OutboxTable, courier: Courier
+) -> ChannelEntry:
+    """What is not given stays as it is in a channel of that name."""
+    name, url, folder = params.name, params.url, params.folder
+    # Not quoted, since an address may have been given in its place.
+    if not re.fullmatch(r"\w[\w.-]{0,99}", name):
+        raise Why.badChannelName.error(at="name")
+    convert({"url": url, "folder": folder}, Channel)
+    before = file.current().channels.get(name)
+    if not (url or folder or before):
+        raise CatcronError("invalidParams", "url: give it, or a folder")
+    file.require_sound()
+    keys: dict[str, object] = {}
+    if params.failures is not None:
+        keys["failures"] = params.failures or None
+    if url:
+        # The file must be able to take the change before the keyring's address is replaced.
+        file.rehearse(_changes(name, keys | _NOWHERE | {"service": "not yet known"}))
+        job = TakeAddress(name, url.strip(), into_keyring=not params.in_file)
+        service = await workers.run(job, KEYRING_SECONDS)
+        keys |= _NOWHERE | ({"url": job.url} if params.in_file else {"service": service})
+    elif folder:
+        keys |= _NOWHERE | {"folder": folder}
+    file.change(_changes(name, keys))
+    courier.try_again(name)
+    channel = file.current().channels[name]
+    if not _uses_keyring(channel) and (work := forget_key(keyring_entry(name), workers)):
+        await work
+    return _entry(name, channel, outbox)
+
+
+async def test(params: Named, file: SettingsFile, courier: Courier, clock: Clock) -> None:
+    channel = file.current().channels.get(params.name)
+    if channel is None:
+        raise CatcronError("notFound", f"name: there is no channel “{clip(params.name)}”")
+    message = ChannelMessage("catcron", f"The channel “{params.name}” works.", clock.now())
+    await courier.send(params.name, channel, message)
+    courier.try_again(params.name)
+
+
+async def remove(params: Named, file: SettingsFile, workers: Workers, courier: Courier) -> bool:
+    channel = file.current().channels.get(params.name)
+    if channel is None:
+        return False
+    removal: Changes = {("channels", params.name): None}
+    file.rehearse(removal)
+    if is_marked(entry := keyring_entry(params.name)):
+        await workers.run(RemoveSecrets([entry]), KEYRING_SECONDS)
+    file.change(removal)
+    courier.try_again(params.name)
+    return True
+
+
+def _changes(name: str, keys: dict[str, object]) -> Changes:
+    return {("channels", name, key): value for key, value in keys.items()}
+
+
+def _uses_keyring(channel: Channel) -> bool:
+    return bool(channel.service) and not (channel.url or channel.folder)
+
+
+def _entry(name: str, channel: Channel, outbox: OutboxTable) -> ChannelEntry:
+    error, reason = text_and_reason(outbox.latest_error(name))
+    return ChannelEntry(
+        name,
+        channel.failures,
+        outbox.count(name),
+        service=channel.service or channel.scheme,
+        folder=channel.folder,
+        needs_address=not (channel.url or channel.folder or channel.service),
+        error=error,
+        reason=reason,
+    )

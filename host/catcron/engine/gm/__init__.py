@@ -1,0 +1,1 @@
+"""The `GM_*` functions, apart from those for values and logs."""

@@ -1,1 +1,0 @@
-"""What each protocol method does. `engine.methods` is the table of them."""

@@ -1,0 +1,89 @@
+"""What a task's model may do in the user's browser, and the answers to its requests there."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+
+from catcron.engine.browser.browsers import Browsers
+from catcron.engine.browser.tab import Tab
+from catcron.engine.workers.pool import Answers
+from catcron.protocol.browser import ShownHtml
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
+from catcron.protocol.scripts import Script
+from catcron.protocol.tasks import Task
+from catcron.protocol.work import PageAction, PageRequest
+from catcron.scripts import grants
+from catcron.tasks.scope import Scope
+
+
+class Browsing:
+    def __init__(
+        self, find_script: Callable[[str | None], Script | None], browsers: Browsers
+    ) -> None:
+        self._find_script = find_script
+        self._browsers = browsers
+
+    def lacks_browser(self, task: Task) -> bool:
+        """A script's grant alone does not count, since its task may never open a page."""
+        needs_one = bool(task.browser_hosts or (task.browser_acts and self.hosts(task)))
+        return needs_one and not self._browsers.any_open()
+
+    def hosts(self, task: Task) -> list[str]:
+        if task.script_id is None:
+            return task.browser_hosts or []
+        return grants.browser_hosts(self._find_script(task.script_id))
+
+    def reading(self, hosts: list[str]) -> Answers:
+        """For a model that only reads, which has a new tab for each page."""
+
+        async def read(request: PageRequest) -> ShownHtml:
+            with closing(Tab(self._browsers.choose, hosts=hosts)) as tab:
+                await tab.go_to(request.url)
+                await tab.settle(request.selector or "body")
+                return await tab.read_source(request.selector or "body")
+
+        return {PageRequest: read}
+
+    def answers(self, scope: Scope) -> Answers:
+        task, hosts = scope.task, self.hosts(scope.task)
+        if not task.browser_acts:
+            return self.reading(hosts)
+        self._permit(task)
+        tab = scope.tab(
+            lambda: Tab(
+                self._browsers.choose,
+                hosts=hosts,
+                consent=partial(self._permit, task),
+                run=scope.run,
+            )
+        )
+        return {PageRequest: partial(_read, tab), PageAction: partial(_act, tab)}
+
+    def _permit(self, task: Task) -> None:
+        if script := self._find_script(task.script_id):
+            grants.check_may_act(script)
+        if not self.hosts(task):
+            raise Why.noConnectHosts.error(at="browserActs")
+
+
+async def _read(tab: Tab, request: PageRequest) -> ShownHtml:
+    """With no address, it is the page that the tab shows."""
+    if request.url:
+        await tab.go_to(request.url)
+    _require_page(tab)
+    await tab.settle(request.selector or "body")
+    return await tab.read(request.selector or "body", with_controls=True)
+
+
+async def _act(tab: Tab, action: PageAction) -> str:
+    """Returns the name of the control."""
+    _require_page(tab)
+    effects = await tab.act(action.reference, action.value, is_reference=True)
+    await tab.follow(effects)
+    return effects.control or action.reference
+
+
+def _require_page(tab: Tab) -> None:
+    if not tab.is_open:
+        raise CatcronError("notFound", "no page is open: call browser_read with a url first")

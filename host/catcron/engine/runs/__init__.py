@@ -1,1 +1,0 @@
-"""Runs that the engine performs itself, and the workers that do the work."""

@@ -1,0 +1,1 @@
+"""Installed scripts, with their values, passwords and logs."""

@@ -1,0 +1,1 @@
+"""Installed skills, and calls of their scripts."""

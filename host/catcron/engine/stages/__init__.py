@@ -1,0 +1,1 @@
+"""The stages of a run that need a worker or a browser."""

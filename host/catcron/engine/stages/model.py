@@ -1,0 +1,112 @@
+"""An internal run as a model's turn: the job that it is given, and the record that it leaves."""
+
+import logging
+from dataclasses import dataclass
+
+from catcron.engine.models.browsing import Browsing
+from catcron.engine.models.supervisor import Supervisor
+from catcron.engine.models.tool_answers import ToolAnswers
+from catcron.engine.stages.async_stage import AsyncStage
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Words, words_of
+from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Lack, Outcome, Run, Task, Usage
+from catcron.protocol.turns import PastRun, RunJob, TurnUpdate
+from catcron.protocol.work import add_note
+from catcron.store.folder_names import folder_of
+from catcron.store.runs import RunTable
+from catcron.store.settings import SettingsFile
+from catcron.tasks.scope import Scope
+from catcron.tasks.stages import Start
+
+RUNS_RESUMED = 3
+RUNS_RECALLED = 12
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class ModelStage(AsyncStage):
+    runs: RunTable
+    settings: SettingsFile
+    supervisor: Supervisor
+    browsing: Browsing
+    tools: ToolAnswers
+
+    def capacity(self) -> int:
+        return self.settings.current().max_parallel_runs
+
+    def refusal(self, task: Task) -> Words | None:
+        return self.supervisor.refusal(task)
+
+    def lack(self, task: Task) -> Lack | None:
+        if task.tools and not self.tools.are_served(task):
+            return "tools"
+        return "browser" if self.browsing.lacks_browser(task) else None
+
+    def admit(self, scope: Scope) -> Lack | Start:
+        task, run = scope.task, scope.run
+        if callable(admission := super().admit(scope)):
+            run.conversation_id = task.conversation_id = task.conversation_id or f"c{run.id}"
+            run.usage = Usage()
+        return admission
+
+    async def perform(self, scope: Scope) -> Outcome:
+        task, run = scope.task, scope.run
+        try:
+            job, journal = self._job_for(scope), _RunJournal(task, run, self.runs)
+            with self.tools.for_run(task) as of_tools:
+                answers = {**of_tools, **self.browsing.answers(scope)}
+                return await self.supervisor.perform(job, journal, answers)
+        except (CatcronError, OSError) as error:
+            log.warning("run %s failed outside the model: %r", run.id, str(error))
+            return Outcome("error", words_of(error), cut_short=True)
+
+    def _job_for(self, scope: Scope) -> RunJob:
+        task, request = scope.task, scope.request
+        return RunJob(
+            settings=self.settings.current(),
+            model_id=task.model_id,
+            deadline=scope.deadline,
+            max_calls=task.max_iterations or DEFAULT_MAX_ITERATIONS,
+            folder=folder_of(task),
+            browser_hosts=self.browsing.hosts(task),
+            browser_acts=bool(task.browser_acts),
+            skills=task.skills,
+            tools=task.tools or [],
+            mcp=task.mcp or [],
+            past=past_runs(self.runs, task),
+            task=task,
+            run=scope.run,
+            input=request.input,
+            report=request.finding.report if request.finding else None,
+        )
+
+
+def past_runs(runs: RunTable, task: Task) -> list[PastRun]:
+    """Runs that never reached the model are left out, so that a day offline erases nothing."""
+    newest_first = [
+        PastRun(run, runs.transcript(run.id) if age < RUNS_RESUMED else [])
+        for age, run in enumerate(runs.newest_answered(task.id, RUNS_RECALLED))
+    ]
+    return newest_first[::-1]
+
+
+@dataclass
+class _RunJournal:
+    spender: Task
+    run: Run
+    runs: RunTable
+
+    def add(self, update: TurnUpdate) -> None:
+        self.run.usage = (self.run.usage or Usage()) + update.usage
+        self.run.acted |= update.acts
+        add_note(self.run, update.note)
+
+    def save(self, update: TurnUpdate) -> None:
+        if self.runs.get(self.run.id):
+            self.runs.save(self.run)
+            if update.message:
+                self.runs.add_message(self.run.id, update.message)
+
+    def refusal(self) -> None:
+        return None

@@ -1,0 +1,1 @@
+"""Tasks and their runs, as callers make and read them."""

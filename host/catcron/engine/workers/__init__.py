@@ -1,0 +1,1 @@
+"""The worker processes, as the engine sees them."""
