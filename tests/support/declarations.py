@@ -15,7 +15,8 @@ import typing
 import msgspec
 
 from catcron.engine.methods import METHODS
-from catcron.protocol import browser, browser_actions, conversations, tasks
+from catcron.protocol import browser, conversations, tasks
+from catcron.protocol.browser import actions, tabs
 from catcron.protocol.status import Hello
 from catcron.protocol.structs import Request
 from catcron.rpc.answers import LongList
@@ -29,12 +30,12 @@ SEEN_BY_SCRIPTS = (
     tasks.Run,
     tasks.Trigger,
     conversations.OfferedModel,
-    browser.Tab,
-    browser.PageHtml,
-    browser.Sighting,
-    browser_actions.ActionResult,
-    browser_actions.ScrollPosition,
-    browser_actions.Screenshot,
+    tabs.Tab,
+    tabs.PageHtml,
+    tabs.Sighting,
+    actions.ActionResult,
+    actions.ScrollPosition,
+    actions.Screenshot,
 )
 _GENERATED_PART = re.compile(r"(?<=  // #region generated\n).*?(?=  // #endregion)", re.DOTALL)
 _PLAIN = {
@@ -134,7 +135,6 @@ def answer_type(method):
 
 
 def browser_requests():
-    """Those in `protocol.browser`, and in the modules whose names start likewise."""
     kinds = Request.__subclasses__()
     return [kind for kind in kinds if kind.__module__.startswith(browser.__name__)]
 

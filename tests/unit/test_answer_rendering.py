@@ -1,7 +1,7 @@
 import pytest
 
 from catcron.agent.rendering import render
-from catcron.protocol.model_jobs import RenderAnswer
+from catcron.protocol.jobs.models import RenderAnswer
 
 
 def html(markdown):

@@ -7,6 +7,7 @@ import msgspec
 from catcron.agent.chat_history import MAX_HISTORY_BYTES, bounded
 from catcron.agent.recall import recall_chat, retell
 from catcron.protocol.conversations import MAX_MESSAGES, ChatCall, ChatMessage
+from catcron.protocol.jobs.turns import PastRun
 from catcron.protocol.messages import (
     Message,
     Text,
@@ -16,7 +17,6 @@ from catcron.protocol.messages import (
     of_kind,
 )
 from catcron.protocol.tasks import Run
-from catcron.protocol.turns import PastRun
 
 
 def test_rows_in_any_order_are_sent_as_whole_turns_with_each_call_answered():

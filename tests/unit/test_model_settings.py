@@ -11,7 +11,7 @@ from msgspec import UNSET
 
 from catcron.models.prices import price_of
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs import Download
+from catcron.protocol.jobs.scripts import Download
 from catcron.protocol.models import Model
 from catcron.protocol.tasks import Usage
 from catcron.web.download import download

@@ -8,8 +8,8 @@ import pytest
 from catcron.engine.browser import tab as driver
 from catcron.engine.browser.browsers import Browser
 from catcron.engine.browser.tab import Tab
-from catcron.protocol.browser import ShownHtml
-from catcron.protocol.browser_actions import Effects
+from catcron.protocol.browser.actions import Effects
+from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError
 
 SHOP = "https://shop.example/"

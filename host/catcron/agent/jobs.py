@@ -14,11 +14,11 @@ from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.conversations import ErrorCode, TurnFailure
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Excused, Throttled, TooManyCalls
+from catcron.protocol.jobs.models import Prepare
+from catcron.protocol.jobs.turns import ChatJob, RunJob
 from catcron.protocol.messages import Message, Text
-from catcron.protocol.model_jobs import Prepare
 from catcron.protocol.reasons import Why, Words, clip_words, map_text, words_of
 from catcron.protocol.tasks import Outcome
-from catcron.protocol.turns import ChatJob, RunJob
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
 from catcron.text import well_formed

@@ -1,10 +1,10 @@
 """A turn's progress, which goes to the engine. That stores it, and says when to stop."""
 
 from catcron.protocol.failures import Excused
+from catcron.protocol.jobs.turns import ReplyDelta, TurnUpdate
 from catcron.protocol.messages import Message, Text, Thinking
 from catcron.protocol.reasons import Why, Words
 from catcron.protocol.tasks import Usage
-from catcron.protocol.turns import ReplyDelta, TurnUpdate
 from catcron.retry import retry_note
 from catcron.rpc.client import Client
 

@@ -13,6 +13,7 @@ from catcron.agent.chat_history import turns_in
 from catcron.agent.turn_messages import message
 from catcron.models.messages_format import read_stored
 from catcron.protocol.conversations import ChatMessage
+from catcron.protocol.jobs.turns import PastRun
 from catcron.protocol.messages import (
     Message,
     Part,
@@ -24,7 +25,6 @@ from catcron.protocol.messages import (
     of_kind,
 )
 from catcron.protocol.tasks import Run
-from catcron.protocol.turns import PastRun
 from catcron.text import PART_CHARACTERS, map_strings, shorten
 
 RUN_BYTES = 32_000

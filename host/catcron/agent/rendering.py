@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline, emphasis
 
-from catcron.protocol.model_jobs import RenderAnswer
+from catcron.protocol.jobs.models import RenderAnswer
 from catcron.rpc.client import Client
 
 # Short rows are padded and a link's address is repeated, so a little text can come to much HTML.

@@ -12,11 +12,11 @@ from catcron.agent.toolsets.built_in.tool import ToolContext
 from catcron.agent.toolsets.skill_scripts import SkillToolset
 from catcron.models.connect import connect
 from catcron.models.endpoints import Endpoint, endpoint_for
+from catcron.protocol.jobs.turns import TurnJob
 from catcron.protocol.messages import Text
 from catcron.protocol.reasons import Why
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import R
-from catcron.protocol.turns import TurnJob
 from catcron.rpc.client import Client
 from catcron.skills.parse import skills_for
 from catcron.web.fetch import Reach

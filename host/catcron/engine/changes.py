@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from catcron.engine.connection import Connection
-from catcron.protocol.browser import Changed
+from catcron.protocol.browser.scripts import Changed
 
 ANNOUNCE_SECONDS = 0.2
 

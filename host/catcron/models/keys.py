@@ -10,7 +10,7 @@ from typing import Literal
 from catcron.models.endpoints import Keys, endpoint_for
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused, NoKeyring
-from catcron.protocol.model_jobs import FindKey, SetKey
+from catcron.protocol.jobs.models import FindKey, SetKey
 from catcron.protocol.models import KeyStatus
 from catcron.protocol.reasons import Why, Words, reason_in, words_of
 from catcron.rpc.client import Client

@@ -9,9 +9,9 @@ from catcron.models.keys import checked_key
 from catcron.models.provider import Provider
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline, Rejected, TransientError
+from catcron.protocol.jobs.models import ListModels, TryModel
 from catcron.protocol.messages import Message, Text, ToolSpec, calls_to_run, of_kind
 from catcron.protocol.model_apis import APIS
-from catcron.protocol.model_jobs import ListModels, TryModel
 from catcron.protocol.models import Trial
 from catcron.protocol.reasons import Why, Words, text_and_reason, words_of
 from catcron.retry import Deadline, within

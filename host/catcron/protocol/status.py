@@ -1,6 +1,6 @@
 """What the engine says of itself."""
 
-from catcron.protocol.browser import Family
+from catcron.protocol.browser.tabs import Family
 from catcron.protocol.reasons import Reason
 from catcron.protocol.structs import Data
 

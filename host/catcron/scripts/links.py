@@ -2,7 +2,7 @@
 
 import httpx2
 
-from catcron.protocol.jobs import FetchLink
+from catcron.protocol.jobs.scripts import FetchLink
 from catcron.rpc.client import Client
 from catcron.scripts.header import is_for_catcron
 from catcron.web.download import as_text, fetch_bytes

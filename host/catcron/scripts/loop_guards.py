@@ -6,7 +6,7 @@ There such scripts share the extension's own thread, so nothing outside one can 
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
-from catcron.protocol.loop_guards import GuardLoops
+from catcron.protocol.jobs.scripts import GuardLoops
 from catcron.rpc.client import Client
 
 # It adds no line, and does nothing in a function that is sent elsewhere as text.

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from catcron.protocol.browser import Notice
+from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.host_names import typed_host
 from catcron.protocol.reasons import Why

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 import msgspec
 
-from catcron.protocol.browser import Notice
+from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Why, Words, clip_words, map_text, reason_in
 from catcron.protocol.scripts import Allowed, Header, Injection, Problem, Script

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from catcron.protocol.browser import Family
+from catcron.protocol.browser.tabs import Family
 from catcron.setup.installation import bundled
 from catcron.system import paths
 

@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from catcron.protocol.browser import Family
+from catcron.protocol.browser.tabs import Family
 from catcron.setup.installation import bundled
 from catcron.system import paths
 from catcron.system.files import write_atomically

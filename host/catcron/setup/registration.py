@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from catcron.protocol.browser import Family
+from catcron.protocol.browser.tabs import Family
 from catcron.protocol.errors import clip
 from catcron.setup import windows_registry
 from catcron.setup.browsers import Browser, known_browsers

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
 
-from catcron.protocol.browser import Family
+from catcron.protocol.browser.tabs import Family
 from catcron.setup import extension, registration
 from catcron.store.folder_names import ANY_FOLDER
 from catcron.system import paths

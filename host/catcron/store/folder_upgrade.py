@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from catcron.protocol.browser import Notice
+from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Task
 from catcron.store.folder_names import USER_FOLDER, own_folder

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from catcron.protocol.browser import Notice
+from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.errors import clip
 from catcron.protocol.reasons import clip_words, reason_in
 from catcron.store.database import Database, as_json

@@ -8,7 +8,7 @@ import keyring
 from keyring.errors import InitError, KeyringLocked, NoKeyringError
 
 from catcron.protocol.failures import Excused, NoKeyring
-from catcron.protocol.keyring_jobs import ReadSecrets, RemoveSecrets, SavePassword
+from catcron.protocol.jobs.keyring import ReadSecrets, RemoveSecrets, SavePassword
 from catcron.protocol.reasons import Why, Words
 from catcron.retry import within
 from catcron.rpc.client import Client

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from catcron.protocol.addresses import hide_addresses
-from catcron.protocol.browser import Notice
+from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.channels import ChannelMessage
 from catcron.protocol.reasons import Why, Words
 from catcron.protocol.settings import Settings

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from catcron.protocol.browser import Notice
+from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script

@@ -5,7 +5,7 @@ Callers hold a transaction.
 
 from collections.abc import Mapping
 
-from catcron.protocol.browser import Notice
+from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.channels import ChannelMessage, Shortfall
 from catcron.protocol.reasons import Why, Words, text_and_reason
 from catcron.protocol.tasks import Delivery, Run

@@ -2,9 +2,9 @@
 
 import msgspec
 
+from catcron.protocol.jobs.watch import BASELINE_MARK, News
 from catcron.protocol.reasons import Why
 from catcron.protocol.structs import Data
-from catcron.protocol.watch_jobs import BASELINE_MARK, News
 from catcron.watch import report
 from catcron.watch.extract import Reading
 from catcron.watch.versions import Version

@@ -10,9 +10,9 @@ import httpx2
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.jobs.watch import Rendered
 from catcron.protocol.reasons import Why
 from catcron.protocol.watch import Watch
-from catcron.protocol.watch_jobs import Rendered
 from catcron.web import markup, walls
 from catcron.web.documents import Document, classify, decode
 from catcron.web.fetch import refusal

@@ -6,9 +6,7 @@ import msgspec
 from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused, TransientError
-from catcron.protocol.reasons import map_text, words_of
-from catcron.protocol.watch import Preview
-from catcron.protocol.watch_jobs import (
+from catcron.protocol.jobs.watch import (
     CheckWatch,
     Finding,
     PrepareWatch,
@@ -18,6 +16,8 @@ from catcron.protocol.watch_jobs import (
     WatchSource,
     is_bare_text,
 )
+from catcron.protocol.reasons import map_text, words_of
+from catcron.protocol.watch import Preview
 from catcron.rpc.client import Client
 from catcron.watch import report
 from catcron.watch.compare import FORM, Baseline, baseline_of, news_since

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from catcron.protocol.addresses import shown_address
 from catcron.protocol.errors import clip
+from catcron.protocol.jobs.watch import News
 from catcron.protocol.watch import Change, Piece, ShownChange
-from catcron.protocol.watch_jobs import News
 from catcron.text import PART_CHARACTERS, shorten, untrusted
 from catcron.watch.diff import Diff
 

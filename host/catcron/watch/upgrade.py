@@ -10,8 +10,8 @@ import httpx2
 from selectolax.lexbor import LexborHTMLParser
 
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.jobs.watch import WatchSource
 from catcron.protocol.watch import Watch
-from catcron.protocol.watch_jobs import WatchSource
 from catcron.watch.compare import Baseline, baseline_of
 from catcron.watch.extract import PLACEHOLDER, Reading, from_document
 from catcron.watch.versions import digest_of

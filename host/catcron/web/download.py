@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import httpx2
 
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.jobs import Download
+from catcron.protocol.jobs.scripts import Download
 from catcron.protocol.reasons import Why
 from catcron.rpc.client import Client
 from catcron.web.hosts import host_of

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
 
-from catcron.protocol.browser import ShownHtml
+from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline
+from catcron.protocol.jobs.turns import PageRequest
 from catcron.protocol.reasons import Why, words_of
-from catcron.protocol.work import PageRequest
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
 from catcron.text import part

@@ -7,7 +7,7 @@ import threading
 
 from catcron import __version__
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs import Spent
+from catcron.protocol.jobs.base import Spent
 from catcron.protocol.structs import decode
 from catcron.rpc import messages
 from catcron.rpc.client import Client

@@ -6,7 +6,7 @@ from typing import get_args
 from catcron import __version__
 from catcron.cli.arguments import group, option
 from catcron.cli.output import say
-from catcron.protocol.browser import Family
+from catcron.protocol.browser.tabs import Family
 from catcron.setup import extension
 
 app = group("extension", "The browser extension.")

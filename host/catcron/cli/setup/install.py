@@ -7,7 +7,7 @@ from typing import get_args
 from catcron.cli.arguments import flag, option
 from catcron.cli.output import note, say, warn
 from catcron.cli.setup.service import install as install_service
-from catcron.protocol.browser import Family
+from catcron.protocol.browser.tabs import Family
 from catcron.setup import engine_control, extension, registration, service
 from catcron.setup.browsers import known_browsers
 from catcron.setup.installation import PYTHON_CURE, SetupError, python_fault

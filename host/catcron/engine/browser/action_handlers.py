@@ -9,7 +9,7 @@ from catcron.engine.browser.context import Context
 from catcron.engine.browser.dom_handlers import InTab
 from catcron.engine.changes import Changes
 from catcron.engine.files.folders import Folders
-from catcron.protocol.browser_actions import (
+from catcron.protocol.browser.actions import (
     ActionResult,
     CaptureTab,
     Direction,

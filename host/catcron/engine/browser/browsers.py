@@ -2,7 +2,7 @@
 
 from catcron.engine.browser.work_tabs import WorkTabs
 from catcron.engine.connection import Connection
-from catcron.protocol.browser import Family
+from catcron.protocol.browser.tabs import Family
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why
 from catcron.protocol.status import MISMATCH, MISMATCH_CURE

@@ -11,7 +11,7 @@ from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.script_tabs import ScriptTabs
 from catcron.engine.browser.trigger_answers import CLOSED, outcome_of
 from catcron.engine.connection import Connection
-from catcron.protocol.browser import Fire
+from catcron.protocol.browser.scripts import Fire
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Task, Trigger

@@ -8,7 +8,7 @@ from msgspec import Meta
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
 from catcron.engine.connection import Connection
-from catcron.protocol.browser import ListTabs, PageHtml, Sighting, Tab, Visit, WaitInTab
+from catcron.protocol.browser.tabs import ListTabs, PageHtml, Sighting, Tab, Visit, WaitInTab
 from catcron.protocol.structs import Encoded, Params
 from catcron.protocol.tasks import Label, Url
 from catcron.web.hosts import host_of

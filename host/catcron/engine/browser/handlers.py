@@ -12,7 +12,8 @@ from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.connection import Connection
 from catcron.engine.ticker import Ticker
-from catcron.protocol.browser import Family, Notice
+from catcron.protocol.browser.scripts import Notice
+from catcron.protocol.browser.tabs import Family
 from catcron.protocol.reasons import Why
 from catcron.protocol.status import PROTOCOL
 from catcron.protocol.structs import Data, Params

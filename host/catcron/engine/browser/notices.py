@@ -5,7 +5,7 @@ import logging
 from msgspec import Raw
 
 from catcron.engine.browser.browsers import Browsers
-from catcron.protocol.browser import Notice
+from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Why
 from catcron.store.notices import Backlog, NoticeTable

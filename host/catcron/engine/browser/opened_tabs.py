@@ -7,9 +7,9 @@ from catcron.engine.browser.browsers import Browser, Browsers
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.page_events import tell_pages
 from catcron.engine.connection import Connection
-from catcron.protocol.browser import CloseTab
-from catcron.protocol.browser_events import OpenedTabClosed
-from catcron.protocol.browser_gm import ShowTab
+from catcron.protocol.browser.events import OpenedTabClosed
+from catcron.protocol.browser.gm import ShowTab
+from catcron.protocol.browser.tabs import CloseTab
 from catcron.protocol.errors import CatcronError
 
 # A script that matches the page it opens would otherwise open tabs without end.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from catcron.engine.browser.context import Context
-from catcron.protocol.browser_events import Event, PageEvent
+from catcron.protocol.browser.events import Event, PageEvent
 
 
 def tell_pages(contexts: Iterable[Context], event: Event) -> None:

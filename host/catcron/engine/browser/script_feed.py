@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable
 import msgspec
 
 from catcron.engine.connection import Connection
-from catcron.protocol.browser import Family
-from catcron.protocol.browser_scripts import KeepScripts, PutScript
+from catcron.protocol.browser.scripts import KeepScripts, PutScript
+from catcron.protocol.browser.tabs import Family
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.loop_guards import GuardLoops
+from catcron.protocol.jobs.scripts import GuardLoops
 from catcron.protocol.scripts import Injection, Script
 from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry

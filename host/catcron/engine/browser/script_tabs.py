@@ -5,7 +5,7 @@ from collections.abc import Callable
 from catcron.engine.browser.browsers import Browser, Browsers
 from catcron.engine.browser.tab import Tab
 from catcron.engine.connection import Connection
-from catcron.protocol.browser_actions import Effects, NewTab
+from catcron.protocol.browser.actions import Effects, NewTab
 from catcron.protocol.errors import CatcronError
 
 MAX_SIDE_TABS = 10

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable, Sequence
 
 from catcron.engine.browser.browsers import Browser
-from catcron.protocol.browser import (
+from catcron.protocol.browser.actions import ActInTab, Effects
+from catcron.protocol.browser.tabs import (
     NavigateTab,
     ReadShown,
     ReadSource,
@@ -12,7 +13,6 @@ from catcron.protocol.browser import (
     ShownHtml,
     Visit,
 )
-from catcron.protocol.browser_actions import ActInTab, Effects
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why
 from catcron.protocol.structs import Encoded, R, Request

@@ -5,7 +5,7 @@ from msgspec import Raw
 
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.trigger_answers import MAX_VALUE_BYTES
-from catcron.protocol.browser import CallTool
+from catcron.protocol.browser.scripts import CallTool
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why, map_text, words_of
 from catcron.protocol.structs import decode

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from catcron.protocol.browser import CloseTab, OpenTab
+from catcron.protocol.browser.tabs import CloseTab, OpenTab
 from catcron.protocol.reasons import Why
 from catcron.rpc.peer import Peer
 

@@ -14,7 +14,7 @@ from catcron.protocol.channels import (
     keyring_entry,
 )
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.keyring_jobs import RemoveSecrets
+from catcron.protocol.jobs.keyring import RemoveSecrets
 from catcron.protocol.reasons import Why, text_and_reason
 from catcron.protocol.structs import Params, convert
 from catcron.protocol.tasks import Label

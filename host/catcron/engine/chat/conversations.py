@@ -6,13 +6,13 @@ import os
 from msgspec.structs import replace
 
 from catcron.agent.chat_history import bounded, rows_of
-from catcron.engine.stages.model import past_runs
+from catcron.engine.models.memory import past_runs
 from catcron.models.messages_format import read_stored
 from catcron.protocol.conversations import ChatMessage, Conversation, Setup
 from catcron.protocol.errors import clip
+from catcron.protocol.jobs.turns import PastRun
 from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Task
-from catcron.protocol.turns import PastRun
 from catcron.rpc.slices import Sliced
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store

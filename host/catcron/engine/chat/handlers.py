@@ -7,7 +7,7 @@ from catcron.engine.browser.context import Context
 from catcron.engine.browser.page_events import tell_pages
 from catcron.engine.chat.conversations import Conversations
 from catcron.engine.chat.turns import ChatTurn, Turns
-from catcron.protocol.browser_events import ChatChunk
+from catcron.protocol.browser.events import ChatChunk
 from catcron.protocol.conversations import (
     ChatId,
     ChatMessage,

@@ -8,10 +8,10 @@ from catcron.engine.workers.markdown import render
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.conversations import ChatId, ChatMessage, History, ReplyPiece
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.jobs.turns import PastRun
 from catcron.protocol.reasons import Why, Words
 from catcron.protocol.structs import ById, Data
 from catcron.protocol.tasks import Prompt, Usage
-from catcron.protocol.turns import PastRun
 from catcron.store.runs import RunTable
 from catcron.tasks.callers import USER
 from catcron.tasks.catalog import Catalog

@@ -22,12 +22,11 @@ from catcron.protocol.conversations import (
     TurnResult,
 )
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.jobs.turns import ChatJob, PastRun, ReplyDelta, TurnUpdate, add_note
 from catcron.protocol.messages import Thinking
 from catcron.protocol.reasons import Why, Words, words_of
 from catcron.protocol.tasks import Task, Usage
 from catcron.protocol.tools import OwnTool, UseOwnTool
-from catcron.protocol.turns import ChatJob, PastRun, ReplyDelta, TurnUpdate
-from catcron.protocol.work import add_note
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry
 from catcron.store.folder_names import USER_FOLDER

@@ -5,7 +5,7 @@ from typing import Literal
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
 from catcron.engine.connection import Connection
-from catcron.protocol.browser_gm import Cookie, ListCookies, RemoveCookie, SameSite, SetCookie
+from catcron.protocol.browser.gm import Cookie, ListCookies, RemoveCookie, SameSite, SetCookie
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import words_of
 from catcron.protocol.scripts import Script

@@ -8,7 +8,7 @@ from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.connection import Connection
-from catcron.protocol.browser_gm import ShowTab, WriteClipboard
+from catcron.protocol.browser.gm import ShowTab, WriteClipboard
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Url

@@ -9,7 +9,7 @@ from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.page_events import tell_pages
 from catcron.engine.connection import Connection
 from catcron.engine.gm.menus import Command, Menus
-from catcron.protocol.browser_events import MenuClicked
+from catcron.protocol.browser.events import MenuClicked
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data, Params

@@ -9,9 +9,9 @@ from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.page_events import tell_pages
-from catcron.protocol.browser import Notice
-from catcron.protocol.browser_events import NotificationEnded
-from catcron.protocol.browser_gm import CloseNotice
+from catcron.protocol.browser.events import NotificationEnded
+from catcron.protocol.browser.gm import CloseNotice
+from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Url

@@ -7,12 +7,12 @@ from functools import partial
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.tab import Tab
 from catcron.engine.workers.pool import Answers
-from catcron.protocol.browser import ShownHtml
+from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.jobs.turns import PageAction, PageRequest
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import Task
-from catcron.protocol.work import PageAction, PageRequest
 from catcron.scripts import grants
 from catcron.tasks.scope import Scope
 

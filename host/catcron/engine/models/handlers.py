@@ -15,8 +15,8 @@ from catcron.engine.workers.pool import Workers
 from catcron.models.endpoints import address_of, saved_as
 from catcron.models.presets import PRESETS, Preset
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.jobs.models import ListModels, TryModel
 from catcron.protocol.model_apis import ANTHROPIC, APIS, Api
-from catcron.protocol.model_jobs import ListModels, TryModel
 from catcron.protocol.models import Address, Dollars, Model, Trial, Window, check_model_id
 from catcron.protocol.reasons import Why, words_of
 from catcron.protocol.settings import DEFAULT_MODEL, NO_DEFAULT, Settings

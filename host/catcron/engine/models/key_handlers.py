@@ -10,9 +10,9 @@ from catcron.engine.workers.pool import Workers
 from catcron.models.endpoints import endpoint_for, saved_as
 from catcron.models.search import search_address, search_keys
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.keyring_jobs import RemoveSecrets
+from catcron.protocol.jobs.keyring import RemoveSecrets
+from catcron.protocol.jobs.models import FindKey, SetKey
 from catcron.protocol.model_apis import ANTHROPIC
-from catcron.protocol.model_jobs import FindKey, SetKey
 from catcron.protocol.models import Address, KeyPlace, KeyStatus, Search, SearchService
 from catcron.protocol.settings import DEFAULT_MODEL, Settings
 from catcron.protocol.structs import Data, Params, convert

@@ -3,7 +3,7 @@
 from catcron.engine.models.key_handlers import KEYRING_SECONDS
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.keyring_jobs import RemoveSecrets
+from catcron.protocol.jobs.keyring import RemoveSecrets
 from catcron.protocol.mcp import McpEntry, McpTool, TryServer
 from catcron.protocol.structs import Params
 from catcron.protocol.tasks import Label

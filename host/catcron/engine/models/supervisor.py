@@ -5,10 +5,10 @@ from typing import Protocol
 from catcron.engine.models.budgets import Budgets
 from catcron.engine.models.warm_up import preparation_for
 from catcron.engine.workers.pool import Answers, Workers
+from catcron.protocol.jobs.turns import TurnJob, TurnUpdate
 from catcron.protocol.reasons import Why, Words, words_of
 from catcron.protocol.structs import R
 from catcron.protocol.tasks import Task, Usage
-from catcron.protocol.turns import TurnJob, TurnUpdate
 from catcron.store.tables import Store
 from catcron.store.usage import ChatAccount
 

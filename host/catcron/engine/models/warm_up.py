@@ -4,8 +4,8 @@ import asyncio
 
 from catcron.engine.models.budgets import Budgets
 from catcron.engine.workers.pool import Workers
+from catcron.protocol.jobs.models import Prepare
 from catcron.protocol.model_apis import Api
-from catcron.protocol.model_jobs import Prepare
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Task
 from catcron.store.settings import SettingsFile

@@ -12,7 +12,7 @@ from catcron.engine.files.folders import Folders
 from catcron.engine.scripts.config_reader import ConfigReader
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs import Download, FetchLink, ReadHeader
+from catcron.protocol.jobs.scripts import Download, FetchLink, ReadHeader
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import (
     SKILL_NAMESPACE,

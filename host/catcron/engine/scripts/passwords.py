@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.keyring_jobs import ReadSecrets, RemoveSecrets, SavePassword
+from catcron.protocol.jobs.keyring import ReadSecrets, RemoveSecrets, SavePassword
 from catcron.protocol.scripts import Script
 from catcron.scripts.registry import Registry
 from catcron.scripts.values import storage_of

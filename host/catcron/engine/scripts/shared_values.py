@@ -5,8 +5,8 @@ import functools
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.page_events import tell_pages
-from catcron.protocol.browser import ValueChanged
-from catcron.protocol.browser_events import ValuesChanged
+from catcron.protocol.browser.events import ValuesChanged
+from catcron.protocol.browser.scripts import ValueChanged
 from catcron.protocol.scripts import Script
 from catcron.scripts import grants
 from catcron.scripts.registry import Registry

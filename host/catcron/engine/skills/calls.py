@@ -14,8 +14,8 @@ from catcron.engine.browser.tab import Tab
 from catcron.engine.browser.tool_calls import call_in_page
 from catcron.engine.scripts.passwords import Passwords
 from catcron.engine.workers.pool import Workers
-from catcron.protocol.browser import SkillFrames
-from catcron.protocol.loop_guards import GuardLoops
+from catcron.protocol.browser.scripts import SkillFrames
+from catcron.protocol.jobs.scripts import GuardLoops
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Injection, Script
 from catcron.protocol.skills import AskConfirmed, UseSkillScript

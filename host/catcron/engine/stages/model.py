@@ -4,22 +4,19 @@ import logging
 from dataclasses import dataclass
 
 from catcron.engine.models.browsing import Browsing
+from catcron.engine.models.memory import past_runs
 from catcron.engine.models.supervisor import Supervisor
 from catcron.engine.models.tool_answers import ToolAnswers
 from catcron.engine.stages.async_stage import AsyncStage
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.jobs.turns import RunJob, TurnUpdate, add_note
 from catcron.protocol.reasons import Words, words_of
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Lack, Outcome, Run, Task, Usage
-from catcron.protocol.turns import PastRun, RunJob, TurnUpdate
-from catcron.protocol.work import add_note
 from catcron.store.folder_names import folder_of
 from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
 from catcron.tasks.scope import Scope
 from catcron.tasks.stages import Start
-
-RUNS_RESUMED = 3
-RUNS_RECALLED = 12
 
 log = logging.getLogger(__name__)
 
@@ -80,15 +77,6 @@ class ModelStage(AsyncStage):
             input=request.input,
             report=request.finding.report if request.finding else None,
         )
-
-
-def past_runs(runs: RunTable, task: Task) -> list[PastRun]:
-    """Runs that never reached the model are left out, so that a day offline erases nothing."""
-    newest_first = [
-        PastRun(run, runs.transcript(run.id) if age < RUNS_RESUMED else [])
-        for age, run in enumerate(runs.newest_answered(task.id, RUNS_RECALLED))
-    ]
-    return newest_first[::-1]
 
 
 @dataclass

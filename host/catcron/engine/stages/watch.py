@@ -15,10 +15,8 @@ from catcron.engine.stages.watch_rendering import render
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.reasons import Why, Words, map_text, words_of
-from catcron.protocol.tasks import Handover, Lack, Outcome, Run, Task, Usage
-from catcron.protocol.watch import Suggestion, Watch
-from catcron.protocol.watch_jobs import (
+from catcron.protocol.jobs.turns import add_note
+from catcron.protocol.jobs.watch import (
     CheckWatch,
     Finding,
     PrepareWatch,
@@ -28,7 +26,9 @@ from catcron.protocol.watch_jobs import (
     WatchSource,
     is_bare_text,
 )
-from catcron.protocol.work import add_note
+from catcron.protocol.reasons import Why, Words, map_text, words_of
+from catcron.protocol.tasks import Handover, Lack, Outcome, Run, Task, Usage
+from catcron.protocol.watch import Suggestion, Watch
 from catcron.retry import BACK_OFF_SECONDS, MARGIN_SECONDS, retry_note
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store

@@ -3,10 +3,10 @@
 import asyncio
 
 from catcron.engine.browser.tab import Tab
-from catcron.protocol.browser import ShownHtml
+from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.jobs.watch import Rendered
 from catcron.protocol.watch import Watch
-from catcron.protocol.watch_jobs import Rendered
 from catcron.web.hosts import has_moved
 
 # Enough of a page to tell whether it is a sign-in form.

@@ -9,7 +9,7 @@ from collections import defaultdict
 from msgspec import Raw
 
 from catcron.engine.browser.context import Context
-from catcron.protocol.browser import GiveResult
+from catcron.protocol.browser.scripts import GiveResult
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.tasks import Run
 from catcron.store.tables import Store

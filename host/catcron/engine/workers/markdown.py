@@ -5,7 +5,7 @@ import logging
 
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.model_jobs import RenderAnswer
+from catcron.protocol.jobs.models import RenderAnswer
 
 RENDER_SECONDS = 10
 

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Raw
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs import Preparation, Spent
+from catcron.protocol.jobs.base import Preparation, Spent
 from catcron.protocol.reasons import Why
 from catcron.protocol.structs import R, Request, decode
 from catcron.rpc.peer import Peer

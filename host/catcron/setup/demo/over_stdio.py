@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 
-from catcron.protocol.browser import Fire
+from catcron.protocol.browser.scripts import Fire
 from catcron.protocol.structs import convert, decode
 from catcron.protocol.tasks import Run, Trigger
 from catcron.rpc import messages

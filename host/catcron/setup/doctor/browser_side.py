@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from catcron.protocol.browser import Family
+from catcron.protocol.browser.tabs import Family
 from catcron.protocol.errors import CatcronError, clip
 from catcron.setup import extension, registration, windows_registry
 from catcron.setup.browsers import known_browsers

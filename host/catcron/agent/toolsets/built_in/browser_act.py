@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from catcron.agent.toolsets.built_in.tool import Tool, ToolContext
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.work import PageAction
+from catcron.protocol.jobs.turns import PageAction
 from catcron.text import untrusted
 from catcron.web.pages import page_as_shown
 

@@ -7,9 +7,9 @@ import msgspec
 
 from catcron.agent.progress import Progress
 from catcron.models.search import search_for
+from catcron.protocol.jobs.turns import TurnJob
 from catcron.protocol.models import Model, Search
 from catcron.protocol.reasons import Why
-from catcron.protocol.turns import TurnJob
 from catcron.skills.parse import Skill
 from catcron.store.skills import WEB_SEARCH
 from catcron.web.pages import Access

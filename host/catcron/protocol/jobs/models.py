@@ -1,6 +1,6 @@
 """The jobs that concern models, apart from their turns."""
 
-from catcron.protocol.jobs import Preparation
+from catcron.protocol.jobs.base import Preparation
 from catcron.protocol.model_apis import Api
 from catcron.protocol.models import KeyStatus, Trial
 from catcron.protocol.reasons import Words

@@ -1,7 +1,7 @@
-"""What the engine and a worker say about a watch. Both sides are always the same release."""
+"""What the engine and a worker say about a watch."""
 
-from catcron.protocol.browser import ShownHtml
-from catcron.protocol.jobs import Preparation
+from catcron.protocol.browser.tabs import ShownHtml
+from catcron.protocol.jobs.base import Preparation
 from catcron.protocol.reasons import Words
 from catcron.protocol.structs import Data, Request
 from catcron.protocol.watch import Change, Preview, ShownChange, Watch

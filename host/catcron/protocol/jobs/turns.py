@@ -1,14 +1,18 @@
-"""What the engine and a worker say during a model's turn. Both are always the same release."""
+"""What the engine and a worker say during a model's turn."""
 
 import msgspec
 
-from catcron.protocol.conversations import ChatMessage, TurnFailure
+from catcron.protocol.browser.tabs import ShownHtml
+from catcron.protocol.conversations import ChatMessage, TurnFailure, TurnResult
 from catcron.protocol.messages import Message, Text, Thinking
-from catcron.protocol.reasons import Words
+from catcron.protocol.reasons import Words, clip_words, texts
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import R, Request
 from catcron.protocol.tasks import Outcome, Run, Skills, Task, Usage
 from catcron.protocol.tools import OwnTool
+
+NOTES_KEPT = 12
+MAX_NOTE_CHARACTERS = 700
 
 
 class PastRun(msgspec.Struct):
@@ -79,3 +83,25 @@ class ReplyDelta(Request[None]):
 
     wire_name = "turn.delta"
     part: Text | Thinking
+
+
+class PageRequest(Request[ShownHtml]):
+    wire_name = "page.read"
+    # Empty for the page that a run's own tab shows.
+    url: str
+    selector: str | None = None
+
+
+class PageAction(Request[str]):
+    """The answer is the name of the control."""
+
+    wire_name = "page.act"
+    reference: str
+    # The text to fill in, or None for a click.
+    value: str | None
+
+
+def add_note(to: Run | TurnResult, note: Words | None) -> None:
+    if note:
+        to.note_reasons = [*to.note_reasons, clip_words(note, MAX_NOTE_CHARACTERS)][-NOTES_KEPT:]
+        to.notes = texts(to.note_reasons)

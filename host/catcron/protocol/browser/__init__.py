@@ -1,0 +1,1 @@
+"""What the engine and the extension say. They come as a pair, so these are private."""

@@ -1,0 +1,1 @@
+"""What the engine and a worker say. Both are always one release, so these may change freely."""
