@@ -7,7 +7,7 @@ import pytest
 
 from catcron.engine.files.contents import PIECE
 from catcron.redactor import START_CHARACTERS
-from tests.stdio.test_script_log import PASSWORD_SETTING
+from tests.stdio.scripts.test_script_log import PASSWORD_SETTING
 from tests.support.host import Refused, userscript
 from tests.support.site import Reply
 from tests.support.stage import ON_SITE, TASK
