@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { crontabOf, shapeOf } from "../../extension-shim/ui/views/schedule-shapes.js";
+import { crontabOf, shapeOf } from "../../extension-shim/ui/tasks/schedule-shapes.js";
 
 const REWRITTEN = [
   ["@manual", "manual", "@manual"],
