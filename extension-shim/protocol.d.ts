@@ -1175,6 +1175,11 @@ declare namespace Host {
     toolCall?: ChatCall;
   }
 
+  interface ReplyPiece {
+    turnId: string;
+    chunk: Chunk;
+  }
+
   interface ChatChunk {
     name: "chatChunk";
     turnId: string;
@@ -1534,6 +1539,7 @@ declare namespace Host {
     "gm.valueChanged": { params: ValueChanged; result: null };
     "notice.close": { params: CloseNotice; result: null };
     "notice.show": { params: Notice; result: null };
+    "run.reply": { params: ReplyPiece; result: null };
     "script.event": { params: PageEvent; result: null };
     "scripts.keep": { params: KeepScripts; result: null };
     "scripts.put": { params: PutScript; result: null };

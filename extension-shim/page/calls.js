@@ -14,11 +14,11 @@ const PAGE_FUNCTIONS = {
 
 /**
  * The browser does not carry an exception back, so it goes as a value.
- * @param {keyof typeof PAGE_FUNCTIONS} name @param {unknown[]} args
+ * @param {keyof typeof PAGE_FUNCTIONS} name @param {string} args As JSON.
  */
 function answerCall(name, args) {
   try {
-    return Reflect.apply(PAGE_FUNCTIONS[name], undefined, args);
+    return Reflect.apply(PAGE_FUNCTIONS[name], undefined, JSON.parse(args));
   } catch (error) {
     const { code, message } = error instanceof PageError ? error : new PageError("browser", error);
     return { failure: { code, message } };

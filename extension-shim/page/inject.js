@@ -25,10 +25,15 @@ const FILES = [
  */
 export async function callInPage(tabId, name, ...args) {
   const place = { target: { tabId }, injectImmediately: true };
-  /** @param {N} name @param {unknown[]} args @returns {any} */
+  /** @param {N} name @param {string} args @returns {any} */
   const func = (name, args) => (typeof answerCall === "function" ? answerCall(name, args) : "bare");
-  const call = async () =>
-    (await chrome.scripting.executeScript({ ...place, func, args: [name, args] }))[0]?.result;
+  // As text, because Chromium would drop each property that is null.
+  const injection = {
+    ...place,
+    func,
+    args: /** @type {[N, string]} */ ([name, JSON.stringify(args)]),
+  };
+  const call = async () => (await chrome.scripting.executeScript(injection))[0]?.result;
   let result = await call();
   // Only then is it certain that nothing ran, so that a click is never made twice.
   if (result === "bare") {

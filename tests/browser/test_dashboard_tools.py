@@ -23,6 +23,7 @@ def test_a_skill_is_confirmed_configured_lent_to_a_script_and_removed(desk):
     desk.fill("The shop's API key", "s3cret-key")
     desk.click("Save")
     expect(card).not_to_contain_text("need these settings")
+    expect(desk.dialog).to_have_count(0)
     desk.click("Settings")
     expect(desk.dialog.get_by_label("The shop's API key", exact=True)).to_have_value("")
     desk.click("Cancel")

@@ -83,7 +83,8 @@ chrome.tabs.onRemoved.addListener(async (tabId) => {
   if (!(await isWorkTab(tabId))) return;
   readingTabs.delete(tabId);
   await chrome.storage.session.remove(`${tabId}`);
-  await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [tabId] });
+  const removeRuleIds = readingTabs.size ? [tabId] : [tabId, REVALIDATE_RULE];
+  await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds });
   // Not at once: the last messages of its pages must still be known to come from a work tab.
   setTimeout(() => host.notify("tab.closed", { tabId }), 100);
 });

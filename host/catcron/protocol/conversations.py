@@ -7,7 +7,7 @@ from msgspec import Meta
 from catcron.protocol.errors import Code
 from catcron.protocol.model_apis import Api
 from catcron.protocol.reasons import Reason, Words, reason_in
-from catcron.protocol.structs import Data, Params, Request
+from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Label, Skills, Usage
 
 DEFAULT_CHAT_ITERATIONS = 20
@@ -103,11 +103,3 @@ class OfferedModel(Data):
     model: str
     max_tokens: int
     context_window: int | None = None
-
-
-class ReplyPiece(Request[None]):
-    """To the user's client, while a question about a run is being answered."""
-
-    wire_name = "run.reply"
-    turn_id: str
-    chunk: Chunk

@@ -6,7 +6,8 @@ from catcron.engine.chat.conversations import about
 from catcron.engine.chat.turns import ChatTurn, Turns
 from catcron.engine.workers.markdown import render
 from catcron.engine.workers.pool import Workers
-from catcron.protocol.conversations import ChatId, ChatMessage, History, ReplyPiece
+from catcron.protocol.browser.events import ReplyPiece
+from catcron.protocol.conversations import ChatId, ChatMessage, History
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.turns import PastRun
 from catcron.protocol.reasons import Why, Words

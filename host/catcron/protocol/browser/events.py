@@ -39,3 +39,11 @@ class PageEvent(Request[None]):
     wire_name = "script.event"
     context: str | None
     event: Event
+
+
+class ReplyPiece(Request[None]):
+    """To the user's client, while a question about a run is being answered."""
+
+    wire_name = "run.reply"
+    turn_id: str
+    chunk: Chunk
