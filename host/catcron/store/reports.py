@@ -28,7 +28,12 @@ _QUERIES: dict[Listing, _Query] = {
     "all": _Query("tasks_in_order WHERE ?1 IS NOT NULL", "seq"),
     "paused": _Query("tasks_paused WHERE paused AND ?1 IS NOT NULL", "seq"),
     "waiting": _Query("tasks_needing_page WHERE needs_page AND ?1 IS NOT NULL", "seq"),
-    "upcoming": _Query("tasks_by_wake WHERE wake_at IS NOT NULL AND ?1 IS NOT NULL", "wake_at"),
+    # A task with no next slot also wakes, to be told of as overdue.
+    "upcoming": _Query(
+        "tasks_by_wake WHERE wake_at IS NOT NULL AND ?1 IS NOT NULL AND seq NOT IN"
+        " (SELECT seq FROM tasks WHERE needs_page AND json_extract(task, '$.nextruntime') IS NULL)",
+        "wake_at",
+    ),
     "failing": _Query(
         "tasks_in_trouble WHERE trouble_at IS NOT NULL"
         " AND owner NOT IN (SELECT value FROM json_each(?1))",

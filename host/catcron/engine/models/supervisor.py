@@ -55,7 +55,7 @@ class Supervisor:
         return record.task if record else None
 
     def _keep(self, journal: Journal, update: TurnUpdate) -> Words | None:
-        """With a full disk the update is written later. The turn may end, but not spend more."""
+        """With a full disk the update is written later. A reply may finish, but none begin."""
 
         def write() -> None:
             self._budgets.spend(journal.spender, update.usage)
@@ -63,6 +63,6 @@ class Supervisor:
                 journal.save(update)
 
         journal.add(update)
-        if error := self._store.database.write_or_owe(write):
+        if (error := self._store.database.write_or_owe(write)) and not update.streaming:
             return words_of(error)
         return journal.refusal() or self.refusal(journal.spender, update.streaming)
