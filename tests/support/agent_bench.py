@@ -128,6 +128,7 @@ class Bench:
             settings=self.settings.current,
             has_browser=lambda: False,
             redactor_of=lambda _: Redactor(),
+            password_wait=lambda _: None,
         )
         rules = OptionRules(self.clock, self.settings.current, lambda *_: None)
         self._catalog = Catalog(self.store, self.clock, self._scheduler, rules)

@@ -214,6 +214,7 @@ class World:
             settings=Settings,
             has_browser=lambda: self.has_browser,
             redactor_of=lambda _: Redactor(),
+            password_wait=lambda _: None,
         )
         rules = OptionRules(self.clock, lambda: SETTINGS, lambda *_: None)
         self.catalog = Catalog(self.store, self.clock, self.scheduler, rules)

@@ -113,7 +113,7 @@ class Dispatcher:
         work = functools.partial(
             self._invoke, method, call.params, connection, caller, call.context
         )
-        result = self._passwords.once_read(script, work) if method.needs_passwords else work()
+        result = self._passwords.once_read(script.id, work) if method.needs_passwords else work()
         return self._within_share(result, script.id) if isinstance(result, Coroutine) else result
 
     def _require(self, name: str, kind: Kind) -> Method:

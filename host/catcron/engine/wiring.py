@@ -32,6 +32,7 @@ from catcron.engine.scripts.passwords import Passwords
 from catcron.engine.scripts.shared_values import SharedValues
 from catcron.engine.skills.calls import SkillCalls
 from catcron.engine.stages.model import ModelStage
+from catcron.engine.stages.password_wait import PasswordWait
 from catcron.engine.stages.watch import Watches
 from catcron.engine.tasks.results import Results
 from catcron.engine.tasks.rows import TaskRows
@@ -101,6 +102,7 @@ class Engine:
             settings=settings.current,
             has_browser=browsers.any_open,
             redactor_of=registry.redactor,
+            password_wait=PasswordWait(passwords).if_needed,
         )
         rules = OptionRules(clock, settings.current, access.require_servers)
         catalog = Catalog(store, clock, scheduler, rules)
@@ -131,7 +133,7 @@ class Engine:
             feeds,
             *(watches, store.changes),
             *(Conversations(store, clock, settings), store.conversations),
-            Turns(clock, settings, supervisor, registry, browsing, tools),
+            Turns(clock, settings, supervisor, registry, browsing, tools, passwords),
             *(courier, store.outbox),
             *(clock, settings, ticker, workers, budgets),
             *(store.tasks, store.runs, store.scripts, store.notices, store.usage, store.reports),

@@ -217,6 +217,7 @@ class Why(enum.Enum):
     # The keyring
     keyringLocked = "the system keyring is locked: unlock it"
     keyringHung = "the system keyring did not answer in {seconds:.0f} s: it is locked or has hung"
+    passwordsUnread = "keyring", "the script's passwords cannot be read: {cause}"
     noKeyring = "no system keyring is available: {cure}"
     startKeyring = "start one (such as gnome-keyring), and then run `catcron stop`"
     orElse = "{cause}. Or {cure}"

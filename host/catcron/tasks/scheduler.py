@@ -47,8 +47,13 @@ class Scheduler:
         settings: Callable[[], Settings],
         has_browser: Callable[[], bool],
         redactor_of: Callable[[str | None], Redactor],
+        password_wait: Callable[[Scope], Start | None],
     ) -> None:
-        """`wake` asks for a `tick` soon. `stages` are those that need the engine."""
+        """`wake` asks for a `tick` soon. `stages` are those that need the engine.
+
+        `password_wait` gives the work that takes any stage's place while the run's redactor
+        still lacks a password.
+        """
         self.planner = Planner(store, clock)
         self.listeners = Listeners[ListeningPage]()
         self.tool_servers = tool_servers
@@ -67,6 +72,7 @@ class Scheduler:
         self._settings = settings
         self._has_browser = has_browser
         self._redactor_of = redactor_of
+        self._password_wait = password_wait
         self._active = ActiveRuns()
         self._starting: list[tuple[Active, Start]] = []
         # Runs that keep a tab between two stages, by their task.
@@ -269,6 +275,7 @@ class Scheduler:
             scope.request.lacks = admission
             self._note_if_overdue(record, scope.request, now)
             return
+        admission = self._password_wait(scope) or admission
         scope.run.status, scope.run.starttime, record.ledger.waiting = "running", now, None
         if isinstance(admission, Outcome):
             scope.close()

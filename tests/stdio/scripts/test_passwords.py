@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import queue
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 
 from tests.support.host import Refused, until
 from tests.support.keyring_daemon import KeyringDaemon
+from tests.support.model import say
 from tests.support.releases import Release
 
 GRANTS = ("@background", "@grant GM_getValue", "@grant GM_setValue", "@grant CAT.agent.task")
@@ -94,6 +96,68 @@ def test_a_locked_keyring_holds_up_only_the_script_that_needs_it(home, daemon):
 
     page.host.call("script.configure", id=script_id, changes={KEY: "typed-again"})
     assert page.call("gm.values") == {KEY: '"typed-again"'}
+
+
+@pytest.mark.parametrize("kind", ["reminder", "watch", "model", "listener"])
+def test_a_run_does_not_start_while_its_script_s_passwords_are_locked(
+    home, daemon, model, site, kind
+):
+    host, inbox = home.host(), home.path / "inbox"
+    inbox.mkdir()
+    host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+    host.call("channel.add", name="inbox", folder=str(inbox))
+    page = host.install("s", *GRANTS, body=CONFIG)
+    host.call("script.configure", id=page.script["id"], changes={KEY: "first-secret"})
+    options = {
+        "reminder": {"mode": "notice", "prompt": "first-secret"},
+        "watch": {"mode": "notice", "watch": {"url": site.url()}},
+        "model": {"mode": "internal", "prompt": "Say it."},
+        "listener": {"mode": "event"},
+    }
+    task = page.create(deliver=["inbox"], **options[kind])
+    if kind == "watch":
+        host.run(task)
+    site.pages["/"] = "<p>first-secret"
+    model.script(say("first-secret"))
+    daemon.lock()
+
+    page = restarted(home, page)
+    if kind == "listener":  # A page that has outlived the engine still knows the password.
+        page.call("task.addListener", id=task["id"])
+    ended = page.host.begin("task.run", id=task["id"])
+    while not ended.done():
+        with contextlib.suppress(queue.Empty):
+            page.host.reply(page.host.inbox.get(timeout=0.05), "first-secret")
+
+    run = ended.result()
+    (note,) = until(lambda: list(inbox.rglob("*.md")))
+    stored = json.dumps(page.host.call("run.get", id=run["id"]))
+    assert "first-secret" not in stored + note.read_text()
+    assert (run["status"], run["reason"]["code"]) == ("error", "passwordsUnread")
+    assert "the system keyring" in run["error"]
+
+
+def test_a_run_that_is_due_as_the_engine_starts_waits_for_the_passwords(home, daemon):
+    host = home.host()
+    page = host.install("s", *GRANTS, body=CONFIG)
+    host.call("script.configure", id=page.script["id"], changes={KEY: "first-secret"})
+    task = page.create(mode="notice", prompt="It is first-secret")
+
+    run = restarted(home, page).call("task.run", id=task["id"])
+    assert (run["status"], run["result"]) == ("success", "It is [password]")
+
+
+def test_a_conversation_fails_while_its_script_s_passwords_are_locked(home, daemon, model):
+    host = home.host()
+    page = host.install("s", *GRANTS, "@grant CAT.agent.conversation", body=CONFIG)
+    host.call("script.configure", id=page.script["id"], changes={KEY: "first-secret"})
+    chat = page.call("conversation.create")
+    model.script(say("Hello."))
+    daemon.lock()
+
+    turn = restarted(home, page).call("conversation.chat", id=chat["id"], turnId="t", text="Hi")
+    assert model.requests == []
+    assert turn["failure"]["reason"]["code"] == "passwordsUnread"
 
 
 def test_the_second_release_s_passwords_move_there_and_go_with_a_purge(home, daemon, site):

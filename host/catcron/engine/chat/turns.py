@@ -12,6 +12,7 @@ from catcron.engine.browser.tool_calls import call_in_page
 from catcron.engine.models.browsing import Browsing
 from catcron.engine.models.supervisor import Supervisor
 from catcron.engine.models.tool_answers import ToolAnswers
+from catcron.engine.scripts.passwords import Passwords
 from catcron.engine.workers.pool import Answers
 from catcron.protocol.conversations import (
     DEFAULT_CHAT_ITERATIONS,
@@ -118,6 +119,7 @@ class Turns:
         registry: Registry,
         browsing: Browsing,
         tools: ToolAnswers,
+        passwords: Passwords,
     ) -> None:
         self._clock = clock
         self._settings = settings
@@ -125,6 +127,7 @@ class Turns:
         self._registry = registry
         self._browsing = browsing
         self._tools = tools
+        self._passwords = passwords
         self._under_way: dict[ChatTurn, asyncio.Task[str | TurnFailure]] = {}
 
     async def take(self, turn: ChatTurn) -> TurnResult:
@@ -166,6 +169,7 @@ class Turns:
         if reason := journal.refusal() or self._supervisor.refusal(turn.spender):
             return TurnFailure.of("limitExceeded", reason, "rate_limit")
         try:
+            await self._passwords.read(turn.page.script_id)  # To hide them in what its tools say.
             job = self._job_for(turn)
             with self._tools.for_skills(turn.page.script_id) as of_skills:
                 answers: Answers = {

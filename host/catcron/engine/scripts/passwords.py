@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.keyring import ReadSecrets, RemoveSecrets, SavePassword
-from catcron.protocol.scripts import Script
+from catcron.protocol.reasons import Why, Words, words_of
 from catcron.scripts.registry import Registry
 from catcron.scripts.values import storage_of
 from catcron.store.key_marks import is_marked
@@ -37,7 +37,7 @@ class Passwords:
         self._is_behind = False
         # Clear while the keyring is about to be read, or being read.
         self._has_answered = asyncio.Event()
-        self._problem = ""
+        self._problem: Words = ""
         # The scripts whose cards already show the problem.
         self._reported: set[str] = set()
         self._retry: asyncio.TimerHandle | None = None
@@ -47,22 +47,24 @@ class Passwords:
         self._table.on_password_change = self._changed
         self._start()
 
-    def once_read(self, script: Script, work: Callable[[], T]) -> T | Coroutine[Any, Any, T]:
+    def are_unread(self, script_id: str | None) -> bool:
+        script = self._registry.find(script_id)
+        return bool(script and self._table.unread(storage_of(script)))
+
+    def once_read(self, script_id: str, work: Callable[[], T]) -> T | Coroutine[Any, Any, T]:
         """Do what needs the script's passwords: at once, unless they are still in the keyring."""
 
         async def later() -> T:
-            await self._has_answered.wait()
-            self._require(script)
+            await self._require(script_id)
             return work()
 
-        return later() if self._table.unread(storage_of(script)) else work()
+        return later() if self.are_unread(script_id) else work()
 
-    async def read(self, script: Script) -> None:
+    async def read(self, script_id: str | None) -> None:
         """For the user or a run, which should not wait for the next try that is planned."""
-        if self._table.unread(storage_of(script)):
+        if script_id and self.are_unread(script_id):
             self._start()
-            await self._has_answered.wait()
-            self._require(script)
+            await self._require(script_id)
 
     async def move_now(self) -> None:
         """Return once the passwords are in the keyring, or it has refused them."""
@@ -78,14 +80,15 @@ class Passwords:
         if self._retry:
             self._retry.cancel()
 
-    def _require(self, script: Script) -> None:
-        if not self._table.unread(storage_of(script)):
+    async def _require(self, script_id: str) -> None:
+        await self._has_answered.wait()
+        if not self.are_unread(script_id):
             return
-        message = f"the script's passwords cannot be read: {self._problem}"
-        if script.id not in self._reported and self._registry.find(script.id):
-            self._reported.add(script.id)
-            self._registry.report(script, message)
-        raise CatcronError("keyring", message)
+        error = Why.passwordsUnread.error(self._problem)
+        if script_id not in self._reported:
+            self._reported.add(script_id)
+            self._registry.report(self._registry.require(script_id), words_of(error))
+        raise error
 
     def _changed(self) -> None:
         if not self._retry:
@@ -114,7 +117,7 @@ class Passwords:
             self._retry_seconds = FIRST_RETRY_SECONDS
         except (CatcronError, OSError) as error:
             log.warning("scripts' passwords wait for the keyring: %s", error)
-            self._problem = str(error)
+            self._problem = words_of(error)
             self._retry = asyncio.get_running_loop().call_later(self._retry_seconds, self._start)
             self._retry_seconds = min(2 * self._retry_seconds, LONGEST_RETRY_SECONDS)
         finally:

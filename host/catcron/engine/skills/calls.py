@@ -70,7 +70,7 @@ class SkillCalls:
         `tabs` has each skill's work tab, so that one script can read what another has opened.
         """
         if record := record_of(self._registry, use.skill):
-            await self._passwords.read(record)
+            await self._passwords.read(record.id)
         record = record_of(self._registry, use.skill)
         if record is None or record.version != use.digest:
             raise Why.skillChanged.error()
