@@ -132,7 +132,7 @@ class Scheduler:
         """End the task's open run, and say whether it had one."""
         if record.ledger.waiting:
             with self._store.transaction():
-                self.history.withdraw_waiting(record, "cancelled", self._clock.now())
+                self.history.withdraw_waiting(record, Why.cancelled(), self._clock.now())
                 self._save(record)
             return True
         return self.abort(record.task.id, CANCELLED)

@@ -55,6 +55,7 @@ def test_a_cancel_ends_the_overdue_state(world):
     world.wait(2 * HOUR)
     world.scheduler.cancel(world.store.tasks.get(task.id))
     assert not is_failing(world, task)
+    assert world.runs(task)[-1].reason.code == "cancelled"
 
 
 def test_each_new_cause_is_told_but_not_one_that_differs_only_in_its_numbers(world):

@@ -4,9 +4,11 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
+
 from catcron import __version__
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.reasons import Why
+from catcron.protocol.reasons import Why, Words
 from catcron.protocol.status import MISMATCH, MISMATCH_CURE
 from catcron.rpc import engine_client
 from catcron.rpc.client import Client
@@ -103,7 +105,7 @@ def _check_keys(engine: Client) -> Iterator[Finding]:
         for task in engine.call("task.list")
         if task["mode"] == "internal" and task["enabled"]
     }
-    keyring_error = None
+    keyring_trouble = None
     for model_id in sorted({models["default"], *in_use}):
         try:
             status = engine.call("key.status", {"modelId": model_id or None})
@@ -111,18 +113,18 @@ def _check_keys(engine: Client) -> Iterator[Finding]:
             cure = "See `catcron model list` and `catcron key status`."
             yield Finding("failure", "key", f"{model_id}: {error}", cure)
         else:
-            keyring_error = keyring_error or status.get("error")
+            keyring_trouble = keyring_trouble or status.get("reason") or status.get("error")
             yield _judge_key(model_id, status, model_id in in_use)
-    if keyring_error:
-        yield _judge_keyring(keyring_error)
+    if keyring_trouble:
+        yield _judge_keyring(msgspec.convert(keyring_trouble, Words))
 
 
-def _judge_keyring(error: str) -> Finding:
+def _judge_keyring(trouble: Words) -> Finding:
     cure = "Unlock it, or start it again."
     # Where there is none, the engine's error ends with how to give this model a key without one.
-    if otherwise := error.partition(". Or ")[2]:
-        cure = f"Start one, such as gnome-keyring, or {otherwise}."
-    return Finding("warning", "keyring", error.partition(": ")[0], cure)
+    if Why.orElse.matches(trouble):
+        cure = f"Start one, such as gnome-keyring, or {trouble.params['cure']}."
+    return Finding("warning", "keyring", str(trouble).partition(": ")[0], cure)
 
 
 def _judge_key(model_id: str, status: dict[str, Any], is_in_use: bool) -> Finding:
