@@ -4,7 +4,7 @@ import msgspec
 
 from catcron.protocol.conversations import ChatMessage, Conversation
 from catcron.protocol.structs import Data
-from catcron.store.database import Database, as_json
+from catcron.store.database import Table, as_json
 
 CONVERSATIONS_KEPT = 100
 
@@ -18,10 +18,7 @@ class ListedConversation(Data):
     messages: int
 
 
-class ConversationTable:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class ConversationTable(Table):
     def get(self, script_id: str, chat_id: str) -> Conversation | None:
         query = f"SELECT conversation FROM conversations WHERE {_ONE}"
         row = self._db.value(query, script_id, chat_id)
@@ -41,17 +38,11 @@ class ConversationTable:
 
     def save(self, script_id: str, chat: Conversation, messages: list[ChatMessage]) -> None:
         """To make room, an empty one goes, or else the one that was used longest ago."""
-        self._db.run(
-            "REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            *(script_id, chat.id, chat.task_id, chat.title, chat.updatetime, len(messages)),
-            *(as_json(chat), as_json(messages)),
-        )
-        self._db.run(
-            "DELETE FROM conversations WHERE rowid IN (SELECT rowid FROM conversations"
-            " WHERE script_id = ? AND id != ? ORDER BY length > 0 DESC, updatetime DESC, rowid DESC"
-            " LIMIT -1 OFFSET ?)",
-            *(script_id, chat.id, CONVERSATIONS_KEPT - 1),
-        )
+        listed = chat.title, chat.updatetime, len(messages)
+        documents = as_json(chat), as_json(messages)
+        self._db.put("conversations", script_id, chat.id, chat.task_id, *listed, *documents)
+        others = "script_id = ? AND id != ? ORDER BY length > 0 DESC, updatetime DESC, rowid DESC"
+        self._db.trim("conversations", others, script_id, chat.id, keep=CONVERSATIONS_KEPT - 1)
 
     def remove(self, script_id: str, chat_id: str) -> bool:
         query = f"DELETE FROM conversations WHERE {_ONE} RETURNING 1"

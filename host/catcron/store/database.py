@@ -156,13 +156,22 @@ class Database:
         rows = self.run(statement, *values)
         return rows[0][0] if rows else None
 
+    def put(self, table: str, *row: object) -> None:
+        """Add a whole row, in place of any that has its key."""
+        self.run(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
+
+    def trim(self, table: str, rows: str, *values: object, keep: int) -> None:
+        """`rows` is a condition and an order. Delete all but the first few that it finds."""
+        excess = f"SELECT rowid FROM {table} WHERE {rows} LIMIT -1 OFFSET ?"
+        self.run(f"DELETE FROM {table} WHERE rowid IN ({excess})", *values, keep)
+
     def recall(self, name: str) -> str | None:
         value: str | None = self.value("SELECT value FROM meta WHERE name = ?", name)
         return value
 
     def remember(self, name: str, value: str) -> None:
         with self.transaction():
-            self.run("REPLACE INTO meta VALUES (?, ?)", name, value)
+            self.put("meta", name, value)
 
     def clear_log(self) -> bool:
         """Empty the write-ahead log, which keeps old pages. False while an export reads them."""
@@ -205,6 +214,13 @@ class Snapshot(Database):
         if self.value("PRAGMA user_version") != len(MIGRATIONS):
             self.close()
             raise CatcronError("storage", "the engine is of another version: run `catcron stop`")
+
+
+class Table:
+    """Base of the classes that hold the SQL, one for each kind of thing that is stored."""
+
+    def __init__(self, database: Database) -> None:
+        self._db = database
 
 
 def as_json(value: object) -> str:

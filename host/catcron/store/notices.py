@@ -7,7 +7,7 @@ import msgspec
 from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.errors import clip
 from catcron.protocol.reasons import clip_words, reason_in
-from catcron.store.database import Database, as_json
+from catcron.store.database import Table, as_json
 
 # For each source. Older ones are only counted.
 NOTICES_KEPT = 100
@@ -20,24 +20,17 @@ class Backlog(NamedTuple):
     total: int
 
 
-class NoticeTable:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class NoticeTable(Table):
     def add(self, notice: Notice) -> None:
         notice.title, words = clip(notice.title, 100), clip_words(notice.message, 300)
         notice.message, notice.reason = str(words), reason_in(words)
         source = notice.script_id or ""
         with self._db.transaction():
-            dropped = self._db.column(
-                "DELETE FROM notices WHERE seq IN (SELECT seq FROM notices WHERE source = ?"
-                " ORDER BY seq DESC LIMIT -1 OFFSET ?) RETURNING stands_for",
-                *(source, NOTICES_KEPT - 1),
-            )
-            self._db.run(
-                "INSERT INTO notices (notice, source, stands_for) VALUES (?, ?, ?)",
-                *(as_json(notice), source, 1 + sum(dropped)),
-            )
+            excess = "SELECT seq FROM notices WHERE source = ? ORDER BY seq DESC LIMIT -1 OFFSET ?"
+            query = f"DELETE FROM notices WHERE seq IN ({excess}) RETURNING stands_for"
+            dropped = self._db.column(query, source, NOTICES_KEPT - 1)
+            query = "INSERT INTO notices (notice, source, stands_for) VALUES (?, ?, ?)"
+            self._db.run(query, as_json(notice), source, 1 + sum(dropped))
 
     def oldest_backlog(self) -> Backlog | None:
         rows = self._db.run(
@@ -48,10 +41,8 @@ class NoticeTable:
         return Backlog(notices, sum(row[2] for row in rows)) if rows else None
 
     def withdraw(self, script_id: str, own_id: str) -> None:
-        self._db.run(
-            "DELETE FROM notices WHERE source = ? AND json_extract(notice, '$.id') = ?",
-            *(script_id, own_id),
-        )
+        query = "DELETE FROM notices WHERE source = ? AND json_extract(notice, '$.id') = ?"
+        self._db.run(query, script_id, own_id)
 
     def remove(self, numbers: list[int]) -> None:
         query = "DELETE FROM notices WHERE seq IN (SELECT value FROM json_each(?))"

@@ -11,7 +11,7 @@ import msgspec
 
 from catcron.protocol.channels import ChannelMessage, Shortfall
 from catcron.protocol.reasons import Words
-from catcron.store.database import Database, as_json
+from catcron.store.database import Database, Table, as_json
 
 _LINE = "channel = ? AND task_id = ?"
 _ERROR: msgspec.json.Decoder[Words | None] = msgspec.json.Decoder(Words | None)
@@ -29,9 +29,9 @@ class Parcel(NamedTuple):
     lagging: list[str]
 
 
-class OutboxTable:
+class OutboxTable(Table):
     def __init__(self, database: Database) -> None:
-        self._db = database
+        super().__init__(database)
         # Called inside the transaction, which may yet be rolled back.
         self.on_add: Callable[[], None] = lambda: None
 
@@ -43,16 +43,10 @@ class OutboxTable:
         self._db.run(query, channel, task_id, is_held, as_json(message))
         self.on_add()
         # The channel may be back, so the one in the way is tried at once.
-        for (error,) in self._db.run(
-            f"UPDATE outbox SET next_try = min(next_try, ?) WHERE {_LINE} AND held = 0"
-            " AND lagging = '' RETURNING error",
-            message.time,
-            channel,
-            task_id,
-        ):
-            if error:
-                return _ERROR.decode(error)
-        return None
+        ahead = f"{_LINE} AND held = 0 AND lagging = ''"
+        query = f"UPDATE outbox SET next_try = min(next_try, ?) WHERE {ahead} RETURNING error"
+        errors = self._db.column(query, message.time, channel, task_id)
+        return _ERROR.decode(next(filter(None, errors), "null"))
 
     def channels(self) -> list[str]:
         """Those with a message, found by leaping through the index."""
@@ -98,20 +92,14 @@ class OutboxTable:
         self._db.run(query, receipt, parcel.number)
 
     def postpone(self, parcel: Parcel, until: int, shortfall: Shortfall) -> None:
-        self._db.run(
-            "UPDATE outbox SET tries = tries + 1, next_try = ?, error = ?, lagging = ?"
-            " WHERE seq = ?",
-            until,
-            as_json(shortfall.error),
-            " ".join(shortfall.lagging),
-            parcel.number,
-        )
+        error, lagging = as_json(shortfall.error), " ".join(shortfall.lagging)
+        query = "UPDATE outbox SET tries = tries + 1, next_try = ?, error = ?, lagging = ?"
+        self._db.run(f"{query} WHERE seq = ?", until, error, lagging, parcel.number)
         if shortfall.lagging:
             self._db.run("UPDATE outbox SET held = 0 WHERE seq = ?", self.following(parcel))
         else:
-            query = (
-                f"UPDATE outbox SET held = 1, lagging = '' WHERE {_LINE} AND held = 0 AND seq > ?"
-            )
+            behind = f"{_LINE} AND held = 0 AND seq > ?"
+            query = f"UPDATE outbox SET held = 1, lagging = '' WHERE {behind}"
             self._db.run(query, parcel.channel, parcel.task_id, parcel.number)
 
     def make_due(self, channel: str) -> None:

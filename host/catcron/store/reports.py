@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from catcron.protocol.tasks import Status, Task
-from catcron.store.database import Database, as_json
+from catcron.store.database import Table, as_json
 
 Group = Literal["all", "failing", "waiting", "paused"]
 Listing = Group | Literal["upcoming"]
@@ -50,23 +50,18 @@ class Entry(NamedTuple):
     name: str
 
 
-class Reports:
+class Reports(Table):
     """`off` is the ids of the scripts that are switched off, whose tasks need no attention."""
-
-    def __init__(self, database: Database) -> None:
-        self._db = database
 
     def members(
         self, listing: Listing, off: list[str], limit: int = -1, offset: int = 0
     ) -> list[int]:
         """The numbers of its tasks, in its order."""
         source, order = _QUERIES[listing]
+        page = f"SELECT seq FROM tasks INDEXED BY {source} ORDER BY {order} LIMIT ?2 OFFSET ?3"
         # As one value, since making a row for each of 100,000 takes ten times as long.
-        joined = self._db.value(
-            f"SELECT json_group_array(seq) FROM (SELECT seq FROM tasks INDEXED BY {source}"
-            f" ORDER BY {order} LIMIT ?2 OFFSET ?3)",
-            *(as_json(off), limit, offset),
-        )
+        query = f"SELECT json_group_array(seq) FROM ({page})"
+        joined = self._db.value(query, as_json(off), limit, offset)
         return msgspec.json.decode(joined, type=list[int])
 
     def count(self, listing: Listing, off: list[str]) -> int:
@@ -97,14 +92,13 @@ class Reports:
 
     def sure_to_ask_a_model(self, by: int, limit: int) -> list[Task]:
         """The first internal tasks that are due by then, but for those behind a watch."""
-        rows = self._db.column(
+        query = (
             "SELECT task FROM"
             " (SELECT task FROM tasks WHERE wake_at <= ? ORDER BY wake_at LIMIT 500)"
             " WHERE json_extract(task, '$.mode') = 'internal'"
-            " AND json_extract(task, '$.watch') IS NULL LIMIT ?",
-            *(by, limit),
+            " AND json_extract(task, '$.watch') IS NULL LIMIT ?"
         )
-        return [msgspec.json.decode(row, type=Task) for row in rows]
+        return [msgspec.json.decode(row, type=Task) for row in self._db.column(query, by, limit)]
 
     def has_plans_without_browser(self) -> bool:
         """Whether a task that needs no browser has a next slot, or a retry that waits."""

@@ -1,26 +1,28 @@
-"""Stored runs and their transcripts."""
+"""Stored runs, with their transcripts and the changes that their watches found."""
 
 from collections.abc import Iterator
 
 import msgspec
 
 from catcron.protocol.tasks import Run
-from catcron.store.database import Database, as_json
+from catcron.protocol.watch import ShownChange
+from catcron.store.database import Table, as_json
 
 RUNS_KEPT = 500
 # In a full history, skipped and missed runs beyond this many are the first to go.
 SKIPS_KEPT = 50
 TRANSCRIPTS_KEPT = 100
+CHANGES_KEPT = 100
+
+_ENDED = "status NOT IN ('waiting', 'running')"
+_COMPLETED = "task_id = ? AND status IN ('success', 'error')"
 
 _read_run = msgspec.json.Decoder(Run).decode
 
 
-class RunTable:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class RunTable(Table):
     def get(self, run_id: str) -> Run | None:
-        return next(iter(self._where("id = ?", run_id)), None)
+        return self._first("id = ?", run_id)
 
     def newest(self, task_id: str, limit: int) -> list[Run]:
         return self._where("task_id = ? ORDER BY seq DESC LIMIT ?", task_id, min(limit, RUNS_KEPT))
@@ -29,49 +31,34 @@ class RunTable:
         """The newest, as the JSON in which they are stored."""
         newest = "SELECT seq FROM runs WHERE task_id = ? ORDER BY seq DESC LIMIT ?"
         kept = self._db.column(newest, task_id, min(limit, RUNS_KEPT)) or [-1]
-        return self._db.in_batches(
-            "SELECT seq, CAST(run AS BLOB) FROM runs WHERE task_id = ?1 AND seq >= ?2"
-            " AND seq < ifnull(?4, ?3 + 1) ORDER BY seq DESC",
-            *(task_id, kept[-1], kept[0]),
-        )
+        rows = "task_id = ?1 AND seq >= ?2 AND seq < ifnull(?4, ?3 + 1) ORDER BY seq DESC"
+        query = f"SELECT seq, CAST(run AS BLOB) FROM runs WHERE {rows}"
+        return self._db.in_batches(query, task_id, kept[-1], kept[0])
 
     def remove_some(self, task_id: str) -> bool:
         """Delete a few of a removed task's messages, or else ended runs. False if none is left."""
-        some = "FROM runs WHERE task_id = ? AND status NOT IN ('waiting', 'running') LIMIT 50"
+        some = f"FROM runs WHERE task_id = ? AND {_ENDED} LIMIT 50"
         messages = f"SELECT seq FROM steps WHERE run_id IN (SELECT id {some}) LIMIT 50"
-        return bool(
-            self._db.run(f"DELETE FROM steps WHERE seq IN ({messages}) RETURNING 1", task_id)
-            or self._db.run(
-                f"DELETE FROM runs WHERE seq IN (SELECT seq {some}) RETURNING 1", task_id
-            )
-        )
+        batches = f"steps WHERE seq IN ({messages})", f"runs WHERE seq IN (SELECT seq {some})"
+        return any(self._db.run(f"DELETE FROM {rows} RETURNING 1", task_id) for rows in batches)
 
     def newest_completed(self, task_id: str, limit: int) -> list[Run]:
-        return self._where(
-            "task_id = ? AND status IN ('success', 'error') ORDER BY seq DESC LIMIT ?",
-            *(task_id, limit),
-        )
+        return self._where(f"{_COMPLETED} ORDER BY seq DESC LIMIT ?", task_id, limit)
 
     def newest_answered(self, task_id: str, limit: int) -> list[Run]:
         """The completed runs that reached the model."""
-        return self._where(
-            "task_id = ? AND status IN ('success', 'error')"
-            " AND json_type(run, '$.usage') = 'object' AND (status = 'success' OR EXISTS"
-            "   (SELECT 1 FROM json_each(run, '$.usage') WHERE key LIKE '%Tokens' AND value > 0))"
-            " ORDER BY seq DESC LIMIT ?",
-            *(task_id, limit),
-        )
+        spent = "SELECT 1 FROM json_each(run, '$.usage') WHERE key LIKE '%Tokens' AND value > 0"
+        asked = f"json_type(run, '$.usage') = 'object' AND (status = 'success' OR EXISTS ({spent}))"
+        return self._where(f"{_COMPLETED} AND {asked} ORDER BY seq DESC LIMIT ?", task_id, limit)
 
     def running(self) -> list[Run]:
         # The first test lets SQLite use the index of open runs.
         return self._where("status IN ('waiting', 'running') AND status = 'running'")
 
     def save(self, run: Run) -> None:
-        self._db.run(
-            "INSERT INTO runs (id, task_id, status, run) VALUES (?1, ?2, ?3, ?4)"
-            " ON CONFLICT (id) DO UPDATE SET status = ?3, run = ?4",
-            *(run.id, run.task_id, run.status, as_json(run)),
-        )
+        insert = "INSERT INTO runs (id, task_id, status, run) VALUES (?1, ?2, ?3, ?4)"
+        query = f"{insert} ON CONFLICT (id) DO UPDATE SET status = ?3, run = ?4"
+        self._db.run(query, run.id, run.task_id, run.status, as_json(run))
         if run.endtime is not None:
             self._trim(run)
 
@@ -84,9 +71,7 @@ class RunTable:
         self._db.run("UPDATE runs SET unheard = ? WHERE id = ?", unheard, run_id)
 
     def oldest_unheard(self, task_id: str) -> Run | None:
-        return next(
-            iter(self._where("task_id = ? AND unheard ORDER BY seq LIMIT 1", task_id)), None
-        )
+        return self._first("task_id = ? AND unheard ORDER BY seq", task_id)
 
     def add_message(self, run_id: str, message: object) -> None:
         self._db.run("INSERT INTO steps (run_id, message) VALUES (?, ?)", run_id, as_json(message))
@@ -96,24 +81,39 @@ class RunTable:
         return [msgspec.Raw(row) for row in rows]
 
     def _trim(self, ended: Run) -> None:
-        excess = self._db.value("SELECT count(*) FROM runs WHERE task_id = ?", ended.task_id)
-        for _ in range(excess - RUNS_KEPT):
-            self._db.run(
-                "WITH skips AS (SELECT count(*) AS number, min(seq) AS oldest FROM runs"
-                "   WHERE task_id = ?1 AND status IN ('skipped', 'missed'))"
-                " DELETE FROM runs WHERE seq = coalesce("
-                "   (SELECT oldest FROM skips WHERE number > ?2),"
-                "   (SELECT seq FROM runs WHERE task_id = ?1"
-                "     AND status NOT IN ('waiting', 'running') ORDER BY seq LIMIT 1))",
-                *(ended.task_id, SKIPS_KEPT),
-            )
+        drop_one = (
+            "WITH skips AS (SELECT count(*) AS number, min(seq) AS oldest FROM runs"
+            "   WHERE task_id = ?1 AND status IN ('skipped', 'missed'))"
+            " DELETE FROM runs WHERE seq = coalesce("
+            "   (SELECT oldest FROM skips WHERE number > ?2),"
+            f"  (SELECT seq FROM runs WHERE task_id = ?1 AND {_ENDED} ORDER BY seq LIMIT 1))"
+        )
+        count = self._db.value("SELECT count(*) FROM runs WHERE task_id = ?", ended.task_id)
+        for _ in range(count - RUNS_KEPT):
+            self._db.run(drop_one, ended.task_id, SKIPS_KEPT)
         if ended.conversation_id:
-            self._db.run(
-                "DELETE FROM steps WHERE run_id IN (SELECT id FROM runs WHERE task_id = ?"
-                " AND status IN ('success', 'error') ORDER BY seq DESC LIMIT -1 OFFSET ?)",
-                *(ended.task_id, TRANSCRIPTS_KEPT),
-            )
+            older = f"SELECT id FROM runs WHERE {_COMPLETED} ORDER BY seq DESC LIMIT -1 OFFSET ?"
+            query = f"DELETE FROM steps WHERE run_id IN ({older})"
+            self._db.run(query, ended.task_id, TRANSCRIPTS_KEPT)
+
+    def _first(self, condition: str, *values: object) -> Run | None:
+        return next(iter(self._where(f"{condition} LIMIT 1", *values)), None)
 
     def _where(self, condition: str, *values: object) -> list[Run]:
         rows = self._db.column(f"SELECT run FROM runs WHERE {condition}", *values)
         return [_read_run(row) for row in rows]
+
+
+class ChangeTable(Table):
+    def get(self, run_id: str) -> msgspec.Raw | None:
+        found = self._db.value("SELECT change FROM watch_changes WHERE run_id = ?", run_id)
+        return msgspec.Raw(found) if found else None
+
+    def put(self, task_id: str, run_id: str, change: ShownChange) -> None:
+        insert = "REPLACE INTO watch_changes SELECT id, ? FROM runs WHERE id = ?"
+        runs = "SELECT id FROM runs JOIN watch_changes ON run_id = id WHERE task_id = ?"
+        older = f"{runs} ORDER BY seq DESC LIMIT -1 OFFSET ?"
+        trim = f"DELETE FROM watch_changes WHERE run_id IN ({older})"
+        with self._db.transaction():
+            self._db.run(insert, as_json(change), run_id)
+            self._db.run(trim, task_id, CHANGES_KEPT)

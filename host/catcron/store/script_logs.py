@@ -5,16 +5,13 @@ from collections.abc import Iterable
 from catcron.protocol.errors import clip
 from catcron.protocol.script_logs import Level, LogLine
 from catcron.protocol.scripts import Script
-from catcron.store.database import Database
+from catcron.store.database import Table
 
 LINES_KEPT = 1000
 LINE_CHARACTERS = 2000
 
 
-class LogTable:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class LogTable(Table):
     def add(self, script: Script, lines: Iterable[tuple[int, Level, str]]) -> None:
         """Each line is its time, its level and its message."""
         with self._db.transaction():
@@ -22,14 +19,10 @@ class LogTable:
             seq = self._db.value(query, script.id) or 0
             for time, level, message in lines:
                 seq += 1
-                self._db.run(
-                    "INSERT INTO script_logs VALUES (?, ?, ?, ?, ?, ?)",
-                    *(script.id, seq, time, level, script.revision, clip(message, LINE_CHARACTERS)),
-                )
-            self._db.run(
-                "DELETE FROM script_logs WHERE script_id = ? AND seq <= ?",
-                *(script.id, seq - LINES_KEPT),
-            )
+                text = clip(message, LINE_CHARACTERS)
+                self._db.put("script_logs", script.id, seq, time, level, script.revision, text)
+            query = "DELETE FROM script_logs WHERE script_id = ? AND seq <= ?"
+            self._db.run(query, script.id, seq - LINES_KEPT)
 
     def after(self, script: Script, seq: int, limit: int = LINES_KEPT) -> list[LogLine]:
         return self._newest(script, limit, "seq > ?", seq)
@@ -39,11 +32,9 @@ class LogTable:
 
     def _newest(self, script: Script, limit: int, test: str, *values: object) -> list[LogLine]:
         """Oldest first."""
-        rows = self._db.run(
-            "SELECT seq, time, level, message, revision FROM script_logs"
-            f" WHERE script_id = ? AND {test} ORDER BY seq DESC LIMIT ?",
-            *(script.id, *values, limit),
-        )
+        query = "SELECT seq, time, level, message, revision FROM script_logs WHERE script_id = ?"
+        query += f" AND {test} ORDER BY seq DESC LIMIT ?"
+        rows = self._db.run(query, script.id, *values, limit)
         return [
             LogLine(seq, time, level, message, outdated=revision != script.revision)
             for seq, time, level, message, revision in reversed(rows)

@@ -5,19 +5,16 @@ from typing import Literal
 import msgspec
 
 from catcron.protocol.reasons import Reason, Words
-from catcron.store.database import Database, as_json
+from catcron.store.database import Table, as_json
 
 Kind = Literal["warning", "refusedHost", "notification", "untoldErrors"]
 KEPT: dict[Kind, int] = {"warning": 20, "refusedHost": 20, "notification": 200, "untoldErrors": 1}
+_NEWEST_FIRST = "script_id = ? AND kind = ? ORDER BY rowid DESC"
 
 
-class NoteTable:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class NoteTable(Table):
     def names(self, script_id: str, kind: Kind) -> list[str]:
-        """Newest first."""
-        query = "SELECT name FROM script_notes WHERE script_id = ? AND kind = ? ORDER BY rowid DESC"
+        query = f"SELECT name FROM script_notes WHERE {_NEWEST_FIRST}"
         return self._db.column(query, script_id, kind)
 
     def detail(self, script_id: str, kind: Kind, name: str) -> str | None:
@@ -30,14 +27,8 @@ class NoteTable:
         if self.detail(script_id, kind, name) == detail:
             return
         with self._db.transaction():
-            self._db.run(
-                "REPLACE INTO script_notes VALUES (?, ?, ?, ?)", script_id, kind, name, detail
-            )
-            self._db.run(
-                "DELETE FROM script_notes WHERE rowid IN (SELECT rowid FROM script_notes"
-                " WHERE script_id = ? AND kind = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
-                *(script_id, kind, KEPT[kind]),
-            )
+            self._db.put("script_notes", script_id, kind, name, detail)
+            self._db.trim("script_notes", _NEWEST_FIRST, script_id, kind, keep=KEPT[kind])
 
     def warnings(self, script_id: str) -> list[Words]:
         """Oldest first."""
@@ -50,9 +41,6 @@ class NoteTable:
 
     def remove(self, script_id: str, kind: Kind, name: str | None = None) -> None:
         """With no name, all of that kind."""
+        rows = "script_id = ? AND kind = ? AND name = ifnull(?, name)"
         with self._db.transaction():
-            self._db.run(
-                "DELETE FROM script_notes"
-                " WHERE script_id = ?1 AND kind = ?2 AND (?3 IS NULL OR name = ?3)",
-                *(script_id, kind, name),
-            )
+            self._db.run(f"DELETE FROM script_notes WHERE {rows}", script_id, kind, name)

@@ -7,7 +7,7 @@ import msgspec
 from catcron.protocol.reasons import Reason
 from catcron.protocol.scripts import Problem, Script
 from catcron.rpc.slices import Sliced
-from catcron.store.database import Database, as_json
+from catcron.store.database import Table, as_json
 
 PROBLEMS_KEPT = 20
 PIECE_CHARACTERS = 500_000
@@ -24,10 +24,7 @@ class Code(msgspec.Struct):
     libraries: dict[str, str]
 
 
-class ScriptTable:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class ScriptTable(Table):
     def by_token(self) -> dict[str, Script]:
         rows = self._db.run("SELECT token, script FROM scripts ORDER BY rowid")
         return {token: msgspec.json.decode(script, type=Script) for token, script in rows}
@@ -57,7 +54,7 @@ class ScriptTable:
         while True:
             with self._db.transaction():
                 for part, piece in pieces:
-                    self._db.run("INSERT INTO code_pieces VALUES (?, ?, ?)", key, part, piece)
+                    self._db.put("code_pieces", key, part, piece)
                     if len(piece) == PIECE_CHARACTERS:
                         break
                 else:
@@ -82,11 +79,9 @@ class ScriptTable:
             self._db.run(f"DELETE FROM code_pieces WHERE code NOT IN ({_CODE_IN_USE})")
 
     def save(self, script: Script, token: str, code_key: str) -> None:
-        self._db.run(
-            "INSERT INTO scripts VALUES (?1, ?2, ?3, ?4)"
-            " ON CONFLICT (id) DO UPDATE SET script = ?3, code = ?4",
-            *(script.id, token, as_json(script), code_key),
-        )
+        insert = "INSERT INTO scripts VALUES (?1, ?2, ?3, ?4)"
+        query = f"{insert} ON CONFLICT (id) DO UPDATE SET script = ?3, code = ?4"
+        self._db.run(query, script.id, token, as_json(script), code_key)
 
     def update(self, script: Script) -> None:
         self._db.run("UPDATE scripts SET script = ? WHERE id = ?", as_json(script), script.id)
@@ -102,21 +97,15 @@ class ScriptTable:
         ]
 
     def add_problem(self, script_id: str, problem: Problem) -> None:
-        query = "REPLACE INTO script_problems VALUES (?, ?, ?, ?)"
-        self._db.run(query, script_id, problem.message, problem.time, as_json(problem.reason))
-        self._db.run(
-            "DELETE FROM script_problems WHERE rowid IN (SELECT rowid FROM script_problems"
-            " WHERE script_id = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
-            *(script_id, PROBLEMS_KEPT),
-        )
+        reason, newest_first = as_json(problem.reason), "script_id = ? ORDER BY rowid DESC"
+        self._db.put("script_problems", script_id, problem.message, problem.time, reason)
+        self._db.trim("script_problems", newest_first, script_id, keep=PROBLEMS_KEPT)
 
     def clear_problems(self, script_id: str, message: str | None = None) -> None:
         """With no message, all of them."""
+        query = "DELETE FROM script_problems WHERE script_id = ? AND message = ifnull(?, message)"
         with self._db.transaction():
-            self._db.run(
-                "DELETE FROM script_problems WHERE script_id = ? AND message = ifnull(?, message)",
-                *(script_id, message),
-            )
+            self._db.run(query, script_id, message)
 
     def _part(self, key: str, part: str) -> str:
         query = "SELECT piece FROM code_pieces WHERE code = ? AND part = ? ORDER BY rowid"

@@ -15,9 +15,8 @@ def skill_names() -> list[str]:
 
 
 def installed_names() -> list[str]:
-    return sorted(
-        file.parent.name for file in Path(paths.skills_folder()).glob(f"[!.]*/{MANIFEST}")
-    )
+    manifests = Path(paths.skills_folder()).glob(f"[!.]*/{MANIFEST}")
+    return sorted(file.parent.name for file in manifests)
 
 
 def skill_folder(name: str) -> Path:
@@ -43,7 +42,6 @@ def remove(name: str) -> bool:
 
 
 def _scratch() -> tempfile.TemporaryDirectory[str]:
-    Path(paths.skills_folder()).mkdir(mode=0o700, parents=True, exist_ok=True)
-    return tempfile.TemporaryDirectory(
-        dir=real_path(Path(paths.skills_folder())), prefix=DRAFT_PREFIX
-    )
+    folder = Path(paths.skills_folder())
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return tempfile.TemporaryDirectory(dir=real_path(folder), prefix=DRAFT_PREFIX)

@@ -5,14 +5,13 @@ from catcron.store.database import Database
 from catcron.store.notices import NoticeTable
 from catcron.store.outbox import OutboxTable
 from catcron.store.reports import Reports
-from catcron.store.runs import RunTable
+from catcron.store.runs import ChangeTable, RunTable
 from catcron.store.script_logs import LogTable
 from catcron.store.script_notes import NoteTable
 from catcron.store.scripts import ScriptTable
 from catcron.store.tasks import TaskTable
 from catcron.store.usage import UsageTable
 from catcron.store.values import ValueTable
-from catcron.store.watch_changes import ChangeTable
 
 
 class Store:

@@ -8,7 +8,7 @@ import msgspec
 from catcron.protocol.edits import Edits
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Handover, Lack, Outcome, Run, Task
-from catcron.store.database import Database, as_json
+from catcron.store.database import Table, as_json
 
 
 class Waiting(Data):
@@ -103,11 +103,8 @@ _read_task = msgspec.json.Decoder(Task).decode
 _read_ledger = msgspec.json.Decoder(Ledger).decode
 
 
-class TaskTable:
+class TaskTable(Table):
     """The owner of a task is its script's id, or None for the user."""
-
-    def __init__(self, database: Database) -> None:
-        self._db = database
 
     def get(self, task_id: str) -> Record | None:
         return self._first("id = ?", task_id)
@@ -175,9 +172,8 @@ class TaskTable:
         return bool(self._db.value("SELECT 1 FROM tasks WHERE planned_at > ? LIMIT 1", time))
 
     def next_wake(self) -> int | None:
-        time: int | None = self._db.value(
-            "SELECT min(wake_at) FROM tasks WHERE wake_at IS NOT NULL"
-        )
+        query = "SELECT min(wake_at) FROM tasks WHERE wake_at IS NOT NULL"
+        time: int | None = self._db.value(query)
         return time
 
     def count(self, script_id: str | None = None) -> int:
@@ -193,18 +189,15 @@ class TaskTable:
 
     def save(self, record: Record, place: Place) -> None:
         """Store a new task, or one whose options may have changed."""
-        task, ledger = record.task, record.ledger
-        self._db.run(
+        query = (
             "INSERT INTO tasks (wake_at, queued_as, needs_page, paused, trouble_at, planned_at,"
             " ledger, task, id, owner, key, name, fingerprint, asked_by, model)"
             " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)"
             " ON CONFLICT (id) DO UPDATE SET wake_at = ?1, queued_as = ?2, needs_page = ?3,"
             " paused = ?4, trouble_at = ?5, planned_at = ?6, ledger = ?7, task = ?8, key = ?11,"
-            " name = ?12, fingerprint = ?13, asked_by = ?14, model = ?15",
-            *_progress(record, place),
-            *(task.script_id or "", task.key, task.name, ledger.fingerprint, ledger.asked_by or ""),
-            (task.model_id or "") if task.mode == "internal" else None,
+            " name = ?12, fingerprint = ?13, asked_by = ?14, model = ?15"
         )
+        self._db.run(query, *_progress(record, place), *_search_keys(record))
 
     def save_progress(self, record: Record, place: Place) -> None:
         """Like `save`, but leaves the columns by which `create` finds a task alone."""
@@ -222,9 +215,10 @@ class TaskTable:
         return text
 
     def set_watched_text(self, task_id: str, text: str | None) -> None:
-        self._db.run("DELETE FROM watched WHERE task_id = ?", task_id)
-        if text is not None:
-            self._db.run("INSERT INTO watched VALUES (?, ?)", task_id, text)
+        if text is None:
+            self._db.run("DELETE FROM watched WHERE task_id = ?", task_id)
+        else:
+            self._db.put("watched", task_id, text)
 
     def _of_others(self, owner: str, name: TaskName, revision: str, rest: str) -> list[Record]:
         # As two ranges, so that the index passes over this revision's own tasks.
@@ -252,3 +246,9 @@ class TaskTable:
 def _progress(record: Record, place: Place) -> tuple[object, ...]:
     task, ledger = record.task, record.ledger
     return *place, ledger.planned_at, as_json(ledger), as_json(task), task.id
+
+
+def _search_keys(record: Record) -> tuple[object, ...]:
+    task, ledger = record.task, record.ledger
+    owner, model = task.script_id or "", (task.model_id or "") if task.mode == "internal" else None
+    return owner, task.key, task.name, ledger.fingerprint, ledger.asked_by or "", model

@@ -7,7 +7,7 @@ import msgspec
 
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import COST_DIGITS, Task, Usage
-from catcron.store.database import Database, as_json
+from catcron.store.database import Table, as_json
 
 DAYS_KEPT = 400
 
@@ -29,19 +29,14 @@ class DayUsage(Data):
     known_cost: float
 
 
-class UsageTable:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class UsageTable(Table):
     def add(self, day: date, task: Task | ChatAccount, usage: Usage) -> None:
         cost = usage.cost or 0.0
         for row in self.since(day, task.id, until=day):
             usage, cost = row.usage + usage, round(row.known_cost + cost, COST_DIGITS)
-        self._db.run(
-            "REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?)",
-            *(day.isoformat(), task.id, task.name, usage.total, as_json(usage), cost),
-        )
-        if not (usage.total or cost):  # An estimate was given back, for a request that was refused.
+        if usage.total or cost:
+            self._db.put("usage", str(day), task.id, task.name, usage.total, as_json(usage), cost)
+        else:  # An estimate was given back, for a request that was refused.
             self._db.run("DELETE FROM usage WHERE day = ? AND task_id = ?", str(day), task.id)
         self._db.run("DELETE FROM usage WHERE day < ?", str(day - timedelta(days=DAYS_KEPT)))
 
@@ -57,11 +52,9 @@ class UsageTable:
         return round(cost, COST_DIGITS)
 
     def since(self, first: date, task_id: str | None, until: date = date.max) -> list[DayUsage]:
-        rows = self._db.run(
-            "SELECT day, task_id, name, total, usage, cost FROM usage WHERE day BETWEEN ?1 AND ?2"
-            " AND (?3 IS NULL OR task_id = ?3) ORDER BY day, total DESC",
-            *(str(first), str(until), task_id),
-        )
+        query = "SELECT day, task_id, name, total, usage, cost FROM usage WHERE day BETWEEN ? AND ?"
+        query += " AND (?3 IS NULL OR task_id = ?3) ORDER BY day, total DESC"
+        rows = self._db.run(query, str(first), str(until), task_id)
         return [
             DayUsage(day, task, name, total, msgspec.json.decode(usage, type=Usage), cost)
             for day, task, name, total, usage, cost in rows

@@ -7,15 +7,15 @@ A password is written here like any value, and then moved to the keyring. Its ro
 import os
 from collections.abc import Callable
 
-from catcron.store.database import Database
+from catcron.store.database import Database, Table
 
 _SECRETS = "stored_values INDEXED BY secret_values WHERE secret"
 _USED = f"SELECT entry FROM {_SECRETS} AND entry IS NOT NULL"
 
 
-class ValueTable:
+class ValueTable(Table):
     def __init__(self, database: Database) -> None:
-        self._db = database
+        super().__init__(database)
         # What has been read from the keyring, by entry. None if it no longer has the entry.
         self.from_keyring: dict[str, str | None] = {}
         self.on_password_change: Callable[[], None] = lambda: None
@@ -55,16 +55,12 @@ class ValueTable:
         """A value that was secret stays so until it is deleted."""
         if secret and self.secrets(storage).get(name) == value:
             return  # Some scripts save their settings again on every page.
-        self._change(
+        query = (
             "INSERT INTO stored_values VALUES (?1, ?2, ?3, ?4, ?5, NULL)"
             " ON CONFLICT (storage, name)"
-            " DO UPDATE SET size = ?3, secret = secret OR ?4, value = ?5, entry = NULL",
-            storage,
-            name,
-            len(name) + len(value),
-            secret,
-            value,
+            " DO UPDATE SET size = ?3, secret = secret OR ?4, value = ?5, entry = NULL"
         )
+        self._change(query, storage, name, len(name) + len(value), secret, value)
 
     def mark_secret(self, storage: str, name: str) -> None:
         query = "UPDATE stored_values SET secret = 1 WHERE storage = ? AND name = ? AND NOT secret"
@@ -74,12 +70,9 @@ class ValueTable:
         self._change("DELETE FROM stored_values WHERE storage = ? AND name = ?", storage, name)
 
     def copy_missing(self, source: str, target: str) -> None:
-        self._change(
-            "INSERT INTO stored_values SELECT ?, name, size, secret, value, entry"
-            " FROM stored_values WHERE storage = ? ON CONFLICT (storage, name) DO NOTHING",
-            target,
-            source,
-        )
+        rows = "SELECT ?, name, size, secret, value, entry FROM stored_values WHERE storage = ?"
+        query = f"INSERT INTO stored_values {rows} ON CONFLICT (storage, name) DO NOTHING"
+        self._change(query, target, source)
 
     def drop(self, storage: str) -> None:
         self._db.run("DELETE FROM storages WHERE storage = ?", storage)
@@ -98,20 +91,15 @@ class ValueTable:
     def add_entry(self) -> str:
         """Listed before it is saved, so that a crash cannot leave it in the keyring unknown."""
         entry = f"script password {os.urandom(16).hex()}"
-        self._db.run("INSERT INTO password_entries VALUES (?)", entry)
+        self._db.put("password_entries", entry)
         return entry
 
     def move_to_entry(self, storage: str, name: str, value: str, entry: str) -> None:
         """Unless the password has changed since it was copied there."""
         self.from_keyring[entry] = value
-        self._db.run(
-            "UPDATE stored_values SET value = '', entry = ?"
-            " WHERE storage = ? AND name = ? AND value = ? AND secret AND entry IS NULL",
-            entry,
-            storage,
-            name,
-            value,
-        )
+        row = "storage = ? AND name = ? AND value = ? AND secret AND entry IS NULL"
+        query = f"UPDATE stored_values SET value = '', entry = ? WHERE {row}"
+        self._db.run(query, entry, storage, name, value)
 
     def remove_entry(self, entry: str) -> None:
         self._db.run("DELETE FROM password_entries WHERE entry = ?", entry)

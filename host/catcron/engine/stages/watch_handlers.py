@@ -3,7 +3,7 @@
 from catcron.engine.stages.watch import Watches
 from catcron.protocol.structs import ById, Encoded, Params
 from catcron.protocol.watch import Preview, ShownChange, Suggestion, Watch
-from catcron.store.watch_changes import ChangeTable
+from catcron.store.runs import ChangeTable
 from catcron.tasks.options.watch import check_watch
 
 
