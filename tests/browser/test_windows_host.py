@@ -31,7 +31,7 @@ def test_a_page_handles_the_triggers_of_a_windows_engine(tmp_path, monkeypatch):
     host.write_text(f'#!/bin/sh\nexec {shlex.quote(str(WINE))} catcron-host "$@"\n')
     host.chmod(0o755)
     monkeypatch.setattr(registration, "executable", lambda _: host)
-    monkeypatch.setattr(in_browser.engine_client, "ask", install)
+    monkeypatch.setattr(in_browser, "ask", install)
     monkeypatch.setenv("CATCRON_HOME", str(tmp_path / "state"))
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from catcron.system.exclusive import held
+from catcron.system.files import held
 from tests.support.abilities import WINDOWS, WINE
 from tests.support.host import delete_key, until
 

@@ -1,5 +1,6 @@
 """A turn's progress, which goes to the engine. That stores it, and says when to stop."""
 
+from catcron.models.exchange import Listener
 from catcron.protocol.failures import Excused
 from catcron.protocol.jobs.turns import ReplyDelta, TurnUpdate
 from catcron.protocol.messages import Message, Text, Thinking
@@ -9,9 +10,7 @@ from catcron.retry import retry_note
 from catcron.rpc.client import Client
 
 
-class Progress:
-    """A `Listener` for each reply of the turn."""
-
+class Progress(Listener):
     def __init__(self, engine: Client, streams: bool) -> None:
         self._engine = engine
         self._streams = streams

@@ -49,9 +49,8 @@ def retell(earlier: PastRun, time_of: Callable[[Run], str]) -> list[Message]:
     lengths = 2 * PART_CHARACTERS, LATEST_TOOL_CHARACTERS, OLDER_TOOL_CHARACTERS
     messages = _condense(earlier, _call_ids("past"), lengths, RETOLD_BYTES)
     calls = {call.id: call for each in messages for call in calls_to_run(each.parts)}
-    if (
-        len(messages) == 1 and earlier.run.result
-    ):  # Only its answer is left, which is not cut short.
+    # If only its answer is left, that is not cut short.
+    if len(messages) == 1 and earlier.run.result:
         messages = [_ending(earlier.run, RETOLD_BYTES // 4)]
     return [_heading(earlier, time_of), *(_in_words(each, calls) for each in messages)]
 
@@ -79,10 +78,8 @@ def plainer_forms(past: list[Message]) -> Iterator[tuple[list[Message], str]]:
     """What to send to a server that has refused the past, best first, and what each form loses."""
     calls = {call.id: call for each in past for call in calls_to_run(each.parts)}
     if calls:
-        yield (
-            [_in_words(each, calls) for each in past],
-            "Earlier tool calls were sent as plain text",
-        )
+        told = [_in_words(each, calls) for each in past]
+        yield told, "Earlier tool calls were sent as plain text"
     if past:
         yield [], "The history was left out"
 

@@ -9,7 +9,7 @@ from catcron.agent.progress import Progress
 from catcron.agent.toolsets import Toolset
 from catcron.agent.toolsets.built_in import BuiltInTools
 from catcron.agent.toolsets.built_in.tool import ToolContext
-from catcron.agent.toolsets.skill_scripts import SkillToolset
+from catcron.agent.toolsets.scripts import OwnToolset, SkillToolset
 from catcron.models.connect import connect
 from catcron.models.endpoints import Endpoint, endpoint_for
 from catcron.protocol.jobs.turns import TurnJob
@@ -21,8 +21,6 @@ from catcron.rpc.client import Client
 from catcron.skills.parse import skills_for
 from catcron.web.fetch import Reach
 from catcron.web.pages import Access
-
-_UNPRICED = Why.priceUnknown()
 
 
 def take_turn(job: TurnJob[R], turn: Turn, engine: Client) -> Answer:
@@ -41,7 +39,7 @@ def take_turn(job: TurnJob[R], turn: Turn, engine: Client) -> Answer:
                 turn.server_searches = context.server_searches
         provider = stack.enter_context(connect(endpoint, turn.deadline))
         if provider.price is None and _expects_a_price(job.settings, endpoint):
-            progress.note(_UNPRICED)
+            progress.note(Why.priceUnknown())
         answer = Loop(turn, provider, progress).finish()
     if links := answer.as_markdown().removeprefix(answer.text):
         progress.hear(Text(links))
@@ -49,21 +47,14 @@ def take_turn(job: TurnJob[R], turn: Turn, engine: Client) -> Answer:
 
 
 def _toolsets(context: ToolContext, stack: ExitStack) -> list[Toolset]:
-    """A script's own come first, so that a new built-in tool cannot take one's name.
-
-    Each costly library is imported only by a turn that needs it.
-    """
-    toolsets: list[Toolset] = []
+    """A script's own come first, so that a new built-in tool cannot take one's name."""
     job = context.job
-    if job.tools:
-        from catcron.agent.toolsets.own import OwnToolset
-
-        toolsets.append(OwnToolset(context))
+    toolsets: list[Toolset] = [OwnToolset(context)] if job.tools else []
     if job.own_tools_only:
         return toolsets
     toolsets.append(BuiltInTools(context))
     if job.mcp:
-        from catcron.agent.toolsets.mcp import McpToolset
+        from catcron.agent.toolsets.mcp import McpToolset  # The SDK is costly to import.
 
         toolsets.append(McpToolset(context, stack))
     return [*toolsets, SkillToolset(context)]

@@ -12,7 +12,6 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Raw
 
-from catcron.archive.configs import config_of
 from catcron.archive.staging import FILES, HEAD, ROWS, Head, Piece
 from catcron.protocol import archive
 from catcron.protocol.addresses import has_login, hide_watched, without_login
@@ -21,8 +20,10 @@ from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Header
 from catcron.protocol.structs import Params, decode
 from catcron.protocol.tasks import CRONTAB_KEY, Task
+from catcron.protocol.user_config import UserConfig
 from catcron.rpc.client import Client
-from catcron.scripts.header import read_header, tidy_source
+from catcron.scripts.config_syntax import read_config
+from catcron.scripts.header import config_block, read_header, tidy_source
 from catcron.scripts.registry import script_id
 from catcron.skills.install import check_files
 from catcron.store.folder_upgrade import is_in_prompt
@@ -93,7 +94,7 @@ class _Checker:
     def rows(self) -> Iterator[Piece]:
         for script in _each("scripts", self._export.scripts, archive.SavedScript):
             header = self._check_script(script)
-            yield Piece(script=script, header=header, config=config_of(tidy_source(script.source)))
+            yield Piece(script=script, header=header, config=_config_of(script.source))
         for value in _each("values", self._export.values, archive.SavedValue):
             with _naming(f"value “{clip(value.name)}”"):
                 self._check_owner(value.script_id)
@@ -154,6 +155,12 @@ class _Checker:
     def _check_owner(self, owner: str | None) -> None:
         if owner is not None and owner not in self._new and owner not in self._installed:
             raise Why.noScript.error(owner, at="id")
+
+
+def _config_of(source: str) -> UserConfig | None:
+    """Read on the spot, so that the script's passwords are known from the start."""
+    block = config_block(tidy_source(source))
+    return read_config(block.text, block.first_line) if block else None
 
 
 def _drop_login(task: Task) -> None:

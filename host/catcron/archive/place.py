@@ -3,8 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from catcron.archive.staging import FILES, ROWS, Piece
-from catcron.archive.twins import twin_of
+from catcron.archive.staging import FILES, ROWS, Piece, twin_of
 from catcron.protocol.archive import FolderFile, Imported, PlaceFiles, SavedSkill
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import decode
@@ -25,9 +24,8 @@ def place_files(job: PlaceFiles, engine: Client) -> Imported:
         with Path(job.folder, FILES).open("rb") as lines:
             for piece in (decode(line, Piece) for line in lines):
                 if piece.file:
-                    _place_file(
-                        piece.file, _folder_for(piece.file, task_ids), job.quota_mb, imported
-                    )
+                    folder = _folder_for(piece.file, task_ids)
+                    _place_file(piece.file, folder, job.quota_mb, imported)
                 elif piece.skill:
                     _place_skill(piece.skill, imported)
     except OSError as error:

@@ -10,13 +10,12 @@ from catcron.store.settings import KeyPath
 # Any other table stays behind, whether it is being exported or imported: an MCP server's table has
 # a command to run and may have secrets.
 _TABLES = ("models", "channels")
-_SINGLE_TABLES = ("search",)
+_CARRIED = (*_TABLES, "search")
 _COST_LIMITS = ("daily_cost_limit", "monthly_cost_limit")
 
 
 def carried(table: dict[str, Any]) -> dict[str, Any]:
-    known = {*_TABLES, *_SINGLE_TABLES}
-    kept = {k: value for k, value in table.items() if k in known or not isinstance(value, dict)}
+    kept = {k: value for k, value in table.items() if k in _CARRIED or not isinstance(value, dict)}
     for name in kept.keys() & _TABLES:
         entries = kept[name]
         if not isinstance(entries, dict) or not all(isinstance(e, dict) for e in entries.values()):

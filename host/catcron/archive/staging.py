@@ -5,17 +5,11 @@ Adding a piece that is already there changes nothing, so after a kill all can be
 
 from typing import Any
 
-from catcron.protocol.archive import (
-    FolderFile,
-    SavedScript,
-    SavedSkill,
-    SavedTask,
-    SavedValue,
-    Secret,
-)
+from catcron.protocol import archive
 from catcron.protocol.scripts import Header
 from catcron.protocol.structs import Data
 from catcron.protocol.user_config import UserConfig
+from catcron.store.tasks import Record, TaskTable
 
 HEAD = "head.json"
 # For the engine.
@@ -26,7 +20,7 @@ FILES = "files.jsonl"
 
 class Head(Data):
     settings: dict[str, Any]
-    secrets: list[Secret]
+    secrets: list[archive.Secret]
     # The skills that were not here before this import.
     new_skills: list[str] = []
     warnings: list[str] = []
@@ -35,13 +29,21 @@ class Head(Data):
 class Piece(Data):
     """It has one of the first five."""
 
-    script: SavedScript | None = None
-    value: SavedValue | None = None
-    task: SavedTask | None = None
-    file: FolderFile | None = None
-    skill: SavedSkill | None = None
+    script: archive.SavedScript | None = None
+    value: archive.SavedValue | None = None
+    task: archive.SavedTask | None = None
+    file: archive.FolderFile | None = None
+    skill: archive.SavedSkill | None = None
     # Of the script.
     header: Header | None = None
     config: UserConfig | None = None
     # The task stands in for the one that installing its script makes from `@crontab`.
     replaces_own_task: bool = False
+
+
+def twin_of(saved: archive.SavedTask, tasks: TaskTable) -> Record | None:
+    """The stored task that a staged one repeats: that which the same `create` would find."""
+    task = saved.task
+    if task.key:
+        return tasks.with_key(task.script_id, task.key)
+    return tasks.with_fingerprint(task.script_id, saved.fingerprint or "")

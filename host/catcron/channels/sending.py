@@ -4,13 +4,13 @@ Each part that a target takes gets a receipt, which the engine stores before the
 """
 
 import hashlib
-from collections.abc import Callable
 from typing import Any
 
 from apprise import NotifyBase
 
 from catcron.channels.replies import Replies
-from catcron.protocol.channels import SendToService
+from catcron.protocol.channels import KeepReceipt, SendToService
+from catcron.rpc.client import Client
 
 # These may pass the key to the user's own program, which can then drop a repeat.
 _WEBHOOKS = {"JSON", "Form", "XML"}
@@ -18,19 +18,14 @@ _WEBHOOKS = {"JSON", "Form", "XML"}
 
 class Sending:
     def __init__(
-        self,
-        job: SendToService,
-        url: str,
-        service: NotifyBase,
-        replies: Replies,
-        keep: Callable[[str], None],
+        self, job: SendToService, url: str, service: NotifyBase, replies: Replies, engine: Client
     ) -> None:
         self._message = job.message
         self._url = url
         self._service = service
         self._send = service.send
         self._replies = replies
-        self._keep = keep
+        self._engine = engine
         self._receipts = set(job.receipts)
         # Targets that lack something earlier, and so must not get the next part.
         self._lagging = set(job.lagging)
@@ -99,7 +94,7 @@ class Sending:
         return _digest(message.run_id, message.time, part, target)
 
     def _record(self, receipt: str) -> None:
-        self._keep(receipt)
+        self._engine.ask(KeepReceipt(receipt))
         self._receipts.add(receipt)
 
 

@@ -7,18 +7,20 @@ from urllib.parse import parse_qs
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, NotifyType, OverflowMode
 
-from catcron.channels import addresses, parts
+from catcron.channels import parts
 from catcron.channels.replies import Refusal, Replies
 from catcron.channels.sending import Sending
 from catcron.protocol.channels import (
-    KeepReceipt,
     SendToService,
     Shortfall,
     TakeAddress,
+    keyring_entry,
 )
-from catcron.protocol.errors import clip
+from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Reason, Why
 from catcron.rpc.client import Client
+from catcron.store import vault
+from catcron.store.key_marks import is_marked
 
 MAX_TITLE_CHARACTERS = 100
 # Apprise waits 4 s. A service that takes a message but answers later gets it again at each try.
@@ -42,12 +44,15 @@ logging.getLogger("apprise").propagate = False
 def take_address(job: TakeAddress, engine: Client) -> str:
     name = str(_service(job.url).service_name)
     if job.into_keyring:
-        addresses.save(job.name, job.url)
+        try:
+            vault.save(keyring_entry(job.name), job.url)
+        except CatcronError as error:
+            raise CatcronError(error.code, Why.orKeepInFile(error)) from None
     return name
 
 
 def send(job: SendToService, engine: Client) -> Shortfall | None:
-    url = job.url or addresses.read(job.name)
+    url = job.url or _saved_address(job.name)
     service, message = _service(url), job.message
     name, asked = str(service.service_name), parse_qs(url.partition("?")[2])
     title = clip(" ".join(message.title.split()), MAX_TITLE_CHARACTERS)
@@ -61,7 +66,7 @@ def send(job: SendToService, engine: Client) -> Shortfall | None:
         text = text if name in parts.BYTE_LIMITS else parts.cut(text, service.body_maxlen)
 
     replies = Replies(name)
-    sending = Sending(job, url, service, replies, lambda receipt: engine.ask(KeepReceipt(receipt)))
+    sending = Sending(job, url, service, replies, engine)
     _send_through(sending, service)
     # As text, Apprise escapes it for a service that reads HTML or Markdown.
     is_markdown = asked.get("format") == ["markdown"]
@@ -83,6 +88,13 @@ def send(job: SendToService, engine: Client) -> Shortfall | None:
         lagging=sending.lagging if result else [],
         blames_message=refusal.blames_message,
     )
+
+
+def _saved_address(name: str) -> str:
+    url = vault.read(keyring_entry(name)) if is_marked(keyring_entry(name)) else None
+    if not url:
+        raise Why.channelHasNoAddress.error(name)
+    return url
 
 
 def _send_through(sending: Sending, service: NotifyBase) -> None:

@@ -9,7 +9,7 @@ from catcron.cli.arguments import argument, flag, group, option
 from catcron.cli.inputs import given, read_secret
 from catcron.cli.output import AsJson, print_json, print_table, say, warn
 from catcron.protocol.errors import CatcronError, clip
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 
 app = group("channel", "Where results go: a phone, a chat, a folder.")
 

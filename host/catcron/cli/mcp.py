@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import typer
@@ -18,7 +18,7 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.mcp import SERVER_NAME, McpServer
 from catcron.protocol.reasons import Why
 from catcron.protocol.structs import convert
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 from catcron.store.settings import SettingsFile
 from catcron.system import paths
 from catcron.system.commands import split_command
@@ -54,9 +54,8 @@ def add(
     secrets = _pairs(header, ":", "--header")
     secrets |= {key: variables.pop(key) for key in list(variables) if looks_secret(key)}
     table = given(url=url, tools=tool or None, env=variables or None) | _program(command)
-    server = convert(
-        table | {"secrets": list(dict.fromkeys([*secrets, *(secret or [])]))}, McpServer
-    )
+    table["secrets"] = list(dict.fromkeys([*secrets, *(secret or [])]))
+    server = convert(table, McpServer)
     paths.make_home()
     file = SettingsFile(Path(paths.settings_file()), None)
     file.rehearse({("mcp", name): msgspec.to_builtins(server)})
@@ -73,15 +72,7 @@ def list_servers(as_json: AsJson = False) -> None:
         return print_json(servers)
     if not servers:
         return say("There are no MCP servers. `catcron mcp add NAME -- COMMAND` adds one.")
-    rows = [
-        (
-            server["name"],
-            server.get("origin") or shlex.join(server["command"]),
-            ", ".join(server.get("tools", ["all"])),
-            ", ".join(server.get("secrets", [])),
-        )
-        for server in servers
-    ]
+    rows = map(_server_row, servers)
     return print_table(("NAME", "SERVER", "TOOLS", "SECRETS"), rows, wrap=("SERVER", "TOOLS"))
 
 
@@ -103,6 +94,12 @@ def remove(name: Name) -> None:
     if not ask("mcp.remove", {"name": name}):
         raise CatcronError("notFound", f"there is no MCP server “{clip(name)}”")
     say(f"Removed the MCP server “{name}”.")
+
+
+def _server_row(server: dict[str, Any]) -> tuple[str, ...]:
+    place = server.get("origin") or shlex.join(server["command"])
+    tools, secrets = server.get("tools", ["all"]), server.get("secrets", [])
+    return server["name"], place, ", ".join(tools), ", ".join(secrets)
 
 
 def _pairs(items: Many, separator: str, flag: str) -> dict[str, str]:

@@ -75,10 +75,8 @@ def print_table(
 
     lines = [list(headings), *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    if (
-        is_terminal(sys.stdout)
-        and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns
-    ):
+    needed = sum(widths) + 2 * len(widths)
+    if is_terminal(sys.stdout) and needed > shutil.get_terminal_size().columns:
         _print_wrapped(lines, widths, wrap)
     else:
         # Laying out a rich table takes a millisecond a row, and there may be 10,000 tasks.

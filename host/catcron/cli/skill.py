@@ -14,7 +14,7 @@ from catcron.cli.script.config import Assignments, Resets, change_and_show
 from catcron.cli.script.review import connects_in_words
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.skills import CONFIG_GROUP
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 from catcron.system.terminal import is_terminal
 
 app = group("skill", "Instructions and scripts that tasks can load.")

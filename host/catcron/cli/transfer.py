@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from catcron.cli.arguments import argument, flag
 from catcron.cli.output import AsJson, note, print_json, safe_json, say, warn
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 from catcron.system import paths
 from catcron.system.files import DRAFT_PREFIX, open_privately, replace
 

@@ -1,12 +1,11 @@
 """One server for the length of a run. The SDK is asynchronous, so it gets a thread of its own."""
 
 import base64
-import binascii
 import contextlib
 import json
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
-from typing import Any
+from typing import Any, TypeGuard
 
 import anyio
 import httpx2
@@ -65,11 +64,7 @@ class Connection:
         text = self._redactor.hide("\n\n".join(words))
         if result.is_error:
             raise CatcronError("internal", text or Why.toolFailed())
-        shown = [
-            Image(each.mime_type, each.data)
-            for each in images
-            if isinstance(each, types.ImageContent)
-        ]
+        shown = [Image(each.mime_type, each.data) for each in images]
         return [Text(text or "(It ran, and returned no text.)"), *shown]
 
     @asynccontextmanager
@@ -129,8 +124,7 @@ def _leave(session: Any) -> None:
 def _first_cause(error: BaseException) -> BaseException:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    is_wrapped = isinstance(error, ConnectionClosedError) and error.__cause__
-    return error.__cause__ if is_wrapped and error.__cause__ else error
+    return (error.__cause__ or error) if isinstance(error, ConnectionClosedError) else error
 
 
 def _problem(cause: BaseException, seconds: float) -> Words:
@@ -141,16 +135,14 @@ def _problem(cause: BaseException, seconds: float) -> Words:
     return words_of(cause) or type(cause).__name__
 
 
-def _is_usable_image(block: types.ContentBlock) -> bool:
+def _is_usable_image(block: types.ContentBlock) -> TypeGuard[types.ImageContent]:
     """A model API refuses the whole request over one image that it cannot take."""
     if not isinstance(block, types.ImageContent) or block.mime_type not in _IMAGE_TYPES:
         return False
-    try:
-        return len(block.data) <= MAX_IMAGE_CHARACTERS and bool(
-            base64.b64decode(block.data, validate=True)
-        )
-    except (binascii.Error, ValueError):
-        return False
+    with contextlib.suppress(ValueError):
+        is_small = len(block.data) <= MAX_IMAGE_CHARACTERS
+        return is_small and bool(base64.b64decode(block.data, validate=True))
+    return False
 
 
 def _in_words(block: types.ContentBlock) -> str:

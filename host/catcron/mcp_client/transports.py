@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from catcron.protocol.mcp import McpServer
 from catcron.protocol.reasons import Why
-from catcron.system.tether import tethered
+from catcron.system.commands import tethered
 from catcron.web.proxies import async_client_for_secrets
 
 CONNECT_SECONDS = 20

@@ -23,6 +23,8 @@ _STOPS: dict[str, Stop] = {
 }
 # A server that does not know the model's format leaves its reasoning in the text.
 _INLINE_THINKING = re.compile(r"\s*<(think|thought)>(.*?)(?:</\1>|\Z)", re.DOTALL)
+# Where each type of reasoning block has its text.
+_REASONING_FIELDS = {"reasoning.text": "text", "reasoning.summary": "summary"}
 
 
 class _Function(msgspec.Struct):
@@ -195,17 +197,10 @@ class Draft:
 def _joined(details: list[Json]) -> list[Json]:
     """Each block of reasoning whole again, since its signature covers all of its text."""
     blocks: list[Json] = []
-    for kind, group in itertools.groupby(
-        details, lambda each: (each.get("type"), each.get("index"))
-    ):
+    for _, group in itertools.groupby(details, lambda each: (each.get("type"), each.get("index"))):
         pieces = list(group)
-        if (
-            name := {"reasoning.text": "text", "reasoning.summary": "summary"}.get(str(kind[0]))
-        ) is None:
-            blocks += pieces
-            continue
-        fields = {
-            key: value for piece in pieces for key, value in piece.items() if value is not None
-        }
-        blocks.append(fields | {name: "".join(str(piece.get(name) or "") for piece in pieces)})
+        if name := _REASONING_FIELDS.get(str(pieces[0].get("type"))):
+            fields = {key: it for piece in pieces for key, it in piece.items() if it is not None}
+            pieces = [fields | {name: "".join(str(piece.get(name) or "") for piece in pieces)}]
+        blocks += pieces
     return blocks

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 import msgspec
 
@@ -35,10 +35,11 @@ class Reply:
     reason: str
 
 
-class Listener(Protocol):
+class Listener:
     """Hears a reply as it streams."""
 
-    def hear(self, delta: Text | Thinking) -> None: ...
+    def hear(self, delta: Text | Thinking) -> None:
+        """The next piece."""
 
     def spend(self, usage: Usage, streaming: Usage | None = None) -> None:
         """`usage` is negative where it corrects an estimate.
@@ -51,20 +52,14 @@ class Listener(Protocol):
         """Something that the user should know. The same note may come many times."""
 
 
-class Tally:
+class Tally(Listener):
     """A listener that only counts."""
 
     def __init__(self) -> None:
         self.usage = Usage()
 
-    def hear(self, delta: Text | Thinking) -> None:
-        pass
-
     def spend(self, usage: Usage, streaming: Usage | None = None) -> None:
         self.usage += usage
-
-    def note(self, text: Words) -> None:
-        pass
 
 
 def estimated_tokens(value: Question | Message | Sequence[Message | Part] | Part | str) -> int:

@@ -1,7 +1,7 @@
 """What tokens and searches cost, from the price list that genai-prices ships and the settings."""
 
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import genai_prices
 from genai_prices.types import ModelPrice, TieredPrices
@@ -20,9 +20,8 @@ _CLAUDE_RATES: dict[str, Any] = {
 }
 
 
-class Price:
-    def __init__(self, rates: ModelPrice) -> None:
-        self._rates = rates
+class Price(NamedTuple):
+    rates: ModelPrice
 
     def of(self, usage: Usage, searches: int) -> float:
         """In US dollars, for one request."""
@@ -34,7 +33,7 @@ class Price:
             output_tokens=usage.output_tokens,
             web_searches=searches,
         )
-        return float(self._rates.calc_price(counts)["total_price"])
+        return float(self.rates.calc_price(counts)["total_price"])
 
 
 def price_of(model: Model) -> Price | None:

@@ -1,7 +1,10 @@
 """A blocking client, for the command line and for workers."""
 
 import itertools
+import os
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -79,6 +82,22 @@ class Client:
                 raise _disconnected()
             self._reader.feed(data)
         return payload
+
+
+@contextmanager
+def connected() -> Iterator[Client]:
+    """A client of the engine, which is started if need be."""
+    connection = link.connect_or_start()
+    try:
+        yield Client(connection, connection)
+    finally:
+        os.close(connection)
+
+
+def ask(method: str, params: object = None) -> Any:
+    """One request to the engine, on a connection of its own."""
+    with connected() as engine:
+        return engine.call(method, params or {})
 
 
 def _disconnected() -> CatcronError:

@@ -115,13 +115,9 @@ class Peer(asyncio.Protocol):
         self.fell_silent()
         self._slow.cancel()
         # A change that has begun is finished, though nobody is left to hear of it.
+        tell_nobody = functools.partial(self._answer, UNSET)
         for work in self._queue.abandon():
-            self._slow.start(
-                to_its_end(work),
-                "abandoned work",
-                0,
-                functools.partial(self._answer, UNSET),
-            )
+            self._slow.start(to_its_end(work), "abandoned work", 0, tell_nobody)
 
     def pause_writing(self) -> None:
         self._output.pause()

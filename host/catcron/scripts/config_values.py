@@ -14,6 +14,7 @@ _SWITCH_WORDS = {
     **dict.fromkeys(["true", "yes", "on", "1"], True),
     **dict.fromkeys(["false", "no", "off", "0"], False),
 }
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
 
 
 def checked_value(field: ConfigField, given: ConfigValue) -> ConfigValue:
@@ -50,9 +51,7 @@ def _checkbox(field: ConfigField, given: Scalar) -> Scalar:
 
 def _number(field: ConfigField, given: Scalar) -> Scalar:
     text = _folded(given)
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", text[:100]) or not math.isfinite(
-        number := float(text)
-    ):
+    if not _NUMBER.fullmatch(text[:100]) or not math.isfinite(number := float(text)):
         raise ValueError(Why.giveNumber())
     _check_range(field, number, "")
     return int(number) if number.is_integer() and abs(number) < 2**53 else number

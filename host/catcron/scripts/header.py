@@ -7,9 +7,11 @@ from typing import NamedTuple, TypeVar
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.host_names import typed_host
+from catcron.protocol.jobs.scripts import ReadHeader
 from catcron.protocol.reasons import Why, Words, texts
 from catcron.protocol.scripts import SKILL_NAMESPACE, Header, RunAt
 from catcron.protocol.user_config import ReadConfig
+from catcron.rpc.client import Client
 from catcron.scripts import grants, sites
 from catcron.tasks.schedules import read_schedule
 from catcron.web.hosts import host_of
@@ -34,6 +36,8 @@ _CONFIG_OPENING = re.compile(r"/\*++\s{0,20}+==UserConfig==", re.IGNORECASE)
 _CONFIG_CLOSING = re.compile("==/UserConfig==", re.IGNORECASE)
 # Other managers run a script differently for these, so ignoring one is worth a warning.
 _UNSUPPORTED_KEYS = ("resource", "require-css", "inject-into", "early-start", "run-in", "unwrap")
+# In the value of any other key, ` //` starts a comment.
+_FREE_TEXT = ("name", "namespace", "version", "description")
 _ENTRY = re.compile(r"//++\s*+[@＠](?P<key>\S+)\s*(?P<value>.*)")
 _RUN_AT: dict[str, RunAt] = {
     "document-start": "document_start",
@@ -74,10 +78,11 @@ def read_header(source: str) -> Header:
     name = unicodedata.normalize("NFC", block.text("name"))
     if not name:
         raise Why.headerNoName.error()
-    included = block.each("match", _match) + block.each("include", _include)
+    included = block.each("match", sites.match_rule)
+    included += block.each("include", sites.include_rule)
     # An exclusion that is dropped would run the script where its author said not to.
-    excluded = block.each("exclude-match", _match, essential=True)
-    excluded += block.each("exclude", _include)
+    excluded = block.each("exclude-match", sites.match_rule, essential=True)
+    excluded += block.each("exclude", sites.include_rule)
     schedules = block.each("crontab", _schedule, essential=True)
     requires = block.each("require", _library, essential=True)
     if len(schedules) > 1:
@@ -111,7 +116,7 @@ def read_header(source: str) -> Header:
         crontab=next(iter(schedules), None),
         grants=granted,
         abilities=grants.in_words(granted),
-        storage_name=unicodedata.normalize("NFC", _word(block.text("storagename"))) or None,
+        storage_name=unicodedata.normalize("NFC", block.text("storagename")) or None,
         author=clip(next(iter(block.values("author")), ""), MAX_VALUE_CHARACTERS),
         icon=next(iter(icons), ""),
         connects=connects,
@@ -120,6 +125,11 @@ def read_header(source: str) -> Header:
         warnings=texts(block.warnings),
         warning_reasons=block.warnings,
     )
+
+
+def read_header_job(job: ReadHeader, _engine: Client) -> Header:
+    """For a header so long that it would hold up the engine."""
+    return read_header(job.source)
 
 
 def is_quick_to_read(source: str) -> bool:
@@ -188,7 +198,7 @@ class _Block:
             try:
                 if len(entry.value) > MAX_VALUE_CHARACTERS:
                     raise ValueError(f"it is over {MAX_VALUE_CHARACTERS:,} characters")
-                results[read(entry.value)] = None
+                results[read(entry.value if key in _FREE_TEXT else _word(entry.value))] = None
             except (ValueError, CatcronError) as cause:
                 if essential:
                     fault = Why.atLine(entry.line, Why.field(entry, cause))
@@ -222,38 +232,29 @@ def _word(value: str) -> str:
     return re.split(r"\s//", value, maxsplit=1)[0].strip()
 
 
-def _match(value: str) -> sites.Rule:
-    return sites.match_rule(_word(value))
-
-
-def _include(value: str) -> sites.Rule:
-    return sites.include_rule(_word(value))
-
-
-def _grant(value: str) -> str:
-    name = _word(value)
+def _grant(name: str) -> str:
     if name != "none" and name not in grants.OFFERED:
         raise ValueError(Why.grantNotOffered())
     return grants.OFFERED.get(name, name)
 
 
 def _connect(value: str) -> str:
-    host = _word(value).lower()
+    host = value.lower()
     return "*" if host.rpartition("://")[2] in ("*", "*.*") else typed_host(host)
 
 
 def _run_at(value: str) -> RunAt:
-    if timing := _RUN_AT.get(_word(value).lower()):
+    if timing := _RUN_AT.get(value.lower()):
         return timing
     raise ValueError(f"it is not one of {', '.join(_RUN_AT)}")
 
 
 def _schedule(value: str) -> str:
-    expression = _word(value).strip("\"'")
+    expression = value.strip("\"'")
     read_schedule(expression)
     return expression
 
 
-def _library(value: str) -> str:
-    host_of(url := _word(value))
+def _library(url: str) -> str:
+    host_of(url)
     return url

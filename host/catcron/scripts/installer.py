@@ -79,21 +79,10 @@ class Installer:
             if previous:
                 self._retire_code(previous, script)
             self._registry.save(script, code.key)
-            if previous and previous.revision != script.revision:
-                self._store.scripts.clear_problems(script.id)
-                self._store.notes.remove(script.id, "warning")
-                self._store.notes.remove(script.id, "refusedHost")
             if previous:
-                self._values.move(previous, script, self._registry.all())
-            if previous and grants.TASK in previous.grants and grants.TASK not in script.grants:
-                self._catalog.pause_for_lost_grant(script)
-            if previous and self._registry.crontab_task_id(previous):
-                # If an earlier release stored the task, this shows which options are the user's.
-                self._ask_for_crontab_task(previous)
+                self._follow_update(previous, script)
             if script.crontab is not None:
                 self._ask_for_crontab_task(script)
-            elif previous and previous.crontab is not None:
-                self._catalog.pause_for_lost_crontab(script)
         return script
 
     def drop_old_code(self) -> Sliced[None]:
@@ -117,13 +106,10 @@ class Installer:
         for _ in self._catalog.removal.remove_tasks_of(script.id):
             self.set_enabled(self._registry.require(script.id), False)
             yield
-        if self._registry.find(script.id) is None:
+        if (current := self._registry.find(script.id)) is None:
             return
         with self._registry.changing():
-            keys = (
-                self._store.scripts.code_key(script.id),
-                self._registry.require(script.id).earlier_code,
-            )
+            keys = self._store.scripts.code_key(script.id), current.earlier_code
             self._old_code += filter(None, keys)
             self._registry.forget(script)
             self._values.move(script, None, self._registry.all())
@@ -131,17 +117,26 @@ class Installer:
     def restore_crontab_tasks(self) -> None:
         """One that was removed comes back, as if the script asked for it at each start."""
         for script in self._registry.all():
-            if (
-                script.enabled
-                and script.crontab is not None
-                and not self._registry.crontab_task_id(script)
-            ):
+            if script.enabled and self._registry.lacks_crontab_task(script):
                 try:
                     self._ask_for_crontab_task(script)
                 except CatcronError as error:
-                    self._registry.report(
-                        script, f"It does not run, since its @crontab has no task: {error}"
-                    )
+                    problem = f"It does not run, since its @crontab has no task: {error}"
+                    self._registry.report(script, problem)
+
+    def _follow_update(self, previous: Script, script: Script) -> None:
+        if previous.revision != script.revision:
+            self._store.scripts.clear_problems(script.id)
+            self._store.notes.remove(script.id, "warning")
+            self._store.notes.remove(script.id, "refusedHost")
+        self._values.move(previous, script, self._registry.all())
+        if grants.TASK in previous.grants and grants.TASK not in script.grants:
+            self._catalog.pause_for_lost_grant(script)
+        if self._registry.crontab_task_id(previous):
+            # If an earlier release stored the task, this shows which options are the user's.
+            self._ask_for_crontab_task(previous)
+        if previous.crontab is not None and script.crontab is None:
+            self._catalog.pause_for_lost_crontab(script)
 
     def _retire_code(self, previous: Script, script: Script) -> None:
         """Text that may hold the user's edits is kept, in place of that which was kept before."""
@@ -153,6 +148,5 @@ class Installer:
 
     def _ask_for_crontab_task(self, script: Script) -> None:
         options = {"name": script.name, "crontab": script.crontab, "mode": "event"}
-        self._catalog.create(
-            Caller("script", script.id, script.revision), {**options, "key": CRONTAB_KEY}
-        )
+        caller = Caller("script", script.id, script.revision)
+        self._catalog.create(caller, {**options, "key": CRONTAB_KEY})

@@ -16,7 +16,6 @@ from catcron.protocol.tasks import CRONTAB_KEY
 from catcron.protocol.user_config import UserConfig
 from catcron.redactor import Redactor
 from catcron.scripts import grants
-from catcron.scripts.composition import compose, count_lines
 from catcron.scripts.header import header_text
 from catcron.scripts.rereading import parser_digest, reread
 from catcron.scripts.values import Values
@@ -156,7 +155,7 @@ class Registry:
             if script.enabled
             and script.config is not None
             and (script.background or script.sites.include)
-            and (script.crontab is None or self.crontab_task_id(script))
+            and not self.lacks_crontab_task(script)
         ]
 
     def injection(self, script: Script) -> Injection:
@@ -177,6 +176,9 @@ class Registry:
         record = script.crontab is not None and self._store.tasks.with_key(script.id, CRONTAB_KEY)
         return record.task.id if record else None
 
+    def lacks_crontab_task(self, script: Script) -> bool:
+        return script.crontab is not None and not self.crontab_task_id(script)
+
     def _reread_headers(self) -> None:
         if outdated := [script for script in self.all() if script.read_by != self.parser]:
             with self.changing():
@@ -187,6 +189,25 @@ class Registry:
     def _load(self) -> None:
         self._by_token = self._store.scripts.by_token()
         self._tokens = {script.id: token for token, script in self._by_token.items()}
+
+
+def compose(script_id: str, source: str, libraries: list[str], parameter: str = "") -> str:
+    """An expression for a function that runs the script, with top-level `await`.
+
+    The libraries run first but stand last, so that line numbers are those of the file.
+    """
+    joined = "".join(f";{library}\n;" for library in libraries)
+    source = source.rstrip("\n")
+    body = f"//{source}" if source.startswith("#!") else source
+    return (
+        f"(function ({parameter}) {{function catcronBody() {{return (async function () {{{body}\n"
+        f"}}).call(this, {parameter});}}\n{joined}return catcronBody.call(this);}})\n"
+        f"//# sourceURL=catcron-{script_id}.user.js"
+    )
+
+
+def count_lines(source: str) -> int:
+    return source.rstrip("\n").count("\n") + 1
 
 
 def _shortened(error: str) -> str:

@@ -63,10 +63,10 @@ def review(
     """`replaces` is the script that the user means to update, if they have said."""
     own_id = script_id(header)
     installed = next((script for script in scripts if script.id == own_id), None)
-    shares_with = [script.name for script in sharers(header, own_id, scripts)]
-    escalation = _escalation(header, origin, installed) if installed else None
     standing = _standing(source, header, installed) if installed else None
-    may_be_edited = installed and installed.edited is not False and standing != "identical"
+    replaces_edits: Literal["yes", "maybe"] | None = None
+    if installed and installed.edited is not False and standing != "identical":
+        replaces_edits = "yes" if installed.edited else "maybe"
     if replaces:
         earlier = [script for script in scripts if script.id == replaces != own_id]
     else:
@@ -76,15 +76,13 @@ def review(
         origin,
         header,
         installed,
-        escalation,
-        shares_with,
-        exposure.of_script(header, installed),
-        standing,
-        earlier[-1] if earlier else None,
+        escalation=_escalation(header, origin, installed) if installed else None,
+        shares_with=[script.name for script in sharers(header, own_id, scripts)],
+        exposure=exposure.of_script(header, installed),
+        standing=standing,
+        renamed=earlier[-1] if earlier else None,
         drops_crontab=bool(installed and installed.crontab is not None and header.crontab is None),
-        replaces_edits=("yes" if installed.edited else "maybe")
-        if installed and may_be_edited
-        else None,
+        replaces_edits=replaces_edits,
     )
 
 

@@ -13,10 +13,11 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Reason, Why
 from catcron.protocol.scripts import Script
 from catcron.scripts.registry import Registry
-from catcron.scripts.skill_records import is_powerful, record_of
 from catcron.store.settings import SettingsFile
 
 Kind = Literal["mcp", "skills"]
+# What these can do stays in the skill's own values, folder and log.
+_HARMLESS = {"mayStore", "mayFiles", "mayLog", "mayInfo", "mayNotify"}
 
 
 class ToolAccess:
@@ -66,6 +67,21 @@ class ToolAccess:
         allowed = msgspec.structs.replace(script.allowed, **{kind: list(dict.fromkeys(names))})
         if allowed != script.allowed:
             self._registry.set_allowed(script, allowed)
+
+
+def records(registry: Registry) -> dict[str, Script]:
+    """The userscripts that stand for skills' scripts. `skills/declaration.py` writes them."""
+    return {script.name: script for script in registry.all() if script.stands_for_skill}
+
+
+def record_of(registry: Registry, skill: str) -> Script | None:
+    return records(registry).get(skill)
+
+
+def is_powerful(record: Script) -> bool:
+    """Whether its scripts act with the user's logins or secrets, or beyond their sandbox."""
+    has_secret = record.config is None or any(field.password for field in record.config)
+    return has_secret or not _HARMLESS.issuperset(record.abilities.values())
 
 
 def _refusal(

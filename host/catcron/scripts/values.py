@@ -46,10 +46,10 @@ class Values:
         """All or nothing."""
         storage, passwords = storage_of(script), _password_keys(script)
         with self._transaction():
-            count_before, size_before = self._table.totals(storage)
-            if sum(map(len, filter(None, changes.values()))) > max(
-                MAX_VALUE_CHARACTERS, size_before
-            ):
+            count, size = self._table.totals(storage)
+            # Joining a shared storage may have left it too full, and it must be able to shrink.
+            most_values, most_size = max(MAX_VALUES, count), max(MAX_VALUE_CHARACTERS, size)
+            if sum(map(len, filter(None, changes.values()))) > most_size:
                 raise _too_full()  # Before the cost of writing it.
             for name, value in changes.items():
                 if value is None:
@@ -57,10 +57,7 @@ class Values:
                 else:
                     self._table.put(storage, name, value, name in passwords)
             count, size = self._table.totals(storage)
-            # Joining a shared storage may have left it too full, and it must be able to shrink.
-            if count > max(MAX_VALUES, count_before) or size > max(
-                MAX_VALUE_CHARACTERS, size_before
-            ):
+            if count > most_values or size > most_size:
                 raise _too_full()
 
     def move(self, before: Script, after: Script | None, scripts: list[Script]) -> None:

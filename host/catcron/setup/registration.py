@@ -68,7 +68,7 @@ def register(place: Place) -> None:
 def unregister() -> list[str]:
     """Keep every browser from starting the host. Returns what was removed."""
     removed = []
-    for place in every_place():
+    for place in _places(known_browsers()):
         if sys.platform == "win32" and place.registry_key and registered_file(place):
             windows_registry.delete(place.registry_key)
             removed.append(windows_registry.shown(place.registry_key))
@@ -113,10 +113,6 @@ def profile_places(user_data_dir: Path) -> list[Place]:
 def places_in_use() -> list[Place]:
     present = [browser for browser in known_browsers() if browser.is_present()]
     return _places(present)
-
-
-def every_place() -> list[Place]:
-    return _places(known_browsers())
 
 
 def profiles_file() -> Path:

@@ -11,6 +11,7 @@ from typing import get_args
 from catcron.protocol.browser.tabs import Family
 from catcron.setup import extension, registration
 from catcron.store.folder_names import ANY_FOLDER
+from catcron.store.key_marks import mark_files
 from catcron.system import paths
 from catcron.system.files import is_link, real_path
 
@@ -37,16 +38,6 @@ def browser_files() -> list[Path]:
     return [*remembered, *map(extension.folder, get_args(Family))]
 
 
-def database_files() -> list[Path]:
-    return [Path(paths.database_file() + end) for end in ("", "-wal", "-shm", "-journal")]
-
-
-def key_marks() -> list[Path]:
-    """One file for each key that was saved in the keyring from this home."""
-    marks = Path(paths.key_marks_folder()).glob("*")
-    return [mark for mark in marks if re.fullmatch("[0-9a-f]{64}", mark.name)]
-
-
 def socket_file() -> Path:
     """An engine leaves it behind if it is killed, or on Windows if a client is reading it."""
     return Path(paths.home(), paths.SOCKET_NAME)
@@ -57,8 +48,8 @@ def data_files() -> list[Path]:
     workspaces = Path(paths.files_folder()).glob("*")
     skills = Path(paths.skills_folder()).glob("*/SKILL.md")
     return [
-        *database_files(),
-        *key_marks(),
+        *(Path(paths.database_file() + end) for end in ("", "-wal", "-shm", "-journal")),
+        *mark_files(),
         *(each for each in workspaces if re.fullmatch(rf"({ANY_FOLDER})(\.tally)?", each.name)),
         *(file.parent for file in skills),
         *home.glob(f"{Path(paths.log_file()).name}.[0-9]"),

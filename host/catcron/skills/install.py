@@ -85,12 +85,17 @@ def _choose(files: Files, links: list[str]) -> tuple[Skill, dict[str, bytes], li
     manifest = next((path for path in map(PurePosixPath, MANIFESTS) if path in files), None)
     if manifest is None:
         raise Why.noSkillFile.error(at="path")
-    contents = _read(files, [manifest, *filter(_is_reference, files)])
+    references = list(filter(_is_reference, files))
+    if len(references) > MAX_REFERENCES:
+        raise CatcronError("limitExceeded", f"the skill has over {MAX_REFERENCES} references")
+    contents: dict[str, bytes] = {}
+    if _add_what_fits(contents, files, [manifest, *references], MAX_BYTES):
+        raise Why.skillTooLarge.error()
     text = contents.pop(str(manifest))
     skill = _own_skill(text, manifest.name)
     taken = {*contents, *MANIFESTS}
     others = [path for path in sorted(files) if str(path) not in taken]
-    too_many = _add_what_fits(contents, files, others)
+    too_many = _add_what_fits(contents, files, others, MAX_WHOLE_BYTES)
     binary = [path for path, data in contents.items() if not _is_text(data)]
     warnings: list[Words] = [
         f"{problem}: {_listed(paths)}"
@@ -113,10 +118,10 @@ def _own_skill(manifest: bytes, file: str) -> Skill:
 
 
 def _add_what_fits(
-    contents: dict[str, bytes], files: Files, wanted: list[PurePosixPath]
+    contents: dict[str, bytes], files: Files, wanted: list[PurePosixPath], most_bytes: int
 ) -> list[str]:
-    """Returns those that did not."""
-    room = MAX_WHOLE_BYTES - sum(map(len, contents.values()))
+    """Returns those that did not. It counts what it reads, since a zip may declare false sizes."""
+    room = most_bytes - sum(map(len, contents.values()))
     for index, path in enumerate(wanted):
         with files[path]() as file:
             data = file.read(room + 1)
@@ -136,19 +141,6 @@ def _is_reference(path: PurePosixPath) -> bool:
     if len(path.parts) == 1:
         return path.suffix == ".md" and path.name not in MANIFESTS
     return path.parts[0] in _REFERENCE_FOLDERS
-
-
-def _read(files: Files, wanted: list[PurePosixPath]) -> dict[str, bytes]:
-    """Counts what it reads, since the sizes that a zip declares may be false."""
-    if len(wanted) > MAX_REFERENCES + 1:
-        raise CatcronError("limitExceeded", f"the skill has over {MAX_REFERENCES} references")
-    contents, room = {}, MAX_BYTES
-    for path in wanted:
-        with files[path]() as file:
-            contents[str(path)] = data = file.read(room + 1)
-        if (room := room - len(data)) < 0:
-            raise Why.skillTooLarge.error()
-    return contents
 
 
 def _is_text(data: bytes) -> bool:

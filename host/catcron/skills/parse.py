@@ -1,9 +1,8 @@
 """Reading installed skills."""
 
-import dataclasses
 import functools
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -153,4 +152,4 @@ def _load(name: str) -> Skill:
     file = skill_folder(name) / MANIFEST
     skill = parse_skill(file.read_bytes(), str(file))
     # The folder's name is the one that tasks use, should the file have been edited.
-    return dataclasses.replace(skill, name=name)
+    return replace(skill, name=name)

@@ -3,6 +3,7 @@
 import functools
 import io
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,16 +11,21 @@ from contextlib import ExitStack, contextmanager
 from itertools import filterfalse
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
+from urllib.parse import quote, urljoin
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Why
 from catcron.protocol.skills import SkillSource
+from catcron.skills.parse import parse_skill
 from catcron.store.skills import MANIFEST, installed_names, skill_folder
 from catcron.system.files import is_link, name_fault
 
-MAX_ZIP_BYTES = 100_000_000
+# Of a zip, or of all that is downloaded.
+MAX_BYTES = 100_000_000
+MAX_LISTED_FILES = 200
 MANIFESTS = (MANIFEST, "SKILL.cat.md")
 _CLUTTER = ("__MACOSX", "__pycache__", "node_modules")
+_GITHUB_PAGE = re.compile(r"https://github\.com/([^/]+/[^/]+)/blob/([^?#]+).*")
 
 # How to open each file, by its path in the skill.
 Files = dict[PurePosixPath, Callable[[], IO[bytes]]]
@@ -53,14 +59,35 @@ def _files_of(source: SkillSource, stack: ExitStack) -> tuple[Files, list[str]]:
         if (path := Path(source.path)).is_absolute() and path.is_dir():
             return _folder_files(path)
         return _zip_files(stack.enter_context(zipfile.ZipFile(_checked_zip(path)))), []
-    content = source.zip or source.files or b""
-    if source.url is not None:
-        from catcron.skills.download import download_skill  # Its HTTP client is costly to import.
-
-        content = download_skill(source.url)
+    content = (source.zip or source.files or b"") if source.url is None else _download(source.url)
     if isinstance(content, bytes):
         return _zip_files(stack.enter_context(zipfile.ZipFile(io.BytesIO(content)))), []
     return _from_top({name: functools.partial(io.BytesIO, content[name]) for name in content}), []
+
+
+def _download(url: str) -> bytes | dict[str, bytes]:
+    """A zip, or a SKILL.md and the files that its front matter lists, by their paths."""
+    # The HTTP client is costly to import.
+    from catcron.web.download import fetch_bytes
+    from catcron.web.proxies import proxied_client
+
+    if page := _GITHUB_PAGE.fullmatch(url):
+        url = page.expand(r"https://raw.githubusercontent.com/\1/\2")
+    with proxied_client(follow_redirects=True, timeout=20) as http:
+        body = fetch_bytes(http, url, MAX_BYTES)
+        if body.startswith(b"PK"):
+            return body
+        if body.lstrip().startswith(b"<"):
+            raise Why.skillIsWebPage.error(at="url")
+        files, listed = {MANIFEST: body}, parse_skill(body, "url").listed_files
+        if len(listed) > MAX_LISTED_FILES:
+            raise CatcronError("limitExceeded", f"url: it lists over {MAX_LISTED_FILES} files")
+        for path in listed:
+            if ".." in PurePosixPath(path).parts:
+                raise CatcronError("forbidden", "url: it lists a file outside the skill")
+            room = MAX_BYTES - sum(map(len, files.values()))
+            files[path] = fetch_bytes(http, urljoin(url, quote(path)), room)
+        return files
 
 
 def _checked_zip(path: Path) -> Path:
@@ -68,7 +95,7 @@ def _checked_zip(path: Path) -> Path:
         raise CatcronError("invalidParams", "path: it must be absolute")
     if not path.is_file():
         raise CatcronError("notFound", f"path: there is no folder or zip at {path}")
-    if path.stat().st_size > MAX_ZIP_BYTES:
+    if path.stat().st_size > MAX_BYTES:
         raise CatcronError("limitExceeded", f"path: {path} is over 100 MB")
     return path
 

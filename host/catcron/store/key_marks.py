@@ -23,10 +23,13 @@ def unmark(entry: str) -> None:
     _file_of(entry).unlink(missing_ok=True)
 
 
+def mark_files() -> list[Path]:
+    return list(Path(paths.key_marks_folder()).glob("[0-9a-f]" * 64))
+
+
 def named_entries() -> list[str]:
     """The marks that 0.1.0 made are empty, so their entries are not among these."""
-    marks = Path(paths.key_marks_folder()).glob("?" * 64)
-    return sorted(filter(None, (each.read_text("utf-8") for each in marks)))
+    return sorted(filter(None, (each.read_text("utf-8") for each in mark_files())))
 
 
 def _file_of(entry: str) -> Path:

@@ -11,8 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from catcron.system.exclusive import held
-from catcron.system.files import DRAFT_PREFIX, is_link
+from catcron.system.files import DRAFT_PREFIX, held, is_link
 
 SUFFIX = ".tally"
 # A change made by hand deep in the folder is noticed after this long.

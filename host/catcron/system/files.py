@@ -3,28 +3,22 @@
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 if sys.platform == "win32":
-    from catcron.system.windows.files import (
-        is_link,
-        name_fault,
-        open_privately,
-        real_path,
-        replace,
-        rotate_log,
-    )
+    from catcron.system.windows import files as _native
 else:
-    from catcron.system.posix.files import (
-        is_link,
-        name_fault,
-        open_privately,
-        real_path,
-        replace,
-        rotate_log,
-    )
+    from catcron.system.posix import files as _native
 
-__all__ = ["is_link", "name_fault", "open_privately", "real_path", "replace", "rotate_log"]
+is_link = _native.is_link
+name_fault = _native.name_fault
+open_privately = _native.open_privately
+real_path = _native.real_path
+replace = _native.replace
+rotate_log = _native.rotate_log
 
 DRAFT_PREFIX = ".catcron-draft-"
 
@@ -41,6 +35,15 @@ def write_atomically(path: Path, data: bytes) -> None:
         replace(Path(draft), path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+@contextmanager
+def held(path: Path) -> Iterator[BinaryIO]:
+    """Open to read and write, once nobody else has it. The kernel frees it if its holder dies."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    with open(descriptor, "r+b", buffering=0) as file, _native.locked(descriptor):
+        yield file
 
 
 def identity(path: str) -> object:

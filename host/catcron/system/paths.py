@@ -30,6 +30,12 @@ def make_home() -> str:
     return home()
 
 
+def change_to_home() -> None:
+    if "CATCRON_HOME" in os.environ:
+        os.environ["CATCRON_HOME"] = home()  # It may have been relative.
+    os.chdir(make_home())
+
+
 def settings_file() -> str:
     return os.path.join(_chosen_home() or os.path.join(config_root(), "catcron"), "settings.toml")
 

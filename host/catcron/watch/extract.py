@@ -89,9 +89,8 @@ def from_document(
         raise _no_match(watch, top, in_browser)
     _drop_ignored(watch, tree, part)
     if is_xml:
-        return _checked(
-            watch, Reading(url, title, text_of(part, is_xml=True), xml=document), in_browser
-        )
+        reading = Reading(url, title, text_of(part, is_xml=True), xml=document)
+        return _checked(watch, reading, in_browser)
     return _from_part(watch, part, title, url, in_browser)
 
 

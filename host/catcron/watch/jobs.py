@@ -20,9 +20,8 @@ from catcron.protocol.reasons import map_text, words_of
 from catcron.protocol.watch import Preview
 from catcron.rpc.client import Client
 from catcron.watch import report
-from catcron.watch.compare import FORM, Baseline, baseline_of, news_since
+from catcron.watch.compare import FORM, Baseline, Version, baseline_of, news_since, version_of
 from catcron.watch.extract import from_browser, from_response
-from catcron.watch.versions import Version, version_of
 from catcron.web.fetch import SECONDS, Reach, fetch_any
 
 

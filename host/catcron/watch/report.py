@@ -36,9 +36,8 @@ def of_text(url: str, before: str, now: str) -> News:
 
 def of_entries(url: str, entries: list[tuple[str, str]], text: str) -> News:
     listing = "\n".join(f"+{line}" for entry in entries for line in entry if line)
-    report = _report(
-        "The watched feed has new entries since the last successful run:", url, listing
-    )
+    heading = "The watched feed has new entries since the last successful run:"
+    report = _report(heading, url, listing)
     gist = _gist(f"{clip(title, GIST_LINE_CHARACTERS)}\n{link}".strip() for title, link in entries)
     pieces = (Piece("added", f"{title or link}\n", link or None) for title, link in entries)
     return News(Change(listing, text), gist, report, ShownChange(url, _fitted(pieces)))

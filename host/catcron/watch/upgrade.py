@@ -12,9 +12,8 @@ from selectolax.lexbor import LexborHTMLParser
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.watch import WatchSource
 from catcron.protocol.watch import Watch
-from catcron.watch.compare import Baseline, baseline_of
+from catcron.watch.compare import Baseline, baseline_of, digest_of
 from catcron.watch.extract import PLACEHOLDER, Reading, from_document
-from catcron.watch.versions import digest_of
 from catcron.web import markdown, markup
 from catcron.web.documents import Document, classify, decode
 from catcron.web.visible import tidy

@@ -1,8 +1,6 @@
 """Fetching an address that a model or a script chose, and so may not be trusted with."""
 
 import contextlib
-import functools
-import os
 import socket
 import ssl
 from collections.abc import Callable, Mapping
@@ -18,6 +16,7 @@ from catcron.protocol.reasons import Why
 from catcron.retry import within
 from catcron.web.addresses import outside_addresses
 from catcron.web.hosts import covers, host_of
+from catcron.web.proxies import trusted_certificates
 
 MAX_BYTES = 5_000_000
 MAX_REDIRECTS = 10
@@ -92,7 +91,7 @@ def _visit(request: httpx2.Request, reach: Reach, seconds: float) -> httpx2.Resp
     timeout = httpx2.Timeout(2 * seconds, connect=seconds / 2 / len(addresses))
     extensions = {"sni_hostname": host, "timeout": timeout.as_dict()}
     headers, problem = [*request.headers.raw, *_HEADERS], ""
-    tls = _tls(os.environ.get("SSL_CERT_FILE")) if url.scheme == "https" else _TRUSTS_NOBODY
+    tls = trusted_certificates() if url.scheme == "https" else _TRUSTS_NOBODY
     # A transport for each hop, because it tells sites apart by address, and sites share addresses.
     # No proxy, which would look the name up again.
     with httpx2.HTTPTransport(verify=tls) as transport:
@@ -106,12 +105,6 @@ def _visit(request: httpx2.Request, reach: Reach, seconds: float) -> httpx2.Resp
             except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
                 problem = clip(str(error) or "no answer", 200)
     raise Offline(Why.cannotReach(host, problem))
-
-
-@functools.cache
-def _tls(certificates_file: str | None) -> ssl.SSLContext:
-    """Loading the certificates costs ten times as much as a fetch."""
-    return httpx2.create_ssl_context()
 
 
 def _addresses(host: str, reach: Reach, seconds: float) -> list[str]:

@@ -49,9 +49,8 @@ def fetch_page(access: Access, url: str) -> PageText:
     seconds = min(SECONDS, max(access.deadline.seconds_left(), 0.1))
     document = decode(fetch(url, access.reach, seconds))
     if document.kind == "feed" and (feed := feeds.read(document)).entries:
-        return PageText(
-            document.url, feed.title, "\n\n".join(each.in_full() for each in feed.entries)
-        )
+        entries = "\n\n".join(each.in_full() for each in feed.entries)
+        return PageText(document.url, feed.title, entries)
     if document.kind != "html":
         return PageText(document.url, "", document.source)
     tree = markup.parse(document.source)

@@ -23,7 +23,7 @@ def _make(kind: Callable[..., C], **options: Any) -> C:
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         os.environ[name] = re.sub(r"(?i)^socks://", "socks5://", os.environ[name])
     try:
-        return kind(verify=_trusted(), **options)
+        return kind(verify=trusted_certificates(), **options)
     except (ValueError, httpx2.InvalidURL):
         # Not quoted, since it may hold a password.
         raise CatcronError(
@@ -43,7 +43,11 @@ def async_client_for_secrets(address: str, **options: Any) -> httpx2.AsyncClient
     return _make(httpx2.AsyncClient, follow_redirects=False, trust_env=is_sealed, **options)
 
 
+def trusted_certificates() -> ssl.SSLContext:
+    return _load_certificates(os.environ.get("SSL_CERT_FILE"))
+
+
 @functools.cache
-def _trusted() -> ssl.SSLContext:
-    """Reading the certificates takes longer than a request."""
+def _load_certificates(_file: str | None) -> ssl.SSLContext:
+    """This costs ten times as much as a request."""
     return httpx2.create_ssl_context()

@@ -5,20 +5,17 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-_NEVER_SHOWN = {
-    *("script", "style", "noscript", "template", "head", "title", "desc", "defs", "iframe"),
-    *("datalist", "noembed", "noframes", "rp"),
-}
-_BLOCKS = (
-    *("address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "dl", "dt"),
-    *("details", "dialog", "div", "fieldset", "figcaption", "figure", "footer", "form", "header"),
-    *("h1", "h2", "h3", "h4", "h5", "h6", "hgroup", "hr", "legend", "li", "main", "menu", "nav"),
-    *("ol", "option", "p", "pre", "search", "section", "summary", "table", "text", "textarea"),
-    *("tr", "ul"),
-)
+_UNSHOWN = "script style noscript template head title desc defs iframe datalist noembed noframes rp"
+_NEVER_SHOWN = set(_UNSHOWN.split())
+_BLOCKS = """
+    address article aside blockquote br caption center dd dl dt details dialog div fieldset
+    figcaption figure footer form header h1 h2 h3 h4 h5 h6 hgroup hr legend li main menu nav ol
+    option p pre search section summary table text textarea tr ul
+"""
+_SPACED = ("button", "select", "img", "input")
 _CELLS = ("td", "th")
 # What stands on each side of an element's text.
-_EDGES = dict.fromkeys(_BLOCKS, "\n") | dict.fromkeys(["button", "select", "img", "input"], " ")
+_EDGES = dict.fromkeys(_BLOCKS.split(), "\n") | dict.fromkeys(_SPACED, " ")
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*display\s*:\s*none", re.IGNORECASE)
 
 

@@ -19,7 +19,7 @@ JOBS: dict[type[Request[Any]], str] = {
     models.RenderAnswer: "catcron.agent.rendering:render",
     scripts.Download: "catcron.web.download:download",
     scripts.FetchLink: "catcron.scripts.links:fetch_link",
-    scripts.ReadHeader: "catcron.scripts.long_headers:read",
+    scripts.ReadHeader: "catcron.scripts.header:read_header_job",
     models.SetKey: "catcron.models.keys:set_key",
     models.TryModel: "catcron.models.trial:try_model",
     models.ListModels: "catcron.models.trial:list_models",

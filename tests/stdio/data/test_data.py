@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from catcron.system.exclusive import held
+from catcron.system.files import held
 from tests.support.host import Home, Refused, until
 from tests.support.stage import OPFS, TASK
 

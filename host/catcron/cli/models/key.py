@@ -8,7 +8,7 @@ from catcron.cli.arguments import group, option
 from catcron.cli.inputs import given, read_secret
 from catcron.cli.output import AsJson, print_fields, print_json, say, warn
 from catcron.protocol.errors import CatcronError
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 
 app = group("key", "API keys, kept in the system keyring.")
 

@@ -11,7 +11,7 @@ from catcron.cli.output import AsJson, note, print_json, print_table, say
 from catcron.models.presets import PRESETS
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.model_apis import APIS, Api
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 from catcron.system.terminal import is_terminal
 
 app = group("model", "The models that internal tasks may use.")
@@ -43,9 +43,8 @@ def add(
     yes: Yes = False,
 ) -> None:
     """Add a model, or replace the one with this id. An id that names a preset uses it."""
-    if model_id in _PRESETS and not (
-        preset or base_url or api or (name or "").startswith("claude")
-    ):
+    names_server = preset or base_url or api or (name or "").startswith("claude")
+    if model_id in _PRESETS and not names_server:
         preset = model_id
     entry = _from_preset(preset) | given(
         id=model_id,

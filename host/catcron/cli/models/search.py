@@ -8,7 +8,7 @@ from catcron.cli.arguments import argument, group, option
 from catcron.cli.inputs import given
 from catcron.cli.models.key import read_key
 from catcron.cli.output import AsJson, print_fields, print_json, say
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 
 app = group("search", "Web search for every model.")
 

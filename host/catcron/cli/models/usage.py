@@ -4,10 +4,10 @@ from typing import Any
 
 from catcron.cli.arguments import option
 from catcron.cli.inputs import given
-from catcron.cli.models.money import dollars
 from catcron.cli.output import AsJson, print_json, print_table, say
 from catcron.cli.task.manage import resolve
-from catcron.rpc.engine_client import ask
+from catcron.cli.wording import dollars
+from catcron.rpc.client import ask
 
 _COLUMNS = {
     "INPUT": "inputTokens",

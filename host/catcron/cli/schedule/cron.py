@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from catcron.cli.arguments import argument, option
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_json, say
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 from catcron.tasks.clock import Clock
 
 

@@ -5,7 +5,7 @@ from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, note, print_json, say
 from catcron.cli.schedule.when import now_in, split_when
 from catcron.protocol.errors import CatcronError, clip
-from catcron.rpc.engine_client import connected
+from catcron.rpc.client import connected
 
 NAME_CHARACTERS = 60
 

@@ -7,7 +7,7 @@ import typer
 from catcron.cli.inputs import read_secret
 from catcron.cli.output import AsJson, print_json, print_table, say
 from catcron.cli.script.lookup import Reference, find_script
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 
 Assignments = Annotated[
     list[str] | None,

@@ -7,7 +7,7 @@ from catcron.cli.arguments import flag
 from catcron.cli.output import AsJson, local_time, print_json, say_text
 from catcron.cli.script.lookup import Reference, find_script
 from catcron.protocol.errors import CatcronError
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 
 POLL_SECONDS = 0.2
 

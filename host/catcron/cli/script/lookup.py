@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from catcron.protocol.errors import CatcronError, clip
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 
 Reference = Annotated[str, typer.Argument(metavar="SCRIPT", help="A name, an id or its start.")]
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import typer
 
-from catcron.cli.arguments import argument, flag, group
-from catcron.cli.inputs import read_text
+from catcron.cli.arguments import argument, flag, group, option
+from catcron.cli.inputs import given, read_text
 from catcron.cli.output import (
     AsJson,
     local_time,
@@ -22,13 +22,12 @@ from catcron.cli.output import (
     say_text,
     warn,
 )
-from catcron.cli.script.allow import allow_or_disallow
 from catcron.cli.script.config import config
 from catcron.cli.script.log import LogFollower, log
 from catcron.cli.script.lookup import Reference, find_script
 from catcron.cli.script.review import confirm_review, connects_in_words
 from catcron.protocol.errors import CatcronError
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 from catcron.scripts.grants import DOM
 from catcron.system.terminal import is_terminal
 
@@ -36,6 +35,7 @@ app = group("script", "Install and manage userscripts.")
 
 WATCH_SECONDS = 0.2
 ERRORS_SHOWN = 3
+_ALLOW = "Let a script do more than its header asks. With no option, show what you have allowed."
 
 
 @app.command()
@@ -96,20 +96,13 @@ def source(
         sys.stdout.buffer.write(text.encode())
 
 
-@app.command()
-def enable(reference: Reference) -> None:
-    """Let a script and its tasks run again."""
-    script = find_script(reference)
-    ask("script.setEnabled", {"id": script["id"], "enabled": True})
-    say(f"Enabled “{script['name']}”.")
-
-
-@app.command()
-def disable(reference: Reference) -> None:
-    """Stop a script and its tasks."""
-    script = find_script(reference)
-    ask("script.setEnabled", {"id": script["id"], "enabled": False})
-    say(f"Disabled “{script['name']}” and its tasks.")
+@app.command("disable", help="Stop a script and its tasks.")
+@app.command("enable", help="Let a script and its tasks run again.")
+def enable_or_disable(context: typer.Context, reference: Reference) -> None:
+    script, enabled = find_script(reference), context.info_name == "enable"
+    ask("script.setEnabled", {"id": script["id"], "enabled": enabled})
+    name = script["name"]
+    say(f"Enabled “{name}”." if enabled else f"Disabled “{name}” and its tasks.")
 
 
 @app.command()
@@ -122,9 +115,29 @@ def remove(reference: Reference) -> None:
 
 app.command()(log)
 app.command()(config)
-_ALLOW = "Let a script do more than its header asks. With no option, show what you have allowed."
-app.command("allow", help=_ALLOW)(allow_or_disallow)
-app.command("disallow", help="Take back what you have allowed a script.")(allow_or_disallow)
+
+
+@app.command("disallow", help="Take back what you have allowed a script.")
+@app.command("allow", help=_ALLOW)
+def allow_or_disallow(
+    context: typer.Context,
+    reference: Reference,
+    hosts: list[str] | None = option(
+        "HOST", "A host with its subdomains, as in @connect.", "--host"
+    ),
+    acts: bool = flag("--act", "Clicking, typing, running code and screenshots, as you."),
+    mcp: list[str] | None = option("NAME", "An MCP server, for its tasks."),
+    skills: list[str] | None = option("NAME", "A skill's scripts, for its model.", "--skill"),
+) -> None:
+    script = find_script(reference)
+    allowance = given(id=script["id"], hosts=hosts, acts=acts, mcp=mcp, skills=skills)
+    allowed = ask(f"script.{context.info_name}", allowance)
+    say(f"Beyond its header, “{script['name']}” is allowed{':' if allowed else ' nothing.'}")
+    for key, label in (("hosts", "hosts"), ("mcp", "MCP servers"), ("skills", "skills")):
+        if allowed.get(key):
+            say(f"  {label}: {', '.join(allowed[key])}")
+    if allowed.get("acts"):
+        say("  to act as you in pages, with CAT.agent.dom")
 
 
 def _from_file(path: Path) -> dict[str, str]:

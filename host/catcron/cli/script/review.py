@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from catcron.cli.exposure import warn_of
 from catcron.cli.inputs import confirm
 from catcron.cli.output import note, warn
+from catcron.cli.wording import warn_of
 
 _ESCALATIONS = {
     "grants": "asks for more grants: {}",

@@ -6,7 +6,7 @@ from collections.abc import Generator
 
 from catcron.cli.output import local_time, say
 from catcron.protocol.tasks import Run, Trigger
-from catcron.rpc import engine_client
+from catcron.rpc.client import ask
 from catcron.setup.installation import SetupError
 from catcron.system import signals
 
@@ -60,9 +60,9 @@ def _print_runs(runs: Generator[Trigger | Run, None, None], where: str, count: i
 def _print_internal_run(run: Run) -> None:
     if run.status != "success":
         raise SetupError(f"the internal run, against the stand-in, failed: {run.error}")
-    task = engine_client.ask("task.get", {"id": run.task_id})
+    task = ask("task.get", {"id": run.task_id})
     say(f"internal run: “{task['name']}”, with the prompt “{task['prompt']}”")
-    for message in engine_client.ask("run.get", {"id": run.id})["messages"]:
+    for message in ask("run.get", {"id": run.id})["messages"]:
         for part in message["parts"]:
             if part["type"] == "toolCall":
                 say(f"  the stand-in called {part['name']} {json.dumps(part['arguments'])}")

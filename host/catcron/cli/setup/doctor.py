@@ -6,9 +6,9 @@ import msgspec
 import typer
 
 from catcron.cli.output import AsJson, print_json, say
+from catcron.setup.doctor import Finding
 from catcron.setup.doctor.browser_side import check_browsers, check_host
 from catcron.setup.doctor.engine_side import check_engine
-from catcron.setup.doctor.finding import Finding
 
 _LABELS = {"ok": "ok", "warning": "warn", "failure": "FAIL"}
 

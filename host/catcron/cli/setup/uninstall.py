@@ -8,7 +8,7 @@ from catcron.cli.output import say, warn
 from catcron.cli.setup.service import uninstall as uninstall_service
 from catcron.protocol.errors import CatcronError
 from catcron.setup import engine_control, registration, removal, service
-from catcron.store.key_marks import is_marked, named_entries
+from catcron.store.key_marks import is_marked, mark_files, named_entries
 from catcron.store.settings import SettingsFile
 from catcron.system import paths
 
@@ -26,7 +26,7 @@ def uninstall(
     engine_control.stop()
     removal.delete([removal.socket_file()])
     if purge:
-        if removal.key_marks():
+        if mark_files():
             _remove_secrets()
         _delete(removal.data_files())
     elif Path(paths.database_file()).exists():
@@ -59,5 +59,5 @@ def _remove_secrets() -> None:
             say(f"Removed “{entry}” from the keyring.")
     except CatcronError as error:
         warn(error)
-    if removal.key_marks():
+    if mark_files():
         warn("some keys are still in the keyring: delete its entries for the service “catcron”")

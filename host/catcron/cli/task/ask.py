@@ -8,13 +8,12 @@ import msgspec
 import typer
 
 from catcron.cli.arguments import argument, option
-from catcron.cli.models.money import spending
 from catcron.cli.output import AsJson, note, print_json, say, say_piece
 from catcron.cli.task.manage import Reference
+from catcron.cli.wording import spending
 from catcron.protocol.errors import CatcronError, clip
 from catcron.rpc import messages
-from catcron.rpc.client import Client
-from catcron.rpc.engine_client import connected
+from catcron.rpc.client import Client, connected
 from catcron.store.runs import RUNS_KEPT
 
 app = typer.Typer()

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from catcron.cli.models.money import tokens_in
 from catcron.cli.output import (
     AsJson,
     local_time,
@@ -16,14 +15,13 @@ from catcron.cli.output import (
     say,
     say_text,
 )
-from catcron.cli.task import deliveries
-from catcron.cli.wording import in_words
+from catcron.cli.wording import deliveries_of, in_words, tokens_in
 from catcron.protocol.errors import clip
 from catcron.protocol.options import Declared, declared
 from catcron.protocol.structs import convert
 from catcron.protocol.tasks import Options, Task
 from catcron.protocol.tools import OwnTool
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 from catcron.store.folder_names import folder_of
 from catcron.system import paths
 
@@ -51,19 +49,8 @@ def list_tasks(as_json: AsJson = False) -> None:
         return print_json(tasks)
     if not tasks:
         return say("No tasks. A userscript makes them, and so does `catcron task add`.")
-    rows = [
-        (
-            t["id"][:ID_SHOWN],
-            t["name"],
-            t["mode"],
-            t["crontab"],
-            next_run(t),
-            "overdue" if "overdueSince" in t else t.get("lastRunStatus"),
-        )
-        for t in tasks
-    ]
     headings = ("ID", "NAME", "MODE", "CRONTAB", "NEXT RUN", "LAST RUN")
-    return print_table(headings, rows, wrap=("NAME", "CRONTAB"))
+    return print_table(headings, map(_task_row, tasks), wrap=("NAME", "CRONTAB"))
 
 
 @app.command()
@@ -114,7 +101,7 @@ def runs(
     rows = list(map(_run_row, found))
     if any("deliveries" in run for run in found):
         headings += ("DELIVERIES",)
-        rows = [(*_run_row(run), "; ".join(deliveries.in_words(run))) for run in found]
+        rows = [(*_run_row(run), "; ".join(deliveries_of(run))) for run in found]
     return print_table(headings, rows, wrap=("OUTCOME", "DELIVERIES"))
 
 
@@ -176,10 +163,14 @@ def _in_words(option: Declared, value: Any) -> object:
     return f"{value:g} s" if option.name.endswith("Seconds") else value
 
 
+def _task_row(task: dict[str, Any]) -> tuple[object, ...]:
+    last = "overdue" if "overdueSince" in task else task.get("lastRunStatus")
+    return task["id"][:ID_SHOWN], task["name"], task["mode"], task["crontab"], next_run(task), last
+
+
 def _run_row(run: dict[str, Any]) -> tuple[object, ...]:
-    said = (
-        "nothing to report" if run.get("quiet") else run.get("result") or _compact(run.get("data"))
-    )
+    answer = run.get("result") or _compact(run.get("data"))
+    said = "nothing to report" if run.get("quiet") else answer
     has_ended = run["status"] in ("success", "error") and "starttime" in run
     return (
         local_time(run.get("starttime")),

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.arguments import flag, option
-from catcron.cli.exposure import warn_of
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, local_time, note, print_json, say, say_text, warn
 from catcron.cli.task.flags import Flags, options_from, resets, with_flags
 from catcron.cli.task.manage import Reference, next_run, resolve
+from catcron.cli.wording import warn_of
 from catcron.protocol.tasks import WHAT_IT_DOES, WHEN_IT_RUNS, Mode
-from catcron.rpc.engine_client import ask
+from catcron.rpc.client import ask
 
 app = typer.Typer()
 

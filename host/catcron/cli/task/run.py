@@ -9,16 +9,13 @@ from typing import Any, get_args
 import typer
 
 from catcron.cli.arguments import option
-from catcron.cli.models.money import spending
 from catcron.cli.output import AsJson, note, print_json, say_text
-from catcron.cli.task import deliveries
 from catcron.cli.task.manage import Reference
-from catcron.cli.wording import in_words
+from catcron.cli.wording import deliveries_of, in_words, spending
 from catcron.protocol.errors import clip
 from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Lack
-from catcron.rpc.client import Client
-from catcron.rpc.engine_client import connected
+from catcron.rpc.client import Client, connected
 
 app = typer.Typer()
 
@@ -27,6 +24,7 @@ LISTENER_SECONDS = 3
 STILL_WAITING = 3
 _RUNS_COMPARED = 10
 _NOTHING_NEW = (Why.unchanged.name, Why.firstRead.name, Why.firstReadEmpty.name)
+FIRST_TRY_SECONDS = 15
 
 
 @app.command()
@@ -44,7 +42,7 @@ def run(
         if wait:
             try:
                 found = _follow(engine, found["id"], task)
-                found = deliveries.after_first_tries(engine, found)
+                found = _after_first_tries(engine, found)
             except KeyboardInterrupt:
                 note(f"The run goes on. `catcron task cancel {task['id']}` ends it.")
                 raise
@@ -54,7 +52,7 @@ def run(
         print_json(found["data"])
     elif found.get("result"):
         say_text(found["result"])
-    for line in deliveries.in_words(found):
+    for line in deliveries_of(found):
         note(f"  {line}")
     raise typer.Exit(_conclude(found, wait))
 
@@ -97,6 +95,19 @@ def _follow(engine: Client, run_id: str, task: dict[str, Any]) -> Any:
             engine.receive()  # Something has changed.
         else:
             return found
+
+
+def _after_first_tries(engine: Client, run: Any) -> Any:
+    """The run, once each of its channels has been tried, or that has taken too long."""
+    deadline = time.monotonic() + FIRST_TRY_SECONDS
+    while any(map(_is_untried, run.get("deliveries", []))) and time.monotonic() < deadline:
+        time.sleep(0.1)
+        run = engine.call("run.get", {"id": run["id"]})["run"]
+    return run
+
+
+def _is_untried(delivery: dict[str, Any]) -> bool:
+    return delivery["status"] == "pending" and "error" not in delivery
 
 
 def _needs_page(engine: Client, task: dict[str, Any]) -> bool:

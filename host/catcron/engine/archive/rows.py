@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from catcron.archive.staging import Piece
-from catcron.archive.twins import twin_of
+from catcron.archive.staging import Piece, twin_of
 from catcron.protocol.archive import Imported, SavedScript, SavedTask, SavedValue
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.scripts import Allowed, Header

@@ -21,10 +21,8 @@ from catcron.protocol.scripts import Injection, Script
 from catcron.protocol.skills import AskConfirmed, UseSkillScript
 from catcron.protocol.tools import UseOwnTool
 from catcron.scripts import grants
-from catcron.scripts.composition import compose, count_lines
-from catcron.scripts.registry import Registry
-from catcron.scripts.skill_records import record_of
-from catcron.scripts.tool_access import ToolAccess
+from catcron.scripts.registry import Registry, compose, count_lines
+from catcron.scripts.tool_access import ToolAccess, record_of
 from catcron.scripts.values import Values
 
 START_SECONDS = 30

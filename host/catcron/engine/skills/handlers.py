@@ -29,8 +29,7 @@ from catcron.scripts.header import header_text, read_header, tidy_source
 from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry
 from catcron.scripts.review import Review, review
-from catcron.scripts.skill_records import is_powerful, record_of, records
-from catcron.scripts.tool_access import ToolAccess
+from catcron.scripts.tool_access import ToolAccess, is_powerful, record_of, records
 from catcron.store.skills import installed_names
 
 JOB_SECONDS = 120

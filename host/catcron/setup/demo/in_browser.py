@@ -10,13 +10,15 @@ import subprocess
 import sys
 import time
 from collections.abc import Generator, Iterator
+from functools import partial
 from pathlib import Path
 
+from catcron.protocol.structs import decode
 from catcron.protocol.tasks import Run, Trigger
-from catcron.rpc import engine_client
+from catcron.rpc.client import ask
 from catcron.setup import extension, registration
 from catcron.setup.browsers import known_browsers
-from catcron.setup.demo.page_server import serve_page
+from catcron.setup.demo import loopback
 from catcron.setup.installation import SetupError
 
 SCRIPT = Path(__file__).with_name("demo.user.js")
@@ -52,10 +54,10 @@ def has_display() -> bool:
 
 def page_runs(command: str, folder: Path) -> Generator[Trigger | Run, None, None]:
     """Each trigger that the page has handled, and the internal run, until the browser closes."""
-    engine_client.ask("script.install", {"source": SCRIPT.read_text("utf-8")})
+    ask("script.install", {"source": SCRIPT.read_text("utf-8")})
     reports: queue.Queue[Trigger | Run] = queue.Queue()
     with (
-        serve_page(reports) as url,
+        _serve_page(reports) as url,
         registration.lent(folder / "profile"),
         _launch(command, folder, url) as browser,
     ):
@@ -70,6 +72,18 @@ def page_runs(command: str, folder: Path) -> Generator[Trigger | Run, None, None
         if deadline:
             said = (folder / "browser.log").read_text("utf-8", "replace").strip().split("\n")[-1]
             raise SetupError(f"it exited with status {browser.returncode}: {said or 'no message'}")
+
+
+def _serve_page(reports: queue.Queue[Trigger | Run]) -> contextlib.AbstractContextManager[str]:
+    """The page's script reports each trigger that it handled, and the internal run."""
+    page = Path(__file__).with_name("page.html").read_bytes()
+
+    def hear(kind: type[Trigger | Run], body: bytes) -> bytes:
+        reports.put(decode(body, kind))
+        return b""
+
+    routes = {"handled": partial(hear, Trigger), "answered": partial(hear, Run)}
+    return loopback.serve({"": lambda _: page, **routes}, "text/html; charset=utf-8")
 
 
 @contextlib.contextmanager

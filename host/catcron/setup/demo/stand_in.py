@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import msgspec
 
 from catcron.protocol.structs import decode
-from catcron.rpc import engine_client
+from catcron.rpc.client import ask
 from catcron.setup.demo import loopback
 
 # demo.user.js names it too.
@@ -30,8 +30,8 @@ def as_default_model() -> Iterator[None]:
     with loopback.serve({"v1/chat/completions": _complete}, "text/event-stream") as address:
         model = {"id": MODEL_ID, "name": "stand-in, not a real model", "api": "openai"}
         prices = {"priceInput": 0, "priceOutput": 0}
-        engine_client.ask("model.add", {**model, **prices, "baseUrl": f"{address}v1"})
-        engine_client.ask("model.setDefault", {"id": MODEL_ID})
+        ask("model.add", {**model, **prices, "baseUrl": f"{address}v1"})
+        ask("model.setDefault", {"id": MODEL_ID})
         yield
 
 

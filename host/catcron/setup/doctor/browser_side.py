@@ -13,7 +13,7 @@ from catcron.protocol.browser.tabs import Family
 from catcron.protocol.errors import CatcronError, clip
 from catcron.setup import extension, registration, windows_registry
 from catcron.setup.browsers import known_browsers
-from catcron.setup.doctor.finding import Finding
+from catcron.setup.doctor import Finding
 from catcron.setup.host_process import start_host
 from catcron.setup.installation import PYTHON_CURE, executable, python_fault
 from catcron.setup.registration import Place

@@ -10,17 +10,16 @@ from catcron import __version__
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why, Words
 from catcron.protocol.status import MISMATCH, MISMATCH_CURE
-from catcron.rpc import engine_client
-from catcron.rpc.client import Client
+from catcron.rpc.client import Client, connected
 from catcron.setup import engine_control, service
-from catcron.setup.doctor.finding import Finding
+from catcron.setup.doctor import Finding
 from catcron.system import paths
 
 _STUCK = "held up all background scripts for 15 seconds"
 
 
 def check_engine() -> Iterator[Finding]:
-    with engine_client.connected() as engine:
+    with connected() as engine:
         hello = engine.call("hello")
         yield _check_build(hello)
         try:
@@ -33,16 +32,7 @@ def check_engine() -> Iterator[Finding]:
         yield from _check_status(status)
         yield from _check_keys(engine)
         yield from map(_judge_channel, engine.call("channel.list"))
-        for script in engine.call("script.list"):
-            if script["enabled"] and script["errors"]:
-                message = f"“{script['name']}” has had errors"
-                yield Finding("warning", "scripts", message, "`catcron script list` shows them.")
-            elif any(
-                error.get("reason", {}).get("code") == Why.stuck.name for error in script["errors"]
-            ):
-                cure = f"Mend its loop, then run `catcron script enable {script['id']}`."
-                message = f"“{script['name']}” was switched off, because it {_STUCK}"
-                yield Finding("warning", "scripts", message, cure)
+        yield from _check_scripts(engine.call("script.list"))
 
 
 def _check_build(hello: dict[str, Any]) -> Finding:
@@ -95,6 +85,18 @@ def _check_status(status: dict[str, Any]) -> Iterator[Finding]:
         message = f"user scripts are not allowed in {family}, so no script runs in its pages"
         cure = "Click catcron's toolbar button, which leads to the switch."
         yield Finding("failure", "extension", message, cure)
+
+
+def _check_scripts(scripts: list[dict[str, Any]]) -> Iterator[Finding]:
+    for script in scripts:
+        codes = [error.get("reason", {}).get("code") for error in script["errors"]]
+        if script["enabled"] and codes:
+            message = f"“{script['name']}” has had errors"
+            yield Finding("warning", "scripts", message, "`catcron script list` shows them.")
+        elif Why.stuck.name in codes:
+            cure = f"Mend its loop, then run `catcron script enable {script['id']}`."
+            message = f"“{script['name']}” was switched off, because it {_STUCK}"
+            yield Finding("warning", "scripts", message, cure)
 
 
 def _check_keys(engine: Client) -> Iterator[Finding]:

@@ -12,9 +12,7 @@ MANAGER_SECONDS = 60
 
 
 class Manager(ABC):
-    @property
-    @abstractmethod
-    def file(self) -> Path: ...
+    file: Path
 
     @abstractmethod
     def definition(self) -> bytes:

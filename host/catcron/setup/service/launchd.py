@@ -18,9 +18,8 @@ BOOTOUT_SECONDS = 15
 class Launchd(Manager):
     label = "catcron.engine"
 
-    @property
-    def file(self) -> Path:
-        return Path.home() / "Library" / "LaunchAgents" / f"{self.label}.plist"
+    def __init__(self) -> None:
+        self.file = Path.home() / "Library" / "LaunchAgents" / f"{self.label}.plist"
 
     def definition(self) -> bytes:
         return plistlib.dumps(

@@ -27,9 +27,8 @@ QUICK_FAILURES = 5
 class RunKey(Manager):
     script = "catcron-service.pyw"
 
-    @property
-    def file(self) -> Path:
-        return Path(paths.config_root(), "catcron", self.script)
+    def __init__(self) -> None:
+        self.file = Path(paths.config_root(), "catcron", self.script)
 
     def definition(self) -> bytes:
         template = Template((bundled("manifests") / self.script).read_text("utf-8"))

@@ -12,9 +12,8 @@ from catcron.system import paths
 class Systemd(Manager):
     unit = "catcron.service"
 
-    @property
-    def file(self) -> Path:
-        return Path(paths.config_root(), "systemd", "user", self.unit)
+    def __init__(self) -> None:
+        self.file = Path(paths.config_root(), "systemd", "user", self.unit)
 
     def definition(self) -> bytes:
         command = str(executable("catcron"))

@@ -17,9 +17,7 @@ new_loop = asyncio.new_event_loop
 def enter_home() -> None:
     """Work in the home, where the socket's address is short, and keep new files private."""
     os.umask(0o077)
-    if "CATCRON_HOME" in os.environ:
-        os.environ["CATCRON_HOME"] = paths.home()  # It may have been relative.
-    os.chdir(paths.make_home())
+    paths.change_to_home()
 
 
 class Listener:

@@ -29,9 +29,7 @@ new_loop = Loop
 
 def enter_home() -> None:
     """Keep new files private."""
-    if "CATCRON_HOME" in os.environ:
-        os.environ["CATCRON_HOME"] = paths.home()  # It may have been relative.
-    os.chdir(paths.make_home())
+    paths.change_to_home()
     access.make_private(paths.home())
 
 

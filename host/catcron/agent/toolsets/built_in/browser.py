@@ -1,18 +1,40 @@
-"""Clicking and filling in the page that `browser_read` has opened."""
+"""Reading a rendered page with the user's logins, and clicking and filling in it."""
 
 from typing import Annotated
 
 from msgspec import Meta
 
-from catcron.agent.toolsets.built_in.tool import Tool, ToolContext
+from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.turns import PageAction
 from catcron.text import untrusted
-from catcron.web.pages import page_as_shown
+from catcron.web.pages import browse_page, page_as_shown
 
 Reference = Annotated[
     str, Meta(max_length=100, description="A control's reference from browser_read, such as e7.")
 ]
+
+
+class BrowserRead(Tool):
+    """Open an address in the user's own browser, where they are logged in, and read the rendered
+    page as Markdown. With a CSS selector, wait for the first element that matches and read only
+    that."""
+
+    name = "browser_read"
+    reaches_outside = True
+    url: str = ""
+    selector: str = ""
+    offset: Offset = 0
+
+    @classmethod
+    def is_offered(cls, context: ToolContext) -> bool:
+        return bool(context.job.browser_hosts)
+
+    def run(self, context: ToolContext) -> str:
+        # Opening the page again to read on would undo what has been done in it.
+        stays = context.job.browser_acts and (self.offset or not self.url)
+        page = browse_page(context.web, "" if stays else self.url, self.selector or None)
+        return page.for_model(self.offset)
 
 
 class BrowserClick(Tool):

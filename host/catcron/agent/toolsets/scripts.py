@@ -1,4 +1,4 @@
-"""The scripts of the skills that are loaded. The engine has a browser run each call."""
+"""Tools that the engine has a browser run: a script's own functions, and skills' scripts."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +8,29 @@ from catcron.agent.toolsets.outside import fenced, seconds_for_call, spec_of
 from catcron.protocol.messages import Content, Text, ToolSpec
 from catcron.protocol.reasons import Why
 from catcron.protocol.skills import AskConfirmed, SkillScript, UseSkillScript
+from catcron.protocol.tools import UseOwnTool
 from catcron.skills.parse import Skill
+
+
+class OwnToolset:
+    def __init__(self, context: ToolContext) -> None:
+        from catcron.agent.schemas import Schema  # Costly, and most turns have no such tools.
+
+        self._engine, self._deadline = context.web.engine, context.web.deadline
+        tools = context.job.tools
+        self._specs = [spec_of(tool.name, tool.description, tool.parameters) for tool in tools]
+        self._schemas = {
+            tool.name: Schema(tool.parameters, f"the parameters of the tool {tool.name}")
+            for tool in tools
+        }
+
+    def list(self) -> Sequence[ToolSpec]:
+        return self._specs
+
+    def call(self, name: str, arguments: dict[str, Any]) -> Sequence[Content]:
+        self._schemas[name].check_arguments(arguments)
+        use = UseOwnTool(name, arguments, seconds_for_call(self._deadline))
+        return fenced(name, lambda: [Text(self._engine.ask(use))])
 
 
 class SkillToolset:
