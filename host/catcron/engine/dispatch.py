@@ -8,8 +8,8 @@ import functools
 import importlib
 import typing
 from collections import Counter
-from collections.abc import Callable, Coroutine, Iterable, Mapping
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable, Coroutine, Mapping
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from msgspec import Meta, Raw
 
@@ -27,6 +27,8 @@ from catcron.scripts.registry import Registry
 from catcron.tasks.callers import Caller, Kind
 
 MAX_SLOW_CALLS_A_SCRIPT = 1000
+
+T = TypeVar("T")
 
 
 class ScriptCall(Params):
@@ -80,22 +82,19 @@ class Method:
         return self.needs.get("params", Params)
 
 
-class Dispatcher:
-    def __init__(
-        self,
-        methods: Mapping[str, Method],
-        registry: Registry,
-        contexts: Contexts,
-        passwords: Passwords,
-        other_parts: Iterable[object],
-    ) -> None:
-        self._methods = methods
-        self._registry = registry
-        self._contexts = contexts
-        self._passwords = passwords
-        parts = self, registry, contexts, passwords, *other_parts
+class Parts(dict[type, Any]):
+    """What a handler can ask for, by its type."""
+
+    def add(self, part: T) -> T:
         # By its bases too, so that a stand-in for the clock is found as a `Clock`.
-        self._parts = {kind: part for part in parts for kind in type(part).__mro__}
+        self.update(dict.fromkeys(type(part).__mro__, part))
+        return part
+
+
+class Dispatcher:
+    def __init__(self, methods: Mapping[str, Method], parts: Parts) -> None:
+        self._methods = methods
+        self._parts = parts
         self._slow_calls: Counter[str] = Counter()
 
     def call(self, connection: Connection, name: str, params: Raw) -> object:
@@ -103,7 +102,7 @@ class Dispatcher:
         return self._invoke(method, params, connection, connection.caller, None)
 
     def call_as_script(self, connection: Connection, call: ScriptCall) -> object:
-        script = self._registry.authenticate(call.token)
+        script: Script = self._parts[Registry].authenticate(call.token)
         method = self._require(call.method, "script")
         grants = method.callers["script"]
         if grants and not any(holds(script, grant) for grant in grants):
@@ -113,7 +112,8 @@ class Dispatcher:
         work = functools.partial(
             self._invoke, method, call.params, connection, caller, call.context
         )
-        result = self._passwords.once_read(script.id, work) if method.needs_passwords else work()
+        passwords: Passwords = self._parts[Passwords]
+        result = passwords.once_read(script.id, work) if method.needs_passwords else work()
         return self._within_share(result, script.id) if isinstance(result, Coroutine) else result
 
     def _require(self, name: str, kind: Kind) -> Method:
@@ -129,12 +129,11 @@ class Dispatcher:
     ) -> object:
         given = NO_PARAMS if len(params) == 4 and bytes(params) == b"null" else params
         decoded = decode(given, method.params_type)
-        return method.handler(
-            *(
-                decoded if name == "params" else self._provide(kind, connection, caller, page)
-                for name, kind in method.needs.items()
-            )
-        )
+        arguments = [
+            decoded if name == "params" else self._provide(kind, connection, caller, page)
+            for name, kind in method.needs.items()
+        ]
+        return method.handler(*arguments)
 
     def _provide(
         self, kind: type, connection: Connection, caller: Caller, page: str | None
@@ -144,9 +143,9 @@ class Dispatcher:
         if kind is Connection:
             return connection
         if kind is Context:
-            return self._contexts.open(connection, page, caller.owner)
+            return self._parts[Contexts].open(connection, page, caller.owner)
         if kind is Script:
-            return self._registry.require(caller.script_id or "")
+            return self._parts[Registry].require(caller.script_id or "")
         return self._parts[kind]
 
     async def _within_share(self, work: Coroutine[Any, Any, object], script_id: str) -> object:

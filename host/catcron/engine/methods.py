@@ -1,5 +1,7 @@
 """Every method of the protocol, its handler, and who may call it."""
 
+from functools import partial
+
 from catcron.engine.dispatch import Access, Method
 from catcron.scripts.grants import (
     CONVERSATION,
@@ -16,6 +18,9 @@ from catcron.scripts.grants import (
 
 USER = Access("user")
 ANY_SCRIPT = Access("script")
+Write = partial(Method, shares_commit=True)
+# It stores a script's own words, with its passwords hidden.
+Message = partial(Write, needs_passwords=True)
 
 
 def script(*grants: str) -> Access:
@@ -25,10 +30,10 @@ def script(*grants: str) -> Access:
 
 # `hello` and `engine.stop` are in `engine.server`: they work even when the database will not open.
 METHODS: dict[str, Method] = {
-    "task.create": Method("tasks.handlers.create", USER, script(TASK), shares_commit=True),
+    "task.create": Write("tasks.handlers.create", USER, script(TASK)),
     "task.list": Method("tasks.handlers.list_all", USER, script(TASK)),
     "task.get": Method("tasks.handlers.get", USER, script(TASK)),
-    "task.update": Method("tasks.handlers.update", USER, script(TASK), shares_commit=True),
+    "task.update": Write("tasks.handlers.update", USER, script(TASK)),
     "task.remove": Method("tasks.handlers.remove", USER, script(TASK)),
     "task.runNow": Method("tasks.handlers.run_now", USER, script(TASK)),
     "task.run": Method("tasks.handlers.run", USER, script(TASK)),
@@ -69,12 +74,8 @@ METHODS: dict[str, Method] = {
     "script.setEnabled": Method("scripts.handlers.set_enabled", USER),
     "script.remove": Method("scripts.handlers.remove", USER),
     "script.call": Method("dispatch.script_call", USER),
-    "script.report": Method(
-        "scripts.handlers.report", ANY_SCRIPT, shares_commit=True, needs_passwords=True
-    ),
-    "script.warn": Method(
-        "scripts.handlers.warn", ANY_SCRIPT, shares_commit=True, needs_passwords=True
-    ),
+    "script.report": Message("scripts.handlers.report", ANY_SCRIPT),
+    "script.warn": Message("scripts.handlers.warn", ANY_SCRIPT),
     "script.isOurs": Method("scripts.handlers.is_ours", USER),
     "script.source": Method("scripts.page_handlers.source", USER),
     "script.earlierSource": Method("scripts.handlers.earlier_source", USER),
@@ -82,9 +83,7 @@ METHODS: dict[str, Method] = {
     "script.deleteValue": Method("scripts.page_handlers.delete_value", USER),
     "script.dismissErrors": Method("scripts.page_handlers.dismiss_errors", USER),
     "script.log": Method("scripts.log_handlers.read", USER),
-    "script.writeLog": Method(
-        "scripts.log_handlers.write", ANY_SCRIPT, shares_commit=True, needs_passwords=True
-    ),
+    "script.writeLog": Message("scripts.log_handlers.write", ANY_SCRIPT),
     "script.allow": Method("scripts.handlers.allow", USER),
     "script.disallow": Method("scripts.handlers.disallow", USER),
     "script.config": Method("scripts.value_handlers.config", USER),
@@ -109,25 +108,15 @@ METHODS: dict[str, Method] = {
     "opfs.list": Method("files.handlers.list_folder", USER, script(OPFS)),
     "opfs.delete": Method("files.handlers.delete", USER, script(OPFS)),
     "gm.values": Method("scripts.value_handlers.read", script(*READS_VALUES), needs_passwords=True),
-    "gm.setValue": Method(
-        "scripts.value_handlers.set_one", script("GM_setValue"), shares_commit=True
+    "gm.setValue": Write("scripts.value_handlers.set_one", script("GM_setValue")),
+    "gm.setValues": Write("scripts.value_handlers.set_many", script("GM_setValues")),
+    "gm.deleteValue": Write(
+        "scripts.value_handlers.delete_one", script("GM_deleteValue", "GM_setValue")
     ),
-    "gm.setValues": Method(
-        "scripts.value_handlers.set_many", script("GM_setValues"), shares_commit=True
-    ),
-    "gm.deleteValue": Method(
-        "scripts.value_handlers.delete_one",
-        script("GM_deleteValue", "GM_setValue"),
-        shares_commit=True,
-    ),
-    "gm.deleteValues": Method(
-        "scripts.value_handlers.delete_many", script("GM_deleteValues"), shares_commit=True
-    ),
-    "gm.notify": Method(
-        "gm.notice_handlers.notify", script(NOTIFY), shares_commit=True, needs_passwords=True
-    ),
+    "gm.deleteValues": Write("scripts.value_handlers.delete_many", script("GM_deleteValues")),
+    "gm.notify": Message("gm.notice_handlers.notify", script(NOTIFY)),
     "gm.closeNotification": Method("gm.notice_handlers.close", script(NOTIFY)),
-    "gm.approveRequest": Method("gm.request_handlers.approve", script(REQUEST)),
+    "gm.approveRequest": Method("gm.handlers.approve_request", script(REQUEST)),
     "gm.cookie": Method("gm.cookie_handlers.cookie", script(COOKIE)),
     "gm.openTab": Method("gm.handlers.open_tab", script("GM_openInTab")),
     "gm.closeTab": Method("gm.handlers.close_tab", script("GM_openInTab")),

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import logging
 import logging.handlers
 import os
@@ -19,6 +20,7 @@ from catcron.protocol.status import PROTOCOL, RUN_GRACE_SECONDS, Hello
 from catcron.rpc.peer import SharedCommit
 from catcron.system import build, listen, paths, signals, upgrades
 from catcron.system.files import identity, is_same_file, rotate_log
+from catcron.system.link import WELCOME
 from catcron.tasks.clock import Clock
 
 LINGER_SECONDS = 3.0
@@ -76,20 +78,21 @@ class Server:
         self._ending: Ending = "stopped"
         self._idle_timer: asyncio.TimerHandle | None = None
         self._hand_over_by: float | None = None
-        # A database that will not open is explained to each client, who has no other way to know.
-        self._engine: Engine | CatcronError
+        self.engine: Engine | None = None
+        # Why the database will not open. Each client is told, since it has no other way to know.
+        self._failure: CatcronError
 
     async def serve(self, clock: Clock) -> Ending:
         loop = asyncio.get_running_loop()
         try:
-            self._engine = Engine(clock)
+            self.engine = Engine(clock)
         except CatcronError as error:
             log.error("%s", error)
             if self._persistent:
                 raise
-            self._engine = error
+            self._failure = error
         signals.call_on_ending(loop, self._stopping.set)
-        with contextlib.closing(listen.Listener(lambda: Connection(self))) as listener:
+        with contextlib.closing(listen.Listener(lambda: _Client(self))) as listener:
             with contextlib.suppress(FileNotFoundError):  # Just removed: the next look mends it.
                 await listener.keep_open()
             log.info("engine %s started, pid %d", __version__, os.getpid())
@@ -114,30 +117,16 @@ class Server:
             return None
         if method not in METHODS:
             raise CatcronError("methodNotFound", f"there is no method “{clip(method)}”")
-        if isinstance(self._engine, CatcronError):
-            raise CatcronError(self._engine.code, str(self._engine))
-        return self._engine.call(connection, method, params)
-
-    def shared_commit(self, method: str) -> SharedCommit | None:
-        may_share = method in METHODS and METHODS[method].shares_commit
-        return (
-            self._engine.shared_commit() if may_share and isinstance(self._engine, Engine) else None
-        )
-
-    def reads_again(self, connection: Connection) -> None:
-        if isinstance(self._engine, Engine):
-            self._engine.contexts.resume(connection)
-
-    def fell_silent(self, connection: Connection) -> None:
-        if isinstance(self._engine, Engine):
-            self._engine.contexts.close_connection(connection)
+        if not self.engine:
+            raise CatcronError(self._failure.code, str(self._failure))
+        return self.engine.call(connection, method, params)
 
     def closed(self, connection: Connection) -> None:
         self._connections.discard(connection)
-        if isinstance(self._engine, CatcronError):
+        if not self.engine:
             self._stop_when_idle(0)  # So that a mended file is picked up at once.
         elif not self._stopping.is_set():
-            self._engine.forget(connection)
+            self.engine.forget(connection)
             self._stop_when_idle(LINGER_SECONDS)
 
     async def _stay_reachable(self, listener: listen.Listener) -> None:
@@ -168,12 +157,12 @@ class Server:
                 return
             log.info("catcron was upgraded, so this engine hands over")
             self._hand_over_by = now + RUN_GRACE_SECONDS
-        has_runs = isinstance(self._engine, Engine) and self._engine.has_runs()
+        has_runs = self.engine and self.engine.has_runs()
         if now > self._hand_over_by or not has_runs:
             self._stop("upgraded")
 
     def _has_its_files(self) -> bool:
-        has_database = not isinstance(self._engine, Engine) or self._engine.has_its_database()
+        has_database = not self.engine or self.engine.has_its_database()
         return has_database and is_same_file(paths.lock_file(), self._lock)
 
     def _stop_when_idle(self, delay: float) -> None:
@@ -183,23 +172,56 @@ class Server:
             self._idle_timer = asyncio.get_running_loop().call_later(delay, self._stop_if_idle)
 
     def _stop_if_idle(self) -> None:
-        if isinstance(self._engine, Engine) and self._engine.has_work():
+        if self.engine and self.engine.has_work():
             now = asyncio.get_running_loop().time()
             self._stop_when_idle(next_look(now) - now)
         elif not self._connections:
             self._stopping.set()
 
     async def _shut_down(self) -> None:
-        if isinstance(self._engine, Engine):
+        if self.engine:
             # What cannot be written now is reported as interrupted by the next engine.
             with contextlib.suppress(CatcronError):
-                self._engine.shut_down()
+                self.engine.shut_down()
         for connection in list(self._connections):
             connection.close()
         await asyncio.sleep(0.01)  # For last answers to leave and cancelled workers to be killed.
-        if isinstance(self._engine, Engine):
-            self._engine.close()
+        if self.engine:
+            self.engine.close()
         log.info("engine stopped")
+
+
+class _Client(Connection):
+    """A connection that tells the server and its engine what becomes of it."""
+
+    def __init__(self, server: Server) -> None:
+        super().__init__(functools.partial(server.dispatch, self))
+        self._server = server
+
+    def shared_commit(self, method: str) -> SharedCommit | None:
+        may_share = method in METHODS and METHODS[method].shares_commit
+        return self._server.engine.shared_commit() if may_share and self._server.engine else None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        if self._server.admit(self):
+            self.transport.write(WELCOME)
+        else:
+            self.transport.close()
+
+    def reads_again(self) -> None:
+        super().reads_again()
+        if engine := self._server.engine:
+            engine.contexts.resume(self)
+
+    def fell_silent(self) -> None:
+        if engine := self._server.engine:
+            engine.contexts.close_connection(self)
+        super().fell_silent()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._server.closed(self)
 
 
 async def _load_handlers() -> None:

@@ -18,9 +18,8 @@ from catcron.engine.channels.courier import Courier
 from catcron.engine.chat.conversations import Conversations
 from catcron.engine.chat.turns import Turns
 from catcron.engine.connection import Connection
-from catcron.engine.dispatch import Dispatcher
+from catcron.engine.dispatch import Dispatcher, Parts
 from catcron.engine.files.folders import Folders
-from catcron.engine.gm.menus import Menus
 from catcron.engine.methods import METHODS
 from catcron.engine.models.browsing import Browsing
 from catcron.engine.models.budgets import Budgets
@@ -28,6 +27,7 @@ from catcron.engine.models.supervisor import Supervisor
 from catcron.engine.models.tool_answers import ToolAnswers
 from catcron.engine.models.warm_up import WarmUp
 from catcron.engine.scripts.config_reader import ConfigReader
+from catcron.engine.scripts.installs import Installs
 from catcron.engine.scripts.passwords import Passwords
 from catcron.engine.scripts.shared_values import SharedValues
 from catcron.engine.skills.calls import SkillCalls
@@ -41,7 +41,6 @@ from catcron.engine.workers.pool import Workers
 from catcron.mcp_client.rules import refuse_new_programs
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.peer import TakeEvents
-from catcron.scripts import grants
 from catcron.scripts.installer import Installer
 from catcron.scripts.reach import Reach
 from catcron.scripts.registry import Registry
@@ -60,37 +59,36 @@ from catcron.tasks.scheduler import Scheduler
 
 
 class Engine:
-    """Only the server holds this. A handler is given the parts that it names."""
+    """Only the server holds this. A handler can ask for each part that is given to `add`."""
 
     def __init__(self, clock: Clock) -> None:
+        parts = Parts()
+        add = parts.add
+        add(clock)
         database = self._database = Database(Path(paths.database_file()))
         store = Store(database)
+        for table in vars(store).values():
+            add(table)
         self._reports = store.reports
         # Remembered until the next commit, since finding out may read every task.
         self._has_plans: bool | None = None
         copy_task_files(store)
-        settings = SettingsFile(Path(paths.settings_file()), database, refuse_new_programs)
-        ticker = self._ticker = Ticker(self._tick)
-        workers = self._workers = Workers()
-        budgets = Budgets(store.usage, clock, settings)
+        settings = add(SettingsFile(Path(paths.settings_file()), database, refuse_new_programs))
+        ticker = self._ticker = add(Ticker(self._tick))
+        workers = self._workers = add(Workers())
+        budgets = add(Budgets(store.usage, clock, settings))
         self._warm_up = WarmUp(store, clock, settings, budgets, workers)
         supervisor = Supervisor(store, budgets, workers)
-        registry, browsers = Registry(store, clock), Browsers()
+        registry = add(Registry(store, clock))
+        browsers = self._browsers = add(Browsers())
         browsing = Browsing(registry.find, browsers)
-        values, access = Values(store), ToolAccess(registry, settings)
-        passwords = self._passwords = Passwords(store, registry, workers)
-        skill_calls = SkillCalls(registry, browsers, values, passwords, access, workers)
+        values, access = add(Values(store)), add(ToolAccess(registry, settings))
+        passwords = self._passwords = add(Passwords(store, registry, workers))
+        skill_calls = add(SkillCalls(registry, browsers, values, passwords, access, workers))
         tool_servers = Listeners[ListeningPage]()
         tools = ToolAnswers(tool_servers, access, skill_calls)
-        watches = Watches(
-            store=store,
-            clock=clock,
-            settings=settings,
-            workers=workers,
-            script_hosts=lambda task: grants.watch_hosts(registry.find(task.script_id), task.watch),
-            browsers=browsers,
-        )
-        scheduler = Scheduler(
+        watches = add(Watches(store, clock, settings, workers, browsing.watch_hosts, browsers))
+        scheduler = self._scheduler = Scheduler(
             store=store,
             clock=clock,
             stages={
@@ -104,46 +102,31 @@ class Engine:
             redactor_of=registry.redactor,
             password_wait=PasswordWait(passwords).if_needed,
         )
+        add(scheduler)
         rules = OptionRules(clock, settings.current, access.require_servers)
-        catalog = Catalog(store, clock, scheduler, rules)
-        installer = Installer(store, registry, scheduler, catalog)
-        feeds = self._feeds = ScriptFeeds(registry, installer, workers.run)
-        self.scheduler, self._browsers = scheduler, browsers
-        results = self._results = Results(store)
-        scheduler.history.observe(results.touch)
-        self.contexts = Contexts(
-            browsers,
-            [scheduler.listeners, scheduler.tool_servers, results.listeners],
-            self._page_is_ready,
-            registry.redactor,
+        catalog = add(Catalog(store, clock, scheduler, rules))
+        installer = add(Installer(store, registry, scheduler, catalog))
+        feeds = self._feeds = add(ScriptFeeds(registry, installer, workers.run))
+        results = self._results = add(Results(store))
+        scheduler.history.on_run_end = results.touch
+        listeners = [scheduler.listeners, tool_servers, results.listeners]
+        self.contexts = add(Contexts(browsers, listeners, self._page_is_ready, registry.redactor))
+        self._notices = add(Notices(store.notices, browsers))
+        self._changes = add(Changes(self._notices.show))
+        courier = self._courier = add(Courier(store, clock, settings, workers))
+        self._importer = add(
+            Importer(store, clock, catalog, registry, installer, settings, workers, feeds)
         )
-        self._notices = Notices(store.notices, browsers)
-        self._changes = Changes(self._notices.show)
-        courier = self._courier = Courier(store, clock, settings, workers)
-        self._importer = Importer(
-            store, clock, catalog, registry, installer, settings, workers, feeds
-        )
-        parts = [
-            *(access, skill_calls, tools),
-            *(store.logs, store.values),
-            *(store.notes, values, SharedValues(database, values, registry, self.contexts)),
-            *(Reach(store, registry), Menus(), OpenedTabs(browsers, self.contexts)),
-            ConfigReader(registry, workers, feeds.send),
-            installer,
-            feeds,
-            *(watches, store.changes),
-            *(Conversations(store, clock, settings), store.conversations),
-            Turns(clock, settings, supervisor, registry, browsing, tools, passwords),
-            *(courier, store.outbox),
-            *(clock, settings, ticker, workers, budgets),
-            *(store.tasks, store.runs, store.scripts, store.notices, store.usage, store.reports),
-            *(scheduler, catalog, results),
-            *(browsers, self._notices, self._changes),
-            self._importer,
-            Folders(settings, database),
-            TaskRows(store.tasks, store.reports, budgets, registry),
-        ]
-        self._dispatcher = Dispatcher(METHODS, registry, self.contexts, passwords, parts)
+        add(SharedValues(database, values, registry, self.contexts))
+        add(Reach(store, registry))
+        add(OpenedTabs(browsers, self.contexts))
+        reader = add(ConfigReader(registry, workers, feeds.send))
+        folders = add(Folders(settings, database, self._changes))
+        add(Installs(registry, installer, workers, feeds, reader, self.contexts, folders))
+        add(Conversations(store, clock, settings))
+        add(Turns(clock, settings, supervisor, registry, browsing, tools, passwords))
+        add(TaskRows(store.tasks, store.reports, budgets, registry))
+        self._dispatcher = add(Dispatcher(METHODS, parts))
         database.on_commit = self._committed
         store.outbox.on_add = courier.wake
         ticker.wake()
@@ -169,11 +152,11 @@ class Engine:
 
     def has_runs(self) -> bool:
         self._settle()
-        return self.scheduler.running > 0
+        return self._scheduler.running > 0
 
     def has_work(self) -> bool:
         """Whether stopping now would cut something short, strand it, or miss a task's slot."""
-        parts = self.scheduler, self._courier, self._importer, self._passwords
+        parts = self._scheduler, self._courier, self._importer, self._passwords
         if any(part.is_busy() for part in parts):
             return True
         if self._has_plans is None:
@@ -194,19 +177,19 @@ class Engine:
         self._importer.stop()
         self._passwords.stop()
         self._database.on_commit = lambda: None
-        self.scheduler.shut_down()
+        self._scheduler.shut_down()
 
     def close(self) -> None:
         self._workers.close()
         self._database.close()
 
     def _tick(self) -> float | None:
-        return self._warm_up.expect(self.scheduler.tick())
+        return self._warm_up.expect(self._scheduler.tick())
 
     def _settle(self) -> None:
         """A request must see runs that have just ended. If the disk is full, reads still work."""
         with suppress(CatcronError):
-            self.scheduler.settle()
+            self._scheduler.settle()
 
     def _page_is_ready(self) -> None:
         self._ticker.wake()

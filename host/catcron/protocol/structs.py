@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Coroutine
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, cast, get_args
 
 import msgspec
@@ -14,6 +15,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 # A value, or the JSON in which it was stored, to be passed on without decoding it.
 Encoded: TypeAlias = T | Raw
+# A result at once, or a coroutine if it must be waited for.
+Eventually: TypeAlias = T | Coroutine[Any, Any, T]
 _COMPLAINTS = [Why[code] for code in Why.__members__ if code.startswith("expected")]
 
 

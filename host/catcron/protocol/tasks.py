@@ -42,6 +42,12 @@ CRONTAB_KEY = "@crontab"
 FOLDER_NAME = r"[\w-]{1,50}"
 
 
+class Named(Params):
+    """A channel, a skill or an MCP server."""
+
+    name: Label
+
+
 class Retry(Params, omit_defaults=True):
     times: Annotated[
         int,

@@ -3,13 +3,15 @@
 from msgspec.structs import replace
 
 from catcron.protocol.reasons import Why
-from catcron.protocol.tasks import Handover, Outcome
+from catcron.protocol.tasks import Handover, Outcome, Run, Task
 from catcron.store.tasks import Record, Waiting
 from catcron.tasks.history import History, new_run
 from catcron.tasks.planner import Planner
-from catcron.tasks.retries import next_try_at
 from catcron.tasks.scope import Scope
 from catcron.tasks.stages import Answer, stages_left
+
+# For a script that names its own time.
+SHORTEST_WAIT_MS = 5000
 
 
 class Endings:
@@ -43,7 +45,7 @@ class Endings:
 
     def _conclude_try(self, record: Record, request: Waiting, outcome: Outcome, now: int) -> None:
         task, run = record.task, request.run
-        again_at = next_try_at(task, run, outcome, now) if self._planner.is_active(task) else None
+        again_at = _next_try_at(task, run, outcome, now) if self._planner.is_active(task) else None
         self._history.conclude(record, run, outcome, now, is_last_try=again_at is None)
         if outcome.status == "skipped":
             self._history.count_earlier_try(record, request, now)
@@ -54,3 +56,17 @@ class Endings:
             record.ledger.waiting = Waiting(
                 another, due_at=again_at, not_before=again_at, failure=failure, input=request.input
             )
+
+
+def _next_try_at(task: Task, run: Run, outcome: Outcome, now: int) -> int | None:
+    """None if this try is the last, as it is when the next slot would come first."""
+    attempt = run.attempt or 1
+    if outcome.status != "error" or outcome.cut_short or run.acted:
+        return None
+    if outcome.retry_at is not None:
+        time = max(outcome.retry_at, now + SHORTEST_WAIT_MS)
+    elif task.retry and attempt <= task.retry.times:
+        time = now + int(task.retry.delay_seconds * 1000 * 2 ** (attempt - 1))
+    else:
+        return None
+    return time if task.nextruntime is None or time < task.nextruntime else None

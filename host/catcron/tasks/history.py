@@ -31,22 +31,15 @@ class History:
     def __init__(self, store: Store, announcer: Announcer) -> None:
         self._store = store
         self._announcer = announcer
-        self._observers: list[Callable[[str], None]] = []
-
-    def observe(self, observer: Callable[[str], None]) -> None:
-        """It gets a task's id when a run of it ends or is removed, perhaps before the commit."""
-        self._observers.append(observer)
-
-    def touch(self, task_id: str) -> None:
-        for observer in self._observers:
-            observer(task_id)
+        # It gets a task's id when a run of it ends or is removed, perhaps before the commit.
+        self.on_run_end: Callable[[str], None] = lambda task_id: None
 
     def pass_over(self, run: Run, status: Status, reason: Words, now: int) -> None:
         """End a run that never started."""
         run.status, run.starttime, run.endtime = status, now, now
         run.error, run.reason = text_and_reason(reason)
         self._store.runs.save(run)
-        self.touch(run.task_id)
+        self.on_run_end(run.task_id)
 
     def withdraw_waiting(self, record: Record, reason: Words, now: int) -> None:
         """For the user, who needs no word of it."""
@@ -86,7 +79,7 @@ class History:
         run.error, run.reason = text_and_reason(error)
         run.endtime = max(now, run.starttime or now)
         self._store.runs.save(run)
-        self.touch(task.id)
+        self.on_run_end(task.id)
         if run.status == "success" or run.status == "error":
             self._store.runs.mark_unheard(run.id, True)
             # A run that was stopped from outside must not hide why the task is failing.

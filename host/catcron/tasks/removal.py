@@ -26,7 +26,7 @@ class Removal:
         self._scheduler.abort(task_id, Outcome("error", Why.taskRemoved()))
         self._scheduler.listeners.remove_task(task_id)
         self._scheduler.tool_servers.remove_task(task_id)
-        self._scheduler.history.touch(task_id)
+        self._scheduler.history.on_run_end(task_id)
 
     def remove_history(self, task_id: str) -> Iterator[None]:
         return self._in_slices(self._remove_runs(task_id))

@@ -7,6 +7,7 @@ is told to run it, so a crash in between reports an interruption and never runs 
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import filterfalse
 
 import msgspec
@@ -36,49 +37,35 @@ BATCH_SECONDS = 0.02
 INTERRUPTED = Outcome("error", Why.interrupted(), excused=True, cut_short=True)
 
 
+@dataclass
 class Scheduler:
-    def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        stages: dict[StageName, Stage],
-        tool_servers: Listeners[ListeningPage],
-        wake: Callable[[], None],
-        settings: Callable[[], Settings],
-        has_browser: Callable[[], bool],
-        redactor_of: Callable[[str | None], Redactor],
-        password_wait: Callable[[Scope], Start | None],
-    ) -> None:
-        """`wake` asks for a `tick` soon. `stages` are those that need the engine.
+    store: Store
+    clock: Clock
+    # Those that need the engine.
+    stages: dict[StageName, Stage]
+    tool_servers: Listeners[ListeningPage]
+    # Asks for a `tick` soon.
+    wake: Callable[[], None]
+    settings: Callable[[], Settings]
+    has_browser: Callable[[], bool]
+    redactor_of: Callable[[str | None], Redactor]
+    # Gives the work that takes any stage's place while the run's redactor lacks a password.
+    password_wait: Callable[[Scope], Start | None]
 
-        `password_wait` gives the work that takes any stage's place while the run's redactor
-        still lacks a password.
-        """
-        self.planner = Planner(store, clock)
+    def __post_init__(self) -> None:
+        self.planner = Planner(self.store, self.clock)
         self.listeners = Listeners[ListeningPage]()
-        self.tool_servers = tool_servers
-        self.history = History(store, Announcer(store, clock, settings))
-        self.upkeep = Upkeep(store, clock, self.planner, self.history)
-        self._store = store
+        self.history = History(self.store, Announcer(self.store, self.clock, self.settings))
+        self.upkeep = Upkeep(self.store, self.clock, self.planner, self.history)
         self._endings = Endings(self.planner, self.history)
-        self._agenda = Agenda(store.tasks)
-        self._clock = clock
-        self._stages: dict[StageName, Stage] = {
-            **stages,
-            "listener": ListenerStage(self.listeners),
-            "notice": NoticeStage(),
-        }
-        self._wake = wake
-        self._settings = settings
-        self._has_browser = has_browser
-        self._redactor_of = redactor_of
-        self._password_wait = password_wait
+        self._agenda = Agenda(self.store.tasks)
+        self.stages |= {"listener": ListenerStage(self.listeners), "notice": NoticeStage()}
         self._active = ActiveRuns()
         self._starting: list[tuple[Active, Start]] = []
         # Runs that keep a tab between two stages, by their task.
         self._handed_on: dict[str, Scope] = {}
-        for run in store.runs.running():
-            if record := store.tasks.get(run.task_id):
+        for run in self.store.runs.running():
+            if record := self.store.tasks.get(run.task_id):
                 left = Active(self._scope(record.task, Waiting(run)), "notice")
                 self._active.end(self._active.hold(left), INTERRUPTED)
 
@@ -91,34 +78,34 @@ class Scheduler:
 
     def is_busy(self) -> bool:
         """Whether stopping now would cut a run short or strand a queued one."""
-        return bool(self._active.under_way()) or any(map(self._store.tasks.first_in, self._stages))
+        return bool(self._active.under_way()) or any(map(self.store.tasks.first_in, self.stages))
 
     def tick(self) -> float | None:
         """Do all that is due. Returns the seconds until there is more, if any is planned."""
         self._end_timed_out_runs()
         for task_id in list(self._handed_on):
-            record = self._store.tasks.get(task_id)
+            record = self.store.tasks.get(task_id)
             waiting = record.ledger.waiting if record else None
             self._close_scope_unless_waiting(task_id, waiting.run if waiting else None)
         if not self._is_amid_burst():
             self.settle()
-        now = self._clock.now()
+        now = self.clock.now()
         self.planner.follow_clock(now, self.upkeep.sweeps.begin)
         self.upkeep.sweeps.go_on()
-        batch_end, has_more = self._clock.steady() + BATCH_SECONDS, False
+        batch_end, has_more = self.clock.steady() + BATCH_SECONDS, False
         with self._starting_runs():
             for record in self._in_need(now):
                 if record:
                     self._advance(record, now)
-                if has_more := self._clock.steady() > batch_end:
+                if has_more := self.clock.steady() > batch_end:
                     break
         return 0 if has_more or self.upkeep.sweeps.may_be_pending else self._time_to_spare()
 
     def run_now(self, record: Record, given: str | None = None) -> Run:
         """The run that answers the request: a new one, or the waiting one that it joins."""
-        if self._store.scripts.is_disabled(record.task.script_id):
+        if self.store.scripts.is_disabled(record.task.script_id):
             raise Why.taskScriptDisabled.error()
-        now = self._clock.now()
+        now = self.clock.now()
         with self._starting_runs():
             self._expire(record, now)
             run = self._request_run(
@@ -131,15 +118,15 @@ class Scheduler:
     def cancel(self, record: Record) -> bool:
         """End the task's open run, and say whether it had one."""
         if record.ledger.waiting:
-            with self._store.transaction():
-                self.history.withdraw_waiting(record, Why.cancelled(), self._clock.now())
+            with self.store.transaction():
+                self.history.withdraw_waiting(record, Why.cancelled(), self.clock.now())
                 self._save(record)
             return True
         return self.abort(record.task.id, CANCELLED)
 
     def abort(self, task_id: str, outcome: Outcome) -> bool:
         """A run that is ended from outside is not tried again: it may have had its effect."""
-        self._wake()
+        self.wake()
         return self._active.abort(task_id, msgspec.structs.replace(outcome, cut_short=True))
 
     def abort_script(self, script_id: str, outcome: Outcome) -> None:
@@ -157,34 +144,34 @@ class Scheduler:
         """Record the runs that have ended, all in one commit."""
         if not self._active.has_ended_runs:
             return
-        now, batch_end, recorded = self._clock.now(), self._clock.steady() + BATCH_SECONDS, []
-        with self._store.transaction():
+        now, batch_end, recorded = self.clock.now(), self.clock.steady() + BATCH_SECONDS, []
+        with self.store.transaction():
             for active, answer in self._active.ended(BATCH):
                 # Read afresh: what was done to the task during the run stands.
-                if record := self._store.tasks.get(active.scope.task.id):
-                    self._endings.record(record, active.scope, answer, now, self._clock.steady())
+                if record := self.store.tasks.get(active.scope.task.id):
+                    self._endings.record(record, active.scope, answer, now, self.clock.steady())
                     self._save(record)
                 recorded.append((active, answer))
-                if self._clock.steady() > batch_end:
+                if self.clock.steady() > batch_end:
                     break
         for active, answer in recorded:
             self._release(active, goes_on=isinstance(answer, Handover))
-        self._wake()
+        self.wake()
 
     def _is_amid_burst(self) -> bool:
         """Then starting runs comes before recording the ends of other tasks' runs."""
         if not self._active.has_ended_runs:
             return False
-        due = self._store.tasks.due(self._clock.now(), BATCH)
+        due = self.store.tasks.due(self.clock.now(), BATCH)
         return len(due) == BATCH and not any(map(self._active.has_ended, due))
 
     def _in_need(self, now: int) -> Iterator[Record | None]:
         """Each task that may have something to do now, read only when its turn comes."""
-        tasks = self._store.tasks
-        for stage in self._stages:
+        tasks = self.store.tasks
+        for stage in self.stages:
             while self._has_room(stage) and (first := tasks.first_in(stage)):
                 yield first
-        while self._has_browser() and (first := tasks.first_in("browser")):
+        while self.has_browser() and (first := tasks.first_in("browser")):
             yield first
         # One whose run has ended stays due until that is recorded, or its slot would be skipped.
         yield from map(tasks.get, filterfalse(self._active.has_ended, tasks.due(now, BATCH)))
@@ -192,7 +179,7 @@ class Scheduler:
             yield from map(tasks.get_if_waiting, pages.take_worth_trying())
 
     def _advance(self, record: Record, now: int) -> None:
-        if self._store.scripts.is_disabled(record.task.script_id):
+        if self.store.scripts.is_disabled(record.task.script_id):
             return self.upkeep.replan(record)  # The sweep of its script has yet to reach it.
         self._expire(record, now)
         self._claim_slot(record, now)
@@ -201,7 +188,7 @@ class Scheduler:
 
     def _save(self, record: Record) -> None:
         if waiting := record.ledger.waiting:
-            self._store.runs.save(waiting.run)
+            self.store.runs.save(waiting.run)
         self._agenda.save_progress(record)
 
     def _claim_slot(self, record: Record, now: int) -> None:
@@ -255,40 +242,40 @@ class Scheduler:
             return
         waiting.not_before = waiting.lacks = None
         names = stages_left(task, waiting)
-        if reason := next(filter(None, (self._stages[name].refusal(task) for name in names)), None):
+        if reason := next(filter(None, (self.stages[name].refusal(task) for name in names)), None):
             self.history.refuse_waiting(record, reason, now)
         elif self._has_room(names[0]):
             self._enter(record, self._scope(task, waiting), names[0], now)
 
     def _has_room(self, stage: StageName) -> bool:
-        return self._active.in_stage[stage] < self._stages[stage].capacity()
+        return self._active.in_stage[stage] < self.stages[stage].capacity()
 
     def _scope(self, task: Task, waiting: Waiting) -> Scope:
         self._close_scope_unless_waiting(task.id, waiting.run)
-        scope = self._handed_on.pop(task.id, None) or Scope(self._redactor_of)
-        return scope.begin_stage(task, waiting, self._clock.steady())
+        scope = self._handed_on.pop(task.id, None) or Scope(self.redactor_of)
+        return scope.begin_stage(task, waiting, self.clock.steady())
 
     def _enter(self, record: Record, scope: Scope, stage: StageName, now: int) -> None:
-        admission = self._stages[stage].admit(scope)
+        admission = self.stages[stage].admit(scope)
         if isinstance(admission, str):
             scope.close()
             scope.request.lacks = admission
             self._note_if_overdue(record, scope.request, now)
             return
-        admission = self._password_wait(scope) or admission
+        admission = self.password_wait(scope) or admission
         scope.run.status, scope.run.starttime, record.ledger.waiting = "running", now, None
         if isinstance(admission, Outcome):
             scope.close()
-            self._endings.record(record, scope, admission, now, self._clock.steady())
+            self._endings.record(record, scope, admission, now, self.clock.steady())
         else:
             self._starting.append((self._active.hold(Active(scope, stage)), admission))
-            self._store.runs.save(scope.run)
+            self.store.runs.save(scope.run)
 
     def _note_if_overdue(self, record: Record, waiting: Waiting, now: int) -> None:
         if waiting.is_overdue:
             return
         # The sooner of the two, in case the setting was lowered or the clock set back.
-        limit = now + self._settings().overdue_seconds * 1000
+        limit = now + self.settings().overdue_seconds * 1000
         waiting.overdue_at = min(waiting.overdue_at or limit, limit)
         if waiting.overdue_at <= now:
             self.history.mark_overdue(record, waiting)
@@ -298,7 +285,7 @@ class Scheduler:
         """A transaction whose runs are launched only if it commits."""
         starting = self._starting = []
         try:
-            with self._store.transaction():
+            with self.store.transaction():
                 yield
         except BaseException:
             for active, _ in starting:
@@ -311,7 +298,7 @@ class Scheduler:
 
     def _finish(self, active: Active, answer: Answer) -> None:
         if self._active.end(active, answer):
-            self._wake()
+            self.wake()
 
     def _release(self, active: Active, goes_on: bool = False) -> None:
         self._active.release(active)
@@ -327,13 +314,13 @@ class Scheduler:
 
     def _end_timed_out_runs(self) -> None:
         for scope in [active.scope for active in self._active.under_way()]:
-            if scope.deadline <= self._clock.steady():
+            if scope.deadline <= self.clock.steady():
                 why = Why.listenerTimedOut if scope.task.key == CRONTAB_KEY else Why.timedOut
                 self._active.abort(scope.task.id, Outcome("error", why(scope.task.timeout_seconds)))
 
     def _time_to_spare(self) -> float | None:
-        steady = self._clock.steady()
+        steady = self.clock.steady()
         waits = [active.scope.deadline - steady for active in self._active.under_way()]
-        if (wake_at := self._store.tasks.next_wake()) is not None:
-            waits.append((wake_at - self._clock.now()) / 1000)
+        if (wake_at := self.store.tasks.next_wake()) is not None:
+            waits.append((wake_at - self.clock.now()) / 1000)
         return min(waits, default=None)

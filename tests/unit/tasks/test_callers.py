@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from catcron.engine.dispatch import Dispatcher
+from catcron.engine.dispatch import Dispatcher, Parts
 from catcron.engine.methods import METHODS
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.messages import NO_PARAMS
@@ -14,7 +14,7 @@ STRANGER = Caller("stranger")
 
 
 def test_every_method_refuses_a_kind_that_it_does_not_name():
-    dispatcher = Dispatcher(METHODS, registry=None, contexts=None, passwords=None, other_parts=[])
+    dispatcher = Dispatcher(METHODS, Parts())
     for name in METHODS:
         with pytest.raises(CatcronError, match="this stranger may not call"):
             dispatcher.call(SimpleNamespace(caller=STRANGER), name, NO_PARAMS)

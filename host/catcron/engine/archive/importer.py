@@ -5,10 +5,10 @@ return. From then on it is applied in slices, and an engine that is killed leave
 """
 
 import asyncio
-import functools
 import logging
 import shutil
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from catcron.archive.secrets import in_words
@@ -38,25 +38,18 @@ MAX_WARNINGS = 100
 log = logging.getLogger(__name__)
 
 
+@dataclass
 class Importer:
-    def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        catalog: Catalog,
-        registry: Registry,
-        installer: Installer,
-        settings: SettingsFile,
-        workers: Workers,
-        feeds: ScriptFeeds,
-    ) -> None:
-        self._store = store
-        self._clock = clock
-        self._new_rows = functools.partial(Rows, store, catalog, registry, installer)
-        self._registry = registry
-        self._settings = settings
-        self._workers = workers
-        self._feeds = feeds
+    store: Store
+    clock: Clock
+    catalog: Catalog
+    registry: Registry
+    installer: Installer
+    settings: SettingsFile
+    workers: Workers
+    feeds: ScriptFeeds
+
+    def __post_init__(self) -> None:
         self._draft = Path(paths.import_folder(), "draft")
         self._accepted = Path(paths.import_folder(), "accepted")
         self._turn = asyncio.Lock()
@@ -97,11 +90,11 @@ class Importer:
             given = self._draft / "export.json"
             await asyncio.to_thread(given.write_bytes, source)
             source = str(given)
-        installed = [script.id for script in self._registry.all()]
-        await self._workers.run(StageImport(source, str(self._draft), installed), JOB_SECONDS)
+        installed = [script.id for script in self.registry.all()]
+        await self.workers.run(StageImport(source, str(self._draft), installed), JOB_SECONDS)
         if changes := self._settings_changes(_head(self._draft))[0]:
-            self._settings.rehearse(changes)
-        self._store.database.require_in_place()
+            self.settings.rehearse(changes)
+        self.store.database.require_in_place()
 
     async def _finish(self) -> Imported | None:
         """The work goes on even if the caller leaves."""
@@ -127,15 +120,23 @@ class Importer:
         head = _head(self._accepted)
         changes, warnings = self._settings_changes(head)
         if changes:
-            self._settings.change(changes)
-        settings = self._settings.current()
+            self.settings.change(changes)
+        settings = self.settings.current()
         job = PlaceFiles(str(self._accepted), settings.workspace_quota_mb)
-        imported = await self._workers.run(job, JOB_SECONDS)
-        rows = self._new_rows(settings, imported, head.new_skills)
+        imported = await self.workers.run(job, JOB_SECONDS)
+        rows = Rows(
+            self.store,
+            self.catalog,
+            self.registry,
+            self.installer,
+            settings,
+            imported,
+            head.new_skills,
+        )
         with (self._accepted / ROWS).open("rb") as lines:
             steps = _adding(rows, lines)
-            await to_its_end(in_slices(steps, self._registry.changing, self._clock, SLICE_SECONDS))
-        self._feeds.send()
+            await to_its_end(in_slices(steps, self.registry.changing, self.clock, SLICE_SECONDS))
+        self.feeds.send()
         imported.settings = len(changes)
         imported.secrets = [
             in_words(secret)
@@ -149,7 +150,7 @@ class Importer:
         return imported
 
     def _settings_changes(self, head: Head) -> tuple[dict[KeyPath, object], list[str]]:
-        return additions(head.settings, self._settings.written(), self._store.tasks.count() > 0)
+        return additions(head.settings, self.settings.written(), self.store.tasks.count() > 0)
 
 
 def _adding(rows: Rows, lines: Iterable[bytes]) -> Sliced[None]:

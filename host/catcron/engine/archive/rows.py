@@ -1,6 +1,7 @@
 """Adding an import's scripts, values and tasks. One that is already here is kept as it is."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import msgspec
 
@@ -26,52 +27,45 @@ from catcron.tasks.catalog import Catalog
 from catcron.tasks.options.rules import fingerprint, read_options
 
 
+@dataclass
 class Rows:
     """For one import, whose tally it keeps."""
 
-    def __init__(
-        self,
-        store: Store,
-        catalog: Catalog,
-        registry: Registry,
-        installer: Installer,
-        settings: Settings,
-        imported: Imported,
-        new_skills: list[str],
-    ) -> None:
-        """`new_skills` are those that this import installs."""
-        self._store = store
-        self._catalog = catalog
-        self._registry = registry
-        self._installer = installer
-        self._settings = settings
-        self._imported = imported
-        self._new_skills = new_skills
+    store: Store
+    catalog: Catalog
+    registry: Registry
+    installer: Installer
+    settings: Settings
+    imported: Imported
+    # The skills that this import installs.
+    new_skills: list[str]
+
+    def __post_init__(self) -> None:
         self._skills = set(skill_names())
 
     def add(self, piece: Piece) -> Sliced[None]:
         try:
             new_script = yield from self._stage_if_new(piece)
-            with self._registry.changing(), self._store.database.savepoint():
+            with self.registry.changing(), self.store.database.savepoint():
                 self._add(piece, new_script)
         except CatcronError as error:
             if error.code == "storage":
                 raise
             # It was checked, so what is here has changed since, or has used up a limit.
-            self._imported.warnings.append(f"{_name(piece)} was left out: {error}")
+            self.imported.warnings.append(f"{_name(piece)} was left out: {error}")
 
     def _stage_if_new(self, piece: Piece) -> Sliced[tuple[Header, Staged] | None]:
         if not (saved := piece.script):
             return None
         if not (header := piece.header):
             raise CatcronError("invalidScript", "the import was begun by an older catcron")
-        if self._registry.find(script_id(header)):
+        if self.registry.find(script_id(header)):
             return None
         yield from between_passes(saved.source)
         code = Code(tidy_source(saved.source), saved.libraries)
-        staged = yield from self._installer.stage(code)
+        staged = yield from self.installer.stage(code)
         if saved.earlier_source is not None:
-            earlier = yield from self._store.scripts.add_code(Code(saved.earlier_source, {}))
+            earlier = yield from self.store.scripts.add_code(Code(saved.earlier_source, {}))
             staged = staged._replace(earlier_key=earlier)
         return header, staged
 
@@ -81,24 +75,24 @@ class Rows:
             and new_script
             and self._add_script(piece.script, piece.config, *new_script)
         ):
-            self._imported.scripts += 1
+            self.imported.scripts += 1
         elif piece.value and self._add_value(piece.value):
-            self._imported.values += 1
+            self.imported.values += 1
         elif piece.task and self._add_task(piece.task, piece.replaces_own_task):
-            self._imported.tasks += 1
+            self.imported.tasks += 1
         else:
-            self._imported.already_here += 1
+            self.imported.already_here += 1
 
     def _add_script(
         self, saved: SavedScript, config: UserConfig | None, header: Header, code: Staged
     ) -> bool:
-        registry = self._registry
+        registry = self.registry
         if registry.find(script_id(header)):  # The user has installed it meanwhile.
             return False
         withheld = withhold_all_but(header, saved.confirmed)
-        added = self._installer.install(header, code, saved.origin, saved.edited, withheld).id
+        added = self.installer.install(header, code, saved.origin, saved.edited, withheld).id
         if withheld:
-            self._imported.warnings.append(
+            self.imported.warnings.append(
                 f"the script “{clip(header.name)}” does not have these until you install it "
                 f"again: {clip(', '.join(withheld), 300)}"
             )
@@ -108,15 +102,15 @@ class Rows:
             registry.set_allowed(
                 registry.require(added), self._still_allowed(saved.allowed, header.name)
             )
-        self._installer.set_enabled(registry.require(added), saved.enabled)
+        self.installer.set_enabled(registry.require(added), saved.enabled)
         return True
 
     def _still_allowed(self, allowed: Allowed, script_name: str) -> Allowed:
         """What has the same name here is not what the user allowed there."""
-        skills = [name for name in allowed.skills if name in self._new_skills]
+        skills = [name for name in allowed.skills if name in self.new_skills]
         dropped = [f"the MCP server “{clip(name)}”" for name in allowed.mcp]
         dropped += [f"the skill “{clip(name)}”" for name in allowed.skills if name not in skills]
-        self._imported.warnings += [
+        self.imported.warnings += [
             f"the script “{clip(script_name)}” may not use {each} until you allow it here "
             "(`catcron script allow`)"
             for each in dropped
@@ -124,23 +118,23 @@ class Rows:
         return msgspec.structs.replace(allowed, mcp=[], skills=skills)
 
     def _add_value(self, saved: SavedValue) -> bool:
-        script = self._registry.require(saved.script_id)
-        if self._store.values.get(storage_of(script), saved.name) is not None:
+        script = self.registry.require(saved.script_id)
+        if self.store.values.get(storage_of(script), saved.name) is not None:
             return False
-        Values(self._store).write(script, {saved.name: saved.value})
+        Values(self.store).write(script, {saved.name: saved.value})
         return True
 
     def _add_task(self, saved: SavedTask, replaces_twin: bool) -> bool:
-        task, tasks = saved.task, self._store.tasks
+        task, tasks = saved.task, self.store.tasks
         options = read_options({}, task)
         if task.script_id is not None:
-            self._registry.require(task.script_id)
+            self.registry.require(task.script_id)
         digest = saved.fingerprint or fingerprint(options)
         twin = twin_of(saved, tasks)
         if tasks.get(task.id) or (twin and not replaces_twin):
             return False
         if twin:
-            self._catalog.remove(USER, twin.task.id)
+            self.catalog.remove(USER, twin.task.id)
         task = msgspec.structs.replace(task, **msgspec.structs.asdict(options))
         ledger = Ledger(
             digest,
@@ -150,24 +144,24 @@ class Rows:
             edits=saved.edits,
             has_successor=saved.has_successor,
         )
-        self._catalog.restore(Record(task, ledger))
+        self.catalog.restore(Record(task, ledger))
         tasks.set_watched_text(task.id, saved.watched)
         if lacking := ", ".join(self._lacking(task)):
             warning = f"the task “{clip(task.name)}” needs what is not here: {lacking}"
-            self._imported.warnings.append(warning)
+            self.imported.warnings.append(warning)
         return True
 
     def _lacking(self, task: Task) -> Iterator[str]:
-        if task.model_id and not self._settings.knows_model(task.model_id):
+        if task.model_id and not self.settings.knows_model(task.model_id):
             yield f"the model “{clip(task.model_id)}”"
         for name in task.skills if isinstance(task.skills, list) else []:
             if name not in self._skills:
                 yield f"the skill “{clip(name)}”"
         for name in task.mcp or []:
-            if name not in self._settings.mcp:
+            if name not in self.settings.mcp:
                 yield f"the MCP server “{clip(name)}”"
         for name in task.deliver or []:
-            if name not in self._settings.channels:
+            if name not in self.settings.channels:
                 yield f"the channel “{clip(name)}”"
 
 

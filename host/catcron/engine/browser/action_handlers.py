@@ -7,7 +7,6 @@ from msgspec import Meta
 
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.dom_handlers import InTab
-from catcron.engine.changes import Changes
 from catcron.engine.files.folders import Folders
 from catcron.protocol.browser.actions import (
     ActionResult,
@@ -85,7 +84,7 @@ async def execute_script(params: Execute, context: Context, registry: Registry) 
 
 
 async def screenshot(
-    params: Capture, context: Context, registry: Registry, folders: Folders, changes: Changes
+    params: Capture, context: Context, registry: Registry, folders: Folders
 ) -> Screenshot:
     _permit(context, registry)
     jpeg = await context.tabs.find(params.tab_id).ask(
@@ -95,8 +94,7 @@ async def screenshot(
     data_url = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
     if (path := params.save_to) is None:
         return Screenshot(data_url)
-    await folders.use(context.script_id or USER_FOLDER, lambda folder: folder.write(path, jpeg))
-    changes.announce()
+    await folders.change(context.script_id or USER_FOLDER, lambda folder: folder.write(path, jpeg))
     return Screenshot(data_url, tidy_path(path), len(jpeg))
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import functools
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Raw
@@ -11,6 +12,8 @@ from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.script_tabs import ScriptTabs
 from catcron.engine.browser.trigger_answers import CLOSED, outcome_of
 from catcron.engine.connection import Connection
+from catcron.protocol.browser.events import Event, PageEvent
+from catcron.protocol.browser.gm import Command
 from catcron.protocol.browser.scripts import Fire
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why
@@ -33,24 +36,21 @@ class Whereabouts(NamedTuple):
     document_id: str | None = None
 
 
+@dataclass(eq=False)
 class Context:
-    def __init__(
-        self,
-        connection: Connection,
-        name: str | None,
-        script_id: str | None,
-        browsers: Browsers,
-        on_ready: Callable[["Context"], None],
-        redactor: Callable[[], Redactor],
-    ) -> None:
-        """`name` is the shim's for the page, and None for the connection's own listeners."""
-        self.connection = connection
-        self.name = name
-        self.script_id = script_id
+    connection: Connection
+    # The shim's name for the page. None for the connection's own listeners.
+    name: str | None
+    script_id: str | None
+    browsers: Browsers
+    on_ready: Callable[["Context"], None]
+    redactor: Callable[[], Redactor]
+
+    def __post_init__(self) -> None:
         self.where = Whereabouts()
-        self.tabs = ScriptTabs(browsers, connection, is_busy=lambda: bool(self._runs))
-        self._on_ready = on_ready
-        self.redactor = redactor
+        self.tabs = ScriptTabs(self.browsers, self.connection, is_busy=lambda: bool(self._runs))
+        # What it has registered with `GM_registerMenuCommand`.
+        self.commands: list[Command] = []
         self._runs: dict[Finish, Callable[[], object]] = {}
         self._straggler: Finish | None = None
         self._awaited: set[asyncio.Future[Any]] = set()
@@ -66,6 +66,10 @@ class Context:
 
     def locate(self, where: Whereabouts) -> None:
         self.where, self.tabs.own_id = where, where.tab_id
+
+    def tell(self, event: Event) -> None:
+        """The script hears it with `channel.on(name, …)`."""
+        self.connection.notify(PageEvent(self.name, event))
 
     def deliver(
         self, listener_ids: list[int], task: Task, trigger: Trigger, finish: Finish
@@ -119,7 +123,7 @@ class Context:
             give_up()
         if finish is self._straggler:
             self._straggler = None
-            self._on_ready(self)
+            self.on_ready(self)
 
     def _fail_runs(self) -> None:
         for finish in list(self._runs):

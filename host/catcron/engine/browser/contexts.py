@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from catcron.engine.browser.browsers import Browsers
@@ -17,18 +18,14 @@ MAX_CONTEXTS = 10_000
 _Pages = dict[str | None, dict[str | None, Context]]
 
 
+@dataclass
 class Contexts:
-    def __init__(
-        self,
-        browsers: Browsers,
-        listeners: list[Listeners[Any]],
-        wake: Callable[[], None],
-        redactor: Callable[[str | None], Redactor],
-    ) -> None:
-        self._browsers = browsers
-        self._listeners = listeners
-        self._wake = wake
-        self._redactor = redactor
+    browsers: Browsers
+    listeners: list[Listeners[Any]]
+    wake: Callable[[], None]
+    redactor: Callable[[str | None], Redactor]
+
+    def __post_init__(self) -> None:
         self._pages: dict[Connection, _Pages] = {}
 
     def open(self, connection: Connection, name: str | None, script_id: str | None) -> Context:
@@ -42,9 +39,9 @@ class Contexts:
                 connection,
                 name,
                 script_id,
-                self._browsers,
+                self.browsers,
                 self._ready,
-                functools.partial(self._redactor, script_id),
+                functools.partial(self.redactor, script_id),
             )
         return in_page[script_id]
 
@@ -55,7 +52,7 @@ class Contexts:
     def in_browsers(self, script_id: str) -> list[Context]:
         return [
             in_page[script_id]
-            for browser in self._browsers.all()
+            for browser in self.browsers.all()
             for in_page in self._pages.get(browser.connection, {}).values()
             if script_id in in_page
         ]
@@ -80,11 +77,11 @@ class Contexts:
                     self._close(context)
 
     def _ready(self, context: Context) -> None:
-        for listeners in self._listeners:
+        for listeners in self.listeners:
             listeners.reconsider(context)
-        self._wake()
+        self.wake()
 
     def _close(self, context: Context) -> None:
-        for listeners in self._listeners:
+        for listeners in self.listeners:
             listeners.remove_page(context)
         context.close()

@@ -4,9 +4,8 @@ import logging
 
 from catcron import __version__
 from catcron.engine.browser.browsers import Browsers
-from catcron.engine.browser.context import Whereabouts
+from catcron.engine.browser.context import Context, Whereabouts
 from catcron.engine.browser.contexts import Contexts
-from catcron.engine.browser.crowding import report_crowded_out
 from catcron.engine.browser.notices import Notices
 from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.browser.script_feed import ScriptFeeds
@@ -20,11 +19,13 @@ from catcron.protocol.structs import Data, Params
 from catcron.protocol.tasks import Label
 from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry
+from catcron.scripts.sites import may_be_injected
 from catcron.store.notices import NoticeTable
 
 log = logging.getLogger(__name__)
 
 MAX_URL_CHARACTERS = 2000
+CHROMIUM_WORLDS_A_PAGE = 10
 
 
 class Attach(Params, forbid_unknown_fields=False):
@@ -89,7 +90,23 @@ def open_context(
     context.locate(Whereabouts(params.background, url, params.tab_id, params.document_id))
     browser = browsers.on(connection)
     if browser and browser.family == "chromium" and params.document_id:
-        report_crowded_out(context, contexts.on(connection), registry)
+        _report_crowded_out(context, contexts.on(connection), registry)
+
+
+def _report_crowded_out(newcomer: Context, neighbours: list[Context], registry: Registry) -> None:
+    """Chromium runs ten scripts in a page. One that it leaves out cannot report that itself."""
+    url, document_id = newcomer.where.url, newcomer.where.document_id
+    present = {each.script_id for each in neighbours if each.where.document_id == document_id}
+    if len(present) != CHROMIUM_WORLDS_A_PAGE:
+        return
+    for script in registry.all():
+        expected = script.enabled and may_be_injected(script.sites, url or "")
+        if expected and script.id not in present:
+            message = (
+                f"Not run on {url}: the browser lets only {CHROMIUM_WORLDS_A_PAGE} "
+                "scripts run in one page. Disable some, or narrow their @match."
+            )
+            registry.report(script, message)
 
 
 def close_context(params: ByContext, connection: Connection, contexts: Contexts) -> None:

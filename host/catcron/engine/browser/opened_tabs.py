@@ -5,7 +5,6 @@ from weakref import WeakKeyDictionary
 
 from catcron.engine.browser.browsers import Browser, Browsers
 from catcron.engine.browser.contexts import Contexts
-from catcron.engine.browser.page_events import tell_pages
 from catcron.engine.connection import Connection
 from catcron.protocol.browser.events import OpenedTabClosed
 from catcron.protocol.browser.gm import ShowTab
@@ -44,6 +43,6 @@ class OpenedTabs:
 
     def has_gone(self, browser: Browser, tab_id: int) -> None:
         if script_id := self._openers.get(browser, {}).pop(tab_id, None):
-            pages = self._contexts.in_browsers(script_id)
-            here = [page for page in pages if page.connection is browser.connection]
-            tell_pages(here, OpenedTabClosed(tab_id))
+            for page in self._contexts.in_browsers(script_id):
+                if page.connection is browser.connection:
+                    page.tell(OpenedTabClosed(tab_id))

@@ -1,6 +1,7 @@
 """The tabs of one script in one page: which tab a call means, and which it may touch."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from catcron.engine.browser.browsers import Browser, Browsers
 from catcron.engine.browser.tab import Tab
@@ -11,13 +12,13 @@ from catcron.protocol.errors import CatcronError
 MAX_SIDE_TABS = 10
 
 
+@dataclass
 class ScriptTabs:
-    def __init__(
-        self, browsers: Browsers, connection: Connection, is_busy: Callable[[], bool]
-    ) -> None:
-        self._browsers = browsers
-        self._connection = connection
-        self._is_busy = is_busy
+    browsers: Browsers
+    connection: Connection
+    is_busy: Callable[[], bool]
+
+    def __post_init__(self) -> None:
         # The tab that the script itself runs in.
         self.own_id: int | None = None
         # The one that `navigate` has opened.
@@ -27,7 +28,7 @@ class ScriptTabs:
 
     @property
     def runs_in_work_tab(self) -> bool:
-        browser = self._browsers.on(self._connection)
+        browser = self.browsers.on(self.connection)
         return browser is not None and self.own_id in browser.work_tabs
 
     def find(self, tab_id: int | None) -> Tab:
@@ -40,10 +41,10 @@ class ScriptTabs:
             tab_id = self.own_id
         if tab_id is None:
             raise CatcronError("invalidParams", "tabId: give one, or call navigate first")
-        browser = self._browsers.choose(self._connection)
+        browser = self.browsers.choose(self.connection)
         if tab_id in browser.work_tabs and tab_id != self.own_id:
             raise CatcronError("notFound", f"tabId: there is no tab {tab_id}")
-        tab = self.make(self._is_busy)
+        tab = self.make(self.is_busy)
         tab.adopt(browser, tab_id, is_users=True)
         return tab
 
@@ -51,14 +52,14 @@ class ScriptTabs:
         """With no tab named it is the work tab, which calls made from now on also mean."""
         if tab_id is None:
             self._browser_to_open_in()
-            self.work_tab = self.work_tab or self.make(self._is_busy)
+            self.work_tab = self.work_tab or self.make(self.is_busy)
         return self.find(tab_id)
 
     async def opened_by(self, effects: Effects) -> NewTab | None:
         """The tab that an action led to. It is a work tab too, unless the user's page opened it."""
         if popup := effects.popup:
             if effects.in_work_tab:
-                browser = self._browsers.choose(self._connection)
+                browser = self.browsers.choose(self.connection)
                 self._add_side_tab().adopt(browser, popup.tab_id, is_users=False)
             return popup
         if effects.opens is None:
@@ -79,11 +80,11 @@ class ScriptTabs:
         self._side_tabs = [tab for tab in self._side_tabs if tab.is_in_use]
         if len(self._side_tabs) >= MAX_SIDE_TABS:
             self._side_tabs.pop(0).close()
-        self._side_tabs.append(self.make(self._is_busy))
+        self._side_tabs.append(self.make(self.is_busy))
         return self._side_tabs[-1]
 
     def _browser_to_open_in(self) -> Browser:
         if self.runs_in_work_tab:
             # A script that matches the page it opens would otherwise open tabs without end.
             raise CatcronError("forbidden", "a script in a work tab may not open another")
-        return self._browsers.choose(self._connection)
+        return self.browsers.choose(self.connection)

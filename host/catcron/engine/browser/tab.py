@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
 
 from catcron.engine.browser.browsers import Browser
 from catcron.protocol.browser.actions import ActInTab, Effects
@@ -33,29 +34,22 @@ def _no_consent() -> None:
     raise CatcronError("forbidden", "this tab may only be read")
 
 
+@dataclass(eq=False)
 class Tab:
     """A background tab, which the first `go_to` opens. Or, after `adopt`, one that exists."""
 
-    def __init__(
-        self,
-        choose_browser: Callable[[], Browser],
-        *,
-        hosts: list[str] | None,
-        consent: Callable[[], None] = _no_consent,
-        run: Run | None = None,
-        is_needed: Callable[[], bool] = lambda: True,
-    ) -> None:
-        """With `hosts`, the tab can neither go to nor read any others.
+    choose_browser: Callable[[], Browser]
+    _: KW_ONLY
+    # With these, the tab can neither go to nor read any others.
+    hosts: list[str] | None
+    # Called before each action. It raises unless the user allows that.
+    consent: Callable[[], None] = _no_consent
+    # Marked as having acted, once an action may have changed something on a site.
+    run: Run | None = None
+    # The tab closes by itself if it is idle while this gives False.
+    is_needed: Callable[[], bool] = lambda: True
 
-        `consent` is called before each action, and raises unless the user allows it.
-        `run` is marked as having acted, once an action may have changed something on a site.
-        The tab closes by itself if it is idle while `is_needed` gives False.
-        """
-        self._choose_browser = choose_browser
-        self._hosts = hosts
-        self._consent = consent
-        self._run = run
-        self._is_needed = is_needed
+    def __post_init__(self) -> None:
         self.id: int | None = None
         self._browser: Browser | None = None
         self._is_users = False
@@ -83,7 +77,7 @@ class Tab:
         self, url: str, *, until_loaded: bool = True, timeout: float = LOAD_MS, afresh: bool = False
     ) -> Encoded[Visit]:
         self._check_host(url)
-        is_held = self._hosts is not None
+        is_held = self.hosts is not None
         return await self.ask(
             lambda tab_id: NavigateTab(tab_id, url, until_loaded, timeout, is_held, afresh),
             timeout,
@@ -121,14 +115,14 @@ class Tab:
 
     async def act(self, target: str, value: str | None, *, is_reference: bool = False) -> Effects:
         """Click an element, or with a value fill it. Waits for any page that this leads to."""
-        self._consent()
+        self.consent()
 
         def request(tab_id: int) -> ActInTab:
             # Noted first, since the run may be ended before the browser answers.
             self._note(acted=True)
             return ActInTab(tab_id, target, value, is_reference)
 
-        had_acted = bool(self._run and self._run.acted)
+        had_acted = bool(self.run and self.run.acted)
         effects = await self.ask(request, LOAD_MS)
         self._note(acted=had_acted or not effects.followed_link)
         if effects.load_failure:
@@ -151,8 +145,8 @@ class Tab:
             async with self._opening:
                 is_connected = self._browser and self._browser.connection.can_reply
                 if may_open and not self._is_users and not (self.is_open and is_connected):
-                    browser = self._choose_browser()
-                    self.id, self._browser = await browser.work_tabs.open(self._hosts), browser
+                    browser = self.choose_browser()
+                    self.id, self._browser = await browser.work_tabs.open(self.hosts), browser
             if not (self.is_open and self._browser and self.id is not None):
                 raise Why.workTabClosed.error()
             seconds = limit_ms / 1000 + ANSWER_SECONDS
@@ -163,7 +157,7 @@ class Tab:
 
     def close(self) -> None:
         # A call that is under way may yet open the tab, which then closes once it is idle.
-        self._is_needed = lambda: False
+        self.is_needed = lambda: False
         self._close_in_browser()
 
     def _close_in_browser(self) -> None:
@@ -179,14 +173,14 @@ class Tab:
             self._idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._on_idle)
 
     def _on_idle(self) -> None:
-        if self._calls or self._is_needed():
+        if self._calls or self.is_needed():
             self._restart_idle_timer()
         else:
             self._close_in_browser()
 
     def _note(self, *, acted: bool) -> None:
-        if self._run:
-            self._run.acted = acted
+        if self.run:
+            self.run.acted = acted
 
     def _checked(self, page: ShownHtml) -> ShownHtml:
         try:
@@ -197,5 +191,5 @@ class Tab:
         return page
 
     def _check_host(self, url: str) -> None:
-        if self._hosts is not None and not covers(self._hosts, host := host_of(url)):
+        if self.hosts is not None and not covers(self.hosts, host := host_of(url)):
             raise Why.hostNotAllowed.error(host)

@@ -16,18 +16,14 @@ from catcron.protocol.channels import (
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.jobs.keyring import RemoveSecrets
 from catcron.protocol.reasons import Why, text_and_reason
-from catcron.protocol.structs import Params, convert
-from catcron.protocol.tasks import Label
+from catcron.protocol.structs import convert
+from catcron.protocol.tasks import Named
 from catcron.store.key_marks import is_marked
 from catcron.store.outbox import OutboxTable
 from catcron.store.settings import Changes, SettingsFile
 from catcron.tasks.clock import Clock
 
 _NOWHERE: dict[str, object] = {"url": None, "folder": None, "service": None}
-
-
-class Named(Params):
-    name: Label
 
 
 class NewChannel(Named):

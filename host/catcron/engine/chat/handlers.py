@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from catcron.agent.chat_history import bounded
 from catcron.engine.browser.context import Context
-from catcron.engine.browser.page_events import tell_pages
 from catcron.engine.chat.conversations import Conversations
 from catcron.engine.chat.turns import ChatTurn, Turns
 from catcron.protocol.browser.events import ChatChunk
@@ -107,7 +106,7 @@ async def chat(
         tools=params.tools,
     )
     if params.stream:
-        turn.tell = lambda chunk: tell_pages([page], ChatChunk(params.turn_id, chunk))
+        turn.tell = lambda chunk: page.tell(ChatChunk(params.turn_id, chunk))
     if not held:
         turn.keep = lambda rows: chats.keep(script.id, found, rows)
     return await turns.take(turn)

@@ -110,29 +110,22 @@ class _ChatJournal:
             self._gap = "\n\n" if reply.content else self._gap
 
 
+@dataclass
 class Turns:
-    def __init__(
-        self,
-        clock: Clock,
-        settings: SettingsFile,
-        supervisor: Supervisor,
-        registry: Registry,
-        browsing: Browsing,
-        tools: ToolAnswers,
-        passwords: Passwords,
-    ) -> None:
-        self._clock = clock
-        self._settings = settings
-        self._supervisor = supervisor
-        self._registry = registry
-        self._browsing = browsing
-        self._tools = tools
-        self._passwords = passwords
+    clock: Clock
+    settings: SettingsFile
+    supervisor: Supervisor
+    registry: Registry
+    browsing: Browsing
+    tools: ToolAnswers
+    passwords: Passwords
+
+    def __post_init__(self) -> None:
         self._under_way: dict[ChatTurn, asyncio.Task[str | TurnFailure]] = {}
 
     async def take(self, turn: ChatTurn) -> TurnResult:
         self._admit(turn)
-        journal = _ChatJournal(turn, self._clock, lambda: self._why_stopped(turn))
+        journal = _ChatJournal(turn, self.clock, lambda: self._why_stopped(turn))
         work = self._under_way[turn] = asyncio.create_task(self._perform(turn, journal))
         try:
             ending = await turn.page.while_open(work)
@@ -166,19 +159,19 @@ class Turns:
             raise Why.tooManyTurns.error(MAX_TURNS_AT_ONCE)
 
     async def _perform(self, turn: ChatTurn, journal: _ChatJournal) -> str | TurnFailure:
-        if reason := journal.refusal() or self._supervisor.refusal(turn.spender):
+        if reason := journal.refusal() or self.supervisor.refusal(turn.spender):
             return TurnFailure.of("limitExceeded", reason, "rate_limit")
         try:
-            await self._passwords.read(turn.page.script_id)  # To hide them in what its tools say.
+            await self.passwords.read(turn.page.script_id)  # To hide them in what its tools say.
             job = self._job_for(turn)
-            with self._tools.for_skills(turn.page.script_id) as of_skills:
+            with self.tools.for_skills(turn.page.script_id) as of_skills:
                 answers: Answers = {
                     **of_skills,
-                    **self._browsing.reading(job.browser_hosts),
+                    **self.browsing.reading(job.browser_hosts),
                     UseOwnTool: lambda use: call_in_page(turn.page, use, turn_id=turn.turn_id),
                     ReplyDelta: journal.stream,
                 }
-                return await self._supervisor.perform(job, journal, answers, TURN_SECONDS)
+                return await self.supervisor.perform(job, journal, answers, TURN_SECONDS)
         except OSError as error:
             return TurnFailure.of("internal", str(error))
         except CatcronError as error:
@@ -191,12 +184,12 @@ class Turns:
     def _job_for(self, turn: ChatTurn) -> ChatJob:
         conversation, script_id = turn.conversation, turn.page.script_id
         return ChatJob(
-            settings=self._settings.current(),
+            settings=self.settings.current(),
             model_id=conversation.model_id,
-            deadline=self._clock.steady() + TURN_SECONDS,
+            deadline=self.clock.steady() + TURN_SECONDS,
             max_calls=conversation.max_iterations or DEFAULT_CHAT_ITERATIONS,
             folder=script_id or USER_FOLDER,
-            browser_hosts=grants.browser_hosts(self._registry.find(script_id)),
+            browser_hosts=grants.browser_hosts(self.registry.find(script_id)),
             skills=conversation.skills,
             tools=turn.tools,
             own_tools_only=conversation.own_tools_only,
@@ -213,7 +206,7 @@ class Turns:
             return Why.turnStopped()
         if turn.page.script_id is None:
             return None
-        script = self._registry.find(turn.page.script_id)
+        script = self.registry.find(turn.page.script_id)
         if script and script.enabled and grants.CONVERSATION in script.grants:
             return None
         return "the script may no longer talk to a model"

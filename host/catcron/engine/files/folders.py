@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+from catcron.engine.changes import Changes
 from catcron.store.database import Database
 from catcron.store.settings import SettingsFile
 from catcron.store.workspace import Workspace
@@ -16,9 +17,10 @@ T = TypeVar("T")
 
 
 class Folders:
-    def __init__(self, settings: SettingsFile, database: Database) -> None:
+    def __init__(self, settings: SettingsFile, database: Database, changes: Changes) -> None:
         self._settings = settings
         self._database = database
+        self._changes = changes
         self._threads: dict[str, ThreadPoolExecutor] = {}
         self._queued: Counter[str] = Counter()
 
@@ -33,6 +35,12 @@ class Folders:
         done = asyncio.wrap_future(self._threads[name].submit(work, workspace))
         done.add_done_callback(lambda _: self._release(name))
         return await asyncio.shield(done)
+
+    async def change(self, name: str, work: Callable[[Workspace], T]) -> T:
+        """As `use`, and dashboards then look again."""
+        result = await self.use(name, work)
+        self._changes.announce()
+        return result
 
     async def remove(self, name: str) -> None:
         """Delete on the folder's thread, so that writes still queued cannot recreate it."""

@@ -5,7 +5,6 @@ from typing import Literal, cast
 
 from msgspec import Raw
 
-from catcron.engine.changes import Changes
 from catcron.engine.files.contents import as_bytes, with_base64, with_text
 from catcron.engine.files.folders import Folders
 from catcron.protocol.errors import CatcronError
@@ -60,20 +59,13 @@ class Deletion(Data):
 
 
 async def write(
-    params: Write,
-    caller: Caller,
-    registry: Registry,
-    catalog: Catalog,
-    folders: Folders,
-    changes: Changes,
+    params: Write, caller: Caller, registry: Registry, catalog: Catalog, folders: Folders
 ) -> SavedFile:
     def save(folder: Workspace) -> SavedFile:
         folder.write(params.path, data := as_bytes(params.content, is_text=params.format == "text"))
         return SavedFile(tidy_path(params.path), len(data))
 
-    saved = await folders.use(_folder_name(params, caller, registry, catalog), save)
-    changes.announce()
-    return saved
+    return await folders.change(_folder_name(params, caller, registry, catalog), save)
 
 
 async def read(
@@ -99,16 +91,10 @@ async def list_folder(
 
 
 async def delete(
-    params: AtPath,
-    caller: Caller,
-    registry: Registry,
-    catalog: Catalog,
-    folders: Folders,
-    changes: Changes,
+    params: AtPath, caller: Caller, registry: Registry, catalog: Catalog, folders: Folders
 ) -> Deletion:
     name = _folder_name(params, caller, registry, catalog)
-    await folders.use(name, lambda folder: folder.delete(params.path))
-    changes.announce()
+    await folders.change(name, lambda folder: folder.delete(params.path))
     return Deletion(success=True)
 
 

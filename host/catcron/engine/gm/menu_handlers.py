@@ -6,10 +6,9 @@ from msgspec import Meta
 
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
-from catcron.engine.browser.page_events import tell_pages
 from catcron.engine.connection import Connection
-from catcron.engine.gm.menus import Command, Menus
 from catcron.protocol.browser.events import MenuClicked
+from catcron.protocol.browser.gm import Command
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data, Params
@@ -40,12 +39,12 @@ class MenuEntry(Data):
     title: str | None = None
 
 
-def register(params: Commands, _: Script, context: Context, menus: Menus) -> None:
-    menus.of[context] = params.commands
+def register(params: Commands, _: Script, context: Context) -> None:
+    context.commands = params.commands
 
 
 def list_all(
-    params: ForTab, connection: Connection, contexts: Contexts, menus: Menus, registry: Registry
+    params: ForTab, connection: Connection, contexts: Contexts, registry: Registry
 ) -> list[MenuEntry]:
     """Those of background scripts and of one tab. Of a tab's frames, the first to ask has each."""
     entries: dict[tuple[str, str], MenuEntry] = {}
@@ -53,15 +52,15 @@ def list_all(
         script = registry.find(page.script_id)
         if script and script.enabled and (page.background or page.where.tab_id == params.tab_id):
             origin = script.id, script.name, script.names, page.name or ""
-            for command in menus.of.get(page, []):
+            for command in page.commands:
                 entry = MenuEntry(*origin, command.id, command.name, command.title)
                 entries.setdefault((script.id, command.id), entry)
     return list(entries.values())
 
 
-def click(params: Click, connection: Connection, contexts: Contexts, menus: Menus) -> None:
+def click(params: Click, connection: Connection, contexts: Contexts) -> None:
     for page in contexts.on(connection):
         is_meant = (page.script_id, page.name) == (params.script_id, params.context)
-        if is_meant and any(command.id == params.id for command in menus.of.get(page, [])):
-            return tell_pages([page], MenuClicked(params.id))
+        if is_meant and any(command.id == params.id for command in page.commands):
+            return page.tell(MenuClicked(params.id))
     raise Why.commandGone.error()

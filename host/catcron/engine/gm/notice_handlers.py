@@ -8,7 +8,6 @@ from msgspec import Meta
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
-from catcron.engine.browser.page_events import tell_pages
 from catcron.protocol.browser.events import NotificationEnded
 from catcron.protocol.browser.gm import CloseNotice
 from catcron.protocol.browser.scripts import Notice
@@ -117,7 +116,8 @@ def end(params: Ended, notes: NoteTable, contexts: Contexts) -> Destination:
         return Destination(dashboard=params.clicked)
     notes.remove(params.script_id, "notification", params.id)
     pages = contexts.in_browsers(params.script_id)
-    tell_pages(pages, NotificationEnded(params.id, params.clicked, params.by_user))
+    for page in pages:
+        page.tell(NotificationEnded(params.id, params.clicked, params.by_user))
     on_click = msgspec.json.decode(stored, type=_OnClick)
     is_heard = on_click.hears_click and any(page.where.url == on_click.page_url for page in pages)
     if not params.clicked or (is_heard and not on_click.url):

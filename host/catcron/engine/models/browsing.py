@@ -1,7 +1,8 @@
-"""What a task's model may do in the user's browser, and the answers to its requests there."""
+"""What a task may do in the user's browser, and the answers to its model's requests there."""
 
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 
 from catcron.engine.browser.browsers import Browsers
@@ -17,28 +18,29 @@ from catcron.scripts import grants
 from catcron.tasks.scope import Scope
 
 
+@dataclass
 class Browsing:
-    def __init__(
-        self, find_script: Callable[[str | None], Script | None], browsers: Browsers
-    ) -> None:
-        self._find_script = find_script
-        self._browsers = browsers
+    find_script: Callable[[str | None], Script | None]
+    browsers: Browsers
 
     def lacks_browser(self, task: Task) -> bool:
         """A script's grant alone does not count, since its task may never open a page."""
         needs_one = bool(task.browser_hosts or (task.browser_acts and self.hosts(task)))
-        return needs_one and not self._browsers.any_open()
+        return needs_one and not self.browsers.any_open()
 
     def hosts(self, task: Task) -> list[str]:
         if task.script_id is None:
             return task.browser_hosts or []
-        return grants.browser_hosts(self._find_script(task.script_id))
+        return grants.browser_hosts(self.find_script(task.script_id))
+
+    def watch_hosts(self, task: Task) -> list[str]:
+        return grants.watch_hosts(self.find_script(task.script_id), task.watch)
 
     def reading(self, hosts: list[str]) -> Answers:
         """For a model that only reads, which has a new tab for each page."""
 
         async def read(request: PageRequest) -> ShownHtml:
-            with closing(Tab(self._browsers.choose, hosts=hosts)) as tab:
+            with closing(Tab(self.browsers.choose, hosts=hosts)) as tab:
                 await tab.go_to(request.url)
                 await tab.settle(request.selector or "body")
                 return await tab.read_source(request.selector or "body")
@@ -52,7 +54,7 @@ class Browsing:
         self._permit(task)
         tab = scope.tab(
             lambda: Tab(
-                self._browsers.choose,
+                self.browsers.choose,
                 hosts=hosts,
                 consent=partial(self._permit, task),
                 run=scope.run,
@@ -61,7 +63,7 @@ class Browsing:
         return {PageRequest: partial(_read, tab), PageAction: partial(_act, tab)}
 
     def _permit(self, task: Task) -> None:
-        if script := self._find_script(task.script_id):
+        if script := self.find_script(task.script_id):
             grants.check_may_act(script)
         if not self.hosts(task):
             raise Why.noConnectHosts.error(at="browserActs")

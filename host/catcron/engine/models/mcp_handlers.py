@@ -5,17 +5,12 @@ from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.jobs.keyring import RemoveSecrets
 from catcron.protocol.mcp import McpEntry, McpTool, TryServer
-from catcron.protocol.structs import Params
-from catcron.protocol.tasks import Label
+from catcron.protocol.tasks import Named
 from catcron.scripts.tool_access import ToolAccess
 from catcron.store.settings import Changes, SettingsFile
 
 # `npx` and `uvx` download the server the first time.
 START_SECONDS = 120
-
-
-class Named(Params):
-    name: Label
 
 
 def list_all(file: SettingsFile) -> list[McpEntry]:

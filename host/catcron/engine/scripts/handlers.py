@@ -1,15 +1,13 @@
 """Installing and managing userscripts."""
 
 import asyncio
-from collections.abc import Coroutine
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
-from catcron.engine.browser.contexts import Contexts
 from catcron.engine.browser.script_feed import ScriptFeeds
-from catcron.engine.files.folders import Folders
 from catcron.engine.scripts.config_reader import ConfigReader
+from catcron.engine.scripts.installs import DOWNLOAD_SECONDS, Installs
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.scripts import Download, FetchLink, ReadHeader
@@ -22,24 +20,22 @@ from catcron.protocol.scripts import (
     ListedScript,
     Script,
 )
-from catcron.protocol.structs import ById, Params
+from catcron.protocol.structs import ById, Eventually, Params
 from catcron.protocol.tasks import Label, Url
 from catcron.rpc.slices import Sliced, to_its_end
-from catcron.scripts.grants import DOM
 from catcron.scripts.header import between_passes, is_quick_to_read, read_header, tidy_source
 from catcron.scripts.installer import Installer
 from catcron.scripts.reach import MAX_ALLOWED_HOSTS, Reach
-from catcron.scripts.registry import Registry, script_id
+from catcron.scripts.registry import Registry
 from catcron.scripts.review import Review, review
 from catcron.scripts.tool_access import ToolAccess
 from catcron.scripts.values import sharers
 from catcron.store.script_notes import NoteTable
-from catcron.store.scripts import Code, ScriptTable
+from catcron.store.scripts import ScriptTable
 from catcron.store.settings import SettingsFile
 from catcron.store.tasks import TaskTable
 from catcron.tasks.callers import Caller
 
-DOWNLOAD_SECONDS = 60
 READ_SECONDS = 30
 
 Names = Annotated[list[Label], Meta(max_length=100)]
@@ -131,16 +127,11 @@ async def _follow(link: Link, workers: Workers, settings: SettingsFile) -> str |
 
 
 def install(
-    params: Install,
-    registry: Registry,
-    workers: Workers,
-    installer: Installer,
-    feeds: ScriptFeeds,
-    reader: ConfigReader,
-) -> Sliced[InstalledScript | Coroutine[Any, Any, InstalledScript]]:
-    def store(header: Header) -> Sliced[InstalledScript | Coroutine[Any, Any, InstalledScript]]:
+    params: Install, workers: Workers, installs: Installs
+) -> Sliced[Eventually[InstalledScript]]:
+    def store(header: Header) -> Sliced[Eventually[InstalledScript]]:
         _refuse_skill_namespace(header)
-        return store_read(header, params, registry, workers, installer, feeds, reader)
+        return installs.add(header, params.source, params.origin, params.edited)
 
     async def with_long_header() -> InstalledScript:
         return await to_its_end(store(await workers.run(ReadHeader(params.source), READ_SECONDS)))
@@ -156,55 +147,6 @@ def install(
 def _refuse_skill_namespace(header: Header) -> None:
     if header.namespace == SKILL_NAMESPACE:
         raise CatcronError("invalidScript", f"@namespace {SKILL_NAMESPACE} is kept for skills")
-
-
-def store_read(
-    header: Header,
-    params: Install,
-    registry: Registry,
-    workers: Workers,
-    installer: Installer,
-    feeds: ScriptFeeds,
-    reader: ConfigReader,
-) -> Sliced[InstalledScript | Coroutine[Any, Any, InstalledScript]]:
-    """Install a source that is tidy, and whose header has been read."""
-    installed = registry.find(script_id(header))
-    known = registry.libraries(installed) if installed else {}
-    # Only a hash promises that the text at an address is what it was.
-    pinned = {url: known[url] for url in header.requires if url in known and url.partition("#")[2]}
-    wanted = [url for url in header.requires if url not in pinned]
-
-    def store(downloaded: dict[str, str]) -> Sliced[Script]:
-        code = yield from installer.stage(Code(params.source, pinned | downloaded))
-        before = registry.find(script_id(header))
-        with registry.changing():
-            script = installer.install(header, code, params.origin, params.edited)
-            # The confirmation has said what a newly asked grant can do. An update gains nothing.
-            if DOM in header.grants and not (before and DOM in before.grants):
-                registry.let_act(script.id, True)
-        feeds.send()
-        yield from installer.drop_old_code()
-        return script
-
-    async def download() -> dict[str, str]:
-        try:
-            return await workers.run(Download(wanted), DOWNLOAD_SECONDS)
-        except CatcronError as error:
-            if error.code not in ("network", "timeout") or not known.keys() >= set(wanted):
-                raise
-            header.warn(Why.requiresKept(error))
-            return {url: known[url] for url in wanted}
-
-    async def finish(stored: Script | None) -> InstalledScript:
-        stored = stored or await to_its_end(store(await download()))
-        script = await reader.complete(stored.id)
-        return InstalledScript.of(script, token=registry.token(script))
-
-    # At once where possible, so that a request pipelined behind this one finds the script.
-    script = None if wanted else (yield from store({}))
-    if script is None or script.config is None:
-        return finish(script)
-    return InstalledScript.of(script, token=registry.token(script))
 
 
 def list_all(
@@ -236,22 +178,24 @@ def earlier_source(params: ById, registry: Registry, table: ScriptTable) -> str:
 
 
 def allow(params: Allowance, registry: Registry, reach: Reach, access: ToolAccess) -> Allowed:
-    with registry.changing():
-        reach.allow(registry.require(params.id), params.hosts)
-        access.allow(params.id, "mcp", params.mcp)
-        access.allow(params.id, "skills", params.skills)
-        if params.acts:
-            registry.let_act(params.id, True)
-    return registry.require(params.id).allowed
+    return _set_allowed(params, True, registry, reach, access)
 
 
 def disallow(params: Allowance, registry: Registry, reach: Reach, access: ToolAccess) -> Allowed:
+    return _set_allowed(params, False, registry, reach, access)
+
+
+def _set_allowed(
+    params: Allowance, is_allowed: bool, registry: Registry, reach: Reach, access: ToolAccess
+) -> Allowed:
+    set_hosts = reach.allow if is_allowed else reach.disallow
+    set_tools = access.allow if is_allowed else access.disallow
     with registry.changing():
-        reach.disallow(registry.require(params.id), params.hosts)
-        access.disallow(params.id, "mcp", params.mcp)
-        access.disallow(params.id, "skills", params.skills)
+        set_hosts(registry.require(params.id), params.hosts)
+        set_tools(params.id, "mcp", params.mcp)
+        set_tools(params.id, "skills", params.skills)
         if params.acts:
-            registry.let_act(params.id, False)
+            registry.let_act(params.id, is_allowed)
     return registry.require(params.id).allowed
 
 
@@ -262,28 +206,10 @@ def set_enabled(
     feeds.send()
 
 
-def remove(
-    params: ById,
-    registry: Registry,
-    contexts: Contexts,
-    installer: Installer,
-    feeds: ScriptFeeds,
-    folders: Folders,
-) -> Sliced[bool | Coroutine[Any, Any, bool]]:
-    script = registry.find(params.id)
-    if script is None:
+def remove(params: ById, registry: Registry, installs: Installs) -> Sliced[Eventually[bool]]:
+    if (script := registry.find(params.id)) is None:
         return False
-    yield from installer.remove(script)
-    # Its old pages must not hear from a later script that takes the same name.
-    contexts.close_script(script.id)
-    feeds.send()
-    yield from installer.drop_old_code()
-
-    async def remove_files() -> bool:
-        await folders.remove(script.id)
-        return True
-
-    return remove_files()
+    return (yield from installs.remove(script))
 
 
 def report(params: ErrorReport, caller: Caller, script: Script, registry: Registry) -> None:

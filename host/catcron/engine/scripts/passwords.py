@@ -5,13 +5,14 @@ Workers do the keyring's part, in the background. Only what needs a password wai
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import TypeVar
 
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.keyring import ReadSecrets, RemoveSecrets, SavePassword
 from catcron.protocol.reasons import Why, Words, words_of
+from catcron.protocol.structs import Eventually
 from catcron.scripts.registry import Registry
 from catcron.scripts.values import storage_of
 from catcron.store.key_marks import is_marked
@@ -51,7 +52,7 @@ class Passwords:
         script = self._registry.find(script_id)
         return bool(script and self._table.unread(storage_of(script)))
 
-    def once_read(self, script_id: str, work: Callable[[], T]) -> T | Coroutine[Any, Any, T]:
+    def once_read(self, script_id: str, work: Callable[[], T]) -> Eventually[T]:
         """Do what needs the script's passwords: at once, unless they are still in the keyring."""
 
         async def later() -> T:

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import msgspec
@@ -34,31 +35,25 @@ class _Frame(NamedTuple):
     started: asyncio.Future[Context]
 
 
+@dataclass
 class SkillCalls:
-    def __init__(
-        self,
-        registry: Registry,
-        browsers: Browsers,
-        values: Values,
-        passwords: Passwords,
-        access: ToolAccess,
-        workers: Workers,
-    ) -> None:
-        self._registry = registry
-        self._browsers = browsers
-        self._values = values
-        self._passwords = passwords
-        self._access = access
-        self._workers = workers
+    registry: Registry
+    browsers: Browsers
+    values: Values
+    passwords: Passwords
+    access: ToolAccess
+    workers: Workers
+
+    def __post_init__(self) -> None:
         self._frames: dict[str, _Frame] = {}
 
     def confirmed(self, question: AskConfirmed) -> str | None:
-        record = record_of(self._registry, question.skill)
+        record = record_of(self.registry, question.skill)
         return record.version if record and record.enabled else None
 
     def unset(self, record: Script, required: list[str]) -> list[str]:
         config = self._config(record)
-        unread = self._values.unread(record)
+        unread = self.values.unread(record)
         in_keyring = [field.name for field in record.config or [] if field.key in unread]
         return [name for name in required if config.get(name, "") == "" and name not in in_keyring]
 
@@ -67,21 +62,21 @@ class SkillCalls:
 
         `tabs` has each skill's work tab, so that one script can read what another has opened.
         """
-        if record := record_of(self._registry, use.skill):
-            await self._passwords.read(record.id)
-        record = record_of(self._registry, use.skill)
+        if record := record_of(self.registry, use.skill):
+            await self.passwords.read(record.id)
+        record = record_of(self.registry, use.skill)
         if record is None or record.version != use.digest:
             raise Why.skillChanged.error()
-        self._access.require_skill(script_id, record)
+        self.access.require_skill(script_id, record)
         if unset := self.unset(record, use.required):
             raise Why.skillNotConfigured.error(", ".join(unset), record.name)
         given = {"args": use.arguments, "config": self._config(record)}
-        browser, call_id = self._browsers.choose(), os.urandom(16).hex()
-        libraries = self._registry.libraries(record)
+        browser, call_id = self.browsers.choose(), os.urandom(16).hex()
+        libraries = self.registry.libraries(record)
         required = [libraries[url] for url in use.script.requires]
         code = compose(record.id, use.script.source, required, "args")
         if browser.family == "firefox":
-            code = await self._workers.run(GuardLoops(code), START_SECONDS)
+            code = await self.workers.run(GuardLoops(code), START_SECONDS)
         with self._frame(browser, record, use, code, call_id) as started:
             await asyncio.wait([started], timeout=min(START_SECONDS, use.seconds))
             if not started.done():
@@ -100,7 +95,7 @@ class SkillCalls:
             frame.started.set_result(context)
 
     def _config(self, record: Script) -> dict[str, object]:
-        stored = self._values.read(record)
+        stored = self.values.read(record)
         fields = [field for field in record.config or [] if field.key in stored]
         return {field.name: msgspec.json.decode(stored[field.key]) for field in fields}
 
@@ -111,8 +106,8 @@ class SkillCalls:
         asked = {grants.OFFERED.get(name) for name in use.script.grants}
         held = [name for name in record.grants if name in asked]
         script = msgspec.structs.replace(record, grants=held, background=True)
-        with self._registry.lend_token(script) as token:
-            injection = self._registry.injection(script)
+        with self.registry.lend_token(script) as token:
+            injection = self.registry.injection(script)
             injection.token, injection.code, injection.call_id = token, code, call_id
             injection.lines = count_lines(use.script.source)
             started = asyncio.get_running_loop().create_future()

@@ -1,11 +1,7 @@
 """Skills. Reading YAML and unpacking archives is a worker's job."""
 
 from catcron.engine.browser.context import Context
-from catcron.engine.browser.contexts import Contexts
-from catcron.engine.browser.script_feed import ScriptFeeds
-from catcron.engine.files.folders import Folders
-from catcron.engine.scripts import handlers as scripts
-from catcron.engine.scripts.config_reader import ConfigReader
+from catcron.engine.scripts.installs import Installs
 from catcron.engine.skills.calls import SkillCalls
 from catcron.engine.workers.pool import Answers, Workers
 from catcron.protocol.reasons import Why, Words, texts
@@ -22,11 +18,10 @@ from catcron.protocol.skills import (
     SkillScript,
     SkillSource,
 )
-from catcron.protocol.structs import ById, Data, Params
-from catcron.protocol.tasks import Label
+from catcron.protocol.structs import ById, Data
+from catcron.protocol.tasks import Named
 from catcron.rpc.slices import to_its_end
 from catcron.scripts.header import header_text, read_header, tidy_source
-from catcron.scripts.installer import Installer
 from catcron.scripts.registry import Registry
 from catcron.scripts.review import Review, review
 from catcron.scripts.tool_access import ToolAccess, is_powerful, record_of, records
@@ -38,10 +33,6 @@ JOB_SECONDS = 120
 class NewSkill(SkillSource):
     # The `digest` of a review that the user has accepted. Without it, new scripts do not run.
     confirmed: str | None = None
-
-
-class ByName(Params):
-    name: Label
 
 
 class SkillReview(Data):
@@ -85,21 +76,14 @@ async def review_skill(params: SkillSource, workers: Workers, registry: Registry
 
 
 async def add(
-    params: NewSkill,
-    workers: Workers,
-    registry: Registry,
-    installer: Installer,
-    feeds: ScriptFeeds,
-    reader: ConfigReader,
-    calls: SkillCalls,
+    params: NewSkill, workers: Workers, registry: Registry, installs: Installs, calls: SkillCalls
 ) -> AddedSkill:
     async def declare(request: Declare) -> list[str]:
         header = read_header(request.declaration)
         earlier = record_of(registry, header.name)
-        wanted = scripts.Install(tidy_source(request.declaration), _origin(params, earlier))
-        begun = scripts.store_read(header, wanted, registry, workers, installer, feeds, reader)
-        record = await to_its_end(begun)
-        installer.set_enabled(registry.require(record.id), True)
+        text, origin = tidy_source(request.declaration), _origin(params, earlier)
+        record = await to_its_end(installs.add(header, text, origin))
+        installs.installer.set_enabled(registry.require(record.id), True)
         registry.let_act(record.id, True)
         return texts(_without_lines(record.warning_reasons))
 
@@ -109,21 +93,12 @@ async def add(
 
 
 async def remove(
-    params: ByName,
-    workers: Workers,
-    registry: Registry,
-    installer: Installer,
-    access: ToolAccess,
-    contexts: Contexts,
-    folders: Folders,
+    params: Named, workers: Workers, registry: Registry, installs: Installs, access: ToolAccess
 ) -> bool:
     existed = await workers.run(RemoveSkill(params.name), JOB_SECONDS)
     if record := record_of(registry, params.name):
         access.withdraw("skills", params.name)
-        await to_its_end(installer.remove(record))
-        contexts.close_script(record.id)
-        await to_its_end(installer.drop_old_code())
-        await folders.remove(record.id)
+        await to_its_end(installs.remove(record))
     return existed
 
 

@@ -4,6 +4,7 @@ import asyncio
 import random
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -47,25 +48,18 @@ JOB_SECONDS = 90
 GATHER_SECONDS = 0.2
 
 
+@dataclass
 class Watches(AsyncStage):
-    def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        settings: SettingsFile,
-        workers: Workers,
-        script_hosts: Callable[[Task], list[str]],
-        browsers: Browsers,
-        sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
-    ) -> None:
-        """`script_hosts` are those that a task's script may read with the user's logins."""
-        self._store = store
-        self._clock = clock
-        self._settings = settings
-        self._workers = workers
-        self._script_hosts = script_hosts
-        self._browsers = browsers
-        self._sleep = sleep
+    store: Store
+    clock: Clock
+    settings: SettingsFile
+    workers: Workers
+    # The hosts that a task's script may read with the user's logins.
+    script_hosts: Callable[[Task], list[str]]
+    browsers: Browsers
+    sleep: Callable[[float], Awaitable[None]] = asyncio.sleep
+
+    def __post_init__(self) -> None:
         self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._tabs = asyncio.Semaphore(MOST_TABS)
 
@@ -74,10 +68,10 @@ class Watches(AsyncStage):
 
     def lack(self, task: Task) -> Lack | None:
         assert task.watch
-        hosts = self._script_hosts(task) if task.script_id else None
+        hosts = self.script_hosts(task) if task.script_id else None
         is_allowed = hosts is None or covers(hosts, host_of(task.watch.url))
         needs_browser = _uses_browser(task.watch, hosts) and is_allowed
-        return "browser" if needs_browser and not self._browsers.any_open() else None
+        return "browser" if needs_browser and not self.browsers.any_open() else None
 
     async def perform(self, scope: Scope) -> Answer:
         answer = await self.look(scope)
@@ -93,7 +87,7 @@ class Watches(AsyncStage):
         try:
             finding = await self._look_until_seen(scope)
             if finding.news and finding.news.shown:
-                self._store.changes.put(task.id, run.id, finding.news.shown)
+                self.store.changes.put(task.id, run.id, finding.news.shown)
         except (CatcronError, OSError) as error:
             return Outcome("error", map_text(Why.field("watch", error), hide_addresses))
         if failure := finding.failure:
@@ -111,7 +105,7 @@ class Watches(AsyncStage):
         async with self._turn_at(watch.url):
             source = await self._source(watch, None, False)
             job = PreviewWatch(source)
-            return await self._workers.run(job, JOB_SECONDS, preparation=PrepareWatch())
+            return await self.workers.run(job, JOB_SECONDS, preparation=PrepareWatch())
 
     async def suggest(self, watch: Watch) -> Suggestion:
         """The plain fetch if it gives what the browser does, since it needs no open browser."""
@@ -141,35 +135,35 @@ class Watches(AsyncStage):
             if not (finding.failure and finding.failure.is_transient):
                 return finding
             wait = seconds * random.uniform(0.75, 1)
-            if self._clock.steady() + wait >= give_up_at:
+            if self.clock.steady() + wait >= give_up_at:
                 finding.failure.message = Why.noTimeToRetry(finding.failure.message)
                 return finding
             note = retry_note(finding.failure.message, wait)
             self._note(scope.run, map_text(note, scope.redactor.hide))
-            await self._sleep(wait)
+            await self.sleep(wait)
         return await self._look_once(task)
 
     def _note(self, run: Run, note: Words) -> None:
         """Stored at once, for whoever is following the run."""
         add_note(run, note)
-        with suppress(CatcronError), self._store.transaction():  # Or else with the run's end.
-            if self._store.runs.get(run.id):
-                self._store.runs.save(run)
+        with suppress(CatcronError), self.store.transaction():  # Or else with the run's end.
+            if self.store.runs.get(run.id):
+                self.store.runs.save(run)
 
     async def _look_once(self, task: Task) -> Finding:
         assert task.watch
         check_address(task.watch)
-        hosts = self._script_hosts(task) if task.script_id else None
+        hosts = self.script_hosts(task) if task.script_id else None
         async with self._turn_at(task.watch.url):
-            baseline = self._store.tasks.watched_text(task.id)
+            baseline = self.store.tasks.watched_text(task.id)
             try:
                 source = await self._source(task.watch, hosts, is_bare_text(baseline))
             except CatcronError as error:
                 is_offline = error.code in ("noBrowser", "disconnected", "network")
                 words = map_text(words_of(error), hide_addresses)
                 return Finding(failure=ReadFailure(words, is_offline, is_offline))
-            job = CheckWatch(source, baseline, self._clock.now())
-            return await self._workers.run(job, JOB_SECONDS, preparation=PrepareWatch())
+            job = CheckWatch(source, baseline, self.clock.now())
+            return await self.workers.run(job, JOB_SECONDS, preparation=PrepareWatch())
 
     async def _source(self, watch: Watch, hosts: list[str] | None, is_upgrade: bool) -> WatchSource:
         """`hosts` are the script's, or None for the user."""
@@ -179,13 +173,13 @@ class Watches(AsyncStage):
             held_to = hosts or [host_of(watch.url)]
             try:
                 async with self._tabs:
-                    with closing(Tab(self._browsers.choose, hosts=held_to)) as tab:
+                    with closing(Tab(self.browsers.choose, hosts=held_to)) as tab:
                         rendered = await render(tab, watch, is_upgrade)
             except CatcronError as error:
                 if error.code == "forbidden":
                     error.args = (Why.loginMissingOrMoved(error),)
                 raise
-        private = self._settings.current().allow_private_hosts
+        private = self.settings.current().allow_private_hosts
         return WatchSource(watch, rendered, hosts or [], private)
 
     def _turn_at(self, url: str) -> asyncio.Semaphore:

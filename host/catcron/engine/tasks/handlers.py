@@ -14,7 +14,7 @@ from catcron.models.search import search_warning
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.exposure import Exposure, Powers
 from catcron.protocol.reasons import Why, Words, texts
-from catcron.protocol.structs import ById, Params
+from catcron.protocol.structs import ById, Eventually, Params
 from catcron.protocol.tasks import Label, Prompt, Run, Task
 from catcron.rpc.answers import LongList
 from catcron.rpc.slices import Sliced
@@ -79,7 +79,7 @@ def update(
 
 def remove(
     params: ById, caller: Caller, catalog: Catalog, folders: Folders
-) -> Sliced[bool | Coroutine[Any, Any, bool]]:
+) -> Sliced[Eventually[bool]]:
     if (record := catalog.find(caller, params.id)) is None:
         return False
     yield from catalog.removal.remove_history(params.id)

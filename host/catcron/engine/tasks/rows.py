@@ -1,5 +1,7 @@
-"""A task as a row of a table, with all that is shown beside it."""
+"""Finding a page of tasks, and making a row of each, with all that is shown beside it."""
 
+import unicodedata
+from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
@@ -12,7 +14,7 @@ from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Lack, Status, Task
 from catcron.rpc.slices import Sliced
 from catcron.scripts.registry import Registry
-from catcron.store.reports import Reports
+from catcron.store.reports import Listing, Reports
 from catcron.store.tasks import Record, TaskTable, Waiting
 from catcron.tasks.agenda import trouble_at
 from catcron.tasks.schedules import read_schedule
@@ -48,14 +50,40 @@ class Row(Data):
     abridged: bool = False
 
 
+@dataclass
 class TaskRows:
-    def __init__(
-        self, tasks: TaskTable, reports: Reports, budgets: Budgets, registry: Registry
-    ) -> None:
-        self._tasks = tasks
-        self._reports = reports
-        self._budgets = budgets
-        self._registry = registry
+    tasks: TaskTable
+    reports: Reports
+    budgets: Budgets
+    registry: Registry
+
+    def find(
+        self, listing: Listing, limit: int, offset: int = 0, text: str = ""
+    ) -> Sliced[tuple[int, list[str]]]:
+        """How many there are, and the ids of one page.
+
+        `text` is a task's whole id, or a part of its name or its script's.
+        """
+        off = [script.id for script in self.registry.all() if not script.enabled]
+        if not text:
+            batches = self.reports.entries(self.reports.members(listing, off, limit, offset))
+            return self.reports.count(listing, off), [
+                each.id for batch in batches for each in batch
+            ]
+        wanted = _folded(text)
+        owners, found = set(), []
+        for script in self.registry.all():
+            if any(wanted in _folded(name) for name in (script.name, *script.names.values())):
+                owners.add(script.id)
+            yield
+        for batch in self.reports.entries(self.reports.members(listing, off)):
+            found += [
+                each.id
+                for each in batch
+                if each.id == wanted or each.owner in owners or wanted in _folded(each.name)
+            ]
+            yield
+        return len(found), found[offset : offset + limit]
 
     def rows(
         self, ids: list[str], language: str = "en", abridge: bool = False
@@ -63,7 +91,7 @@ class TaskRows:
         """Of those that still exist."""
         rows, room = [], WHOLE_BYTES
         for task_id in ids:
-            if record := self._tasks.get(task_id):
+            if record := self.tasks.get(task_id):
                 row, size = self._row(record, language), len(msgspec.json.encode(record.task))
                 if abridge and room <= 0 and size > _LONG_BYTES:
                     row.task, row.abridged = _abridged(row.task), True
@@ -74,23 +102,28 @@ class TaskRows:
 
     def _row(self, record: Record, language: str) -> Row:
         task, waiting = record.task, record.ledger.waiting
-        script = self._registry.find(task.script_id)
+        script = self.registry.find(task.script_id)
         is_off = script is not None and not script.enabled
-        limit = self._budgets.refusal(task) if task.mode == "internal" else None
+        limit = self.budgets.refusal(task) if task.mode == "internal" else None
         return Row(
             task,
             read_schedule(task.crontab).describe(language),
-            self._reports.recent_statuses(task.id, OUTCOMES_IN_STRIP),
-            self._budgets.tokens_today(task.id),
+            self.reports.recent_statuses(task.id, OUTCOMES_IN_STRIP),
+            self.budgets.tokens_today(task.id),
             _name_in(language, script) if script else None,
             is_off,
-            self._reports.open_status(task.id),
+            self.reports.open_status(task.id),
             waits_for=_waits_for(task, waiting) if waiting else None,
             retry_at=waiting.not_before if waiting else None,
             failing=trouble_at(record) is not None and not is_off,
             limit_spent=limit.text if limit else None,
             limit_reason=limit,
         )
+
+
+def _folded(text: str) -> str:
+    """The same whatever its case and width."""
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _waits_for(task: Task, waiting: Waiting) -> Lack | StageName | Literal["time"]:

@@ -1,7 +1,6 @@
 """What the extension's pages and the command line show."""
 
-from collections.abc import Coroutine
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Raw
@@ -10,14 +9,13 @@ from catcron.engine.changes import Changes
 from catcron.engine.connection import Connection
 from catcron.engine.models.budgets import Budgets
 from catcron.engine.tasks.rows import Row, TaskRows
-from catcron.engine.tasks.search import find_tasks
 from catcron.engine.workers.markdown import render
 from catcron.engine.workers.pool import Workers
 from catcron.models.messages_format import read_stored
 from catcron.protocol.messages import Message
 from catcron.protocol.reasons import Reason, Why, text_and_reason
 from catcron.protocol.script_logs import LogLine
-from catcron.protocol.structs import ById, Data, Encoded, Params
+from catcron.protocol.structs import ById, Data, Encoded, Eventually, Params
 from catcron.protocol.tasks import Label, Run, Task
 from catcron.rpc.slices import Sliced
 from catcron.scripts.registry import Registry
@@ -82,12 +80,7 @@ class RunDetail(Data):
 
 
 def table(
-    params: TableQuery,
-    reports: Reports,
-    registry: Registry,
-    task_rows: TaskRows,
-    budgets: Budgets,
-    tasks: TaskTable,
+    params: TableQuery, reports: Reports, task_rows: TaskRows, budgets: Budgets, tasks: TaskTable
 ) -> Sliced[Table]:
     if params.script_id is not None:
         total = tasks.count(params.script_id)
@@ -95,7 +88,7 @@ def table(
         rows = yield from task_rows.rows(ids, params.language, params.abridge)
     elif params.task_id is None:
         page = params.limit, params.offset, params.search.strip()
-        total, ids = yield from find_tasks(reports, registry, params.group, *page)
+        total, ids = yield from task_rows.find(params.group, *page)
         rows = yield from task_rows.rows(ids, params.language, params.abridge)
     else:
         rows = yield from task_rows.rows([params.task_id], params.language)
@@ -105,10 +98,10 @@ def table(
 
 
 def summary(
-    reports: Reports, registry: Registry, task_rows: TaskRows, budgets: Budgets, clock: Clock
+    reports: Reports, task_rows: TaskRows, budgets: Budgets, clock: Clock
 ) -> Sliced[Summary]:
     def first_of(listing: Listing) -> Sliced[Selection]:
-        total, ids = yield from find_tasks(reports, registry, listing, SUMMARY_TASKS)
+        total, ids = yield from task_rows.find(listing, SUMMARY_TASKS)
         rows = yield from task_rows.rows(ids)
         return Selection(total, [row.task for row in rows])
 
@@ -137,7 +130,7 @@ def run(
     tasks: TaskTable,
     registry: Registry,
     logs: LogTable,
-) -> Sliced[RunDetail | Coroutine[Any, Any, RunDetail]]:
+) -> Sliced[Eventually[RunDetail]]:
     found = runs.get(params.id)
     if found is None:
         raise Why.noRun.error(params.id, at="id")

@@ -1,10 +1,21 @@
 """What the engine asks of a browser for a script's `GM_*` functions."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from catcron.protocol.structs import Data, Request
+from msgspec import Meta
+
+from catcron.protocol.structs import Data, Params, Request
 
 SameSite = Literal["no_restriction", "lax", "strict", "unspecified"]
+MenuText = Annotated[str, Meta(max_length=1000)]
+
+
+class Command(Params):
+    """An entry of a script's menu."""
+
+    id: MenuText
+    name: MenuText
+    title: MenuText | None = None
 
 
 class ShowTab(Request[int]):

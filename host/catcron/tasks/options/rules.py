@@ -8,6 +8,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -63,43 +64,41 @@ def fingerprint(options: Options) -> str:
     return hashlib.sha256(msgspec.json.encode(options, order="sorted")).hexdigest()[:32]
 
 
+@dataclass
 class OptionRules:
     """What a task already had is not checked, so one with an old mistake can still be edited."""
 
-    def __init__(
-        self, clock: Clock, settings: Callable[[], Settings], check_servers: ServerCheck
-    ) -> None:
-        self._clock = clock
-        self._settings = settings
-        self._check_servers = check_servers
+    clock: Clock
+    settings: Callable[[], Settings]
+    check_servers: ServerCheck
 
     def check_new(
         self, asked: Options, options: Options, predecessor: Task | None, script_id: str | None
     ) -> None:
         """`options` is `asked` with the user's edits to the predecessor."""
         self._check(options, predecessor, script_id)
-        refuse_dead_ends(asked, None, self._clock)
+        refuse_dead_ends(asked, None, self.clock)
 
     def check_change(self, options: Options, task: Task) -> None:
         self._check(options, task, task.script_id)
-        refuse_dead_ends(options, task, self._clock)
+        refuse_dead_ends(options, task, self.clock)
 
     def _check(self, options: Options, before: Task | None, script_id: str | None) -> None:
         _check_owner(options, script_id)
         if options.watch and options.watch != (before and before.watch):
             check_watch(options.watch)
         if options.model_id and options.model_id != (before and before.model_id):
-            check_model(self._settings(), options.model_id, "modelId")
+            check_model(self.settings(), options.model_id, "modelId")
         if options.skills != (before and before.skills):
             check_skills(options.skills)
         for name in _added(options.deliver, before.deliver if before else None):
-            if name not in self._settings().channels:
+            if name not in self.settings().channels:
                 problem = Why.field("deliver", Why.unknownChannel(name))
                 raise CatcronError("invalidParams", problem)
         for host in _added(options.browser_hosts, before.browser_hosts if before else None):
             if is_public_suffix(host):
                 raise _not_one_host(host)
-        self._check_servers(script_id, _added(options.mcp, before.mcp if before else None))
+        self.check_servers(script_id, _added(options.mcp, before.mcp if before else None))
 
 
 def check_pace(schedule: Schedule, mode: Mode | None) -> None:

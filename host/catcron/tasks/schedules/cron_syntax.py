@@ -99,7 +99,12 @@ def parse(crontab: str, obey_once: bool = True) -> Fields:
     items[5] = [item for item in items[5] if not _NTH_WEEKDAY.fullmatch(item)]
     seconds, minutes, hours, days, months, weekdays = map(_expand, items, FIELDS)
     fields = Fields(
-        *(seconds, minutes, hours, days, months, weekdays),
+        seconds,
+        minutes,
+        hours,
+        days,
+        months,
+        weekdays,
         follows_real_time=words[1].startswith("*") or words[2].startswith("*"),
         once_each=_PERIODS.get(once) if obey_once else None,
         last_day=last_day and len(days) < DAY.size,
