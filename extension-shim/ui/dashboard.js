@@ -1,9 +1,8 @@
 // The dashboard's frame: navigation, the banner, and one view at a time.
 
 import { h, render } from "./lib/dom.js";
-import { setupFault } from "./lib/faults.js";
 import { toasts } from "./lib/feedback.js";
-import { call, state } from "./lib/host.js";
+import { call, setupFault, state } from "./lib/host.js";
 import { t } from "./lib/i18n.js";
 import { live } from "./lib/live.js";
 import { changePlace, returnTo } from "./lib/places.js";

@@ -2,22 +2,13 @@
 
 /** @import {Child, Children} from "./lib/dom.js" */
 import { canPick, startPicker } from "../page/inject.js";
-import { h, render } from "./lib/dom.js";
-import { setupFault } from "./lib/faults.js";
+import { div, h, render, withCode } from "./lib/dom.js";
 import { action, toasts } from "./lib/feedback.js";
-import { call, state } from "./lib/host.js";
+import { call, setupFault, state } from "./lib/host.js";
 import { t } from "./lib/i18n.js";
 import { live } from "./lib/live.js";
 import { taskRoute, tasksRoute } from "./lib/routes.js";
-import {
-  brand,
-  button,
-  clipped,
-  clippedMessage,
-  muted,
-  notice,
-  relativeTime,
-} from "./lib/widgets.js";
+import { brand, button, clipped, muted, notice, relativeTime } from "./lib/widgets.js";
 import { scriptMenus } from "./scripts/menu.js";
 import { limitInWords, trouble } from "./tasks/controls.js";
 
@@ -37,19 +28,17 @@ function link(route, ...children) {
  * @param {(task: Host.Task) => Child} detail
  */
 function group(name, { total, tasks }, detail) {
+  if (!total) return null;
   const title = t(`group_${name}`);
   const item = (/** @type {Host.Task} */ task) =>
     h("li", { "data-key": task.id }, link(taskRoute(task.id), clipped(task.name), detail(task)));
   const all = tasksRoute({ group: name === "failing" || name === "waiting" ? name : "" });
   const more = total > tasks.length && link(all, t("andMore", total - tasks.length));
-  return (
-    total > 0 &&
-    h(
-      "section",
-      { class: name, "data-key": name, "aria-label": title },
-      h("header", {}, h("h2", {}, title), more),
-      h("ul", {}, tasks.map(item)),
-    )
+  return h(
+    "section",
+    { class: name, "data-key": name, "aria-label": title },
+    h("header", {}, h("h2", {}, title), more),
+    h("ul", {}, tasks.map(item)),
   );
 }
 
@@ -62,7 +51,7 @@ chrome.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
     await startPicker(tab.id ?? chrome.tabs.TAB_ID_NONE);
     close();
   };
-  main.before(h("div", { class: "this-page" }, button(t("watchThisPage"), pick)));
+  main.before(div("this-page", button(t("watchThisPage"), pick)));
 });
 
 live(async () => {
@@ -80,7 +69,7 @@ live(async () => {
       task.pausedReason
         ? h("small", {}, t("paused"))
         : !!task.lastruntime && relativeTime(task.lastruntime),
-      clippedMessage(trouble(task), "reason"),
+      clipped(withCode(trouble(task)), "reason"),
     ]),
     group("spent", spent, () => null),
     group("waiting", waiting, () => null),

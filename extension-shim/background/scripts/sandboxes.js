@@ -39,14 +39,17 @@ async function reconcile() {
       document.body.append(Object.assign(document.createElement("iframe"), { src: `/${KEEPER}` }));
     }
   } else if (wanted.length) {
-    const justification = "Runs @background userscripts in sandboxed frames.";
-    // It fails if the document is there already, as it is after the worker restarts.
-    await chrome.offscreen
-      .createDocument({ url: KEEPER, reasons: ["IFRAME_SCRIPTING"], justification })
-      .catch(ignore);
+    await openKeeper("IFRAME_SCRIPTING", "Runs @background userscripts in sandboxed frames.");
   } else {
     await chrome.offscreen.closeDocument().catch(ignore);
   }
+}
+
+/** Chromium only. @param {`${chrome.offscreen.Reason}`} reason @param {string} justification */
+export function openKeeper(reason, justification) {
+  const wanted = { url: KEEPER, reasons: [reason], justification };
+  // It fails if the document is there already, as it is after the worker restarts.
+  return chrome.offscreen.createDocument(wanted).catch(ignore);
 }
 
 /** @param {chrome.runtime.Port} port */

@@ -2,7 +2,7 @@
 
 import { CodedError, ignore } from "../errors.js";
 import * as host from "../host.js";
-import { ABORTED, getPageTab, getTab, runInTab, sleep, watch } from "./in-tab.js";
+import { ABORTED, getPageTab, getTab, listen, onNavigation, runInTab, sleep } from "./in-tab.js";
 import { adopt, isWorkTab } from "./work-tabs.js";
 
 // A page has this long to begin a navigation in answer to an action.
@@ -16,7 +16,8 @@ async function act(wanted) {
   const before = await getTab(tabId);
   const unattended = await isWorkTab(tabId);
   if (unattended) await questionAskedIn(tabId);
-  const effects = await watchEffects(before, unattended);
+  const ended = new AbortController();
+  const seen = await watchEffects(before, unattended, ended.signal);
   try {
     const made = await runInTab(tabId, "actOn", wanted);
     await sleep(REACTION_MS);
@@ -27,31 +28,24 @@ async function act(wanted) {
     if (asked !== undefined) {
       throw new CodedError("conflict", `the page asked “${asked.toWellFormed()}”, and was told no`);
     }
-    const { url = "" } = effects.seen.begun ? await loaded(tabId) : await getTab(tabId);
-    const { committed, failure, popup } = effects.seen;
-    const navigated = committed || url !== before.url;
-    return {
-      ...made,
-      navigated,
-      url,
-      inWorkTab: unattended,
-      loadFailure: failure,
-      popup: await popup,
-    };
+    const { url = "" } = seen.begun ? await loaded(tabId) : await getTab(tabId);
+    const navigated = seen.committed || url !== before.url;
+    const { failure: loadFailure, popup } = seen;
+    return { ...made, navigated, url, inWorkTab: unattended, loadFailure, popup: await popup };
   } finally {
-    effects.stop();
+    ended.abort();
   }
 }
 
 /**
  * @param {chrome.tabs.Tab} tab
  * @param {boolean} unattended
+ * @param {AbortSignal} signal
  */
-async function watchEffects({ id: tabId = 0, windowId }, unattended) {
+async function watchEffects({ id: tabId = 0, windowId }, unattended, signal) {
   const [front] = await chrome.tabs.query({ windowId, active: true });
   /** @type {{begun: boolean, committed: boolean, failure?: string, popup?: Promise<Host.NewTab>}} */
   const seen = { begun: false, committed: false };
-  const { webNavigation } = chrome;
 
   /** A site that may open pop-ups gets them in front. @param {Host.NewTab} popup */
   async function sendBack(popup) {
@@ -60,26 +54,18 @@ async function watchEffects({ id: tabId = 0, windowId }, unattended) {
     return popup;
   }
 
-  /** @param {{sourceTabId: number, tabId: number, url: string}} created */
-  function onPopup({ sourceTabId, tabId: popupId, url }) {
-    if (sourceTabId === tabId) seen.popup ??= sendBack({ tabId: popupId, url });
-  }
-
-  webNavigation.onCreatedNavigationTarget.addListener(onPopup);
-  const stops = [
-    () => webNavigation.onCreatedNavigationTarget.removeListener(onPopup),
-    watch(webNavigation.onBeforeNavigate, tabId, () => Object.assign(seen, { begun: true })),
-    watch(webNavigation.onCommitted, tabId, () => Object.assign(seen, { committed: true })),
-    watch(webNavigation.onErrorOccurred, tabId, ({ url, error }) => {
+  listen(signal, chrome.webNavigation.onCreatedNavigationTarget, (created) => {
+    if (created.sourceTabId !== tabId) return;
+    seen.popup ??= sendBack({ tabId: created.tabId, url: created.url });
+  });
+  onNavigation(signal, tabId, {
+    onBeforeNavigate: () => (seen.begun = true),
+    onCommitted: () => (seen.committed = true),
+    onErrorOccurred({ url, error }) {
       if (!ABORTED.test(error)) seen.failure = `${url} did not load: ${error}`;
-    }),
-  ];
-  return {
-    seen,
-    stop() {
-      for (const stop of stops) stop();
     },
-  };
+  });
+  return seen;
 }
 
 /** @param {number} tabId */

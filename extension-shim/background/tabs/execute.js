@@ -3,7 +3,7 @@
 import { CodedError, ignore } from "../errors.js";
 import * as host from "../host.js";
 import { userScriptsAllowed, WORLD_CSP } from "../scripts/registration.js";
-import { getPageTab } from "./in-tab.js";
+import { getPageTab, withinTime } from "./in-tab.js";
 
 const LIMIT_MS = 30_000;
 const MAX_RESULT_CHARACTERS = 10_000_000;
@@ -60,13 +60,7 @@ async function run({ tabId, code, world, worldId }) {
   return outcome.value;
 }
 
-/** @param {Host.ExecuteInTab} params */
-function execute(params) {
-  const { promise, resolve, reject } = Promise.withResolvers();
-  const late = new CodedError("timeout", `the code did not return in ${LIMIT_MS} ms`);
-  const timer = setTimeout(reject, LIMIT_MS, late);
-  run(params).then(resolve, reject);
-  return promise.finally(() => clearTimeout(timer));
-}
-
-host.serve({ "tab.execute": execute });
+host.serve({
+  "tab.execute": (params) =>
+    withinTime(run(params), LIMIT_MS, `the code did not return in ${LIMIT_MS} ms`),
+});

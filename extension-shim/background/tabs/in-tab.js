@@ -1,4 +1,4 @@
-/** Finding a tab, hearing of its navigations, and running a function in its page. */
+/** Finding a tab, waiting for its events, and running a function in its page. */
 
 import { callInPage } from "../../page/inject.js";
 import { CodedError } from "../errors.js";
@@ -11,21 +11,37 @@ export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
+/** @template T @param {Promise<T>} work @param {number} ms @param {string} ifLate @returns {Promise<T>} */
+export function withinTime(work, ms, ifLate) {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(reject, ms, new CodedError("timeout", ifLate));
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+/**
+ * Listen to one of the browser's events until `signal` ends.
+ * @param {AbortSignal} signal @param {any} event @param {(details: any) => unknown} listener
+ * @param {unknown[]} filters
+ */
+export function listen(signal, event, listener, ...filters) {
+  event.addListener(listener, ...filters);
+  signal.addEventListener("abort", () => event.removeListener(listener));
+}
+
 /**
  * Hear of one tab's top frame, apart from the blank page that a new tab starts with.
- * @param {{addListener: (listener: any) => void, removeListener: (listener: any) => void}} event
- * @param {number} tabId
- * @param {(details: {url: string, error: string}) => unknown} react
+ * @param {AbortSignal} signal @param {number} tabId
+ * @param {{[Name in keyof typeof chrome.webNavigation]?:
+ *   (details: {url: string, error: string}) => unknown}} reactions
  */
-export function watch(event, tabId, react) {
-  /** @param {{tabId: number, frameId: number, url: string, error: string}} details */
-  const listener = (details) => {
-    if (details.tabId === tabId && !details.frameId && details.url.startsWith("http")) {
-      react(details);
-    }
-  };
-  event.addListener(listener);
-  return () => event.removeListener(listener);
+export function onNavigation(signal, tabId, reactions) {
+  for (const [name, react] of Object.entries(reactions)) {
+    listen(signal, Reflect.get(chrome.webNavigation, name), (details) => {
+      const isTopFrame = details.tabId === tabId && !details.frameId;
+      if (isTopFrame && details.url.startsWith("http")) react(details);
+    });
+  }
 }
 
 /** @param {number} tabId */

@@ -2,8 +2,8 @@
 
 import { CodedError } from "../errors.js";
 import * as host from "../host.js";
-import { ABORTED, getTab, runInTab, sleep, watch } from "./in-tab.js";
-import { followRequests, isBlocked, settle } from "./settle.js";
+import { ABORTED, getTab, onNavigation, runInTab, sleep, withinTime } from "./in-tab.js";
+import { BLOCKED, followRequests, settle } from "./settle.js";
 
 const POLL_MS = 100;
 const BLANK_PAGE_MS = 5000;
@@ -17,31 +17,32 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
   const { promise, resolve, reject } = Promise.withResolvers();
   if (isFollowed) followRequests(tabId, reject);
   let committed = false;
-  const { webNavigation } = chrome;
-  const stops = [
-    watch(webNavigation.onCommitted, tabId, () => {
+  const ended = new AbortController();
+  onNavigation(ended.signal, tabId, {
+    onCommitted() {
       committed = true;
       if (!waitUntil) resolve();
-    }),
-    watch(webNavigation.onCompleted, tabId, () => committed && resolve()),
-    watch(webNavigation.onReferenceFragmentUpdated, tabId, (event) => {
+    },
+    onCompleted: () => committed && resolve(),
+    onReferenceFragmentUpdated(event) {
       if (!committed && !isShown && event.url === new URL(url).href) resolve();
-    }),
-    watch(webNavigation.onErrorOccurred, tabId, ({ url, error }) => {
-      if (ABORTED.test(error) || (isFollowed && isBlocked(error))) return;
+    },
+    onErrorOccurred({ url, error }) {
+      if (ABORTED.test(error) || (isFollowed && BLOCKED.test(error))) return;
       reject(new CodedError("network", `${url} did not load: ${error}`));
-    }),
-  ];
-  const late = new CodedError("timeout", `${url} did not load in ${timeout} ms`);
-  const timer = setTimeout(reject, timeout, late);
+    },
+  });
   try {
     const going = isShown
       ? chrome.tabs.reload(tabId, { bypassCache: afresh })
       : chrome.tabs.update(tabId, { url });
-    await Promise.all([going, promise]);
+    await withinTime(
+      Promise.all([going, promise]),
+      timeout,
+      `${url} did not load in ${timeout} ms`,
+    );
   } finally {
-    clearTimeout(timer);
-    for (const stop of stops) stop();
+    ended.abort();
   }
   const tab = await getTab(tabId);
   return { tabId, url: tab.url ?? "", title: tab.title?.toWellFormed() ?? "" };

@@ -1,7 +1,7 @@
 /** Knowing when a page has finished drawing: its requests have ended, and its text holds still. */
 
 import { CodedError } from "../errors.js";
-import { runInTab, sleep } from "./in-tab.js";
+import { listen, runInTab, sleep } from "./in-tab.js";
 
 const POLL_MS = 200;
 // In a tab that nobody looks at, even the shortest timer may take a second.
@@ -11,7 +11,7 @@ const DRAW_MS = 8000;
 // An address that is asked for more often than this is being polled, which never ends.
 const MOST_REPEATS = 3;
 // Chromium's and Firefox's words for a request that a rule stopped.
-const BLOCKED = /BLOCKED_BY_CLIENT|NS_ERROR_ABORT|2147500036/;
+export const BLOCKED = /BLOCKED_BY_CLIENT|NS_ERROR_ABORT|2147500036/;
 
 /** @type {Map<number, Traffic>} */
 const followed = new Map();
@@ -26,18 +26,15 @@ class Traffic {
   lastEnd = Date.now();
   /** Why the tab shows no page. @type {CodedError | undefined} */
   refusal;
-  /** @type {(() => void)[]} */
-  stops = [];
+  ended = new AbortController();
 
   /** @param {number} tabId @param {(refusal: CodedError) => void} onRefusal */
   constructor(tabId, onRefusal) {
     const types = ["main_frame", "script", "xmlhttprequest"];
     const filter = { tabId, types, urls: ["http://*/*", "https://*/*"] };
-    /** @param {any} event @param {(details: any) => void} listener @param {unknown[]} more */
-    const hear = (event, listener, ...more) => {
-      event.addListener(listener, filter, ...more);
-      this.stops.push(() => event.removeListener(listener));
-    };
+    /** @param {unknown} event @param {(details: any) => void} listener @param {unknown[]} more */
+    const hear = (event, listener, ...more) =>
+      listen(this.ended.signal, event, listener, filter, ...more);
     const { webRequest } = chrome;
     hear(webRequest.onBeforeRequest, (request) => this.begin(request));
     hear(webRequest.onResponseStarted, (reply) => isStream(reply) && this.end(reply), [
@@ -78,11 +75,6 @@ function isStream({ responseHeaders = [] }) {
   return responseHeaders.some(({ value }) => value?.startsWith("text/event-stream"));
 }
 
-/** @param {string} error */
-export function isBlocked(error) {
-  return BLOCKED.test(error);
-}
-
 /** Call this before navigating. @param {number} tabId @param {(refusal: Error) => void} onRefusal */
 export function followRequests(tabId, onRefusal) {
   stopFollowing(tabId);
@@ -91,7 +83,7 @@ export function followRequests(tabId, onRefusal) {
 
 /** @param {number} tabId */
 function stopFollowing(tabId) {
-  for (const stop of followed.get(tabId)?.stops ?? []) stop();
+  followed.get(tabId)?.ended.abort();
   followed.delete(tabId);
 }
 
@@ -104,8 +96,7 @@ export async function settle({ tabId, selector, timeout, ignore }) {
   let last = { since: start };
   for (;;) {
     const sight = await runInTab(tabId, "readShown", wanted).catch((error) => {
-      if (traffic?.refusal) throw traffic.refusal;
-      if (error instanceof CodedError && error.code === "invalidParams") throw error;
+      if (error.code === "invalidParams") throw traffic?.refusal ?? error;
       // The element is not there yet, or the page is on its way to another.
     });
     if (traffic?.refusal) throw traffic.refusal;

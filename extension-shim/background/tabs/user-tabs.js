@@ -6,15 +6,12 @@ import * as host from "../host.js";
 const reported = new Set();
 
 /**
- * In a new window if there is none.
- * @param {string} url
- * @param {{active?: boolean, pinned?: boolean, after?: number}} options
+ * @param {chrome.tabs.CreateProperties} wanted
+ * @param {chrome.windows.CreateData} ifNoWindow The kind of window that is then made for it.
  */
-export async function showTab(url, { active = true, pinned = false, after } = {}) {
-  const neighbour = after === undefined ? undefined : await chrome.tabs.get(after).catch(() => {});
-  const place = neighbour && { windowId: neighbour.windowId, index: neighbour.index + 1 };
-  const tab = await chrome.tabs.create({ url, active, pinned, ...place }).catch(async () => {
-    return (await chrome.windows.create({ url, focused: active }))?.tabs?.[0];
+export async function createTab(wanted, ifNoWindow = { focused: wanted.active }) {
+  const tab = await chrome.tabs.create(wanted).catch(async () => {
+    return (await chrome.windows.create({ url: wanted.url, ...ifNoWindow }))?.tabs?.[0];
   });
   if (tab?.id === undefined) throw new Error("the browser would not open a tab");
   return { tabId: tab.id, windowId: tab.windowId };
@@ -22,7 +19,8 @@ export async function showTab(url, { active = true, pinned = false, after } = {}
 
 /** The user has clicked something outside the browser's window. @param {string} url */
 export async function bringUp(url) {
-  await chrome.windows.update((await showTab(url)).windowId, { focused: true });
+  const { windowId } = await createTab({ url, active: true });
+  await chrome.windows.update(windowId, { focused: true });
 }
 
 chrome.tabs.onRemoved.addListener((tabId) => {
@@ -31,8 +29,11 @@ chrome.tabs.onRemoved.addListener((tabId) => {
 });
 
 host.serve({
-  "tab.show": async ({ url, ...options }) => {
-    const { tabId } = await showTab(url, options);
+  "tab.show": async ({ url, active, pinned, after }) => {
+    const neighbour =
+      after === undefined ? undefined : await chrome.tabs.get(after).catch(() => {});
+    const place = neighbour && { windowId: neighbour.windowId, index: neighbour.index + 1 };
+    const { tabId } = await createTab({ url, active, pinned, ...place });
     reported.add(tabId);
     return tabId;
   },

@@ -2,6 +2,7 @@
 
 import { ignore } from "../errors.js";
 import * as host from "../host.js";
+import { createTab } from "./user-tabs.js";
 
 // Above any tab's id, and below the rules of http-hop.js.
 const REVALIDATE_RULE = 2_145_999_999;
@@ -11,13 +12,7 @@ const readingTabs = new Set();
 
 /** @param {{hosts: string[] | null}} params With hosts, the tab can go to no others. */
 async function open({ hosts }) {
-  const url = "about:blank";
-  const tab = await chrome.tabs.create({ url, active: false }).catch(async () => {
-    // There is no window to put it in.
-    return (await chrome.windows.create({ url, state: "minimized" }))?.tabs?.[0];
-  });
-  const tabId = tab?.id;
-  if (tabId === undefined) throw new Error("the browser would not open a tab");
+  const { tabId } = await createTab({ url: "about:blank", active: false }, { state: "minimized" });
   await adopt(tabId);
   if (hosts) await prepareForReading(tabId, hosts);
   return tabId;

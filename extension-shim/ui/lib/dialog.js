@@ -1,10 +1,11 @@
 // Modal dialogs. The browser traps focus in them and gives it back. None drops typed text unasked.
 
 /** @import {Attributes, Child} from "./dom.js" */
-import { h } from "./dom.js";
+import { div, h } from "./dom.js";
 import { action } from "./feedback.js";
 import { t } from "./i18n.js";
 import { checkFields } from "./refusals.js";
+import { button, iconButton } from "./widgets.js";
 
 // Less than this in one-line fields is quicker to type again than to be asked about.
 const WORTH_KEEPING = 60;
@@ -31,17 +32,27 @@ export function ask({ title, body, verb, submit, danger }) {
     closeButton(t("cancel"), { autofocus: danger }),
     h("button", { class: danger ? "primary danger" : "primary" }, verb),
   ];
-  const dialog = open(
-    title,
-    h("form", { onsubmit, novalidate: true }, layout(title, body, buttons)),
-  );
+  const form = h("form", { onsubmit, novalidate: true }, layout(title, body, buttons));
+  const dialog = open(title, form);
   return dialog;
 }
 
 /** @param {string} title @param {Child} consequences @param {() => unknown} submit */
-export function confirmRemoval(title, consequences, submit) {
+export function confirmDanger(title, consequences, submit, verb = t("remove")) {
   const body = [consequences].flat().map((each) => each && h("p", {}, each));
-  ask({ title, body, verb: t("remove"), submit, danger: true });
+  return ask({ title, body, verb, submit, danger: true });
+}
+
+/** @param {string} name @param {string} consequence @param {() => unknown} remove */
+export function removeButton(name, consequence, remove) {
+  const confirm = () => confirmDanger(t("removeNamed", name), consequence, remove);
+  return button(t("remove"), confirm, { "data-key": "remove" });
+}
+
+/** The same as an icon, for a row of a list. @type {typeof removeButton} */
+export function trashButton(name, consequence, remove) {
+  const confirm = () => confirmDanger(t("removeNamed", name), consequence, remove);
+  return iconButton("trash", t("removeLabel", name), confirm);
 }
 
 /** @param {string} title @param {Child} body */
@@ -107,7 +118,7 @@ function confirmLoss(edited) {
 function layout(title, body, buttons) {
   return [
     h("h2", { title }, title),
-    h("div", { class: "dialog-body stack" }, body),
+    div("dialog-body stack", body),
     h("footer", {}, h("p", { class: "complaint", role: "alert" }), buttons),
   ];
 }

@@ -20,6 +20,11 @@ export function h(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
 
+/** @param {string} style Its classes. @param {Children} children */
+export function div(style, ...children) {
+  return h("div", { class: style }, children);
+}
+
 /** @param {string} tag @param {Attributes} attributes @param {Children} children */
 export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);

@@ -1,5 +1,6 @@
 // The page's line to the engine, through the background.
 
+import { t } from "./i18n.js";
 import { inWords } from "./reasons.js";
 
 /**
@@ -13,6 +14,8 @@ import { inWords } from "./reasons.js";
  */
 
 const RECONNECT_MS = 500;
+
+export const extensionVersion = chrome.runtime.getManifest().version;
 
 /**
  * Fires `changed` when something stored may have changed, `state` when `state` has, and `reply`
@@ -55,6 +58,20 @@ export function call(method, params = {}) {
   return answer.promise;
 }
 
+/** For `catch`, where what was asked for may have been deleted. @param {unknown} error */
+export function unlessGone(error) {
+  if (!(error instanceof HostError && error.code === "notFound")) throw error;
+}
+
+/** The fault to mend first, in words. With no error, the background is still connecting. */
+export function setupFault() {
+  if (!state) return;
+  if (state.mismatched) return t("faultVersion");
+  if (!state.connected) return state.error && t("faultHost");
+  if (state.hostVersion !== extensionVersion) return t("faultVersion");
+  if (!state.userScriptsAllowed) return t("faultUserScripts");
+}
+
 /** Have the background try the host and the user-scripts switch again. */
 export function recheck() {
   connect().postMessage({ recheck: true });
@@ -91,7 +108,7 @@ function receive(message) {
 
 /** The browser has stopped the background. Connecting starts it again. */
 function dropped() {
-  const message = chrome.runtime.lastError?.message ?? chrome.i18n.getMessage("connectionLost");
+  const message = chrome.runtime.lastError?.message ?? t("connectionLost");
   for (const answer of pending.values()) {
     answer.reject(new HostError({ code: "disconnected", message }));
   }

@@ -112,6 +112,11 @@ export function translated(translations, original) {
   return translations[language.toLowerCase()] || translations[language.slice(0, 2)] || original;
 }
 
+/** Those that there are, as one line. @param {unknown[]} facts */
+export function dotted(...facts) {
+  return facts.filter(Boolean).join(" · ");
+}
+
 /** @param {number} amount @param {string} unit */
 function measure(amount, unit) {
   const unitDisplay = unit === "byte" ? "narrow" : "short";

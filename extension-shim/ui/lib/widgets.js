@@ -1,7 +1,7 @@
 // The small parts that several views share.
 
 /** @import {Attributes, Child, Children} from "./dom.js" */
-import { h, svg, withCode } from "./dom.js";
+import { div, h, svg, withCode } from "./dom.js";
 import { action, toast } from "./feedback.js";
 import { fromNow, fullTime, t } from "./i18n.js";
 
@@ -36,13 +36,22 @@ export function button(label, work, attributes) {
   return h("button", { type: "button", onclick: action(work), ...attributes }, label);
 }
 
+/** @type {typeof button} */
+export function chip(label, work, attributes) {
+  return button(label, work, { class: "chip", ...attributes });
+}
+
+/** @type {typeof button} */
+export function quietButton(label, work, attributes) {
+  return button(label, work, { class: "quiet", ...attributes });
+}
+
 /**
  * @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} work
  * @param {Attributes} [attributes]
  */
 export function iconButton(name, label, work, attributes) {
-  const named = { class: "quiet", title: label, "aria-label": label };
-  return button(icon(name), work, { ...named, ...attributes });
+  return quietButton(icon(name), work, { title: label, "aria-label": label, ...attributes });
 }
 
 /** @param {string} label @param {boolean} on @param {(on: boolean) => unknown} change */
@@ -51,15 +60,9 @@ export function toggle(label, on, change) {
   return button("", () => change(!on), { role: "switch", "aria-checked": on, ...named });
 }
 
-/** @param {string} label @param {Child} control @param {string} [hint] */
-export function field(label, control, hint) {
-  const labelled = h("label", {}, h("span", {}, label), control);
-  return h("div", { class: "field" }, labelled, hint && h("small", {}, hint));
-}
-
-/** @param {Child} label @param {Attributes} attributes */
-export function checkbox(label, attributes) {
-  return h("label", { class: "check" }, h("input", { type: "checkbox", ...attributes }), label);
+/** @param {string} title @param {Child} controls Beside the title. @param {Children} children */
+export function titledView(title, controls, ...children) {
+  return div("stack", div("heading", h("h1", {}, title), controls), children);
 }
 
 /** @param {string} title @param {Children} children */
@@ -72,10 +75,18 @@ export function fold(key, summary, ...children) {
   return h("details", { "data-key": key }, h("summary", {}, summary), children);
 }
 
-/** @param {"bad" | "warn"} tone @param {Children} children */
+/** @param {"good" | "bad" | "warn"} tone @param {Children} children */
 export function notice(tone, ...children) {
   const marked = children.map((child) => (typeof child === "string" ? withCode(child) : child));
   return h("p", { class: `notice ${tone}` }, marked);
+}
+
+/**
+ * Words with their buttons beside them.
+ * @param {string} style @param {string} key @param {Child} words @param {Children} buttons
+ */
+export function statement(style, key, words, ...buttons) {
+  return h("div", { class: style, "data-key": key }, h("span", { class: "words" }, words), buttons);
 }
 
 /** @param {Children} children */
@@ -85,19 +96,12 @@ export function muted(...children) {
 
 /** @param {string} title @param {Child} advice @param {Children} actions */
 export function emptyState(title, advice, ...actions) {
-  const row = h("div", { class: "row" }, actions);
-  return h("div", { class: "card empty" }, h("h2", {}, title), muted(advice), row);
+  return div("card empty", h("h2", {}, title), muted(advice), div("row", actions));
 }
 
-/** One line, with the rest in a tooltip. @param {string} text @param {string} [style] */
-export function clipped(text, style = "") {
-  return h("span", { class: `clipped ${style}`, title: text }, text);
-}
-
-/** A message of the engine's, likewise. @param {string} message @param {string} style */
-export function clippedMessage(message, style) {
-  const words = withCode(message);
-  return h("span", { class: `clipped ${style}`, title: h("span", {}, words).textContent }, words);
+/** One line, with the rest in a tooltip. @param {Child} words @param {string} [style] */
+export function clipped(words, style = "", title = h("span", {}, words).textContent) {
+  return h("span", { class: `clipped ${style}`, title }, words);
 }
 
 /**
@@ -113,27 +117,14 @@ export function pager({ offset, size, total }, turnTo) {
     const attributes = { "aria-disabled": isEnd, "data-repeats": true };
     return iconButton(side, label, () => isEnd || turnTo(to), attributes);
   }
-  return (
-    total > size &&
-    h(
-      "div",
-      { class: "row pager", "data-key": "pager" },
-      muted(t("rowsShown", offset + 1, Math.min(offset + size, total), total)),
-      arrow("left", t("previousPage"), offset - size),
-      arrow("right", t("nextPage"), offset + size),
-    )
+  if (total <= size) return null;
+  return h(
+    "div",
+    { class: "row end pager", "data-key": "pager" },
+    muted(t("rowsShown", offset + 1, Math.min(offset + size, total), total)),
+    arrow("left", t("previousPage"), offset - size),
+    arrow("right", t("nextPage"), offset + size),
   );
-}
-
-/** A hidden input, to be clicked. @param {Attributes} attributes @param {(files: File[]) => unknown} take */
-export function fileChooser(attributes, take) {
-  const onchange = action(async (input) => {
-    const files = [...input.files];
-    // Otherwise choosing the same one after an edit is no change.
-    input.value = "";
-    if (files.length) await take(files);
-  });
-  return h("input", { type: "file", hidden: true, onchange, ...attributes });
 }
 
 /** @param {Host.Run["status"]} status */
@@ -152,5 +143,5 @@ export function copyable(text) {
     await navigator.clipboard.writeText(text);
     toast(t("copied"));
   });
-  return h("div", { class: "copyable" }, h("code", {}, text), copy);
+  return div("copyable", h("code", {}, text), copy);
 }

@@ -2,7 +2,7 @@
 // do all that the user can, only the elements of plain prose are copied out of that, even so.
 
 /** @import {Child} from "../lib/dom.js" */
-import { h } from "../lib/dom.js";
+import { div, h } from "../lib/dom.js";
 
 const PROSE =
   /^(p|br|hr|h[1-6]|em|strong|s|code|pre|blockquote|ul|ol|li|table|thead|tbody|tr|th|td)$/;
@@ -10,7 +10,7 @@ const PROSE =
 /** @param {string} html */
 export function answer(html) {
   const inert = new DOMParser().parseFromString(html, "text/html");
-  return h("div", { class: "answer" }, [...inert.body.childNodes].map(copy));
+  return div("answer", [...inert.body.childNodes].map(copy));
 }
 
 /** A link, if it leads to the web. @param {string} href @param {Child} label */

@@ -1,13 +1,12 @@
 // The files of a script, or those that a task's model reads and writes.
 
-import { confirmRemoval, show } from "../lib/dialog.js";
-import { h, render } from "../lib/dom.js";
-import { call, HostError } from "../lib/host.js";
+import { show, trashButton } from "../lib/dialog.js";
+import { div, h, render } from "../lib/dom.js";
+import { call, unlessGone } from "../lib/host.js";
 import { size, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
-import { button, card, clipped, icon, iconButton, muted } from "../lib/widgets.js";
+import { button, card, clipped, icon, iconButton, muted, quietButton } from "../lib/widgets.js";
 
-/** @typedef {{name: string, type: "file" | "directory", size: number}} Entry */
 /** @typedef {{scriptId: string} | {taskId: string}} Owner */
 /** @typedef {Owner & {path: string}} Place */
 
@@ -17,7 +16,7 @@ const DOWNLOAD_GRACE_MS = 60_000;
 
 /** @param {AbortSignal} signal @param {Owner} owner */
 export function filesCard(signal, owner) {
-  const listing = h("div", { class: "files" });
+  const listing = div("files");
   /** @type {string[]} */
   let folder = [];
   let limit = ENTRIES_AT_A_TIME;
@@ -32,41 +31,33 @@ export function filesCard(signal, owner) {
     limit = ENTRIES_AT_A_TIME;
   }
 
-  /** @param {string[]} parent @param {Entry} entry */
+  /** @param {string[]} parent @param {Host.Entry} entry */
   function item(parent, entry) {
     const parts = [...parent, entry.name];
     const place = { ...owner, path: parts.join("/") };
     const isFile = entry.type === "file";
     const open = () => (isFile ? preview(place, entry) : enter(parts));
-    const remove = () =>
-      confirmRemoval(t("removeNamed", entry.name), t("removeFileConsequence"), () =>
-        call("opfs.delete", place),
-      );
     return h(
       "li",
       { "data-key": entry.name },
-      button([icon(isFile ? "file" : "folder"), clipped(entry.name)], open, { class: "quiet" }),
+      quietButton([icon(isFile ? "file" : "folder"), clipped(entry.name)], open),
       isFile && h("small", {}, size(entry.size)),
       isFile && iconButton("download", t("download", entry.name), () => save(place, entry)),
-      iconButton("trash", t("removeLabel", entry.name), remove),
+      trashButton(entry.name, t("removeFileConsequence"), () => call("opfs.delete", place)),
     );
   }
 
   const refresh = live(async () => {
     const shown = folder;
-    /** @type {Entry[]} */
-    let entries;
-    try {
-      entries = await call("opfs.list", { ...owner, path: shown.join("/") });
-    } catch (error) {
-      if (!(error instanceof HostError && error.code === "notFound")) throw error;
+    const entries = await call("opfs.list", { ...owner, path: shown.join("/") }).catch(unlessGone);
+    if (!entries) {
       // The folder has been deleted, or its script or task.
       enter([]);
       if (shown.length) refresh();
       return;
     }
-    const up = button([icon("left"), clipped(shown.join("/"))], () => enter(shown.slice(0, -1)), {
-      class: "quiet",
+    const goUp = () => enter(shown.slice(0, -1));
+    const up = quietButton([icon("left"), clipped(shown.join("/"))], goUp, {
       title: t("parentFolder"),
     });
     const items = entries.slice(0, limit).map((entry) => item(shown, entry));
@@ -88,7 +79,7 @@ export function filesCard(signal, owner) {
 
 /**
  * Shown as text whatever its type: a model may have written it.
- * @param {Place} place @param {Entry} entry
+ * @param {Place} place @param {Host.Entry} entry
  */
 async function preview(place, entry) {
   const file = entry.size <= PREVIEW_BYTES ? await call("opfs.read", place) : null;
@@ -97,7 +88,7 @@ async function preview(place, entry) {
   show(place.path, isText ? h("pre", {}, content) : muted(t("noPreview")));
 }
 
-/** @param {Place} place @param {Entry} entry */
+/** @param {Place} place @param {Host.Entry} entry */
 async function save(place, entry) {
   const file = await call("opfs.read", { ...place, format: "blob" });
   const bytes = Uint8Array.fromBase64(/** @type {Host.BinaryFile} */ (file).data);

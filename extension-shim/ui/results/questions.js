@@ -2,7 +2,7 @@
 
 import { h, render, withCode } from "../lib/dom.js";
 import { call, events } from "../lib/host.js";
-import { t } from "../lib/i18n.js";
+import { dotted, t } from "../lib/i18n.js";
 import { costOfRun } from "../lib/money.js";
 import { inWords } from "../lib/reasons.js";
 import { button, muted, notice } from "../lib/widgets.js";
@@ -134,10 +134,7 @@ function stop(exchange) {
 /** @param {Exchange} exchange */
 function shownExchange(exchange) {
   const { question, turnId, text, reply, error, isStopped } = exchange;
-  const figures = reply && [
-    t("tokensInOut", reply.usage.inputTokens, reply.usage.outputTokens),
-    costOfRun(reply.usage),
-  ];
+  const tokens = reply && t("tokensInOut", reply.usage.inputTokens, reply.usage.outputTokens);
   return h(
     "div",
     { class: "stack", "data-key": turnId, "aria-live": "polite", "aria-busy": isOpen(exchange) },
@@ -146,6 +143,6 @@ function shownExchange(exchange) {
     isOpen(exchange) && !text && muted(t("progress_internal")),
     error && (isStopped ? muted(t("replyStopped")) : notice("bad", error)),
     reply?.noteReasons.map((note) => muted(withCode(inWords(note)))),
-    figures && h("small", {}, figures.filter(Boolean).join(" · ")),
+    reply && h("small", {}, dotted(tokens, costOfRun(reply.usage))),
   );
 }

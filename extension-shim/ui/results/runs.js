@@ -1,13 +1,13 @@
 // A task's runs beside the one that is chosen: the one in the address, or else the newest.
 
-import { h, render, withCode } from "../lib/dom.js";
-import { call, HostError } from "../lib/host.js";
-import { duration, moment, t } from "../lib/i18n.js";
+import { div, h, render, withCode } from "../lib/dom.js";
+import { call, unlessGone } from "../lib/host.js";
+import { dotted, duration, moment, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { costOfRun } from "../lib/money.js";
 import { inWords } from "../lib/reasons.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
-import { button, clippedMessage, emptyState, muted, notice, statusPill } from "../lib/widgets.js";
+import { emptyState, muted, notice, quietButton, statusPill } from "../lib/widgets.js";
 import { logLines } from "../scripts/log.js";
 import { deliveries } from "../settings/channels.js";
 import { watchChange } from "../watch/change.js";
@@ -19,10 +19,10 @@ const RUNS_AT_A_TIME = 30;
 
 /** @param {AbortSignal} signal @param {() => Host.Row} currentRow */
 export function runsPanel(signal, currentRow) {
-  const list = h("div", { class: "card run-list" });
+  const list = div("card stack run-list");
   const detail = h("section", { class: "card stack run", "aria-label": t("chosenRun") });
   const panel = h("div");
-  const both = h("div", { class: "runs" }, list, detail);
+  const both = div("runs", list, detail);
   const questions = runQuestions(signal);
   let limit = RUNS_AT_A_TIME;
   // A run that is settled never changes, and its transcript may be long.
@@ -30,19 +30,17 @@ export function runsPanel(signal, currentRow) {
 
   const refresh = live(async () => {
     const { task } = currentRow();
-    /** @type {Host.Run[] | undefined} */
-    const runs = await unlessGone(call("task.listRuns", { id: task.id, limit }));
+    const runs = await call("task.listRuns", { id: task.id, limit }).catch(unlessGone);
     if (!runs?.length) return render(panel, emptyState(t("noRuns"), t("noRunsAdvice")));
     if (!both.parentNode) panel.replaceChildren(both);
     const id = currentRoute().runId ?? (runs.find(isOpen) ?? runs[0]).id;
     const items = runs.map((run) => item(task, run, run.id === id));
-    const more = button(t("olderRuns"), () => (limit += RUNS_AT_A_TIME), { class: "quiet" });
+    const more = quietButton(t("olderRuns"), () => (limit += RUNS_AT_A_TIME));
     const title = t("runs");
     const scroller = h("ol", { "aria-label": title }, items);
     render(list, h("h2", {}, title), scroller, runs.length === limit && more);
     if (id === settledId) return;
-    /** @type {Host.RunDetail | undefined} */
-    const found = await unlessGone(call("run.get", { id }));
+    const found = await call("run.get", { id }).catch(unlessGone);
     const change = await call("watch.change", { id });
     settledId = found && mayChange(found.run) ? "" : id;
     render(
@@ -58,15 +56,6 @@ export function runsPanel(signal, currentRow) {
   });
   addEventListener("hashchange", refresh, { signal });
   return panel;
-}
-
-/** @param {Promise<any>} request */
-async function unlessGone(request) {
-  try {
-    return await request;
-  } catch (error) {
-    if (!(error instanceof HostError && error.code === "notFound")) throw error;
-  }
 }
 
 /** @param {Host.Run} run */
@@ -87,18 +76,18 @@ function when(task, run) {
 
 /** @param {Host.Task} task @param {Host.Run} run @param {boolean} isChosen */
 function item(task, run, isChosen) {
-  const remarks = [
+  const remarks = dotted(
     run.attempt && t("attempt", run.attempt),
     run.quiet && t("quietRun"),
     run.deliveries?.some(({ status }) => status === "failed") && t("notAllSent"),
     run.error && inWords(run.reason ?? run.error),
-  ].filter(Boolean);
+  );
   const link = h(
     "a",
     { href: taskRoute(task.id, run.id), "aria-current": isChosen },
     h("time", {}, when(task, run)),
     statusPill(run.status),
-    remarks.length > 0 && clippedMessage(remarks.join(" · "), "muted"),
+    remarks && clipped(withCode(remarks), "muted"),
   );
   return h("li", { "data-key": run.id }, link);
 }
@@ -152,13 +141,13 @@ function outcome({ status, quiet, result, data }, resultHtml) {
 /** @param {Host.Task} task @param {Host.Run} run */
 function figures({ timezone }, { scheduledAt, starttime, endtime, usage, attempt }) {
   const cached = usage ? usage.cacheCreationInputTokens + usage.cacheReadInputTokens : 0;
-  const parts = [
+  const line = dotted(
     scheduledAt === undefined ? t("byHand") : t("scheduledFor", moment(scheduledAt, timezone)),
     attempt && t("attempt", attempt),
     starttime && endtime && duration(endtime - starttime),
     usage && t("tokensInOut", usage.inputTokens, usage.outputTokens),
     cached && t("tokensCached", cached),
     costOfRun(usage),
-  ];
-  return h("small", {}, parts.filter(Boolean).join(" · "));
+  );
+  return h("small", {}, line);
 }

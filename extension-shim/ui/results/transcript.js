@@ -15,10 +15,10 @@ export function transcript(run, messages) {
   const items = entries.map(({ role, part }, at) => {
     if (part.type === "toolCall") return toolCall(part, resultOf(part, entries.slice(at)));
     if (part.type === "thinking") {
-      return part.text && item(t("thinking"), h("p", { class: "muted" }, part.text));
+      return part.text && transcriptItem(t("thinking"), h("p", { class: "muted" }, part.text));
     }
     if (part.type === "toolResult") return undefined;
-    return item(t(role === "user" ? "prompt" : "model"), h("p", {}, content(part)));
+    return transcriptItem(t(role === "user" ? "prompt" : "model"), h("p", {}, content(part)));
   });
   const calls = entries.filter(({ part }) => part.type === "toolCall").length;
   const whole = fold(run.id, t("transcript", calls), h("ol", { class: "transcript" }, items));
@@ -55,7 +55,7 @@ function toolCall(call, result) {
   ];
   const input = h("pre", {}, call.malformed ?? JSON.stringify(call.arguments, null, 2));
   const output = result && h("pre", {}, result.parts.map(content));
-  return item(t("tool"), fold(call.id, summary, input, output));
+  return transcriptItem(t("tool"), fold(call.id, summary, input, output));
 }
 
 /** @param {Host.Text | Host.Image | Host.Citation} part @returns {Child} */
@@ -65,6 +65,6 @@ function content(part) {
 }
 
 /** @param {string} who @param {Child} what */
-function item(who, what) {
+export function transcriptItem(who, what) {
   return h("li", {}, h("small", {}, who), what);
 }

@@ -1,8 +1,8 @@
 // The chart of tokens by day, and their cost.
 
-import { h, render, svg } from "../lib/dom.js";
+import { div, h, render, svg } from "../lib/dom.js";
 import { call } from "../lib/host.js";
-import { day, number, t } from "../lib/i18n.js";
+import { day, dotted, number, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { cost } from "../lib/money.js";
 import { card } from "../lib/widgets.js";
@@ -21,19 +21,15 @@ export function usageCard(signal, taskId) {
     const caption = t("usageCaption", totals[DAYS - 1], DAYS, sum);
     const bars = days.map((entry, x) => {
       const height = Math.max(2, (entry.total / (peak || 1)) * HEIGHT);
-      return svg(
-        "g",
-        {},
-        svg("title", {}, `${day(entry.day)}: ${number(entry.total)} · ${costOf([entry])}`),
-        svg("rect", { class: "track", x, width: 0.8, height: HEIGHT }),
-        svg("rect", {
-          class: entry.total ? "spent" : "nothing",
-          x,
-          y: HEIGHT - height,
-          width: 0.8,
-          height,
-        }),
-      );
+      const track = { class: "track", x, width: 0.8, height: HEIGHT };
+      const bar = {
+        ...track,
+        class: entry.total ? "spent" : "nothing",
+        y: HEIGHT - height,
+        height,
+      };
+      const title = dotted(`${day(entry.day)}: ${number(entry.total)}`, costOf([entry]));
+      return svg("g", {}, svg("title", {}, title), svg("rect", track), svg("rect", bar));
     });
     const box = { viewBox: `0 0 ${DAYS - 0.2} ${HEIGHT}`, preserveAspectRatio: "none" };
     render(
@@ -49,14 +45,12 @@ export function usageCard(signal, taskId) {
 
 /** @param {string} left @param {string | false} right */
 function spread(left, right) {
-  return h("div", { class: "row spread" }, h("small", {}, left), h("small", {}, right));
+  return div("row spread", h("small", {}, left), h("small", {}, right));
 }
 
 /** @param {Host.DayTotal[]} days */
 function costOf(days) {
   const known = days.reduce((all, { knownCost }) => all + knownCost, 0);
-  return cost(
-    known,
-    days.some(({ unpriced }) => unpriced),
-  );
+  const isPartial = days.some(({ unpriced }) => unpriced);
+  return cost(known, isPartial);
 }

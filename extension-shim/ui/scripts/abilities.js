@@ -1,12 +1,14 @@
-// What a script may do, in plain words.
+// What a script may do, in plain words, and the browser's permission that `GM_cookie` needs.
 
 /** @import {Child} from "../lib/dom.js" */
-import { h } from "../lib/dom.js";
+import { div, h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { fold } from "../lib/widgets.js";
 
 const GRAVE = ["mayTask", "mayChat", "mayDom", "mayCookie"];
 const PLACES_SHOWN = 6;
+/** @type {chrome.permissions.Permissions} */
+const COOKIES = { permissions: ["cookies"] };
 
 /**
  * With what an update adds marked as new.
@@ -56,7 +58,7 @@ function places(patterns, added = [], everySite = []) {
   const weight = (/** @type {string} */ one) =>
     2 * Number(isWide.has(one)) + Number(isNew.has(one));
   const sorted = patterns.toSorted((one, other) => weight(other) - weight(one));
-  const chip = (/** @type {string} */ pattern) =>
+  const place = (/** @type {string} */ pattern) =>
     h(
       "span",
       {},
@@ -64,7 +66,7 @@ function places(patterns, added = [], everySite = []) {
       isWide.has(pattern) && h("strong", {}, " ", t("everySite")),
       isNew.has(pattern) && newMark(),
     );
-  const row = (/** @type {string[]} */ some) => h("div", { class: "row" }, some.map(chip));
+  const row = (/** @type {string[]} */ some) => div("row", some.map(place));
   const rest = sorted.slice(PLACES_SHOWN);
   const more = [t("andMore", rest.length), rest.some((one) => isNew.has(one)) && newMark()];
   return [row(sorted.slice(0, PLACES_SHOWN)), rest.length > 0 && fold("more", more, row(rest))];
@@ -77,4 +79,13 @@ function item(words, detail) {
 
 function newMark() {
   return h("mark", { class: "pill waiting" }, t("isNew"));
+}
+
+export function hasCookiePermission() {
+  return chrome.permissions.contains(COOKIES);
+}
+
+/** The browser asks only during a click, so nothing may be awaited first. @param {{grants: string[]}} script */
+export function askForCookies({ grants }) {
+  return grants.includes("GM_cookie") && chrome.permissions.request(COOKIES);
 }

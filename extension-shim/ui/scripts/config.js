@@ -1,11 +1,12 @@
 // The form for the settings that a script declares in its ==UserConfig== block.
 
 import { ask } from "../lib/dialog.js";
-import { h } from "../lib/dom.js";
+import { div, h } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
+import { changesFrom, checkbox, field, isChecked, secretInput } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
-import { checkbox, field } from "../lib/widgets.js";
+import { button } from "../lib/widgets.js";
 
 /**
  * A field's element, and a function that gives its value now. Null asks for the default.
@@ -13,44 +14,31 @@ import { checkbox, field } from "../lib/widgets.js";
  */
 
 /** @param {string} id @param {string} name */
-export async function editConfig(id, name) {
-  const { body, changes } = configForm(await call("script.config", { id }));
-  ask({
-    title: t("settingsOf", name),
-    body,
-    verb: t("save"),
-    async submit() {
-      await call("script.configure", { id, changes: changes() });
-      toast(t("saved"));
-    },
-  });
+export function configButton(id, name) {
+  return button(t("configure"), () => editConfig(id, name), { "data-key": "config" });
 }
 
-/**
- * Only what the user changed is sent, so that defaults stay defaults and a password is kept.
- * @param {Host.ConfigEntry[]} entries
- */
-export function configForm(entries) {
-  const rows = entries.map((entry) => {
-    const { element, read } = control(entry);
-    return { entry, element, read, first: JSON.stringify(read()) };
-  });
-  const groups = Map.groupBy(rows, ({ entry }) => entry.field.group);
-  const body = [...groups].map(([group, members]) =>
+/** @param {string} id @param {string} name */
+async function editConfig(id, name) {
+  const entries = await call("script.config", { id });
+  const rows = entries.map((entry) => ({ ...entry, ...control(entry) }));
+  const groups = Map.groupBy(rows, (row) => row.field.group);
+  const body = [...groups].map(([title, members]) =>
     h(
       "fieldset",
-      { class: "config stack" },
-      groups.size > 1 && h("legend", {}, h("h2", {}, group)),
+      { class: "stack" },
+      groups.size > 1 && h("legend", {}, h("h2", {}, title)),
       members.map(({ element }) => element),
     ),
   );
-  const changes = () =>
-    Object.fromEntries(
-      rows
-        .filter(({ read, first }) => JSON.stringify(read()) !== first)
-        .map(({ entry, read }) => [entry.key, read() ?? null]),
-    );
-  return { body, changes };
+  const values = () => Object.fromEntries(rows.map(({ key, read }) => [key, read() ?? null]));
+  const initial = values();
+  async function submit() {
+    // Only the changes, so that defaults stay defaults and a password is kept.
+    await call("script.configure", { id, changes: changesFrom(initial, values()) });
+    toast(t("saved"));
+  }
+  ask({ title: t("settingsOf", name), body, verb: t("save"), submit });
 }
 
 /** @param {Host.ConfigEntry} entry @returns {Control} */
@@ -77,7 +65,7 @@ function typed({ field: { type, title, description, min, max, unit }, value = ""
 /** @param {Host.ConfigEntry} entry @returns {Control} */
 function password({ field: { title, description, min }, isSet }) {
   const placeholder = isSet ? t("passwordKept") : undefined;
-  const input = h("input", { type: "password", autocomplete: "off", minlength: min, placeholder });
+  const input = secretInput({ minlength: min, placeholder });
   const forget = checkbox(t("forgetPassword"), {});
   const element = field(title, input, description);
   if (isSet) element.append(h("div", {}, forget));
@@ -87,21 +75,16 @@ function password({ field: { title, description, min }, isSet }) {
 /** @param {Host.ConfigEntry} entry @returns {Control} */
 function flag({ field: { title, description }, value }) {
   const box = checkbox(title, { checked: Boolean(value) });
-  const element = h(
-    "div",
-    { class: "field" },
-    h("div", {}, box),
-    description && h("small", {}, description),
-  );
+  const element = div("field", h("div", {}, box), description && h("small", {}, description));
   return { element, read: () => isChecked(box) };
 }
 
 /** @param {Host.ConfigEntry} entry @returns {Control} */
 function oneOf({ field: { title, description, values = [] }, value }) {
   const options = values.map((choice) => h("option", {}, String(choice)));
-  const select = h("select", {}, options);
-  select.selectedIndex = values.map(String).indexOf(String(value));
-  return { element: field(title, select, description), read: () => values[select.selectedIndex] };
+  const list = h("select", {}, options);
+  list.selectedIndex = values.map(String).indexOf(String(value));
+  return { element: field(title, list, description), read: () => values[list.selectedIndex] };
 }
 
 /** @param {Host.ConfigEntry} entry @returns {Control} */
@@ -112,13 +95,8 @@ function anyOf({ field: { title, description, values = [] }, value = [] }) {
     "div",
     { class: "field", role: "group", "aria-label": title },
     h("span", {}, title),
-    h("div", { class: "row" }, boxes),
+    div("row", boxes),
     description && h("small", {}, description),
   );
   return { element, read: () => values.filter((_, index) => isChecked(boxes[index])) };
-}
-
-/** @param {HTMLElement} label */
-function isChecked(label) {
-  return label.querySelector(":checked") !== null;
 }

@@ -1,11 +1,12 @@
 // The conversations that a script has stored, to read and to delete.
 
-import { confirmRemoval, show } from "../lib/dialog.js";
+import { show, trashButton } from "../lib/dialog.js";
 import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
-import { button, card, clipped, fold, iconButton, muted, relativeTime } from "../lib/widgets.js";
+import { card, clipped, fold, muted, quietButton, relativeTime } from "../lib/widgets.js";
+import { transcriptItem } from "../results/transcript.js";
 
 /** Hidden while there are none. @param {string} scriptId @param {AbortSignal} signal */
 export function scriptConversations(scriptId, signal) {
@@ -15,10 +16,7 @@ export function scriptConversations(scriptId, signal) {
   live(async () => {
     const found = await call("conversation.list", { scriptId });
     whole.hidden = found.length === 0;
-    render(
-      list,
-      found.map((conversation) => item(scriptId, conversation)),
-    );
+    render(list, ...found.map((conversation) => item(scriptId, conversation)));
   }, signal);
   return whole;
 }
@@ -31,25 +29,22 @@ function item(scriptId, { id, title, updatetime, messages }) {
     const shown = h("ol", { class: "transcript" }, rows.map(message));
     show(name, rows.length ? shown : muted(t("conversationEmpty")));
   };
-  const remove = () =>
-    confirmRemoval(t("removeNamed", name), t("conversationRemoval"), () =>
-      call("conversation.remove", { scriptId, id }),
-    );
+  const remove = () => call("conversation.remove", { scriptId, id });
   return h(
     "li",
     { "data-key": id },
-    button(clipped(name), read, { class: "quiet" }),
+    quietButton(clipped(name), read),
     h("small", {}, t("conversationLength", messages), " · ", relativeTime(updatetime)),
-    iconButton("trash", t("removeLabel", name), remove),
+    trashButton(name, t("conversationRemoval"), remove),
   );
 }
 
 /** @param {Host.ChatMessage} row */
-function message({ id, role, content, toolCalls = [] }) {
+function message({ role, content, toolCalls = [] }) {
   const who = { user: t("prompt"), assistant: t("model"), tool: t("tool") }[role];
   const calls = toolCalls.map((one) =>
     fold(one.id, h("code", {}, one.name), h("pre", {}, JSON.stringify(one.arguments, null, 2))),
   );
   const said = content && h(role === "tool" ? "pre" : "p", {}, content);
-  return h("li", { "data-key": id }, h("small", {}, who), h("div", {}, said, calls));
+  return transcriptItem(who, h("div", {}, said, calls));
 }

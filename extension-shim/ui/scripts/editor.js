@@ -1,9 +1,10 @@
 // A script's text with line numbers. What is typed outlasts a visit to another page, and a reload.
 
-import { h, render } from "../lib/dom.js";
+import { div, h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { button, notice } from "../lib/widgets.js";
+import { reviewAndInstall } from "./install.js";
 
 const DRAFT = "draft ";
 
@@ -19,9 +20,10 @@ export function forgetDraft(id) {
 
 /**
  * @param {string} id The script's, or "new".
- * @param {(source: string, onSaved: () => void) => unknown} save
+ * @param {(savedId: string) => void} onSaved
+ * @param {() => Host.ListedScript | undefined} [installed] The script that the text replaces.
  */
-export function scriptEditor(id, save) {
+export function scriptEditor(id, onSaved, installed) {
   const numbers = h("pre", { "aria-hidden": true });
   /** @type {HTMLTextAreaElement} */
   const text = h("textarea", {
@@ -99,9 +101,15 @@ export function scriptEditor(id, save) {
   /** The user may type on while its libraries are fetched, and that stays unsaved. */
   function submit() {
     const source = text.value;
-    return save(source, () => {
-      stored = base = source;
-      update();
+    const script = installed?.();
+    const candidate = { source, origin: script?.origin, replaces: script?.id };
+    return reviewAndInstall(candidate, {
+      isEdit: true,
+      onInstalled(saved) {
+        stored = base = source;
+        update();
+        onSaved(saved.id);
+      },
     });
   }
 
@@ -114,17 +122,9 @@ export function scriptEditor(id, save) {
     element: h(
       "section",
       { class: "card stack tight", "aria-label": t("sourceCode") },
-      h(
-        "div",
-        { class: "heading" },
-        h("h2", {}, t("sourceCode")),
-        state,
-        earlierButton,
-        revertButton,
-        saveButton,
-      ),
+      div("heading", h("h2", {}, t("sourceCode")), state, earlierButton, revertButton, saveButton),
       conflict,
-      h("div", { class: "editor" }, numbers, text),
+      div("editor", numbers, text),
     ),
 
     isEdited,

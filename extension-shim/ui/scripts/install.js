@@ -3,23 +3,14 @@
 import { ask } from "../lib/dialog.js";
 import { h, render, withCode } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
+import { checkbox, field, fileChooser } from "../lib/forms.js";
 import { call } from "../lib/host.js";
-import { t, translated } from "../lib/i18n.js";
+import { dotted, t, translated } from "../lib/i18n.js";
 import { inWords } from "../lib/reasons.js";
 import { currentRoute, scriptRoute } from "../lib/routes.js";
-import {
-  button,
-  checkbox,
-  emptyState,
-  field,
-  fileChooser,
-  fold,
-  muted,
-  notice,
-} from "../lib/widgets.js";
+import { button, emptyState, fold, muted, notice } from "../lib/widgets.js";
 import { exposureNotice } from "../tasks/exposure.js";
-import { abilities } from "./abilities.js";
-import { askForCookies } from "./cookie-permission.js";
+import { abilities, askForCookies } from "./abilities.js";
 
 /**
  * @typedef {object} Sequel
@@ -109,7 +100,7 @@ function confirmInstall(review, { isEdit, onInstalled, onCancelled } = {}) {
   const description = translated(header.descriptions, header.description);
   const versions = new Set([installed?.version, header.version].filter(Boolean));
   const version = versions.size > 0 && t("version", [...versions].join(" → "));
-  const provenance = [version, origin && t("fromOrigin", origin)].filter(Boolean).join(" · ");
+  const provenance = dotted(version, origin && t("fromOrigin", origin));
   let isInstalling = false;
   const dialog = ask({
     title: t(installed ? "updateNamed" : "installNamed", name),
@@ -159,7 +150,7 @@ function lineage({ header, installed, standing, renamed }, isEdit) {
     standing === "sameVersion" &&
       !isEdit &&
       notice("warn", t("sameVersionOtherText", header.version)),
-    standing === "identical" && h("p", { class: "notice good" }, t("sameText")),
+    standing === "identical" && notice("good", t("sameText")),
   ];
 }
 

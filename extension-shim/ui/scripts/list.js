@@ -1,26 +1,24 @@
 // The installed scripts.
 
 /** @import {Child} from "../lib/dom.js" */
-import { confirmRemoval } from "../lib/dialog.js";
-import { h, render } from "../lib/dom.js";
+import { removeButton } from "../lib/dialog.js";
+import { div, h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { t, translated } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { inWords } from "../lib/reasons.js";
 import { scriptRoute, tasksRoute } from "../lib/routes.js";
-import { button, emptyState, fold, muted, notice, toggle } from "../lib/widgets.js";
-import { abilities } from "./abilities.js";
+import { button, emptyState, fold, muted, notice, titledView, toggle } from "../lib/widgets.js";
+import { abilities, hasCookiePermission } from "./abilities.js";
 import { allowList } from "./allow.js";
-import { editConfig } from "./config.js";
-import { hasCookiePermission } from "./cookie-permission.js";
+import { configButton } from "./config.js";
 import { forgetDraft } from "./editor.js";
 import { installButtons, reviewAndInstall } from "./install.js";
 import { errorList } from "./log.js";
-import { toolAllowances } from "./tools.js";
 
 /** @param {AbortSignal} signal */
 export function scriptsView(signal) {
-  const list = h("div", { class: "stack" });
+  const list = div("stack");
   live(async () => {
     /** @type {Host.ListedScript[]} */
     const scripts = await call("script.list");
@@ -29,14 +27,7 @@ export function scriptsView(signal) {
     render(list, cards.length ? cards : emptyState(t("noScripts"), t("noScriptsAdvice")));
   }, signal);
   const create = button(t("newScript"), () => (location.hash = scriptRoute("new")));
-  const heading = h(
-    "div",
-    { class: "heading" },
-    h("h1", {}, t("tab_scripts")),
-    create,
-    installButtons(),
-  );
-  return h("div", { class: "stack" }, heading, list);
+  return titledView(t("tab_scripts"), [create, installButtons()], list);
 }
 
 /** @param {Host.ListedScript} script @param {boolean} hasCookies */
@@ -61,24 +52,21 @@ function entry(script, hasCookies) {
 export function scriptHeading(script, title, onRemoved) {
   const { id, origin } = script;
   const name = translated(script.names, script.name);
-  const remove = () =>
-    confirmRemoval(t("removeNamed", name), t("removeScriptConsequence", script.tasks), async () => {
-      await call("script.remove", { id });
-      forgetDraft(id);
-      onRemoved?.();
-    });
-  return h(
-    "div",
-    { class: "heading" },
+  async function remove() {
+    await call("script.remove", { id });
+    forgetDraft(id);
+    onRemoved?.();
+  }
+  return div(
+    "heading",
     toggle(t("enabledLabel", name), script.enabled, (enabled) =>
       call("script.setEnabled", { id, enabled }),
     ),
     title,
-    script.hasConfig &&
-      button(t("configure"), () => editConfig(id, name), { "data-key": "config" }),
+    script.hasConfig && configButton(id, name),
     origin?.startsWith("http") &&
       button(t("fetchUpdate"), () => reviewAndInstall({ origin, replaces: id }), { title: origin }),
-    button(t("remove"), remove, { "data-key": "remove" }),
+    removeButton(name, t("removeScriptConsequence", script.tasks), remove),
   );
 }
 
@@ -89,7 +77,6 @@ export function scriptDetails(script, hasCookies) {
     description && muted(description),
     fold("abilities", t("itMay"), abilities(script, script.sharesWith)),
     allowList(script, hasCookies),
-    toolAllowances(script),
     script.warningReasons?.map((warning) => notice("warn", inWords(warning))),
     errorList(script),
   ];

@@ -5,7 +5,7 @@ import { call } from "../lib/host.js";
 import { fullTime, language, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { scriptRoute } from "../lib/routes.js";
-import { button, card, muted, relativeTime } from "../lib/widgets.js";
+import { card, chip, muted, relativeTime, statement } from "../lib/widgets.js";
 
 // As many as the engine keeps.
 const LINES_SHOWN = 1000;
@@ -70,16 +70,12 @@ export function errorList({ id, errors }) {
   const dismiss = (message) => () => call("script.dismissErrors", { id, message });
   return [
     errors.map(({ time, message }) =>
-      h(
-        "div",
-        { class: "consent notice bad", "data-key": `error ${message}` },
-        h("span", { class: "words" }, withLineLink(id, message)),
+      statement("consent notice bad", `error ${message}`, withLineLink(id, message), [
         h("small", {}, relativeTime(time)),
-        button(t("dismiss"), dismiss(message), { class: "chip" }),
-      ),
+        chip(t("dismiss"), dismiss(message)),
+      ]),
     ),
-    errors.length > 1 &&
-      h("div", { "data-key": "all" }, button(t("dismissAll"), dismiss(), { class: "chip" })),
+    errors.length > 1 && h("div", { "data-key": "all" }, chip(t("dismissAll"), dismiss())),
   ];
 }
 

@@ -4,9 +4,8 @@ import { h, render } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
 import { scriptRoute } from "../lib/routes.js";
-import { button } from "../lib/widgets.js";
+import { chip, titledView } from "../lib/widgets.js";
 import { scriptEditor } from "./editor.js";
-import { reviewAndInstall } from "./install.js";
 
 const TEMPLATES = {
   schedule: `// @crontab   0 9 * * *
@@ -58,33 +57,21 @@ export function newScriptView() {
 // @version   1.0
 `;
   const choices = h("div", { class: "row", role: "group", "aria-label": t("templates") });
-  const editor = scriptEditor("new", (source, onSaved) =>
-    reviewAndInstall(
-      { source },
-      {
-        isEdit: true,
-        onInstalled({ id }) {
-          onSaved();
-          location.replace(scriptRoute(id));
-        },
-      },
-    ),
-  );
+  const editor = scriptEditor("new", (id) => location.replace(scriptRoute(id)));
 
   /** @param {keyof typeof TEMPLATES} chosen */
   function begin(chosen) {
     editor.load(start + TEMPLATES[chosen]);
     const kinds = /** @type {(keyof typeof TEMPLATES)[]} */ (Object.keys(TEMPLATES));
     const choice = (/** @type {keyof typeof TEMPLATES} */ kind) =>
-      button(
+      chip(
         t(`template_${kind}`),
         () => (editor.isEdited() ? toast(t("discardFirst"), "warn") : begin(kind)),
-        { class: "chip", "aria-pressed": kind === chosen && !editor.isEdited() },
+        { "aria-pressed": kind === chosen && !editor.isEdited() },
       );
     render(choices, h("span", { class: "muted" }, t("templates")), kinds.map(choice));
   }
 
   begin("schedule");
-  const heading = h("div", { class: "heading" }, h("h1", {}, t("newScript")));
-  return h("div", { class: "stack" }, heading, choices, editor.element);
+  return titledView(t("newScript"), null, choices, editor.element);
 }

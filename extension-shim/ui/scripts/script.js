@@ -1,6 +1,6 @@
 // One script: its errors, its text beside its log, and its tasks, values and files.
 
-import { h, render } from "../lib/dom.js";
+import { div, h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { language, t, translated } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
@@ -8,10 +8,9 @@ import { currentRoute, scriptRoute, taskRoute, tasksRoute } from "../lib/routes.
 import { card, clipped, emptyState, iconButton, muted, statusPill } from "../lib/widgets.js";
 import { filesCard } from "../results/files.js";
 import { nextRun, pauseSwitch, runControl } from "../tasks/controls.js";
+import { hasCookiePermission } from "./abilities.js";
 import { scriptConversations } from "./conversations.js";
-import { hasCookiePermission } from "./cookie-permission.js";
 import { scriptEditor } from "./editor.js";
-import { reviewAndInstall } from "./install.js";
 import { scriptDetails, scriptHeading } from "./list.js";
 import { logCard } from "./log.js";
 import { newScriptView } from "./new.js";
@@ -23,8 +22,8 @@ const TASKS_SHOWN = 10;
 export function scriptView(signal) {
   const { id } = currentRoute();
   if (id === "new") return newScriptView();
-  const about = h("div", { class: "stack tight script-about" });
-  const panels = h("div", { class: "stack" });
+  const about = div("stack tight script-about");
+  const panels = div("stack");
   const tasks = h("div");
   const removed = new AbortController();
   const alive = AbortSignal.any([signal, removed.signal]);
@@ -34,18 +33,12 @@ export function scriptView(signal) {
   let log;
   let loadedRevision = "";
 
-  const editor = scriptEditor(id, (source, onSaved) =>
-    reviewAndInstall(
-      { source, origin: script?.origin, replaces: script?.id },
-      {
-        isEdit: true,
-        onInstalled(saved) {
-          onSaved();
-          if (saved.id !== id) location.hash = scriptRoute(saved.id);
-        },
-      },
-    ),
-  );
+  const editor = scriptEditor(id, followRename, () => script);
+
+  /** @param {string} savedId */
+  function followRename(savedId) {
+    if (savedId !== id) location.hash = scriptRoute(savedId);
+  }
 
   function goToLine() {
     const line = Number(currentRoute().line);
@@ -76,9 +69,9 @@ export function scriptView(signal) {
     if (!panels.hasChildNodes()) {
       log = logCard(alive, id);
       panels.append(
-        h("div", { class: "workbench" }, editor.element, log.element),
+        div("workbench", editor.element, log.element),
         card(t("tab_tasks"), tasks),
-        h("div", { class: "pair" }, valuesCard(alive, id), filesCard(alive, { scriptId: id })),
+        div("pair", valuesCard(alive, id), filesCard(alive, { scriptId: id })),
         scriptConversations(id, alive),
       );
     }
@@ -100,9 +93,7 @@ export function scriptView(signal) {
   const onclick = (/** @type {any} */ { target }) => {
     if (target.closest(".to-line")?.hash === location.hash) goToLine();
   };
-  const page = h("div", { class: "stack" }, about, panels);
-  page.addEventListener("click", onclick);
-  return page;
+  return h("div", { class: "stack", onclick }, about, panels);
 }
 
 /** @param {Host.Table} table @param {string} scriptName */

@@ -1,34 +1,32 @@
 // What a script has stored with `GM_setValue`, and the settings that the user has given it.
 
-import { confirmRemoval, show } from "../lib/dialog.js";
-import { h, render } from "../lib/dom.js";
+import { show, trashButton } from "../lib/dialog.js";
+import { div, h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
-import { button, card, clipped, iconButton, muted, pager } from "../lib/widgets.js";
+import { card, clipped, muted, pager, quietButton } from "../lib/widgets.js";
 
 // As many as the engine sends.
 const PAGE = 50;
 
 /** @param {AbortSignal} signal @param {string} id */
 export function valuesCard(signal, id) {
-  const listing = h("div", { class: "files values" });
+  const listing = div("files values");
   const pages = h("div");
   let offset = 0;
 
   /** @param {Host.ShownValue} row */
   function item({ name, value }) {
     const shown = value ?? t("hiddenPassword");
-    const remove = () =>
-      confirmRemoval(t("removeNamed", name), t("removeValueConsequence"), () =>
-        call("script.deleteValue", { id, name }),
-      );
     const words = [clipped(name), clipped(shown, value ? "code muted" : "muted")];
     return h(
       "li",
       { "data-key": name },
-      button(words, () => show(name, h("pre", {}, shown)), { class: "quiet" }),
-      iconButton("trash", t("removeLabel", name), remove),
+      quietButton(words, () => show(name, h("pre", {}, shown))),
+      trashButton(name, t("removeValueConsequence"), () =>
+        call("script.deleteValue", { id, name }),
+      ),
     );
   }
 
@@ -40,10 +38,8 @@ export function valuesCard(signal, id) {
       return void refresh();
     }
     render(listing, total ? h("ul", {}, rows.map(item)) : muted(t("noValues")));
-    render(
-      pages,
-      pager({ offset, size: PAGE, total }, (to) => (offset = to)),
-    );
+    const turnTo = (/** @type {number} */ to) => (offset = to);
+    render(pages, pager({ offset, size: PAGE, total }, turnTo));
   }, signal);
 
   return card(t("values"), listing, pages);

@@ -1,27 +1,18 @@
 // Channels, and how a run's deliveries stand. An address goes to the host and never comes back.
 
-import { ask, confirmRemoval } from "../lib/dialog.js";
-import { h, render } from "../lib/dom.js";
+import { ask, trashButton } from "../lib/dialog.js";
+import { div, h, render } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
+import { checkbox, field, secretInput, select, textIn } from "../lib/forms.js";
 import { call } from "../lib/host.js";
-import { t } from "../lib/i18n.js";
+import { dotted, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { inWords } from "../lib/reasons.js";
-import {
-  button,
-  card,
-  checkbox,
-  clipped,
-  field,
-  icon,
-  iconButton,
-  muted,
-  notice,
-} from "../lib/widgets.js";
+import { button, card, clipped, icon, muted, notice, quietButton } from "../lib/widgets.js";
 
 /** @param {AbortSignal} signal */
 export function channelsCard(signal) {
-  const list = h("div", { class: "stack tight" });
+  const list = div("stack tight");
   live(async () => {
     /** @type {Host.ChannelEntry[]} */
     const channels = await call("channel.list");
@@ -42,19 +33,15 @@ function row(channel) {
     await call("channel.test", { name });
     toast(t("channelTested", name));
   };
-  const remove = () =>
-    confirmRemoval(t("removeNamed", name), t("removeChannelConsequence"), () =>
-      call("channel.remove", { name }),
-    );
   const facts = [channel.folder ?? channel.service, channel.failures && t("hearsOfFailures")];
   return h(
     "div",
     { class: "channel", "data-key": name },
     h("code", {}, name),
-    clipped(facts.filter(Boolean).join(" · "), "muted"),
-    button(t("test"), test, { class: "quiet" }),
-    button(t("edit"), () => openForm([], channel), { class: "quiet" }),
-    iconButton("trash", t("removeLabel", name), remove),
+    clipped(dotted(...facts), "muted"),
+    quietButton(t("test"), test),
+    quietButton(t("edit"), () => openForm([], channel)),
+    trashButton(name, t("removeChannelConsequence"), () => call("channel.remove", { name })),
     channel.needsAddress && notice("warn", t("channelNeedsAddress")),
     error && notice("warn", t("channelPending", pending, inWords(channel.reason ?? error))),
   );
@@ -63,29 +50,20 @@ function row(channel) {
 /** @param {Host.ChannelEntry[]} others @param {Host.ChannelEntry} [channel] */
 function openForm(others, channel) {
   const keepsAddress = channel && !channel.folder && !channel.needsAddress;
-  const secret = { type: "password", autocomplete: "off" };
-  const url = h("input", { ...secret, name: "url", required: !keepsAddress });
+  const url = secretInput({ name: "url", required: !keepsAddress });
   url.placeholder = keepsAddress ? t("addressUnchanged") : "ntfy://my-secret-topic";
   const folder = h("input", { name: "folder", required: true, value: channel?.folder });
   folder.placeholder = "~/Notes/catcron";
   const inFile = checkbox(t("addressInFile"), { name: "inFile" });
-  const forService = h(
-    "fieldset",
-    { class: "stack tight" },
-    field(t("channelUrl"), url, t("channelUrlHint")),
-    inFile,
-  );
+  const address = field(t("channelUrl"), url, t("channelUrlHint"));
+  const forService = h("fieldset", { class: "stack tight" }, address, inFile);
   const forFolder = h("fieldset", {}, field(t("channelFolder"), folder, t("channelFolderHint")));
-  const kind = h(
-    "select",
-    { onchange: () => showKind() },
-    h("option", {}, t("toService")),
-    h("option", { selected: !!channel?.folder }, t("toFolder")),
-  );
-  const showKind = () => {
-    forService.hidden = forService.disabled = kind.selectedIndex === 1;
-    forFolder.hidden = forFolder.disabled = kind.selectedIndex === 0;
-  };
+  const kinds = ["toService", "toFolder"].map((value) => [value, t(value)]);
+  const kind = select({ onchange: showKind }, kinds, channel?.folder && "toFolder");
+  function showKind() {
+    forService.hidden = forService.disabled = kind.value === "toFolder";
+    forFolder.hidden = forFolder.disabled = kind.value === "toService";
+  }
   showKind();
   const named = { name: "name", value: channel?.name, required: true, readonly: !!channel };
   ask({
@@ -99,7 +77,7 @@ function openForm(others, channel) {
       checkbox(t("channelFailures"), { name: "failures", checked: !!channel?.failures }),
     ],
     submit(data) {
-      const text = (/** @type {string} */ key) => String(data.get(key) ?? "").trim() || undefined;
+      const text = (/** @type {string} */ key) => textIn(data, key) ?? undefined;
       const name = String(text("name"));
       if (others.some((other) => other.name === name)) throw new Error(t("channelExists", name));
       // Only what was changed, so that an edit of the settings file meanwhile stands.
@@ -117,9 +95,8 @@ function openForm(others, channel) {
 /** @param {Host.Run} run */
 export function deliveries(run) {
   return run.deliveries?.map(({ channel, status, error, reason }) => {
-    const words = [t(`delivery_${status}`, channel), error && inWords(reason ?? error)]
-      .filter(Boolean)
-      .join(" ");
-    return error ? notice(status === "failed" ? "bad" : "warn", words) : muted(words);
+    const words = t(`delivery_${status}`, channel);
+    if (!error) return muted(words);
+    return notice(status === "failed" ? "bad" : "warn", `${words} ${inWords(reason ?? error)}`);
   });
 }

@@ -1,8 +1,9 @@
 // A model's API key. It goes to the keyring and never comes back to the page.
 
-import { confirmRemoval } from "../lib/dialog.js";
+import { confirmDanger } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
+import { secretInput } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { inWords } from "../lib/reasons.js";
@@ -44,7 +45,7 @@ export function keyForm(status, changed) {
     await changed();
   });
   const remove = () =>
-    confirmRemoval(t("removeKeyFor", status.address), t("removeKeyConsequence"), async () => {
+    confirmDanger(t("removeKeyFor", status.address), t("removeKeyConsequence"), async () => {
       await call("key.remove", { modelId });
       await changed();
     });
@@ -58,13 +59,7 @@ export function keyForm(status, changed) {
       h(
         "form",
         { class: "row entry", onsubmit, "data-key": `${modelId} ${status.address}` },
-        h("input", {
-          name: "key",
-          type: "password",
-          required: true,
-          autocomplete: "off",
-          ...named,
-        }),
+        secretInput({ name: "key", required: true, ...named }),
         h("button", {}, t("saveKey")),
         status.source === "keyring" && !status.shared && button(t("removeKey"), remove),
       ),

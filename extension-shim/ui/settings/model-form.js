@@ -1,10 +1,19 @@
 // Adding or editing a model, with its key.
 
-import { ask } from "../lib/dialog.js";
-import { h, render } from "../lib/dom.js";
+import { ask, confirmDanger } from "../lib/dialog.js";
+import { div, h, render } from "../lib/dom.js";
+import {
+  changesFrom,
+  checkbox,
+  field,
+  secretInput,
+  select,
+  suggestions,
+  textIn,
+} from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
-import { button, checkbox, field, fold } from "../lib/widgets.js";
+import { button, fold } from "../lib/widgets.js";
 
 const TEXTS = /** @type {const} */ (["id", "name", "api", "baseUrl", "keyEnv", "searxngUrl"]);
 const FIGURES = /** @type {const} */ (["maxTokens", "contextTokens", "priceInput", "priceOutput"]);
@@ -20,10 +29,8 @@ export async function openModelForm(saved, model) {
   const found = h("small", { role: "status" });
   const titles = await call("model.apis");
   const [defaultApi] = Object.keys(titles);
-  const apis = Object.entries(titles).map(([api, title]) =>
-    h("option", { value: api === defaultApi ? "" : api, selected: api === model?.api }, title),
-  );
-  const services = presets.map(({ id, title }) => h("option", { value: id }, title));
+  const apis = Object.entries(titles).map(([api, title]) => [api === defaultApi ? "" : api, title]);
+  const services = [["", t("otherService")], ...presets.map(({ id, title }) => [id, title])];
 
   /** @param {any} event */
   function fillIn({ target }) {
@@ -43,7 +50,7 @@ export async function openModelForm(saved, model) {
   function server() {
     const data = new FormData(form);
     const { id, api, baseUrl, keyEnv } = read(data);
-    return { id, api, baseUrl, keyEnv, key: String(data.get("key")).trim() || null };
+    return { id, api, baseUrl, keyEnv, key: textIn(data, "key") };
   }
 
   async function listModels() {
@@ -52,10 +59,7 @@ export async function openModelForm(saved, model) {
     const listed = await call("model.available", asked);
     // The user may have gone on to another server, or to another field, while this one answered.
     if (server().baseUrl !== asked.baseUrl || server().api !== asked.api) return;
-    render(
-      names,
-      listed.map((value) => h("option", { value })),
-    );
+    render(names, suggestions(listed));
     render(found, t("modelsFound", listed.length));
     const name = /** @type {HTMLInputElement} */ (form.elements.namedItem("name"));
     if (listed.length === 1) name.value ||= listed[0];
@@ -66,37 +70,22 @@ export async function openModelForm(saved, model) {
     title: t(model ? "editModel" : "addModel"),
     verb: t("save"),
     body: [
-      !model &&
-        field(
-          t("service"),
-          h(
-            "select",
-            { onchange: fillIn },
-            h("option", { value: "" }, t("otherService")),
-            services,
-          ),
-        ),
-      h(
-        "div",
-        { class: "pair" },
+      !model && field(t("service"), select({ onchange: fillIn }, services)),
+      div(
+        "pair",
         field(t("baseUrl"), input("baseUrl"), t("baseUrlHint")),
-        field(t("api"), h("select", { name: "api" }, apis)),
-        field(
-          t("apiKey"),
-          h("input", { name: "key", type: "password", autocomplete: "off" }),
-          t(model ? "keyKeptHint" : "keyHint"),
-        ),
+        field(t("api"), select({ name: "api" }, apis, model?.api)),
+        field(t("apiKey"), secretInput({ name: "key" }), t(model ? "keyKeptHint" : "keyHint")),
         field(t("modelId"), input("id", { required: true, readonly: !!model }), t("modelIdHint")),
       ),
       field(t("modelName"), input("name", { required: true, list: "server-models" })),
-      h("div", { class: "row" }, button(t("listModels"), listModels), found, names),
+      div("row", button(t("listModels"), listModels), found, names),
       !model && checkbox(t("makeDefault"), { name: "isDefault" }),
       fold(
         "more",
         t("moreOptions"),
-        h(
-          "div",
-          { class: "pair" },
+        div(
+          "pair",
           field(t("maxTokens"), figure("maxTokens", 1)),
           field(t("contextTokens"), figure("contextTokens", 1000), t("contextTokensHint")),
           field(t("priceInput"), figure("priceInput", 0)),
@@ -123,7 +112,7 @@ export async function openModelForm(saved, model) {
 
 /** An empty field is null, which means the default. @param {FormData} data */
 function read(data) {
-  const text = (/** @type {string} */ name) => String(data.get(name) ?? "").trim() || null;
+  const text = (/** @type {string} */ name) => textIn(data, name);
   const figures = FIGURES.map((name) => [name, text(name) && Number(text(name))]);
   const fields = Object.fromEntries([...TEXTS.map((name) => [name, text(name)]), ...figures]);
   return /** @type {Host.ModelEntry} */ ({
@@ -133,16 +122,10 @@ function read(data) {
   });
 }
 
-/**
- * Only what the user touched, so that a change made in the file while the form was open stays.
- * @param {Host.ModelEntry} before @param {Host.ModelEntry} after
- */
+/** The user's changes over the model as it is now. @param {Host.ModelEntry} before @param {Host.ModelEntry} after */
 async function overCurrent(before, after) {
   const current = (await call("model.list")).models.find(({ id }) => id === after.id) ?? after;
-  const touched = Object.entries(after).filter(
-    ([name, value]) => value !== Reflect.get(before, name),
-  );
-  return { ...current, ...Object.fromEntries(touched) };
+  return { ...current, ...changesFrom(before, after) };
 }
 
 /** @param {string} id @param {Host.Consequences} review @returns {Promise<boolean>} */
@@ -152,13 +135,7 @@ function agreed(id, { tasks, address = "", movesTo, losesKey }) {
       movesTo ? t("modelMoves", tasks, address, movesTo) : t("modelExists", id, tasks),
       losesKey && t("modelLosesKey", address),
     ];
-    const dialog = ask({
-      title: t("replaceNamed", id),
-      body: lines.map((line) => line && h("p", {}, line)),
-      verb: t("replace"),
-      danger: true,
-      submit: () => resolve(true),
-    });
+    const dialog = confirmDanger(t("replaceNamed", id), lines, () => resolve(true), t("replace"));
     dialog.addEventListener("close", () => resolve(false));
   });
 }

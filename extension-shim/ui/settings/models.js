@@ -1,20 +1,30 @@
 // The default model and its key, and the models that the user has configured.
 
-import { confirmRemoval, show } from "../lib/dialog.js";
-import { h, render } from "../lib/dom.js";
+import { confirmDanger, show } from "../lib/dialog.js";
+import { div, h, render } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
+import { suggestions } from "../lib/forms.js";
 import { call } from "../lib/host.js";
-import { duration, t } from "../lib/i18n.js";
+import { dotted, duration, t } from "../lib/i18n.js";
 import { live, oneAtATime } from "../lib/live.js";
 import { inWords } from "../lib/reasons.js";
-import { button, card, clipped, icon, iconButton, muted, notice } from "../lib/widgets.js";
+import {
+  button,
+  card,
+  clipped,
+  icon,
+  iconButton,
+  muted,
+  notice,
+  quietButton,
+} from "../lib/widgets.js";
 import { keyForm, keyStatus } from "./key.js";
 import { openModelForm } from "./model-form.js";
 
 /** @param {AbortSignal} signal */
 export function modelCards(signal) {
   const choice = h("div");
-  const list = h("div", { class: "stack tight" });
+  const list = div("stack tight");
   const key = keyPanel();
   let keyIsFor = "unknown";
 
@@ -23,15 +33,9 @@ export function modelCards(signal) {
     const known = await call("model.list");
     const rows = known.models.map((model) => modelRow(model, key.refresh));
     render(choice, defaultForm(known));
-    render(
-      list,
-      rows.length ? h("ul", { class: "models" }, rows) : muted(t("noModels")),
-      h(
-        "div",
-        {},
-        button([icon("plus"), t("addModel")], () => openModelForm(key.refresh)),
-      ),
-    );
+    const listed = rows.length ? h("ul", { class: "models" }, rows) : muted(t("noModels"));
+    const add = button([icon("plus"), t("addModel")], () => openModelForm(key.refresh));
+    render(list, listed, h("div", {}, add));
     const model = JSON.stringify(
       known.models.find(({ id }) => id === known.default) ?? known.default,
     );
@@ -44,7 +48,7 @@ export function modelCards(signal) {
 
 /** @param {string} [modelId] @param {() => unknown} [changed] */
 function keyPanel(modelId, changed) {
-  const element = h("div", { class: "stack tight" }, muted(t("checking")));
+  const element = div("stack tight", muted(t("checking")));
   const refresh = oneAtATime(async () => {
     const afterChange = () => Promise.all([refresh(), changed?.()]);
     render(element, keyForm(await keyStatus(modelId), afterChange));
@@ -59,7 +63,7 @@ function defaultForm(known) {
     toast(t("saved"));
   });
   const named = { name: "id", "aria-label": t("defaultModel"), list: "model-ids" };
-  const ids = known.models.map(({ id }) => h("option", { value: id }));
+  const ids = suggestions(known.models.map(({ id }) => id));
   return h(
     "form",
     { class: "row entry", onsubmit, "data-key": known.default },
@@ -81,16 +85,14 @@ function modelRow(model, keyChanged) {
     show(t("keyFor", id), element);
     refresh();
   };
-  const quiet = (/** @type {string} */ label, /** @type {() => unknown} */ work) =>
-    button(label, work, { class: "quiet" });
   return h(
     "li",
     { "data-key": id },
     h("code", {}, id),
-    clipped([model.name, model.baseUrl].filter(Boolean).join(" · "), "muted"),
-    quiet(t("test"), () => testModel(id)),
-    quiet(t("apiKey"), showKey),
-    quiet(t("edit"), () => openModelForm(keyChanged, model)),
+    clipped(dotted(model.name, model.baseUrl), "muted"),
+    quietButton(t("test"), () => testModel(id)),
+    quietButton(t("apiKey"), showKey),
+    quietButton(t("edit"), () => openModelForm(keyChanged, model)),
     iconButton("trash", t("removeLabel", id), () => removeModel(id)),
   );
 }
@@ -103,7 +105,7 @@ async function removeModel(id) {
     !newDefault && t("removeModelConsequence", tasks),
     losesKey && t("modelLosesKey", address),
   ];
-  confirmRemoval(t("removeNamed", id), consequences, () => call("model.remove", { id }));
+  confirmDanger(t("removeNamed", id), consequences, () => call("model.remove", { id }));
 }
 
 /** @param {string} modelId */

@@ -1,11 +1,12 @@
 // The search service that every model uses.
 
-import { h, render } from "../lib/dom.js";
+import { div, h, render } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
+import { field, secretInput, select, textIn } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
-import { card, field, muted } from "../lib/widgets.js";
+import { card, muted } from "../lib/widgets.js";
 
 /** @param {AbortSignal} signal */
 export function searchCard(signal) {
@@ -28,10 +29,10 @@ export function searchCard(signal) {
 function searchForm(state) {
   const onsubmit = action(async (form) => {
     const data = new FormData(form);
-    const text = (/** @type {string} */ name) => String(data.get(name) ?? "").trim() || null;
-    const service = /** @type {Host.SearchState["service"]} */ (text("service"));
+    const service = /** @type {Host.SearchState["service"]} */ (textIn(data, "service"));
     const kept = service === state.service ? { url: state.url, keyEnv: state.keyEnv } : {};
-    const given = service === "searxng" ? { url: text("url") } : { key: text("key") };
+    const given =
+      service === "searxng" ? { url: textIn(data, "url") } : { key: textIn(data, "key") };
     await call("search.set", { service, ...kept, ...given });
     form.elements.key.value = "";
     toast(t("saved"));
@@ -40,28 +41,17 @@ function searchForm(state) {
     ["", t("searchOnServer")],
     ["searxng", "SearXNG"],
     ["tavily", "Tavily"],
-  ].map(([value, label]) => h("option", { value, selected: value === state.service }, label));
-  const url = state.service === "searxng" ? state.url : undefined;
-  const key = {
-    type: "password",
-    autocomplete: "off",
-    placeholder: state.hasKey ? t("keyKept") : "",
-  };
+  ];
+  const value = state.service === "searxng" ? state.url : undefined;
+  const url = h("input", { name: "url", value, spellcheck: "false" });
+  const key = secretInput({ name: "key", placeholder: state.hasKey ? t("keyKept") : "" });
   return h(
     "form",
     { class: "stack tight", onsubmit, "data-key": JSON.stringify(state) },
     muted(t("webSearchHint")),
-    field(t("searchService"), h("select", { name: "service" }, services)),
-    h(
-      "div",
-      { "data-service": "searxng" },
-      field(t("searxngUrl"), h("input", { name: "url", value: url, spellcheck: "false" })),
-    ),
-    h(
-      "div",
-      { "data-service": "tavily" },
-      field(t("tavilyKey"), h("input", { name: "key", ...key })),
-    ),
-    h("div", { class: "row end" }, h("button", {}, t("saveSearch"))),
+    field(t("searchService"), select({ name: "service" }, services, state.service)),
+    h("div", { "data-service": "searxng" }, field(t("searxngUrl"), url)),
+    h("div", { "data-service": "tavily" }, field(t("tavilyKey"), key)),
+    div("row end", h("button", {}, t("saveSearch"))),
   );
 }

@@ -1,11 +1,12 @@
 // Models, keys, channels and limits. The engine keeps them in the settings file and the keyring.
 
-import { h, render } from "../lib/dom.js";
+import { div, h, render } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
+import { field } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
-import { card, copyable, field } from "../lib/widgets.js";
+import { card, copyable, muted, titledView } from "../lib/widgets.js";
 import { usageCard } from "../results/usage.js";
 import { channelsCard } from "./channels.js";
 import { modelCards } from "./models.js";
@@ -25,18 +26,12 @@ const LIMITS = /** @type {const} */ ([
 /** @param {AbortSignal} signal */
 export function settingsView(signal) {
   const limits = h("div");
-  const file = h("div", { class: "stack tight" });
+  const file = div("stack tight");
   const cards = h(
     "div",
     { class: "pair", hidden: true },
-    h("div", { class: "stack" }, modelCards(signal), searchCard(signal), channelsCard(signal)),
-    h(
-      "div",
-      { class: "stack" },
-      card(t("limits"), limits),
-      usageCard(signal),
-      card(t("settingsFile"), file),
-    ),
+    div("stack", modelCards(signal), searchCard(signal), channelsCard(signal)),
+    div("stack", card(t("limits"), limits), usageCard(signal), card(t("settingsFile"), file)),
   );
   live(async () => {
     const { path, settings } = await call("settings.get");
@@ -46,11 +41,10 @@ export function settingsView(signal) {
     for (const input of edited(limits)) {
       if (!typed.includes(input)) input.value = input.defaultValue;
     }
-    render(file, h("p", { class: "muted" }, t("settingsFileHint")), copyable(path));
+    render(file, muted(t("settingsFileHint")), copyable(path));
     cards.hidden = false;
   }, signal);
-  const heading = h("div", { class: "heading" }, h("h1", {}, t("tab_settings")));
-  return h("div", { class: "stack" }, heading, cards);
+  return titledView(t("tab_settings"), null, cards);
 }
 
 /** @param {Element} form */
@@ -82,6 +76,6 @@ function limitsForm(settings) {
   const fields = LIMITS.map((name) =>
     field(t(`limit_${name}`), h("input", { name, value: settings[name], ...range(name) })),
   );
-  const save = h("div", { class: "end" }, h("button", {}, t("saveLimits")));
+  const save = div("end", h("button", {}, t("saveLimits")));
   return h("form", { class: "pair", onsubmit }, fields, save);
 }

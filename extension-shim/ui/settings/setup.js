@@ -2,9 +2,8 @@
 
 /** @import {Child} from "../lib/dom.js" */
 /** @import {State} from "../lib/host.js" */
-import { h, render } from "../lib/dom.js";
-import { extensionVersion } from "../lib/faults.js";
-import { events, recheck, state } from "../lib/host.js";
+import { div, h, render } from "../lib/dom.js";
+import { events, extensionVersion, recheck, state } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { oneAtATime } from "../lib/live.js";
 import { button, copyable, icon, muted, notice } from "../lib/widgets.js";
@@ -19,7 +18,7 @@ const [INSTALL, UPGRADE] = navigator.userAgent.includes("Windows")
 
 /** @param {AbortSignal} signal */
 export function setupView(signal) {
-  const content = h("div", { class: "stack" });
+  const content = div("stack");
   /** @type {Host.KeyStatus | undefined} */
   let key;
   let wasConnected = false;
@@ -59,14 +58,14 @@ export function setupView(signal) {
   events.addEventListener("state", follow, { signal });
   follow();
   const title = h("h1", {}, t("tab_setup"));
-  const heading = h("div", { class: "heading" }, title, button(t("checkAgain"), checkAgain));
-  return h("div", { class: "stack narrow" }, heading, content);
+  const heading = div("heading", title, button(t("checkAgain"), checkAgain));
+  return div("stack narrow", heading, content);
 }
 
 function nextStep() {
   const task = h("a", { href: "#/tasks" }, t("makeATask"));
   const script = h("a", { href: "#/scripts" }, t("installAScript"));
-  return h("p", { class: "notice good" }, t("allSet"), " ", task, " · ", script);
+  return notice("good", t("allSet"), " ", task, " · ", script);
 }
 
 /** @param {Step} step @param {number} index */
@@ -76,7 +75,7 @@ function item({ name, mark, body }, index) {
     "li",
     { class: mark, "aria-label": t(`step_${name}`) },
     h("span", { class: "mark", role: "img", "aria-label": t(`mark_${mark}`) }, symbol),
-    h("div", { class: "stack tight" }, h("h2", {}, t(`step_${name}`)), body),
+    div("stack tight", h("h2", {}, t(`step_${name}`)), body),
   );
 }
 
@@ -101,18 +100,9 @@ function versionStep({ connected, mismatched, hostVersion = "" }) {
   if (connected && hostVersion === extensionVersion) {
     return { name, mark: "done", body: muted(t("sameVersion", hostVersion)) };
   }
-  const body = [
-    notice(
-      "warn",
-      connected ? t("versionsDiffer", extensionVersion, hostVersion) : t("faultVersion"),
-    ),
-    cure(t("cureVersion"), UPGRADE),
-    h(
-      "div",
-      {},
-      button(t("reloadExtension"), () => chrome.runtime.reload()),
-    ),
-  ];
+  const fault = connected ? t("versionsDiffer", extensionVersion, hostVersion) : t("faultVersion");
+  const reload = button(t("reloadExtension"), () => chrome.runtime.reload());
+  const body = [notice("warn", fault), cure(t("cureVersion"), UPGRADE), h("div", {}, reload)];
   return { name, mark: "todo", body };
 }
 

@@ -3,11 +3,11 @@
 import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
+import { field, fileChooser } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
-import { button, field, fileChooser, fold, muted } from "../lib/widgets.js";
-import { abilities } from "../scripts/abilities.js";
-import { askForCookies } from "../scripts/cookie-permission.js";
+import { button, fold, muted } from "../lib/widgets.js";
+import { abilities, askForCookies } from "../scripts/abilities.js";
 import { askToReview, firstWarnings, powerWarnings } from "../scripts/install.js";
 
 // With base64, this fits in one message to the host.
@@ -73,12 +73,8 @@ function confirmSkill(source, review) {
       source.url && muted(t("fromOrigin", source.url)),
       powers ? h("h3", {}, t("skillScriptsMay")) : muted(t("skillHasNoScripts")),
       powers && abilities(powers.header, [], powers.escalation),
-      scripts.map((script) =>
-        fold(
-          script.file,
-          [h("code", {}, script.name), " ", script.description],
-          h("pre", {}, script.source),
-        ),
+      scripts.map(({ file, name, description, source }) =>
+        fold(file, [h("code", {}, name), " ", description], h("pre", {}, source)),
       ),
     ],
     async submit() {

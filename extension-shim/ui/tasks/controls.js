@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { fromNow, t } from "../lib/i18n.js";
 import { inWords } from "../lib/reasons.js";
-import { button, relativeTime, statusPill, toggle } from "../lib/widgets.js";
+import { chip, relativeTime, statusPill, toggle } from "../lib/widgets.js";
 import { shapeOf } from "./schedule-shapes.js";
 
 /** @param {Host.Task} task */
@@ -47,10 +47,6 @@ export function limitInWords(reason) {
 
 /** @param {Host.Task} task */
 export function dismissButton({ id, name }) {
-  const label = {
-    class: "chip",
-    "aria-label": `${t("dismiss")}: ${name}`,
-    title: t("dismissHint"),
-  };
-  return button(t("dismiss"), () => call("task.dismiss", { id }), label);
+  const label = { "aria-label": `${t("dismiss")}: ${name}`, title: t("dismissHint") };
+  return chip(t("dismiss"), () => call("task.dismiss", { id }), label);
 }

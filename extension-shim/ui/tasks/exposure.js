@@ -31,17 +31,8 @@ export function exposureWarning(read) {
 }
 
 /** @param {Partial<Host.Task>} task @returns {Host.Powers} */
-function powersOf({
-  mode,
-  scriptId,
-  watch,
-  skills,
-  mcp,
-  tools,
-  browserHosts,
-  browserActs,
-  folder,
-}) {
-  const reach = watch && { browser: watch.browser };
-  return { mode, scriptId, watch: reach, skills, mcp, tools, browserHosts, browserActs, folder };
+function powersOf(task) {
+  const { mode, scriptId, skills, mcp, tools, browserHosts, browserActs, folder } = task;
+  const watch = task.watch && { browser: task.watch.browser };
+  return { mode, scriptId, watch, skills, mcp, tools, browserHosts, browserActs, folder };
 }

@@ -1,11 +1,11 @@
 // The kinds of field in the task form. Each is an element, and a way to read the options it holds.
 // A control is named for its option, which is how a refusal finds it. Null means the default.
 
-/** @import {Attributes, Child} from "../lib/dom.js" */
-import { h } from "../lib/dom.js";
+/** @import {Attributes} from "../lib/dom.js" */
+import { div, h } from "../lib/dom.js";
+import { checkbox, field, isChecked, select } from "../lib/forms.js";
 import { localInput, t } from "../lib/i18n.js";
 import { FieldError } from "../lib/refusals.js";
-import { checkbox, field } from "../lib/widgets.js";
 
 /** @typedef {{element: HTMLElement, read: () => Record<string, any>}} Part */
 /** @typedef {Partial<Host.Task>} Task */
@@ -20,7 +20,7 @@ export function joined(element, parts) {
 
 /** @param {Part[]} parts */
 export function pair(...parts) {
-  return joined(h("div", { class: "pair" }), parts);
+  return joined(div("pair"), parts);
 }
 
 /** The keys that are filled in, of an option such as `retry`. Null if none is. @param {Part} part */
@@ -100,16 +100,12 @@ export function json(task, name, label, { hint } = {}) {
 /** @type {typeof text} */
 export function flag(task, name, label) {
   const element = checkbox(label, { name, checked: valueIn(task, name) });
-  return { element, read: () => ({ [name]: !!element.querySelector(":checked") }) };
+  return { element, read: () => ({ [name]: isChecked(element) }) };
 }
 
 /** @param {Task} task @param {Name} name @param {Record<string, string>} labels By value. */
-export function select(task, name, labels) {
-  const chosen = String(valueIn(task, name));
-  const choices = Object.entries(labels).map(([value, label]) =>
-    h("option", { value, selected: value === chosen }, label),
-  );
-  return h("select", { name }, choices);
+export function choice(task, name, labels) {
+  return select({ name }, Object.entries(labels), String(valueIn(task, name)));
 }
 
 /**
@@ -117,7 +113,7 @@ export function select(task, name, labels) {
  * @param {string} name @param {string[]} chosen
  */
 export function names(name, chosen) {
-  const element = h("div", { class: "row" });
+  const element = div("row");
   /** @type {Set<string>} */
   const shown = new Set();
   /** @param {{name: string, description?: string}[]} choices */
@@ -135,11 +131,6 @@ export function names(name, chosen) {
     return { [name]: ticked.length ? ticked.map((box) => box.value) : null };
   }
   return { element, read, offer };
-}
-
-/** @param {string} legend @param {Child[]} children */
-export function group(legend, ...children) {
-  return h("fieldset", {}, h("legend", {}, legend), h("div", { class: "row" }, children));
 }
 
 /** @param {any} task @param {Name} name */

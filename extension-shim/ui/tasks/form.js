@@ -1,20 +1,20 @@
 // Creating and editing a task, starting from what the user wants of it. The engine checks each value.
 
 import { ask } from "../lib/dialog.js";
-import { h } from "../lib/dom.js";
+import { div, h } from "../lib/dom.js";
+import { changesFrom, checkbox, field, isChecked } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { FieldError } from "../lib/refusals.js";
 import { taskRoute } from "../lib/routes.js";
-import { button, checkbox, fold } from "../lib/widgets.js";
+import { button, fold } from "../lib/widgets.js";
 import { watchFields } from "../watch/fields.js";
 import { watchPreview } from "../watch/preview.js";
-import { costEstimate } from "./cost-estimate.js";
 import { exposureWarning } from "./exposure.js";
 import * as fields from "./fields.js";
 import { modelOptions, telling, timing } from "./options.js";
 import { createTask, updateTask } from "./save.js";
 import { nextHour, scheduleFields } from "./schedule-fields.js";
-import { schedulePreview } from "./schedule-preview.js";
+import { costEstimate, schedulePreview } from "./schedule-preview.js";
 
 /** Only a script can make a task that calls it. @typedef {"ask" | "watch" | "remind" | "script"} Purpose */
 
@@ -38,12 +38,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   let schedule = usualSchedule();
   let isScheduleChosen = !!task;
   const preview = schedulePreview(plan, task);
-  const when = h(
-    "div",
-    { class: "pair" },
-    h("div", { class: "stack tight" }, schedule, estimate.element),
-    preview.element,
-  );
+  const when = div("pair", div("stack tight", schedule, estimate.element), preview.element);
   when.oninput = () => (isScheduleChosen = true);
 
   function usualSchedule() {
@@ -53,7 +48,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   /** @returns {Host.Task["mode"]} */
   function mode() {
     if (purpose === "script") return "event";
-    const asks = purpose === "watch" ? useModel.querySelector(":checked") : purpose === "ask";
+    const asks = purpose === "watch" ? isChecked(useModel) : purpose === "ask";
     return asks ? "internal" : "notice";
   }
 
@@ -104,7 +99,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   async function submit() {
     const options = read();
     if (purpose === "watch" && !options.watch) throw new FieldError("watch.url", t("fillThisIn"));
-    if (task) return updateTask(task.id, initial, options);
+    if (task) return updateTask(task.id, changesFrom(initial, options));
     options.name ||= usualName();
     if (!options.name && purpose !== "watch") throw new FieldError("prompt", t("fillThisIn"));
     // With no name, the address is wrong, and that is the field that the engine should blame.
@@ -123,8 +118,8 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
       promptPart.element,
       when,
       told.element,
-      fields.entry(name, t("column_name"), String).element,
-      h("div", { class: "folds" }, isScript && watch.element, model.element, times.element),
+      field(t("column_name"), name),
+      div("folds stack tight", isScript && watch.element, model.element, times.element),
       exposure.element,
     ],
     submit,
@@ -170,8 +165,6 @@ function watchPart(task, isFolded) {
     return preview.show(watch);
   };
   const all = [controls, h("div", {}, button(t("previewWatch"), look)), preview.element];
-  const element = isFolded
-    ? fold("watch", t("purpose_watch"), all)
-    : h("div", { class: "stack tight" }, all);
+  const element = isFolded ? fold("watch", t("purpose_watch"), all) : div("stack tight", all);
   return fields.optional({ element, read: () => ({ watch: read() }) });
 }

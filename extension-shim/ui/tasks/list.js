@@ -1,6 +1,7 @@
 // The table of tasks. The engine searches and pages, so any number of tasks costs the same here.
 
-import { h, render } from "../lib/dom.js";
+import { div, h, render, withCode } from "../lib/dom.js";
+import { select } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { language, number, roughNumber, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
@@ -8,12 +9,12 @@ import { currentRoute, taskRoute, tasksRoute } from "../lib/routes.js";
 import {
   button,
   clipped,
-  clippedMessage,
   emptyState,
   icon,
   iconButton,
   notice,
   pager,
+  titledView,
 } from "../lib/widgets.js";
 import {
   dismissButton,
@@ -42,14 +43,12 @@ export function tasksView(signal) {
     "aria-keyshortcuts": "/",
     oninput: () => turnTo(0),
   });
-  const group = h(
-    "select",
+  const group = select(
     { "aria-label": t("showGroup"), onchange: () => turnTo(0) },
-    GROUPS.map((value) =>
-      h("option", { value, selected: value === query.get("group") }, t(`group_${value}`)),
-    ),
+    GROUPS.map((value) => [value, t(`group_${value}`)]),
+    query.get("group"),
   );
-  const results = h("div", { class: "stack" });
+  const results = div("stack");
 
   /** Kept in the address, so that Back from a task returns to the same rows. @param {number} to */
   function turnTo(to) {
@@ -67,36 +66,20 @@ export function tasksView(signal) {
   const refresh = live(async () => {
     const filter = { search: search.value, group: GROUPS[group.selectedIndex] };
     const offset = page * PAGE_SIZE;
-    /** @type {Host.Table} */
-    const table = await call("task.table", {
-      ...filter,
-      offset,
-      limit: PAGE_SIZE,
-      language,
-      abridge: true,
-    });
+    const shape = { offset, limit: PAGE_SIZE, language, abridge: true };
+    const table = await call("task.table", { ...filter, ...shape });
     if (table.rows.length) render(results, filled(table, offset, turnTo));
     else if (offset) turnTo(Math.max(0, Math.ceil(table.total / PAGE_SIZE) - 1));
     else if (filter.search || filter.group !== "all") {
       const isWell = !filter.search && filter.group === "failing";
-      const [title, advice] = isWell
-        ? ["nothingFailing", "nothingFailingAdvice"]
-        : ["noMatches", "noMatchesAdvice"];
-      render(results, emptyState(t(title), t(advice)));
+      const advice = t(isWell ? "nothingFailingAdvice" : "noMatchesAdvice");
+      render(results, emptyState(t(isWell ? "nothingFailing" : "noMatches"), advice));
     } else render(results, welcome());
   }, signal);
 
   addEventListener("keydown", (event) => focusOnSlash(event, search), { signal });
   const create = button([icon("plus"), t("newTask")], () => openTaskForm(), { class: "primary" });
-  const heading = h(
-    "div",
-    { class: "heading" },
-    h("h1", {}, t("tab_tasks")),
-    search,
-    group,
-    create,
-  );
-  return h("div", { class: "stack" }, heading, results);
+  return titledView(t("tab_tasks"), [search, group, create], results);
 }
 
 /** @param {KeyboardEvent} event @param {HTMLElement} search */
@@ -137,11 +120,7 @@ function grid(rows, sharedLimit) {
     "table",
     { class: "tasks", "aria-label": t("tab_tasks") },
     h("thead", {}, h("tr", {}, titles)),
-    h(
-      "tbody",
-      {},
-      rows.map((row) => line(row, sharedLimit)),
-    ),
+    h("tbody", {}, ...rows.map((row) => line(row, sharedLimit))),
   );
   return h("div", { class: "card flush", "data-key": "table" }, table);
 }
@@ -156,19 +135,9 @@ function line(row, sharedLimit) {
     [
       h("a", { class: "clipped", href: taskRoute(task.id), title: task.name }, task.name),
       row.failing &&
-        h(
-          "div",
-          { class: "trouble" },
-          clippedMessage(trouble(task), "reason"),
-          dismissButton(task),
-        ),
-      !row.failing && task.pausedReason && clippedMessage(trouble(task), "reason muted"),
-      ownLimit &&
-        h(
-          "span",
-          { class: "clipped reason warn", title: limitInWords(ownLimit) },
-          t("group_spent"),
-        ),
+        div("trouble", clipped(withCode(trouble(task)), "reason"), dismissButton(task)),
+      !row.failing && task.pausedReason && clipped(withCode(trouble(task)), "reason muted"),
+      ownLimit && clipped(t("group_spent"), "reason warn", limitInWords(ownLimit)),
     ],
     clipped(row.scriptName ?? "—", "muted"),
     [clipped(row.schedule), task.timezone && clipped(task.timezone, "reason muted")],

@@ -1,11 +1,12 @@
 // The parts of the task form that most tasks can leave as they are.
 
 /** @import {Part} from "./fields.js" */
-import { h } from "../lib/dom.js";
+import { div, h } from "../lib/dom.js";
 import { complain } from "../lib/feedback.js";
+import { checkbox, group, isChecked, suggestions } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
-import { checkbox, fold } from "../lib/widgets.js";
+import { fold } from "../lib/widgets.js";
 import * as fields from "./fields.js";
 
 /** Who hears of a run, and of which. @param {Partial<Host.Task>} task */
@@ -13,13 +14,13 @@ export function telling(task) {
   const notify = fields.flag(task, "notify", t("byNotification"));
   const deliver = fields.names("deliver", task.deliver ?? []);
   const choices = ["always", "news", "error"].map((value) => [value, t(`notifyOn_${value}`)]);
-  const when = fields.select(task, "notifyOn", Object.fromEntries(choices));
+  const when = fields.choice(task, "notifyOn", Object.fromEntries(choices));
   when.ariaLabel = t("notifyOn");
   let isChosen = false;
   when.oninput = () => (isChosen = true);
   call("channel.list").then(deliver.offer, complain);
   return {
-    element: fields.group(t("tellMe"), when, notify.element, deliver.element),
+    element: group(t("tellMe"), "row", when, notify.element, deliver.element),
     read: () => ({
       ...notify.read(),
       ...deliver.read(),
@@ -34,7 +35,7 @@ export function telling(task) {
 
 /** @param {Partial<Host.Task>} task @returns {Part} */
 export function timing(task) {
-  const zones = Intl.supportedValuesOf("timeZone").map((value) => h("option", { value }));
+  const zones = suggestions(Intl.supportedValuesOf("timeZone"));
   const element = fold("timing", t("timingOptions"), h("datalist", { id: "zones" }, zones));
   return fields.joined(element, [
     fields.pair(
@@ -73,7 +74,7 @@ export function modelOptions(task) {
   const models = h("datalist", { id: "models" });
   const chosenSkills = skills(task.skills);
   const servers = fields.names("mcp", task.mcp ?? []);
-  const serverGroup = fields.group(t("mcpServers"), servers.element);
+  const serverGroup = group(t("mcpServers"), "row", servers.element);
   serverGroup.hidden = !task.mcp?.length;
   const element = fold("model", t("modelOptions"), models);
 
@@ -81,7 +82,7 @@ export function modelOptions(task) {
   async function offerChoices() {
     const [known, installed] = await Promise.all([call("model.list"), call("skill.list")]);
     const ids = new Set([known.default, ...known.models.map((each) => each.id)]);
-    models.append(...[...ids].map((value) => h("option", { value })));
+    models.append(...suggestions(ids));
     chosenSkills.offer(installed);
     servers.offer(await call("mcp.list"));
     serverGroup.hidden = !servers.element.hasChildNodes();
@@ -102,7 +103,7 @@ export function modelOptions(task) {
     chosenSkills,
     { element: serverGroup, read: servers.read },
     // A script's hosts come from its header, and its folder is its own.
-    fields.joined(h("div", { class: "stack tight" }), task.scriptId ? [acts] : [hosts, acts]),
+    fields.joined(div("stack tight"), task.scriptId ? [acts] : [hosts, acts]),
     ...(task.scriptId ? [] : [folder]),
     fields.json(task, "outputSchema", t("outputSchema"), { hint: t("outputSchemaHint") }),
   ]);
@@ -113,8 +114,8 @@ function skills(given) {
   const all = checkbox(t("allSkills"), { checked: given === "auto" });
   const some = fields.names("skills", Array.isArray(given) ? given : []);
   return {
-    element: fields.group(t("skills"), all, some.element),
-    read: () => (all.querySelector(":checked") ? { skills: "auto" } : some.read()),
+    element: group(t("skills"), "row", all, some.element),
+    read: () => (isChecked(all) ? { skills: "auto" } : some.read()),
     offer: some.offer,
   };
 }

@@ -18,16 +18,9 @@ export async function createTask(options, runsAtOnce) {
   return task;
 }
 
-/**
- * Only what the user touched is sent. So an option that the form does not show stays, and so does
- * a change made elsewhere while the form was open.
- * @param {string} id @param {Record<string, unknown>} before @param {Record<string, unknown>} after
- */
-export async function updateTask(id, before, after) {
-  const touched = Object.entries(after).filter(
-    ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
-  );
-  warn(await call("task.update", { id, changes: Object.fromEntries(touched) }));
+/** @param {string} id @param {Record<string, unknown>} changes */
+export async function updateTask(id, changes) {
+  warn(await call("task.update", { id, changes }));
 }
 
 /** @param {Host.CheckedTask} task */

@@ -3,9 +3,9 @@
 
 /** @import {Attributes} from "../lib/dom.js" */
 /** @import {Shape} from "./schedule-shapes.js" */
-import { h } from "../lib/dom.js";
+import { div, h } from "../lib/dom.js";
+import { checkbox, select } from "../lib/forms.js";
 import { localInput, t, weekday as weekdayName } from "../lib/i18n.js";
-import { checkbox } from "../lib/widgets.js";
 import { crontabOf, shapeOf } from "./schedule-shapes.js";
 
 const KINDS = /** @type {const} */ (["once", "every", "days", "monthly", "manual", "cron"]);
@@ -14,22 +14,13 @@ const HOUR_MS = 3_600_000;
 
 /** @param {{crontab: string}} schedule */
 export function scheduleFields({ crontab: written }) {
-  const kind = menu(
-    t("repeat"),
-    KINDS.map((kind) => [kind, t(`repeat_${kind}`)]),
-  );
+  const kind = menu(t("repeat"), KINDS, (kind) => t(`repeat_${kind}`));
   const at = input(t("dateAndTime"), { type: "datetime-local" });
   const amount = input(t("interval"), { type: "number", min: 0, step: "any" });
-  const unit = menu(
-    t("intervalUnit"),
-    ["s", "m", "h", "d"].map((unit) => [unit, t(`unit_${unit}`)]),
-  );
+  const unit = menu(t("intervalUnit"), ["s", "m", "h", "d"], (unit) => t(`unit_${unit}`));
   const time = input(t("timeOfDay"), { type: "time" });
-  const which = menu(t("dayOfMonth"), daysOfMonth());
-  const weekday = menu(
-    t("dayOfWeek"),
-    WEEK.map((day) => [`${day}`, weekdayName(day, "long")]),
-  );
+  const which = select({ "aria-label": t("dayOfMonth") }, daysOfMonth());
+  const weekday = menu(t("dayOfWeek"), WEEK, (day) => weekdayName(day, "long"));
   const days = h(
     "div",
     { class: "choices days", role: "group", "aria-label": t("dayOfWeek") },
@@ -88,7 +79,7 @@ export function scheduleFields({ crontab: written }) {
     "fieldset",
     { class: "schedule-fields", oninput: follow },
     h("legend", {}, t("column_schedule")),
-    h("div", { class: "row" }, kind, at, amount, unit, which, weekday, time, crontab, days, hint),
+    div("row", kind, at, amount, unit, which, weekday, time, crontab, days, hint),
   );
   arrange();
   return element;
@@ -111,8 +102,8 @@ function input(label, attributes) {
   return h("input", { "aria-label": label, required: true, autocomplete: "off", ...attributes });
 }
 
-/** @param {string} label @param {string[][]} choices Each is a value and its words. */
-function menu(label, choices) {
-  const options = choices.map(([value, words]) => h("option", { value }, words));
-  return h("select", { "aria-label": label }, options);
+/** @template T @param {string} label @param {readonly T[]} values @param {(value: T) => string} word */
+function menu(label, values, word) {
+  const choices = values.map((value) => [`${value}`, word(value)]);
+  return select({ "aria-label": label }, choices);
 }

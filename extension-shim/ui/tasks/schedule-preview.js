@@ -1,9 +1,11 @@
-// The engine's reading of a schedule, and its next runs, as the user types.
+// The engine's reading of a schedule as the user types: its next runs, and their cost in a month.
 
 import { h, render, withCode } from "../lib/dom.js";
 import { call, HostError } from "../lib/host.js";
-import { fromNow, language, moment, t } from "../lib/i18n.js";
+import { fromNow, language, moment, roughNumber, t } from "../lib/i18n.js";
 import { whenChanged } from "../lib/live.js";
+import { dollars } from "../lib/money.js";
+import { muted } from "../lib/widgets.js";
 
 /** @typedef {{crontab: string, mode: Host.Task["mode"], timezone?: string, until?: number}} Plan */
 
@@ -20,7 +22,7 @@ export function schedulePreview(read, task) {
 
 /** @param {Plan} plan @param {Host.Task} [task] */
 async function forecast({ crontab, mode, timezone, until }, task) {
-  if (!crontab) return h("p", { class: "muted" }, t("scheduleUnfinished"));
+  if (!crontab) return muted(t("scheduleUnfinished"));
   // An interval that is left alone goes on counting from when it was set.
   const next = crontab === task?.crontab && crontab.includes("@every") && task.nextruntime;
   const [words, later] = await Promise.all([
@@ -39,9 +41,26 @@ async function forecast({ crontab, mode, timezone, until }, task) {
 
 /** @param {Error} error */
 function refusal(error) {
-  return h(
-    "p",
-    { class: "reason" },
-    withCode(error instanceof HostError ? error.fault : error.message),
-  );
+  const fault = error instanceof HostError ? error.fault : error.message;
+  return h("p", { class: "reason" }, withCode(fault));
+}
+
+/** By the task's past runs. @param {() => Plan} read @param {Host.Task} [task] */
+export function costEstimate(read, task) {
+  const element = h("small", { class: "estimate" });
+  const refresh = whenChanged(read, async ({ crontab, mode, timezone }) => {
+    if (mode !== "internal") return render(element);
+    const params = { crontab, timezone, taskId: task?.id };
+    // The schedule's own preview says what is wrong with it.
+    render(element, await call("usage.estimate", params).then(describe, () => ""));
+  });
+  return { element, refresh };
+}
+
+/** @param {Host.Month} month */
+function describe({ runs, tokens, cost }) {
+  if (!runs) return "";
+  if (tokens === undefined) return t("estimateNoRuns", runs);
+  if (cost === undefined) return t("estimateUnpriced", runs, roughNumber(tokens));
+  return t("estimate", runs, dollars(cost));
 }

@@ -1,13 +1,13 @@
 // One task: what it is, its runs, what it has cost, and its files.
 
 /** @import {Child} from "../lib/dom.js" */
-import { confirmRemoval } from "../lib/dialog.js";
-import { h, render, withCode } from "../lib/dom.js";
+import { removeButton } from "../lib/dialog.js";
+import { div, h, render, withCode } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { duration, language, moment, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { currentRoute, scriptRoute, taskRoute } from "../lib/routes.js";
-import { button, clipped, emptyState, icon, notice } from "../lib/widgets.js";
+import { button, clipped, emptyState, icon, notice, statement } from "../lib/widgets.js";
 import { outsideLink } from "../results/answer.js";
 import { filesCard } from "../results/files.js";
 import { runsPanel } from "../results/runs.js";
@@ -25,14 +25,14 @@ import { openTaskForm } from "./form.js";
 /** @param {AbortSignal} signal */
 export function taskView(signal) {
   const taskId = currentRoute().id;
-  const about = h("div", { class: "stack" });
-  const panels = h("div", { class: "stack" });
+  const about = div("stack");
+  const panels = div("stack");
   /** @type {Host.Row} */
   let latest;
   const removed = new AbortController();
   const alive = AbortSignal.any([signal, removed.signal]);
 
-  const below = h("div", { class: "pair" });
+  const below = div("pair");
   let shownMode = "";
   let replaced = new AbortController();
 
@@ -71,7 +71,7 @@ export function taskView(signal) {
     if (task.mode !== shownMode) showCards(task);
   }, alive);
 
-  return h("div", { class: "stack" }, about, panels);
+  return div("stack", about, panels);
 }
 
 /** @param {Host.Row} row */
@@ -83,34 +83,26 @@ function heading(row) {
     location.hash = taskRoute(task.id);
   };
   const consequence = t(task.scriptId ? "removeTaskConsequence" : "removeOwnTaskConsequence");
-  const remove = () =>
-    confirmRemoval(t("removeNamed", task.name), consequence, async () => {
-      await call("task.remove", { id: task.id });
-      location.hash = "#/tasks";
-    });
-  return h(
-    "div",
-    { class: "heading" },
+  async function remove() {
+    await call("task.remove", { id: task.id });
+    location.hash = "#/tasks";
+  }
+  return div(
+    "heading",
     pauseSwitch(task),
     h("h1", { title: task.name }, task.name),
     button(t("edit"), () => openTaskForm(task)),
-    button(t("remove"), remove),
+    removeButton(task.name, consequence, remove),
     button([icon(symbol), label], runAndFollow, { class: "primary" }),
   );
 }
 
 /** @param {Host.Row} row */
 function warnings({ task, failing, limitReason }) {
-  const tone = task.pausedReason ? "warn" : "bad";
-  const words = h("span", { class: "words" }, withCode(trouble(task)));
+  const style = `notice trouble ${task.pausedReason ? "warn" : "bad"}`;
   return [
     (failing || task.pausedReason) &&
-      h(
-        "div",
-        { class: `notice trouble ${tone}`, "data-key": "trouble" },
-        words,
-        failing && dismissButton(task),
-      ),
+      statement(style, "trouble", withCode(trouble(task)), failing && dismissButton(task)),
     limitReason && notice("warn", limitInWords(limitReason)),
   ];
 }

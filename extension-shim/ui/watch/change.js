@@ -1,6 +1,6 @@
 // What a run of a watch found: the words that went and came, and a link to the page.
 
-import { h } from "../lib/dom.js";
+import { div, h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { outsideLink } from "../results/answer.js";
 
@@ -10,7 +10,7 @@ export function watchChange({ url, pieces }) {
   return h(
     "section",
     { class: "stack tight", "aria-label": title },
-    h("div", { class: "row spread" }, h("h3", {}, title), outsideLink(url, t("watchOpenPage"))),
+    div("row spread", h("h3", {}, title), outsideLink(url, t("watchOpenPage"))),
     h("div", { class: "watch-diff", dir: "auto" }, pieces.map(piece)),
   );
 }

@@ -1,6 +1,6 @@
 // The fields of a task's `watch`, for any form.
 
-import { h } from "../lib/dom.js";
+import { div } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { fold } from "../lib/widgets.js";
 import * as fields from "../tasks/fields.js";
@@ -13,11 +13,11 @@ export function watchFields(task, isBrief = false) {
   const rare = [
     fields.lines(task, "watch.ignore", t("watchIgnore")),
     fields.pair(
-      fields.entry(fields.select(task, "watch.browser", ways), t("watchWay"), JSON.parse),
+      fields.entry(fields.choice(task, "watch.browser", ways), t("watchWay"), JSON.parse),
       fields.figure(task, "watch.delaySeconds", t("watchDelay"), seconds),
     ),
   ];
-  const all = fields.joined(h("div", { class: "stack tight watch-fields" }), [
+  const all = fields.joined(div("stack tight watch-fields"), [
     fields.text(task, "watch.url", t("watchUrl"), { autocomplete: "off", hint: t("watchHint") }),
     fields.text(task, "watch.selector", t("watchSelector"), css),
     ...(isBrief ? [fields.joined(fold("rare", t("moreOptions")), rare)] : rare),

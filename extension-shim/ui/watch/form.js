@@ -1,12 +1,13 @@
 // The short form that follows the picker: how often, what to be told of, and where.
 
-import { h, render } from "../lib/dom.js";
+import { div, h, render } from "../lib/dom.js";
 import { action, complain } from "../lib/feedback.js";
+import { checkbox, field, group, select, textIn } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { checkFields } from "../lib/refusals.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
-import { card, checkbox, clipped, field, fold, muted, notice } from "../lib/widgets.js";
+import { card, clipped, fold, muted, notice } from "../lib/widgets.js";
 import { exposureWarning } from "../tasks/exposure.js";
 import { createTask } from "../tasks/save.js";
 import { watchFields } from "./fields.js";
@@ -31,17 +32,18 @@ export function watchView() {
     mode: asksModel() ? "internal" : "notice",
     watch: watched,
   }));
+  const periods = PERIODS.map((value) => [value, t(`watchEvery_${value}`)]);
   /** @type {HTMLFormElement} */
   const form = h(
     "form",
     { class: "card stack", onsubmit: action(submit), oninput: exposure.refresh, novalidate: true },
     field(t("column_name"), name),
-    periods(),
+    field(t("column_schedule"), select({ name: "period" }, periods, USUAL_PERIOD)),
     condition(),
     destinations(),
     parts,
     exposure.element,
-    h("div", { class: "row" }, h("button", { class: "primary" }, t("watchStart"))),
+    div("row", h("button", { class: "primary" }, t("watchStart"))),
   );
 
   function asksModel() {
@@ -68,7 +70,7 @@ export function watchView() {
     const found = await reading;
     if (!found) throw new Error(t("watchUnreadable"));
     const data = new FormData(form);
-    const rule = asksModel() && String(data.get("rule")).trim();
+    const rule = asksModel() && textIn(data, "rule");
     const deliver = data.getAll("deliver");
     const options = {
       name: name.value.trim() || new URL(found.preview.url).host,
@@ -82,24 +84,11 @@ export function watchView() {
     location.replace(taskRoute((await createTask(options, true)).id));
   }
 
-  return h(
-    "div",
-    { class: "stack" },
+  return div(
+    "stack",
     h("div", {}, h("h1", {}, t("watchThisPage")), clipped(url, "muted")),
-    h("div", { class: "pair watch-form" }, form, card(t("watchPreview"), preview.element)),
+    div("pair watch-form", form, card(t("watchPreview"), preview.element)),
   );
-}
-
-/** @param {string} legend @param {import("../lib/dom.js").Children} children */
-function group(legend, ...children) {
-  return h("fieldset", {}, h("legend", {}, legend), h("div", { class: "stack tight" }, children));
-}
-
-function periods() {
-  const choices = PERIODS.map((value) =>
-    h("option", { value, selected: value === USUAL_PERIOD }, t(`watchEvery_${value}`)),
-  );
-  return field(t("column_schedule"), h("select", { name: "period" }, choices));
 }
 
 function condition() {
@@ -122,15 +111,15 @@ function condition() {
   }
 
   const choices = [choice("any", t("watchAnyChange")), choice("model", t("watchAskModel"))];
-  return group(t("notifyOn"), choices, rule, warning);
+  return group(t("notifyOn"), "stack tight", choices, rule, warning);
 }
 
 function destinations() {
-  const boxes = h("div", { class: "row" });
+  const boxes = div("row");
   boxes.append(checkbox(t("byNotification"), { name: "notify", checked: true }));
   call("channel.list").then((channels) => {
     boxes.append(...channels.map(({ name }) => checkbox(name, { name: "deliver", value: name })));
     if (!channels.length) boxes.after(h("small", {}, t("watchNoChannels")));
   }, complain);
-  return group(t("watchWhere"), boxes);
+  return group(t("watchWhere"), "stack tight", boxes);
 }
