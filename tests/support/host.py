@@ -39,10 +39,12 @@ class Refused(Exception):
 
 def until(probe, seconds=30, pause=0.02):
     """The first true value of `probe`. The limit only keeps a failure from hanging."""
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (value := probe()):
-        assert time.monotonic() < deadline, "what the test waited for never happened"
-        time.sleep(pause)
+        waited = time.monotonic() - start
+        assert waited < seconds, "what the test waited for never happened"
+        # Probing takes CPU from what is awaited, so a long wait probes less often.
+        time.sleep(pause and max(pause, min(waited / 10, 0.2)))
     return value
 
 

@@ -39,17 +39,24 @@ async function reconcile() {
       document.body.append(Object.assign(document.createElement("iframe"), { src: `/${KEEPER}` }));
     }
   } else if (wanted.length) {
-    await openKeeper("IFRAME_SCRIPTING", "Runs @background userscripts in sandboxed frames.");
+    await withKeeper("IFRAME_SCRIPTING", "Runs @background userscripts in sandboxed frames.");
   } else {
-    await chrome.offscreen.closeDocument().catch(ignore);
+    await navigator.locks.request(KEEPER, () => chrome.offscreen.closeDocument().catch(ignore));
   }
 }
 
-/** Chromium only. @param {`${chrome.offscreen.Reason}`} reason @param {string} justification */
-export function openKeeper(reason, justification) {
-  const wanted = { url: KEEPER, reasons: [reason], justification };
-  // It fails if the document is there already, as it is after the worker restarts.
-  return chrome.offscreen.createDocument(wanted).catch(ignore);
+/**
+ * Chromium only. The document has loaded before `use` is called, and is not closed during it.
+ * @param {`${chrome.offscreen.Reason}`} reason @param {string} justification
+ * @param {() => unknown} [use]
+ */
+export function withKeeper(reason, justification, use) {
+  return navigator.locks.request(KEEPER, async () => {
+    const offscreen = { url: KEEPER, reasons: [reason], justification };
+    // It fails if the document is there already, as it is after the worker restarts.
+    await chrome.offscreen.createDocument(offscreen).catch(ignore);
+    return use?.();
+  });
 }
 
 /** @param {chrome.runtime.Port} port */

@@ -120,7 +120,7 @@ export function pager({ offset, size, total }, turnTo) {
   if (total <= size) return null;
   return h(
     "div",
-    { class: "row end pager", "data-key": "pager" },
+    { class: "row pager", "data-key": "pager" },
     muted(t("rowsShown", offset + 1, Math.min(offset + size, total), total)),
     arrow("left", t("previousPage"), offset - size),
     arrow("right", t("nextPage"), offset + size),

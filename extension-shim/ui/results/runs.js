@@ -7,7 +7,7 @@ import { live } from "../lib/live.js";
 import { costOfRun } from "../lib/money.js";
 import { inWords } from "../lib/reasons.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
-import { emptyState, muted, notice, quietButton, statusPill } from "../lib/widgets.js";
+import { clipped, emptyState, muted, notice, quietButton, statusPill } from "../lib/widgets.js";
 import { logLines } from "../scripts/log.js";
 import { deliveries } from "../settings/channels.js";
 import { watchChange } from "../watch/change.js";
@@ -19,7 +19,7 @@ const RUNS_AT_A_TIME = 30;
 
 /** @param {AbortSignal} signal @param {() => Host.Row} currentRow */
 export function runsPanel(signal, currentRow) {
-  const list = div("card stack run-list");
+  const list = div("card run-list");
   const detail = h("section", { class: "card stack run", "aria-label": t("chosenRun") });
   const panel = h("div");
   const both = div("runs", list, detail);

@@ -119,7 +119,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
       when,
       told.element,
       field(t("column_name"), name),
-      div("folds stack tight", isScript && watch.element, model.element, times.element),
+      div("folds", isScript && watch.element, model.element, times.element),
       exposure.element,
     ],
     submit,

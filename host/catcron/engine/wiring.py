@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from msgspec import Raw
 
@@ -109,7 +110,7 @@ class Engine:
         feeds = self._feeds = add(ScriptFeeds(registry, installer, workers.run))
         results = self._results = add(Results(store))
         scheduler.history.on_run_end = results.touch
-        listeners = [scheduler.listeners, tool_servers, results.listeners]
+        listeners: list[Listeners[Any]] = [scheduler.listeners, tool_servers, results.listeners]
         self.contexts = add(Contexts(browsers, listeners, self._page_is_ready, registry.redactor))
         self._notices = add(Notices(store.notices, browsers))
         self._changes = add(Changes(self._notices.show))

@@ -1,9 +1,13 @@
 """What the stages of a run share, and how a run waits between them."""
 
+import asyncio
 import io
+from types import SimpleNamespace
 
 import pytest
 
+from catcron.engine.stages.async_stage import AsyncStage
+from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Handover, Outcome
 from tests.support.world import HOUR, MINUTE, SECOND
 
@@ -119,3 +123,19 @@ def test_what_was_found_on_a_page_that_is_no_longer_watched_is_not_handed_on(wor
     world.see(CHANGED)
     assert (world.notices(), len(world.looks)) == ([], 1)
     assert world.store.tasks.watched_text(task.id) is None
+
+
+@pytest.mark.parametrize(
+    ("error", "words"), [(Why.workerDied.error(), Why.workerDied()), (KeyError(), "KeyError()")]
+)
+def test_a_stage_that_raises_ends_its_run_at_once(error, words):
+    class Failing(AsyncStage):
+        async def perform(self, scope):
+            raise error
+
+    async def answer():
+        given = asyncio.Future()
+        Failing().start(SimpleNamespace(run=SimpleNamespace(id="r")), given.set_result)
+        return await asyncio.wait_for(given, 30)
+
+    assert asyncio.run(answer()) == Outcome("error", words, cut_short=True)

@@ -53,7 +53,7 @@ class Installs:
             before = registry.find(script_id(header))
             with registry.changing():
                 script = installer.install(header, code, origin, edited)
-                # The confirmation has said what a newly asked grant can do. An update gains nothing.
+                # The confirmation said what a newly asked grant can do. An update gains nothing.
                 if DOM in header.grants and not (before and DOM in before.grants):
                     registry.let_act(script.id, True)
             self.feeds.send()

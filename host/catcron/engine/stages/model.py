@@ -1,6 +1,5 @@
 """An internal run as a model's turn: the job that it is given, and the record that it leaves."""
 
-import logging
 from dataclasses import dataclass
 
 from catcron.engine.models.browsing import Browsing
@@ -8,17 +7,14 @@ from catcron.engine.models.memory import past_runs
 from catcron.engine.models.supervisor import Supervisor
 from catcron.engine.models.tool_answers import ToolAnswers
 from catcron.engine.stages.async_stage import AsyncStage
-from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.turns import RunJob, TurnUpdate, add_note
-from catcron.protocol.reasons import Words, words_of
+from catcron.protocol.reasons import Words
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Lack, Outcome, Run, Task, Usage
 from catcron.store.folder_names import folder_of
 from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
 from catcron.tasks.scope import Scope
 from catcron.tasks.stages import Start
-
-log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -49,14 +45,10 @@ class ModelStage(AsyncStage):
 
     async def perform(self, scope: Scope) -> Outcome:
         task, run = scope.task, scope.run
-        try:
-            job, journal = self._job_for(scope), _RunJournal(task, run, self.runs)
-            with self.tools.for_run(task) as of_tools:
-                answers = {**of_tools, **self.browsing.answers(scope)}
-                return await self.supervisor.perform(job, journal, answers)
-        except (CatcronError, OSError) as error:
-            log.warning("run %s failed outside the model: %r", run.id, str(error))
-            return Outcome("error", words_of(error), cut_short=True)
+        job, journal = self._job_for(scope), _RunJournal(task, run, self.runs)
+        with self.tools.for_run(task) as of_tools:
+            answers = {**of_tools, **self.browsing.answers(scope)}
+            return await self.supervisor.perform(job, journal, answers)
 
     def _job_for(self, scope: Scope) -> RunJob:
         task, request = scope.task, scope.request
