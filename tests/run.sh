@@ -33,8 +33,18 @@ install_programs() {
   fi
 }
 
+# The tests start Python over a thousand times. A distribution's build is optimised,
+# and does that a quarter faster than one that pyenv has made.
+fastest_python() {
+  if /usr/bin/python3 -c 'import ensurepip, tomllib' 2>/dev/null; then
+    echo /usr/bin/python3
+  else
+    echo python3
+  fi
+}
+
 install_python_packages() {
-  [[ -x .venv/bin/python ]] || python3 -m venv .venv
+  [[ -x .venv/bin/python ]] || "${PYTHON:-$(fastest_python)}" -m venv .venv
   [[ -x .venv/bin/uv ]] || .venv/bin/python -m pip install --quiet --constraint requirements.lock uv
   .venv/bin/uv pip install --quiet --python .venv --constraint requirements.lock --editable '.[test]'
   # Compile these now, and not within some test's time limit.

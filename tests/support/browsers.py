@@ -55,7 +55,6 @@ class _ChromiumProfile(Browser):
             f"--load-extension={ROOT / 'extension-shim'}",
             f"--host-resolver-rules={RESOLVER_RULES}",
             "--disable-gpu",
-            "--force-prefers-reduced-motion",
         ]
         if register_host:
             home.catcron("install", "--no-service", "--user-data-dir", self.profile)
@@ -112,9 +111,6 @@ class PlainChromium(_ChromiumProfile):
             f"--user-data-dir={self.profile}",
             *("--headless", "--no-first-run", "--password-store=basic"),
             *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-            # What it would otherwise spend CPU on: processes that it starts in case of need.
-            "--disable-features=SpareRendererForSitePerProcess,WebUIOmniboxPopup,InitialWebUI",
-            "--disable-field-trial-config",
             *(["--no-sandbox"] if os.geteuid() == 0 else []),
         ]
         self.devtools = DevTools([self.executable, *flags, "about:blank"], home.env)
