@@ -15,7 +15,7 @@ def test_a_key_is_saved_changed_and_removed_while_the_default_model_has_its_own_
     with (
         contextlib.closing(ScriptedModel()) as model,
         contextlib.closing(KeyringDaemon(home)),
-        contextlib.closing(Chromium(home, flags=["--disable-gpu"])) as browser,
+        contextlib.closing(Chromium(home)) as browser,
     ):
         host = home.host()
         host.call("key.set", key="sk-for-anthropic")

@@ -17,7 +17,7 @@ RECORD_NOTIFICATIONS = """
 def test_the_engine_s_reasons_refusals_and_notifications_are_in_japanese_but_stored_in_english(
     home,
 ):
-    with contextlib.closing(Chromium(home, language="ja", flags=["--disable-gpu"])) as browser:
+    with contextlib.closing(Chromium(home, language="ja")) as browser:
         browser.in_extension(RECORD_NOTIFICATIONS)
         host = home.host()
         task = host.create(timeoutSeconds=1, notify=True)

@@ -17,7 +17,7 @@ def test_a_model_s_whole_life_in_settings(home, site):
     with (
         contextlib.closing(KeyringDaemon(home)),
         contextlib.closing(ScriptedChat()) as chat,
-        contextlib.closing(Chromium(home, flags=["--disable-gpu"])) as browser,
+        contextlib.closing(Chromium(home)) as browser,
     ):
         host, page, faults = home.host(), browser.context.new_page(), []
         page.on("pageerror", faults.append)

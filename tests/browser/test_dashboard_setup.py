@@ -33,7 +33,7 @@ def test_the_checklist_names_each_missing_step_and_sees_it_cured(home):
     faults = {"register_host": False, "allow_scripts": False}
     with (
         contextlib.closing(KeyringDaemon(home)),
-        contextlib.closing(Chromium(home, **faults, flags=["--disable-gpu"])) as browser,
+        contextlib.closing(Chromium(home, **faults)) as browser,
     ):
         popup = open_page(browser, "popup.html")
         expect(popup.get_by_role("main")).to_contain_text("The host is not connected")
@@ -88,7 +88,7 @@ def test_an_extension_that_the_host_refuses_says_so_on_its_badge_and_its_pages(
     folder = shutil.copytree(ROOT / "extension-shim", tmp_path / "older")
     main = folder / "background/main.js"
     main.write_text(re.sub(r"PROTOCOL = \d+", "PROTOCOL = 1", main.read_text()))
-    flags = [f"--load-extension={folder}", "--disable-gpu"]
+    flags = [f"--load-extension={folder}"]
     with contextlib.closing(Chromium(home, flags=flags)) as browser:
         page = open_page(browser, "dashboard.html#/setup")
         expect(step(page, "Use matching versions")).to_contain_text("Reload the extension.")
@@ -103,7 +103,7 @@ def test_versions_that_differ_are_reported_in_the_language_of_the_browser(home, 
     manifest = json.loads((folder / "manifest.json").read_text())
     (folder / "manifest.json").write_text(json.dumps(manifest | {"version": "99.0.0"}))
     host.create(crontab="*/15 * * * *")
-    flags = [f"--load-extension={folder}", "--disable-gpu"]
+    flags = [f"--load-extension={folder}"]
     with contextlib.closing(Chromium(home, language="ja", flags=flags)) as browser:
         page = open_page(browser, "dashboard.html")
         expect(page.get_by_role("table")).to_contain_text("15 分ごと")

@@ -46,6 +46,7 @@ def files(host, folder="", **whose):
     return found
 
 
+@pytest.mark.warm_engine
 def test_two_tasks_keep_their_reports_apart_unless_they_name_one_folder(host, model):
     bank, news = (host.create(name, mode="internal") for name in ("bank", "news"))
     model.script(call("opfs_write", path="report.md", content="balance"), say("Done."))

@@ -69,6 +69,7 @@ def test_a_page_that_closes_during_a_request_stays_closed(host):
     assert [n for n, reply in enumerate(opened) if reply.exception(30)] == [10_000]
 
 
+@pytest.mark.warm_engine
 def test_a_tab_that_opens_after_its_run_was_cancelled_is_closed(host, model):
     host.attach()
     host.call("model.add", id="scripted", name="claude-test", baseUrl=model.url)

@@ -55,6 +55,8 @@ class _ChromiumProfile(Browser):
             f"--load-extension={ROOT / 'extension-shim'}",
             f"--host-resolver-rules={RESOLVER_RULES}",
             "--disable-gpu",
+            # The tab strip's animations are a quarter of what a tab costs.
+            *("--force-prefers-reduced-motion", "--animation-duration-scale=0"),
         ]
         if register_host:
             home.catcron("install", "--no-service", "--user-data-dir", self.profile)
@@ -185,6 +187,12 @@ class Firefox(Browser):
             "network.dns.localDomains": ",".join(TEST_HOSTS),
             "network.proxy.type": 0,
             "dom.ipc.processPrelaunch.enabled": False,
+            # A new process is half of what a tab costs.
+            "dom.ipc.keepProcessesAlive.web": 1,
+            "dom.ipc.keepProcessesAlive.webIsolated.perOrigin": 1,
+            "dom.ipc.processCount": 1,
+            "dom.ipc.processCount.webIsolated": 1,
+            "dom.ipc.processReuse.unusedGraceMs": 60_000,
             "alerts.useSystemBackend": False,
             # Marionette would make this 0, and the tab switcher would then spin on a timer.
             "browser.tabs.remote.unloadDelayMs": 1000,

@@ -46,6 +46,7 @@ def test_a_script_cannot_name_hosts_beyond_its_header(host):
         page.call("task.update", id=task["id"], changes={"browserHosts": ["b.example"]})
 
 
+@pytest.mark.warm_engine
 def test_clicking_and_filling_are_offered_only_with_browser_acts(model, host):
     host.attach()
     for acts in (False, True):
@@ -64,6 +65,7 @@ def test_clicking_and_filling_are_offered_only_with_browser_acts(model, host):
         {"mode": "notice", "watch": {"url": "https://a.example/", "browser": True}},
     ],
 )
+@pytest.mark.warm_engine
 def test_a_run_that_needs_the_browser_waits_for_one(model, host, options):
     model.script(say("done"))
     task = host.create(**options)

@@ -96,6 +96,7 @@ def test_the_reference_server_works_over_stdio_and_http(
     assert len(home.processes(everything)) == 1  # The HTTP one, which the test started.
 
 
+@pytest.mark.warm_engine
 def test_odd_names_paged_lists_errors_and_a_death_are_all_handled(home, host, model):
     configure(home, "odd", command=ODD)
     names = {tool["name"]: tool["offeredAs"] for tool in host.call("mcp.test", name="odd")}
@@ -123,6 +124,7 @@ def test_odd_names_paged_lists_errors_and_a_death_are_all_handled(home, host, mo
     until(lambda: not home.processes("mcp_server"))
 
 
+@pytest.mark.warm_engine
 def test_a_failed_run_is_tried_again_only_if_its_tools_changed_nothing(home, host, model):
     configure(home, "odd", command=ODD)
     names = {tool["name"]: tool["offeredAs"] for tool in host.call("mcp.test", name="odd")}
@@ -160,6 +162,7 @@ def test_a_server_that_hangs_is_an_error_and_ends_with_the_run(home, host, model
     assert not home.processes("mcp_server")
 
 
+@pytest.mark.warm_engine
 def test_a_server_that_does_not_start_says_why(home, host, model, site):
     site.pages["/a-key-in-the-path-0123"] = Reply("no", 401)
     with socket.create_server(("127.0.0.1", 0)) as closed:
@@ -248,6 +251,7 @@ def test_no_method_decides_what_program_runs(home, host):
     assert tomllib.loads((home.state / "settings.toml").read_text())["mcp"]["odd"]["command"] == ODD
 
 
+@pytest.mark.warm_engine
 def test_a_script_may_name_a_server_only_while_the_user_allows_it(home, host, model):
     configure(home, "odd", command=ODD)
     page = host.install("planner", "@grant CAT.agent.task")

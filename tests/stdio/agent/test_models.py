@@ -80,6 +80,7 @@ def test_a_wrong_entry_is_refused_in_words(host, entry, words):
     assert "secret" not in str(refusal.value)
 
 
+@pytest.mark.warm_engine
 def test_an_id_and_an_address_are_understood_as_people_type_them(host, model):
     host.call(
         "model.add", id="qwen3:8b", name=" q ", baseUrl=f" localhost:{model.port}/v1/messages"
@@ -88,6 +89,7 @@ def test_an_id_and_an_address_are_understood_as_people_type_them(host, model):
     assert model.requests[0]["model"] == "q"
 
 
+@pytest.mark.warm_engine
 def test_removing_the_default_sends_its_tasks_nowhere_else(host, model, chat):
     add(host, chat)
     host.call("model.setDefault", id="mine")

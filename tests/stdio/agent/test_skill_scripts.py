@@ -89,6 +89,7 @@ def test_every_source_gives_the_same_review(host, folder, site):
         host.call("skill.add", path=str(folder), confirmed=first["digest"])
 
 
+@pytest.mark.warm_engine
 def test_scripts_are_offered_only_as_they_were_confirmed(home, host, model, folder):
     (folder / "scripts/bad.js").write_text(script("bad", "@param n integer"))
     (folder / "scripts/brew.py").write_text("print()")
@@ -111,6 +112,7 @@ def test_scripts_are_offered_only_as_they_were_confirmed(home, host, model, fold
     assert "scriptId" not in listed(host)
 
 
+@pytest.mark.warm_engine
 def test_a_call_has_its_settings_and_a_token_for_its_own_grants(home, host, either_model, folder):
     home.catcron("skill", "add", folder, "--yes")
     host.call("script.configure", id=listed(host)["scriptId"], changes={"config.cups": 3})
@@ -140,6 +142,7 @@ def test_a_call_has_its_settings_and_a_token_for_its_own_grants(home, host, eith
     )
 
 
+@pytest.mark.warm_engine
 def test_a_script_s_model_needs_leave_for_a_powerful_skill(home, host, model, folder):
     home.catcron("skill", "add", folder, "--yes")
     home.catcron("skill", "config", "tea", "token=s3cret-token")

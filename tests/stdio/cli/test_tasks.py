@@ -171,6 +171,7 @@ def test_a_refusal_is_one_line_on_stderr_that_names_the_cause(home, host):
         assert cause in done.stderr
 
 
+@pytest.mark.warm_engine
 def test_run_shows_tool_calls_then_the_answer_and_usage_counts_it(home, host, model):
     host.call("model.add", id="priced", name="claude-x", priceInput=1, priceOutput=1)
     task = host.create("digest", mode="internal", modelId="priced")
@@ -187,6 +188,7 @@ def test_run_shows_tool_calls_then_the_answer_and_usage_counts_it(home, host, mo
     assert tokens in home.catcron("task", "runs", "digest").stdout.splitlines()[1].split()
 
 
+@pytest.mark.warm_engine
 def test_a_failed_run_exits_1_with_its_error(home, host, model):
     host.create("digest", mode="internal")
     model.script(refuse(401))
