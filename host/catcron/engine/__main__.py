@@ -12,6 +12,8 @@ from catcron.engine.server import run_engine  # noqa: E402
 from catcron.system.lock import leave_starter, start_engine  # noqa: E402
 
 gc.freeze()
+# By default, a burst of runs is looked through again and again while all of it is still in use.
+gc.set_threshold(10_000)
 gc.enable()
 lock = leave_starter(int(sys.argv[1]))
 if run_engine(persistent=False) == "upgraded":

@@ -242,9 +242,11 @@ class Scheduler:
             return
         waiting.not_before = waiting.lacks = None
         names = stages_left(task, waiting)
-        if reason := next(filter(None, (self.stages[name].refusal(task) for name in names)), None):
-            self.history.refuse_waiting(record, reason, now)
-        elif self._has_room(names[0]):
+        for name in names:
+            if reason := self.stages[name].refusal(task):
+                self.history.refuse_waiting(record, reason, now)
+                return
+        if self._has_room(names[0]):
             self._enter(record, self._scope(task, waiting), names[0], now)
 
     def _has_room(self, stage: StageName) -> bool:
@@ -313,8 +315,9 @@ class Scheduler:
             self._handed_on.pop(task_id).close()
 
     def _end_timed_out_runs(self) -> None:
-        for scope in [active.scope for active in self._active.under_way()]:
-            if scope.deadline <= self.clock.steady():
+        steady = self.clock.steady()
+        for active in self._active.under_way():
+            if (scope := active.scope).deadline <= steady:
                 why = Why.listenerTimedOut if scope.task.key == CRONTAB_KEY else Why.timedOut
                 self._active.abort(scope.task.id, Outcome("error", why(scope.task.timeout_seconds)))
 

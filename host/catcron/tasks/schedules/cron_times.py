@@ -7,10 +7,12 @@ Placing each wall time in the zone is done here. Instants are in epoch seconds.
 import bisect
 import functools
 from datetime import datetime, timedelta, tzinfo
-
-from croniter import croniter
+from typing import TYPE_CHECKING
 
 from catcron.tasks.schedules.cron_syntax import FIELDS, LAST, Fields
+
+if TYPE_CHECKING:
+    from croniter import croniter
 
 _SECOND = timedelta(seconds=1)
 
@@ -90,8 +92,10 @@ def _next_match(schedule: Fields, after: datetime) -> datetime:
 
 
 @functools.lru_cache(maxsize=256)
-def _steppers(schedule: Fields) -> list[croniter]:
+def _steppers(schedule: Fields) -> list["croniter"]:
     """One croniter for each way of choosing a day, since any may match."""
+    from croniter import croniter  # Slow to load, and the engine's first answers seldom need it.
+
     second, minute, hour, day, month, weekday = (
         "*" if len(values) == field.size else ",".join(map(str, values))
         for values, field in zip(schedule[:6], FIELDS, strict=True)
