@@ -61,6 +61,8 @@ class Scheduler:
         self._agenda = Agenda(self.store.tasks)
         self.stages |= {"listener": ListenerStage(self.listeners), "notice": NoticeStage()}
         self._active = ActiveRuns()
+        # Whether the last tick ran out of time with runs still to start.
+        self._is_behind = False
         self._starting: list[tuple[Active, Start]] = []
         # Runs that keep a tab between two stages, by their task.
         self._handed_on: dict[str, Scope] = {}
@@ -92,13 +94,15 @@ class Scheduler:
         now = self.clock.now()
         self.planner.follow_clock(now, self.upkeep.sweeps.begin)
         self.upkeep.sweeps.go_on()
-        batch_end, has_more = self.clock.steady() + BATCH_SECONDS, False
+        batch_end, self._is_behind = self.clock.steady() + BATCH_SECONDS, False
         with self._starting_runs():
             for record in self._in_need(now):
                 if record:
                     self._advance(record, now)
-                if has_more := self.clock.steady() > batch_end:
+                if self.clock.steady() > batch_end:
+                    self._is_behind = True
                     break
+        has_more = self._is_behind or self._active.has_ended_runs
         return 0 if has_more or self.upkeep.sweeps.may_be_pending else self._time_to_spare()
 
     def run_now(self, record: Record, given: str | None = None) -> Run:
@@ -163,7 +167,8 @@ class Scheduler:
         if not self._active.has_ended_runs:
             return False
         due = self.store.tasks.due(self.clock.now(), BATCH)
-        return len(due) == BATCH and not any(map(self._active.has_ended, due))
+        is_burst = len(due) >= (1 if self._is_behind else BATCH)
+        return is_burst and not any(map(self._active.has_ended, due))
 
     def _in_need(self, now: int) -> Iterator[Record | None]:
         """Each task that may have something to do now, read only when its turn comes."""
