@@ -24,6 +24,65 @@ declare namespace Catcron {
     parameters?: Record<string, any>;
   }
 
+  interface RowClues {
+    /** Its texts. The first is its name, and `least` of them must be there. */
+    names?: string[];
+    least?: number;
+    /** The address or id that is its own. */
+    link?: string;
+    /** Where its links led, by their words. */
+    links?: Record<string, string>;
+    /** How many texts it had. */
+    size?: number;
+  }
+
+  interface Clues {
+    version: 1;
+    /** For the user to know it by. */
+    title: string;
+    /** All that was noted of it, each as `kind:value`. */
+    marks: string[];
+    /** Each is a set of marks that nothing else had. */
+    keys: string[][];
+    /** Those that it lies in, from the inside out. */
+    rows?: RowClues[];
+    /** The page's title and main heading. */
+    subject?: string[];
+    size?: number;
+    /** It is there to be used and not to be read, so its own words count. */
+    isControl?: boolean;
+    /** It stands for its like in each row of a list. */
+    inEveryRow?: boolean;
+  }
+
+  interface Target {
+    /** Whatever this CSS matches, each time. */
+    selector?: string;
+    /** Remember the thing that this finds at the first read. */
+    pick?: string;
+    /** The thing with this label. */
+    name?: string;
+    /** Its kind, such as button, link or table. */
+    role?: string;
+    /** A text of its row, card or section. */
+    within?: string;
+    /** What the picker wrote. */
+    clues?: Clues;
+  }
+
+  interface Condition {
+    /** Go on only if the number is less. */
+    below?: number;
+    /** Go on only if the number is greater. */
+    above?: number;
+    /** Go on only if the number has moved by this much. */
+    changePercent?: number;
+    /** Go on only if the text has this. */
+    contains?: string;
+    /** Go on only if the text does not have this. */
+    lacks?: string;
+  }
+
   interface Watch {
     /** Run only if this page or feed has changed. */
     url: string;
@@ -32,9 +91,17 @@ declare namespace Catcron {
     /** Read with your logins. By default, only if its script may. */
     browser?: boolean;
     /** Parts that do not count. */
-    ignore?: string[];
+    ignore?: (string | Target)[];
     /** An extra wait in the browser. */
     delaySeconds?: number;
+    /** The thing to watch, in place of `selector`. */
+    target?: Target;
+    /** The part of a JSON reply. */
+    path?: string;
+    /** What the part is. By default, text. */
+    as?: "text" | "number" | "items";
+    /** What must hold for the run to go on. */
+    when?: Condition;
   }
 
   interface Options {
@@ -149,7 +216,7 @@ declare namespace Catcron {
     usage?: Usage;
     /** From 2, for the tries that `retry` makes. */
     attempt?: number;
-    /** What a listener returned, if that was not a string, or the answer that fits `outputSchema`. */
+    /** What a listener returned, if that was not a string, or the answer that fits `outputSchema`. Otherwise, the number or the items that a watch read. */
     data?: any;
     /** The model had nothing to report. */
     quiet?: boolean;
@@ -181,6 +248,8 @@ declare namespace Catcron {
     input?: string;
     /** Of a task with `watch`. */
     change?: Change;
+    /** Of a watch that reads a number or items. */
+    data?: any;
   }
 
   interface OfferedModel {

@@ -15,6 +15,65 @@ declare namespace Host {
     parameters?: Record<string, any>;
   }
 
+  interface RowClues {
+    /** Its texts. The first is its name, and `least` of them must be there. */
+    names?: string[];
+    least?: number;
+    /** The address or id that is its own. */
+    link?: string;
+    /** Where its links led, by their words. */
+    links?: Record<string, string>;
+    /** How many texts it had. */
+    size?: number;
+  }
+
+  interface Clues {
+    version: 1;
+    /** For the user to know it by. */
+    title: string;
+    /** All that was noted of it, each as `kind:value`. */
+    marks: string[];
+    /** Each is a set of marks that nothing else had. */
+    keys: string[][];
+    /** Those that it lies in, from the inside out. */
+    rows?: RowClues[];
+    /** The page's title and main heading. */
+    subject?: string[];
+    size?: number;
+    /** It is there to be used and not to be read, so its own words count. */
+    isControl?: boolean;
+    /** It stands for its like in each row of a list. */
+    inEveryRow?: boolean;
+  }
+
+  interface Target {
+    /** Whatever this CSS matches, each time. */
+    selector?: string;
+    /** Remember the thing that this finds at the first read. */
+    pick?: string;
+    /** The thing with this label. */
+    name?: string;
+    /** Its kind, such as button, link or table. */
+    role?: string;
+    /** A text of its row, card or section. */
+    within?: string;
+    /** What the picker wrote. */
+    clues?: Clues;
+  }
+
+  interface Condition {
+    /** Go on only if the number is less. */
+    below?: number;
+    /** Go on only if the number is greater. */
+    above?: number;
+    /** Go on only if the number has moved by this much. */
+    changePercent?: number;
+    /** Go on only if the text has this. */
+    contains?: string;
+    /** Go on only if the text does not have this. */
+    lacks?: string;
+  }
+
   interface Watch {
     /** Run only if this page or feed has changed. */
     url: string;
@@ -23,9 +82,17 @@ declare namespace Host {
     /** Read with your logins. By default, only if its script may. */
     browser?: boolean;
     /** Parts that do not count. */
-    ignore?: string[];
+    ignore?: (string | Target)[];
     /** An extra wait in the browser. */
     delaySeconds?: number;
+    /** The thing to watch, in place of `selector`. */
+    target?: Target;
+    /** The part of a JSON reply. */
+    path?: string;
+    /** What the part is. By default, text. */
+    as?: "text" | "number" | "items";
+    /** What must hold for the run to go on. */
+    when?: Condition;
   }
 
   interface Options {
@@ -146,7 +213,7 @@ declare namespace Host {
     usage?: Usage;
     /** From 2, for the tries that `retry` makes. */
     attempt?: number;
-    /** What a listener returned, if that was not a string, or the answer that fits `outputSchema`. */
+    /** What a listener returned, if that was not a string, or the answer that fits `outputSchema`. Otherwise, the number or the items that a watch read. */
     data?: any;
     /** The model had nothing to report. */
     quiet?: boolean;
@@ -398,6 +465,10 @@ declare namespace Host {
     url: string;
     title: string;
     text: string;
+    /** What a run would have as its `data`. */
+    data?: any;
+    /** Of the part's words. It equals that of a `Pick` if the same was read as was picked. */
+    digest?: string;
   }
 
   interface Suggestion {
@@ -406,10 +477,74 @@ declare namespace Host {
     preview: Preview;
   }
 
+  interface PageHtml {
+    title: string;
+    url: string;
+    html: string;
+    truncated: boolean;
+    totalLength: number;
+  }
+
+  interface ShownHtml extends PageHtml {
+    /** The page's HTTP status. */
+    status?: number;
+    /** The page, or data that it asked for, came from the browser's cache and may be old. */
+    fromCache?: boolean;
+    /** Only if it is not HTML. Then `html` is its source. */
+    contentType?: string;
+    /** The first number that no control's reference has. */
+    nextReference?: number;
+    /** What each of `find` matches. The elements of `html` are numbered from 0. */
+    matches?: Record<string, number[]>;
+  }
+
+  interface Pick {
+    /** The thing itself, the same part of whichever row is first, or the list that it is in. */
+    meaning: "this" | "first" | "list";
+    /** Absent for the whole page. */
+    target: Target | null;
+    /** How it can be read, from the likeliest. */
+    ways: ("text" | "number" | "items")[];
+    /** Its start. */
+    text: string;
+    digest: string;
+  }
+
+  interface Proposal {
+    picks: Pick[];
+    ignore: Target[];
+    /** For each of `ignore`, the numbers of the elements that it covers. */
+    covered: number[][];
+  }
+
+  interface Box {
+    left: number;
+    top: number;
+    width: number;
+    height: number;
+  }
+
+  interface Candidate {
+    text: string;
+    /** What stands beside it, such as its label and its row's name. */
+    place: string;
+    /** Absent if nothing tells it from other things. */
+    target?: Target;
+    /** Where it was at that read. Absent inside a shadow tree or a frame. */
+    selector?: string;
+    box?: Box;
+  }
+
+  interface Doubt {
+    candidates: Candidate[];
+    /** A JPEG. */
+    picture?: string;
+  }
+
   interface Piece {
     kind: "same" | "removed" | "added" | "gap";
     text?: string;
-    /** Of a feed's entry. */
+    /** Of an item. */
     link?: string;
   }
 
@@ -666,14 +801,6 @@ declare namespace Host {
     tabId: number;
     url: string;
     title: string;
-  }
-
-  interface PageHtml {
-    title: string;
-    url: string;
-    html: string;
-    truncated: boolean;
-    totalLength: number;
   }
 
   interface FoundElement {
@@ -1267,6 +1394,11 @@ declare namespace Host {
     loadFailure?: string;
   }
 
+  interface MeasureBoxes {
+    tabId: number;
+    selectors: (string | null)[];
+  }
+
   interface CloseTab {
     tabId: number;
   }
@@ -1300,21 +1432,21 @@ declare namespace Host {
   interface ReadShown {
     tabId: number;
     selector: string;
-    ignore: string[];
+    find: string[];
     maxLength: number;
     /** With this, each control gets a reference, numbered from here on. */
     nextReference: number | null;
   }
 
-  interface ShownHtml extends PageHtml {
-    /** The page's HTTP status. */
-    status?: number;
-    /** The page, or data that it asked for, came from the browser's cache and may be old. */
-    fromCache?: boolean;
-    /** Only if it is not HTML. Then `html` is its source. */
-    contentType?: string;
-    /** The first number that no control's reference has. */
-    nextReference?: number;
+  interface ReadFile {
+    url: string;
+  }
+
+  interface RawFile {
+    url: string;
+    status: number;
+    contentType: string;
+    body: string;
   }
 
   interface ReadSource {
@@ -1343,6 +1475,21 @@ declare namespace Host {
     /** Parts that need not hold still. */
     ignore: string[];
     timeout: number;
+  }
+
+  interface FailedRequest {
+    url: string;
+    /** 0 if no answer came. */
+    status: number;
+  }
+
+  interface Load {
+    /** Of those for data, each address whose last answer was a refusal or a fault. */
+    failures?: FailedRequest[];
+    /** The browser sent a cookie or a token of the user's. */
+    isPersonal?: boolean;
+    /** The address of what came, if that was no page but a feed, a PDF or the like. */
+    fileUrl?: string;
   }
 
   interface ShowTab {
@@ -1383,6 +1530,8 @@ declare namespace Host {
     input?: string;
     /** Of a task with `watch`. */
     change?: Change;
+    /** Of a watch that reads a number or items. */
+    data?: any;
   }
 
   interface Fire {
@@ -1435,6 +1584,9 @@ declare namespace Host {
     "model.offered": { params: Record<string, never>; result: Offer };
     "watch.preview": { params: { watch: Watch }; result: Preview };
     "watch.suggest": { params: { watch: Watch }; result: Suggestion };
+    "watch.describe": { params: { page: ShownHtml; part: number; ignored?: number[]; readAs?: "text" | "number" | "items" | null }; result: Proposal };
+    "watch.doubt": { params: { id: string }; result: Doubt | null };
+    "watch.mend": { params: { id: string; target?: Target | null }; result: Task };
     "watch.change": { params: { id: string }; result: ShownChange | null };
     "usage.list": { params: { days?: number; taskId?: string | null }; result: UsageReport };
     "usage.estimate": { params: { crontab: string; timezone?: string | null; taskId?: string | null }; result: Month };
@@ -1545,16 +1697,18 @@ declare namespace Host {
     "scripts.put": { params: PutScript; result: null };
     "skill.frames": { params: SkillFrames; result: null };
     "tab.act": { params: ActInTab; result: Effects };
+    "tab.boxes": { params: MeasureBoxes; result: (Box | null)[] };
     "tab.close": { params: CloseTab; result: null };
     "tab.execute": { params: ExecuteInTab; result: any };
     "tab.list": { params: ListTabs; result: Tab[] };
     "tab.navigate": { params: NavigateTab; result: Visit };
     "tab.open": { params: OpenTab; result: number };
     "tab.read": { params: ReadShown; result: ShownHtml };
+    "tab.readFile": { params: ReadFile; result: RawFile };
     "tab.readSource": { params: ReadSource; result: ShownHtml };
     "tab.screenshot": { params: CaptureTab; result: string };
     "tab.scroll": { params: ScrollTab; result: ScrollPosition };
-    "tab.settle": { params: SettleTab; result: null };
+    "tab.settle": { params: SettleTab; result: Load };
     "tab.show": { params: ShowTab; result: number };
     "tab.waitFor": { params: WaitInTab; result: Sighting };
     "task.result": { params: GiveResult; result: null };

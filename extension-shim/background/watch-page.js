@@ -1,16 +1,29 @@
 /** “Watch this page”: its entry in the context menu, and the way from the picker to the form. */
 
 import { startPicker } from "../page/inject.js";
+import { inWords, reasonsLoaded } from "../ui/lib/reasons.js";
 import { openDashboard } from "./dashboard.js";
-import { ignore } from "./errors.js";
+import { asFailure, ignore } from "./errors.js";
+import * as host from "./host.js";
 
 const MENU_ID = "watch-page";
 
-/** @param {string} url @param {{selector?: string, ignore?: string[]}} picked */
-function openForm(url, { selector, ignore = [] }) {
-  const query = new URLSearchParams({ url, ...(selector && { selector }) });
-  for (const each of ignore) query.append("ignore", each);
-  return openDashboard(`/watch?${query}`);
+/** @typedef {{pick?: Host.Pick, ignore?: Host.Target[]}} Picked */
+
+/** @param {string} url @param {Picked} picked */
+function openForm(url, picked) {
+  return openDashboard(`/watch?${new URLSearchParams({ url, picked: JSON.stringify(picked) })}`);
+}
+
+/**
+ * @param {{describe?: Host.Methods["watch.describe"]["params"], picked?: Picked, mending?: Mending}} message
+ * @param {string} url
+ */
+async function answerPicker({ describe, picked = {}, mending }, url) {
+  if (describe) return host.request("watch.describe", describe);
+  if (!mending) return openForm(url, picked);
+  await host.request("watch.mend", { id: mending.taskId, target: picked.pick?.target });
+  return openDashboard(`/task/${mending.taskId}`);
 }
 
 chrome.contextMenus.create(
@@ -30,6 +43,15 @@ chrome.contextMenus.onClicked.addListener(({ menuItemId, pageUrl = "" }, tab) =>
   startPicker(tab.id).catch(() => openForm(pageUrl, {}));
 });
 
-chrome.runtime.onMessage.addListener((message, { tab }) => {
-  if (message?.picked && tab?.url) openForm(tab.url, message.picked);
+chrome.runtime.onMessage.addListener((message, { tab }, respond) => {
+  if (!(message?.describe || message?.picked) || !tab?.url) return false;
+  answerPicker(message, tab.url).then(
+    (result) => respond({ result }),
+    async (error) => {
+      await reasonsLoaded;
+      const { reason, message } = asFailure(error);
+      respond({ problem: inWords(reason ?? message) });
+    },
+  );
+  return true;
 });

@@ -3,13 +3,16 @@
 const PAGE_FUNCTIONS = {
   readSource,
   readShown,
+  digestShown,
   describeElement,
   actOn,
   scrollElement,
   measureArea,
+  measureBoxes,
   showPoint,
   ping: () => ({}),
-  pick: (/** @type {string} */ css) => catcronPicker(css) ?? {},
+  pick: (/** @type {string} */ css, /** @type {Mending | null} */ mending) =>
+    catcronPicker(css, mending) ?? {},
 };
 
 /**

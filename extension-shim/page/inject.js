@@ -6,10 +6,11 @@ import { CodedError, ignore } from "../background/errors.js";
 const FILES = [
   "elements",
   "controls",
+  "snapshot",
   "reading",
   "acting",
   "scrolling",
-  "picker/selectors",
+  "picker/choice",
   "picker/overlay",
   "picker/picker",
   "calls",
@@ -51,8 +52,8 @@ export function canPick(tab) {
   return /^https?:/.test(tab?.url ?? "");
 }
 
-/** @param {number} tabId */
-export async function startPicker(tabId) {
+/** @param {number} tabId @param {Mending | null} [mending] */
+export async function startPicker(tabId, mending = null) {
   const css = await fetch(chrome.runtime.getURL("page/picker/picker.css"));
-  await callInPage(tabId, "pick", await css.text());
+  await callInPage(tabId, "pick", await css.text(), mending);
 }

@@ -1,9 +1,5 @@
 // Reading a page: an element's markup, or the element as the user sees it.
 
-const DATA_TAG = /^(script|style|noscript|template|title|head)$/;
-// A copy in an inert document loads no image and runs no custom element.
-const inert = document.implementation.createHTMLDocument();
-
 /** @param {Host.ReadSource} wanted */
 function readSource({ selector, removeTags, maxLength }) {
   const holder = inert.createElement("div");
@@ -13,20 +9,35 @@ function readSource({ selector, removeTags, maxLength }) {
   return describePage(holder.innerHTML, maxLength);
 }
 
-/**
- * With its shadow trees, its own site's frames and what its fields hold, and without what styles
- * hide. The digest tells whether it has changed.
- * @param {Omit<Host.ReadShown, "tabId">} wanted
- */
-function readShown({ selector, ignore, maxLength, nextReference: first }) {
+/** @param {Omit<Host.ReadShown, "tabId">} wanted */
+function readShown({ selector, find, maxLength, nextReference: first }) {
   if (first !== null) numberControlsFrom(first);
-  const isHtml = document.contentType.includes("html");
-  const html = isHtml ? shownHtml(selector, ignore, first !== null) : documentSource();
+  const facts = { fromCache: isFromCache() };
+  if (!document.contentType.includes("html")) {
+    const { contentType } = document;
+    return { ...describePage(documentSource(), maxLength), ...facts, contentType };
+  }
+  const { root, matches } = takeSnapshot(elementToRead(selector), find, first !== null);
+  return { ...describePage(asMarkup(root), maxLength), ...facts, nextReference, matches };
+}
+
+/**
+ * A number that changes when the shown text does. There is none while the page is about to leave.
+ * @param {string} selector @param {string[]} ignore
+ */
+function digestShown(selector, ignore) {
+  if (!document.contentType.includes("html")) return { digest: 0 };
+  const refresh = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
+  const [, seconds, onward] =
+    /^\s*(\d+)[^;,]*[;,]\s*(?:url\s*=)?['"\s]*([^'"]+)/i.exec(refresh ?? "") ?? [];
+  if (Number(seconds) <= 10 && URL.parse(onward, location.href)?.href !== location.href) return {};
+  const { root, matches, copies } = takeSnapshot(elementToRead(selector), ignore);
+  for (const number of Object.values(matches).flat()) copies[number].replaceChildren();
+  const values = copies.map((copy) => copy.getAttribute("value") ?? copy.getAttribute("alt") ?? "");
+  const text = root.textContent + values.join("");
   let digest = 0;
-  for (let at = 0; at < html.length; at++) digest = (digest * 31 + html.charCodeAt(at)) | 0;
-  const contentType = isHtml ? undefined : document.contentType;
-  const fromCache = isFromCache();
-  return { ...describePage(html, maxLength), contentType, fromCache, digest, nextReference };
+  for (let at = 0; at < text.length; at++) digest = (digest * 31 + text.charCodeAt(at)) | 0;
+  return { digest };
 }
 
 /** @param {string} selector @returns {Host.Sighting} */
@@ -69,56 +80,4 @@ function documentSource() {
   if (!document.contentType.endsWith("xml")) return document.body.textContent;
   const viewed = document.querySelector("#webkit-xml-viewer-source-xml > *");
   return new XMLSerializer().serializeToString(viewed ?? document.documentElement);
-}
-
-/** @param {string} selector @param {string[]} ignore @param {boolean} withControls */
-function shownHtml(selector, ignore, withControls) {
-  /** @param {any} element @param {Element} parent */
-  function copy(element, parent) {
-    if (DATA_TAG.test(element.localName) || ignore.some((each) => element.matches(each))) return;
-    const { display, visibility } = getComputedStyle(element);
-    if (display === "none") return;
-    const shell = shellOf(element);
-    for (const child of childrenOf(element)) {
-      if (child.nodeType === Node.ELEMENT_NODE) copy(child, shell);
-      else if (child.nodeType === Node.TEXT_NODE && visibility === "visible") {
-        shell.append(child.nodeValue ?? "");
-      }
-    }
-    const edge = /^(inline|contents|ruby.*)$/.test(display) ? "" : " ";
-    parent.append(edge, ...(withControls ? markControl(element, shell) : [shell]), edge);
-  }
-
-  const element = elementToRead(selector);
-  const all = searchBy("ignore", () => ignore.find((each) => element.closest(each)));
-  if (all) throw new PageError("invalidParams", `ignore: “${all}” covers all that is watched`);
-  const holder = inert.createElement("div");
-  if (DATA_TAG.test(element.localName) || element instanceof HTMLMetaElement) {
-    holder.append(element.getAttribute("content") ?? element.textContent);
-  } else copy(element, holder);
-  return holder.innerHTML;
-}
-
-/** @param {any} element @returns {Iterable<Node>} */
-function childrenOf(element) {
-  if (element.localName === "slot") return element.assignedNodes({ flatten: true });
-  if (element.localName === "textarea") return [inert.createTextNode(element.value)];
-  if (element.localName === "iframe") return element.contentDocument?.body?.childNodes ?? [];
-  return (element.shadowRoot ?? element).childNodes;
-}
-
-/** @param {any} element */
-function shellOf(element) {
-  const name = element.localName;
-  const isKept = /^[a-z][a-z\d]*$/.test(name) && !/^(iframe|html|body|svg|math)$/.test(name);
-  const shell = inert.createElement(isKept ? name : "span");
-  const names = name === "input" ? ["type", "autocomplete", "alt", "checked"] : ["alt"];
-  if (name === "input" && !/^(password|hidden)$/.test(element.type)) names.push("value");
-  for (const each of [...names, "open"]) {
-    if (element[each]) shell.setAttribute(each, element[each]);
-  }
-  // A list shows its first option unasked, and a plain fetch does not mark that one either.
-  const isChosen = element.selected && (element.index > 0 || element.defaultSelected);
-  shell.toggleAttribute("selected", name === "option" && Boolean(isChosen));
-  return shell;
 }

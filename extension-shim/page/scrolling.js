@@ -33,6 +33,25 @@ function measureArea({ selector, fullPage }) {
   return { view, area: { x: x + scrollX, y: y + scrollY, width, height } };
 }
 
+/** @param {Host.MeasureBoxes} wanted */
+function measureBoxes({ selectors }) {
+  const elements = selectors.map((selector) => (selector ? findElement(selector) : null));
+  const { clientWidth, clientHeight } = scrollingRoot();
+  const isInSight = (/** @type {DOMRect} */ { top, bottom }) =>
+    bottom > 0 && top < clientHeight - 20;
+  const first = elements.find(Boolean);
+  if (first && !isInSight(first.getBoundingClientRect())) {
+    first.scrollIntoView({ block: "center", behavior: "instant" });
+  }
+  const boxes = elements.map((element) => {
+    const box = element?.getBoundingClientRect();
+    if (!box?.width || !clientWidth || !isInSight(box)) return null;
+    const [left, width] = [box.left / clientWidth, box.width / clientWidth];
+    return { left, width, top: box.top / clientHeight, height: box.height / clientHeight };
+  });
+  return { boxes };
+}
+
 /**
  * Scroll the page as near to a point as it goes, and say whether that has been drawn.
  * @param {number | null} left

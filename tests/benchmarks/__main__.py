@@ -12,6 +12,7 @@ from tests.benchmarks import (
     model_runs,
     requests,
     startup,
+    targets,
     watches,
 )
 
@@ -24,6 +25,8 @@ BENCHMARKS = {
     "abuse": abuse.measure,
     "growth": growth.measure,
     "watches": watches.measure,
+    "targets": targets.measure,
+    "matching": targets.measure_speed,
     "model": model_runs.measure_start,
     "models": model_runs.measure_many,
     "rest": model_runs.measure_rest,

@@ -16,6 +16,7 @@ from catcron.engine.models.budgets import Budgets
 from catcron.engine.models.supervisor import Supervisor
 from catcron.engine.stages.model import ModelStage
 from catcron.engine.stages.watch import Watches
+from catcron.engine.stages.watch_reader import WatchReader
 from catcron.models.messages_format import read_stored, write_message
 from catcron.redactor import Redactor
 from catcron.store.database import Database
@@ -90,8 +91,8 @@ class InlineWatches(Watches):
         async def sleep(seconds):
             bench.sleeps.append(seconds)
 
-        parts = bench.store, bench.clock, bench.settings
-        super().__init__(*parts, self, lambda _: bench.hosts, None, sleep)
+        reader = WatchReader(bench.settings, self, SimpleNamespace(any_open=lambda: False))
+        super().__init__(bench.store, bench.clock, reader, lambda _: bench.hosts, sleep)
         self._bench = bench
 
     def start(self, scope, finish):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catcron.protocol.errors import CatcronError
-from catcron.watch.compare import TRUST_MS
+from catcron.watch.baseline import TRUST_MS
 from catcron.watch.diff import Diff, by_words
 from catcron.web import markup
 from tests.support.model import refuse

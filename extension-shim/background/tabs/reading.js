@@ -6,6 +6,7 @@ import { ABORTED, getTab, onNavigation, runInTab, sleep, withinTime } from "./in
 import { BLOCKED, followRequests, settle } from "./settle.js";
 
 const POLL_MS = 100;
+const MAX_FILE_BYTES = 25_000_000;
 const BLANK_PAGE_MS = 5000;
 
 /** @param {Host.NavigateTab} params */
@@ -15,7 +16,7 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
   const isShown = afresh || ((await getTab(tabId)).url === new URL(url).href && url.includes("#"));
   /** @type {PromiseWithResolvers<void>} */
   const { promise, resolve, reject } = Promise.withResolvers();
-  if (isFollowed) followRequests(tabId, reject);
+  const traffic = isFollowed ? followRequests(tabId, reject) : undefined;
   let committed = false;
   const ended = new AbortController();
   onNavigation(ended.signal, tabId, {
@@ -28,6 +29,11 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
       if (!committed && !isShown && event.url === new URL(url).href) resolve();
     },
     onErrorOccurred({ url, error }) {
+      if (traffic?.fileUrl) {
+        return reject(
+          new CodedError("conflict", `${url} is a file, which the browser does not show`),
+        );
+      }
       if (ABORTED.test(error) || (isFollowed && BLOCKED.test(error))) return;
       reject(new CodedError("network", `${url} did not load: ${error}`));
     },
@@ -70,6 +76,25 @@ async function waitFor({ tabId, selector, timeout }) {
   }
 }
 
+/** @param {Host.ReadFile} params */
+async function readFile({ url }) {
+  try {
+    // The tab has followed the redirects, as far as its hosts allow.
+    const reply = await fetch(url, {
+      credentials: "include",
+      redirect: "error",
+      cache: "no-cache",
+    });
+    const bytes = await reply.bytes();
+    if (bytes.length > MAX_FILE_BYTES)
+      throw new CodedError("limitExceeded", `${url} is over 25 MB`);
+    const contentType = reply.headers.get("content-type") ?? "";
+    return { url, status: reply.status, contentType, body: bytes.toBase64() };
+  } catch (error) {
+    throw error instanceof CodedError ? error : new CodedError("network", `${url} did not load`);
+  }
+}
+
 async function list() {
   return (await chrome.tabs.query({})).map(({ id, url, title, active, windowId, discarded }) => ({
     tabId: id ?? chrome.tabs.TAB_ID_NONE,
@@ -85,6 +110,8 @@ host.serve({
   "tab.navigate": navigate,
   "tab.read": (wanted) => runInTab(wanted.tabId, "readShown", wanted),
   "tab.readSource": (wanted) => runInTab(wanted.tabId, "readSource", wanted),
+  "tab.readFile": readFile,
+  "tab.boxes": async (wanted) => (await runInTab(wanted.tabId, "measureBoxes", wanted)).boxes,
   "tab.settle": settle,
   "tab.waitFor": waitFor,
   "tab.list": list,

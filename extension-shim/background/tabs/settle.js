@@ -1,7 +1,7 @@
 /** Knowing when a page has finished drawing: its requests have ended, and its text holds still. */
 
 import { CodedError } from "../errors.js";
-import { listen, runInTab, sleep } from "./in-tab.js";
+import { ABORTED, listen, runInTab, sleep } from "./in-tab.js";
 
 const POLL_MS = 200;
 // In a tab that nobody looks at, even the shortest timer may take a second.
@@ -10,6 +10,7 @@ const QUIET_MS = 1300;
 const DRAW_MS = 8000;
 // An address that is asked for more often than this is being polled, which never ends.
 const MOST_REPEATS = 3;
+const MOST_FAILURES = 50;
 // Chromium's and Firefox's words for a request that a rule stopped.
 export const BLOCKED = /BLOCKED_BY_CLIENT|NS_ERROR_ABORT|2147500036/;
 
@@ -26,6 +27,11 @@ class Traffic {
   lastEnd = Date.now();
   /** Why the tab shows no page. @type {CodedError | undefined} */
   refusal;
+  /** The status of each address for data whose last answer was bad. @type {Map<string, number>} */
+  failures = new Map();
+  isPersonal = false;
+  /** @type {string | undefined} */
+  fileUrl;
   ended = new AbortController();
 
   /** @param {number} tabId @param {(refusal: CodedError) => void} onRefusal */
@@ -37,9 +43,16 @@ class Traffic {
       listen(this.ended.signal, event, listener, filter, ...more);
     const { webRequest } = chrome;
     hear(webRequest.onBeforeRequest, (request) => this.begin(request));
-    hear(webRequest.onResponseStarted, (reply) => isStream(reply) && this.end(reply), [
-      "responseHeaders",
-    ]);
+    // Chromium shows cookies only with this, and Firefox does not know it.
+    const sent = ["requestHeaders", ...(chrome.offscreen ? ["extraHeaders"] : [])];
+    hear(webRequest.onSendHeaders, (request) => this.noteLogin(request), sent);
+    const onResponse = (/** @type {any} */ reply) => {
+      const type = typeOf(reply);
+      if (type.startsWith("text/event-stream")) this.end(reply);
+      if (reply.type !== "main_frame") return;
+      this.fileUrl = type && !type.includes("html") ? reply.url : undefined;
+    };
+    hear(webRequest.onResponseStarted, onResponse, ["responseHeaders"]);
     hear(webRequest.onCompleted, (request) => this.end(request));
     hear(webRequest.onErrorOccurred, (request) => {
       this.end(request);
@@ -60,9 +73,25 @@ class Traffic {
     if (!isPolling) this.pending.add(requestId);
   }
 
-  /** @param {{requestId: string}} request */
-  end({ requestId }) {
+  /** @param {{requestId: string, url: string, type: string, statusCode?: number, error?: string}} request */
+  end({ requestId, url, type, statusCode = 0, error = "" }) {
     if (this.pending.delete(requestId)) this.lastEnd = Date.now();
+    if (type !== "xmlhttprequest" || ABORTED.test(error) || BLOCKED.test(error)) return;
+    const isBad = !statusCode || statusCode >= 500 || [401, 403, 429].includes(statusCode);
+    if (!isBad) this.failures.delete(url);
+    else if (this.failures.size < MOST_FAILURES) this.failures.set(url, statusCode);
+  }
+
+  /** @param {{type: string, requestHeaders?: {name: string}[]}} request */
+  noteLogin({ type, requestHeaders = [] }) {
+    const hasLogin = requestHeaders.some(({ name }) => /^(cookie|authorization)$/i.test(name));
+    this.isPersonal ||= hasLogin && type !== "script";
+  }
+
+  /** @returns {Host.Load} */
+  get load() {
+    const failures = [...this.failures].map(([url, status]) => ({ url, status }));
+    return { failures, isPersonal: this.isPersonal, fileUrl: this.fileUrl };
   }
 
   get idleMs() {
@@ -71,14 +100,17 @@ class Traffic {
 }
 
 /** @param {{responseHeaders?: {name: string, value?: string}[]}} reply */
-function isStream({ responseHeaders = [] }) {
-  return responseHeaders.some(({ value }) => value?.startsWith("text/event-stream"));
+function typeOf({ responseHeaders = [] }) {
+  const header = responseHeaders.find(({ name }) => name.toLowerCase() === "content-type");
+  return header?.value?.toLowerCase() ?? "";
 }
 
 /** Call this before navigating. @param {number} tabId @param {(refusal: Error) => void} onRefusal */
 export function followRequests(tabId, onRefusal) {
   stopFollowing(tabId);
-  followed.set(tabId, new Traffic(tabId, onRefusal));
+  const traffic = new Traffic(tabId, onRefusal);
+  followed.set(tabId, traffic);
+  return traffic;
 }
 
 /** @param {number} tabId */
@@ -91,11 +123,11 @@ function stopFollowing(tabId) {
 export async function settle({ tabId, selector, timeout, ignore }) {
   const start = Date.now();
   const traffic = followed.get(tabId);
-  const wanted = { selector, ignore, maxLength: 0, nextReference: null };
   /** @type {{digest?: number, since: number}} */
   let last = { since: start };
   for (;;) {
-    const sight = await runInTab(tabId, "readShown", wanted).catch((error) => {
+    if (traffic?.fileUrl) return traffic.load;
+    const sight = await runInTab(tabId, "digestShown", selector, ignore).catch((error) => {
       if (error.code === "invalidParams") throw traffic?.refusal ?? error;
       // The element is not there yet, or the page is on its way to another.
     });
@@ -103,8 +135,8 @@ export async function settle({ tabId, selector, timeout, ignore }) {
     const now = Date.now();
     if (sight?.digest !== last.digest) last = { digest: sight?.digest, since: now };
     const idleMs = Math.min(traffic?.idleMs ?? Infinity, now - start);
-    const isStill = sight && Math.min(idleMs, now - last.since) >= QUIET_MS;
-    if (isStill || idleMs >= DRAW_MS || now - start >= timeout) return;
+    const isStill = last.digest !== undefined && Math.min(idleMs, now - last.since) >= QUIET_MS;
+    if (isStill || idleMs >= DRAW_MS || now - start >= timeout) return traffic?.load ?? {};
     await sleep(POLL_MS);
   }
 }

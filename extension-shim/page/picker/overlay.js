@@ -1,12 +1,16 @@
 // What the picker draws over the page: frames around elements, and a bar of instructions.
 
 /**
- * @typedef {{element: Element, kind: "pointed" | "watched" | "ignored" | "ignorable", label?: string}} Frame
- * @typedef {"widen" | "narrow" | "whole" | "cancel" | "next"} Command
+ * @typedef {{element: Element, kind: "pointed" | "watched" | "ignored" | "ignorable"}} Frame
+ * @typedef {"widen" | "narrow" | "whole" | "cancel"} Command
+ * @typedef {{picks: Host.Pick[], problem?: string}} Offer
  */
 
-/** @param {string} css @param {Record<Command, () => void>} commands */
-function catcronOverlay(css, commands) {
+/**
+ * @param {string} css @param {Record<Command, () => void>} commands
+ * @param {(pick: Host.Pick) => void} accept @param {boolean} isMending
+ */
+function catcronOverlay(css, commands, accept, isMending) {
   const t = (/** @type {string} */ key) => chrome.i18n.getMessage(key);
 
   /** @param {string} tag @param {string} className @param {(Node | string)[]} children */
@@ -26,7 +30,7 @@ function catcronOverlay(css, commands) {
   const [heading, hint, keys] = [make("strong", ""), make("p", ""), make("small", "")];
   const words = Object.assign(make("div", "words", heading, hint, keys), { role: "status" });
   const ifChosen = [button("widen", t("pickWiden")), button("narrow", t("pickNarrow"))];
-  const [whole, next] = [button("whole", t("pickWhole")), button("next", t("pickNext"))];
+  const [whole, next] = [button("whole", t("pickWhole")), make("div", "buttons")];
   const buttons = make("div", "buttons", ...ifChosen, whole, button("cancel", t("cancel")), next);
   const bar = make("div", "bar", words, buttons);
   Object.assign(bar, { role: "dialog", ariaLabel: t("watchThisPage"), tabIndex: -1 });
@@ -44,26 +48,40 @@ function catcronOverlay(css, commands) {
   bar.focus();
 
   /** @param {Frame} frame */
-  function boxFor({ element, kind, label }) {
+  function boxFor({ element, kind }) {
     const { left, top, width, height } = element.getBoundingClientRect();
-    const box = make("div", `frame ${kind}`, ...(label ? [make("span", "", label)] : []));
-    box.classList.toggle("at-top", top < 26);
+    const box = make("div", `frame ${kind}`);
     for (const [name, value] of Object.entries({ left, top, width, height })) {
       box.style.setProperty(name, `${value}px`);
     }
     return box;
   }
 
-  /** @param {Frame[]} shown @param {boolean} isChosen */
-  function draw(shown, isChosen) {
+  /** @param {Host.Pick} pick @param {number} index @param {Host.Pick[]} all */
+  function acceptButton(pick, index, all) {
+    const isPlain = all.length === 1 && pick.meaning === "this";
+    const label = isPlain ? t(isMending ? "pickUse" : "pickNext") : t(`pick_${pick.meaning}`);
+    const made = make("button", index ? "" : "next", label);
+    return Object.assign(made, { title: pick.text, onclick: () => accept(pick) });
+  }
+
+  /** What the chosen part may be taken for. Null while none is chosen. @param {Offer | null} offer */
+  function ask(offer) {
+    const [first, ...others] = offer?.picks ?? [];
+    const seen = others.length ? "pickInList" : `pickChosen_${first?.ways[0] ?? "text"}`;
+    heading.textContent = t(offer ? seen : "pickPoint");
+    const advice = isMending ? "pickAgainHint" : offer ? "pickChosenHint" : "pickPointHint";
+    hint.textContent = offer?.problem ?? t(advice);
+    hint.className = offer?.problem ? "problem" : "";
+    keys.textContent = t(offer && !isMending ? "pickChosenKeys" : "pickPointKeys");
+    for (const each of ifChosen) each.hidden = !offer;
+    whole.hidden = Boolean(offer);
+    next.replaceChildren(...(offer?.picks ?? []).map(acceptButton));
+  }
+
+  /** @param {Frame[]} shown */
+  function draw(shown) {
     frames.replaceChildren(...shown.map(boxFor));
-    if (bar.dataset.chosen === `${isChosen}`) return;
-    bar.dataset.chosen = `${isChosen}`;
-    heading.textContent = t(isChosen ? "pickChosen" : "pickPoint");
-    hint.textContent = t(isChosen ? "pickChosenHint" : "pickPointHint");
-    keys.textContent = t(isChosen ? "pickChosenKeys" : "pickPointKeys");
-    for (const each of [...ifChosen, next]) each.hidden = !isChosen;
-    whole.hidden = isChosen;
   }
 
   /** Keep the bar off a part at the foot of the window. @param {Element} element */
@@ -71,5 +89,6 @@ function catcronOverlay(css, commands) {
     bar.classList.toggle("above", element.getBoundingClientRect().top > innerHeight - 190);
   }
 
-  return { host, glass, shadow, draw, avoid };
+  ask(null);
+  return { host, glass, shadow, draw, ask, avoid };
 }

@@ -1,62 +1,75 @@
 // Pointing at the part of a page to watch, and at parts of it to ignore.
 
-/** @param {string} css */
-function catcronPicker(css) {
-  if (document.querySelector("catcron-picker")) return;
-  const finish = (/** @type {object} */ picked) => chrome.runtime.sendMessage({ picked });
-  // A feed or a text file has no parts to point at.
-  if (!document.contentType.includes("html")) return void finish({});
+/** @typedef {{taskId: string, readAs?: Host.Watch["as"]}} Mending */
 
-  const { selectorFor, selectorToIgnore } = catcronSelectors();
+/** @param {string} css @param {Mending | null} mending The watch whose part is picked again. */
+function catcronPicker(css, mending) {
+  if (document.querySelector("catcron-picker")) return;
+  // A feed or a text file has no parts to point at.
+  if (!document.contentType.includes("html")) {
+    return void (mending || chrome.runtime.sendMessage({ picked: {} }));
+  }
+
   const closing = new AbortController();
   /** Under the mouse, or where the keys have led. @type {Element | undefined} */
   let pointed;
-  /** @type {{element: Element, selector: string} | undefined} */
-  let part;
-  /** @type {{element: Element, selector: string}[]} */
-  let ignored = [];
   /** The way back down, after widening. @type {Element[]} */
   let trail = [];
 
-  const overlay = catcronOverlay(css, {
+  const commands = {
     widen: () => resize(widen),
     narrow: () => resize(narrow),
     whole: () => choose(document.body),
     cancel: close,
-    next,
+  };
+  const overlay = catcronOverlay(css, commands, accept, Boolean(mending));
+  const choice = catcronChoice(mending, (offer) => {
+    overlay.ask(offer);
+    draw();
   });
+
+  /** With that of its shadow trees. @param {Node} node @returns {string} */
+  function textOf(node) {
+    if (!(node instanceof Element))
+      return node.nodeType === Node.TEXT_NODE ? (node.textContent ?? "") : "";
+    return DATA_TAG.test(node.localName) ? "" : [...childrenOf(node)].map(textOf).join("").trim();
+  }
+
+  /** @param {Element} element @returns {Element[]} */
+  function elementsIn(element) {
+    return [...childrenOf(element)].filter((child) => child instanceof Element);
+  }
 
   /** @param {Element} element */
   function hasText(element) {
     const { width, height } = element.getBoundingClientRect();
-    return width * height > 0 && Boolean(element.textContent.trim());
+    return width * height > 0 && Boolean(textOf(element));
   }
 
   /** Wrappers that add no text are passed over. @param {Element} element */
   function widen(element) {
     let wider = element;
-    const text = element.textContent.trim();
-    while (wider !== document.body && wider.parentElement && wider.textContent.trim() === text) {
-      wider = wider.parentElement;
-    }
+    const text = textOf(element);
+    while (wider !== document.body && textOf(wider) === text)
+      wider = shownParent(wider) ?? document.body;
     if (wider !== element) trail.push(element);
     return wider;
   }
 
   /** @param {Element} element @returns {Element} */
   function narrow(element) {
-    return trail.pop() ?? [...element.children].find(hasText) ?? element;
+    return trail.pop() ?? elementsIn(element).find(hasText) ?? element;
   }
 
   /** Acts on what was picked last. @param {(element: Element) => Element} step */
   function resize(step) {
-    const last = ignored.at(-1);
-    if (!part) pointed = step(pointed ?? document.body);
-    else if (!last) choose(step(part.element));
+    const last = choice.lastIgnored();
+    if (!choice.part) pointed = step(pointed ?? document.body);
+    else if (!last) choose(step(choice.part));
     else {
-      const element = step(last.element);
+      const element = step(last);
       if (!isInPart(element)) trail.pop();
-      else ignored[ignored.length - 1] = toIgnore(element, part.element);
+      else choice.ignoreInstead(element);
     }
     draw();
   }
@@ -64,8 +77,8 @@ function catcronPicker(css) {
   /** To the next or the previous element that has text of its own. @param {1 | -1} direction */
   function walk(direction) {
     const hasOwnText = (/** @type {Element} */ element) =>
-      [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
-    const all = [...(part?.element ?? document.body).querySelectorAll("*")];
+      [...childrenOf(element)].some((node) => node instanceof Text && node.data.trim());
+    const all = takeSnapshot((!mending && choice.part) || document.body, []).elements.slice(1);
     const order = direction > 0 ? all : all.reverse();
     const ahead = order.slice(pointed ? order.indexOf(pointed) + 1 : 0);
     pointed = ahead.find((each) => hasOwnText(each) && hasText(each)) ?? pointed;
@@ -76,38 +89,32 @@ function catcronPicker(css) {
 
   /** @param {Element} element */
   function isInPart(element) {
+    const { part } = choice;
     // To ignore all of the part's text would leave nothing to watch.
-    const isLess = element.textContent.trim() !== part?.element.textContent.trim();
-    return isLess && Boolean(part?.element.contains(element));
-  }
-
-  /** @param {Element} element @param {Element} within */
-  function toIgnore(element, within) {
-    return { element, selector: selectorToIgnore(element, within) };
+    return Boolean(
+      part && !mending && isShownIn(part, element) && textOf(element) !== textOf(part),
+    );
   }
 
   /** @param {Element} element */
   function choose(element) {
-    part = { element, selector: element === document.body ? "" : selectorFor(element) };
-    [pointed, ignored] = [undefined, []];
+    pointed = undefined;
     overlay.avoid(element);
-    draw();
+    choice.choose(element);
   }
 
   function pick() {
     const element = pointed;
-    if (!element || (part?.element.contains(element) && !isInPart(element))) return;
-    if (!part || !isInPart(element)) return choose(element);
-    const others = ignored.filter(({ selector }) => !element.closest(selector));
-    const isNew = others.length === ignored.length;
-    ignored = isNew ? [...ignored, toIgnore(element, part.element)] : others;
-    [pointed, trail] = [undefined, []];
-    draw();
+    if (!element) return;
+    if (isInPart(element)) {
+      [pointed, trail] = [undefined, []];
+      choice.toggleIgnored(element);
+    } else if (mending || !choice.part || !isShownIn(choice.part, element)) choose(element);
   }
 
-  function next() {
-    finish({ selector: part?.selector, ignore: ignored.map(({ selector }) => selector) });
-    close();
+  /** With no `chosen`, it is the first that is on offer. @param {Host.Pick} [chosen] */
+  async function accept(chosen) {
+    if (await choice.send(chosen)) close();
   }
 
   function close() {
@@ -121,27 +128,25 @@ function catcronPicker(css) {
     if (!overlay.glass.checkVisibility()) return close();
     /** @type {Frame[]} */
     const frames = [];
-    // A page that draws itself again puts new elements in the place of those picked.
-    if (part && !part.element.isConnected) {
-      part.element = document.querySelector(part.selector || "body") ?? part.element;
-    }
-    if (part) frames.push({ element: part.element, kind: "watched", label: part.selector });
-    for (const { selector } of ignored) {
-      for (const element of part?.element.querySelectorAll(selector) ?? []) {
-        frames.push({ element, kind: "ignored" });
-      }
-    }
+    choice.followRedraw();
+    const { part } = choice;
+    if (part) frames.push({ element: part, kind: "watched" });
+    for (const element of choice.covered()) frames.push({ element, kind: "ignored" });
     if (pointed && isInPart(pointed)) frames.push({ element: pointed, kind: "ignorable" });
-    else if (pointed && !part?.element.contains(pointed)) {
+    else if (pointed && !(part && !mending && isShownIn(part, pointed))) {
       frames.push({ element: pointed, kind: "pointed" });
     }
-    overlay.draw(frames, Boolean(part));
+    overlay.draw(frames);
   }
 
-  /** @param {MouseEvent} event */
+  /** The innermost, also in web components. @param {MouseEvent} event */
   function elementAt({ clientX, clientY }) {
-    const stack = document.elementsFromPoint(clientX, clientY);
-    const found = stack.find((each) => each !== overlay.host);
+    let found = document.elementsFromPoint(clientX, clientY).find((each) => each !== overlay.host);
+    for (let root = found?.shadowRoot; root; ) {
+      const inner = root.elementsFromPoint(clientX, clientY).find((each) => root?.contains(each));
+      found = inner ?? found;
+      root = inner?.shadowRoot;
+    }
     return !found || found === document.documentElement ? document.body : found;
   }
 
@@ -152,19 +157,19 @@ function catcronPicker(css) {
     // What the keys have widened stays so, until the mouse is over something else.
     if (element === hovered) return;
     hovered = pointed = element;
-    if (!part) trail = [];
+    if (!choice.part) trail = [];
     draw();
   };
   overlay.glass.onclick = (event) => {
     // The second half of a double click would ignore what the first chose.
     if (event.detail > 1) return;
     if (!pointed?.isConnected) pointed = elementAt(event);
-    if (part) trail = [];
+    if (choice.part) trail = [];
     pick();
   };
   overlay.glass.onwheel = (event) => {
     // The glass keeps the wheel from the page's own scrolling boxes.
-    for (let at = elementAt(event); at !== document.body; at = at.parentElement ?? document.body) {
+    for (let at = elementAt(event); at !== document.body; at = shownParent(at) ?? document.body) {
       const before = at.scrollTop;
       if (/auto|scroll/.test(getComputedStyle(at).overflowY)) {
         at.scrollBy({ top: event.deltaY, behavior: "instant" });
@@ -180,7 +185,7 @@ function catcronPicker(css) {
     ArrowLeft: () => walk(-1),
     ArrowRight: () => walk(1),
     " ": pick,
-    Enter: () => (part ? next() : pick()),
+    Enter: () => (choice.part && !(mending && pointed) ? accept() : pick()),
     Escape: close,
   };
   addEventListener(

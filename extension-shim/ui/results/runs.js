@@ -99,7 +99,7 @@ function item(task, run, isChosen) {
 function report(row, { run, resultHtml, messages, log }, change, questions) {
   const { task } = row;
   // A notice's result is the change itself, in short.
-  const hasAnswer = !(change && task.mode === "notice");
+  const hasAnswer = !(change && task.mode === "notice") && run.status !== "skipped";
   const title = h("h2", {}, when(task, run));
   return [
     h("header", { class: "row" }, title, statusPill(run.status), figures(task, run)),

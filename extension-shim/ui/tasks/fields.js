@@ -9,7 +9,7 @@ import { FieldError } from "../lib/refusals.js";
 
 /** @typedef {{element: HTMLElement, read: () => Record<string, any>}} Part */
 /** @typedef {Partial<Host.Task>} Task */
-/** @typedef {keyof Host.Options | `watch.${keyof Host.Watch}` | `retry.${keyof Host.Retry}`} Name */
+/** @typedef {keyof Host.Options | `watch.${keyof Host.Watch}` | `watch.when.${keyof Host.Condition}` | `retry.${keyof Host.Retry}`} Name */
 /** @typedef {Attributes & {hint?: string}} Extras */
 
 /** @param {HTMLElement} element @param {Part[]} parts @returns {Part} */
@@ -26,7 +26,7 @@ export function pair(...parts) {
 /** The keys that are filled in, of an option such as `retry`. Null if none is. @param {Part} part */
 export function keysOf(part) {
   const filled = Object.entries(part.read()).filter(([, value]) => value !== null);
-  const keys = filled.map(([name, value]) => [name.split(".")[1], value]);
+  const keys = filled.map(([name, value]) => [name.split(".").at(-1), value]);
   return keys.length ? Object.fromEntries(keys) : null;
 }
 

@@ -104,7 +104,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
     if (!options.name && purpose !== "watch") throw new FieldError("prompt", t("fillThisIn"));
     // With no name, the address is wrong, and that is the field that the engine should blame.
     options.name ||= options.watch.url.split(/[?#]/)[0] || "?";
-    const { id } = await createTask(options, purpose === "watch" && mode() === "notice");
+    const { id } = await createTask(options);
     location.hash = taskRoute(id);
   }
 
@@ -157,7 +157,7 @@ function purposes(chosen, choose) {
 /** @param {Partial<Host.Task>} task @param {boolean} isFolded */
 function watchPart(task, isFolded) {
   const preview = watchPreview();
-  const { element: controls, read } = watchFields(task, !isFolded);
+  const { element: controls, read } = watchFields(task, { isBrief: !isFolded });
   controls.oninput = preview.clear;
   const look = () => {
     const watch = read();

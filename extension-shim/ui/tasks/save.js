@@ -5,22 +5,26 @@ import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { inWords } from "../lib/reasons.js";
 
-/**
- * @param {Record<string, any>} options
- * @param {boolean} runsAtOnce So that a watch's changes count from now, and not from its first slot.
- */
-export async function createTask(options, runsAtOnce) {
+/** @param {Record<string, any>} options */
+export async function createTask(options) {
   const asked = Date.now();
   const task = await call("task.create", options);
   warn(task);
   if (task.createtime < asked) toast(t("taskExists"), "warn");
-  else if (runsAtOnce) await call("task.runNow", { id: task.id });
+  else await takeBaseline(task);
   return task;
 }
 
 /** @param {string} id @param {Record<string, unknown>} changes */
 export async function updateTask(id, changes) {
-  warn(await call("task.update", { id, changes }));
+  const task = await call("task.update", { id, changes });
+  warn(task);
+  if (changes.watch) await takeBaseline(task);
+}
+
+/** So that a watch's changes count from now, and not from its next slot. @param {Host.Task} task */
+async function takeBaseline({ id, watch, enabled }) {
+  if (watch && enabled) await call("task.runNow", { id });
 }
 
 /** @param {Host.CheckedTask} task */

@@ -4,7 +4,7 @@
 import { removeButton } from "../lib/dialog.js";
 import { div, h, render, withCode } from "../lib/dom.js";
 import { call } from "../lib/host.js";
-import { duration, language, moment, t } from "../lib/i18n.js";
+import { dotted, duration, language, moment, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { currentRoute, scriptRoute, taskRoute } from "../lib/routes.js";
 import { button, clipped, emptyState, icon, notice, statement } from "../lib/widgets.js";
@@ -12,6 +12,8 @@ import { outsideLink } from "../results/answer.js";
 import { filesCard } from "../results/files.js";
 import { runsPanel } from "../results/runs.js";
 import { usageCard } from "../results/usage.js";
+import { targetInWords } from "../watch/fields.js";
+import { pickAgainButton, stoppedWatch } from "../watch/stopped.js";
 import {
   dismissButton,
   limitInWords,
@@ -61,7 +63,10 @@ export function taskView(signal) {
     const { task } = rows[0];
     document.title = `${task.name} · catcron`;
     latest = rows[0];
-    render(about, heading(latest), warnings(latest), facts(latest));
+    const isStopped = task.watch && task.lastRunStatus === "error";
+    const doubt = isStopped && (await call("watch.doubt", { id: taskId }));
+    const stopped = doubt && stoppedWatch(task, doubt);
+    render(about, heading(latest), warnings(latest), stopped, facts(latest, !stopped));
     if (!panels.hasChildNodes()) {
       panels.append(
         runsPanel(alive, () => latest),
@@ -107,8 +112,8 @@ function warnings({ task, failing, limitReason }) {
   ];
 }
 
-/** @param {Host.Row} row */
-function facts(row) {
+/** @param {Host.Row} row @param {boolean} offersPicking */
+function facts(row, offersPicking) {
   const { task } = row;
   const isInternal = task.mode === "internal";
   const isAhead = task.nextruntime !== undefined && !row.openStatus;
@@ -128,7 +133,12 @@ function facts(row) {
       t("column_script"),
       row.scriptName && h("a", { href: scriptRoute(task.scriptId ?? "") }, clipped(row.scriptName)),
     ),
-    fact(t("watchUrl"), task.watch && watched(task.watch)),
+    fact(t("watchUrl"), task.watch && outsideLink(task.watch.url, task.watch.url)),
+    fact(
+      t("watchPart"),
+      task.watch && [watched(task.watch), " ", offersPicking && pickAgainButton(task, "quiet")],
+    ),
+    fact(t("watchCondition"), task.watch && condition(task.watch)),
     isInternal
       ? [
           fact(t("model"), task.modelId ?? t("byDefault")),
@@ -157,8 +167,15 @@ function audience({ notify, deliver = [], notifyOn = "always" }) {
 }
 
 /** @param {Host.Watch} watch */
-function watched({ url, selector }) {
-  return [outsideLink(url, url), selector && [" ", h("code", {}, selector)]];
+function watched({ selector, path, target }) {
+  const code = selector ?? path ?? target?.selector;
+  return code ? h("code", {}, code) : target ? targetInWords(target) : t("pickWhole");
+}
+
+/** @param {Host.Watch} watch */
+function condition({ as: way = "text", when = {} }) {
+  const limits = Object.entries(when).map(([key, value]) => t(`watchLimit_${key}`, value));
+  return dotted(...limits) || (way !== "text" && t(`watchAny_${way}`));
 }
 
 /** @param {string} name @param {Child} value @param {string} [style] */

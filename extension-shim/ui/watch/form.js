@@ -1,16 +1,17 @@
 // The short form that follows the picker: how often, what to be told of, and where.
 
-import { div, h, render } from "../lib/dom.js";
+import { div, h } from "../lib/dom.js";
 import { action, complain } from "../lib/feedback.js";
 import { checkbox, field, group, select, textIn } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { checkFields } from "../lib/refusals.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
-import { card, clipped, fold, muted, notice } from "../lib/widgets.js";
+import { card, clipped, fold, muted } from "../lib/widgets.js";
 import { exposureWarning } from "../tasks/exposure.js";
 import { createTask } from "../tasks/save.js";
-import { watchFields } from "./fields.js";
+import { conditionChoices } from "./condition.js";
+import { WAYS, watchFields } from "./fields.js";
 import { watchPreview } from "./preview.js";
 
 const PERIODS = ["5m", "15m", "1h", "6h", "1d"];
@@ -19,10 +20,13 @@ const USUAL_PERIOD = "1h";
 export function watchView() {
   const { query } = currentRoute();
   const url = query.get("url") ?? "";
-  const picked = { url, selector: query.get("selector") ?? "", ignore: query.getAll("ignore") };
-  const preview = watchPreview();
+  /** @type {{pick?: Host.Pick, ignore?: Host.Target[]}} */
+  const { pick, ignore } = JSON.parse(query.get("picked") ?? "{}");
+  const preview = watchPreview(pick);
   const name = h("input", { name: "name", maxlength: 1000, placeholder: URL.parse(url)?.host });
-  const details = watchFields({ watch: picked });
+  const picked = { url, target: pick?.target ?? undefined, ignore };
+  const details = watchFields({ watch: picked }, { hasCondition: false });
+  const condition = conditionChoices(pick?.ways ?? [...WAYS], readAgain);
   const parts = fold("watch", t("watchDetails"), details.element);
   parts.open = !url;
   if (!url) preview.element.append(muted(t("watchNoPage")));
@@ -39,7 +43,7 @@ export function watchView() {
     { class: "card stack", onsubmit: action(submit), oninput: exposure.refresh, novalidate: true },
     field(t("column_name"), name),
     field(t("column_schedule"), select({ name: "period" }, periods, USUAL_PERIOD)),
-    condition(),
+    condition.element,
     destinations(),
     parts,
     exposure.element,
@@ -51,7 +55,8 @@ export function watchView() {
   }
 
   async function read() {
-    const watch = details.read();
+    const place = details.read();
+    const watch = place && { ...place, ...condition.way() };
     const found = watch ? await preview.show(watch, watch.browser === undefined) : undefined;
     name.value ||= found?.preview.title ?? "";
     watched = found?.watch ?? watched;
@@ -59,9 +64,10 @@ export function watchView() {
     return found;
   }
   let reading = read();
-  parts.onchange = () => {
+  function readAgain() {
     reading = read();
-  };
+  }
+  parts.onchange = readAgain;
 
   async function submit() {
     checkFields(form);
@@ -75,13 +81,13 @@ export function watchView() {
     const options = {
       name: name.value.trim() || new URL(found.preview.url).host,
       crontab: `@every ${data.get("period")}`,
-      watch: found.watch,
+      watch: { ...found.watch, ...condition.when() },
       notify: data.has("notify"),
       notifyOn: "news",
       deliver: deliver.length ? deliver : null,
       ...(rule ? { mode: "internal", prompt: t("watchPrompt", rule) } : { mode: "notice" }),
     };
-    location.replace(taskRoute((await createTask(options, true)).id));
+    location.replace(taskRoute((await createTask(options)).id));
   }
 
   return div(
@@ -89,29 +95,6 @@ export function watchView() {
     h("div", {}, h("h1", {}, t("watchThisPage")), clipped(url, "muted")),
     div("pair watch-form", form, card(t("watchPreview"), preview.element)),
   );
-}
-
-function condition() {
-  const named = { name: "rule", "aria-label": t("watchAskModel") };
-  const rule = h("input", { ...named, placeholder: t("watchRuleHint"), hidden: true });
-  const warning = h("div", { hidden: true });
-  const choice = (/** @type {string} */ value, /** @type {string} */ label) =>
-    checkbox(label, { type: "radio", name: "when", value, checked: value === "any", onchange });
-
-  /** @param {{target: HTMLInputElement}} event */
-  async function onchange({ target }) {
-    rule.required = target.value === "model";
-    rule.hidden = warning.hidden = !rule.required;
-    if (!rule.required) return;
-    rule.focus();
-    const key = await call("key.status").catch(complain);
-    const settings = h("a", { href: "#/settings", target: "_blank" }, t("tab_settings"));
-    const isMissing = key?.needsKey && key.source === "none";
-    render(warning, isMissing && notice("warn", t("watchNeedsKey"), " ", settings));
-  }
-
-  const choices = [choice("any", t("watchAnyChange")), choice("model", t("watchAskModel"))];
-  return group(t("notifyOn"), "stack tight", choices, rule, warning);
 }
 
 function destinations() {

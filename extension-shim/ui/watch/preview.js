@@ -4,10 +4,13 @@ import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { muted, notice } from "../lib/widgets.js";
+import { outsideLink } from "../results/answer.js";
 
 const SHOWN_CHARACTERS = 20_000;
+const SHOWN_ITEMS = 100;
 
-export function watchPreview() {
+/** @param {Host.Pick} [pick] What the user saw in the picker. */
+export function watchPreview(pick) {
   const element = h("div", { class: "stack tight watch-preview", role: "status" });
   let latest = 0;
 
@@ -25,7 +28,7 @@ export function watchPreview() {
         ? await call("watch.suggest", { watch })
         : { watch, preview: await call("watch.preview", { watch }) };
       if (turn !== latest) return;
-      render(element, content(found));
+      render(element, pick && caveats(pick, found), content(found));
       return found;
     } catch (error) {
       if (turn === latest) render(element, notice("bad", /** @type {Error} */ (error).message));
@@ -41,12 +44,34 @@ export function watchPreview() {
   return { element, show, clear };
 }
 
+/** @param {Host.Pick} pick @param {Host.Suggestion} found */
+function caveats({ meaning, target, text, digest }, { watch, preview }) {
+  const isAsPicked = target?.selector ? watch.selector === target.selector : !watch.selector;
+  const isByPlace = meaning !== "first" && target?.selector;
+  return (
+    isAsPicked && [
+      digest !== preview.digest &&
+        notice("warn", t("watchDiffers"), " ", h("q", { dir: "auto" }, text)),
+      isByPlace && notice("warn", t("watchByPlace")),
+    ]
+  );
+}
+
 /** @param {Host.Suggestion} found */
-function content({ watch, preview: { text } }) {
-  const rest = text.length - SHOWN_CHARACTERS;
-  const shown = h("pre", { tabindex: 0, dir: "auto" }, text.slice(0, SHOWN_CHARACTERS));
+function content({ watch, preview: { text, data } }) {
+  const rest = data ? 0 : text.length - SHOWN_CHARACTERS;
+  /** @type {{text: string, link?: string}[] | undefined} */
+  const items = data?.added?.slice(0, SHOWN_ITEMS);
+  const lines = items?.map((it) => h("li", {}, it.link ? outsideLink(it.link, it.text) : it.text));
+  const shown = h(
+    lines ? "ul" : "pre",
+    { tabindex: 0, dir: "auto" },
+    lines ?? text.slice(0, SHOWN_CHARACTERS),
+  );
   return [
     text ? shown : notice("warn", t("watchEmpty")),
+    items && h("small", {}, t("watchItemCount", data.added.length)),
+    data?.value !== undefined && h("small", {}, t("watchNumberRead", `${data.value}`)),
     rest > 0 && h("small", {}, t("watchMoreText", rest)),
     h("small", {}, t(watch.browser ? "watchInBrowserHint" : "watchByFetchHint")),
   ];

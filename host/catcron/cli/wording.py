@@ -12,6 +12,10 @@ OWN_WORDS = {
     "firstRead": "Read the page for the first time. Later runs report how it changes.",
     "firstReadEmpty": "Read the page for the first time, and the watched part is empty. "
     f"If JavaScript fills it, add --browser {_EDIT}.",
+    "conditionNotMet": "Read the page. It says “{text}”, which does not meet the condition.",
+    "thingLost": "“{title}” was not found for certain, so nothing was used in its place; the "
+    f"dashboard shows the candidates, or give --pick {_EDIT}",
+    "needsNumber": "--below, --above and --change-percent need --as number",
     "useBrowserLogin": f"to use your login, add --browser {_EDIT}",
     "readInBrowser": f"to read it as you do, add --browser {_EDIT}",
     "mayNeedJavaScript": f"it may need JavaScript, so add --browser {_EDIT}",

@@ -35,6 +35,7 @@ from catcron.engine.skills.calls import SkillCalls
 from catcron.engine.stages.model import ModelStage
 from catcron.engine.stages.password_wait import PasswordWait
 from catcron.engine.stages.watch import Watches
+from catcron.engine.stages.watch_reader import WatchReader
 from catcron.engine.tasks.results import Results
 from catcron.engine.tasks.rows import TaskRows
 from catcron.engine.ticker import Ticker
@@ -88,7 +89,8 @@ class Engine:
         skill_calls = add(SkillCalls(registry, browsers, values, passwords, access, workers))
         tool_servers = Listeners[ListeningPage]()
         tools = ToolAnswers(tool_servers, access, skill_calls)
-        watches = add(Watches(store, clock, settings, workers, browsing.watch_hosts, browsers))
+        watch_reader = add(WatchReader(settings, workers, browsers))
+        watches = Watches(store, clock, watch_reader, browsing.watch_hosts)
         scheduler = self._scheduler = Scheduler(
             store=store,
             clock=clock,

@@ -44,6 +44,11 @@ def is_public_suffix(host: str) -> bool:
     return _suffixes().is_public(".".join(labels))
 
 
+def site_of(host: str) -> str:
+    """The domain that one owner has, of which the host may be a subdomain."""
+    return _suffixes().privatesuffix(host) or host
+
+
 def _in_ascii(label: str) -> str:
     """One that is too long is left as it is, since encoding it would be slow."""
     if label.isascii() or len(label) > _LONGEST_LABEL:

@@ -39,8 +39,9 @@ class Declared(NamedTuple):
 
     @property
     def parts(self) -> "list[Declared]":
-        """The keys of an option such as `retry`."""
-        return declared(self.kind) if isinstance(self.kind, msgspec.StructMeta) else []
+        """The keys of an option such as `retry`. One that is given as JSON has none."""
+        has_keys = isinstance(self.kind, msgspec.StructMeta) and self.metavar != "JSON|FILE"
+        return declared(self.kind) if has_keys else []
 
 
 @functools.cache

@@ -208,6 +208,7 @@ class Run(Data):
     # From 2, for the tries that `retry` makes.
     attempt: int | None = None
     # What a listener returned, if that was not a string, or the answer that fits `outputSchema`.
+    # Otherwise, the number or the items that a watch read.
     data: Any = None
     # The model had nothing to report.
     quiet: bool = False
@@ -236,6 +237,8 @@ class Trigger(Data):
     input: str | None = None
     # Of a task with `watch`.
     change: Change | None = None
+    # Of a watch that reads a number or items.
+    data: Any = None
 
 
 class Outcome(Data):
@@ -248,6 +251,8 @@ class Outcome(Data):
     excused: bool = False
     # The text of the watched page, to compare the next run against.
     watched: str | None = None
+    # The watch that goes with that text, if it is not the task's.
+    retargeted: Watch | None = None
     data: Any = None
     quiet: bool = False
     # It was stopped from outside and may have had its effect, so it is not tried again.
@@ -265,3 +270,6 @@ class Handover(Data):
     result: str | None = None
     change: Change | None = None
     report: str | None = None
+    # The run's, unless a later stage gives its own.
+    data: Any = None
+    retargeted: Watch | None = None

@@ -301,4 +301,10 @@ MIGRATIONS: list[str] = [
             json_object('code', 'unchanged', 'text', json_extract(run, '$.error')))
         WHERE status = 'skipped' AND json_extract(run, '$.error') = 'the watched page is unchanged';
     """,
+    """
+    CREATE TABLE doubts (
+        task_id TEXT PRIMARY KEY REFERENCES tasks (id) ON DELETE CASCADE,
+        doubt TEXT NOT NULL
+    );
+    """,
 ]

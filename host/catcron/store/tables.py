@@ -2,6 +2,7 @@
 
 from catcron.store.conversations import ConversationTable
 from catcron.store.database import Database
+from catcron.store.doubts import DoubtTable
 from catcron.store.notices import NoticeTable
 from catcron.store.outbox import OutboxTable
 from catcron.store.reports import Reports
@@ -28,5 +29,6 @@ class Store:
         self.outbox = OutboxTable(database)
         self.usage = UsageTable(database)
         self.changes = ChangeTable(database)
+        self.doubts = DoubtTable(database)
         self.conversations = ConversationTable(database)
         self.reports = Reports(database)

@@ -8,9 +8,11 @@ import msgspec
 
 from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.jobs.watch import for_another_part, only_learned
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import CRONTAB_KEY, Options, Run, Task
+from catcron.protocol.watch import Watch
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record, TaskName
 from catcron.tasks.agenda import Agenda
@@ -101,6 +103,14 @@ class Catalog:
         if caller.owner and record.task.mode == "internal":
             self._manual_runs.admit(caller.owner)
         return self._scheduler.run_now(record, given)
+
+    def repoint_watch(self, caller: Caller, task_id: str, watch: Watch) -> Task:
+        """The same thing in a new place, so what changed meanwhile is still to be told."""
+        baseline = for_another_part(self._store.tasks.watched_text(task_id))
+        with self._store.transaction():
+            task = self.update(caller, task_id, {"watch": msgspec.to_builtins(watch)})
+            self._store.tasks.set_watched_text(task_id, baseline)
+        return task
 
     def dismiss(self, caller: Caller, task_id: str) -> None:
         """The user has seen its trouble, so it needs no attention until there is more."""
@@ -300,7 +310,10 @@ class Catalog:
             self._manual_runs.admit(caller.owner)
 
     def _forget_baseline(self, record: Record) -> None:
-        self._store.tasks.set_watched_text(record.task.id, None)
+        tasks, task = self._store.tasks, record.task
+        self._store.doubts.clear(task.id)
+        kept = only_learned(tasks.watched_text(task.id)) if task.watch else None
+        tasks.set_watched_text(task.id, kept)
         if record.ledger.waiting:
             record.ledger.waiting.forget_watch()
 

@@ -34,9 +34,9 @@ class Endings:
         if isinstance(answer, Outcome) and answer.status != "notDelivered":
             outcome = scope.redacted(answer)
             if is_other_watch:
-                outcome.watched = None
+                outcome.watched = outcome.retargeted = None
             elif request.finding and outcome.status == "success":
-                outcome.watched = request.finding.watched
+                _carry_over(request.finding, outcome)
             self._conclude_try(record, request, outcome, now)
         elif request.by_hand or self._planner.is_active(task):
             run.status, run.starttime, record.ledger.waiting = "waiting", None, request
@@ -56,6 +56,13 @@ class Endings:
             record.ledger.waiting = Waiting(
                 another, due_at=again_at, not_before=again_at, failure=failure, input=request.input
             )
+
+
+def _carry_over(finding: Handover, outcome: Outcome) -> None:
+    outcome.watched, outcome.retargeted = finding.watched, finding.retargeted
+    if outcome.data is None and finding.data is not None:
+        # A run with data and no result would be told as JSON.
+        outcome.data, outcome.result = finding.data, outcome.result or finding.result
 
 
 def _next_try_at(task: Task, run: Run, outcome: Outcome, now: int) -> int | None:

@@ -105,6 +105,7 @@ class History:
             task.last_run_status = task.last_run_error = task.last_run_reason = None
         if outcome.watched is not None:
             self._store.tasks.set_watched_text(task.id, outcome.watched)
+            task.watch = outcome.retargeted or task.watch
         self._announcer.succeeded(record, run)
 
     def _count_failure(self, record: Record, run: Run, outcome: Outcome, now: int) -> None:

@@ -50,4 +50,5 @@ def _trigger(scope: Scope) -> Trigger:
         attempt=run.attempt,
         input=scope.request.input,
         change=finding.change if finding else None,
+        data=finding.data if finding else None,
     )

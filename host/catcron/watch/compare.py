@@ -1,107 +1,104 @@
-"""The stored baseline, and what is new in a reading that is compared with it."""
+"""What is new in a reading, and whether it meets the watch's condition."""
 
-import hashlib
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
+import unicodedata
 
-import httpx2
-import msgspec
-
-from catcron.protocol.jobs.watch import BASELINE_MARK, News
+from catcron.protocol.jobs.watch import Finding
 from catcron.protocol.reasons import Why
-from catcron.protocol.structs import Data
+from catcron.protocol.watch import Condition, Watch
 from catcron.watch import report
-from catcron.watch.extract import Reading
+from catcron.watch.baseline import Baseline
+from catcron.watch.reading import Item, Reading
 from catcron.web import walls
 
-# An entry that leaves a feed and comes back is not new, until this many have come since.
-ENTRIES_REMEMBERED = 2000
-# Raise this when the same page would give another baseline, and teach `upgrade` the old way.
-FORM = 1
-# Some servers answer "not modified" wrongly, so the whole page is fetched this often.
-TRUST_MS = 24 * 3_600_000
+# An item that leaves and comes back is not new, until this many have left since.
+ITEMS_REMEMBERED = 2000
 
 
-class Version(Data):
-    """Tells that a fetched page is the same as last time, without parsing it."""
-
-    url: str
-    digest: str
-    # The headers of a conditional request.
-    conditions: dict[str, str]
-    trusted_until: int
-
-    def holds_for(self, response: httpx2.Response) -> bool:
-        if str(response.url) != self.url:
-            return False
-        if response.status_code == httpx2.codes.NOT_MODIFIED:
-            return bool(self.conditions)
-        is_same = response.is_success and digest_of(response) == self.digest
-        # A first set of conditions is worth storing, even with the same bytes.
-        return is_same and bool(self.conditions or not _conditions(response))
-
-
-class Baseline(Data):
-    text: str
-    entries: list[str] | None = None
-    has_password_field: bool = False
-    bytes_digest: str | None = None
-    version: Version | None = None
-    form: int = 0
-
-    def as_stored(self) -> str:
-        return BASELINE_MARK + msgspec.json.encode(self).decode()
-
-
-def baseline_of(reading: Reading, before: Baseline | None, version: Version | None) -> Baseline:
-    baseline = Baseline(
-        reading.text,
-        has_password_field=reading.has_password_field,
-        bytes_digest=reading.bytes_digest,
-        version=version,
-        form=FORM,
-    )
-    if reading.entries is not None:
-        keys = dict.fromkeys([*reading.entries, *((before and before.entries) or [])])
-        baseline.text = ""
-        baseline.entries = list(keys)[: len(reading.entries) + ENTRIES_REMEMBERED]
-    return baseline
-
-
-def news_since(before: Baseline, reading: Reading, url: str, in_browser: bool) -> News | None:
-    if before.entries is not None:
-        if reading.entries is None:
-            raise Why.noLongerFeed.error()
-        seen = set(before.entries)
-        new = [entry for key, entry in reading.entries.items() if key not in seen]
-        return report.of_entries(url, new, reading.text) if new else None
-    if before.text == reading.text:
-        is_same = before.bytes_digest == reading.bytes_digest
-        return None if is_same else report.of_unreadable_letters(url, reading.text)
+def compare(
+    watch: Watch, before: Baseline | None, now: Baseline, reading: Reading, in_browser: bool
+) -> Finding:
+    """`now` is the reading's baseline, which is told of the items that have left."""
+    if before and before.is_feed and not now.is_feed:
+        raise Why.noLongerFeed.error()
+    if before and (before.items is None) != (now.items is None):
+        before = None
+    if before is None and not watch.when:
+        news = report.of_first_look(watch.url, now.text or reading.text)
+        return Finding(is_first=True, news=news, data=first_data(watch, now))
+    if now.items is not None:
+        return _of_items(watch, before, now, reading.text)
+    if before and not _differs(before, now):
+        return Finding(data=now.number())
+    old, text = (before and before.text) or "", now.text or ""
     # A sign-in form has come, and most of the text has gone.
-    if reading.has_password_field and not before.has_password_field:
-        lines = set(before.text.splitlines())
-        if len(lines.intersection(reading.text.splitlines())) < len(lines) / 2:
+    if before and now.has_password_field and not before.has_password_field:
+        lines = set(old.splitlines())
+        if len(lines.intersection(text.splitlines())) < len(lines) / 2:
             raise walls.login_missing(reading.url, in_browser)
-    return report.of_text(url, before.text, reading.text)
+    if watch.when and not _holds(
+        watch.when, reading.text, now.value, before.value if before else None
+    ):
+        return Finding(held_back=Why.conditionNotMet(text), data=now.number())
+    if before and old == text and now.value is None:
+        return Finding(news=report.of_unreadable_letters(watch.url, text))
+    return Finding(
+        news=report.of_text(watch.url, old, text, is_first=not before), data=now.number()
+    )
 
 
-def version_of(response: httpx2.Response, now: int) -> Version:
-    return Version(str(response.url), digest_of(response), _conditions(response), now + TRUST_MS)
+def first_data(watch: Watch, now: Baseline) -> object:
+    return _item_data(watch, now.items, []) if now.items is not None else now.number()
 
 
-def digest_of(response: httpx2.Response) -> str:
-    content_type = response.headers.get("content-type", "")
-    return hashlib.sha256(f"{content_type}\n".encode() + response.content).hexdigest()
+def _differs(before: Baseline, now: Baseline) -> bool:
+    if now.value is not None:
+        is_converted = before.currency and now.currency and before.currency != now.currency
+        return before.value != now.value or bool(is_converted)
+    return (before.text, before.bytes_digest) != (now.text, now.bytes_digest)
 
 
-def _conditions(response: httpx2.Response) -> dict[str, str]:
-    headers, conditions = response.headers, {}
-    if (etag := headers.get("etag", "")) and etag.isascii():
-        conditions["If-None-Match"] = etag
-    with suppress(KeyError, ValueError, TypeError):
-        # The page may change again within the second in which it was sent, and keep its time.
-        modified = headers["last-modified"]
-        if parsedate_to_datetime(modified) < parsedate_to_datetime(headers["date"]):
-            conditions["If-Modified-Since"] = modified
-    return conditions
+def _of_items(watch: Watch, before: Baseline | None, now: Baseline, text: str) -> Finding:
+    from catcron.watch import items
+
+    were, are = (before and before.items) or [], now.items or []
+    if len(are) == 1 and not are[0].link and were and all(each.link for each in were):
+        are = now.items = are if now.is_feed else []  # It says that the list is empty.
+    added, gone = items.compare([*were, *(before.former_items if before else [])], are, now.is_feed)
+    now.former_items = gone[:ITEMS_REMEMBERED]
+    wanted = [it for it in added if not watch.when or _holds(watch.when, it.text, None, None)]
+    if not wanted:
+        if added:
+            return Finding(held_back=Why.conditionNotMet(added[0].text))
+        return Finding()
+    were_there = set(map(id, were))
+    data = _item_data(watch, wanted, [each for each in gone if id(each) in were_there])
+    return Finding(news=report.of_items(watch.url, wanted, text), data=data)
+
+
+def _item_data(watch: Watch, added: list[Item], removed: list[Item]) -> object:
+    if watch.read_as != "items":
+        return None
+    return {"added": [it.as_data() for it in added], "removed": [it.as_data() for it in removed]}
+
+
+def _holds(when: Condition, text: str, value: float | None, previous: float | None) -> bool:
+    said = _folded(text)
+    checks = [
+        when.contains is None or _folded(when.contains) in said,
+        when.lacks is None or _folded(when.lacks) not in said,
+        when.below is None or (value is not None and value < when.below),
+        when.above is None or (value is not None and value > when.above),
+        when.change_percent is None or _has_moved_by(when.change_percent, value, previous),
+    ]
+    return all(checks)
+
+
+def _has_moved_by(percent: float, value: float | None, previous: float | None) -> bool:
+    if value is None or previous is None:
+        return False
+    # Rounded, or 1.1 to 0.99 would fall short of a tenth.
+    return round(abs(value - previous) * 100 - percent * abs(previous), 9) >= 0
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -1,21 +1,25 @@
-"""The text that a watch compares, or the reason why the page at hand is not the watched one."""
+"""Taking the watched part out of a page, a feed or a file, as text, a number or items.
 
-import hashlib
+Most watches read text by a selector, so the slower imports wait until they are needed.
+"""
+
 import re
-import zlib
-from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
-import httpx2
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+import msgspec
+from selectolax.lexbor import LexborNode
 
+from catcron.protocol.addresses import shown_address
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.jobs.watch import Rendered
 from catcron.protocol.reasons import Why
+from catcron.protocol.targets import Doubt
 from catcron.protocol.watch import Watch
+from catcron.targets.scene import Lost, Scene, of_tree
+from catcron.watch import json_data, undecodable
+from catcron.watch.reading import Item, Memory, Reading
 from catcron.web import markup, walls
-from catcron.web.documents import Document, classify, decode
-from catcron.web.fetch import refusal
+from catcron.web.documents import Document
 from catcron.web.hosts import has_moved
 from catcron.web.visible import text_of, tidy
 
@@ -26,185 +30,161 @@ PLACEHOLDER = re.compile(
     r"|(you need to|please) enable javascript.{0,60}",
     re.IGNORECASE,
 )
-# These bytes stand for themselves in every encoding that extends ASCII.
-_DELIMITER = "([<>\"'])"
-_BYTES_MARK = re.compile("(?<=\ufffd)[\U00100000-\U0010ffff]{2}")
-_FIRST_TAG = re.compile(r"\s*<(\w+)")
-# What must be open around these, or the parser drops them.
-_HOLDERS = {
-    **dict.fromkeys(["td", "th"], "<table><tr>"),
-    **dict.fromkeys(["tr", "thead", "tbody", "tfoot", "caption"], "<table>"),
-}
+_ATTRIBUTE_LINE = re.compile(r"^@.*\n?", re.MULTILINE)
 
 
 @dataclass
-class Reading:
-    url: str
-    title: str
-    text: str
-    _: KW_ONLY
-    # For a feed: the title and link of each entry, by its key.
-    entries: dict[str, tuple[str, str]] | None = None
-    has_password_field: bool = False
-    # Of the bytes behind the text's undecodable letters, which all look alike.
-    bytes_digest: str | None = None
-    # The document, if the text was selected from XML.
-    xml: Document | None = None
+class Extraction:
+    watch: Watch
+    memory: Memory
+    in_browser: bool
+
+    def of_document(self, document: Document) -> Reading:
+        reading = self._of_document(document)
+        reading.document = document
+        return reading
+
+    def _of_document(self, document: Document) -> Reading:
+        watch, url, source = self.watch, document.url, document.source
+        is_whole = not (watch.part() or watch.path)
+        if is_whole and document.may_be_feed and (reading := _of_feed(document)):
+            return reading
+        if watch.path or (is_whole and source.lstrip()[:1] in ("{", "[")):
+            if (data := json_data.parse(source)) is not msgspec.UNSET:
+                return self._of_json(url, data, len(source))
+            if watch.path:
+                if document.kind == "html":
+                    self.refuse_walls(of_tree(markup.parse(source), url))
+                raise Why.notJson.error(shown_address(url))
+        has_parts = watch.part() or watch.ignore or watch.read_as
+        if document.kind == "xml" and has_parts:
+            return self.of_scene(of_tree(markup.parse_xml(source), url), is_xml=True)
+        if document.kind == "html" or watch.part():
+            return self.of_scene(of_tree(markup.parse_page(source), url))
+        reading = Reading(url, "", tidy(source))
+        if watch.read_as == "items":
+            reading.items = [Item(line) for line in reading.text.splitlines()]
+        return self._finished(reading)
+
+    def _of_json(self, url: str, data: Any, length: int) -> Reading:
+        watch, as_items = self.watch, self.watch.read_as == "items"
+        data = json_data.select(data, watch.path, as_items) if watch.path else data
+        reading = Reading(url, "", tidy(json_data.as_text(data)))
+        if as_items:
+            reading.items = json_data.items_of(data, url)
+        elif watch.read_as == "number" and type(data) in (int, float):
+            from catcron.watch.figures import Figure
+
+            reading.figure = Figure(data, reading.text, None)
+        return self._finished(reading, min(length, len(reading.text)))
+
+    def of_scene(self, scene: Scene, is_xml: bool = False) -> Reading:
+        watch = self.watch
+        if watch.path:
+            self.refuse_walls(scene)
+            raise Why.notJson.error(shown_address(scene.url))
+        if has_moved(watch.url, scene.url):
+            self.refuse_walls(scene)
+        try:
+            parts, memory = self._parts(scene)
+        except Lost:
+            self.refuse_walls(scene)
+            raise
+        text = "\n".join(text_of(each, is_xml) for each in parts)
+        reading = Reading(scene.url, scene.title, text, memory=memory, scene=scene, part=parts[0])
+        if not is_xml:
+            self._check_part(reading, parts[0])
+        elif watch.read_as == "number":
+            reading.text = _ATTRIBUTE_LINE.sub("", text) or text
+        if watch.read_as == "items":
+            from catcron.watch import items
+
+            reading.items = items.of_parts(scene, parts, memory.selects_items, is_xml)
+        return self._finished(reading, language=scene.language)
+
+    def _parts(self, scene: Scene) -> tuple[list[LexborNode], Memory]:
+        """Without what is ignored. There are several only if they are a list's items."""
+        watch, target, memory = self.watch, self.watch.part(), Memory()
+        if selector := watch.only_selector():
+            parts = scene.select(selector)[:1] if target else [scene.top]
+            ignored = [(it, scene.select(it.selector or "")) for it in watch.ignored()]
+        else:
+            from catcron.targets.locator import Locator
+
+            locator = Locator(scene, watch.url, self.memory.learned)
+            parts = locator.find(target) if target else [scene.top]
+            ignored = [(it, locator.find_ignored(it)) for it in watch.ignored()]
+            memory.learned = locator.learned
+        if not parts:
+            raise self.no_match(scene)
+        if watch.read_as == "items" and target and target.selector:
+            memory.selects_items = len(parts) > 1 or self.memory.selects_items
+        parts = parts if memory.selects_items else parts[:1]
+        around = {node.mem_id for node in (parts[0], *markup.ancestors(parts[0]))}
+        for each, nodes in ignored:
+            if not memory.selects_items and any(node.mem_id in around for node in nodes):
+                raise Why.ignoresAll.error(each.title(), at="ignore")
+            scene.blank(nodes)
+        return parts, memory
+
+    def _check_part(self, reading: Reading, part: LexborNode) -> None:
+        if walls.is_robot_check(reading.title, reading.text):
+            raise walls.robot_check(reading.url, self.in_browser)
+        reading.has_password_field = walls.password_field(part) is not None
+        is_wall = reading.has_password_field and walls.is_sign_in_page(part, reading.title)
+        if is_wall and not walls.is_sign_in_address(self.watch.url):
+            raise walls.login_missing(reading.url, self.in_browser)
+        refuse_frame(part, reading.text, reading.url)
+
+    def _finished(self, reading: Reading, length: int = 0, language: str = "") -> Reading:
+        undecodable.take_marks(reading)
+        if (length or len(reading.text)) > MAX_CHARACTERS:
+            raise too_long()
+        cure = Why.setDelay() if self.in_browser else Why.mayNeedJavaScript()
+        # Either would count as unchanged for ever. An empty element may be news.
+        if not reading.text and not (self.watch.part() or self.watch.path):
+            raise Why.noText.error(cure)
+        if PLACEHOLDER.fullmatch(reading.text):
+            raise Why.tooLittleText.error(reading.text, cure)
+        if self.watch.read_as == "number" and not reading.figure:
+            from catcron.watch import figures
+
+            reading.figure = figures.read(reading.text, language)
+        return reading
+
+    def refuse_walls(self, scene: Scene) -> None:
+        if walls.is_robot_check(scene.title, text_of(scene.top)):
+            raise walls.robot_check(scene.url, self.in_browser)
+        if walls.is_sign_in_page(scene.top, scene.title):
+            raise walls.login_missing(scene.url, self.in_browser)
+
+    def no_match(self, scene: Scene) -> Lost:
+        why = Why.noMatch if self.in_browser else Why.noMatchFetched
+        why = Why.noMatchSignIn if walls.password_field(scene.top) else why
+        target = self.watch.part()
+        assert target
+        option = "selector" if self.watch.selector else "target"
+        return Lost(Why.field(option, why(target.selector or target.pick)), Doubt([]))
 
 
-def from_response(watch: Watch, response: httpx2.Response) -> Reading:
-    url, status = str(response.url), response.status_code
-    if response.headers.get("cf-mitigated") or response.headers.get("x-amzn-waf-action"):
-        raise walls.robot_check(url, False)
-    _check_address(watch, url, status, False)
-    if not response.is_success:
-        if "html" in response.headers.get("content-type", ""):
-            tree = markup.parse(decode(response).source)
-            _check_page(_top(tree), markup.title_of(tree), url, False)
-        raise refusal(url, status)
-    document = decode(response)
-    if "\ufffd" in document.source and (document.kind != "feed" or watch.selector):
-        document = replace(document, source=_with_bytes_marks(document.source, response.content))
-    return from_document(watch, document)
+def refuse_frame(part: LexborNode, text: str, url: str) -> None:
+    """A part that is nothing but a frame which cannot be seen into would never change."""
+    is_frame = part.tag == "iframe" or not text
+    frame = part.css_first("iframe[src], x-iframe[src]") if is_frame else None
+    if frame and (address := markup.absolute(url, frame.attributes["src"] or "")):
+        raise Why.foreignFrame.error(shown_address(address))
 
 
-def from_document(
-    watch: Watch,
-    document: Document,
-    in_browser: bool = False,
-    parse_xml: Callable[[str], LexborHTMLParser] = markup.parse_xml,
-) -> Reading:
-    url, is_html = document.url, document.kind == "html"
-    if document.kind == "feed" and not watch.selector:
-        return _from_feed(document)
-    if not is_html and not watch.selector and not (watch.ignore and document.kind == "xml"):
-        return _checked(watch, Reading(url, "", tidy(document.source)), in_browser)
-    is_xml = document.kind in ("xml", "feed")
-    tree = parse_xml(document.source) if is_xml else markup.parse(document.source)
-    title, top = markup.title_of(tree), _top(tree)
-    part = next(iter(markup.matches(tree, watch.selector)), None) if watch.selector else top
-    if part is None or has_moved(watch.url, url):
-        _check_page(top, title, url, in_browser)
-    if part is None:
-        raise _no_match(watch, top, in_browser)
-    _drop_ignored(watch, tree, part)
-    if is_xml:
-        reading = Reading(url, title, text_of(part, is_xml=True), xml=document)
-        return _checked(watch, reading, in_browser)
-    return _from_part(watch, part, title, url, in_browser)
+def too_long() -> CatcronError:
+    return Why.pageTooLong.error(MAX_CHARACTERS)
 
 
-def from_browser(watch: Watch, rendered: Rendered) -> Reading:
-    page = rendered.part or rendered.whole
-    assert page
-    url, status = page.url, page.status
-    _check_address(watch, url, status, True)
-    if rendered.whole and not rendered.whole.content_type:
-        top = _top(markup.parse(rendered.whole.html))
-        _check_page(top, page.title, url, True)
-        if rendered.part is None and status < 400:
-            raise _no_match(watch, top, True)
-    if rendered.part and page.truncated:
-        raise _too_long()
-    # Sites that route in the page often serve it as 404.
-    if status >= 400 and not (status == 404 and watch.selector and rendered.part):
-        _check_page(_top(markup.parse(page.html)), page.title, url, True)
-        raise refusal(url, status)
-    if page.content_type:
-        return from_document(watch, classify(url, page.content_type, page.html), True)
-    first = _FIRST_TAG.match(page.html)
-    tree = markup.parse(_HOLDERS.get(first[1] if first else "", "") + page.html)
-    return _from_part(watch, _top(tree), page.title, url, True)
-
-
-def _from_part(watch: Watch, part: LexborNode, title: str, url: str, in_browser: bool) -> Reading:
-    text = text_of(part)
-    if walls.is_robot_check(title, text):
-        raise walls.robot_check(url, in_browser)
-    has_field = walls.password_field(part) is not None
-    if has_field and walls.is_sign_in_page(part, title) and not walls.is_sign_in_address(watch.url):
-        raise walls.login_missing(url, in_browser)
-    return _checked(watch, Reading(url, title, text, has_password_field=has_field), in_browser)
-
-
-def _from_feed(document: Document) -> Reading:
-    # Its parser is slow to import, and most watches are of pages.
+def _of_feed(document: Document) -> Reading | None:
+    from catcron.watch import items
     from catcron.web import feeds
 
-    feed = feeds.read(document)
-    text = "\n".join(entry.headline() for entry in feed.entries)
-    entries = {entry.key: (entry.title, entry.link) for entry in feed.entries}
-    return Reading(document.url, feed.title, clip(text, MAX_CHARACTERS), entries=entries)
-
-
-def _with_bytes_marks(source: str, content: bytes) -> str:
-    """Mark each stretch that could not be decoded with a checksum of its bytes, in private letters.
-
-    The marks that reach the watched text are then those of the watched part alone.
-    """
-    texts, raws = re.split(_DELIMITER, source), re.split(_DELIMITER.encode(), content)
-    if len(texts) != len(raws):
-        raws = [b"%d" % zlib.crc32(content)] * len(texts)
-    for index, raw in enumerate(raws):
-        if "\ufffd" in texts[index]:
-            halves = divmod(zlib.crc32(b"".join(raw.split())), 0x10000)
-            mark = "".join(chr(0x100000 + half) for half in halves)
-            texts[index] = texts[index].replace("\ufffd", f"\ufffd{mark}", 1)
-    return "".join(texts)
-
-
-def _checked(watch: Watch, reading: Reading, in_browser: bool) -> Reading:
-    if marks := "".join(_BYTES_MARK.findall(reading.text)):
-        reading.bytes_digest = hashlib.sha256(marks.encode()).hexdigest()
-    reading.title, reading.text = (_BYTES_MARK.sub("", it) for it in (reading.title, reading.text))
-    if len(reading.text) > MAX_CHARACTERS:
-        raise _too_long()
-    cure = Why.setDelay() if in_browser else Why.mayNeedJavaScript()
-    # Either would count as unchanged for ever. An empty element may be news.
-    if not reading.text and not watch.selector:
-        raise Why.noText.error(cure)
-    if PLACEHOLDER.fullmatch(reading.text):
-        raise Why.tooLittleText.error(reading.text, cure)
-    return reading
-
-
-def _check_address(watch: Watch, url: str, status: int, in_browser: bool) -> None:
-    was_sent_on = walls.is_sign_in_address(url) and not walls.is_sign_in_address(watch.url)
-    if status == 401 or was_sent_on:
-        raise walls.login_missing(url, in_browser)
-
-
-def _check_page(top: LexborNode, title: str, url: str, in_browser: bool) -> None:
-    if walls.is_robot_check(title, text_of(top)):
-        raise walls.robot_check(url, in_browser)
-    if walls.is_sign_in_page(top, title):
-        raise walls.login_missing(url, in_browser)
-
-
-def _drop_ignored(watch: Watch, tree: LexborHTMLParser, part: LexborNode) -> None:
-    around = {node.mem_id for node in (part, *markup.ancestors(part))}
-    ignored = [
-        (selector, found)
-        for selector in watch.ignore or []
-        for found in markup.matches(tree, selector, "ignore")
-    ]
-    for selector, found in ignored:
-        if found.mem_id in around:
-            raise Why.ignoresAll.error(selector, at="ignore")
-        found.remove(recursive=False)
-
-
-def _top(tree: LexborHTMLParser) -> LexborNode:
-    top = tree.body or tree.root
-    assert top
-    return top
-
-
-def _no_match(watch: Watch, top: LexborNode, in_browser: bool) -> CatcronError:
-    why = Why.noMatch if in_browser else Why.noMatchFetched
-    why = Why.noMatchSignIn if walls.password_field(top) else why
-    return why.error(watch.selector or "", at="selector")
-
-
-def _too_long() -> CatcronError:
-    return Why.pageTooLong.error(MAX_CHARACTERS)
+    if (feed := feeds.read(document)) is None:
+        return None
+    text = clip("\n".join(entry.headline() for entry in feed.entries), MAX_CHARACTERS)
+    found = items.of_entries(feed.entries)
+    return Reading(document.url, feed.title, text, items=found, entries=feed.entries)

@@ -7,21 +7,27 @@ from catcron.protocol.addresses import hide_addresses
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused, TransientError
 from catcron.protocol.jobs.watch import (
+    FORM,
     CheckWatch,
+    DescribePick,
     Finding,
     PrepareWatch,
     PreviewResult,
     PreviewWatch,
     ReadFailure,
+    Rendered,
     WatchSource,
     is_bare_text,
 )
 from catcron.protocol.reasons import map_text, words_of
-from catcron.protocol.watch import Preview
+from catcron.protocol.watch import Preview, Proposal, Watch
 from catcron.rpc.client import Client
-from catcron.watch import report
-from catcron.watch.compare import FORM, Baseline, Version, baseline_of, news_since, version_of
-from catcron.watch.extract import from_browser, from_response
+from catcron.targets.scene import Lost
+from catcron.watch import failed_requests
+from catcron.watch.baseline import Baseline, Version, baseline_of, version_of
+from catcron.watch.compare import compare, first_data
+from catcron.watch.reading import Memory, Reading
+from catcron.watch.sources import from_browser, from_response
 from catcron.web.fetch import SECONDS, Reach, fetch_any
 
 
@@ -29,50 +35,87 @@ def prepare(job: PrepareWatch, engine: Client) -> None:
     """Importing this module has done it."""
 
 
+def describe(job: DescribePick, engine: Client) -> Proposal:
+    from catcron.watch import picks
+
+    return picks.propose(job)
+
+
 def preview(job: PreviewWatch, engine: Client) -> PreviewResult:
-    if job.source.rendered:
-        reading = from_browser(job.source.watch, job.source.rendered)
-    else:
-        reading = from_response(job.source.watch, _fetch(job.source, None))
-    shown = Preview(reading.url, reading.title, reading.text)
-    return PreviewResult(shown, is_feed=reading.entries is not None)
+    from catcron.watch import picks
+
+    source = job.source
+    reading = _read(source.watch, source.rendered or _fetch(source, None), Memory())
+    baseline = baseline_of(reading)
+    data, digest = first_data(source.watch, baseline), picks.digest(reading.text)
+    shown = Preview(reading.url, reading.title, baseline.text or reading.text, data, digest)
+    is_page = reading.entries is None and (not reading.document or reading.document.kind == "html")
+    return PreviewResult(
+        shown, not is_page, bool(source.rendered and source.rendered.load.is_personal)
+    )
 
 
 def check(job: CheckWatch, engine: Client) -> Finding:
     try:
-        return _check(job.source, job.baseline, job.now)
+        return _check(job)
     except CatcronError as error:
         failure = ReadFailure(
             map_text(words_of(error), hide_addresses),
             is_transient=isinstance(error, TransientError),
             is_excused=isinstance(error, Excused),
+            doubt=error.doubt if isinstance(error, Lost) else None,
         )
         return Finding(failure=failure)
 
 
-def _check(source: WatchSource, stored: str | None, now: int) -> Finding:
-    watch, before = source.watch, None
-    if stored is not None and not is_bare_text(stored):
-        before = msgspec.json.decode(stored, type=Baseline)
-    if source.rendered:
-        reading, response = from_browser(watch, source.rendered), None
-    else:
-        known = before.version if before else None
-        trusted = known if known and now < known.trusted_until else None
+def _check(job: CheckWatch) -> Finding:
+    source, stored, response = job.source, Baseline(job.baseline), None
+    if job.baseline is not None and not is_bare_text(job.baseline):
+        stored = msgspec.json.decode(job.baseline, type=Baseline)
+    if not source.rendered:
+        known = stored.version if stored.form == FORM else None
+        trusted = known if known and job.now < known.trusted_until else None
         response = _fetch(source, trusted)
         if trusted and trusted.holds_for(response):
-            return Finding()
-        reading = from_response(watch, response)
-    version = version_of(response, now) if response else None
-    baseline = baseline_of(reading, before, version).as_stored()
-    if stored is not None and (before is None or before.form < FORM):
+            return Finding(data=stored.number())
+
+    def read(watch: Watch) -> Reading:
+        try:
+            return _read(watch, source.rendered or response, stored.memory())
+        except CatcronError:
+            _check_requests(source, stored, "")
+            raise
+
+    if stored.text is None or stored.form == FORM:
+        now = baseline_of(reading := read(source.watch))
+        before = None if stored.text is None else stored
+        finding = compare(source.watch, before, now, reading, bool(source.rendered))
+    else:
         # Needed once for each watch of an earlier release, and slow to import.
         from catcron.watch import upgrade
 
-        before, reading = upgrade.comparable(source, before or stored, reading, response)
-    if before is None:
-        return Finding(baseline, is_first=True, news=report.of_first_look(watch.url, reading.text))
-    return Finding(baseline, news=news_since(before, reading, watch.url, bool(source.rendered)))
+        finding, now, reading = upgrade.compare_once(job, stored, response, read)
+    if source.rendered:
+        if finding.news or finding.held_back or now.items != stored.items:
+            _check_requests(source, stored, reading.text)
+        now.usual_failures = failed_requests.names(source.rendered.load)
+    now.version = version_of(response, job.now) if response else None
+    finding.baseline = now.as_stored()
+    return finding
+
+
+def _check_requests(source: WatchSource, stored: Baseline, text: str) -> None:
+    if source.rendered:
+        before = stored.text or " ".join(each.text for each in stored.items or [])
+        load, usual = source.rendered.load, stored.usual_failures
+        failed_requests.check(load, source.watch.url, usual, before, text)
+
+
+def _read(watch: Watch, got: Rendered | httpx2.Response | None, memory: Memory) -> Reading:
+    assert got
+    if isinstance(got, Rendered):
+        return from_browser(watch, got, memory)
+    return from_response(watch, got, memory)
 
 
 def _fetch(source: WatchSource, known: Version | None) -> httpx2.Response:

@@ -8,11 +8,12 @@ from catcron.protocol.errors import clip
 from catcron.protocol.jobs.watch import News
 from catcron.protocol.watch import Change, Piece, ShownChange
 from catcron.text import PART_CHARACTERS, shorten, untrusted
-from catcron.watch.diff import Diff
+from catcron.watch.diff import Diff, by_words
+from catcron.watch.reading import Item
 
 GIST_LINES = 20
 GIST_LINE_CHARACTERS = 200
-# Kept before the first difference in a long line.
+# Kept on each side of a difference in a long line.
 LEAD_CHARACTERS = 30
 SHOWN_CHARACTERS = 40_000
 SHOWN_PIECES = 2000
@@ -25,21 +26,26 @@ def of_first_look(url: str, text: str) -> News:
     return News(Change("", text), "", report, None)
 
 
-def of_text(url: str, before: str, now: str) -> News:
+def of_text(url: str, before: str, now: str, is_first: bool = False) -> News:
+    """A first read is news only if it meets a condition."""
     diff = Diff(before, now)
     unified = diff.unified()
     heading = "The watched page has changed since the last successful run (- old, + new):"
-    gist = _gist(line for gone, come in diff.blocks() for line in _gist_lines(gone, come))
+    lines = (line for gone, come in diff.blocks() for line in _gist_lines(gone, come))
+    if is_first:
+        lines = (clip(line, GIST_LINE_CHARACTERS) for line in now.splitlines())
+    report = of_first_look(url, now).report if is_first else _report(heading, url, unified)
     shown = ShownChange(url, _fitted(diff.pieces()))
-    return News(Change(unified, now), f"{gist}\n{url}", _report(heading, url, unified), shown)
+    return News(Change(unified, now), f"{_gist(lines)}\n{url}".strip(), report, shown)
 
 
-def of_entries(url: str, entries: list[tuple[str, str]], text: str) -> News:
-    listing = "\n".join(f"+{line}" for entry in entries for line in entry if line)
-    heading = "The watched feed has new entries since the last successful run:"
+def of_items(url: str, items: list[Item], text: str) -> News:
+    listing = "\n".join(f"+{line}" for item in items for line in (item.text, item.link) if line)
+    heading = "The watched list or feed has new entries since the last successful run:"
     report = _report(heading, url, listing)
-    gist = _gist(f"{clip(title, GIST_LINE_CHARACTERS)}\n{link}".strip() for title, link in entries)
-    pieces = (Piece("added", f"{title or link}\n", link or None) for title, link in entries)
+    gist = _gist(f"{clip(it.text, GIST_LINE_CHARACTERS)}\n{it.link or ''}".strip() for it in items)
+    gist += "" if any(item.link for item in items) else f"\n{url}"
+    pieces = (Piece("added", f"{item.text or item.link}\n", item.link) for item in items)
     return News(Change(listing, text), gist, report, ShownChange(url, _fitted(pieces)))
 
 
@@ -61,20 +67,34 @@ def _gist(lines: Iterator[str]) -> str:
 
 def _gist_lines(gone: list[str], come: list[str]) -> Iterator[str]:
     if len(gone) == len(come):
-        yield from map(_from_to, gone, come)
+        for old, new in zip(gone, come, strict=True):
+            yield from _from_to(old, new)
     else:
         yield from (f"+ {clip(line, GIST_LINE_CHARACTERS)}" for line in come)
         yield from (f"− {clip(line, GIST_LINE_CHARACTERS)}" for line in gone)
 
 
-def _from_to(old: str, new: str) -> str:
+def _from_to(old: str, new: str) -> Iterator[str]:
+    """Of a long line, each place that differs, with a little of what is around it."""
     room = GIST_LINE_CHARACTERS // 2
-    if max(len(old), len(new)) > room:
-        alike = itertools.takewhile(bool, map(str.__eq__, old, new))
-        start = sum(alike) - LEAD_CHARACTERS
-        if start > 0:
-            old, new = f"…{old[start:]}", f"…{new[start:]}"
-    return f"{clip(old, room)} → {clip(new, room)}"
+    if max(len(old), len(new)) <= room:
+        yield f"{old} → {new}"
+        return
+    sides = {"removed": "", "added": ""}
+    pieces = list(by_words(old, new))
+    for at, piece in enumerate(pieces):
+        is_last, text = at == len(pieces) - 1, piece.text
+        if piece.kind != "same":
+            sides[piece.kind] += text
+        is_break = piece.kind == "same" and (at == 0 or is_last or len(text) > LEAD_CHARACTERS)
+        if piece.kind == "same" and not is_break:
+            sides = {kind: said + text for kind, said in sides.items()}
+        if (at and is_break) or is_last:
+            tail = clip(text, LEAD_CHARACTERS) if is_break else ""
+            yield " → ".join(clip(said + tail, room) for said in sides.values())
+        if is_break:
+            lead = text if len(text) <= LEAD_CHARACTERS else f"…{text[-LEAD_CHARACTERS:]}"
+            sides = dict.fromkeys(sides, lead)
 
 
 def _fitted(pieces: Iterable[Piece]) -> list[Piece]:

@@ -1,5 +1,6 @@
 """What a response holds, as text."""
 
+import io
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -9,16 +10,17 @@ from w3lib.encoding import html_to_unicode
 
 from catcron.protocol.addresses import shown_address
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why
 
-Kind = Literal["html", "feed", "xml", "text"]
+Kind = Literal["html", "xml", "text"]
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml", "")
-_TEXT_TYPE = re.compile(r"text/.*|.*[/+](json|xml|yaml|javascript)")
-# Feeds are served under every type, so one is known by its root element.
-_FEED = re.compile(
-    r"(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+"
-    r"<(?:rss|(?:\w+:)?feed|rdf:RDF(?=[^>]*/rss/))[\s>]",
-    re.DOTALL,
+_TEXT_TYPE = re.compile(r"text/.*|.*[/+-](json|xml|yaml|javascript)")
+_UNKNOWN_TYPE = re.compile(r".*/(octet-stream|unknown)")
+_CONTROL_CODE = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+# Feeds are served under every type. This only spares pages the feed parser, which decides.
+_OPENING = re.compile(
+    r"<(?:(rss|(?:\w+:)?feed|rdf:RDF)|html|body|script)[\s>]|(jsonfeed\.org)", re.IGNORECASE
 )
 
 
@@ -28,21 +30,42 @@ class Document:
     kind: Kind
     source: str
 
+    @property
+    def may_be_feed(self) -> bool:
+        found = _OPENING.search(self.source, 0, 20_000)
+        return bool(found and found.lastindex)
+
 
 def decode(response: httpx2.Response) -> Document:
     url, content_type = str(response.url), response.headers.get("content-type", "")
+    if response.content.startswith(b"%PDF-"):
+        return Document(url, "text", _pdf_text(url, response.content))
     _, source = html_to_unicode(content_type, response.content, url=url)
     return classify(url, content_type, source)
 
 
 def classify(url: str, content_type: str, source: str) -> Document:
     media = content_type.partition(";")[0].strip().lower()
-    if _FEED.match(source[:10_000]):
-        return Document(url, "feed", source)
-    if media in _HTML_TYPES:
-        return Document(url, "html", source)
-    if not _TEXT_TYPE.fullmatch(media):
-        raise CatcronError(
-            "invalidParams", f"{shown_address(url)} is {clip(media)}, which is not text"
-        )
-    return Document(url, "xml" if media.endswith("xml") else "text", source)
+    document = Document(url, "xml", source)
+    if media not in _HTML_TYPES and not _TEXT_TYPE.fullmatch(media):
+        is_text = _UNKNOWN_TYPE.fullmatch(media) and not _CONTROL_CODE.search(source, 0, 2000)
+        if not is_text and not document.may_be_feed:
+            message = f"{shown_address(url)} is {clip(media)}, which is not text"
+            raise CatcronError("invalidParams", message)
+    starts_as_xml = source[:200].lstrip().startswith(("<?xml", "<rss", "<feed"))
+    if (starts_as_xml and document.may_be_feed) or (media.endswith("xml") and "html" not in media):
+        return document
+    return Document(url, "html" if media in _HTML_TYPES else "text", source)
+
+
+def _pdf_text(url: str, content: bytes) -> str:
+    import pypdf  # It is slow to import.
+
+    try:
+        pages = pypdf.PdfReader(io.BytesIO(content)).pages
+        text = "\n".join(page.extract_text() for page in pages)
+    except Exception as error:  # A damaged file raises errors of many kinds.
+        raise Why.unreadablePdf.error(shown_address(url), clip(str(error))) from None
+    if not text.strip():
+        raise Why.pdfWithoutText.error(shown_address(url))
+    return text.encode(errors="replace").decode()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import httpx2
+from w3lib.html import get_meta_refresh
 
 from catcron import __version__
 from catcron.protocol.addresses import shown_address
@@ -15,12 +16,15 @@ from catcron.protocol.failures import Offline, TransientError
 from catcron.protocol.reasons import Why
 from catcron.retry import within
 from catcron.web.addresses import outside_addresses
-from catcron.web.hosts import covers, host_of
+from catcron.web.hosts import covers, has_moved, host_of
 from catcron.web.proxies import trusted_certificates
 
-MAX_BYTES = 5_000_000
+MAX_BYTES = 25_000_000
 MAX_REDIRECTS = 10
 SECONDS = 30
+STUB_BYTES = 20_000
+# A page that waits longer before it leaves is there to be read.
+STUB_SECONDS = 10
 _HEADERS = [
     (b"User-Agent", f"catcron/{__version__}".encode()),
     (b"Accept", b"*/*"),
@@ -69,10 +73,10 @@ def _follow(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx2.
             request = httpx2.Request("GET", address, headers=headers(str(address)))
             cookies.set_cookie_header(request)
             response = _visit(request, reach, seconds)
-            if not response.has_redirect_location:
+            if (onward := _leads_to(response)) is None:
                 return response
             cookies.extract_cookies(response)
-            url = str(response.url.join(response.headers["location"]))
+            url = str(response.url.join(onward))
     except httpx2.InvalidURL as error:
         raise CatcronError("invalidParams", f"url: “{shown_address(url)}”: {error}") from None
     except httpx2.HTTPError as error:
@@ -80,6 +84,18 @@ def _follow(url: str, reach: Reach, seconds: float, headers: Headers) -> httpx2.
             "network", f"{shown_address(url)}: {clip(str(error) or 'no answer')}"
         ) from None
     raise CatcronError("network", f"{shown_address(url)}: more than {MAX_REDIRECTS} redirects")
+
+
+def _leads_to(response: httpx2.Response) -> str | None:
+    """By a redirect, or as a small page that at once sends the browser on."""
+    if response.has_redirect_location:
+        return response.headers["location"]
+    is_stub = response.is_success and len(response.content) < STUB_BYTES
+    if is_stub and "html" in response.headers.get("content-type", "html"):
+        seconds, onward = get_meta_refresh(response.text, str(response.url))
+        if onward and (seconds or 0) <= STUB_SECONDS and has_moved(str(response.url), onward):
+            return onward
+    return None
 
 
 def _visit(request: httpx2.Request, reach: Reach, seconds: float) -> httpx2.Response:
@@ -134,7 +150,7 @@ def _receive(request: httpx2.Request, response: httpx2.Response) -> httpx2.Respo
             body += piece
             if len(body) > MAX_BYTES:
                 raise CatcronError(
-                    "limitExceeded", f"{shown_address(str(request.url))} is over 5 MB"
+                    "limitExceeded", f"{shown_address(str(request.url))} is over 25 MB"
                 )
     kept = [pair for pair in response.headers.raw if pair[0].lower() != b"content-encoding"]
     return httpx2.Response(response.status_code, headers=kept, content=bytes(body), request=request)

@@ -48,12 +48,12 @@ def fetch_page(access: Access, url: str) -> PageText:
     """A sign-in page, a check for robots or an empty shell is a failure."""
     seconds = min(SECONDS, max(access.deadline.seconds_left(), 0.1))
     document = decode(fetch(url, access.reach, seconds))
-    if document.kind == "feed" and (feed := feeds.read(document)).entries:
+    if document.may_be_feed and (feed := feeds.read(document)) and feed.entries:
         entries = "\n\n".join(each.in_full() for each in feed.entries)
         return PageText(document.url, feed.title, entries)
     if document.kind != "html":
         return PageText(document.url, "", document.source)
-    tree = markup.parse(document.source)
+    tree = markup.parse_page(document.source)
     html = (tree.body.html if tree.body else tree.html) or ""
     page = PageText(document.url, markup.title_of(tree), markdown.render(html, document.url))
     _refuse_walls(url, page, tree)
@@ -88,7 +88,7 @@ def _ask_browser(access: Access, request: PageRequest) -> ShownHtml:
 
 
 def _rendered(shown: ShownHtml) -> PageText:
-    text = markdown.render(shown.html, shown.url)
+    text = shown.html if shown.content_type else markdown.render(shown.html, shown.url)
     return PageText(shown.url, shown.title, text, is_whole=not shown.truncated)
 
 

@@ -40,6 +40,7 @@ JOBS: dict[type[Request[Any]], str] = {
     archive.StageImport: "catcron.archive.check:stage",
     archive.PlaceFiles: "catcron.archive.place:place_files",
     watch.CheckWatch: "catcron.watch.jobs:check",
+    watch.DescribePick: "catcron.watch.jobs:describe",
     watch.PrepareWatch: "catcron.watch.jobs:prepare",
     watch.PreviewWatch: "catcron.watch.jobs:preview",
 }

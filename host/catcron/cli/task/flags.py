@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, get_origin
 
@@ -22,9 +22,25 @@ _NOT_SHARED = {"name", "crontab", "mode", "key", "enabled", "tools"}
 _OPTIONS = [each for each in declared(Options) if each.name not in _NOT_SHARED]
 
 
+def _paths(options: list[Declared]) -> Iterator[tuple[Declared, ...]]:
+    """To each option and key that has no keys of its own."""
+    for each in options:
+        yield from ((each, *rest) for rest in _paths(each.parts)) if each.parts else [(each,)]
+
+
+# `--selector` is the watch's own, and not its target's, which means the same.
+_PATHS = {
+    path[-1].flag: path
+    for path in _paths(_OPTIONS)
+    if [each.name for each in path[-2:]] != ["target", "selector"]
+}
+# Giving one of these takes the place of the others.
+_WAYS_TO_A_PART = {"selector", "path", "pick", "label", "clues"}
+
+
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer each shared flag in place of the command's parameter `flags`."""
-    shared = {part.flag: _annotation(part) for each in _OPTIONS for part in each.parts or [each]}
+    shared = {flag: _annotation(path[-1]) for flag, path in _PATHS.items()}
     shared["prompt-file"] = Annotated[
         Path | None, typer.Option(metavar="FILE", help="The prompt, from a file.")
     ]
@@ -48,19 +64,17 @@ def with_flags(command: Callable[..., None]) -> Callable[..., None]:
 def options_from(flags: Flags, task: dict[str, Any]) -> dict[str, Any]:
     """`task` is the one that is being edited, or empty."""
     zone = flags.get("timezone") or task.get("timezone")
-
-    def read(options: list[Declared]) -> dict[str, Any]:
-        return {
-            each.name: _value(each, flags[each.flag], zone)
-            for each in options
-            if each.flag in flags
-        }
-
-    options = read([each for each in _OPTIONS if not each.parts])
+    options: dict[str, Any] = {}
+    if flags.keys() & _WAYS_TO_A_PART and "watch" in task:
+        keeps_label = "label" in flags and "name" in task["watch"].get("target", {})
+        replaced = ("selector", "path") if keeps_label else ("selector", "path", "target")
+        task = task | {"watch": {k: v for k, v in task["watch"].items() if k not in replaced}}
+    for flag, path in _PATHS.items():
+        if flag in flags:
+            options |= _with_value(task | options, path, _value(path[-1], flags[flag], zone))
     for each in _OPTIONS:
-        if keys := read(each.parts):
-            options[each.name] = task.get(each.name, {}) | keys
-            _require_main_key(each, options[each.name])
+        if each.parts and each.name in options:
+            _require_main_key(each, options[each.name], flags)
     if "prompt-file" in flags:
         if "prompt" in flags:
             raise typer.BadParameter("give --prompt or --prompt-file, not both")
@@ -72,17 +86,27 @@ def options_from(flags: Flags, task: dict[str, Any]) -> dict[str, Any]:
 
 def resets(task: dict[str, Any], names: list[str]) -> dict[str, Any]:
     """The changes that restore the defaults of these flags, or of these options of the API."""
-    targets: dict[str, tuple[str, str | None]] = {"prompt-file": ("prompt", None)}
+    paths = {"prompt-file": _PATHS["prompt"]}
     for each in declared(Options):
-        targets[each.flag] = targets[each.field.name.replace("_", "-")] = each.name, None
-        for part in each.parts:
-            targets[part.flag] = each.name, None if part.field.required else part.name
+        paths[each.flag] = paths[each.field.name.replace("_", "-")] = (each,)
+        paths |= {part.flag: (each, part) for part in each.parts}
+    for flag, path in _PATHS.items():
+        # The rest of its option means nothing without it.
+        is_main = len(path) > 1 and (path[-1].field.required or flag in _WAYS_TO_A_PART)
+        paths[flag] = path[:-1] if is_main and flag not in ("selector", "path") else path
     changes: dict[str, Any] = {}
     for name in (each.lstrip("-").replace("_", "-") for each in names):
-        option, key = targets.get(name, (name, None))
-        keys = ((task | changes).get(option) or {}) if key else {}
-        changes[option] = {each: keys[each] for each in keys if each != key} or None
+        changes |= _with_value(task | changes, paths[name], None) if name in paths else {name: None}
     return changes
+
+
+def _with_value(holder: dict[str, Any], path: tuple[Declared, ...], value: Any) -> dict[str, Any]:
+    """The change to `holder` that sets a key deep in it, or with None removes that."""
+    name = path[0].name
+    if path[1:]:
+        inner = holder.get(name) or {}
+        value = given(**inner | _with_value(inner, path[1:], value)) or None
+    return {name: value}
 
 
 def _annotation(option: Declared) -> object:
@@ -106,10 +130,9 @@ def _value(option: Declared, typed: Any, zone: str | None) -> object:
     return typed
 
 
-def _require_main_key(option: Declared, keys: dict[str, Any]) -> None:
+def _require_main_key(option: Declared, keys: dict[str, Any], flags: Flags) -> None:
     """A selector means nothing without a page, nor a delay without retries."""
-    main, *others = option.parts
+    main = option.parts[0]
     if main.name not in keys:
-        *first, last = (f"--{each.flag}" for each in others)
-        needy = f"{', '.join(first)} and {last} need" if first else f"{last} needs"
-        raise CatcronError("invalidParams", f"{needy} --{main.flag} {main.metavar}")
+        needy = next(flag for flag in flags if _PATHS.get(flag, [None])[0] == option)
+        raise CatcronError("invalidParams", f"--{needy} needs --{main.flag} {main.metavar}")

@@ -19,6 +19,7 @@ from catcron.cli.wording import deliveries_of, in_words, tokens_in
 from catcron.protocol.errors import clip
 from catcron.protocol.options import Declared, declared
 from catcron.protocol.structs import convert
+from catcron.protocol.targets import Clues, Target
 from catcron.protocol.tasks import Options, Task
 from catcron.protocol.tools import OwnTool
 from catcron.rpc.client import ask
@@ -155,12 +156,22 @@ def _in_words(option: Declared, value: Any) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list):
-        return ", ".join(each.name if isinstance(each, OwnTool) else str(each) for each in value)
+        return ", ".join(map(_name_of, value))
+    if isinstance(value, Clues):
+        return value.title
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     if isinstance(value, dict):
         return _compact(value)
     if option.metavar == "WHEN":
         return local_time(value)
     return f"{value:g} s" if option.name.endswith("Seconds") else value
+
+
+def _name_of(entry: object) -> str:
+    if isinstance(entry, Target):
+        return entry.title()
+    return entry.name if isinstance(entry, OwnTool) else str(entry)
 
 
 def _task_row(task: dict[str, Any]) -> tuple[object, ...]:

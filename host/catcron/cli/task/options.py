@@ -9,6 +9,7 @@ from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, local_time, note, print_json, say, say_text, warn
 from catcron.cli.task.flags import Flags, options_from, resets, with_flags
 from catcron.cli.task.manage import Reference, next_run, resolve
+from catcron.cli.task.run import take_baseline
 from catcron.cli.wording import warn_of
 from catcron.protocol.tasks import WHAT_IT_DOES, WHEN_IT_RUNS, Mode
 from catcron.rpc.client import ask
@@ -41,7 +42,11 @@ def add(
             "or --no-notify if you will read its runs yourself"
         )
     own = given(name=name, crontab=crontab, mode=mode, key=key, enabled=not paused)
-    _report(ask("task.create", own | options_from(flags, {})), as_json)
+    task = ask("task.create", own | options_from(flags, {}))
+    _report(task, as_json)
+    # The same command again finds the task, which has been read already or soon will be.
+    if "watch" in task and not ask("task.listRuns", {"id": task["id"], "limit": 1}):
+        take_baseline(task)
 
 
 @app.command()
@@ -68,6 +73,8 @@ def edit(
     if "watch" in flags and (dropped := task.get("watch", {}).keys() - edited["watch"].keys()):
         warn(f"--watch replaces the whole watch, so it has lost: {', '.join(sorted(dropped))}")
     _report(edited, as_json)
+    if "watch" in edited and edited["watch"] != task.get("watch"):
+        take_baseline(edited)
 
 
 def _preview(flags: Flags, as_json: bool) -> None:
@@ -77,7 +84,10 @@ def _preview(flags: Flags, as_json: bool) -> None:
     if as_json:
         print_json(page)
     else:
-        say_text(page["text"])
+        items = [" ".join(each.values()) for each in page.get("data", {}).get("added", [])]
+        say_text("\n".join(items) or page["text"])
+        if "value" in page.get("data", {}):
+            note(f"As a number: {page['data']['value']}.")
         note(f"That is what a run reads at {page['url']}. No task was added.")
 
 

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import typer
 
 from catcron.cli.arguments import option
-from catcron.cli.output import AsJson, note, print_json, say_text
+from catcron.cli.output import AsJson, note, print_json, say_text, warn
 from catcron.cli.task.manage import Reference
 from catcron.cli.wording import deliveries_of, in_words, spending
 from catcron.protocol.errors import clip
@@ -23,8 +23,11 @@ app = typer.Typer()
 LISTENER_SECONDS = 3
 STILL_WAITING = 3
 _RUNS_COMPARED = 10
-_NOTHING_NEW = (Why.unchanged.name, Why.firstRead.name, Why.firstReadEmpty.name)
+_NOTHING_NEW = [
+    why.name for why in (Why.unchanged, Why.firstRead, Why.firstReadEmpty, Why.conditionNotMet)
+]
 FIRST_TRY_SECONDS = 15
+BASELINE_SECONDS = 30
 
 
 @app.command()
@@ -48,13 +51,37 @@ def run(
                 raise
     if as_json:
         print_json(found)
-    elif "data" in found:
+    elif "data" in found and found["status"] == "success":
         print_json(found["data"])
     elif found.get("result"):
         say_text(found["result"])
     for line in deliveries_of(found):
         note(f"  {line}")
     raise typer.Exit(_conclude(found, wait))
+
+
+def take_baseline(task: dict[str, Any]) -> None:
+    """So that changes count from the save. A paused task is left alone: a run may cost or tell."""
+    if not task["enabled"]:
+        return
+    with connected() as engine:
+        found, deadline = _start(engine, task["id"], None), time.monotonic() + BASELINE_SECONDS
+        while _is_being_read(engine, task, found) and time.monotonic() < deadline:
+            time.sleep(0.05)
+            found = engine.call("run.get", {"id": found["id"]})["run"]
+    why = in_words(found.get("reason") or found.get("error"))
+    if found["status"] == "error":
+        warn(f"its first read failed: {why}")
+    elif found["status"] in ("waiting", "running"):
+        note(f"Its first read is {found['status']}. `catcron task runs {task['id']}` will show it.")
+    else:
+        note(why or found.get("result", "Read the page."))
+
+
+def _is_being_read(engine: Client, task: dict[str, Any], run: dict[str, Any]) -> bool:
+    """A note says that a try has failed, and the next may be minutes away."""
+    is_open = run["status"] in ("waiting", "running") and not run.get("notes")
+    return is_open and not _needs_page(engine, task)
 
 
 def _start(engine: Client, task_id: str, text: str | None) -> Any:

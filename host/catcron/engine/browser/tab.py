@@ -5,9 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from catcron.engine.browser.browsers import Browser
-from catcron.protocol.browser.actions import ActInTab, Effects
+from catcron.protocol.browser.actions import ActInTab, CaptureTab, Effects
 from catcron.protocol.browser.tabs import (
+    Load,
+    MeasureBoxes,
     NavigateTab,
+    RawFile,
+    ReadFile,
     ReadShown,
     ReadSource,
     SettleTab,
@@ -17,6 +21,7 @@ from catcron.protocol.browser.tabs import (
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why
 from catcron.protocol.structs import Encoded, R, Request
+from catcron.protocol.targets import Doubt
 from catcron.protocol.tasks import Run
 from catcron.web.hosts import covers, host_of
 
@@ -27,6 +32,7 @@ SETTLE_MS = 20_000
 ANSWER_SECONDS = 30
 IDLE_SECONDS = 15
 MAX_HTML_CHARACTERS = 2_000_000
+PICTURE_QUALITY = 70
 NEVER_READ = ["script", "style", "noscript", "svg"]
 
 
@@ -84,14 +90,16 @@ class Tab:
             may_open=True,
         )
 
-    async def settle(self, selector: str, ignore: Sequence[str] = ()) -> None:
+    async def settle(self, selector: str, ignore: Sequence[str] = ()) -> Load:
         """Wait until the page's requests have ended and the element's text holds still."""
-        await self.ask(lambda tab_id: SettleTab(tab_id, selector, [*ignore], SETTLE_MS), SETTLE_MS)
+        return await self.ask(
+            lambda tab_id: SettleTab(tab_id, selector, [*ignore], SETTLE_MS), SETTLE_MS
+        )
 
     async def read(
         self,
         selector: str,
-        ignore: Sequence[str] = (),
+        find: Sequence[str] = (),
         *,
         max_length: int = MAX_HTML_CHARACTERS,
         with_controls: bool = False,
@@ -99,7 +107,7 @@ class Tab:
         """What the user would see. `with_controls` gives each control a reference for `act`."""
         first = self._next_reference if with_controls else None
         page = await self.ask(
-            lambda tab_id: ReadShown(tab_id, selector, [*ignore], max_length, first)
+            lambda tab_id: ReadShown(tab_id, selector, [*find], max_length, first)
         )
         self._next_reference = max(self._next_reference, page.next_reference)
         return self._checked(page)
@@ -112,6 +120,20 @@ class Tab:
         return self._checked(
             await self.ask(lambda tab_id: ReadSource(tab_id, selector, unread, max_length))
         )
+
+    async def read_file(self, url: str) -> RawFile:
+        self._check_host(url)
+        return await self.ask(lambda _: ReadFile(url), LOAD_MS)
+
+    async def illustrate(self, doubt: Doubt) -> None:
+        """Give it a picture of the page, and each candidate its place in that."""
+        selectors = [each.selector for each in doubt.candidates]
+        await self.ask(lambda tab_id: MeasureBoxes(tab_id, selectors))
+        doubt.picture = await self.ask(lambda it: CaptureTab(it, None, False, PICTURE_QUALITY))
+        # Again, since a hidden tab may have had another size until it was drawn.
+        boxes = await self.ask(lambda tab_id: MeasureBoxes(tab_id, selectors))
+        for candidate, box in zip(doubt.candidates, boxes, strict=True):
+            candidate.box = box
 
     async def act(self, target: str, value: str | None, *, is_reference: bool = False) -> Effects:
         """Click an element, or with a value fill it. Waits for any page that this leads to."""

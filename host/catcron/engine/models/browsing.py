@@ -43,7 +43,7 @@ class Browsing:
             with closing(Tab(self.browsers.choose, hosts=hosts)) as tab:
                 await tab.go_to(request.url)
                 await tab.settle(request.selector or "body")
-                return await tab.read_source(request.selector or "body")
+                return await tab.read(request.selector or "body")
 
         return {PageRequest: read}
 

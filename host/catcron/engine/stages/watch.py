@@ -1,37 +1,24 @@
-"""The engine's side of a watch: when and how its page is read, and what that means for the run."""
+"""A watch as a run's stage: when its page is read, and what that means for the run."""
 
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from weakref import WeakValueDictionary
+from functools import partial
 
-import msgspec
-
-from catcron.engine.browser.browsers import Browsers
-from catcron.engine.browser.tab import Tab
 from catcron.engine.stages.async_stage import AsyncStage
-from catcron.engine.stages.watch_rendering import render
-from catcron.engine.workers.pool import Workers
+from catcron.engine.stages.watch_reader import WatchReader, uses_browser
+from catcron.engine.stages.watch_rendering import read_again, render
 from catcron.protocol.addresses import hide_addresses
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.turns import add_note
-from catcron.protocol.jobs.watch import (
-    CheckWatch,
-    Finding,
-    PrepareWatch,
-    PreviewResult,
-    PreviewWatch,
-    ReadFailure,
-    WatchSource,
-    is_bare_text,
-)
+from catcron.protocol.jobs.watch import CheckWatch, Finding, ReadFailure, Rendered
 from catcron.protocol.reasons import Why, Words, map_text, words_of
+from catcron.protocol.targets import Doubt
 from catcron.protocol.tasks import Handover, Lack, Outcome, Run, Task, Usage
-from catcron.protocol.watch import Suggestion, Watch
+from catcron.protocol.watch import Watch
 from catcron.retry import BACK_OFF_SECONDS, MARGIN_SECONDS, retry_note
-from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
 from catcron.tasks.options.watch import check_address
@@ -41,9 +28,8 @@ from catcron.web.hosts import covers, host_of
 
 # Most of these only wait: for their host, a tab, a worker or the next try.
 MOST_UNDER_WAY = 64
-MOST_A_HOST = 2
-MOST_TABS = 4
-JOB_SECONDS = 90
+# A page may hold still and yet draw the thing later, so it gets a second look.
+LATE_SECONDS = 3
 # Nobody waits for "unchanged", so such runs end together, this often, and share a commit.
 GATHER_SECONDS = 0.2
 
@@ -52,16 +38,10 @@ GATHER_SECONDS = 0.2
 class Watches(AsyncStage):
     store: Store
     clock: Clock
-    settings: SettingsFile
-    workers: Workers
+    reader: WatchReader
     # The hosts that a task's script may read with the user's logins.
     script_hosts: Callable[[Task], list[str]]
-    browsers: Browsers
     sleep: Callable[[float], Awaitable[None]] = asyncio.sleep
-
-    def __post_init__(self) -> None:
-        self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-        self._tabs = asyncio.Semaphore(MOST_TABS)
 
     def capacity(self) -> int:
         return MOST_UNDER_WAY
@@ -70,8 +50,8 @@ class Watches(AsyncStage):
         assert task.watch
         hosts = self.script_hosts(task) if task.script_id else None
         is_allowed = hosts is None or covers(hosts, host_of(task.watch.url))
-        needs_browser = _uses_browser(task.watch, hosts) and is_allowed
-        return "browser" if needs_browser and not self.browsers.any_open() else None
+        needs_browser = uses_browser(task.watch, hosts) and is_allowed
+        return "browser" if needs_browser and not self.reader.browsers.any_open() else None
 
     async def perform(self, scope: Scope) -> Answer:
         answer = await self.look(scope)
@@ -90,42 +70,9 @@ class Watches(AsyncStage):
                 self.store.changes.put(task.id, run.id, finding.news.shown)
         except (CatcronError, OSError) as error:
             return Outcome("error", map_text(Why.field("watch", error), hide_addresses))
-        if failure := finding.failure:
-            return Outcome("error", Why.field("watch", failure.message), excused=failure.is_excused)
-        news, baseline = finding.news, finding.baseline
-        if news is None:
-            return Outcome("unchanged", Why.unchanged(), watched=baseline)
-        if finding.is_first and task.mode != "internal":
-            reason = Why.firstRead() if news.change.text else Why.firstReadEmpty()
-            return Outcome("unchanged", reason, watched=baseline)
-        return Handover(watched=baseline, result=news.gist, change=news.change, report=news.report)
-
-    async def preview(self, watch: Watch) -> PreviewResult:
-        """As a task of the user's own would read it."""
-        async with self._turn_at(watch.url):
-            source = await self._source(watch, None, False)
-            job = PreviewWatch(source)
-            return await self.workers.run(job, JOB_SECONDS, preparation=PrepareWatch())
-
-    async def suggest(self, watch: Watch) -> Suggestion:
-        """The plain fetch if it gives what the browser does, since it needs no open browser."""
-        plain, in_browser = (msgspec.structs.replace(watch, browser=way) for way in (False, True))
-        try:
-            fetched = await self.preview(plain)
-        except CatcronError:
-            return Suggestion(in_browser, (await self.preview(in_browser)).preview)
-        try:
-            # A browser would save a feed as a file.
-            drawn = fetched if fetched.is_feed else await self.preview(in_browser)
-        except CatcronError as error:
-            if error.code != "noBrowser":
-                raise
-            drawn = fetched
-        # Styles put spaces between elements, which a fetch cannot know of.
-        letters = "".join(fetched.preview.text.split())
-        if letters and letters == "".join(drawn.preview.text.split()):
-            return Suggestion(plain, fetched.preview)
-        return Suggestion(in_browser, drawn.preview)
+        if finding.retargeted:
+            add_note(run, Why.nowFollows())
+        return _answer(task, finding)
 
     async def _look_until_seen(self, scope: Scope) -> Finding:
         """Between tries no worker is held, so a site that is down delays no other."""
@@ -153,43 +100,70 @@ class Watches(AsyncStage):
     async def _look_once(self, task: Task) -> Finding:
         assert task.watch
         check_address(task.watch)
-        hosts = self.script_hosts(task) if task.script_id else None
-        async with self._turn_at(task.watch.url):
+        watch, hosts = task.watch, self.script_hosts(task) if task.script_id else None
+        async with self.reader.turn_at(watch.url):
             baseline = self.store.tasks.watched_text(task.id)
+
+            async def check(rendered: Rendered | None) -> Finding:
+                source = self.reader.source(watch, rendered, hosts)
+                return await self.reader.run(
+                    CheckWatch(source, baseline, self.clock.now(), is_users=hosts is None)
+                )
+
+            if not uses_browser(watch, hosts):
+                finding = await check(None)
+                await self._keep_doubt(task, finding, partial(self._picture_anew, watch, hosts))
+                return finding
             try:
-                source = await self._source(task.watch, hosts, is_bare_text(baseline))
+                async with self.reader.tab(watch, hosts) as tab:
+                    finding = await check(await render(tab, watch, baseline))
+                    if (doubt := _doubt(finding)) and doubt.candidates:
+                        await self.sleep(LATE_SECONDS)
+                        finding = await check(await read_again(tab, watch, baseline))
+                    await self._keep_doubt(task, finding, tab.illustrate)
+                    return finding
             except CatcronError as error:
                 is_offline = error.code in ("noBrowser", "disconnected", "network")
                 words = map_text(words_of(error), hide_addresses)
                 return Finding(failure=ReadFailure(words, is_offline, is_offline))
-            job = CheckWatch(source, baseline, self.clock.now())
-            return await self.workers.run(job, JOB_SECONDS, preparation=PrepareWatch())
 
-    async def _source(self, watch: Watch, hosts: list[str] | None, is_upgrade: bool) -> WatchSource:
-        """`hosts` are the script's, or None for the user."""
-        rendered = None
-        if _uses_browser(watch, hosts):
-            check_access(watch, hosts)
-            held_to = hosts or [host_of(watch.url)]
-            try:
-                async with self._tabs:
-                    with closing(Tab(self.browsers.choose, hosts=held_to)) as tab:
-                        rendered = await render(tab, watch, is_upgrade)
-            except CatcronError as error:
-                if error.code == "forbidden":
-                    error.args = (Why.loginMissingOrMoved(error),)
-                raise
-        private = self.settings.current().allow_private_hosts
-        return WatchSource(watch, rendered, hosts or [], private)
+    async def _keep_doubt(
+        self, task: Task, finding: Finding, illustrate: Callable[[Doubt], Awaitable[None]]
+    ) -> None:
+        """Chromium shows a window to take a picture, so one is kept while it still fits."""
+        if (doubt := _doubt(finding)) is None:
+            return self.store.doubts.clear(task.id)
+        earlier = self.store.doubts.get(task.id)
+        boxes = {each.selector: each.box for each in earlier.candidates} if earlier else {}
+        if earlier and earlier.picture and all(it.selector in boxes for it in doubt.candidates):
+            doubt.picture = earlier.picture
+            for candidate in doubt.candidates:
+                candidate.box = boxes[candidate.selector]
+        else:
+            with suppress(CatcronError):  # The candidates are of use without it.
+                await illustrate(doubt)
+        return self.store.doubts.put(task.id, doubt)
 
-    def _turn_at(self, url: str) -> asyncio.Semaphore:
-        return self._turns.setdefault(host_of(url), asyncio.Semaphore(MOST_A_HOST))
+    async def _picture_anew(self, watch: Watch, hosts: list[str] | None, doubt: Doubt) -> None:
+        """Of a page that was fetched, if a browser is open."""
+        if self.reader.browsers.any_open():
+            async with self.reader.tab(watch, hosts) as tab:
+                await tab.go_to(watch.url)
+                await tab.settle("body")
+                await tab.illustrate(doubt)
 
 
-def _uses_browser(watch: Watch, script_hosts: list[str] | None) -> bool:
-    return bool(script_hosts) if watch.browser is None else watch.browser
+def _doubt(finding: Finding) -> Doubt | None:
+    return finding.failure.doubt if finding.failure else None
 
 
-def check_access(watch: Watch, script_hosts: list[str] | None) -> None:
-    if script_hosts is not None and not covers(script_hosts, host := host_of(watch.url)):
-        raise Why.watchNeedsGrant.error(clip(host))
+def _answer(task: Task, finding: Finding) -> Answer:
+    if failure := finding.failure:
+        return Outcome("error", Why.field("watch", failure.message), excused=failure.is_excused)
+    news, reason = finding.news, finding.held_back or Why.unchanged()
+    found = {"watched": finding.baseline, "retargeted": finding.retargeted, "data": finding.data}
+    if news and (task.mode == "internal" or not finding.is_first):
+        return Handover(result=news.gist, change=news.change, report=news.report, **found)
+    if news:
+        reason = Why.firstRead() if news.change.text else Why.firstReadEmpty()
+    return Outcome("unchanged", reason, **found)

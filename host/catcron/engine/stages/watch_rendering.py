@@ -3,36 +3,50 @@
 import asyncio
 
 from catcron.engine.browser.tab import Tab
-from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.watch import Rendered
+from catcron.protocol.jobs.watch import Rendered, is_bare_text, is_of_earlier_release
 from catcron.protocol.watch import Watch
 from catcron.web.hosts import has_moved
 
+MAX_HTML_CHARACTERS = 10_000_000
 # Enough of a page to tell whether it is a sign-in form.
-GLANCE_CHARACTERS = 200_000
+GLANCE_CHARACTERS = 500_000
 
 
-async def render(tab: Tab, watch: Watch, also_unfiltered: bool) -> Rendered:
-    selector, ignore = watch.selector or "body", watch.ignore or []
-
-    async def look(afresh: bool) -> ShownHtml:
-        await tab.go_to(watch.url, afresh=afresh)
+async def render(tab: Tab, watch: Watch, baseline: str | None) -> Rendered:
+    async def look(afresh: bool) -> Rendered:
+        try:
+            await tab.go_to(watch.url, afresh=afresh)
+        except CatcronError as error:
+            if error.code != "conflict":  # It is a file that the browser does not show.
+                raise
         await asyncio.sleep(watch.delay_seconds or 0)
-        await tab.settle(selector, ignore)
-        return await tab.read(selector, ignore)
+        return await read_again(tab, watch, baseline)
 
+    rendered = await look(afresh=False)
+    if rendered.part and rendered.part.from_cache:  # It would read as unchanged, whatever is new.
+        return await look(afresh=True)
+    return rendered
+
+
+async def read_again(tab: Tab, watch: Watch, baseline: str | None) -> Rendered:
+    part = watch.part()
+    awaited = (part and part.selector) or "body"
+    ignored = [css for it in watch.ignored() if (css := it.selector or it.pick)]
+    rendered = Rendered(await tab.settle(awaited, ignored))
+    if url := rendered.load.file_url:
+        rendered.file = await tab.read_file(url)
+        return rendered
+    # An earlier release's positions become targets, which are known by all that is around them.
+    root = (not is_of_earlier_release(baseline) and watch.only_selector()) or "body"
+    wanted = [css] if part and (css := part.selector or part.pick) else []
     try:
-        part = await look(afresh=False)
-        if part.from_cache:  # It would read as unchanged, whatever the site has now.
-            part = await look(afresh=True)
+        rendered.part = await tab.read(root, wanted + ignored, max_length=MAX_HTML_CHARACTERS)
     except CatcronError as error:
         if error.code != "notFound":
             raise
-        return Rendered(None, await tab.read("body", max_length=GLANCE_CHARACTERS))
-    rendered = Rendered(part)
-    if watch.selector and has_moved(watch.url, part.url):
+    if rendered.part is None or (root != "body" and has_moved(watch.url, rendered.part.url)):
         rendered.whole = await tab.read("body", max_length=GLANCE_CHARACTERS)
-    if also_unfiltered:
-        rendered.unfiltered = (await tab.read_source(selector)).html
+    if rendered.part and is_bare_text(baseline):
+        rendered.unfiltered = (await tab.read_source(awaited)).html
     return rendered

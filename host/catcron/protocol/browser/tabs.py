@@ -3,6 +3,7 @@
 from typing import Literal
 
 from catcron.protocol.structs import Data, Encoded, Request
+from catcron.protocol.targets import Box
 
 Family = Literal["chromium", "firefox"]
 
@@ -36,6 +37,32 @@ class ShownHtml(PageHtml):
     content_type: str | None = None
     # The first number that no control's reference has.
     next_reference: int = 1
+    # What each of `find` matches. The elements of `html` are numbered from 0.
+    matches: dict[str, list[int]] = {}
+
+
+class FailedRequest(Data):
+    url: str
+    # 0 if no answer came.
+    status: int
+
+
+class Load(Data):
+    """What was seen of a page's requests."""
+
+    # Of those for data, each address whose last answer was a refusal or a fault.
+    failures: list[FailedRequest] = []
+    # The browser sent a cookie or a token of the user's.
+    is_personal: bool = False
+    # The address of what came, if that was no page but a feed, a PDF or the like.
+    file_url: str | None = None
+
+
+class RawFile(Data):
+    url: str
+    status: int
+    content_type: str
+    body: bytes
 
 
 class FoundElement(Data):
@@ -85,18 +112,33 @@ class ReadSource(Request[ShownHtml]):
 
 
 class ReadShown(Request[ShownHtml]):
-    """Without what is hidden, and what `ignore` matches."""
+    """As XHTML, in which what is hidden is left empty."""
 
     wire_name = "tab.read"
     tab_id: int
     selector: str
-    ignore: list[str]
+    find: list[str]
     max_length: int
     # With this, each control gets a reference, numbered from here on.
     next_reference: int | None
 
 
-class SettleTab(Request[None]):
+class ReadFile(Request[RawFile]):
+    """The bytes, since a browser guesses at their encoding and wraps them in a viewer."""
+
+    wire_name = "tab.readFile"
+    url: str
+
+
+class MeasureBoxes(Request[list[Box | None]]):
+    """Scroll to the first if it is out of sight, and say where each is in the window."""
+
+    wire_name = "tab.boxes"
+    tab_id: int
+    selectors: list[str | None]
+
+
+class SettleTab(Request[Load]):
     wire_name = "tab.settle"
     tab_id: int
     selector: str

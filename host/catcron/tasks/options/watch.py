@@ -1,11 +1,12 @@
-"""Checking the address and selectors of a `watch`, with no parser for the engine to load."""
+"""Checking a `watch`, with no parser of pages for the engine to load."""
 
 import re
 
 from catcron.protocol.addresses import has_login
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why
-from catcron.protocol.watch import Watch
+from catcron.protocol.targets import Target
+from catcron.protocol.watch import Condition, ReadAs, Watch
 
 _ESCAPE = re.compile(r"\\(?:[0-9a-fA-F]{1,6}\s?|.)", re.DOTALL)
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
@@ -31,10 +32,38 @@ def check_address(watch: Watch) -> None:
 
 def check_watch(watch: Watch) -> None:
     check_address(watch)
-    if watch.selector:
-        _check_selector("watch.selector", watch.selector)
-    for selector in watch.ignore or []:
-        _check_selector("watch.ignore", selector)
+    if sum(map(bool, [watch.selector, watch.target, watch.path])) > 1:
+        raise Why.onePartOnly.error(at="watch.path" if watch.path else "watch.selector")
+    _check_target("watch.selector" if watch.selector else "watch.target", watch.part())
+    for target in watch.ignored():
+        _check_target("watch.ignore", target)
+    if watch.path:
+        _check_path(watch.path)
+    if watch.when:
+        _check_condition(watch.when, watch.read_as)
+
+
+def _check_condition(when: Condition, read_as: ReadAs | None) -> None:
+    if when == Condition():
+        raise Why.noCondition.error(at="watch.when")
+    if read_as != "number" and (when.below, when.above, when.change_percent) != (None, None, None):
+        raise Why.needsNumber.error(at="watch.as")
+    if when.below is not None and when.above is not None and when.below <= when.above:
+        raise Why.neverHolds.error(when.below, when.above, at="watch.when.below")
+
+
+def _check_path(path: str) -> None:
+    import jsonpath  # Few have a use for it.
+
+    try:
+        jsonpath.compile(path, strict=True)
+    except (jsonpath.JSONPathError, RecursionError):
+        raise Why.notJsonPath.error(path, at="watch.path") from None
+
+
+def _check_target(option: str, target: Target | None) -> None:
+    if selector := target and (target.selector or target.pick):
+        _check_selector(option, selector)
 
 
 def _check_selector(option: str, selector: str) -> None:

@@ -1,0 +1,1 @@
+"""Knowing a thing on a page again, as pure functions over that page."""

@@ -1,0 +1,141 @@
+"""Noting down a thing, so that it can be found again."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+
+from catcron.protocol.errors import clip
+from catcron.protocol.targets import Clues
+from catcron.targets import marks, rows, words
+from catcron.targets.marks import DESCRIBING, KINDS, NAMING, PLACING, of_kind
+from catcron.targets.matching import Search
+from catcron.targets.page import Page, Thing
+
+MOST_OF_A_KIND = 7
+MOST_KEYS = 30
+MOST_ROWS = 3
+
+Mark = tuple[str, str]
+
+
+def describe(page: Page, thing: Thing, is_control: bool = False) -> Clues | None:
+    """None if nothing but its position tells it from other things."""
+    clues = _noted(page, thing, is_control)
+    named = [row for _, row in islice(rows.around(page, thing, is_control), MOST_ROWS)]
+    # An outer row is noted only where the inner one is not enough, as it may be mere layout.
+    for count in range(bool(named), len(named) + 1):
+        clues.rows, clues.keys = named[:count], []
+        search = Search(page, clues)
+        clues.keys = _keys(clues, partial(_is_only, thing, search))
+        if _is_in_nameless_row(page, thing, is_control):
+            clues.keys = [key for key in clues.keys if not _counts_rows(key)]
+        if search.clear_match() is thing:
+            return clues
+    return None
+
+
+def describe_to_ignore(page: Page, thing: Thing) -> Clues | None:
+    """If each row of its list has such a thing, as with times, the clues cover them all."""
+    return _in_every_row(page, thing) or describe(page, thing)
+
+
+def is_current(page: Page, thing: Thing, clues: Clues) -> bool:
+    names = [row.names for _, row in islice(rows.around(page, thing, clues.is_control), 1)]
+    is_same_row = names == [row.names for row in clues.rows[:1]]
+    return is_same_row and _noted(page, thing, clues.is_control).marks == clues.marks
+
+
+def _in_every_row(page: Page, thing: Thing) -> Clues | None:
+    clues = _noted(page, thing, False)
+    clues.in_every_row, search = True, Search(page, clues)
+    for row in thing.outwards():
+        if row is thing or not row.parent or not rows.is_row(page, row):
+            continue
+
+        def is_once_a_row(key: list[Mark], row: Thing = row) -> bool:
+            holders = [each for each in search.holders(key) if not each.overlaps(thing)]
+            their_rows = [_row_beside(row, each) for each in holders]
+            in_list = [each for each in their_rows if each]
+            is_alike = all(each.tag == thing.tag for each in holders)
+            return is_alike and row not in in_list and 0 < len(in_list) == len(set(in_list))
+
+        clues.keys = [key for key in _keys(clues, is_once_a_row) if _can_stand_for_all(key)]
+        if clues.keys:
+            return clues
+    return None
+
+
+def _can_stand_for_all(key: list[str]) -> bool:
+    """A bare number may be anything, and so may whatever stands in some place."""
+    kinds = {kind for kind, value in marks.split(key) if value != "#"}
+    return bool(kinds & {"test", "label", "column", "class", "shape"} or "role:time" in key)
+
+
+def _row_beside(row: Thing, thing: Thing) -> Thing | None:
+    return next((each for each in thing.outwards() if each.parent is row.parent), None)
+
+
+def place_in_words(page: Page, thing: Thing) -> str:
+    """Its row's name, and its label."""
+    said = [it for kind in ("label", "column", "pair") for it in sorted(of_kind(page, thing, kind))]
+    names = [row.names[0] for _, row in islice(rows.around(page, thing, False), 1) if row.names]
+    names = names or list(of_kind(page, thing, "heading"))
+    return " › ".join(_as_written(page, each) for each in dict.fromkeys(names + said[:1]))
+
+
+def _as_written(page: Page, plain: str) -> str:
+    places = page.places.get(plain)
+    return clip(" ".join(page.texts[places[0]].split()).rstrip(":： "), 60) if places else plain
+
+
+def _noted(page: Page, thing: Thing, is_control: bool) -> Clues:
+    own = words.plain(page.text(thing))
+    noted = [
+        f"{kind}:{value}"
+        for kind in KINDS
+        if is_control or kind != "text"  # A watched value's own text is what changes.
+        for value in sorted(of_kind(page, thing, kind))[:MOST_OF_A_KIND]
+        if not (kind in ("before", "after") and value == own)
+    ]
+    text = clip(" ".join(page.text(thing, 3).split()), 60)
+    title = text if is_control and text else place_in_words(page, thing) or text
+    return Clues(1, title, noted, [], subject=page.subject, size=thing.size, is_control=is_control)
+
+
+def _keys(clues: Clues, is_key: Callable[[list[Mark]], bool]) -> list[list[str]]:
+    return [[":".join(mark) for mark in key] for key in islice(_sets(clues, is_key), MOST_KEYS)]
+
+
+def _sets(clues: Clues, is_key: Callable[[list[Mark]], bool]) -> Iterator[list[Mark]]:
+    noted = marks.split(clues.marks)
+    own = [mark for mark in noted if mark[0] in NAMING or mark[0] in DESCRIBING]
+    shared = [mark for mark in own if not is_key([mark])]
+    yield from ([mark] for mark in own if mark not in shared)
+    sides = [mark for mark in noted if mark[0] in ("before", "after")]
+    if len(sides) == 2 and is_key(sides):
+        yield sides
+    for at, mark in enumerate(shared):
+        others = [*shared[at + 1 :], *(each for each in noted if each[0] in PLACING)]
+        pairs = ([mark, other] for other in others if _tell_together(mark, other))
+        yield from islice(filter(is_key, pairs), 4)
+
+
+def _tell_together(mark: Mark, other: Mark) -> bool:
+    """Whatever is put between a text and the paragraph after it would be that paragraph."""
+    is_vague = mark[0] == "role" and mark[1] not in ("table", "list", "time", "form")
+    return not (is_vague and other[0] in ("before", "after"))
+
+
+def _is_only(thing: Thing, search: Search, key: list[Mark]) -> bool:
+    return list(islice(search.holders(key), 2)) == [thing]
+
+
+def _is_in_nameless_row(page: Page, thing: Thing, is_control: bool) -> bool:
+    row = next((each for each in thing.outwards() if rows.is_row(page, each)), None)
+    return row is not None and rows.describe(page, row, thing, is_control) is None
+
+
+def _counts_rows(key: list[str]) -> bool:
+    """“The price after the heading” would be whichever row is first."""
+    sides = [value for kind, value in marks.split(key) if kind in ("before", "after")]
+    return len(sides) == 1 or not all(map(words.has_letters, sides))
