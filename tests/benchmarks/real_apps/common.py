@@ -16,6 +16,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "catcron-benchmarks"
+SITES = Path(__file__).parent / "sites"
 KINDS = ("value", "part", "control")
 SAME = object()
 
@@ -75,32 +76,17 @@ def within(label, old_row, new_row, *things):
     ]
 
 
-def _installed(packages, commands):
+def from_pypi(*packages):
+    """The Python of a cached environment that has these packages."""
     digest = hashlib.sha256(repr((packages, sys.version_info[:2])).encode()).hexdigest()[:8]
     prefix = CACHE / f"{packages[0].replace('==', '-')}-{digest}"
     if not (prefix / "complete").exists():
         shutil.rmtree(prefix, ignore_errors=True)
-        CACHE.mkdir(parents=True, exist_ok=True)
-        for command in commands(prefix):
-            subprocess.run(command, check=True)
+        uv = [sys.executable, "-m", "uv", "--quiet"]
+        subprocess.run([*uv, "venv", "--python", sys.executable, prefix], check=True)
+        subprocess.run([*uv, "pip", "install", "--python", prefix, *packages], check=True)
         (prefix / "complete").touch()
-    return prefix / "bin"
-
-
-def from_pypi(*packages):
-    uv = [sys.executable, "-m", "uv", "--quiet"]
-    return _installed(
-        packages,
-        lambda prefix: [
-            [*uv, "venv", "--python", sys.executable, prefix],
-            [*uv, "pip", "install", "--python", prefix, *packages],
-        ],
-    )
-
-
-def from_conda_forge(*packages):
-    create = ["micromamba", "create", "--quiet", "--yes", "--channel", "conda-forge"]
-    return _installed(packages, lambda prefix: [[*create, "--prefix", prefix, *packages]])
+    return prefix / "bin" / "python"
 
 
 @functools.cache
@@ -119,14 +105,19 @@ def _is_listening(port):
 def running(command, folder, port):
     log = Path(folder, "log")
     with log.open("w") as output:
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+        process = subprocess.Popen(
+            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
     try:
         deadline = time.monotonic() + 300
         while not _is_listening(port):
             if process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"{command[0]} did not start:\n{log.read_text()[-3000:]}")
+                raise RuntimeError("The app did not start")
             time.sleep(0.1)
         yield
+    except Exception as error:
+        error.add_note(f"The app's log ends:\n{log.read_text()[-3000:]}")
+        raise
     finally:
         process.kill()
         process.wait()
@@ -165,9 +156,9 @@ def django_visit(site, packages, sign_in):
 
     @contextmanager
     def visit(side, browser):
-        python = from_pypi(*packages[side]) / "python"
+        python = from_pypi(*packages[side])
         port = port_of(site)
-        command = [python, "-B", Path(__file__).parent / "sites" / site, side, str(port)]
+        command = [python, "-B", SITES / site, side, str(port)]
         with (
             tempfile.TemporaryDirectory() as folder,
             running(command, folder, port),

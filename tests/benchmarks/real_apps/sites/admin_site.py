@@ -4,7 +4,7 @@
 import random
 from decimal import Decimal
 
-from project import NEW, ago, configure, migrate, pick, serve
+from project import NEW, ago, configure, create_tables, pick, serve
 
 configure(apps=["project.Shop"])
 
@@ -90,7 +90,7 @@ class Products(admin.ModelAdmin):
 
 urlpatterns = [path("admin/", admin.site.urls)]
 
-migrate(Product, Order, Line)
+create_tables(Product, Order, Line)
 dice = random.Random(pick(1, 2))
 boss = User.objects.create_superuser("admin", "admin@example.com", "benchmark")
 Group.objects.create(name="Packers")

@@ -10,6 +10,7 @@ import django
 from django.apps import AppConfig
 from django.conf import settings
 from django.core.management import call_command
+from django.db import connection
 
 NEW = sys.argv[1] == "new"
 TODAY = datetime(2024, 4, 19, 15, 40, tzinfo=UTC) if NEW else datetime(2024, 3, 8, 9, 5, tzinfo=UTC)
@@ -51,6 +52,7 @@ def configure(apps=(), middleware=(), processors=(), **more):
         "INSTALLED_APPS": [*apps, *(f"django.contrib.{name}" for name in contrib)],
         "LOGGING": {
             "version": 1,
+            "disable_existing_loggers": False,
             "handlers": {"log": {"class": "logging.StreamHandler"}},
             "root": {"handlers": ["log"]},
         },
@@ -73,16 +75,14 @@ def configure(apps=(), middleware=(), processors=(), **more):
     }
     settings.configure(**base | more)
     django.setup()
-
-
-def migrate(*own_models):
-    from django.db import connection
-
     connection.cursor().execute("PRAGMA synchronous = OFF")
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def create_tables(*own_models):
     with connection.schema_editor() as editor:
         for model in own_models:
             editor.create_model(model)
-    call_command("migrate", verbosity=0, skip_checks=True)
 
 
 def serve():
