@@ -1444,7 +1444,6 @@ declare namespace Host {
 
   interface RawFile {
     url: string;
-    status: number;
     contentType: string;
     body: string;
   }
@@ -1704,7 +1703,7 @@ declare namespace Host {
     "tab.navigate": { params: NavigateTab; result: Visit };
     "tab.open": { params: OpenTab; result: number };
     "tab.read": { params: ReadShown; result: ShownHtml };
-    "tab.readFile": { params: ReadFile; result: RawFile };
+    "tab.readFile": { params: ReadFile; result: RawFile | null };
     "tab.readSource": { params: ReadSource; result: ShownHtml };
     "tab.screenshot": { params: CaptureTab; result: string };
     "tab.scroll": { params: ScrollTab; result: ScrollPosition };

@@ -3,6 +3,7 @@
 CATCRON_PAIRS names the pairs to run, and CATCRON_MISSES=1 lists each miss.
 """
 
+import gc
 import os
 import statistics
 import time
@@ -14,6 +15,7 @@ from catcron.protocol.browser.tabs import ShownHtml
 from catcron.targets import clues, matching
 from catcron.targets.page import Page
 from catcron.targets.scene import of_shown
+from catcron.watch import jobs
 from catcron.web import markup
 from tests.benchmarks import captures
 from tests.benchmarks.real_apps import PAIRS
@@ -108,6 +110,7 @@ def measure():
 
 def measure_speed():
     """From the parsed page to the answer, with no text that an earlier round has seen."""
+    jobs.prepare(None, None)
     wanted = {
         "a card's price": (".x7 b", False),
         "a card's button": (".x7 button", True),
@@ -127,8 +130,11 @@ def measure_speed():
             times = []
             for round_ in range(1, 8):
                 body = top(10 * at + round_)
+                del page
+                gc.collect()
                 start = time.process_time()
                 found = matching.find(page := Page(body), [noted])
                 times.append((time.process_time() - start) * 1000)
                 assert found is page.thing_at(body.css_first(selector))
+                del found
             yield f"{elements:,} elements, {name}: {statistics.median(times):.0f} ms of CPU"

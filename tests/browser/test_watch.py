@@ -89,6 +89,7 @@ def test_from_a_logged_in_page_through_the_picker_to_one_notification(home, chro
     with chromium.context.expect_page() as opened:
         page.get_by_role("button", name="Next").click()
     form = opened.value
+    form.get_by_label("Read it as").select_option("Text")
     expect(form.locator(".watch-preview pre")).to_have_text(
         "Your orders Checked at No. 1042 | Sencha, 100 g | Packing No. 1017 | Teapot | Arrived",
         timeout=60_000,
@@ -98,12 +99,8 @@ def test_from_a_logged_in_page_through_the_picker_to_one_notification(home, chro
     (task,) = until(lambda: host.call("task.list"))
     url = site.url("/orders", "site.test")
     assert (task["name"], task["mode"]) == ("My orders", "notice")
-    assert task["watch"] == {
-        "url": url,
-        "selector": ".orders",
-        "browser": True,
-        "ignore": [".clock"],
-    }
+    assert task["watch"].keys() == {"url", "target", "browser", "ignore"}
+    assert (task["watch"]["url"], task["watch"]["browser"]) == (url, True)
     expect(page.locator("catcron-picker")).to_have_count(0)
     until(lambda: "baseline" in str(host.runs(task)))
     assert host.run(task)["error"] == "the watched page is unchanged"
@@ -124,29 +121,27 @@ def test_from_a_logged_in_page_through_the_picker_to_one_notification(home, chro
     until(lambda: len(notifications(chromium)) == 3)
     assert "the login is missing" in notifications(chromium)[1]
 
-    _check_the_keyboard_and_the_selectors(chromium, page, site)
+    _check_the_keyboard(chromium, page, site)
 
 
-def _check_the_keyboard_and_the_selectors(chromium, page, site):
-    site.pages["/mixed"] = """<body><div id=ember412 class="kXjqPz flex">
-      <b class="Price_amount__3xK9a is-active">5 yen</b></div>
-      <ul data-testid=stock><li class="sc-bdVaJa in-stock">Tea<li class=mt-2>Pot</ul>
-      <div><div><div><p class=_1a2b3c>Deep</div></div></div>"""
+def _check_the_keyboard(chromium, page, site):
+    site.pages["/mixed"] = (
+        "<p><b>5 yen</b></p><ul><li><a href=/a>Tea</a><li><a href=/b>Pot</a></ul>"
+    )
     page.goto(site.url("/mixed", "site.test"))
     open_picker(chromium, page)
-    label = page.locator(".frame.watched")
+    heading = page.locator(".bar strong")
 
     for key in ("ArrowRight", "Enter"):
         page.keyboard.press(key)
-    expect(label).to_have_text('[class*="Price_amount__"]')
-    click_on(page, ".in-stock")
-    expect(label).to_have_text('[data-testid="stock"] li:nth-of-type(1)')
+    expect(heading).to_have_text("This number will be watched")
+    click_on(page, "a[href='/b']")
+    offers = page.locator(".buttons .buttons button")
+    expect(offers).to_have_text(["This one", "Whichever is first", "The whole list"])
     page.keyboard.press("ArrowUp")
-    expect(label).to_have_text('[data-testid="stock"]')
+    expect(heading).to_have_text("This list will be watched for new items")
     page.get_by_role("button", name="Narrower").click()
-    expect(label).to_have_text('[data-testid="stock"] li:nth-of-type(1)')
-    click_on(page, "._1a2b3c")
-    expect(label).to_have_text("body p")
+    expect(heading).to_contain_text("This is in a list")
     page.keyboard.press("Escape")
     expect(page.locator("catcron-picker")).to_have_count(0)
 
@@ -248,3 +243,39 @@ def test_a_page_that_the_browser_has_cached_is_read_afresh(stage):
     stage.site.pages["/stock"] = Reply("<p>In stock", headers=kept)
     assert "In stock" in stage.host.run(task)["result"]
     stage.host.call("task.remove", id=task["id"])
+
+
+def test_a_page_that_gets_the_user_s_cookie_is_read_with_it(stage):
+    stage.host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+    stage.site.pages["/"] = Reply("<p>No offers yet", headers={"Set-Cookie": "session=1"})
+    stage.open("/", "127.0.0.1")
+    assert stage.host.call("watch.suggest", watch={"url": stage.site.url()})["watch"]["browser"]
+
+
+def test_a_panel_whose_data_is_refused_is_an_error_and_no_change(stage):
+    stage.site.pages["/"] = """<p id=panel></p><script>fetch("/me");
+      fetch("/api").then(async (got) => panel.textContent = got.ok ? await got.text() : "Oops")</script>"""
+    stage.site.pages |= {"/me": Reply(status=401), "/api": "12 seats"}
+    task = stage.host.create(mode="notice", watch={"url": stage.url(), "browser": True})
+    assert stage.host.run(task)["status"] == "skipped"
+
+    stage.site.pages["/api"] = Reply(status=401)
+    assert "/api asks to sign in" in stage.host.run(task)["error"]
+    stage.site.pages["/api"] = "11 seats"
+    assert stage.host.run(task)["result"].startswith("12 seats → 11 seats")
+
+
+def test_a_feed_behind_a_login_is_read_from_its_bytes(stage):
+    sheet = "<?xml version='1.0' encoding='utf-8'?><?xml-stylesheet type='text/xsl' href='/a.xsl'?>"
+    feed = f"{sheet}<rss><channel><item><title>Tea — new</title></item></channel></rss>"
+    stage.site.pages["/"] = Reply("in", headers={"Set-Cookie": "session=1; SameSite=Strict"})
+    stage.site.pages["/feed"] = lambda visit: (
+        Reply(feed, headers={"Content-Type": "application/rss+xml"})
+        if "cookie" in visit.headers
+        else Reply(status=401)
+    )
+    stage.open()
+    assert preview(stage, "/feed") == "Tea — new"
+    assert list(stage.home.path.glob("Downloads/*")) == []
+    stage.site.pages["/old"] = Reply(status=301, headers={"Location": "/feed"})
+    assert preview(stage, "/old") == "Tea — new"

@@ -92,3 +92,37 @@ def test_a_slow_host_is_asked_twice_at_a_time_and_holds_up_no_other(host, site):
     finally:
         released.set()
     until(lambda: all(host.runs(task)[0]["status"] == "skipped" for task in slow))
+
+
+def test_saving_on_the_command_line_takes_the_baseline_at_once(home, host, site):
+    page = "<p>Tea: <b id=tea>${}</b><p>Pot: <b id=pot>${}</b>"
+    site.pages["/"] = page.format(64, 70)
+    flags = ["--watch", site.url(), "--selector", "#tea", "--as", "number", "--below", "50"]
+    added = home.catcron("task", "add", "Price", "--crontab", YEARLY, "--mode", "notice", *flags)
+    assert "It says “$64”, which does not meet the condition" in added.stderr
+
+    home.catcron("task", "edit", "Price", "--pick", "#pot", "--reset", "below")
+    (task,) = host.call("task.list")
+    assert task["watch"] == {"url": site.url(), "target": {"pick": "#pot"}, "as": "number"}
+    site.pages["/"] = page.format(64, 60)
+
+    assert host.run(task)["result"].startswith("$70 → $60")
+
+
+def test_a_listener_gets_the_new_items_and_a_repeated_create_keeps_what_was_learned(host, site):
+    script = host.install("Posts", "@grant CAT.agent.task")
+    watch = {"url": site.url(), "target": {"pick": "#old"}, "as": "items"}
+    task = script.create(watch=watch)
+    script.call("task.addListener", id=task["id"])
+    site.pages["/"] = "<h1>Posts</h1><ul id=old><li>One</ul>"
+    assert host.run(task)["status"] == "skipped"
+
+    assert script.create(watch=watch)["id"] == task["id"]
+    site.pages["/"] = "<h1>Posts</h1><ul id=renamed><li><a href=/2>Two</a><li>One</ul>"
+    host.call("task.runNow", id=task["id"])
+    request = host.expect("task.trigger")
+    host.reply(request)
+
+    data = {"added": [{"text": "Two", "link": site.url("/2")}], "removed": []}
+    assert request["params"]["trigger"]["data"] == data
+    assert until(lambda: host.runs(task)[0].get("data")) == data

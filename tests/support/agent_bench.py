@@ -132,14 +132,14 @@ class Bench:
             password_wait=lambda _: None,
         )
         rules = OptionRules(self.clock, self.settings.current, lambda *_: None)
-        self._catalog = Catalog(self.store, self.clock, self._scheduler, rules)
+        self.catalog = Catalog(self.store, self.clock, self._scheduler, rules)
 
     def set(self, **settings):
         self.settings.change({(name,): value for name, value in settings.items()})
 
     def create(self, name="task", **options):
         given = {"name": name, "crontab": YEARLY, "mode": "internal"} | options
-        task = self._catalog.create(USER, given)
+        task = self.catalog.create(USER, given)
         self.files = Path(paths.workspace_folder(folder_of(task)))
         return task
 

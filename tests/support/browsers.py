@@ -13,6 +13,7 @@ import uuid
 
 import pytest
 from marionette_driver.addons import Addons
+from marionette_driver.errors import NoSuchWindowException
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import sync_playwright
 
@@ -122,7 +123,17 @@ class PlainChromium(_ChromiumProfile):
         until(lambda: self.in_extension("chrome.alarms.get('revive')"))
 
     def open(self, url):
-        return ChromiumTab(self.devtools, url)
+        tab = ChromiumTab(
+            self.devtools, self.devtools.send("Target.createTarget", url="about:blank")
+        )
+        tab.goto(url)
+        return tab
+
+    def find_tab(self, part):
+        """One that the extension has opened, by a part of its address."""
+        targets = self.devtools.send("Target.getTargets")["targetInfos"]
+        found = [each for each in targets if each["type"] == "page" and part in each["url"]]
+        return found and ChromiumTab(self.devtools, found[0])
 
     def kill_background(self):
         _stop_workers(self._console.send)
@@ -135,12 +146,10 @@ class PlainChromium(_ChromiumProfile):
 
 
 class ChromiumTab:
-    def __init__(self, devtools, url):
-        self._devtools = devtools
-        self._target = devtools.send("Target.createTarget", url="about:blank")
+    def __init__(self, devtools, target):
+        self._devtools, self._target = devtools, {"targetId": target["targetId"]}
         attached = devtools.send("Target.attachToTarget", **self._target, flatten=True)
         self.send = functools.partial(devtools.send, session=attached["sessionId"])
-        self.goto(url)
 
     def evaluate(self, expression):
         answer = self.send(
@@ -158,6 +167,12 @@ class ChromiumTab:
         history = self.send("Page.getNavigationHistory")
         earlier = history["entries"][history["currentIndex"] - 1]
         self.send("Page.navigateToHistoryEntry", entryId=earlier["id"])
+
+    def click_at(self, x, y):
+        self.send("Page.bringToFront")
+        self.send("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
+        for kind in ("mousePressed", "mouseReleased"):
+            self.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
     def set_frozen(self, frozen):
         self.send("Page.setWebLifecycleState", state="frozen" if frozen else "active")
@@ -229,7 +244,18 @@ class Firefox(Browser):
         return f"moz-extension://{self._uuid}/{path}"
 
     def open(self, url):
-        return FirefoxTab(self.driver, url)
+        self.driver.switch_to_window(self.driver.window_handles[0], focus=False)
+        tab = FirefoxTab(self.driver, self.driver.open("tab", focus=True)["handle"])
+        tab.goto(url)
+        return tab
+
+    def find_tab(self, part):
+        for handle in reversed(self.driver.window_handles):
+            with contextlib.suppress(NoSuchWindowException):
+                self.driver.switch_to_window(handle, focus=False)
+                if part in self.driver.get_url():
+                    return FirefoxTab(self.driver, handle)
+        return None
 
     def kill_background(self):
         with self.driver.using_context("chrome"):
@@ -252,11 +278,8 @@ class Firefox(Browser):
 
 
 class FirefoxTab:
-    def __init__(self, driver, url):
-        self._driver = driver
-        driver.switch_to_window(driver.window_handles[0], focus=False)
-        self._handle = driver.open("tab", focus=True)["handle"]
-        self.goto(url)
+    def __init__(self, driver, handle):
+        self._driver, self._handle = driver, handle
 
     def evaluate(self, expression):
         return self._select().execute_script(f"return {expression}", sandbox=None)
@@ -266,6 +289,10 @@ class FirefoxTab:
 
     def back(self):
         self._select().go_back()
+
+    def click_at(self, x, y):
+        mouse = self._select().actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+        mouse.pointer_move(int(x), int(y)).pointer_down().pointer_up().perform()
 
     def close(self):
         self._select().close()

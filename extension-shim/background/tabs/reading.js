@@ -1,12 +1,15 @@
 /** Navigating and reading tabs. The host has chosen which. */
 
-import { CodedError } from "../errors.js";
+import { CodedError, ignore } from "../errors.js";
 import * as host from "../host.js";
 import { ABORTED, getTab, onNavigation, runInTab, sleep, withinTime } from "./in-tab.js";
-import { BLOCKED, followRequests, settle } from "./settle.js";
+import { BLOCKED, followRequests, isFileType, settle } from "./settle.js";
 
 const POLL_MS = 100;
 const MAX_FILE_BYTES = 25_000_000;
+const FILE_MS = 30_000;
+// A file that is not shown by then is being saved, of which Firefox says nothing.
+const SHOW_FILE_MS = 3000;
 const BLANK_PAGE_MS = 5000;
 
 /** @param {Host.NavigateTab} params */
@@ -16,8 +19,12 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
   const isShown = afresh || ((await getTab(tabId)).url === new URL(url).href && url.includes("#"));
   /** @type {PromiseWithResolvers<void>} */
   const { promise, resolve, reject } = Promise.withResolvers();
-  const traffic = isFollowed ? followRequests(tabId, reject) : undefined;
   let committed = false;
+  async function onFile() {
+    await sleep(SHOW_FILE_MS);
+    if (!committed) reject(new CodedError("conflict", `${url} is a file, which is not shown`));
+  }
+  if (isFollowed) followRequests(tabId, reject, onFile);
   const ended = new AbortController();
   onNavigation(ended.signal, tabId, {
     onCommitted() {
@@ -29,11 +36,6 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
       if (!committed && !isShown && event.url === new URL(url).href) resolve();
     },
     onErrorOccurred({ url, error }) {
-      if (traffic?.fileUrl) {
-        return reject(
-          new CodedError("conflict", `${url} is a file, which the browser does not show`),
-        );
-      }
       if (ABORTED.test(error) || (isFollowed && BLOCKED.test(error))) return;
       reject(new CodedError("network", `${url} did not load: ${error}`));
     },
@@ -78,21 +80,25 @@ async function waitFor({ tabId, selector, timeout }) {
 
 /** @param {Host.ReadFile} params */
 async function readFile({ url }) {
-  try {
-    // The tab has followed the redirects, as far as its hosts allow.
-    const reply = await fetch(url, {
-      credentials: "include",
-      redirect: "error",
-      cache: "no-cache",
-    });
-    const bytes = await reply.bytes();
-    if (bytes.length > MAX_FILE_BYTES)
-      throw new CodedError("limitExceeded", `${url} is over 25 MB`);
-    const contentType = reply.headers.get("content-type") ?? "";
-    return { url, status: reply.status, contentType, body: bytes.toBase64() };
-  } catch (error) {
-    throw error instanceof CodedError ? error : new CodedError("network", `${url} did not load`);
+  const signal = AbortSignal.timeout(FILE_MS);
+  // Only a tab may follow a redirect, since its hosts can be limited.
+  const asked = fetch(url, {
+    credentials: "include",
+    redirect: "error",
+    cache: "no-cache",
+    signal,
+  });
+  const reply = await asked.catch(ignore);
+  const contentType = reply?.headers.get("content-type") ?? "";
+  if (!reply?.ok || !isFileType(contentType)) {
+    reply?.body?.cancel().catch(ignore);
+    return null;
   }
+  const bytes = await reply.bytes().catch(ignore);
+  if (bytes && bytes.length > MAX_FILE_BYTES) {
+    throw new CodedError("limitExceeded", `${url} is over 25 MB`);
+  }
+  return bytes ? { url, contentType, body: bytes.toBase64() } : null;
 }
 
 async function list() {

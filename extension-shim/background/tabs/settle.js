@@ -34,8 +34,8 @@ class Traffic {
   fileUrl;
   ended = new AbortController();
 
-  /** @param {number} tabId @param {(refusal: CodedError) => void} onRefusal */
-  constructor(tabId, onRefusal) {
+  /** @param {number} tabId @param {(refusal: CodedError) => void} onRefusal @param {() => void} onFile */
+  constructor(tabId, onRefusal, onFile) {
     const types = ["main_frame", "script", "xmlhttprequest"];
     const filter = { tabId, types, urls: ["http://*/*", "https://*/*"] };
     /** @param {unknown} event @param {(details: any) => void} listener @param {unknown[]} more */
@@ -50,7 +50,8 @@ class Traffic {
       const type = typeOf(reply);
       if (type.startsWith("text/event-stream")) this.end(reply);
       if (reply.type !== "main_frame") return;
-      this.fileUrl = type && !type.includes("html") ? reply.url : undefined;
+      this.fileUrl = isFileType(type) && reply.statusCode < 300 ? reply.url : undefined;
+      if (this.fileUrl) onFile();
     };
     hear(webRequest.onResponseStarted, onResponse, ["responseHeaders"]);
     hear(webRequest.onCompleted, (request) => this.end(request));
@@ -105,12 +106,18 @@ function typeOf({ responseHeaders = [] }) {
   return header?.value?.toLowerCase() ?? "";
 }
 
-/** Call this before navigating. @param {number} tabId @param {(refusal: Error) => void} onRefusal */
-export function followRequests(tabId, onRefusal) {
+/** @param {string} contentType */
+export function isFileType(contentType) {
+  return Boolean(contentType) && !/html/i.test(contentType);
+}
+
+/**
+ * Call this before navigating.
+ * @param {number} tabId @param {(refusal: Error) => void} onRefusal @param {() => void} onFile
+ */
+export function followRequests(tabId, onRefusal, onFile) {
   stopFollowing(tabId);
-  const traffic = new Traffic(tabId, onRefusal);
-  followed.set(tabId, traffic);
-  return traffic;
+  followed.set(tabId, new Traffic(tabId, onRefusal, onFile));
 }
 
 /** @param {number} tabId */

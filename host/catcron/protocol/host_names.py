@@ -46,7 +46,7 @@ def is_public_suffix(host: str) -> bool:
 
 def site_of(host: str) -> str:
     """The domain that one owner has, of which the host may be a subdomain."""
-    return _suffixes().privatesuffix(host) or host
+    return _suffixes().privatesuffix(host, accept_unknown=not host[-1:].isdigit()) or host
 
 
 def _in_ascii(label: str) -> str:

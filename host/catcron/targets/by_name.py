@@ -41,8 +41,7 @@ def _names(page: Page, thing: Thing, kinds: tuple[str, ...]) -> set[str]:
     """With no kinds, its own text, which is the name of a heading or a cell."""
     if not kinds:
         return {words.label(page.text(thing))}
-    names = {name for kind in kinds for name in of_kind(page, thing, kind)}
-    return names | {f"{name}s" for name in names if kinds == ("pair",)}
+    return {name for kind in kinds for name in of_kind(page, thing, kind)}
 
 
 def _has_role(page: Page, thing: Thing, role: str | None) -> bool:

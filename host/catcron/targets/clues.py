@@ -21,7 +21,8 @@ Mark = tuple[str, str]
 def describe(page: Page, thing: Thing, is_control: bool = False) -> Clues | None:
     """None if nothing but its position tells it from other things."""
     clues = _noted(page, thing, is_control)
-    named = [row for _, row in islice(rows.around(page, thing, is_control), MOST_ROWS)]
+    around = list(islice(rows.around(page, thing, is_control), MOST_ROWS))
+    named, own_row = [row for _, row in around], around[0][0] if around else None
     # An outer row is noted only where the inner one is not enough, as it may be mere layout.
     for count in range(bool(named), len(named) + 1):
         clues.rows, clues.keys = named[:count], []
@@ -29,6 +30,8 @@ def describe(page: Page, thing: Thing, is_control: bool = False) -> Clues | None
         clues.keys = _keys(clues, partial(_is_only, thing, search))
         if _is_in_nameless_row(page, thing, is_control):
             clues.keys = [key for key in clues.keys if not _counts_rows(key)]
+        if own_row is thing and not is_control:
+            clues.keys.append([marks.WHOLE_ROW])
         if search.clear_match() is thing:
             return clues
     return None
@@ -77,7 +80,8 @@ def _row_beside(row: Thing, thing: Thing) -> Thing | None:
 
 def place_in_words(page: Page, thing: Thing) -> str:
     """Its row's name, and its label."""
-    said = [it for kind in ("label", "column", "pair") for it in sorted(of_kind(page, thing, kind))]
+    said = [it for kind in marks.CAPTIONS for it in sorted(of_kind(page, thing, kind))]
+    said.sort(key=lambda it: it not in page.places)
     names = [row.names[0] for _, row in islice(rows.around(page, thing, False), 1) if row.names]
     names = names or list(of_kind(page, thing, "heading"))
     return " › ".join(_as_written(page, each) for each in dict.fromkeys(names + said[:1]))
@@ -89,13 +93,15 @@ def _as_written(page: Page, plain: str) -> str:
 
 
 def _noted(page: Page, thing: Thing, is_control: bool) -> Clues:
-    own = words.plain(page.text(thing))
+    own = {
+        words.plain(text) for text in page.texts[thing.start : thing.end][:: max(thing.size - 1, 1)]
+    }
     noted = [
         f"{kind}:{value}"
         for kind in KINDS
-        if is_control or kind != "text"  # A watched value's own text is what changes.
+        if is_control or kind not in ("text", "says")  # A watched value's own text is what changes.
         for value in sorted(of_kind(page, thing, kind))[:MOST_OF_A_KIND]
-        if not (kind in ("before", "after") and value == own)
+        if not (kind in ("before", "after") and value in own)
     ]
     text = clip(" ".join(page.text(thing, 3).split()), 60)
     title = text if is_control and text else place_in_words(page, thing) or text
@@ -107,23 +113,47 @@ def _keys(clues: Clues, is_key: Callable[[list[Mark]], bool]) -> list[list[str]]
 
 
 def _sets(clues: Clues, is_key: Callable[[list[Mark]], bool]) -> Iterator[list[Mark]]:
+    """What a thing is like, or where it stands, makes a key only if it has no name."""
     noted = marks.split(clues.marks)
     own = [mark for mark in noted if mark[0] in NAMING or mark[0] in DESCRIBING]
-    shared = [mark for mark in own if not is_key([mark])]
-    yield from ([mark] for mark in own if mark not in shared)
-    sides = [mark for mark in noted if mark[0] in ("before", "after")]
-    if len(sides) == 2 and is_key(sides):
-        yield sides
-    for at, mark in enumerate(shared):
-        others = [*shared[at + 1 :], *(each for each in noted if each[0] in PLACING)]
-        pairs = ([mark, other] for other in others if _tell_together(mark, other))
-        yield from islice(filter(is_key, pairs), 4)
+    own = [mark for mark in own if mark not in (("role", "cell"), ("role", "row"))]
+    # Outside a row that is known by its name, a slot would be a bare position.
+    own = [mark for mark in own if mark[0] != "slot" or clues.rows]
+    places = [mark for mark in noted if mark[0] in PLACING and mark[0] != "card"]
+    is_named = False
+    for at, mark in enumerate(own):
+        if is_named and not _outlasts_a_name(mark):
+            continue
+        pairs = ([mark, it] for it in [*own[at + 1 :], *places] if _tell_together(mark, it, noted))
+        for key in [[mark]] if is_key([mark]) else islice(filter(is_key, pairs), 4):
+            is_named = is_named or mark[0] in ("label", "column", "text", "says", "field")
+            yield key
+    sides = [mark for mark in places if mark[0] in ("before", "after")]
+    if not is_named and len(sides) == 2 and any(words.has_letters(it) for _, it in sides):
+        yield from filter(is_key, [sides])
 
 
-def _tell_together(mark: Mark, other: Mark) -> bool:
-    """Whatever is put between a text and the paragraph after it would be that paragraph."""
-    is_vague = mark[0] == "role" and mark[1] not in ("table", "list", "time", "form")
-    return not (is_vague and other[0] in ("before", "after"))
+def _outlasts_a_name(mark: Mark) -> bool:
+    kind, value = mark
+    return kind in (*NAMING, "pair", "class", "columns") or (
+        kind == "shape" and words.has_letters(value)
+    )
+
+
+def _tell_together(mark: Mark, other: Mark, noted: list[Mark]) -> bool:
+    """Not if whatever came next, or was put in between, would have both."""
+    kind, value = mark
+    if other[0] in ("before", "after"):
+        opposite = ("after" if other[0] == "before" else "before", value)
+        is_distinct = (
+            kind in NAMING or kind == "shape" or value in ("table", "list", "time", "form")
+        )
+        return (
+            is_distinct
+            and (words.has_letters(other[1]) or other[1] == value == marks.PRICE)
+            and opposite not in noted
+        )
+    return (mark, other[0]) != (("role", "heading"), "heading")
 
 
 def _is_only(thing: Thing, search: Search, key: list[Mark]) -> bool:

@@ -2,7 +2,7 @@
 
 import bisect
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from catcron.targets import words
@@ -10,12 +10,17 @@ from catcron.targets.page import HEADINGS, Page, Thing
 
 TEST_IDS = ("data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "itemprop")
 LABELLING = ("aria-label", "title", "placeholder", "alt")
-PRICE = "¤"
+# The key of a thing that is a whole row.
+WHOLE_ROW = "row:itself"
+PAGE_END = "∅"
+CAPTIONS = ("label", "column", "pair")
+PRICE, COUNT = "¤", "#"
 # A thing with more texts than this is a part of the page, and no single value.
 VALUE_SIZE = 4
+CARD_SIZE = 20
 LABEL_CHARACTERS = 60
 
-_ROLES = {
+ROLES = {
     **{tag: tag for tag in ["h1", "main", "nav", "table", "time", "img", "form", "pre", "button"]},
     **dict.fromkeys(HEADINGS - {"h1"}, "heading"),
     **dict.fromkeys(["ul", "ol"], "list"),
@@ -31,6 +36,7 @@ _INPUT_ROLES = {
     **{kind: kind for kind in ["checkbox", "radio", "file"]},
 }
 PRESSED = frozenset(["link", "button", "tab", "menuitem", "option"])
+FIELDS = frozenset(["textbox", "searchbox", "combobox", "checkbox", "radio", "switch", "file"])
 _NAMERS = ("label", "dt", "th", "legend", "caption")
 _LANDMARKS = frozenset(["main", "nav", "header", "footer", "aside", "thead", "dialog"])
 
@@ -45,7 +51,7 @@ def _role_of(tag: str, attributes: dict[str, str | None]) -> str | None:
         return role[:30]
     if tag == "input":
         return _INPUT_ROLES.get((attributes.get("type") or "").lower(), "textbox")
-    return "textbox" if "contenteditable" in attributes else _ROLES.get(tag)
+    return "textbox" if "contenteditable" in attributes else ROLES.get(tag)
 
 
 def _role(page: Page, thing: Thing) -> Iterable[str | None]:
@@ -62,7 +68,7 @@ def _test_id(page: Page, thing: Thing) -> Iterable[str]:
 
 def _field(page: Page, thing: Thing) -> Iterator[str]:
     attributes = thing.control.attributes if thing.control else {}
-    if name := attributes.get("name"):
+    if name := (attributes.get("name") or "").lower().replace("_", "").replace("-", ""):
         # Boxes and buttons share a name, and differ in their value.
         is_shared = attributes.get("type") in ("checkbox", "radio") or thing.has_tag(("button",))
         value = attributes.get("value") if is_shared else None
@@ -79,10 +85,17 @@ def _link(page: Page, thing: Thing) -> Iterable[str | None]:
     return [words.address(href, page.url) for href in thing.values("href")]
 
 
-def _text(page: Page, thing: Thing) -> Iterator[str]:
+def _text(page: Page, thing: Thing) -> Iterable[str]:
     """What a link or a button says."""
-    if not is_pressed(thing):
-        return
+    return _words_of(page, thing) if is_pressed(thing) else ()
+
+
+def _says(page: Page, thing: Thing) -> Iterable[str]:
+    """A script may make a control of any element."""
+    return _words_of(page, thing) if not thing.control and 0 < thing.size <= VALUE_SIZE else ()
+
+
+def _words_of(page: Page, thing: Thing) -> Iterator[str]:
     texts = [text for text in page.texts[thing.start : thing.start + min(thing.size, 6)] if text]
     said = " ".join([text for text in texts if not text.isdigit()] or texts)
     said = said or " ".join(thing.values("value")[:1])
@@ -98,7 +111,7 @@ def _label(page: Page, thing: Thing) -> Iterator[str]:
         page.by_id.get(name) for it in thing.values("aria-labelledby") for name in it.split()
     ]
     names = [page.text(namer) for namer in namers if namer and namer is not thing]
-    if thing.control and not is_pressed(thing):
+    if is_field(thing):
         names += thing.values(*LABELLING)
         around = islice(thing.outwards(), 1, 3)
         names += [page.text(each) for each in around if each.has_tag(("label",))]
@@ -122,8 +135,20 @@ def _name_before(page: Page, thing: Thing) -> str | None:
     if namer.tag == "th" and (thing.tag == "th" or parent.size > thing.size + namer.size):
         return None  # In a wider row, it names the row.
     is_name = text.endswith((":", "：")) or (namer is not parent and namer.has_tag(_NAMERS))
-    is_name = is_name and len(text) <= LABEL_CHARACTERS and not thing.has_tag(_NAMERS)
-    return text if is_name else None
+    return (
+        text if is_name and len(text) <= LABEL_CHARACTERS and not _has_name(page, thing) else None
+    )
+
+
+def _has_name(page: Page, thing: Thing) -> bool:
+    """Then the name before it is that of something which has gone."""
+    if not thing.size or thing.size > 3 * VALUE_SIZE:
+        return False
+    first = page.owners[thing.start]
+    is_headed = thing.has_tag(("table",)) or thing.tag in ("td", "dd")
+    return not is_headed and (
+        first.has_tag(_NAMERS) or page.texts[thing.start].endswith((":", "："))
+    )
 
 
 def _outermost(page: Page, at: int, within: Thing) -> Thing:
@@ -139,7 +164,8 @@ def _pair(page: Page, thing: Thing) -> Iterator[str]:
         text, owner = page.texts[at], page.owners[at]
         is_peer = owner.tag == thing.tag == "li" or (owner.control and thing.control)
         if len(text) <= LABEL_CHARACTERS and not words.is_figure(text) and not is_peer:
-            yield words.label(text).removesuffix("s")
+            one = words.label(text).removesuffix("s")
+            yield from (one, f"{one}s")  # “1 issue” will be “2 issues”.
 
 
 def _column(page: Page, thing: Thing) -> Iterator[str]:
@@ -149,11 +175,11 @@ def _column(page: Page, thing: Thing) -> Iterator[str]:
     table = next((each for each in row.outwards() if each.has_tag(("table",))), None)
     if table is None:
         return
-    if "columns" not in table.known:
+    if "head" not in table.known:
         head = next((each for each in table.inwards() if each.tag == "tr"), table)
         is_head = sum(cell.tag == "th" for cell in head.children) > 1
-        table.known["columns"] = head, _spread(head) if is_head else []
-    head, names = table.known["columns"]
+        table.known["head"] = head, _spread(head) if is_head else []
+    head, names = table.known["head"]
     cells = _spread(row)
     if row is not head and len(cells) == len(names) and cells.count(thing) == 1:
         name = names[cells.index(thing)]
@@ -176,11 +202,14 @@ def _shape(page: Page, thing: Thing) -> Iterator[str]:
             yield f"struck {form}" if PRICE in form and page.is_struck(thing) else form
 
 
-def _holds(page: Page, thing: Thing) -> Iterator[str]:
-    """A part's column names and the classes of its pieces, or a control's icon."""
-    if thing.size > VALUE_SIZE and thing.has_tag(("table",)):
-        cells = (each for each in islice(thing.inwards(), 60) if each.tag == "th")
+def _columns(page: Page, thing: Thing) -> Iterator[str]:
+    if thing.has_tag(("table",)):
+        cells = (each for each in islice(thing.inwards(), 100) if each.tag == "th")
         yield from (words.label(page.text(cell)) for cell in cells if not _has_data(cell))
+
+
+def _holds(page: Page, thing: Thing) -> Iterator[str]:
+    """The classes of a part's pieces, or of a control's icon."""
     for child in thing.children[:4]:
         yield from _class(page, child)
 
@@ -189,11 +218,21 @@ def _has_data(cell: Thing) -> bool:
     return cell.parent is not None and any(each.tag == "td" for each in cell.parent.children)
 
 
+def _slot(page: Page, thing: Thing) -> Iterator[str]:
+    """Which of its box's pieces it is. That holds only while the box has the very same ones."""
+    if (
+        thing.parent
+        and len(pieces := thing.parent.children) <= 20
+        and thing.tag not in ("li", "tr")
+    ):
+        yield f"{thing.place} of {' '.join(each.tag[:15] for each in pieces)}"
+
+
 def _inside(page: Page, thing: Thing) -> Iterator[str]:
     for depth, outer in enumerate(islice(thing.outwards(), 1, 9)):
         yield from (f"#{name}" for kind in ("id", "test") for name in of_kind(page, outer, kind))
         yield from (each.tag for each in outer.elements if each.tag in _LANDMARKS)
-        if depth < 3:
+        if depth < 3 and outer.parent:
             yield from (f".{name}" for name in of_kind(page, outer, "class"))
             yield from of_kind(page, outer, "label") | of_kind(page, outer, "column")
 
@@ -209,13 +248,25 @@ def _heading(page: Page, thing: Thing) -> Iterable[str]:
     return islice(headings_above(page, thing), 1)
 
 
+def _card(page: Page, thing: Thing) -> Iterator[str]:
+    """The heading with which its own small box starts."""
+    for box in takewhile(lambda it: it.parent and it.size <= CARD_SIZE, thing.outwards()):
+        if box.start < thing.start and page.owners[box.start].has_tag(HEADINGS - {"h1"}):
+            yield words.label(page.texts[box.start])
+            return
+
+
 def as_neighbour(text: str) -> str:
     """A figure is known by its shape, since it will change."""
     return (words.shape(text) or "") if words.is_figure(text) else words.plain(text)
 
 
+def stands_for_figure(neighbour: str) -> bool:
+    return not {PRICE, COUNT, "@"}.isdisjoint(neighbour.split())
+
+
 def _nearest(page: Page, places: range) -> Iterator[str]:
-    yield as_neighbour(next(filter(None, (page.texts[at] for at in places[:3])), "")) or "∅"
+    yield as_neighbour(next(filter(None, (page.texts[at] for at in places[:3])), "")) or PAGE_END
 
 
 def _before(page: Page, thing: Thing) -> Iterable[str]:
@@ -240,6 +291,7 @@ NAMING = {
     "label": Kind(_label, 3),
     "column": Kind(_column, 3),
     "text": Kind(_text, 3),
+    "says": Kind(_says, 3),
     "link": Kind(_link, 2.5),
 }
 # These say what kind of thing it is.
@@ -247,17 +299,22 @@ DESCRIBING = {
     "pair": Kind(_pair, 2),
     "class": Kind(_class, 1.5),
     "shape": Kind(_shape, 1.5),
+    "columns": Kind(_columns, 4),
     "holds": Kind(_holds, 1),
+    "slot": Kind(_slot, 0.5),
     "role": Kind(_role, 1),
 }
-# These say where it is. None of them counts places.
+# These say where it is.
 PLACING = {
     "heading": Kind(_heading, 1),
+    "card": Kind(_card, 0.5),
     "in": Kind(_inside, 1.5),
     "before": Kind(_before, 1),
     "after": Kind(_after, 1),
 }
 KINDS = NAMING | DESCRIBING | PLACING
+# A site gives these to one thing on purpose, so they outweigh a label that has been reworded.
+GIVEN = frozenset(["id", "test", "field"])
 
 Marks = dict[str, frozenset[str]]
 
@@ -269,7 +326,20 @@ def of_kind(page: Page, thing: Thing, kind: str) -> frozenset[str]:
 
 
 def has_all(page: Page, thing: Thing, marks: Iterable[tuple[str, str]]) -> bool:
-    return all(value in of_kind(page, thing, kind) for kind, value in marks)
+    return all(value in of_like_kinds(page, thing, kind) for kind, value in marks)
+
+
+def of_like_kinds(page: Page, thing: Thing, kind: str) -> frozenset[str]:
+    """A redesign turns a column's name into a label, and a label into a caption."""
+    if kind == "says":
+        return of_kind(page, thing, kind) | of_kind(page, thing, "text")
+    if kind not in CAPTIONS:
+        return of_kind(page, thing, kind)
+    return frozenset().union(*(of_kind(page, thing, each) for each in CAPTIONS))
+
+
+def is_field(thing: Thing) -> bool:
+    return thing.control is not None and not is_pressed(thing)
 
 
 def split(marks: Iterable[str]) -> list[tuple[str, str]]:
@@ -280,4 +350,4 @@ def split(marks: Iterable[str]) -> list[tuple[str, str]]:
 
 def by_kind(marks: Iterable[str]) -> Marks:
     pairs = split(marks)
-    return {kind: frozenset(value for it, value in pairs if it == kind) for kind, _ in pairs}
+    return {kind: frozenset(value for it, value in pairs if it == kind) for kind in KINDS}

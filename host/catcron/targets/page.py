@@ -1,5 +1,6 @@
 """A page as a tree of the things that it shows, over one list of its texts."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -116,6 +117,13 @@ class Page:
                 return thing if thing.has_tag(_CLOSED) else None
         return None
 
+    def with_attribute(self, name: str) -> list[tuple[Thing, str]]:
+        return self._by_attribute.get(name, [])
+
+    def starting_in(self, start: int, end: int) -> list[Thing]:
+        first, last = (bisect_left(self.things, at, key=lambda it: it.start) for at in (start, end))
+        return self.things[first:last]
+
     def is_struck(self, thing: Thing) -> bool:
         around = (each for _, each in zip(range(3), thing.outwards(), strict=False))
         return any(is_struck(it.tag, it.attributes) for each in around for it in each.elements)
@@ -134,20 +142,37 @@ class Page:
 
     @cached_property
     def by_id(self) -> dict[str, Thing]:
-        return {name: thing for thing in self.things for name in thing.values("id")}
+        return {name: thing for thing, name in self.with_attribute("id")}
 
     @cached_property
     def labels_for(self) -> dict[str, Thing]:
-        labels = self._tagged(frozenset(["label"]))
-        return {name: thing for thing in labels for name in thing.values("for")}
+        return {name: thing for thing, name in self.with_attribute("for")}
 
     @cached_property
     def subject(self) -> list[str]:
-        main = next((each for each in self.headings if each.has_tag(("h1",))), None)
+        main = next((each for each in self.by_tag.get("h1", []) if each.size), None)
         return [words.plain(self.title), words.plain(self.text(main)) if main else ""]
 
     def _tagged(self, tags: frozenset[str]) -> list[Thing]:
-        return [thing for thing in self.things for each in thing.elements if each.tag in tags]
+        found = {thing for tag in tags for thing in self.by_tag.get(tag, [])}
+        return sorted(found, key=lambda thing: thing.end)
+
+    @cached_property
+    def by_tag(self) -> dict[str, list[Thing]]:
+        found = defaultdict(list)
+        for thing in self.things:
+            for element in thing.elements:
+                found[element.tag].append(thing)
+        return dict(found)
+
+    @cached_property
+    def _by_attribute(self) -> dict[str, list[tuple[Thing, str]]]:
+        found = defaultdict(list)
+        for thing in self.things:
+            for element in thing.elements:
+                for name, value in element.attributes.items():
+                    found[name].append((thing, value or ""))
+        return dict(found)
 
     @cached_property
     def _by_node(self) -> dict[int, Thing]:

@@ -3,12 +3,13 @@
 import bisect
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from catcron.protocol.targets import RowClues
 from catcron.targets import words
-from catcron.targets.marks import VALUE_SIZE, is_pressed, of_kind
+from catcron.targets.marks import COUNT, VALUE_SIZE, is_pressed, of_kind
 from catcron.targets.page import HEADINGS, Page, Thing
+from catcron.targets.search import linking_to
 
 # Anything larger is a page's layout, whatever its tag.
 MAX_TEXTS = 150
@@ -19,17 +20,25 @@ ALIKE = 0.6
 
 _NEVER_ROWS = frozenset(["td", "th", "dd", "dt", "tbody", "thead", "tfoot"])
 _RECORD_ID = re.compile(r"id|data-(\w+-)?(id|key|sku)")
-_ADDRESS_PART = re.compile(r"[/?&=#]")
+_NUMBERING = re.compile(
+    r"\b(id|no|nr|ref|sku|code|order|invoice|ticket|year|build|job)$|(?<!^)number$|^(number|#|№)$"
+    r"|番号|编号|单号"
+)
 # How well a text names its row, from the best.
 _CODE, _HEADING, _LINK, _WORDS, _DATE = range(5)
 
 
 def is_row(page: Page, thing: Thing) -> bool:
     if "is row" not in thing.known:
-        thing.known["is row"] = thing.size <= MAX_TEXTS and (
-            thing.tag in ("li", "tr")
-            or bool({"row", "listitem"} & set(thing.values("role")))
-            or any(are_alike(page, thing, other) for other in _beside(thing))
+        is_head = len(thing.children) > 1 and all(each.tag == "th" for each in thing.children)
+        thing.known["is row"] = (
+            thing.size <= MAX_TEXTS
+            and not is_head
+            and (
+                thing.tag in ("li", "tr")
+                or bool({"row", "listitem"} & set(thing.values("role")))
+                or any(are_alike(page, thing, other) for other in _beside(thing))
+            )
         )
     return bool(thing.known["is row"])
 
@@ -74,13 +83,16 @@ def describe(page: Page, row: Thing, thing: Thing, is_control: bool) -> RowClues
     ranked = sorted(
         (not _is_its_own(page, row, at), rank, at)
         for at in range(row.start, min(row.end, row.start + 40))
-        if at not in skipped and (rank := _rank(page, row, at)) is not None
+        if at not in skipped
+        and not _is_in_inner_table(page, row, at)
+        and (rank := _rank(page, row, at)) is not None
     )
     names = list(dict.fromkeys(words.plain(page.texts[at]) for *_, at in ranked))[:MOST_NAMES]
-    labels = of_kind(page, thing, "label")
+    links = dict(islice(_links(page, row), MOST_LINKS))
+    is_count = is_value and not links and row.tag != "tr" and COUNT in of_kind(page, thing, "shape")
+    labels = of_kind(page, thing, "label") | (of_kind(page, thing, "pair") if is_count else set())
     if ranked and words.label(page.texts[ranked[0][2]]) in labels and thing is not row:
         return None
-    links = dict(islice(_links(page, row), MOST_LINKS))
     clues = RowClues(names, least=len(names), links=links, size=row.size)
     if ranked and not ranked[0][0]:
         _, rank, at = ranked[0]
@@ -89,6 +101,11 @@ def describe(page: Page, row: Thing, thing: Thing, is_control: bool) -> RowClues
     else:
         clues.link = next((it for it in links.values() if _is_only_link(page, row, it)), None)
     return clues if names or clues.link else None
+
+
+def _is_in_inner_table(page: Page, row: Thing, at: int) -> bool:
+    between = takewhile(lambda each: each is not row, page.owners[at].outwards())
+    return any(each.tag == "tr" for each in between)
 
 
 def code_of(page: Page, row: Thing) -> str | None:
@@ -104,18 +121,35 @@ def _rank(page: Page, row: Thing, at: int) -> int | None:
     holders = [each for each in islice(page.owners[at].outwards(), 4) if row.holds(each)]
     is_linked = any(each.has_tag(("a",)) for each in holders)
     if text.rstrip(".").isdecimal():
-        is_first = not any(page.texts[row.start : at]) and len(text) < 20
-        is_place = is_first and 0 <= int(text.rstrip(".")) - row.place <= 1 and not is_linked
-        return _CODE if is_first and not is_place and (is_linked or row.tag == "tr") else None
+        return _CODE if _is_its_number(page, row, at, is_linked) else None
     if words.is_code(text):
         return _CODE
     if words.is_figure(text) or words.without_ages(text) != text:
         return _DATE if words.shape(text) == "@" and words.without_ages(text) == text else None
-    if not words.has_letters(text) or any(it.control and not is_linked for it in holders):
+    is_a_cell = bool(text) and page.owners[at].tag == "td"
+    if not (words.has_letters(text) or is_a_cell) or (
+        not is_linked and any(it.control for it in holders)
+    ):
         return None
     if any(each.has_tag(HEADINGS | {"th"}) for each in holders):
         return _HEADING
     return _LINK if is_linked else _WORDS
+
+
+def _is_its_number(page: Page, row: Thing, at: int, is_linked: bool) -> bool:
+    """A row may also start with its rank, or with a count that changes."""
+    text = page.texts[at]
+    if any(page.texts[row.start : at]) or len(text) > 20:
+        return False
+    if is_linked:
+        return True
+    if row.tag != "tr" or 0 <= int(text.rstrip(".")) - row.place <= 1:
+        return False
+    cell = next(each for each in page.owners[at].outwards() if row in (each, each.parent))
+    if columns := of_kind(page, cell, "column"):
+        return any(map(_NUMBERING.search, columns))
+    others = (next(filter(None, page.texts[it.start : it.end]), "") for it in _beside(row))
+    return len(text) > 3 and all(len(each) == len(text) for each in others)
 
 
 def _is_its_own(page: Page, row: Thing, at: int) -> bool:
@@ -161,17 +195,12 @@ def anchors(page: Page, clues: RowClues) -> list[Thing]:
     """What has the row's name or link now."""
     found = [page.owners[at] for name in clues.names[:1] for at in page.places.get(name, [])]
     if link := clues.link:
-        # Most addresses need not be resolved to see that they are another.
-        tail = _ADDRESS_PART.split(link.removeprefix("@"))[-1]
-        for thing in page.things:
-            for each in thing.elements:
-                if link[0] == "@":
-                    is_it = link[1:] in each.attributes.values()
-                else:
-                    is_it = tail in (each.attributes.get("href") or "\0")
-                    is_it = is_it and link in of_kind(page, thing, "link")
-                found += [thing] * is_it
+        found += _with_id(page, link[1:]) if link[0] == "@" else linking_to(page, link)
     return found
+
+
+def _with_id(page: Page, name: str) -> list[Thing]:
+    return [it for it in page.things for each in it.elements if name in each.attributes.values()]
 
 
 def reach(page: Page, clues: RowClues, anchor: Thing) -> Iterator[Thing]:
@@ -204,7 +233,7 @@ def _is_sibling(link: str, other: str, is_own: bool) -> bool:
     """The same words lead to the same kind of page, but of another record."""
     if link[0] == "@":
         return True
-    mine, theirs = _ADDRESS_PART.split(link), _ADDRESS_PART.split(other)
+    mine, theirs = words.ADDRESS_PART.split(link), words.ADDRESS_PART.split(other)
     if len(mine) != len(theirs):
         return False
     differing = [pair for pair in zip(mine, theirs, strict=True) if pair[0] != pair[1]]

@@ -8,9 +8,11 @@ from urllib.parse import urljoin, urlsplit
 from catcron.web.visible import CURRENCY
 
 MAX_CHARACTERS = 120
+ADDRESS_PART = re.compile(r"[/?&=#]")
 _remembered = lru_cache(maxsize=8192)
 
 _PUNCTUATION = str.maketrans(dict.fromkeys("!\"'()*,-./:;?[\\]_`{|}·•–—‘’“”…›‹»«、。「」", " "))
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _COUNT = re.compile(r"^\d{1,4}\s+(?=\D+$)|\s*\(\d[\d,.]*\+?\)")
 _NUMBER = r"\d(?:[\d,.'’]|\s\d{3}\b)*"
 _MONEY = re.compile(rf"(?:{CURRENCY})\s?{_NUMBER}|{_NUMBER}\s?(?:{CURRENCY})")
@@ -82,9 +84,13 @@ def has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
-@_remembered
 def shape(text: str) -> str | None:
     """With ¤ for each price, @ for each time and # for each other number. None if it has none."""
+    return _shape(text.translate(_ZEROS))
+
+
+@_remembered
+def _shape(text: str) -> str | None:
     text = _AGO.sub(" @ ", text)
     if "@" not in text and not _DIGIT.search(text):
         return None
@@ -127,6 +133,8 @@ def is_written(name: str) -> bool:
     if not 1 < len(name) <= 80 or _FROM_A_TOOL.match(name) or _MIXED_CASE.fullmatch(name):
         return False
     parts = _WORD_BREAK.split(name.strip("_-"))
+    if parts[1:] and max(map(len, parts)) < 3:  # React counts in letters: _r_b_.
+        return False
     return all(_WORD.fullmatch(part) and not _UNSPEAKABLE.search(part) for part in parts)
 
 

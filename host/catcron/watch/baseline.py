@@ -44,6 +44,7 @@ class Baseline(Data):
     items: list[Item] | None = None
     former_items: list[Item] = []
     is_feed: bool = False
+    is_page: bool = False
     learned: dict[str, list[Clues]] = {}
     selects_items: bool = False
     has_password_field: bool = False
@@ -67,10 +68,12 @@ class Baseline(Data):
 
 
 def baseline_of(reading: Reading) -> Baseline:
+    is_html = reading.document is None or reading.document.kind == "html"
     baseline = Baseline(
         "" if reading.items is not None else reading.text,
         items=reading.items,
         is_feed=reading.entries is not None,
+        is_page=is_html and reading.entries is None,
         learned=reading.memory.learned,
         selects_items=reading.memory.selects_items,
         has_password_field=reading.has_password_field,

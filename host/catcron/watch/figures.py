@@ -15,7 +15,7 @@ _STRUCK_OUT = re.compile(f"{STRUCK}.*?{STRUCK}", re.DOTALL)
 _FACTORS = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9, "万": 10**4, "億": 10**8, "亿": 10**8}
 _FIGURE = re.compile(
     r"(?P<former>(?:\b(?i:was|rrp|msrp|list price|save|statt|uvp)|原价|定価)\W{0,3}?)?"
-    rf"(?P<text>(?P<minus>(?<![\w%])[-−])?(?:(?P<lead>{CURRENCY})\s?(?P<sign>[-−])?|(?<![\da-zA-Z]))"
+    rf"(?P<text>(?P<minus>(?<![\w%])[-−])?(?:(?P<lead>{CURRENCY})\s?(?P<sign>[-−])?|(?<![\da-zA-Z])(?<!\d[.,]))"
     r"(?P<digits>\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)"
     r"(?:(?P<factor>[kKMB](?![a-zA-Z])|[万億亿])(?P<rest>\d[\d,]*)?)?"
     # A sign between two numbers belongs to the second, unless it is one that always follows.

@@ -1,5 +1,7 @@
 """A worker's side of a watch: read the page, and compare it with the baseline."""
 
+import gc
+
 import httpx2
 import msgspec
 
@@ -32,7 +34,9 @@ from catcron.web.fetch import SECONDS, Reach, fetch_any
 
 
 def prepare(job: PrepareWatch, engine: Client) -> None:
-    """Importing this module has done it."""
+    """Importing this module has done most of it."""
+    # Indexing a page makes many objects and no garbage, and collecting would double its cost.
+    gc.set_threshold(20_000)
 
 
 def describe(job: DescribePick, engine: Client) -> Proposal:
@@ -49,9 +53,8 @@ def preview(job: PreviewWatch, engine: Client) -> PreviewResult:
     baseline = baseline_of(reading)
     data, digest = first_data(source.watch, baseline), picks.digest(reading.text)
     shown = Preview(reading.url, reading.title, baseline.text or reading.text, data, digest)
-    is_page = reading.entries is None and (not reading.document or reading.document.kind == "html")
     return PreviewResult(
-        shown, not is_page, bool(source.rendered and source.rendered.load.is_personal)
+        shown, not baseline.is_page, bool(source.rendered and source.rendered.load.is_personal)
     )
 
 

@@ -41,7 +41,7 @@ def from_response(
 def from_browser(watch: Watch, rendered: Rendered, memory: Memory) -> Reading:
     if file := rendered.file:
         headers, request = {"content-type": file.content_type}, httpx2.Request("GET", file.url)
-        response = httpx2.Response(file.status, headers=headers, content=file.body, request=request)
+        response = httpx2.Response(200, headers=headers, content=file.body, request=request)
         return from_response(watch, response, memory, True)
     extraction, page = Extraction(watch, memory, True), rendered.part or rendered.whole
     assert page

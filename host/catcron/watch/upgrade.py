@@ -96,7 +96,8 @@ def _second_release(watch: Watch, stored: Baseline, reading: Reading) -> tuple[s
     then, document = stored.text or "", reading.document
     if texts := _as_json(then, reading):
         return texts
-    is_sent_on = stored.version and has_moved(stored.version.url, reading.url)
+    was_not_sent_on = stored.version and not has_moved(watch.url, stored.version.url)
+    is_sent_on = was_not_sent_on and has_moved(watch.url, reading.url)
     if is_sent_on and len(then) < STUB_CHARACTERS and not watch.part():
         return None  # It was a stub, which is now followed.
     now = _bare_text(watch, document) if document and not watch.target else None

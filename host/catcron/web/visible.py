@@ -8,7 +8,8 @@ from selectolax.lexbor import LexborNode
 
 CURRENCY = (
     r"(?:\b[A-Z]{1,2})?[$€£¥￥₹₩₽₺₫₪฿₱₴円元원]"
-    r"|\b(?:USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|kr|zł|Kč|Ft|Rs|yen)\b"
+    r"|(?<![A-Za-z])(?:USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|kr|zł|Kč|Ft|Rs|yen)"
+    r"(?![A-Za-z])"
 )
 # On each side of text that is struck out, and before a control that cannot be used.
 STRUCK = "~~"

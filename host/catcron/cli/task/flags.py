@@ -42,18 +42,18 @@ def with_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer each shared flag in place of the command's parameter `flags`."""
     shared = {flag: _annotation(path[-1]) for flag, path in _PATHS.items()}
     shared["prompt-file"] = Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The prompt, from a file.")
+        Path | None, typer.Option("--prompt-file", metavar="FILE", help="The prompt, from a file.")
     ]
     keyword = inspect.Parameter.KEYWORD_ONLY
     own = inspect.signature(command).parameters.values()
     merged = [each.replace(kind=keyword) for each in own if each.name != "flags"] + [
-        inspect.Parameter(flag.replace("-", "_"), keyword, default=None, annotation=annotation)
+        inspect.Parameter(_parameter(flag), keyword, default=None, annotation=annotation)
         for flag, annotation in shared.items()
     ]
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        typed = {flag: arguments.pop(flag.replace("-", "_")) for flag in shared}
+        typed = {flag: arguments.pop(_parameter(flag)) for flag in shared}
         command(flags=given(**typed), **arguments)
 
     run.__dict__["__signature__"] = inspect.Signature(merged)
@@ -109,6 +109,10 @@ def _with_value(holder: dict[str, Any], path: tuple[Declared, ...], value: Any) 
     return {name: value}
 
 
+def _parameter(flag: str) -> str:
+    return f"{flag.replace('-', '_')}_"  # `as` is Python's own word.
+
+
 def _annotation(option: Declared) -> object:
     kind, meaning = option.kind, option.meaning
     if get_origin(kind) is list:
@@ -118,7 +122,8 @@ def _annotation(option: Declared) -> object:
     if option.metavar == "JSON|FILE":
         kind, meaning = str, option.meaning
     metavar = option.metavar or {int: "N", str: "TEXT"}.get(kind)
-    return Annotated[kind | None, typer.Option(metavar=metavar, help=meaning)]
+    names = f"--{option.flag}/--no-{option.flag}" if kind is bool else f"--{option.flag}"
+    return Annotated[kind | None, typer.Option(names, metavar=metavar, help=meaning)]
 
 
 def _value(option: Declared, typed: Any, zone: str | None) -> object:

@@ -121,9 +121,11 @@ class Tab:
             await self.ask(lambda tab_id: ReadSource(tab_id, selector, unread, max_length))
         )
 
-    async def read_file(self, url: str) -> RawFile:
+    async def read_file(self, url: str) -> RawFile | None:
+        """With the browser's logins. It needs no tab, and opens none."""
         self._check_host(url)
-        return await self.ask(lambda _: ReadFile(url), LOAD_MS)
+        browser = self._browser or self.choose_browser()
+        return await browser.connection.ask(ReadFile(url), LOAD_MS / 1000 + ANSWER_SECONDS)
 
     async def illustrate(self, doubt: Doubt) -> None:
         """Give it a picture of the page, and each candidate its place in that."""

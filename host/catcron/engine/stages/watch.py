@@ -117,7 +117,7 @@ class Watches(AsyncStage):
             try:
                 async with self.reader.tab(watch, hosts) as tab:
                     finding = await check(await render(tab, watch, baseline))
-                    if (doubt := _doubt(finding)) and doubt.candidates:
+                    if (doubt := _doubt(finding)) and doubt.candidates and tab.is_open:
                         await self.sleep(LATE_SECONDS)
                         finding = await check(await read_again(tab, watch, baseline))
                     await self._keep_doubt(task, finding, tab.illustrate)

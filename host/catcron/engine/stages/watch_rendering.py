@@ -3,8 +3,11 @@
 import asyncio
 
 from catcron.engine.browser.tab import Tab
+from catcron.protocol.addresses import shown_address
+from catcron.protocol.browser.tabs import Load
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.watch import Rendered, is_bare_text, is_of_earlier_release
+from catcron.protocol.jobs.watch import Rendered, is_bare_text, is_of_earlier_release, may_be_file
+from catcron.protocol.reasons import Why
 from catcron.protocol.watch import Watch
 from catcron.web.hosts import has_moved
 
@@ -23,6 +26,9 @@ async def render(tab: Tab, watch: Watch, baseline: str | None) -> Rendered:
         await asyncio.sleep(watch.delay_seconds or 0)
         return await read_again(tab, watch, baseline)
 
+    # In a tab, the browser might save it to disk at each read.
+    if may_be_file(baseline) and (file := await tab.read_file(watch.url)):
+        return Rendered(Load(), file=file)
     rendered = await look(afresh=False)
     if rendered.part and rendered.part.from_cache:  # It would read as unchanged, whatever is new.
         return await look(afresh=True)
@@ -36,6 +42,8 @@ async def read_again(tab: Tab, watch: Watch, baseline: str | None) -> Rendered:
     rendered = Rendered(await tab.settle(awaited, ignored))
     if url := rendered.load.file_url:
         rendered.file = await tab.read_file(url)
+        if rendered.file is None:
+            raise CatcronError("network", Why.didNotAnswer(shown_address(url)))
         return rendered
     # An earlier release's positions become targets, which are known by all that is around them.
     root = (not is_of_earlier_release(baseline) and watch.only_selector()) or "body"

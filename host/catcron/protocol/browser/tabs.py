@@ -60,7 +60,6 @@ class Load(Data):
 
 class RawFile(Data):
     url: str
-    status: int
     content_type: str
     body: bytes
 
@@ -123,8 +122,11 @@ class ReadShown(Request[ShownHtml]):
     next_reference: int | None
 
 
-class ReadFile(Request[RawFile]):
-    """The bytes, since a browser guesses at their encoding and wraps them in a viewer."""
+class ReadFile(Request[RawFile | None]):
+    """The bytes, since a browser guesses at their encoding and wraps them in a viewer.
+
+    None if the address gives a page, a redirect or an error, which are for a tab to load.
+    """
 
     wire_name = "tab.readFile"
     url: str

@@ -38,6 +38,11 @@ def is_of_earlier_release(baseline: str | None) -> bool:
     return "text" in fields and bytes(fields.get("form", b"")) != b"%d" % FORM
 
 
+def may_be_file(baseline: str | None) -> bool:
+    """Unless its last read has shown it to be a page."""
+    return "isPage" not in _fields(baseline)
+
+
 def only_learned(baseline: str | None) -> str | None:
     """What outlasts an edit of the watch: the clues of its targets."""
     learned = _fields(baseline).get("learned")

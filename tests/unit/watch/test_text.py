@@ -1,7 +1,5 @@
 """Watches that fetch, against a site on loopback."""
 
-import hashlib
-import json
 import re
 
 import pytest
@@ -13,47 +11,11 @@ from catcron.watch.baseline import TRUST_MS
 from catcron.watch.diff import Diff, by_words
 from catcron.web import markup
 from tests.support.model import refuse
+from tests.support.pages import pdf, rss, typed, watched_report
 from tests.support.site import Reply
 
 SIGN_IN = "<title>Acme</title><form>Name <input> Password <input type=password></form>"
 ARTICLE = "<p>The harbour ferry runs every twenty minutes from six, and hourly after nine at night."
-
-
-@pytest.fixture
-def bench(bench):
-    bench.set(allow_private_hosts=["127.0.0.1"])
-    return bench
-
-
-@pytest.fixture
-def watch(bench, site):
-    """Gives a function that serves a page, runs a notice task, and returns what the run says."""
-
-    def watch(**options):
-        task = bench.create(mode="notice", watch={"url": site.url(), **options})
-
-        def see(page):
-            site.pages["/"] = page
-            run = bench.run(task)
-            return run.error or run.result.removesuffix(f"\n{site.url()}")
-
-        return see
-
-    return watch
-
-
-def typed(body, kind, **headers):
-    return Reply(body, headers={"Content-Type": kind, **headers})
-
-
-def rss(*titles, head="", encoding="utf-8"):
-    items = [f"<item><title><![CDATA[{t}]]></title><link>/{len(t)}</link></item>" for t in titles]
-    xml = f'<?xml version="1.0" encoding="{encoding}"?><rss><channel>{head}{"".join(items)}'
-    return typed(f"{xml}</channel></rss>".encode(encoding), "text/xml")
-
-
-def watched_report(model):
-    return model.requests[-1]["messages"][-1]["content"][-1]["text"]
 
 
 def test_an_unchanged_page_costs_nothing_and_a_changed_one_gives_its_difference(bench, model, site):
@@ -138,10 +100,26 @@ def test_letters_are_those_that_a_browser_would_show(watch, label, codec, text):
         ("<p>Seats <img alt=free>", "<p>Seats <img alt=full>"),
         ("<p>Tea <input type=submit value=Buy>", "<p>Tea <input type=submit value='Sold out'>"),
         ("<p>Tea <b hidden>sold out</b>", "<p>Tea <b>sold out</b>"),
+        ("<button disabled>Buy</button>", "<button>Buy</button>"),
+        ("<p>$64", "<p><s>$64</s>"),
+        (
+            "<style>.a{}</style><p class=b>$64",
+            "<style>.b{text-decoration:line-through}</style><p class=b>$64",
+        ),
         ("<svg><text>1</text></svg>", "<svg><text>2</text></svg>"),
         (Reply("<p>空席 ○".encode("cp932")), Reply("<p>空席 △".encode("cp932"))),
     ],
-    ids=["cells", "image", "button", "hidden", "svg", "mislabelled"],
+    ids=[
+        "cells",
+        "image",
+        "button",
+        "hidden",
+        "disabled",
+        "struck",
+        "struck by a rule",
+        "svg",
+        "mislabelled",
+    ],
 )
 def test_what_looks_different_is_a_change(watch, before, now):
     see = watch()
@@ -158,6 +136,106 @@ def test_a_selected_element_that_is_never_shown_gives_its_data(watch, selector, 
     see = watch(selector=selector)
     see(page.format(5))
     assert see(page.format(6)) == "5 → 6"
+
+
+def test_letters_of_no_width_are_no_change(watch):
+    see = watch()
+    see("<p>Tee&shy;kanne")
+    assert "unchanged" in see("<p>Teekan\u200bne")
+
+
+def test_each_change_in_a_long_paragraph_is_told(watch):
+    page = f"<p>It leaves at {{}}. {'The crossing is calm in summer. ' * 9}Tickets cost {{}} yen."
+    see = watch()
+    see(page.format("nine", 500))
+    assert see(page.format("ten", 600)).splitlines() == [
+        "It leaves at nine. The crossing is calm in sum… → It leaves at ten. The crossing is calm in sum…",
+        "… calm in summer. Tickets cost 500 yen. → … calm in summer. Tickets cost 600 yen.",
+    ]
+
+
+def test_a_part_that_react_streams_late_is_read_in_its_place(watch):
+    page = """<main><!--$?--><template id="B:0"></template><p>…<!--$--><i>wait</i><!--/$--></p>
+      <!--/$--> each</main><div hidden id="S:0"><b>{}</b> <template id="P:1"></template></div>
+      <div hidden id="S:1">yen</div>"""
+    see = watch(selector="main")
+    see(page.format(5))
+    assert see(page.format(6)) == "5 yen each → 6 yen each"
+
+
+def test_a_stub_that_sends_the_browser_on_is_followed(watch, site):
+    stub, see = "<meta http-equiv=Refresh content='0; URL=/new'><p>Moved", watch()
+    site.pages["/new"] = "<meta http-equiv=refresh content=5><p>5 yen"
+    see(stub)
+    site.pages["/new"] = "<meta http-equiv=refresh content='900; url=/logout'><p>6 yen"
+    assert see(stub) == "5 yen → 6 yen"
+    assert "private address" in see(
+        f"<meta http-equiv=refresh content='0;url={site.url(host='localhost')}'>"
+    )
+
+
+def test_a_reply_of_no_bytes_is_an_error_and_not_two_changes(watch):
+    see = watch(selector="body")
+    see("<p>5 yen")
+    assert "nothing at all" in see("")
+    assert "unchanged" in see("<p>5 yen")
+
+
+def test_a_frame_is_refused_with_the_address_to_watch(watch):
+    for selector in ("iframe", "#seats"):
+        said = watch(selector=selector)("<div id=seats><iframe src=//other.test/a></iframe></div>")
+        assert "watch http://other.test/a itself" in said
+
+
+def test_the_attributes_of_xml_count(watch):
+    see = watch(selector="rate")
+    see(typed('<rates><rate of="USD" value="1"/></rates>', "text/xml"))
+    assert "unchanged" in see(typed('<rates><rate value="1" of="USD" /></rates>', "text/xml"))
+    assert (
+        see(typed('<rates><rate of="USD" value="2"/></rates>', "text/xml"))
+        == "@value: 1 → @value: 2"
+    )
+
+
+def test_json_is_compared_as_data(watch):
+    see = watch()
+    see(typed('{"at":1,"tea":{"price":5.0,"stock":9}}', "application/json"))
+    assert "unchanged" in see(typed('{"tea": {"stock": 9, "price": 5}, "at": 1}', "text/plain"))
+    said = see(typed('{"at":2,"tea":{"price":5,"stock":0}}', "application/json"))
+    assert said == '"at": 1, → "at": 2,\n"stock": 9 → "stock": 0'
+
+
+def test_a_path_takes_a_part_of_json(watch):
+    see = watch(path="$.teas[?@.name=='Sencha'].stock")
+    see(typed('{"at":1,"teas":[{"name":"Sencha","stock":9}]}', "application/json"))
+    page = '{"at":2,"teas":[{"name":"Oolong","stock":1},{"name":"Sencha","stock":%d}]}'
+    assert "unchanged" in see(typed(page % 9, "application/json"))
+    assert see(typed(page % 8, "application/json")) == "9 → 8"
+    assert "matches nothing" in see(typed('{"error":"busy"}', "application/json"))
+    assert "did not answer with JSON" in see("<p>Back soon")
+    assert "login is missing" in see(SIGN_IN)
+
+
+@pytest.mark.parametrize(
+    "serve", [pdf, lambda text: typed(text, "application/octet-stream")], ids=["PDF", "YAML"]
+)
+def test_a_file_is_watched_as_its_text(watch, serve):
+    see = watch()
+    see(serve("price: 5"))
+    assert see(serve("price: 6")) == "price: 5 → price: 6"
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        (pdf(""), "PDF with no text"),
+        (typed("%PDF-1.4 cut sh", "application/pdf"), "PDF that cannot be read"),
+        (typed(b"PK\x03\x04\x00", "application/octet-stream"), "is not text"),
+    ],
+    ids=["scan", "damaged", "archive"],
+)
+def test_a_file_with_no_text_is_an_error(watch, page, cause):
+    assert cause in watch()(page)
 
 
 def test_ignored_parts_do_not_count_and_cannot_cover_everything(watch):
@@ -189,7 +267,7 @@ def test_a_selector_reads_a_feed_as_xml(watch, selector, gist):
     [
         "<shop><Item><code>A1</code><price>{}</price></Item></shop>",
         '<!DOCTYPE a SYSTEM "a.dtd"><a><item>Tea&nbsp;<link/><p>{}</p></item></a>',
-        "<shop><item><name>Tea & cake</name><price>{}</price></item>",
+        "<shop><item><code>Tea & cake</code><price>{}</price></item>",
     ],
     ids=["names that HTML has", "an entity of a DTD", "not well-formed"],
 )
@@ -264,65 +342,6 @@ def test_a_time_that_may_hide_a_second_change_is_not_sent_back(watch, site):
     for _ in range(2):
         see(Reply("<p>5 yen", headers={"Last-Modified": "Fri, 01 Jan 2100 00:00:00 GMT"}))
     assert "if-modified-since" not in site.visits[-1].headers
-
-
-LIST = "<ul><li>Tea<li><img alt=new> 5 yen</ul><table><tr><td>1<td>2</table>"
-IN_CP932 = typed("<p>空席 △".encode("cp932"), "text/html; charset=Windows-31J")
-IN_CP1252 = typed("<p>5 €".encode("cp1252"), "text/html; charset=iso-8859-1")
-
-
-@pytest.mark.parametrize(
-    ("stored", "page", "selector", "told"),
-    [
-        ("- Tea\n- new 5 yen\n1 2", LIST, None, None),
-        ("- Tea\n- new 4 yen\n1 2", LIST, None, " - Tea\n-- new 4 yen\n+- new 5 yen\n 1 2"),
-        ("5 \x80", IN_CP1252, None, None),
-        ("空席 ○".encode("cp932").decode(errors="replace"), IN_CP932, None, "first look"),
-        ("空席 △".encode("cp932").decode(errors="replace"), "<p>空席 △", None, "first look"),
-        ("Loading…", "<p>5 yen", None, "first look"),
-        ("", rss("a"), "item > title", "first look"),
-        (rss("a", head="<ttl>1</ttl>").body.decode(), rss("a"), None, None),
-        (rss("a").body.decode(), rss("bb", "a"), None, "new entries"),
-    ],
-    ids=[
-        *("same", "changed", "misread", "garbled", "no longer garbled"),
-        *("placeholder", "cdata", "same feed", "new entry"),
-    ],
-)
-def test_a_baseline_of_the_first_release_gives_no_false_verdict(
-    bench, model, site, stored, page, selector, told
-):
-    task = bench.create(watch={"url": site.url(), "selector": selector})
-    bench.store.tasks.set_watched_text(task.id, stored)
-    site.pages["/"] = page
-
-    assert bench.run(task).status == ("success" if told else "skipped")
-    assert not told or told in watched_report(model)
-    assert bench.run(task).status == "skipped"
-
-
-ITEM = "<item><id>{}</id><code>A1</code><price>5</price></item>"
-MISLABELLED = {"text": "a\ufffd", "bytesDigest": hashlib.sha256("a\x81".encode()).hexdigest()}
-
-
-@pytest.mark.parametrize(
-    ("stored", "page", "selector", "status"),
-    [
-        ({"text": "1"}, typed(ITEM.format(1), "text/xml"), "item", "skipped"),
-        ({"text": "1"}, typed(ITEM.format(2), "text/xml"), "item", "success"),
-        (MISLABELLED, typed(b"<p>a\x81", "text/html; charset=utf-8"), None, "skipped"),
-        (MISLABELLED, typed(b"<p>a\x82", "text/html; charset=utf-8"), None, "success"),
-    ],
-    ids=["same XML", "changed XML", "same bytes", "changed bytes"],
-)
-def test_a_baseline_of_the_second_release_gives_no_false_verdict(
-    bench, site, stored, page, selector, status
-):
-    task = bench.create(mode="notice", watch={"url": site.url(), "selector": selector})
-    bench.store.tasks.set_watched_text(task.id, "\n" + json.dumps(stored))
-    site.pages["/"] = page
-
-    assert [bench.run(task).status for _ in range(2)] == [status, "skipped"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,137 @@
+"""What speaks against a thing that has one of the remembered keys."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from rapidfuzz import fuzz
+
+from catcron.protocol.targets import Clues
+from catcron.targets import marks, words
+from catcron.targets.marks import COUNT, FIELDS, GIVEN, NAMING, PRESSED, VALUE_SIZE, of_kind
+from catcron.targets.page import Page, Thing
+
+# For a thing that is known only by what it is like, and where it is.
+LEAST_SCORE = 0.4
+# Below this likeness, of 100, two titles are about different things.
+SAME_SUBJECT = 50
+
+_TOGGLES = re.compile("toggle|switch|vote|like|follow|subscri|star|watch|^[^?]*#", re.IGNORECASE)
+
+
+@dataclass
+class Gate:
+    page: Page
+    clues: Clues
+
+    def __post_init__(self) -> None:
+        self.noted = marks.by_kind(self.clues.marks)
+
+    def is_another_page(self) -> bool:
+        """As when a product that is gone gives way to another, with the same layout."""
+        if len(self.clues.subject) != 2 or not all([*self.clues.subject, *self.page.subject]):
+            return False
+        (old_title, old_heading), (title, heading) = self.clues.subject, self.page.subject
+        # What two titles share beyond their headings is the site's name.
+        is_titled_by_it = old_heading in old_title and heading in title and old_title != title
+        return fuzz.token_set_ratio(old_heading, heading) < SAME_SUBJECT and (
+            is_titled_by_it or fuzz.token_set_ratio(old_title, title) < SAME_SUBJECT
+        )
+
+    def admits(self, thing: Thing, kinds: set[str], score: float) -> bool:
+        """`kinds` are those of the marks in the keys that it has."""
+        if not (self.has_fitting_role(thing) and self.has_fitting_size(thing)):
+            return False
+        if self._has_another_name(thing, kinds) or self._is_of_another_record(thing, kinds):
+            return False
+        if kinds & {*NAMING, "row"} or self._has_its_columns(thing):
+            return True
+        return (
+            score >= LEAST_SCORE and self._has_its_form(thing, kinds) and self._is_in_place(thing)
+        )
+
+    def has_fitting_role(self, thing: Thing) -> bool:
+        roles = self.noted["role"]
+        if not self.clues.is_control:
+            return True
+        if roles & PRESSED:
+            return marks.is_pressed(thing)
+        if roles & FIELDS:
+            return bool(roles & FIELDS & of_kind(self.page, thing, "role"))
+        return not marks.is_field(thing)
+
+    def has_fitting_size(self, thing: Thing) -> bool:
+        """A list may grow or run empty, but a value does not become half a page."""
+        is_value = 0 < self.clues.size <= VALUE_SIZE and not self.noted["role"] & {"list", "table"}
+        return not is_value or thing.size <= 3 * VALUE_SIZE or self._agrees(thing, "id")
+
+    def _has_another_name(self, thing: Thing, kinds: set[str]) -> bool:
+        if self.clues.is_control and not marks.is_field(thing):
+            # “Follow” may have become “Unfollow”, with all else the same.
+            said = self.noted["text"] | self.noted["says"]
+            is_reworded = said and not said & marks.of_like_kinds(self.page, thing, "says")
+            links = self.noted["link"] & of_kind(self.page, thing, "link")
+            leads_as_before = links and not any(map(_TOGGLES.search, links))
+            return bool(is_reworded and not leads_as_before) or self._differs(thing, "field")
+        if kinds & GIVEN:
+            return False
+        # The text beside a value may be another value, but that beside a count says what it is.
+        names = ["label", "column", *["pair"] * (COUNT in self.noted["shape"])]
+        return any(self._differs(thing, kind) for kind in names + ["id"] * self.clues.is_control)
+
+    def _is_of_another_record(self, thing: Thing, kinds: set[str]) -> bool:
+        """A lone card is not seen as a row, but “Order 1043” is still not “Order 1042”."""
+        if self.clues.rows:
+            return False
+        if not kinds & {*GIVEN, "link"} and self._differs(thing, "card"):
+            return True
+        return any(
+            old != new and words.is_code(old) and words.shape(old) == words.shape(new)
+            for kind in ("heading", "before")
+            for old in self.noted[kind]
+            for new in of_kind(self.page, thing, kind)
+        )
+
+    def _has_its_columns(self, thing: Thing) -> bool:
+        noted = self.noted["columns"]
+        return 2 * len(noted & of_kind(self.page, thing, "columns")) > max(len(noted), 2)
+
+    def _has_its_form(self, thing: Thing, kinds: set[str]) -> bool:
+        """The less its keys say of it, the more it must be as it was."""
+        noted, shape = self.noted, of_kind(self.page, thing, "shape")
+        if (self.clues.size and not thing.size) or (COUNT in noted["shape"] and not shape):
+            return False
+        if kinds & {"class", "pair"}:
+            return True
+        if (thing.size <= VALUE_SIZE) != (self.clues.size <= VALUE_SIZE) and "role" not in kinds:
+            return False
+        if kinds & {"shape", "slot"}:
+            return not self._differs(thing, "shape")
+        roles = [it - {"cell", "row"} for it in (noted["role"], of_kind(self.page, thing, "role"))]
+        if any(roles) and not roles[0] & roles[1]:
+            return False
+        if {"before", "after"} <= kinds and thing.size == self.clues.size:
+            # A label, too, stands before a figure.
+            is_by_figure = any(map(marks.stands_for_figure, noted["before"] | noted["after"]))
+            return not is_by_figure or self._agrees(thing, "shape")
+        return "role" in kinds or noted["shape"] == shape
+
+    def _is_in_place(self, thing: Thing) -> bool:
+        """With no name to go by, its surroundings must not speak against it."""
+        page, noted = self.page, self.noted
+        ends = [("after", thing.start), ("before", thing.end - 1)] if thing.size else []
+        if any(words.plain(page.texts[at]) in noted[side] for side, at in ends):
+            return False  # A neighbour has moved into the empty place.
+        if thing.size <= VALUE_SIZE and (labels := of_kind(page, thing, "label")):
+            return any(labels & noted[it] for it in ("before", "after", "label", "heading", "in"))
+        above = set(islice(marks.headings_above(page, thing), 2))
+        return bool(
+            self.clues.rows or not above or not noted["heading"] or above & noted["heading"]
+        )
+
+    def _agrees(self, thing: Thing, kind: str) -> bool:
+        return bool(self.noted[kind] & marks.of_like_kinds(self.page, thing, kind))
+
+    def _differs(self, thing: Thing, kind: str) -> bool:
+        is_told = self.noted[kind] and of_kind(self.page, thing, kind)
+        return bool(is_told) and not self._agrees(thing, kind)

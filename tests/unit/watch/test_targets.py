@@ -1,0 +1,277 @@
+"""Knowing a thing again. In each page here, the attribute `it` marks the thing."""
+
+import random
+
+import msgspec
+import pytest
+
+from catcron.protocol.targets import Clues
+from catcron.targets import clues, css, matching, words
+from catcron.targets.page import Page
+from catcron.tasks.callers import USER
+from catcron.web import markup
+
+
+def page_of(html):
+    tree = markup.parse_page(html)
+    page = Page(tree.body, "https://shop.test/", markup.title_of(tree))
+    marked = tree.css_first("[it]")
+    return page, marked and page.thing_at(marked)
+
+
+def verdict(before, after, is_control=False):
+    noted = clues.describe(*page_of(before), is_control)
+    page, right = page_of(after)
+    found = matching.find(page, [msgspec.json.decode(msgspec.json.encode(noted), type=Clues)])
+    return "stops" if found is None else "finds" if found is right else page.text(found)
+
+
+def shop(price, badge="", build="gQTMVP"):
+    return f"""<title>Kettle</title><div class=a{build}><h1>Kettle</h1>{badge}
+      <div class=b{build}>{price}</div><div class=c{build}><span>4.5</span> <i>120 reviews</i></div>
+      <p>Delivery from $4.99</p><h2>Also bought</h2>
+      <div><a href=/pot>Pot</a><span class={build}>$20.00</span></div>
+      <div><a href=/cup>Cup</a><span class={build}>$8.00</span></div></div>"""
+
+
+PRICE = shop("<span class=gQTMVP it>$64.00</span>")
+BADGE = "<div class=bgQTMVP><span>Best seller</span></div>"
+
+
+@pytest.mark.parametrize(
+    ("after", "outcome"),
+    [
+        (shop("<s><span class=gQTMVP>$64.00</span></s><span it>$44.00</span>"), "finds"),
+        (shop("<b it>$44.00</b> <span class='gQTMVP line-through'>$64.00</span>"), "finds"),
+        (shop("<span class=gQTMVP it>$44.00</span>", BADGE), "finds"),
+        (shop("<strong it><i>$</i>44<sup>00</sup></strong>", BADGE, build="kXjqPz"), "finds"),
+        (shop("<span class=gQTMVP>$64.00</span><span class=x>$44.00</span>"), "stops"),
+        (shop(""), "stops"),
+        (PRICE.replace("Kettle", "Garden hose"), "stops"),
+    ],
+    ids=["sale", "sale first", "badge", "restyled", "unseen strike", "gone", "another product"],
+)
+def test_a_price_with_no_name(after, outcome):
+    assert verdict(PRICE, after) == outcome
+
+
+def test_a_price_that_was_picked_in_a_sale_is_found_after_it():
+    sale = shop("<s>$64.00</s><span class=sale it>$44.00</span>")
+    assert verdict(sale, PRICE) == "finds"
+
+
+LAYOUTS = {
+    "table": ("<table><tr><th>Order<th>Item<th>Status{}</table>", "<tr><td>{}<td>{}<td{}>{}"),
+    "list": ("<ul>{}</ul>", "<li><b>No. {}</b> <span>{}</span> <em class=status{}>{}</em>"),
+    "cards": (
+        "<div>{}</div>",
+        "<div class=card><h3>Order {}</h3><p>{}</p><p>Status: <b{}>{}</b></p></div>",
+    ),
+    "links": ("<ul>{}</ul>", "<li><a href=/orders/{}>{}</a> <em class=status{}>{}</em>"),
+}
+
+
+def orders(layout, rows, wanted=1042):
+    whole, row = LAYOUTS[layout]
+    made = (row.format(n, item, " it" * (n == wanted), status) for n, item, status in rows)
+    return f"<h1>Your orders</h1>{whole.format(''.join(made))}"
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_row_is_never_known_by_its_position(layout):
+    chance = random.Random(layout)
+
+    def some(*more):
+        numbers = [*chance.sample(range(1043, 1060), chance.randint(0, 4)), *more]
+        chance.shuffle(numbers)
+        items = ("Kettle" if n % 2 == 0 else f"Tea {chr(n - 970)}" for n in numbers)
+        states = (chance.choice(["packed", "shipped", "arrived"]) for _ in numbers)
+        return orders(layout, list(zip(numbers, items, states, strict=True)))
+
+    for _ in range(40):
+        before = some(1042)
+        assert (verdict(before, some(1042)), verdict(before, some())) == ("finds", "stops"), before
+
+
+def test_a_row_is_found_when_a_table_becomes_cards():
+    rows = [(1050, "Pot", "packed"), (1042, "Kettle", "shipped")]
+    card = "<div class=c><b>{}</b><p>{}</p><dl><dt>Status<dd{}>{}</dl></div>"
+    cards = "".join(card.format(n, item, " it" * (n == 1042), state) for n, item, state in rows)
+    assert verdict(orders("table", rows), f"<h1>Your orders</h1>{cards}") == "finds"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "outcome"),
+    [
+        ("<dl><dt>Due<dd>May<dt>Sum<dd it>5</dl>", "<p>Tax: <b>1</b><p>Sum: <b it>6</b>", "finds"),
+        ("<p>Price: <b it>$5</b>", "<p>Price: <i>Sale</i> <b it>$4</b>", "finds"),
+        ("<p>Price: <b class=v it>$5</b>", "<p>Shipping: <b class=v>$4</b>", "stops"),
+        (
+            "<p><a><b it>3</b> Issues</a><a><b>3</b> Forks</a>",
+            "<a>Forks <i>4</i></a><a>Issue <i it>1</i></a>",
+            "finds",
+        ),
+        (
+            "<p class=_price_1x2y3_12 it>Low<p>A<p>B",
+            "<p>A<p class=_price_9z8y7_40 it>High<p>B",
+            "finds",
+        ),
+        (
+            "<h2>Stock</h2><p it>Plenty<p>Ships soon",
+            "<h2>Stock</h2><p it>None<p>Ships soon",
+            "finds",
+        ),
+        ("<h2>Stock</h2><p it>Plenty<p>Ships soon", "<h2>Stock</h2><p>Ships soon", "stops"),
+        (
+            "<h2>Stock</h2><p it>Plenty<p>Ships soon",
+            "<h2>Stock</h2><p>Sale!<p>Plenty<p>Ships soon",
+            "stops",
+        ),
+        (
+            "<table><tr><th><th>Basic<th>Pro<tr><th>Price<td>$5<td it>$9</table>",
+            "<table><tr><th><th>Basic<th>Plus<th>Pro<tr><th>Price<td>$5<td>$7<td it>$9</table>",
+            "finds",
+        ),
+    ],
+    ids=[
+        *("label", "badge after its label", "another label", "caption", "stem"),
+        *("neighbours", "neighbour moves up", "something comes between", "column"),
+    ],
+)
+def test_a_value_is_known_by_what_is_around_it(before, after, outcome):
+    assert verdict(before, after) == outcome
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "outcome"),
+    [
+        (
+            "<a href=# it>Log out</a><a href=/>Home</a>",
+            "<form><button it>LOG OUT</button></form>",
+            "finds",
+        ),
+        ("<a href=/in it>Inbox (3)</a>", "<a href=/mail it>Inbox (12)</a>", "finds"),
+        ("<button id=follow it>Follow</button>", "<button id=follow>Unfollow</button>", "stops"),
+        (
+            "<button it>Save</button>",
+            "<p><button>Save</button></p><p><button>Save</button>",
+            "stops",
+        ),
+        ("<label>Mail <input name=m it></label>", "<input name=q><input name=m it>", "finds"),
+        (
+            "<ul><li>Kettle <button it>Renew</button><li>Pot <i>paid</i></ul>",
+            "<ul><li>Kettle <i>paid</i><li>Pot <button>Renew</button></ul>",
+            "stops",
+        ),
+    ],
+    ids=["link to button", "count", "toggled", "twins", "field", "another row's"],
+)
+def test_a_control_is_known_by_its_own_words(before, after, outcome):
+    assert verdict(before, after, is_control=True) == outcome
+
+
+def test_a_lone_card_is_not_taken_for_the_one_that_replaces_it():
+    card = "<h1>Loans</h1><div><h3>{}</h3><p>Due: <b{}>May</b></p><button>Renew</button></div>"
+    assert verdict(card.format("Kettle", " it"), card.format("Ladder", "")) == "stops"
+
+
+def test_a_product_is_not_taken_for_the_one_that_replaces_it():
+    page = "<title>{0} | The Little Kitchen Shop</title><h1>{0}</h1><p id=price it>$5"
+    assert verdict(page.format("Kettle"), page.format("Kettle, 2 l")) == "finds"
+    assert verdict(page.format("Kettle"), page.format("Garden hose")) == "stops"
+
+
+def test_a_row_s_count_is_not_its_name():
+    table = "<table><tr><th>Fails<th>Path<th>Last{}</table>"
+    before = table.format("<tr><td>9<td>/cart<td it>503<tr><td>4<td>/home<td>404")
+    after = table.format("<tr><td>12<td>/cart<td it>500<tr><td>9<td>/home<td>404")
+    assert verdict(before, after) == "finds"
+
+
+def test_a_row_that_has_only_its_position_is_not_remembered():
+    assert clues.describe(*page_of("<h1>Bids</h1><ul><li it>$9<li>$8<li>$7</ul>")) is None
+
+
+def test_a_watched_value_s_own_text_is_not_noted():
+    noted = clues.describe(*page_of("<p>Status: <a href=# it>Shipped</a>"))
+    assert "shipped" not in str(noted).lower()
+
+
+def test_generated_names_do_not_pass_for_written_ones():
+    chance, letters = random.Random(1), "abcdefghijklmnopqrstuvwxyz"
+    hashes = ["".join(chance.choices(letters + letters.upper(), k=6)) for _ in range(2000)]
+    assert sum(map(words.is_written, hashes)) < 0.06 * len(hashes)
+    assert all(map(words.is_written, ["price", "salePrice", "product-card__title", "qty", "価格"]))
+
+
+def test_css_for_a_place_uses_the_stems_of_built_names():
+    page, thing = page_of("<p class=gQTMVP><b class='mt-2 _price_1x2y3_12' it>5</b><b>6</b>")
+    assert css.exactly(page.top.node, thing.node) == '[class*="_price_"]'
+
+
+def test_a_picked_row_is_followed_and_an_edit_does_not_pick_anew(watch, bench):
+    see = watch(target={"pick": "tr:nth-child(2) > :last-child"})
+    see(orders("table", [(1042, "Kettle", "shipped")]))
+    both = [(1050, "Pot", "packed"), (1042, "Kettle", "shipped")]
+    assert "unchanged" in see(orders("table", both))
+
+    edited = msgspec.to_builtins(see.task.watch) | {"when": {"lacks": "x"}}
+    bench.catalog.update(USER, see.task.id, {"watch": edited})
+
+    assert see(orders("table", both)) == "shipped"
+
+
+def test_a_lost_part_stops_the_watch_with_candidates_and_keeps_its_baseline(watch, bench):
+    see = watch(target={"pick": "b"})
+    see("<p>Price: <b>$64</b><p>Weight: <b>1 kg</b>")
+    redesigned = "<dl><dt>Mass<dd>1 kg<dt>You pay<dd>$44<dt>Postage<dd>$3</dl>"
+    assert "“Price” was not found for certain" in see(redesigned)
+    candidates = bench.store.doubts.get(see.task.id).candidates
+    (right,) = [each for each in candidates if each.text == "$44"]
+    assert (len(candidates), right.place) == (5, "You pay")
+
+    mended = msgspec.structs.replace(see.task.watch, target=right.target)
+    bench.catalog.repoint_watch(USER, see.task.id, mended)
+
+    assert see(redesigned) == "$64 → $44"
+    assert bench.store.doubts.get(see.task.id) is None
+
+
+def test_clues_are_refreshed_and_the_older_ones_kept(watch):
+    first, see = "<p>Price: <b>${}</b><p>Tax: <b>$1</b>", watch(target={"pick": "b"})
+    see(first.format(1))
+    assert see("<p>Price: <b id=sum>$2</b><p>Tax: <b>$1</b>") == "$1 → $2"
+    assert see("<p>Total: <b id=sum>$3</b><p>Tax: <b>$1</b>") == "$2 → $3"
+    assert see(first.format(4)) == "$3 → $4"
+
+
+@pytest.mark.parametrize("layout", ["table", "cards"])
+def test_a_thing_can_be_named_by_hand(watch, layout):
+    see = watch(target={"name": "status", "within": "1042"})
+    see(orders(layout, [(1042, "Kettle", "packed"), (1017, "Pot", "packed")]))
+    later = [(11042, "Cup", "packed"), (1042, "Kettle", "shipped")]
+    assert see(orders(layout, later)) == "packed → shipped"
+    assert "“1042 › status” was not found" in see(orders(layout, later[:1]))
+    assert "was not found" in watch(target={"name": "Status"})(orders(layout, later))
+
+
+def test_a_role_tells_things_of_one_name_apart(watch):
+    see = watch(target={"name": "Buy", "role": "button"})
+    see("<a href=/buy>Buy</a><button disabled>Buy</button>")
+    assert see("<a href=/buy>Buy</a><button>Buy</button>") == "⊘ Buy → Buy"
+
+
+def test_an_ignored_time_is_followed_and_what_takes_its_place_is_told(watch):
+    see = watch(ignore=[{"pick": "p"}])
+    see("<p>Updated 10:00<p>Platform two")
+    assert see("<p>CANCELLED<p>Updated 10:05<p>Platform two") == "+ CANCELLED"
+    assert see("<p>CANCELLED<p>See staff<p>Platform two") == "+ See staff"
+
+
+def test_one_ignored_age_covers_those_of_all_rows_and_nothing_else(watch):
+    row = "<li><b>{}</b> <span class=x>{}</span>"
+    see = watch(ignore=[{"pick": "span"}])
+    see(row.format("Tea", "5 minutes ago") + row.format("Pot", "2 hours ago"))
+    later = row.format("Cup", "just now") + row.format("Tea", "an hour ago")
+    assert see(later + row.format("Pot", "yesterday")) == "+ Cup"
+    assert see(later + row.format("Pot", "withdrawn")) == "Pot → Pot withdrawn"
