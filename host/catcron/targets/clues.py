@@ -1,5 +1,6 @@
 """Noting down a thing, so that it can be found again."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
@@ -22,6 +23,8 @@ def describe(page: Page, thing: Thing, is_control: bool = False) -> Clues | None
     """None if nothing but its position tells it from other things."""
     clues = _noted(page, thing, is_control)
     around = list(islice(rows.around(page, thing, is_control), MOST_ROWS))
+    if around and _is_one_of_a_kind(page, thing, around[0][0]):
+        around = []
     named, own_row = [row for _, row in around], around[0][0] if around else None
     # An outer row is noted only where the inner one is not enough, as it may be mere layout.
     for count in range(bool(named), len(named) + 1):
@@ -37,6 +40,17 @@ def describe(page: Page, thing: Thing, is_control: bool = False) -> Clues | None
     return None
 
 
+def _is_one_of_a_kind(page: Page, thing: Thing, row: Thing) -> bool:
+    """A form's lines and a dashboard's tiles are alike, but what is in each has its own name."""
+    if row.tag in ("tr", "li") or (not marks.is_field(thing) and not of_kind(page, thing, "id")):
+        return False
+    names = [(kind, it) for kind in ("id", "field") for it in of_kind(page, thing, kind)]
+    search = Search(page, Clues(1, "", [], []))
+    return any(
+        not re.search(r"[\d=]", name[1]) and _is_only(thing, search, [name]) for name in names
+    )
+
+
 def describe_to_ignore(page: Page, thing: Thing) -> Clues | None:
     """If each row of its list has such a thing, as with times, the clues cover them all."""
     return _in_every_row(page, thing) or describe(page, thing)
@@ -44,7 +58,7 @@ def describe_to_ignore(page: Page, thing: Thing) -> Clues | None:
 
 def is_current(page: Page, thing: Thing, clues: Clues) -> bool:
     names = [row.names for _, row in islice(rows.around(page, thing, clues.is_control), 1)]
-    is_same_row = names == [row.names for row in clues.rows[:1]]
+    is_same_row = not clues.rows or names == [clues.rows[0].names]
     return is_same_row and _noted(page, thing, clues.is_control).marks == clues.marks
 
 
@@ -153,7 +167,7 @@ def _tell_together(mark: Mark, other: Mark, noted: list[Mark]) -> bool:
             and (words.has_letters(other[1]) or other[1] == value == marks.PRICE)
             and opposite not in noted
         )
-    return (mark, other[0]) != (("role", "heading"), "heading")
+    return other[0] != "heading" or ("role", "heading") not in noted
 
 
 def _is_only(thing: Thing, search: Search, key: list[Mark]) -> bool:

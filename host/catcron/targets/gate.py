@@ -13,6 +13,7 @@ from catcron.targets.page import Page, Thing
 
 # For a thing that is known only by what it is like, and where it is.
 LEAST_SCORE = 0.4
+LEAST_ROW_SCORE = 0.6
 # Below this likeness, of 100, two titles are about different things.
 SAME_SUBJECT = 50
 
@@ -44,11 +45,14 @@ class Gate:
             return False
         if self._has_another_name(thing, kinds) or self._is_of_another_record(thing, kinds):
             return False
-        if kinds & {*NAMING, "row"} or self._has_its_columns(thing):
+        if not kinds & {*GIVEN, "column", "text", "says", "link"} and self._is_a_neighbour(thing):
+            return False
+        if kinds & NAMING.keys() or self._has_its_columns(thing):
             return True
-        return (
-            score >= LEAST_SCORE and self._has_its_form(thing, kinds) and self._is_in_place(thing)
-        )
+        if "row" in kinds:  # A row of that name may be in another list, too.
+            return score >= LEAST_ROW_SCORE
+        is_like_it = score >= LEAST_SCORE and self._has_its_form(thing, kinds)
+        return is_like_it and self._is_in_place(thing)
 
     def has_fitting_role(self, thing: Thing) -> bool:
         roles = self.noted["role"]
@@ -116,18 +120,20 @@ class Gate:
             return not is_by_figure or self._agrees(thing, "shape")
         return "role" in kinds or noted["shape"] == shape
 
+    def _is_a_neighbour(self, thing: Thing) -> bool:
+        """It has moved into the place that the thing has left."""
+        ends = [("after", thing.start), ("before", thing.end - 1)] if thing.size else []
+        return any(words.plain(self.page.texts[at]) in self.noted[side] for side, at in ends)
+
     def _is_in_place(self, thing: Thing) -> bool:
         """With no name to go by, its surroundings must not speak against it."""
         page, noted = self.page, self.noted
-        ends = [("after", thing.start), ("before", thing.end - 1)] if thing.size else []
-        if any(words.plain(page.texts[at]) in noted[side] for side, at in ends):
-            return False  # A neighbour has moved into the empty place.
         if thing.size <= VALUE_SIZE and (labels := of_kind(page, thing, "label")):
             return any(labels & noted[it] for it in ("before", "after", "label", "heading", "in"))
+        if self.clues.rows or not noted["heading"]:
+            return True
         above = set(islice(marks.headings_above(page, thing), 2))
-        return bool(
-            self.clues.rows or not above or not noted["heading"] or above & noted["heading"]
-        )
+        return not above or bool(above & noted["heading"])
 
     def _agrees(self, thing: Thing, kind: str) -> bool:
         return bool(self.noted[kind] & marks.of_like_kinds(self.page, thing, kind))

@@ -131,6 +131,8 @@ def _name_before(page: Page, thing: Thing) -> str | None:
     if not parent or at < parent.start or not (thing.size or thing.tag in ("td", "dd")):
         return None
     namer = _outermost(page, at, parent)
+    if namer.tag in ("tr", "li") and namer is not parent:
+        return None
     text = page.texts[at] if namer is parent else page.text(namer)
     if namer.tag == "th" and (thing.tag == "th" or parent.size > thing.size + namer.size):
         return None  # In a wider row, it names the row.
@@ -159,7 +161,8 @@ def _outermost(page: Page, at: int, within: Thing) -> Thing:
 def _pair(page: Page, thing: Thing) -> Iterator[str]:
     """The only other text in its box, which is most often its caption."""
     parent = thing.parent
-    if parent and 0 < thing.size <= VALUE_SIZE and parent.size == thing.size + 1:
+    is_value = 0 < thing.size <= VALUE_SIZE and thing.tag not in ("tr", "thead", "tbody")
+    if parent and is_value and parent.size == thing.size + 1:
         at = parent.start if parent.start < thing.start else thing.end
         text, owner = page.texts[at], page.owners[at]
         is_peer = owner.tag == thing.tag == "li" or (owner.control and thing.control)

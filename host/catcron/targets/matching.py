@@ -134,15 +134,21 @@ class Search:
             if share := rows.agreement(page, clues, row):
                 if is_innermost and rows.is_row(page, row):
                     self._whole_rows.add(row)
-                ahead = [row]
-                while ahead:
-                    yield (thing := ahead.pop()), share
-                    ahead += (
-                        child
-                        for child in thing.children
-                        if not (is_innermost and child not in path and self._is_other_row(child))
-                    )
+                inside = self._own_things(path) if is_innermost else row.inwards()
+                yield from ((thing, share) for thing in inside)
 
-    def _is_other_row(self, thing: Thing) -> bool:
-        """Inside what was taken for the row, there may be a list of records of its own."""
-        return rows.is_row(self.page, thing) and 2 * thing.size > self.clues.rows[0].size + 1
+    def _own_things(self, path: list[Thing]) -> Iterator[Thing]:
+        """`path` leads from the row's name out to the row."""
+        ahead = path[-1:]
+        while ahead:
+            yield (thing := ahead.pop())
+            for child in thing.children:
+                if child in path or not self._is_other_row(child, path[-1]):
+                    ahead.append(child)
+
+    def _is_other_row(self, thing: Thing, within: Thing) -> bool:
+        """Inside what was taken for the row, there may be other records."""
+        size = self.clues.rows[0].size
+        if rows.is_row(self.page, thing):
+            return 2 * thing.size > size + 1
+        return thing.size >= size > 1 and not rows.is_row(self.page, within)

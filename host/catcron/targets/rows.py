@@ -211,6 +211,8 @@ def reach(page: Page, clues: RowClues, anchor: Thing) -> Iterator[Thing]:
         yield outer
         if is_row(page, outer) and (outer.tag == "tr" or 2 * outer.size > clues.size):
             return
+        if outer.size > clues.size:
+            return
 
 
 def agreement(page: Page, clues: RowClues, row: Thing) -> float:

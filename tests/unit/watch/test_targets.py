@@ -181,6 +181,13 @@ def test_a_product_is_not_taken_for_the_one_that_replaces_it():
     assert verdict(page.format("Kettle"), page.format("Garden hose")) == "stops"
 
 
+def test_a_card_that_has_lost_its_value_does_not_lend_its_neighbour_s():
+    card = "<div class=c><b>{}</b>{}</div>"
+    pot = card.format("Pot", "<i class=v>$9</i>")
+    before = f"<main>{card.format('Kettle', '<i class=v it>$5</i>')}{pot}</main>"
+    assert verdict(before, f"<main>{card.format('Kettle', '')}{pot}</main>") == "stops"
+
+
 def test_a_row_s_count_is_not_its_name():
     table = "<table><tr><th>Fails<th>Path<th>Last{}</table>"
     before = table.format("<tr><td>9<td>/cart<td it>503<tr><td>4<td>/home<td>404")
