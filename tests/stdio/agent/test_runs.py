@@ -119,16 +119,16 @@ def test_a_skill_is_added_listed_and_removed(host, tmp_path):
     assert host.call("skill.remove", name="tea") is True
 
 
-def play_browser(host, url, html, read="tab.read"):
+def play_browser(host, url, html):
     """Answer for the extension through one read, and return the hosts that the tab was held to."""
-    opened = host.inbox.get(timeout=90)
-    while opened.get("method") != "tab.open":
-        opened = host.inbox.get(timeout=90)
+    while (opened := host.inbox.get(timeout=90)).get("method") != "tab.open":
+        if opened.get("method") == "tab.readFile":
+            host.reply(opened)
     host.reply(opened, 7)
     host.reply(host.expect("tab.navigate"))
-    host.reply(host.expect("tab.settle"))
+    host.reply(host.expect("tab.settle"), {})
     page = {"title": "Bank", "url": url, "html": html, "truncated": False, "totalLength": len(html)}
-    host.reply(host.expect(read), page)
+    host.reply(host.expect("tab.read"), page)
     return opened["params"]["hosts"]
 
 
@@ -141,8 +141,8 @@ def test_a_script_s_task_watches_and_reads_its_own_hosts_in_the_browser(host, mo
     model.script(call("browser_read", url=url) + call("browser_read", url="https://other.test/"))
 
     host.call("task.runNow", id=task["id"])
-    assert play_browser(host, url, "<p>5 yen") == ["bank.test"]
-    play_browser(host, url, "<h1>Balance</h1>", "tab.readSource")
+    assert play_browser(host, url, "<p>5 yen</p>") == ["bank.test"]
+    play_browser(host, url, "<h1>Balance</h1>")
     until(lambda: host.runs(task)[0]["status"] == "success")
 
     assert "5 yen" in json.dumps(model.requests[0]["messages"])
@@ -151,6 +151,6 @@ def test_a_script_s_task_watches_and_reads_its_own_hosts_in_the_browser(host, mo
     assert "@connect" in refused["content"]
 
     host.call("task.runNow", id=task["id"])
-    play_browser(host, url, "<p><b>5</b> yen")
+    play_browser(host, url, "<p><b>5</b> yen</p>")
     until(lambda: host.runs(task)[0]["status"] == "skipped")
     assert len(model.requests) == 2

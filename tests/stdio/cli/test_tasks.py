@@ -18,16 +18,17 @@ UNRULY = "朝の[bold]要約[/bold]\x1b[2J\x9b\u202e\n:cat:"
 def test_a_task_is_added_edited_paused_and_removed_by_name_or_id_prefix(home, host):
     home.catcron(
         *("task", "add", "朝の要約", "--crontab", YEARLY, "--timezone", "Asia/Tokyo", "--notify"),
-        *("--watch", "https://a.example/", "--skill", "auto", "--prompt", "One.\nTwo."),
+        *("--watch", "http://127.0.0.1/a", "--skill", "auto", "--prompt", "One.\nTwo."),
     )
     (task,) = json.loads(home.catcron("task", "list", "--json").stdout)
     assert [task] == host.call("task.list")
+    assert "private address" in task["lastRunError"]  # It was read at once.
     assert (task["mode"], task["skills"], task["notify"]) == ("internal", "auto", True)
 
     home.catcron("task", "edit", task["id"][:6], "--selector", "h1", "--reset", "timezone")
     home.catcron("task", "pause", "朝の要約")
     edited = host.call("task.get", id=task["id"])
-    assert edited["watch"] == {"url": "https://a.example/", "selector": "h1"}
+    assert edited["watch"] == {"url": "http://127.0.0.1/a", "selector": "h1"}
     assert (edited["enabled"], edited["notify"], edited.get("timezone")) == (False, True, None)
     shown = home.catcron("task", "show", "朝の要約").stdout
     assert "paused" in shown
@@ -40,7 +41,7 @@ def test_a_task_is_added_edited_paused_and_removed_by_name_or_id_prefix(home, ho
 
 
 def test_show_has_what_a_model_may_reach_and_reset_takes_each_flag_by_its_name(home, host):
-    watch = {"url": "https://a.example/", "selector": "h1", "ignore": ["time"], "browser": True}
+    watch = {"url": "http://127.0.0.1/a", "selector": "h1", "ignore": ["time"], "browser": True}
     options = {"retry": {"times": 2, "delaySeconds": 5}, "browserHosts": ["bank.example"]}
     task = host.create(mode="internal", watch=watch, **options)
     assert "bank.example" in home.catcron("task", "show", "task").stdout
@@ -58,7 +59,7 @@ def test_each_flag_sets_its_option_and_show_prints_it(home, host):
         "--timezone UTC --until 2999-01-01 --jitter-seconds 3 --retries 2 --retry-delay-seconds 4 "
         "--no-catch-up --timeout-seconds 5 --notify --notify-on news --model claude-x "
         "--browser-host a.example --browser-host b.example --browser-acts --max-iterations 6 "
-        "--daily-token-limit 7 --output-schema {} --watch https://a.example/ --no-browser "
+        "--daily-token-limit 7 --output-schema {} --watch http://127.0.0.1/a --no-browser "
         "--ignore time --delay-seconds 8"
     )
     home.catcron("task", "add", "t", "--crontab", YEARLY, *flags.split())
@@ -77,7 +78,7 @@ def test_each_flag_sets_its_option_and_show_prints_it(home, host):
         "dailyTokenLimit": 7,
         "outputSchema": {},
         "watch": {
-            "url": "https://a.example/",
+            "url": "http://127.0.0.1/a",
             "browser": False,
             "ignore": ["time"],
             "delaySeconds": 8,
@@ -98,15 +99,15 @@ def test_each_flag_sets_its_option_and_show_prints_it(home, host):
 
 
 def test_an_edit_that_drops_a_selector_or_ends_the_schedule_says_so(home, host):
-    host.create(crontab="@every 30d", watch={"url": "https://a.example/", "selector": "h1"})
-    flags = ("--watch", "https://b.example/", "--until", str(date.today() + timedelta(2)))
+    host.create(crontab="@every 30d", watch={"url": "http://127.0.0.1/a", "selector": "h1"})
+    flags = ("--watch", "http://127.0.0.1/b", "--until", str(date.today() + timedelta(2)))
     warnings = home.catcron("task", "edit", "task", *flags).stderr
     assert "has lost: selector" in warnings
     assert "no time left before --until" in warnings
 
 
 def test_a_watch_that_would_tell_nobody_is_refused_until_that_is_meant(home, host):
-    add = ("task", "add", "tea", "--crontab", YEARLY, "--watch", "https://a.example/")
+    add = ("task", "add", "tea", "--crontab", YEARLY, "--watch", "http://127.0.0.1/a")
     assert "would tell nobody" in home.catcron(*add, check=False).stderr
     assert host.call("task.list") == []
     assert "tells nobody" in home.catcron(*add, "--no-notify").stderr
@@ -159,7 +160,7 @@ def test_a_refusal_is_one_line_on_stderr_that_names_the_cause(home, host):
         (["task", "add", "x", "--crontab", "0 25 * * *"], "hour"),
         (["task", "show", "twin"], "could be any of"),
         (["task", "show", "\udcff"], "UTF-8"),
-        (["task", "add", "x", "--crontab", YEARLY, "--selector", "p"], "need --watch URL"),
+        (["task", "add", "x", "--crontab", YEARLY, "--selector", "p"], "--selector needs --watch URL"),
         (["task", "add", "x", "--crontab", YEARLY, "--until", "0001-01-01"], "write it like"),
         (["remind", "2020-01-01 9:00", "x"], "WHEN: 2020-01-01 09:00 has passed"),
         (["remind", "tomorrow", "9:00"], "TEXT: "),

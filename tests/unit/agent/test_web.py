@@ -154,7 +154,7 @@ def test_text_arrives_in_whatever_form_it_was_served(web_fetch, site, reply):
         (lambda _: "<div>" * 6000, "levels deep"),
         (lambda _: "<span>" * 2000 + "lost", "levels deep"),
         (
-            lambda _: Reply(gzip.compress(bytes(20_000_000)), headers={"Content-Encoding": "gzip"}),
+            lambda _: Reply(gzip.compress(bytes(30_000_000)), headers={"Content-Encoding": "gzip"}),
             "over 25 MB",
         ),
     ],

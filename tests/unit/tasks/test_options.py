@@ -90,10 +90,12 @@ def test_the_json_schema_takes_what_create_takes_and_explains_each_option():
 def test_the_dashboard_s_form_has_a_field_for_each_option_and_key():
     code = "".join(file.read_text("utf-8") for file in ROOT.glob("extension-shim/ui/**/*.js"))
     fields = set(re.findall(r'fields\.\w+\(\s*(?:task,\s+)?"([\w.]+)"', code))
-    options = {
-        name
-        for each in declared(Options)
-        for name in [f"{each.name}.{part.name}" for part in each.parts] or [each.name]
-    }
+
+    def names(options):
+        for each in options:
+            keys = [] if each.name == "target" else each.parts
+            yield from [f"{each.name}.{key}" for key in names(keys)] or [each.name]
+
     # The form sets the first four in its own way, a task has a switch, and scripts give the rest.
-    assert options - fields == {"name", "prompt", "crontab", "mode", "enabled", "key", "tools"}
+    elsewhere = {"name", "prompt", "crontab", "mode", "enabled", "key", "tools"}
+    assert set(names(declared(Options))) - fields == {*elsewhere, "watch.target"}  # It is picked.
