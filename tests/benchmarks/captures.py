@@ -18,9 +18,13 @@ PAGE_CODE = "\n".join(
 OLD_PICKER = "58efbfc:extension-shim/picker/selectors.js"
 CAPTURE = """
   const {root, elements} = takeSnapshot(document.body, []);
-  const number = (element) => (element && elements.includes(element) ? elements.indexOf(element) : null);
-  const pathOf = (it) => !it.parentElement ? "/html" : `${pathOf(it.parentElement)}/*[name()="${it.nodeName}" or name()="${it.localName}"][${
-    [...it.parentElement.children].filter((each) => each.nodeName === it.nodeName).indexOf(it) + 1}]`;
+  const number = (it) => (elements.includes(it) ? elements.indexOf(it) : null);
+  const pathOf = (it) => {
+    if (!it.parentElement) return "/html";
+    const alike = [...it.parentElement.children].filter((each) => each.localName === it.localName);
+    const step = `*[local-name()="${it.localName}"][${alike.indexOf(it) + 1}]`;
+    return `${pathOf(it.parentElement)}/${step}`;
+  };
   const follow = ({css, xpath}) => ({
     css: number(document.querySelector(css)),
     xpath: number(document.evaluate(xpath, document, null, 9).singleNodeValue),
@@ -42,7 +46,7 @@ CAPTURE = """
     page: describePage(asMarkup(root), 1e7),
     things: things.map(([it, row, recorded]) => recorded ? {
       at: number(it), ...follow(recorded),
-      removals: [it && withWrappers(it), row].filter(Boolean).map((gone) => without(gone, recorded)),
+      removals: [it && withWrappers(it), row].filter(Boolean).map((at) => without(at, recorded)),
     } : {at: number(it), css: catcronSelectors().selectorFor(it), xpath: pathOf(it)}),
   };
 """

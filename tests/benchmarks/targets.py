@@ -45,7 +45,9 @@ def is_right(page, found, truth, kind):
     if not found or not truth or not found.overlaps(truth):
         return False
     if kind == "control" and (found.control or truth.control):
-        return found is truth or not (found.control and truth.control) and found.size == truth.size
+        return found is truth or (
+            not (found.control and truth.control) and found.size == truth.size
+        )
     lengths = sorted(len(page.text(each, each.size)) for each in (found, truth))
     return lengths[0] >= 0.8 * lengths[1]
 

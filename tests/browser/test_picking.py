@@ -8,13 +8,17 @@ from tests.support.host import until
 from tests.support.user import User, start_picker
 
 # Drawn by a script, with generated class names, and a price inside a web component.
-SHOP = """<!doctype html><title>Kettle</title><style>.gone{build} {{text-decoration: line-through}}</style>
+SHOP = """<!doctype html><title>Kettle</title>
+<style>.gone{build} {{text-decoration: line-through}}</style>
 <div id=root></div><script>
   root.innerHTML = `<div class=a{build}><h1>Kettle</h1>{badge}<x-offer></x-offer>
     <div class=c{build}><span>4.5</span> <i>120 reviews</i></div><p>Delivery from $4.99</p></div>`;
   document.querySelector("x-offer").attachShadow({{mode: "open"}}).innerHTML =
     document.querySelector("style").outerHTML + {offer};
 </script>"""
+
+CLOSE_THE_TASK_S_PAGE = """chrome.tabs.query({active: true})
+  .then(([tab]) => tab.url.includes("#/task/") && chrome.tabs.remove(tab.id))"""
 
 
 def shop(now, was=None, badge="", build="gQTMVP"):
@@ -111,6 +115,4 @@ def test_a_list_tells_its_new_items_and_is_mended_in_three_clicks(stage, tabs):
         lambda: len(found := stage.host.runs(task)) == 4 and "endtime" in found[0] and found
     )
     assert runs[0]["data"]["added"] == [{"text": "Post 4 5 minutes ago", "link": stage.url("/p/4")}]
-    stage.browser.in_extension(
-        "chrome.tabs.query({active: true}).then(([tab]) => tab.url.includes('#/task/') && chrome.tabs.remove(tab.id))"
-    )
+    stage.browser.in_extension(CLOSE_THE_TASK_S_PAGE)

@@ -254,7 +254,8 @@ def test_a_page_that_gets_the_user_s_cookie_is_read_with_it(stage):
 
 def test_a_panel_whose_data_is_refused_is_an_error_and_no_change(stage):
     stage.site.pages["/"] = """<p id=panel></p><script>fetch("/me");
-      fetch("/api").then(async (got) => panel.textContent = got.ok ? await got.text() : "Oops")</script>"""
+      fetch("/api").then((got) => got.ok ? got.text() : "Oops")
+        .then((text) => panel.textContent = text)</script>"""
     stage.site.pages |= {"/me": Reply(status=401), "/api": "12 seats"}
     task = stage.host.create(mode="notice", watch={"url": stage.url(), "browser": True})
     assert stage.host.run(task)["status"] == "skipped"

@@ -24,6 +24,10 @@ class RowClues(Params, omit_defaults=True):
     link: Clue | None = None
     # Where its links led, by their words.
     links: Annotated[dict[Clue, Clue], Meta(max_length=20)] = {}
+    # The heading of its list.
+    section: Clue | None = None
+    # The column in which its name stood.
+    column: Clue | None = None
     # How many texts it had.
     size: int = 1
 
@@ -40,6 +44,10 @@ class Clues(Params, omit_defaults=True):
     keys: Annotated[list[ClueList], Meta(max_length=40)]
     # Those that it lies in, from the inside out.
     rows: Annotated[list[RowClues], Meta(max_length=5)] = []
+    # If the innermost may be mere layout: the names that nothing else on the whole page had.
+    page_keys: ClueList = []
+    # The headings of the page's other sections.
+    other_sections: ClueList = []
     # The page's title and main heading.
     subject: ClueList = []
     size: int = 1

@@ -8,12 +8,14 @@ from rapidfuzz import fuzz
 
 from catcron.protocol.targets import Clues
 from catcron.targets import marks, words
-from catcron.targets.marks import COUNT, FIELDS, GIVEN, NAMING, PRESSED, VALUE_SIZE, of_kind
-from catcron.targets.page import Page, Thing
+from catcron.targets.marks import GIVEN, NAMING, of_kind
+from catcron.targets.page import HEADINGS, VALUE_SIZE, Page, Thing
+from catcron.targets.places import headings_above, stands_for_figure
+from catcron.targets.roles import FIELDS, PRESSED, UNSEEN, WORDLESS, is_field, is_pressed
+from catcron.targets.words import COUNT
 
 # For a thing that is known only by what it is like, and where it is.
 LEAST_SCORE = 0.4
-LEAST_ROW_SCORE = 0.6
 # Below this likeness, of 100, two titles are about different things.
 SAME_SUBJECT = 50
 
@@ -43,14 +45,19 @@ class Gate:
         """`kinds` are those of the marks in the keys that it has."""
         if not (self.has_fitting_role(thing) and self.has_fitting_size(thing)):
             return False
+        if UNSEEN in of_kind(self.page, thing, "role") - self.noted["role"]:
+            return False
         if self._has_another_name(thing, kinds) or self._is_of_another_record(thing, kinds):
+            return False
+        section = None if self.clues.rows else min(self.noted["section"], default=None)
+        if not kinds & GIVEN and self.is_in_another_section(thing, section):
             return False
         if not kinds & {*GIVEN, "column", "text", "says", "link"} and self._is_a_neighbour(thing):
             return False
         if kinds & NAMING.keys() or self._has_its_columns(thing):
             return True
-        if "row" in kinds:  # A row of that name may be in another list, too.
-            return score >= LEAST_ROW_SCORE
+        if kinds & {"row", "akin"}:
+            return score >= LEAST_SCORE
         is_like_it = score >= LEAST_SCORE and self._has_its_form(thing, kinds)
         return is_like_it and self._is_in_place(thing)
 
@@ -58,11 +65,12 @@ class Gate:
         roles = self.noted["role"]
         if not self.clues.is_control:
             return True
-        if roles & PRESSED:
-            return marks.is_pressed(thing)
+        if roles & PRESSED:  # A link may become a button, but an icon is known by little else.
+            is_same = roles & PRESSED & of_kind(self.page, thing, "role")
+            return is_pressed(thing) and bool(is_same or self.noted["text"])
         if roles & FIELDS:
             return bool(roles & FIELDS & of_kind(self.page, thing, "role"))
-        return not marks.is_field(thing)
+        return not is_field(thing)
 
     def has_fitting_size(self, thing: Thing) -> bool:
         """A list may grow or run empty, but a value does not become half a page."""
@@ -70,18 +78,54 @@ class Gate:
         return not is_value or thing.size <= 3 * VALUE_SIZE or self._agrees(thing, "id")
 
     def _has_another_name(self, thing: Thing, kinds: set[str]) -> bool:
-        if self.clues.is_control and not marks.is_field(thing):
+        if self.clues.is_control and not is_field(thing):
             # “Follow” may have become “Unfollow”, with all else the same.
             said = self.noted["text"] | self.noted["says"]
             is_reworded = said and not said & marks.of_like_kinds(self.page, thing, "says")
             links = self.noted["link"] & of_kind(self.page, thing, "link")
             leads_as_before = links and not any(map(_TOGGLES.search, links))
-            return bool(is_reworded and not leads_as_before) or self._differs(thing, "field")
-        if kinds & GIVEN:
+            now = of_kind(self.page, thing, "text")
+            # “Save the details” may be cut to “Save”, but “Delete” may not grow into “Delete all”.
+            is_cut = any(
+                f"{old} ".startswith(f"{new} ") and words.is_akin(old, new)
+                for old in said
+                for new in now
+            )
+            is_same = not is_reworded or leads_as_before or (is_cut and kinds & {*GIVEN, "class"})
+            return not is_same or self._differs(thing, "field")
+        # The only such field of its row is often labelled after the row.
+        is_rows_only_field = (
+            self.clues.rows and self.clues.is_control and {"role", "class"} <= kinds
+        )
+        if kinds & GIVEN or is_rows_only_field or self._is_caption_reworded(thing):
             return False
         # The text beside a value may be another value, but that beside a count says what it is.
         names = ["label", "column", *["pair"] * (COUNT in self.noted["shape"])]
         return any(self._differs(thing, kind) for kind in names + ["id"] * self.clues.is_control)
+
+    def has_akin_caption(self, thing: Thing) -> bool:
+        noted = self.noted["label"] | self.noted["column"]
+        now = of_kind(self.page, thing, "label") | of_kind(self.page, thing, "column")
+        return any(words.is_akin(old, new) for old in noted for new in now)
+
+    def _is_caption_reworded(self, thing: Thing) -> bool:
+        gone = (self.noted["label"] | self.noted["column"]) - self.page.places.keys()
+        now = of_kind(self.page, thing, "label") | of_kind(self.page, thing, "column")
+        return any(words.is_akin(old, new) for old in gone for new in now)
+
+    def is_in_another_section(self, thing: Thing, section: str | None) -> bool:
+        """The same record may be in two lists, and the same label in two panels."""
+        page, now = self.page, of_kind(self.page, thing, "section")
+        if not section or not now or section in now:
+            return False
+        if not now.isdisjoint(self.clues.other_sections):
+            return True
+        # Its section is still there, and the thing is not in it.
+        owners = (page.owners[at] for at in page.places.get(section, []))
+        is_there = any(each.has_tag(HEADINGS - {"h1"}) for each in owners)
+        return is_there and not any(
+            section in of_kind(page, it, "section") for it in thing.outwards()
+        )
 
     def _is_of_another_record(self, thing: Thing, kinds: set[str]) -> bool:
         """A lone card is not seen as a row, but “Order 1043” is still not “Order 1042”."""
@@ -105,8 +149,15 @@ class Gate:
         noted, shape = self.noted, of_kind(self.page, thing, "shape")
         if (self.clues.size and not thing.size) or (COUNT in noted["shape"] and not shape):
             return False
+        if (WORDLESS in noted["role"]) != (WORDLESS in of_kind(self.page, thing, "role")):
+            return False
+        if "pair" in kinds and not kinds & {"class", "shape"} and not self._agrees(thing, "shape"):
+            # A caption may get another companion, which is then mostly of another size or side.
+            is_on_its_side = self._agrees(thing, "before") or self._agrees(thing, "after")
+            return is_on_its_side and thing.size == self.clues.size
         if kinds & {"class", "pair"}:
-            return True
+            is_heading = noted["role"] & {"h1", "heading"}
+            return not (is_heading and thing.has_tag(("ul", "ol", "table", "nav")))
         if (thing.size <= VALUE_SIZE) != (self.clues.size <= VALUE_SIZE) and "role" not in kinds:
             return False
         if kinds & {"shape", "slot"}:
@@ -116,7 +167,7 @@ class Gate:
             return False
         if {"before", "after"} <= kinds and thing.size == self.clues.size:
             # A label, too, stands before a figure.
-            is_by_figure = any(map(marks.stands_for_figure, noted["before"] | noted["after"]))
+            is_by_figure = any(map(stands_for_figure, noted["before"] | noted["after"]))
             return not is_by_figure or self._agrees(thing, "shape")
         return "role" in kinds or noted["shape"] == shape
 
@@ -132,8 +183,14 @@ class Gate:
             return any(labels & noted[it] for it in ("before", "after", "label", "heading", "in"))
         if self.clues.rows or not noted["heading"]:
             return True
-        above = set(islice(marks.headings_above(page, thing), 2))
-        return not above or bool(above & noted["heading"])
+        above = set(islice(headings_above(page, thing), 2))
+        if not above or above & noted["heading"]:
+            return True
+        # Its heading may have been reworded, if that is gone and the new one is no other's.
+        if above & set(self.clues.other_sections) or noted["heading"] & page.places.keys():
+            return False
+        is_akin = any(words.is_akin(old, new) for old in noted["heading"] for new in above)
+        return is_akin or (self._agrees(thing, "role") and thing.size > VALUE_SIZE)
 
     def _agrees(self, thing: Thing, kind: str) -> bool:
         return bool(self.noted[kind] & marks.of_like_kinds(self.page, thing, kind))

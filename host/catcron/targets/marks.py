@@ -1,61 +1,20 @@
-"""What can be said of a thing: its own names, its label, its form and its surroundings."""
+"""What can be noted of a thing, by kind, and what each kind weighs."""
 
-import bisect
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
-from catcron.targets import words
-from catcron.targets.page import HEADINGS, Page, Thing
+from catcron.targets import captions, places, roles, words
+from catcron.targets.captions import LABEL_CHARACTERS, LABELLING
+from catcron.targets.page import VALUE_SIZE, Page, Thing
+from catcron.targets.roles import is_pressed
+from catcron.targets.words import PRICE
 
 TEST_IDS = ("data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "itemprop")
-LABELLING = ("aria-label", "title", "placeholder", "alt")
-# The key of a thing that is a whole row.
-WHOLE_ROW = "row:itself"
-PAGE_END = "∅"
+# The keys of a thing that is a whole row, and of one whose caption was like no other.
+WHOLE_ROW, AKIN = "row:itself", "caption:akin"
 CAPTIONS = ("label", "column", "pair")
-PRICE, COUNT = "¤", "#"
-# A thing with more texts than this is a part of the page, and no single value.
-VALUE_SIZE = 4
-CARD_SIZE = 20
-LABEL_CHARACTERS = 60
-
-ROLES = {
-    **{tag: tag for tag in ["h1", "main", "nav", "table", "time", "img", "form", "pre", "button"]},
-    **dict.fromkeys(HEADINGS - {"h1"}, "heading"),
-    **dict.fromkeys(["ul", "ol"], "list"),
-    **dict.fromkeys(["tr", "li"], "row"),
-    **dict.fromkeys(["td", "th"], "cell"),
-    "a": "link",
-    "summary": "button",
-    "select": "combobox",
-    "textarea": "textbox",
-}
-_INPUT_ROLES = {
-    **dict.fromkeys(["submit", "button", "reset", "image"], "button"),
-    **{kind: kind for kind in ["checkbox", "radio", "file"]},
-}
-PRESSED = frozenset(["link", "button", "tab", "menuitem", "option"])
-FIELDS = frozenset(["textbox", "searchbox", "combobox", "checkbox", "radio", "switch", "file"])
-_NAMERS = ("label", "dt", "th", "legend", "caption")
 _LANDMARKS = frozenset(["main", "nav", "header", "footer", "aside", "thead", "dialog"])
-
-
-def is_pressed(thing: Thing) -> bool:
-    """A link or a button, as against a field."""
-    return thing.control is not None and _role_of(*thing.control[:2]) in PRESSED
-
-
-def _role_of(tag: str, attributes: dict[str, str | None]) -> str | None:
-    if role := attributes.get("role"):
-        return role[:30]
-    if tag == "input":
-        return _INPUT_ROLES.get((attributes.get("type") or "").lower(), "textbox")
-    return "textbox" if "contenteditable" in attributes else ROLES.get(tag)
-
-
-def _role(page: Page, thing: Thing) -> Iterable[str | None]:
-    return [_role_of(each.tag, each.attributes) for each in thing.elements]
 
 
 def _id(page: Page, thing: Thing) -> Iterable[str]:
@@ -68,7 +27,8 @@ def _test_id(page: Page, thing: Thing) -> Iterable[str]:
 
 def _field(page: Page, thing: Thing) -> Iterator[str]:
     attributes = thing.control.attributes if thing.control else {}
-    if name := (attributes.get("name") or "").lower().replace("_", "").replace("-", ""):
+    name = (attributes.get("name") or "").lower().replace("_", "").replace("-", "")
+    if len(name) > 1:  # Every search field is `q`.
         # Boxes and buttons share a name, and differ in their value.
         is_shared = attributes.get("type") in ("checkbox", "radio") or thing.has_tag(("button",))
         value = attributes.get("value") if is_shared else None
@@ -104,98 +64,6 @@ def _words_of(page: Page, thing: Thing) -> Iterator[str]:
     yield from map(words.label, [said, *thing.values(*LABELLING), *icons])
 
 
-def _label(page: Page, thing: Thing) -> Iterator[str]:
-    """What the page itself gives as the thing's name."""
-    namers = [page.labels_for.get(name) for name in thing.values("id")]
-    namers += [
-        page.by_id.get(name) for it in thing.values("aria-labelledby") for name in it.split()
-    ]
-    names = [page.text(namer) for namer in namers if namer and namer is not thing]
-    if is_field(thing):
-        names += thing.values(*LABELLING)
-        around = islice(thing.outwards(), 1, 3)
-        names += [page.text(each) for each in around if each.has_tag(("label",))]
-    elif thing.size > 1:
-        names += thing.values("aria-label")
-        if (first := _outermost(page, thing.start, thing)).size < thing.size and first.has_tag(
-            (*HEADINGS, "caption", "legend")
-        ):
-            names.append(page.texts[thing.start])
-    if not any(namers) and (before := _name_before(page, thing)):
-        names.append(before)
-    return (words.label(name) for name in names if words.has_letters(name))
-
-
-def _name_before(page: Page, thing: Thing) -> str | None:
-    parent, at = thing.parent, thing.start - 1
-    if not parent or at < parent.start or not (thing.size or thing.tag in ("td", "dd")):
-        return None
-    namer = _outermost(page, at, parent)
-    if namer.tag in ("tr", "li") and namer is not parent:
-        return None
-    text = page.texts[at] if namer is parent else page.text(namer)
-    if namer.tag == "th" and (thing.tag == "th" or parent.size > thing.size + namer.size):
-        return None  # In a wider row, it names the row.
-    is_name = text.endswith((":", "：")) or (namer is not parent and namer.has_tag(_NAMERS))
-    return (
-        text if is_name and len(text) <= LABEL_CHARACTERS and not _has_name(page, thing) else None
-    )
-
-
-def _has_name(page: Page, thing: Thing) -> bool:
-    """Then the name before it is that of something which has gone."""
-    if not thing.size or thing.size > 3 * VALUE_SIZE:
-        return False
-    first = page.owners[thing.start]
-    is_headed = thing.has_tag(("table",)) or thing.tag in ("td", "dd")
-    return not is_headed and (
-        first.has_tag(_NAMERS) or page.texts[thing.start].endswith((":", "："))
-    )
-
-
-def _outermost(page: Page, at: int, within: Thing) -> Thing:
-    """The child of `within` that has the text, or else `within` itself."""
-    return next((each for each in page.owners[at].outwards() if each.parent is within), within)
-
-
-def _pair(page: Page, thing: Thing) -> Iterator[str]:
-    """The only other text in its box, which is most often its caption."""
-    parent = thing.parent
-    is_value = 0 < thing.size <= VALUE_SIZE and thing.tag not in ("tr", "thead", "tbody")
-    if parent and is_value and parent.size == thing.size + 1:
-        at = parent.start if parent.start < thing.start else thing.end
-        text, owner = page.texts[at], page.owners[at]
-        is_peer = owner.tag == thing.tag == "li" or (owner.control and thing.control)
-        if len(text) <= LABEL_CHARACTERS and not words.is_figure(text) and not is_peer:
-            one = words.label(text).removesuffix("s")
-            yield from (one, f"{one}s")  # “1 issue” will be “2 issues”.
-
-
-def _column(page: Page, thing: Thing) -> Iterator[str]:
-    row = thing.parent
-    if thing.tag not in ("td", "th") or not row or not row.parent:
-        return
-    table = next((each for each in row.outwards() if each.has_tag(("table",))), None)
-    if table is None:
-        return
-    if "head" not in table.known:
-        head = next((each for each in table.inwards() if each.tag == "tr"), table)
-        is_head = sum(cell.tag == "th" for cell in head.children) > 1
-        table.known["head"] = head, _spread(head) if is_head else []
-    head, names = table.known["head"]
-    cells = _spread(row)
-    if row is not head and len(cells) == len(names) and cells.count(thing) == 1:
-        name = names[cells.index(thing)]
-        texts = page.texts[name.start : name.end]
-        yield words.label(next(filter(words.has_letters, texts), None) or page.text(name))
-
-
-def _spread(row: Thing) -> list[Thing]:
-    """Its cells, with one place for each column."""
-    spans = ((cell, "".join(cell.values("colspan")[:1])[:2]) for cell in row.children)
-    return [cell for cell, span in spans for _ in range(int(span) if span.isdecimal() else 1)]
-
-
 def _shape(page: Page, thing: Thing) -> Iterator[str]:
     if thing.size <= VALUE_SIZE and len(text := page.text(thing)) <= LABEL_CHARACTERS:
         form = words.shape(text)
@@ -205,20 +73,10 @@ def _shape(page: Page, thing: Thing) -> Iterator[str]:
             yield f"struck {form}" if PRICE in form and page.is_struck(thing) else form
 
 
-def _columns(page: Page, thing: Thing) -> Iterator[str]:
-    if thing.has_tag(("table",)):
-        cells = (each for each in islice(thing.inwards(), 100) if each.tag == "th")
-        yield from (words.label(page.text(cell)) for cell in cells if not _has_data(cell))
-
-
 def _holds(page: Page, thing: Thing) -> Iterator[str]:
     """The classes of a part's pieces, or of a control's icon."""
     for child in thing.children[:4]:
         yield from _class(page, child)
-
-
-def _has_data(cell: Thing) -> bool:
-    return cell.parent is not None and any(each.tag == "td" for each in cell.parent.children)
 
 
 def _slot(page: Page, thing: Thing) -> Iterator[str]:
@@ -240,46 +98,6 @@ def _inside(page: Page, thing: Thing) -> Iterator[str]:
             yield from of_kind(page, outer, "label") | of_kind(page, outer, "column")
 
 
-def headings_above(page: Page, thing: Thing) -> Iterator[str]:
-    """The nearest first."""
-    count = bisect.bisect_right(page.headings, thing.start, key=lambda each: each.end)
-    for index in reversed(range(count)):
-        yield words.label(page.texts[page.headings[index].start])
-
-
-def _heading(page: Page, thing: Thing) -> Iterable[str]:
-    return islice(headings_above(page, thing), 1)
-
-
-def _card(page: Page, thing: Thing) -> Iterator[str]:
-    """The heading with which its own small box starts."""
-    for box in takewhile(lambda it: it.parent and it.size <= CARD_SIZE, thing.outwards()):
-        if box.start < thing.start and page.owners[box.start].has_tag(HEADINGS - {"h1"}):
-            yield words.label(page.texts[box.start])
-            return
-
-
-def as_neighbour(text: str) -> str:
-    """A figure is known by its shape, since it will change."""
-    return (words.shape(text) or "") if words.is_figure(text) else words.plain(text)
-
-
-def stands_for_figure(neighbour: str) -> bool:
-    return not {PRICE, COUNT, "@"}.isdisjoint(neighbour.split())
-
-
-def _nearest(page: Page, places: range) -> Iterator[str]:
-    yield as_neighbour(next(filter(None, (page.texts[at] for at in places[:3])), "")) or PAGE_END
-
-
-def _before(page: Page, thing: Thing) -> Iterable[str]:
-    return _nearest(page, range(thing.start - 1, -1, -1))
-
-
-def _after(page: Page, thing: Thing) -> Iterable[str]:
-    return _nearest(page, range(thing.end, len(page.texts)))
-
-
 class Kind(NamedTuple):
     read: Callable[[Page, Thing], Iterable[str | None]]
     # Its share in a candidate's score.
@@ -291,29 +109,30 @@ NAMING = {
     "id": Kind(_id, 3),
     "test": Kind(_test_id, 3),
     "field": Kind(_field, 3),
-    "label": Kind(_label, 3),
-    "column": Kind(_column, 3),
+    "label": Kind(captions.label_of, 3),
+    "column": Kind(captions.column_of, 3),
     "text": Kind(_text, 3),
     "says": Kind(_says, 3),
     "link": Kind(_link, 2.5),
 }
 # These say what kind of thing it is.
 DESCRIBING = {
-    "pair": Kind(_pair, 2),
+    "pair": Kind(captions.pair_of, 2),
     "class": Kind(_class, 1.5),
     "shape": Kind(_shape, 1.5),
-    "columns": Kind(_columns, 4),
+    "columns": Kind(captions.columns_of, 4),
     "holds": Kind(_holds, 1),
     "slot": Kind(_slot, 0.5),
-    "role": Kind(_role, 1),
+    "role": Kind(roles.role_of, 1),
 }
 # These say where it is.
 PLACING = {
-    "heading": Kind(_heading, 1),
-    "card": Kind(_card, 0.5),
+    "heading": Kind(places.heading_of, 1),
+    "section": Kind(places.section_of, 0.5),
+    "card": Kind(places.card_of, 0.5),
     "in": Kind(_inside, 1.5),
-    "before": Kind(_before, 1),
-    "after": Kind(_after, 1),
+    "before": Kind(places.before_of, 1),
+    "after": Kind(places.after_of, 1),
 }
 KINDS = NAMING | DESCRIBING | PLACING
 # A site gives these to one thing on purpose, so they outweigh a label that has been reworded.
@@ -339,10 +158,6 @@ def of_like_kinds(page: Page, thing: Thing, kind: str) -> frozenset[str]:
     if kind not in CAPTIONS:
         return of_kind(page, thing, kind)
     return frozenset().union(*(of_kind(page, thing, each) for each in CAPTIONS))
-
-
-def is_field(thing: Thing) -> bool:
-    return thing.control is not None and not is_pressed(thing)
 
 
 def split(marks: Iterable[str]) -> list[tuple[str, str]]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, product
 
 from rapidfuzz import fuzz
 
 from catcron.protocol.targets import Clues, RowClues
-from catcron.targets import marks, prices, rows
+from catcron.targets import marks, prices, rows, words
 from catcron.targets.gate import Gate
 from catcron.targets.marks import GIVEN, KINDS, NAMING, of_kind
 from catcron.targets.page import Page, Thing
@@ -15,6 +16,7 @@ from catcron.targets.search import near
 
 MARGIN = 0.08
 ROW_WEIGHT = 4
+SIZE_WEIGHT = 2.0
 CANDIDATES = 5
 
 _WORDED = ("label", "column", "text", "says", "columns", "pair", "link", "field", "id")
@@ -81,7 +83,7 @@ class Search:
 
     def score(self, thing: Thing, is_loose: bool = False) -> float:
         """From 0 to 1. `is_loose` gives credit for words that are only alike."""
-        total = whole = 1.0
+        total = whole = SIZE_WEIGHT
         total *= (min(thing.size, self.clues.size) + 1) / (max(thing.size, self.clues.size) + 1)
         # A row's neighbours are a matter of its position, and so is a slot outside any row.
         unheeded = ("before", "after") if self.clues.rows and not is_loose else ("slot",)
@@ -113,7 +115,43 @@ class Search:
             if len(pairs := marks.split(key)) == len(key) > 0:
                 for thing in self.holders(pairs):
                     found.setdefault(thing, set()).update(kind for kind, _ in pairs)
+        captions = self.gate.noted["label"] | self.gate.noted["column"]
+        if [marks.AKIN] in self.clues.keys and not self._has_caption(captions):
+            for thing in self.with_akin_caption():
+                found.setdefault(thing, set()).add("akin")
+        return found or self._outside_rows()
+
+    def with_akin_caption(self) -> list[Thing]:
+        captions = self.gate.noted["label"] | self.gate.noted["column"]
+        said = dict.fromkeys(word for each in captions for word in each.split())
+        near_words = (it for word in said for it in near(self.page, [("label", word)]))
+        things = dict.fromkeys(self._rows if self.clues.rows and captions else near_words)
+        return [thing for thing in things if self.gate.has_akin_caption(thing)]
+
+    def _has_caption(self, captions: frozenset[str]) -> bool:
+        return any(
+            each in self.page.places or any(self.holders([("label", each)])) for each in captions
+        )
+
+    def _outside_rows(self) -> dict[Thing, set[str]]:
+        """What has one of the page's keys, unless it belongs to some other record."""
+        page, found = self.page, dict[Thing, set[str]]()
+        for kind, value in marks.split(self.clues.page_keys if self.clues.rows else []):
+            for thing in near(page, [(kind, value)]):
+                if marks.has_all(page, thing, [(kind, value)]) and not self._is_in_other_row(thing):
+                    found.setdefault(thing, set()).add(kind)
         return found
+
+    def _is_in_other_row(self, thing: Thing) -> bool:
+        page, noted = self.page, self.clues.rows[0]
+        links = product(self.gate.noted["link"], of_kind(page, thing, "link"))
+        if self.gate.is_in_another_section(thing, noted.section):
+            return True
+        if any(rows.is_sibling(old, new, is_own=False) for old, new in links):
+            return True
+        own = {words.plain(text) for text in page.texts[thing.start : thing.end]}
+        around = islice(rows.around(page, thing, self.clues.is_control), 1)
+        return any(not own.union(noted.names).issuperset(row.names[:1]) for _, row in around)
 
     @cached_property
     def _rows(self) -> dict[Thing, float]:
@@ -131,6 +169,8 @@ class Search:
             if not path or path[-1] in seen:
                 continue
             seen.add(row := path[-1])
+            if self.gate.is_in_another_section(row, clues.section):
+                continue
             if share := rows.agreement(page, clues, row):
                 if is_innermost and rows.is_row(page, row):
                     self._whole_rows.add(row)

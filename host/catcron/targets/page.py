@@ -11,6 +11,8 @@ from selectolax.lexbor import LexborNode
 from catcron.targets import words
 from catcron.web.visible import is_hidden, is_struck
 
+# A thing with more texts than this is a part of the page, and no single value.
+VALUE_SIZE = 4
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 _FIELDS = frozenset(["input", "select", "textarea"])
 # What is in these is no text of the page's.

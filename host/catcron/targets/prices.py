@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from catcron.targets import rows, words
-from catcron.targets.marks import PRICE, Marks, of_kind
+from catcron.targets.marks import Marks, of_kind
 from catcron.targets.page import Page, Thing
+from catcron.targets.words import PRICE
 
 _STRUCK_PRICE = f"struck {PRICE}"
 

@@ -7,9 +7,11 @@ from itertools import islice, takewhile
 
 from catcron.protocol.targets import RowClues
 from catcron.targets import words
-from catcron.targets.marks import COUNT, VALUE_SIZE, is_pressed, of_kind
-from catcron.targets.page import HEADINGS, Page, Thing
+from catcron.targets.marks import of_kind
+from catcron.targets.page import HEADINGS, VALUE_SIZE, Page, Thing
+from catcron.targets.roles import is_pressed
 from catcron.targets.search import linking_to
+from catcron.targets.words import COUNT
 
 # Anything larger is a page's layout, whatever its tag.
 MAX_TEXTS = 150
@@ -91,16 +93,39 @@ def describe(page: Page, row: Thing, thing: Thing, is_control: bool) -> RowClues
     links = dict(islice(_links(page, row), MOST_LINKS))
     is_count = is_value and not links and row.tag != "tr" and COUNT in of_kind(page, thing, "shape")
     labels = of_kind(page, thing, "label") | (of_kind(page, thing, "pair") if is_count else set())
-    if ranked and words.label(page.texts[ranked[0][2]]) in labels and thing is not row:
+    is_caption = ranked and words.label(page.texts[ranked[0][2]]) in labels
+    if is_caption and thing is not row and not (row.tag == "tr" and len(row.children) > 2):
         return None
     clues = RowClues(names, least=len(names), links=links, size=row.size)
+    clues.section = min(of_kind(page, row, "section"), default=None)
     if ranked and not ranked[0][0]:
         _, rank, at = ranked[0]
         clues.least = 1 if rank < _WORDS else (len(names) + 1) // 2
         clues.link = _link_at(page, row, at)
+        clues.column = min(_column_at(page, at), default=None)
     else:
         clues.link = next((it for it in links.values() if _is_only_link(page, row, it)), None)
     return clues if names or clues.link else None
+
+
+def may_be_layout(page: Page, row: Thing, clues: RowClues, thing: Thing) -> bool:
+    """Menus and bars of buttons are lists too, but a redesign keeps none of their items."""
+    own = {words.plain(text) for text in page.texts[thing.start : thing.end]}
+    peers = [each for each in _beside(row) if each.size]
+    is_odd = bool(peers) and not any(are_alike(page, row, each) for each in peers)
+    is_all_controls = all(page.owners[at].control for at in range(row.start, row.end))
+    return row.tag != "tr" and (
+        own.issuperset(clues.names) or is_odd or (is_all_controls and not peers)
+    )
+
+
+def has_peers(row: Thing) -> bool:
+    return any(each.tag == row.tag for each in _beside(row))
+
+
+def _column_at(page: Page, at: int) -> frozenset[str]:
+    cell = next((each for each in page.owners[at].outwards() if each.tag in ("td", "th")), None)
+    return of_kind(page, cell, "column") if cell else frozenset()
 
 
 def _is_in_inner_table(page: Page, row: Thing, at: int) -> bool:
@@ -122,7 +147,7 @@ def _rank(page: Page, row: Thing, at: int) -> int | None:
     is_linked = any(each.has_tag(("a",)) for each in holders)
     if text.rstrip(".").isdecimal():
         return _CODE if _is_its_number(page, row, at, is_linked) else None
-    if words.is_code(text):
+    if words.is_code(text, is_first=not any(page.texts[row.start : at])):
         return _CODE
     if words.is_figure(text) or words.without_ages(text) != text:
         return _DATE if words.shape(text) == "@" and words.without_ages(text) == text else None
@@ -188,12 +213,17 @@ def _is_record_id(row: Thing, name: str, value: str) -> bool:
     numbers = re.findall(r"\d{1,18}", value)
     is_place = any(abs(int(number) - row.place) <= 1 for number in numbers)
     # A framework numbers its elements afresh at each load.
-    return not is_place and (name != "id" or words.is_written(value.rstrip("0123456789-_")))
+    is_kept = name != "id" or (bool(numbers) and words.is_written(value.rstrip("0123456789-_")))
+    return is_kept and not is_place
 
 
 def anchors(page: Page, clues: RowClues) -> list[Thing]:
     """What has the row's name or link now."""
-    found = [page.owners[at] for name in clues.names[:1] for at in page.places.get(name, [])]
+    places = [at for name in clues.names[:1] for at in page.places.get(name, [])]
+    # The same word in another column is another row's value, while its own column is there.
+    if clues.column in page.places:
+        places = [at for at in places if _column_at(page, at) <= {clues.column}]
+    found = [page.owners[at] for at in places]
     if link := clues.link:
         found += _with_id(page, link[1:]) if link[0] == "@" else linking_to(page, link)
     return found
@@ -226,12 +256,12 @@ def agreement(page: Page, clues: RowClues, row: Thing) -> float:
         return 0
     for said, link in clues.links.items():
         now = links.get(said, set())
-        if link not in now and any(_is_sibling(link, it, link == clues.link) for it in now):
+        if link not in now and any(is_sibling(link, it, link == clues.link) for it in now):
             return 0
     return (sum(there) + 2 * has_link) / (len(there) + 2 * bool(clues.link))
 
 
-def _is_sibling(link: str, other: str, is_own: bool) -> bool:
+def is_sibling(link: str, other: str, is_own: bool) -> bool:
     """The same words lead to the same kind of page, but of another record."""
     if link[0] == "@":
         return True

@@ -4,17 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from catcron.targets import words
-from catcron.targets.marks import (
-    CAPTIONS,
-    LABELLING,
-    PAGE_END,
-    ROLES,
-    TEST_IDS,
-    VALUE_SIZE,
-    of_kind,
-    stands_for_figure,
-)
-from catcron.targets.page import Page, Thing
+from catcron.targets.captions import LABELLING
+from catcron.targets.marks import CAPTIONS, TEST_IDS, of_kind
+from catcron.targets.page import VALUE_SIZE, Page, Thing
+from catcron.targets.places import PAGE_END, stands_for_figure
+from catcron.targets.roles import ROLES
 
 _ATTRIBUTES = {"id": ("id",), "test": TEST_IDS, "field": ("name",)}
 # Labels are found by these, or by their words.

@@ -7,6 +7,8 @@ from urllib.parse import urljoin, urlsplit
 
 from catcron.web.visible import CURRENCY
 
+# In a shape, these stand for a price and for any other number.
+PRICE, COUNT = "¤", "#"
 MAX_CHARACTERS = 120
 ADDRESS_PART = re.compile(r"[/?&=#]")
 _remembered = lru_cache(maxsize=8192)
@@ -19,7 +21,7 @@ _MONEY = re.compile(rf"(?:{CURRENCY})\s?{_NUMBER}|{_NUMBER}\s?(?:{CURRENCY})")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _UNIT = r"(?:sec(?:ond)?|min(?:ute)?|hour|hr|day|week|month|year|yr|mo|[smhdwy])s?"
 _AGO = re.compile(
-    rf"\b(?:(?:about|over|almost|less than) )?(?:(?:\d[\d.]*|an?|a few) ?{_UNIT},? )+ago\b"
+    rf"\b(?:(?:about|over|almost|less than) )?(?:(?:\d[\d.]*|an?|a few)\s?{_UNIT},?\s)+ago\b"
     r"|\b(?:just now|moments ago|yesterday|last (?:week|month|year))\b|^now$"
     r"|\b(?:vor|il y a|hace) \d+ \w+|\d+ ?[^\W\d]{1,3}前|たった今|刚刚|昨[日天]",
     re.IGNORECASE,
@@ -33,7 +35,9 @@ _DIGIT = re.compile(r"\d")
 _NUMBERS = re.compile(_NUMBER)
 _MOMENTS = re.compile(r"@(?: (?:at )?@)+")
 _PLURAL = re.compile(r"(?<=\w\w\w)s\b")
-_CODE = re.compile(r"(?:#|№|\b(?:no|nr|id)\b\.?:? ?|\b[A-Z]{1,5}-)\d+|^\D{2,20}\d{3,}$", re.I)
+_CODE = re.compile(r"(?:#|№|\b(?:no|nr|id)\b\.?:? ?|\b[A-Z]{1,5}-)\d+", re.I)
+_NAMED_NUMBER = re.compile(r"\D{2,20}\d{3,}")
+_OVERTURNING = re.compile(r"\d|\b(no|not|non|all|old|previous|original|excl|incl)\b")
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|ref_?|_|csrf\w*|\w*token|\w*sess\w*|sid)=", re.I)
 
 _FROM_A_TOOL = re.compile(
@@ -80,6 +84,13 @@ def label(text: str) -> str:
     return plain(_COUNT.sub("", text[:MAX_CHARACTERS]) or text)
 
 
+def is_akin(one: str, other: str) -> bool:
+    """One has all the words of the other, as “Views” and “Views this week” do."""
+    shorter, longer = sorted((set(one.split()), set(other.split())), key=len)
+    added = longer - shorter
+    return bool(shorter) and shorter <= longer and not _OVERTURNING.search(" ".join(added))
+
+
 def has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
 
@@ -91,7 +102,7 @@ def shape(text: str) -> str | None:
 
 @_remembered
 def _shape(text: str) -> str | None:
-    text = _AGO.sub(" @ ", text)
+    text = _AGO.sub(" @ ", " ".join(text.split()))
     if "@" not in text and not _DIGIT.search(text):
         return None
     masked = _MOMENT.sub(" @ ", _MONEY.sub(" ¤ ", text).casefold())
@@ -104,9 +115,10 @@ def is_figure(text: str) -> bool:
     return form is not None and sum(map(str.isalpha, form)) <= 2
 
 
-def is_code(text: str) -> bool:
-    """Such as “#12” or “Order 1042”."""
-    return len(text) < 30 and bool(_CODE.search(text)) and not {"@", "¤"} & set(shape(text) or "")
+def is_code(text: str, is_first: bool = True) -> bool:
+    """Such as “#12” or, at the start of a row, “Order 1042”. Further on, that may be a count."""
+    is_like_one = _CODE.search(text) or (is_first and _NAMED_NUMBER.fullmatch(text))
+    return len(text) < 30 and bool(is_like_one) and not {"@", "¤"} & set(shape(text) or "")
 
 
 def without_ages(text: str) -> str:

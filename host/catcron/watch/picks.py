@@ -14,10 +14,11 @@ from catcron.protocol.reasons import Why
 from catcron.protocol.targets import Target
 from catcron.protocol.watch import Pick, Proposal, ReadAs
 from catcron.targets import clues, css, lists, rows, words
-from catcron.targets.marks import PRICE, VALUE_SIZE, of_kind
+from catcron.targets.marks import of_kind
 from catcron.targets.matching import Search
-from catcron.targets.page import Page, Thing
+from catcron.targets.page import VALUE_SIZE, Page, Thing
 from catcron.targets.scene import Scene, of_shown
+from catcron.targets.words import PRICE
 from catcron.watch import figures
 from catcron.watch.extract import refuse_frame, too_long
 from catcron.web.visible import text_of

@@ -160,7 +160,7 @@ def test_a_refusal_is_one_line_on_stderr_that_names_the_cause(home, host):
         (["task", "add", "x", "--crontab", "0 25 * * *"], "hour"),
         (["task", "show", "twin"], "could be any of"),
         (["task", "show", "\udcff"], "UTF-8"),
-        (["task", "add", "x", "--crontab", YEARLY, "--selector", "p"], "--selector needs --watch URL"),
+        (["task", "add", "x", "--crontab", YEARLY, "--selector", "p"], "needs --watch URL"),
         (["task", "add", "x", "--crontab", YEARLY, "--until", "0001-01-01"], "write it like"),
         (["remind", "2020-01-01 9:00", "x"], "WHEN: 2020-01-01 09:00 has passed"),
         (["remind", "tomorrow", "9:00"], "TEXT: "),

@@ -1,4 +1,4 @@
-"""What Python makes of a page that the browser has drawn: a click in it, and its failed requests."""
+"""What Python makes of a rendered page: a click in it, and its failed requests."""
 
 import pytest
 
@@ -25,7 +25,8 @@ def describe(xhtml, **more):
     return jobs.describe(DescribePick(shown(xhtml), part, ignored, **more), None)
 
 
-ROWS = "<h1>Orders</h1><table id='orders'><tr><td>No. 1050</td><td>packed</td></tr><tr><td>No. 1042</td><td it=''>sent</td></tr></table>"
+ROWS = """<h1>Orders</h1><table id="orders"><tr><td>No. 1050</td><td>packed</td></tr>
+<tr><td>No. 1042</td><td it="">sent</td></tr></table>"""
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,7 @@ ROWS = "<h1>Orders</h1><table id='orders'><tr><td>No. 1050</td><td>packed</td></
         ("<h1>Tea</h1><p><i>$</i><b it=''>11</b><sup>99</sup></p>", [("this", "number", "$11.99")]),
         ("<h1>Tea</h1><p it=''>Ships on 3 May 2027</p>", [("this", "text", "Ships on 3 May 2027")]),
         (
-            "<table><tr><th>Price</th><td it=''>$5</td></tr><tr><th>Tax</th><td>$1</td></tr></table>",
+            "<table><tr><th>Price</th><td it=''>$5</td></tr><tr><th>V</th><td>1</td></tr></table>",
             [("this", "number", "$5")],
         ),
         (
@@ -77,7 +78,7 @@ def test_one_click_covers_the_age_of_every_row():
 
 
 def test_a_frame_from_another_host_is_refused():
-    with pytest.raises(CatcronError, match="watch https://other.test/seats itself"):
+    with pytest.raises(CatcronError, match=r"watch https://other\.test/seats itself"):
         describe("<p>Seats</p><x-iframe it='' src='https://other.test/seats'></x-iframe>")
 
 

@@ -157,7 +157,7 @@ def test_a_value_is_known_by_what_is_around_it(before, after, outcome):
             "<p><button>Save</button></p><p><button>Save</button>",
             "stops",
         ),
-        ("<label>Mail <input name=m it></label>", "<input name=q><input name=m it>", "finds"),
+        ("<label>Mail <input name=mail it></label>", "<input name=q><input name=mail it>", "finds"),
         (
             "<ul><li>Kettle <button it>Renew</button><li>Pot <i>paid</i></ul>",
             "<ul><li>Kettle <i>paid</i><li>Pot <button>Renew</button></ul>",
@@ -186,6 +186,33 @@ def test_a_card_that_has_lost_its_value_does_not_lend_its_neighbour_s():
     pot = card.format("Pot", "<i class=v>$9</i>")
     before = f"<main>{card.format('Kettle', '<i class=v it>$5</i>')}{pot}</main>"
     assert verdict(before, f"<main>{card.format('Kettle', '')}{pot}</main>") == "stops"
+
+
+def test_a_record_is_not_taken_from_another_list_or_another_column():
+    row = "<tr><td><a href=/u/{0}>{0}</a><td>{1}<td{2}>May"
+    table = "<h2>{}</h2><table><tr><th>Name<th>Level<th>Seen{}</table>".format
+    admin, editor = row.format("admin", "Admin", " it"), row.format("editor", "Editor", "")
+    locked = table("Locked", admin.replace(" it", ""))
+    before = table("Active", admin + editor) + locked
+    assert verdict(before, table("Active users", editor + admin) + locked) == "finds"
+    assert verdict(before, table("Active", editor) + locked) == "stops"
+    assert verdict(before, table("Active", row.format("editor", "Admin", ""))) == "stops"
+
+
+@pytest.mark.parametrize(
+    ("column", "outcome"),
+    [("Views", "finds"), ("Clicks", "stops"), ("All views this week", "stops")],
+)
+def test_a_caption_may_lose_words_but_not_change_its_meaning(column, outcome):
+    table = (
+        "<table><tr><th>Page<th>{}<th>Rank<tr><td>Home<td it>5<td>1<tr><td>Shop<td>3<td>2</table>"
+    )
+    assert verdict(table.format("Views this week"), table.format(column)) == outcome
+
+
+def test_a_menu_s_item_is_found_outside_its_list():
+    before = "<ul><li><button it>Save</button> <a href=/drop>Discard</a><li><b>Draft</b></ul>"
+    assert verdict(before, "<footer><button it>Save</button></footer>", is_control=True) == "finds"
 
 
 def test_a_row_s_count_is_not_its_name():
@@ -278,7 +305,7 @@ def test_an_ignored_time_is_followed_and_what_takes_its_place_is_told(watch):
 def test_one_ignored_age_covers_those_of_all_rows_and_nothing_else(watch):
     row = "<li><b>{}</b> <span class=x>{}</span>"
     see = watch(ignore=[{"pick": "span"}])
-    see(row.format("Tea", "5 minutes ago") + row.format("Pot", "2 hours ago"))
+    see(row.format("Tea", "5 minutes ago") + row.format("Pot", "2&nbsp;hours, 5&nbsp;minutes ago"))
     later = row.format("Cup", "just now") + row.format("Tea", "an hour ago")
     assert see(later + row.format("Pot", "yesterday")) == "+ Cup"
     assert see(later + row.format("Pot", "withdrawn")) == "Pot → Pot withdrawn"

@@ -149,7 +149,8 @@ def test_each_change_in_a_long_paragraph_is_told(watch):
     see = watch()
     see(page.format("nine", 500))
     assert see(page.format("ten", 600)).splitlines() == [
-        "It leaves at nine. The crossing is calm in sum… → It leaves at ten. The crossing is calm in sum…",
+        "It leaves at nine. The crossing is calm in sum… → "
+        "It leaves at ten. The crossing is calm in sum…",
         "… calm in summer. Tickets cost 500 yen. → … calm in summer. Tickets cost 600 yen.",
     ]
 
