@@ -54,9 +54,9 @@ def is_right(page, found, truth, kind):
 
 def answers(scene, noted, recorded):
     ours = noted and matching.find(scene.page, [noted])
-    likeliest = matching.shortlist(scene.page, [noted]) if noted else [None]
+    best = noted and matching.shortlist(scene.page, [noted])[0]
     by_path = [thing_at(scene, recorded[way]) for way in ("css", "xpath")]
-    return dict(zip(WAYS, [ours, likeliest[0], *by_path], strict=True)), [ours, *likeliest]
+    return dict(zip(WAYS, [ours, best, *by_path], strict=True))
 
 
 def outcomes(pair):
@@ -67,7 +67,7 @@ def outcomes(pair):
             picked, truth = thing_at(before, was["at"]), thing_at(after, now["at"])
             noted = picked and clues.describe(before.page, picked, thing.kind == "control")
             case = f"{screen.name} / {thing.name}"
-            found, likeliest = answers(after, noted, now)
+            found = answers(after, noted, now)
             for way, it in found.items():
                 if thing.new is None:
                     yield way, "misled" if it else "left", _said(after, case, it)
@@ -75,11 +75,14 @@ def outcomes(pair):
                     verdict = "right" if is_right(after.page, it, truth, thing.kind) else "wrong"
                     yield way, verdict if it else "stopped", _said(after, case, it)
             if thing.new is not None:
+                said = picked and before.page.text(picked)
+                likeliest = matching.shortlist(after.page, [noted], said) if noted else []
+                likeliest.append(found["catcron"])
                 is_listed = any(is_right(after.page, it, truth, thing.kind) for it in likeliest)
                 yield "catcron", "listed" if is_listed else "unlisted", case
             for removal in now["removals"]:
                 less = scene_of(new, removal["gone"])
-                for way, it in answers(less, noted, removal)[0].items():
+                for way, it in answers(less, noted, removal).items():
                     yield way, "misled" if it else "left", _said(less, f"{case}, removed", it)
 
 

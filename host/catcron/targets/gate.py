@@ -19,6 +19,7 @@ LEAST_SCORE = 0.4
 # Below this likeness, of 100, two titles are about different things.
 SAME_SUBJECT = 50
 
+_SUBHEADINGS = HEADINGS - {"h1"}
 _TOGGLES = re.compile("toggle|switch|vote|like|follow|subscri|star|watch|^[^?]*#", re.IGNORECASE)
 
 
@@ -120,12 +121,10 @@ class Gate:
             return False
         if not now.isdisjoint(self.clues.other_sections):
             return True
-        # Its section is still there, and the thing is not in it.
-        owners = (page.owners[at] for at in page.places.get(section, []))
-        is_there = any(each.has_tag(HEADINGS - {"h1"}) for each in owners)
-        return is_there and not any(
-            section in of_kind(page, it, "section") for it in thing.outwards()
-        )
+        # Its section is still there, and the thing is above it or under a later heading.
+        own = [at for at in page.places.get(section, []) if page.owners[at].has_tag(_SUBHEADINGS)]
+        later = [at for name in now for at in page.places.get(name, []) if at < thing.start]
+        return bool(own) and not any(max(later, default=0) <= at < thing.start for at in own)
 
     def _is_of_another_record(self, thing: Thing, kinds: set[str]) -> bool:
         """A lone card is not seen as a row, but “Order 1043” is still not “Order 1042”."""

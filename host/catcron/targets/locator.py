@@ -27,7 +27,8 @@ class Locator:
     # The address that was asked for.
     url: str
     before: Learned
-    is_for_acting: bool = False
+    # What the thing said when it was last found, which helps to order the candidates.
+    last_text: str = ""
     # Of the targets that have been looked for.
     learned: Learned = field(default_factory=dict)
 
@@ -45,7 +46,8 @@ class Locator:
         if thing := matching.find(page, remembered):
             self._learn(target, thing, remembered)
             return [thing.node]
-        raise self.lost(self._not_found(remembered[-1].title), matching.shortlist(page, remembered))
+        likeliest = matching.shortlist(page, remembered, self.last_text)
+        raise self.lost(self._not_found(remembered[-1].title), likeliest)
 
     def find_ignored(self, target: Target) -> list[LexborNode]:
         """What is not there, as an advertisement often is not, leaves nothing to ignore."""
@@ -78,7 +80,7 @@ class Locator:
         page, nodes = self.scene.page, self.scene.select(target.pick or "")
         if (thing := page.thing_at(nodes[0]) if nodes else None) is None:
             return []
-        if (noted := clues.describe(page, thing, self.is_for_acting)) is None:
+        if (noted := clues.describe(page, thing)) is None:
             raise Why.onlyByPosition.error(target.pick)
         self.learned[self._key(target)] = [noted]
         return [thing.node]
@@ -100,7 +102,7 @@ class Locator:
 
     def _candidate(self, thing: Thing) -> Candidate:
         page = self.scene.page
-        noted = clues.describe(page, thing, self.is_for_acting)
+        noted = clues.describe(page, thing)
         return Candidate(
             clip(" ".join(page.text(thing).split()), 200),
             clues.place_in_words(page, thing),

@@ -18,6 +18,7 @@ MARGIN = 0.08
 ROW_WEIGHT = 4
 SIZE_WEIGHT = 2.0
 CANDIDATES = 5
+LAST_TEXT_WEIGHT = 0.25
 
 _WORDED = ("label", "column", "text", "says", "columns", "pair", "link", "field", "id")
 
@@ -28,14 +29,21 @@ def find(page: Page, remembered: list[Clues]) -> Thing | None:
     return found[0] if found and all(found[0].overlaps(each) for each in found) else None
 
 
-def shortlist(page: Page, remembered: list[Clues]) -> list[Thing]:
-    """The likeliest things, whether or not any is sure."""
+def shortlist(page: Page, remembered: list[Clues], last_text: str = "") -> list[Thing]:
+    """The likeliest things, whether or not any is sure.
+
+    What the thing last said is no proof, but it is what the user will know it by.
+    """
     scores: dict[Thing, float] = {}
+    said = words.plain(last_text)
     for clues in remembered:
         search = Search(page, clues)
         for thing in page.things[1:]:
             if thing.size or not clues.size:
                 scores[thing] = max(scores.get(thing, 0), search.likeness(thing))
+    for thing in scores if said else ():
+        likeness = fuzz.ratio(said, words.plain(page.text(thing))) / 100
+        scores[thing] += LAST_TEXT_WEIGHT * likeness**3
     return sorted(scores, key=scores.__getitem__, reverse=True)[:CANDIDATES]
 
 

@@ -32,8 +32,7 @@ def section_of(page: Page, thing: Thing) -> Iterator[str]:
         theirs = next(each for each in heading.outwards() if each.parent in way_in)
         mine = way_in[theirs.parent]
         is_peer = (theirs.tag, theirs.values("class")[:1]) == (mine.tag, mine.values("class")[:1])
-        # A list's title may share its box with a few buttons, or with the names of its columns.
-        is_title = theirs.size <= 2 * VALUE_SIZE and _count_headings(theirs) == 1
+        is_title = theirs.size <= VALUE_SIZE and _count_headings(theirs) == 1
         if theirs is heading or (is_title and not is_peer):
             yield words.label(page.texts[heading.start])
             return

@@ -60,7 +60,8 @@ class Baseline(Data):
         return BASELINE_MARK + msgspec.json.encode(self).decode()
 
     def memory(self) -> Memory:
-        return Memory(self.learned, self.selects_items)
+        text = self.text or " ".join(each.text for each in self.items or [])
+        return Memory(self.learned, self.selects_items, text)
 
     def number(self) -> dict[str, object] | None:
         """As a run's data."""

@@ -111,7 +111,7 @@ class Extraction:
         else:
             from catcron.targets.locator import Locator
 
-            locator = Locator(scene, watch.url, self.memory.learned)
+            locator = Locator(scene, watch.url, self.memory.learned, self.memory.last_text)
             parts = locator.find(target) if target else [scene.top]
             ignored = [(it, locator.find_ignored(it)) for it in watch.ignored()]
             memory.learned = locator.learned

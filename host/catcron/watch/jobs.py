@@ -109,7 +109,7 @@ def _check(job: CheckWatch) -> Finding:
 
 def _check_requests(source: WatchSource, stored: Baseline, text: str) -> None:
     if source.rendered:
-        before = stored.text or " ".join(each.text for each in stored.items or [])
+        before = stored.memory().last_text
         load, usual = source.rendered.load, stored.usual_failures
         failed_requests.check(load, source.watch.url, usual, before, text)
 

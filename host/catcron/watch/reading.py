@@ -38,6 +38,7 @@ class Memory:
     learned: dict[str, list[Clues]] = field(default_factory=dict)
     # The selector has matched several, so a single match is an item and not a list.
     selects_items: bool = False
+    last_text: str = ""
 
 
 @dataclass
