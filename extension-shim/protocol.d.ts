@@ -23,6 +23,10 @@ declare namespace Host {
     link?: string;
     /** Where its links led, by their words. */
     links?: Record<string, string>;
+    /** The heading of its list. */
+    section?: string;
+    /** The column in which its name stood. */
+    column?: string;
     /** How many texts it had. */
     size?: number;
   }
@@ -37,11 +41,17 @@ declare namespace Host {
     keys: string[][];
     /** Those that it lies in, from the inside out. */
     rows?: RowClues[];
+    /** If the innermost may be mere layout: the names that nothing else on the whole page had. */
+    pageKeys?: string[];
+    /** The headings of the page's other sections. */
+    otherSections?: string[];
     /** The page's title and main heading. */
     subject?: string[];
     size?: number;
     /** It is there to be used and not to be read, so its own words count. */
     isControl?: boolean;
+    /** It holds other things. Once it holds more, it is not mistaken for its former only one. */
+    isHolder?: boolean;
     /** It stands for its like in each row of a list. */
     inEveryRow?: boolean;
   }

@@ -44,7 +44,7 @@ function prepareForReading(tabId, hosts) {
         },
         condition: {
           tabIds: [...readingTabs],
-          resourceTypes: ["main_frame", "sub_frame", "script", "xmlhttprequest"],
+          resourceTypes: ["main_frame", "sub_frame", "stylesheet", "script", "xmlhttprequest"],
         },
       },
     ],

@@ -136,7 +136,7 @@ function facts(row, offersPicking) {
     fact(t("watchUrl"), task.watch && outsideLink(task.watch.url, task.watch.url)),
     fact(
       t("watchPart"),
-      task.watch && [watched(task.watch), " ", offersPicking && pickAgainButton(task, "quiet")],
+      task.watch && [watched(task.watch), " ", offersPicking && pickAgainButton(task, "chip")],
     ),
     fact(t("watchCondition"), task.watch && condition(task.watch)),
     isInternal

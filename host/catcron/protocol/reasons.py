@@ -181,7 +181,7 @@ class Why(enum.Enum):
     needsName = "role and within need name"
     thingLost = "notFound", "“{title}” was not found for certain, so nothing was used in its place"
     thingLostSignIn = "notFound", "“{title}” was not found, and the page has a sign-in form: the login may be missing"
-    onlyByPosition = "conflict", "only its position tells “{selector}” from the things around it: use it as a selector"
+    onlyByPosition = "conflict", "“{selector}” is hidden, or only its position tells it from the things around it: use it as a selector"
     cannotBeNamed = "conflict", "nothing tells that part from the things around it: pick a wider one"
     positionInDoubt = "conflict", "“{selector}” is a position, and something else seems to have moved into it"
 

@@ -53,6 +53,8 @@ class Clues(Params, omit_defaults=True):
     size: int = 1
     # It is there to be used and not to be read, so its own words count.
     is_control: bool = False
+    # It holds other things. Once it holds more, it is not mistaken for its former only one.
+    is_holder: bool = False
     # It stands for its like in each row of a list.
     in_every_row: bool = False
 

@@ -14,6 +14,7 @@ from catcron.targets.page import Page, Thing
 from catcron.targets.roles import is_field
 
 MOST_OF_A_KIND = 7
+MOST_MARKS = 120
 MOST_ROWS = 3
 MOST_SECTIONS = 30
 
@@ -121,7 +122,15 @@ def _noted(page: Page, thing: Thing, is_control: bool) -> Clues:
     ]
     text = clip(" ".join(page.text(thing, 3).split()), 60)
     title = text if is_control and text else place_in_words(page, thing) or text
-    clues = Clues(1, title, noted, [], subject=page.subject, size=thing.size, is_control=is_control)
+    clues = Clues(
+        1,
+        title,
+        noted[:MOST_MARKS],
+        [],
+        subject=page.subject,
+        size=thing.size,
+        is_control=is_control,
+    )
     above = {name for each in thing.outwards() for name in of_kind(page, each, "section")}
     others = (each for each in page.headings if not thing.holds(each) and _heads_a_section(each))
     names = dict.fromkeys(words.label(page.texts[each.start]) for each in others)

@@ -28,10 +28,30 @@ def items_in(page: Page, part: Thing) -> list[Thing] | None:
         best = max(groups.values(), key=length, default=[])
         is_list = part.has_tag(_LISTS) and best and best[0].tag in ("li", "tr")
         if best and (is_list or 2 * length(best) >= length([part])):
+            best = _with_odd_ones(best)
             inner = [items_in(page, each) if _is_group(each) else None for each in best]
             return [it for each, some in zip(best, inner, strict=True) for it in some or [each]]
         level = [child for child in children if not _is_item(page, child)]
     return [] if part.has_tag(_LISTS) else None
+
+
+def links_in(part: Thing) -> list[Thing]:
+    """A list may have no box for each item, and then its links are its items."""
+    links = {thing.values("href")[0]: thing for thing in part.inwards() if thing.values("href")}
+    return list(links.values()) if len(links) > 1 else []
+
+
+def _with_odd_ones(items: list[Thing]) -> list[Thing]:
+    """One that is pinned or marked as new is built in another way, and is an item all the same."""
+    known, parents = set(items), dict.fromkeys(each.parent for each in items)
+
+    def is_one(thing: Thing) -> bool:
+        is_frame = thing.has_tag(("nav", "header", "footer", "form", "thead", "tfoot", "caption"))
+        is_head = thing.tag == "tr" and not any(cell.tag == "td" for cell in thing.children)
+        return not (is_frame or is_head) and any(each.values("href") for each in thing.inwards())
+
+    siblings = (child for parent in parents if parent for child in parent.children)
+    return [each for each in siblings if each in known or (each.size and is_one(each))]
 
 
 def _is_item(page: Page, thing: Thing) -> bool:

@@ -78,10 +78,12 @@ class Locator:
 
     def _first_pick(self, target: Target) -> list[LexborNode]:
         page, nodes = self.scene.page, self.scene.select(target.pick or "")
-        if (thing := page.thing_at(nodes[0]) if nodes else None) is None:
-            return []
-        if (noted := clues.describe(page, thing)) is None:
+        thing = page.thing_at(nodes[0]) if nodes else None
+        if not nodes or thing is page.top:
+            return nodes[:1]
+        if thing is None or (noted := clues.describe(page, thing)) is None:
             raise Why.onlyByPosition.error(target.pick)
+        noted.is_holder = nodes[0].mem_id != thing.elements[-1].node.mem_id
         self.learned[self._key(target)] = [noted]
         return [thing.node]
 
@@ -92,6 +94,7 @@ class Locator:
         # A list that has run empty says little of how it will look again.
         if thing.size and (noted := clues.describe(page, thing, remembered[-1].is_control)):
             *later, first = remembered
+            noted.is_holder = first.is_holder
             kept = [noted, *later][:LATER_CLUES_KEPT]
             self.learned[self._key(target)] = kept if target.clues else [*kept, first]
 

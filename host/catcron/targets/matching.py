@@ -12,6 +12,7 @@ from catcron.targets import marks, prices, rows, words
 from catcron.targets.gate import Gate
 from catcron.targets.marks import GIVEN, KINDS, NAMING, of_kind
 from catcron.targets.page import Page, Thing
+from catcron.targets.places import PAGE_END
 from catcron.targets.search import near
 
 MARGIN = 0.08
@@ -70,6 +71,9 @@ class Search:
         if not scores:
             return None
         best = max(scores, key=scores.__getitem__)
+        if self.clues.is_holder:
+            outer = [each for each in best.outwards() if each in scores][-1]
+            scores[outer], best = scores[best], outer
         rivals = (score for thing, score in scores.items() if not best.overlaps(thing))
         is_clear = scores[best] - max(rivals, default=0) >= MARGIN
         return best if is_clear and not prices.has_second_price(page, noted, best) else None
@@ -96,7 +100,7 @@ class Search:
         # A row's neighbours are a matter of its position, and so is a slot outside any row.
         unheeded = ("before", "after") if self.clues.rows and not is_loose else ("slot",)
         for kind, noted in self.gate.noted.items():
-            if not noted or kind in unheeded:
+            if not noted or kind in unheeded or (noted == {PAGE_END} and not is_loose):
                 continue
             now = marks.of_like_kinds(self.page, thing, kind)
             share = len(noted & now) / len(noted)

@@ -21,9 +21,10 @@ _MONEY = re.compile(rf"(?:{CURRENCY})\s?{_NUMBER}|{_NUMBER}\s?(?:{CURRENCY})")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _UNIT = r"(?:sec(?:ond)?|min(?:ute)?|hour|hr|day|week|month|year|yr|mo|[smhdwy])s?"
 _AGO = re.compile(
-    rf"\b(?:(?:about|over|almost|less than) )?(?:(?:\d[\d.]*|an?|a few)\s?{_UNIT},?\s)+ago\b"
+    rf"\b(?:(?:about|over|almost|less than) )?"
+    rf"(?:(?:\d[\d.]{{0,5}}|an?|a few)\s?{_UNIT},?\s){{1,4}}ago\b"
     r"|\b(?:just now|moments ago|yesterday|last (?:week|month|year))\b|^now$"
-    r"|\b(?:vor|il y a|hace) \d+ \w+|\d+ ?[^\W\d]{1,3}前|たった今|刚刚|昨[日天]",
+    r"|\b(?:vor|il y a|hace) \d+ \w+|\d{1,4} ?[^\W\d]{1,3}前|たった今|刚刚|昨[日天]",
     re.IGNORECASE,
 )
 _MOMENT = re.compile(
@@ -76,7 +77,7 @@ def plain(text: str) -> str:
     """Without case and punctuation. A text of nothing else stays as it is."""
     text = text[:MAX_CHARACTERS]
     folded = (text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold()
-    return " ".join(folded.translate(_PUNCTUATION).split()) or folded.strip()
+    return (" ".join(folded.translate(_PUNCTUATION).split()) or folded.strip())[:MAX_CHARACTERS]
 
 
 def label(text: str) -> str:
@@ -97,7 +98,7 @@ def has_letters(text: str) -> bool:
 
 def shape(text: str) -> str | None:
     """With ¤ for each price, @ for each time and # for each other number. None if it has none."""
-    return _shape(text.translate(_ZEROS))
+    return _shape(text[:MAX_CHARACTERS].translate(_ZEROS))
 
 
 @_remembered
@@ -111,7 +112,7 @@ def _shape(text: str) -> str | None:
 
 def is_figure(text: str) -> bool:
     """A number, a price or a time, with at most a short unit."""
-    form = shape(text[:MAX_CHARACTERS])
+    form = shape(text)
     return form is not None and sum(map(str.isalpha, form)) <= 2
 
 
@@ -142,7 +143,7 @@ def address(href: str, base: str) -> str | None:
 @_remembered
 def is_written(name: str) -> bool:
     """Whether a person chose this name, and not a build or a counter."""
-    if not 1 < len(name) <= 80 or _FROM_A_TOOL.match(name) or _MIXED_CASE.fullmatch(name):
+    if len(name) > 80 or _FROM_A_TOOL.match(name) or _MIXED_CASE.fullmatch(name):
         return False
     parts = _WORD_BREAK.split(name.strip("_-"))
     if parts[1:] and max(map(len, parts)) < 3:  # React counts in letters: _r_b_.

@@ -1,5 +1,6 @@
 """What is new in a reading, and whether it meets the watch's condition."""
 
+import re
 import unicodedata
 
 from catcron.protocol.jobs.watch import Finding
@@ -12,6 +13,11 @@ from catcron.web import walls
 
 # An item that leaves and comes back is not new, until this many have left since.
 ITEMS_REMEMBERED = 2000
+_SAYS_EMPTY = re.compile(
+    r"^(?=.{0,80}$)(nothing\b|(there (are|is)|you have) no\b"
+    r"|.*\b(is empty|no \w+( \w+)? (yet|found))\b|no \w+s\W*$|.*(ありません|暂无|没有))",
+    re.IGNORECASE,
+)
 
 
 def compare(
@@ -27,6 +33,14 @@ def compare(
         return Finding(is_first=True, news=news, data=first_data(watch, now))
     if now.items is not None:
         return _of_items(watch, before, now, reading.text)
+    return _of_value(watch, before, now, reading, in_browser)
+
+
+def _of_value(
+    watch: Watch, before: Baseline | None, now: Baseline, reading: Reading, in_browser: bool
+) -> Finding:
+    if before and before.currency and not now.currency:  # Such as “Back in 3 days”.
+        raise Why.noNumber.error(reading.text)
     if before and not _differs(before, now):
         return Finding(data=now.number())
     old, text = (before and before.text) or "", now.text or ""
@@ -52,8 +66,7 @@ def first_data(watch: Watch, now: Baseline) -> object:
 
 def _differs(before: Baseline, now: Baseline) -> bool:
     if now.value is not None:
-        is_converted = before.currency and now.currency and before.currency != now.currency
-        return before.value != now.value or bool(is_converted)
+        return before.value != now.value or before.currency not in (None, now.currency)
     return (before.text, before.bytes_digest) != (now.text, now.bytes_digest)
 
 
@@ -61,8 +74,8 @@ def _of_items(watch: Watch, before: Baseline | None, now: Baseline, text: str) -
     from catcron.watch import items
 
     were, are = (before and before.items) or [], now.items or []
-    if len(are) == 1 and not are[0].link and were and all(each.link for each in were):
-        are = now.items = are if now.is_feed else []  # It says that the list is empty.
+    if len(are) == 1 and not now.is_feed and not are[0].link and _SAYS_EMPTY.search(are[0].text):
+        are = now.items = []
     added, gone = items.compare([*were, *(before.former_items if before else [])], are, now.is_feed)
     now.former_items = gone[:ITEMS_REMEMBERED]
     wanted = [it for it in added if not watch.when or _holds(watch.when, it.text, None, None)]

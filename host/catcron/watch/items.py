@@ -46,7 +46,7 @@ def of_parts(scene: Scene, parts: list[LexborNode], are_items: bool, is_xml: boo
     things = [thing for thing in map(page.thing_at, parts) if thing]
     if things and not are_items and things[0].tag not in ("li", "tr"):
         found = lists.items_in(page, things[0])
-        things = things if found is None else found
+        things = (lists.links_in(things[0]) or things) if found is None else found
     items = (_of_thing(page, thing) for thing in things)
     return [item for item in items if item.text or item.link]
 
@@ -59,7 +59,8 @@ def _of_xml(scene: Scene, node: LexborNode) -> Item:
 
 
 def _of_thing(page: Page, thing: Thing) -> Item:
-    text = clip(text_of(thing.node).replace("\n", " "), MAX_CHARACTERS)
+    # A card's picture often repeats its title.
+    text = clip(" ".join(dict.fromkeys(text_of(thing.node).splitlines())), MAX_CHARACTERS)
     links = [
         (each, link)
         for each in thing.inwards()

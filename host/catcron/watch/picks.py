@@ -45,6 +45,9 @@ def propose(job: DescribePick) -> Proposal:
         (meaning, thing, target, _ways(scene, thing))
         for meaning, thing, target in _meanings(scene, part)
     ]
+    for *_, target, ways in meanings:
+        if target and target.clues:
+            target.clues.is_holder = "items" in ways
     if job.read_as == "items":
         meanings = [each for each in meanings if "items" in each[-1]] or meanings
     elif job.read_as:
@@ -94,8 +97,11 @@ def _meanings(scene: Scene, part: Thing) -> Iterator[tuple[Meaning, Thing, Targe
         yield "this", part, target
     if leading:
         yield "first", leading, Target(selector=first)
-    if row and row.parent and (whole := _target(scene, row.parent)):
-        yield "list", row.parent, whole
+    if holder := row and row.parent:
+        # A table has a name and columns to be known by, which its body has not.
+        holder = holder.parent if holder.tag == "tbody" and holder.parent else holder
+        if whole := _target(scene, holder):
+            yield "list", holder, whole
 
 
 def _row_of(page: Page, thing: Thing) -> Thing | None:

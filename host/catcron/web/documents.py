@@ -18,9 +18,10 @@ _HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 _TEXT_TYPE = re.compile(r"text/.*|.*[/+-](json|xml|yaml|javascript)")
 _UNKNOWN_TYPE = re.compile(r".*/(octet-stream|unknown)")
 _CONTROL_CODE = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 # Feeds are served under every type. This only spares pages the feed parser, which decides.
 _OPENING = re.compile(
-    r"<(?:(rss|(?:\w+:)?feed|rdf:RDF)|html|body|script)[\s>]|(jsonfeed\.org)", re.IGNORECASE
+    r"<(?:((?:\w+:)?(?:rss|feed|RDF))|html|body|script)[\s>]|(jsonfeed\.org)", re.IGNORECASE
 )
 
 
@@ -32,7 +33,7 @@ class Document:
 
     @property
     def may_be_feed(self) -> bool:
-        found = _OPENING.search(self.source, 0, 20_000)
+        found = _OPENING.search(_COMMENT.sub("", self.source[:20_000]))
         return bool(found and found.lastindex)
 
 

@@ -47,6 +47,31 @@ def test_a_list_may_run_empty_and_fill_again(watch):
     assert "Post 2" in see(posts("list", 2))
 
 
+CARD = "<div class=c><h3><a href=/{0}>{0}</a></h3><p>Open</p><p>Daily</p></div>"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (CARD.format("Tea"), CARD.format("Cup")),
+        (CARD.format("Tea") + CARD.format("Pot"), "<aside><a href=/Cup>Cup</a></aside>"),
+        ("May <a href=/Tea>Tea</a><br>June <a href=/Pot>Pot</a>", "July <a href=/Cup>Cup</a><br>"),
+    ],
+    ids=["a lone card", "built in another way", "no box for each"],
+)
+def test_a_new_item_is_seen_however_its_list_is_built(watch, site, old, new):
+    see = watch(target={"pick": "#l"}, **AS_ITEMS)
+    see(f"<div id=l>{old}</div>")
+    see(f"<div id=l>{new}{old}</div>")
+    assert [each["link"] for each in see.run.data["added"]] == [site.url("/Cup")]
+
+
+def test_a_long_run_of_ages_is_read_like_any_text(watch):
+    see = watch(selector="ul", **AS_ITEMS)
+    see("<ul><li><a href=/1>Tea</a></ul>")
+    assert see(f"<ul><li>{'1 day, ' * 20_000}</ul>").startswith("1 day, 1 day")
+
+
 def test_a_selector_may_match_the_items_themselves(watch):
     see = watch(selector=".x", **AS_ITEMS)
     see(posts("cards", 1, 2))

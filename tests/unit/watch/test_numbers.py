@@ -89,7 +89,7 @@ def test_only_a_new_value_that_meets_the_condition_is_told(watch):
     for _ in range(2):  # The second time, the page is not parsed.
         assert "unchanged" in see("<p>Now $44")
         assert see.run.data["value"] == 44
-    assert "no current price" in see("<p>Sold out")
+    assert "no current price" in see("<p>Back in 3 days")
     assert "does not meet" in see("<p>$50")
     assert see("<p>$44") == "$50 → $44"
 

@@ -215,6 +215,16 @@ def test_a_menu_s_item_is_found_outside_its_list():
     assert verdict(before, "<footer><button it>Save</button></footer>", is_control=True) == "finds"
 
 
+def test_a_box_is_not_taken_for_what_was_once_all_that_it_held(watch):
+    see, alert = watch(target={"pick": "#alerts"}), "<p class=alert>Closed at 5</p>"
+    see(f"<div id=alerts>{alert}</div>")
+    assert see(f"<div id=alerts>{alert}<p>Storm</p></div>") == "+ Storm"
+
+
+def test_a_twin_is_not_chosen_for_being_the_last():
+    assert verdict("<p>Sum: <b it>1</b>", "<p>Sum: <b>2</b><p>Sum: <b>3</b>") == "stops"
+
+
 def test_a_row_s_count_is_not_its_name():
     table = "<table><tr><th>Fails<th>Path<th>Last{}</table>"
     before = table.format("<tr><td>9<td>/cart<td it>503<tr><td>4<td>/home<td>404")
