@@ -3,7 +3,13 @@ import { beforeEach, test } from "node:test";
 import { FakeEvent, pass, startClock } from "./fakes.js";
 
 const TAB = 7;
-const EVENTS = ["onBeforeRequest", "onResponseStarted", "onCompleted", "onErrorOccurred"];
+const EVENTS = [
+  "onBeforeRequest",
+  "onSendHeaders",
+  "onResponseStarted",
+  "onCompleted",
+  "onErrorOccurred",
+];
 const webRequest = Object.fromEntries(EVENTS.map((name) => [name, new FakeEvent()]));
 let page;
 globalThis.chrome = {
@@ -68,7 +74,9 @@ test("a request that never ends is waited for only until the time-out", async ()
 
 test("a stream of events is not waited for", async () => {
   request("onBeforeRequest", "live");
-  request("onResponseStarted", "live", { responseHeaders: [{ value: "text/event-stream" }] });
+  request("onResponseStarted", "live", {
+    responseHeaders: [{ name: "Content-Type", value: "text/event-stream" }],
+  });
   assert.equal(await settledAt(), 1400);
 });
 
@@ -90,6 +98,17 @@ test("a page that leaves for a host it may not visit is a refusal", async () => 
   const blocked = { type: "main_frame", url: "https://bank.test/", error: "ERR_BLOCKED_BY_CLIENT" };
   const settling = settledAt((now) => now === 500 && request("onErrorOccurred", "away", blocked));
   await assert.rejects(settling, { code: "forbidden", message: /bank\.test/ });
+});
+
+test("a request for data counts as failed until the same address answers well", async () => {
+  const traffic = { type: "xmlhttprequest", statusCode: 503 };
+  request("onCompleted", 1, traffic);
+  request("onCompleted", 2, { ...traffic, url: "https://shop.test/seats" });
+  request("onCompleted", 3, { ...traffic, statusCode: 200 });
+  request("onErrorOccurred", 4, { type: "xmlhttprequest", error: "net::ERR_ABORTED" });
+  const settling = settle({ tabId: TAB, selector: "p", ignore: [], timeout: 20_000 });
+  await settledAt();
+  assert.deepEqual((await settling).failures, [{ url: "https://shop.test/seats", status: 503 }]);
 });
 
 test("a tab that has closed leaves no listener", () => {

@@ -150,7 +150,10 @@ class Gate:
             return False
         if (WORDLESS in noted["role"]) != (WORDLESS in of_kind(self.page, thing, "role")):
             return False
-        if "pair" in kinds and not kinds & {"class", "shape"} and not self._agrees(thing, "shape"):
+        is_known_list = "role" in kinds and noted["role"] & {"list", "table"}
+        if "pair" in kinds and not (
+            "class" in kinds or is_known_list or self._agrees(thing, "shape")
+        ):
             # A caption may get another companion, which is then mostly of another size or side.
             is_on_its_side = self._agrees(thing, "before") or self._agrees(thing, "after")
             return is_on_its_side and thing.size == self.clues.size
