@@ -42,12 +42,18 @@ def _name_before(page: Page, thing: Thing) -> str | None:
     if namer.tag in ("tr", "li") and namer is not parent:
         return None
     text = page.texts[at] if namer is parent else page.text(namer)
-    if namer.tag == "th" and (thing.tag == "th" or parent.size > thing.size + namer.size):
-        return None  # In a wider row, it names the row.
+    if namer.tag == "th" and not (thing.tag == "td" and is_of_facts(parent)):
+        return None  # It names the row.
     is_name = text.endswith((":", "：")) or (namer is not parent and namer.has_tag(_NAMERS))
     return (
         text if is_name and len(text) <= LABEL_CHARACTERS and not _has_name(page, thing) else None
     )
+
+
+def is_of_facts(row: Thing) -> bool:
+    """A table's row in which each cell has its own label before it."""
+    tags = [cell.tag for cell in row.children]
+    return bool(tags) and tags == ["th", "td"] * (len(tags) // 2)
 
 
 def _has_name(page: Page, thing: Thing) -> bool:
@@ -93,7 +99,12 @@ def column_of(page: Page, thing: Thing) -> Iterator[str]:
         table.known["head"] = head, _spread(head) if is_head else []
     head, names = table.known["head"]
     cells = _spread(row)
-    if row is not head and len(cells) == len(names) and cells.count(thing) == 1:
+    if (
+        row is not head
+        and not is_of_facts(head)
+        and len(cells) == len(names)
+        and cells.count(thing) == 1
+    ):
         name = names[cells.index(thing)]
         texts = page.texts[name.start : name.end]
         yield words.label(next(filter(words.has_letters, texts), None) or page.text(name))

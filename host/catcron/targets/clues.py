@@ -28,7 +28,7 @@ def describe(page: Page, thing: Thing, is_control: bool = False) -> Clues | None
     named, own_row = [row for _, row in around], around[0][0] if around else None
     if own_row and rows.may_be_layout(page, own_row, named[0], thing):
         search = Search(page, clues)
-        names = (it for it in marks.split(clues.marks) if it[0] in marks.NAMING)
+        names = filter(keys.is_a_name, marks.split(clues.marks))
         clues.page_keys = [":".join(it) for it in names if _is_only(thing, search, [it])]
     # An outer row is noted only where the inner one is not enough, as it may be mere layout.
     for count in range(bool(named), len(named) + 1):
@@ -113,10 +113,12 @@ def _noted(page: Page, thing: Thing, is_control: bool) -> Clues:
     own = {
         words.plain(text) for text in page.texts[thing.start : thing.end][:: max(thing.size - 1, 1)]
     }
+    # A watched value's own text is what changes, and so is that of a link which shows a count.
+    is_count = of_kind(page, thing, "column") and words.COUNT in of_kind(page, thing, "shape")
     noted = [
         f"{kind}:{value}"
         for kind in KINDS
-        if is_control or kind not in ("text", "says")  # A watched value's own text is what changes.
+        if (is_control and not is_count) or kind not in ("text", "says")
         for value in sorted(of_kind(page, thing, kind))[:MOST_OF_A_KIND]
         if not (kind in ("before", "after") and value in own)
     ]

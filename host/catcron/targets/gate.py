@@ -46,7 +46,7 @@ class Gate:
         """`kinds` are those of the marks in the keys that it has."""
         if not (self.has_fitting_role(thing) and self.has_fitting_size(thing)):
             return False
-        if UNSEEN in of_kind(self.page, thing, "role") - self.noted["role"]:
+        if {UNSEEN, WORDLESS} & of_kind(self.page, thing, "role") - self.noted["role"]:
             return False
         if self._has_another_name(thing, kinds) or self._is_of_another_record(thing, kinds):
             return False
@@ -54,6 +54,9 @@ class Gate:
         if not kinds & GIVEN and self.is_in_another_section(thing, section):
             return False
         if not kinds & {*GIVEN, "column", "text", "says", "link"} and self._is_a_neighbour(thing):
+            return False
+        is_no_count = COUNT in self.noted["shape"] and not of_kind(self.page, thing, "shape")
+        if is_no_count and not kinds & {*GIVEN, "label", "column"}:
             return False
         if kinds & NAMING.keys() or self._has_its_columns(thing):
             return True
@@ -106,12 +109,12 @@ class Gate:
 
     def has_akin_caption(self, thing: Thing) -> bool:
         noted = self.noted["label"] | self.noted["column"]
-        now = of_kind(self.page, thing, "label") | of_kind(self.page, thing, "column")
+        now = marks.of_like_kinds(self.page, thing, "label")
         return any(words.is_akin(old, new) for old in noted for new in now)
 
     def _is_caption_reworded(self, thing: Thing) -> bool:
         gone = (self.noted["label"] | self.noted["column"]) - self.page.places.keys()
-        now = of_kind(self.page, thing, "label") | of_kind(self.page, thing, "column")
+        now = marks.of_like_kinds(self.page, thing, "label")
         return any(words.is_akin(old, new) for old in gone for new in now)
 
     def is_in_another_section(self, thing: Thing, section: str | None) -> bool:
@@ -146,9 +149,12 @@ class Gate:
     def _has_its_form(self, thing: Thing, kinds: set[str]) -> bool:
         """The less its keys say of it, the more it must be as it was."""
         noted, shape = self.noted, of_kind(self.page, thing, "shape")
-        if (self.clues.size and not thing.size) or (COUNT in noted["shape"] and not shape):
+        is_icon = self.clues.is_control and not (noted["text"] or noted["says"] or noted["label"])
+        if (self.clues.size and not thing.size) or (
+            is_icon and noted["holds"] and not self._has_its_icon(thing)
+        ):
             return False
-        if (WORDLESS in noted["role"]) != (WORDLESS in of_kind(self.page, thing, "role")):
+        if WORDLESS in noted["role"] - of_kind(self.page, thing, "role"):
             return False
         is_known_list = "role" in kinds and noted["role"] & {"list", "table"}
         if "pair" in kinds and not (
@@ -170,8 +176,15 @@ class Gate:
         if {"before", "after"} <= kinds and thing.size == self.clues.size:
             # A label, too, stands before a figure.
             is_by_figure = any(map(stands_for_figure, noted["before"] | noted["after"]))
-            return not is_by_figure or self._agrees(thing, "shape")
+            is_named_by_shape = any(map(words.has_letters, noted["shape"])) and shape
+            return not (is_by_figure or is_named_by_shape) or self._agrees(thing, "shape")
+        if "heading" in noted["role"]:  # Pages have many.
+            return self._agrees(thing, "before") or self._agrees(thing, "after")
         return "role" in kinds or noted["shape"] == shape
+
+    def _has_its_icon(self, thing: Thing) -> bool:
+        """Every icon has some of the classes, so the longest, which names it, must be there."""
+        return max(sorted(self.noted["holds"]), key=len) in of_kind(self.page, thing, "holds")
 
     def _is_a_neighbour(self, thing: Thing) -> bool:
         """It has moved into the place that the thing has left."""

@@ -24,6 +24,11 @@ def among(clues: Clues, is_key: IsKey) -> list[list[str]]:
     return [[":".join(mark) for mark in key] for key in islice(_sets(clues, is_key), MOST_KEYS)]
 
 
+def is_a_name(mark: Mark) -> bool:
+    """The words around a figure name it, as in “6 open tickets”."""
+    return mark[0] in NAMING or (mark[0] == "shape" and words.has_letters(mark[1]))
+
+
 def counts_rows(key: list[str]) -> bool:
     """In a row with no name, “the price after the heading” would be whichever row is first."""
     sides = [value for kind, value in marks.split(key) if kind in _SIDES]
@@ -61,9 +66,8 @@ def _sets(clues: Clues, is_key: IsKey) -> Iterator[list[Mark]]:
 
 def _outlasts_a_name(mark: Mark) -> bool:
     kind, value = mark
-    has_words = kind == "shape" and words.has_letters(value)
     is_a_field = kind == "role" and value in FIELDS
-    return kind in (*NAMING, "pair", "class", "columns") or has_words or is_a_field
+    return is_a_name(mark) or kind in ("pair", "class", "columns") or is_a_field
 
 
 def _tell_together(mark: Mark, other: Mark, noted: list[Mark]) -> bool:

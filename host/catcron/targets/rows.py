@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 
 from catcron.protocol.targets import RowClues
 from catcron.targets import words
+from catcron.targets.captions import is_of_facts
 from catcron.targets.marks import of_kind
 from catcron.targets.page import HEADINGS, VALUE_SIZE, Page, Thing
 from catcron.targets.roles import is_pressed
@@ -80,6 +81,8 @@ def around(page: Page, thing: Thing, is_control: bool) -> Iterator[tuple[Thing, 
 
 def describe(page: Page, row: Thing, thing: Thing, is_control: bool) -> RowClues | None:
     """None if the row has nothing to be known by, beyond the thing and its label."""
+    if len(row.children) > 2 and is_of_facts(row) and thing is not row:
+        return None
     is_value = not is_control and thing.size <= VALUE_SIZE and not (thing is row and row.size > 1)
     skipped = range(thing.start, thing.end) if is_value else range(0)
     ranked = sorted(
@@ -112,11 +115,15 @@ def may_be_layout(page: Page, row: Thing, clues: RowClues, thing: Thing) -> bool
     """Menus and bars of buttons are lists too, but a redesign keeps none of their items."""
     own = {words.plain(text) for text in page.texts[thing.start : thing.end]}
     peers = [each for each in _beside(row) if each.size]
-    is_odd = bool(peers) and not any(are_alike(page, row, each) for each in peers)
-    is_all_controls = all(page.owners[at].control for at in range(row.start, row.end))
-    return row.tag != "tr" and (
-        own.issuperset(clues.names) or is_odd or (is_all_controls and not peers)
-    )
+    if row.tag == "tr":
+        return False
+    if not peers:
+        is_all_controls = all(page.owners[at].control for at in range(row.start, row.end))
+        return is_all_controls or own.issuperset(clues.names)
+    is_odd = not any(are_alike(page, row, each) for each in peers)
+    others = [name for name in clues.names if name not in own]
+    is_shared = all(_count(page.places[name], each) for name in others for each in peers[:1])
+    return is_odd or is_shared
 
 
 def has_peers(row: Thing) -> bool:
@@ -255,6 +262,8 @@ def agreement(page: Page, clues: RowClues, row: Thing) -> float:
     if not has_link and not (there and there[0] and sum(there) >= clues.least):
         return 0
     for said, link in clues.links.items():
+        if words.is_figure(said) and link != clues.link:
+            continue  # Counts change, and one cell's may become another's.
         now = links.get(said, set())
         if link not in now and any(is_sibling(link, it, link == clues.link) for it in now):
             return 0

@@ -221,6 +221,21 @@ def test_a_box_is_not_taken_for_what_was_once_all_that_it_held(watch):
     assert see(f"<div id=alerts>{alert}<p>Storm</p></div>") == "+ Storm"
 
 
+def test_a_table_of_facts_with_two_to_a_row_has_labels():
+    table = "<table><tr><th>Due<td>3 May<th>Priority<td it>Low<tr><th>Owner<td>-<th>Type<td>Bug"
+    grid = "<div><small>Type</small><p>Bug</div><div><small>Priority</small><p it>High</div>"
+    assert verdict(table, grid) == "finds"
+
+
+def test_an_icon_is_not_taken_for_another():
+    row = "<ul><li><h3>Kettle</h3>{}<li><h3>Pot</h3></ul>".format
+    edit, more = (
+        f"<button class=btn{it}</i></button>"
+        for it in (" it><i class='fa fa-edit'>", "><i class='fa fa-bin'>")
+    )
+    assert verdict(row(edit), row(more), is_control=True) == "stops"
+
+
 def test_a_twin_is_not_chosen_for_being_the_last():
     assert verdict("<p>Sum: <b it>1</b>", "<p>Sum: <b>2</b><p>Sum: <b>3</b>") == "stops"
 
