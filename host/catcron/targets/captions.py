@@ -79,7 +79,8 @@ def pair_of(page: Page, thing: Thing) -> Iterator[str]:
     if parent and is_value and parent.size == thing.size + 1:
         at = parent.start if parent.start < thing.start else thing.end
         text, owner = page.texts[at], page.owners[at]
-        is_caption = words.has_letters(text) and not words.is_figure(text)
+        is_for_the_next = at == thing.end and text.endswith((":", "："))
+        is_caption = words.has_letters(text) and not (words.is_figure(text) or is_for_the_next)
         is_peer = owner.tag == thing.tag == "li" or (owner.control and thing.control)
         if len(text) <= LABEL_CHARACTERS and is_caption and not is_peer:
             one = words.label(text).removesuffix("s")

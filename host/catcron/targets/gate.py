@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 
 from rapidfuzz import fuzz
 
@@ -20,7 +20,7 @@ LEAST_SCORE = 0.4
 SAME_SUBJECT = 50
 
 _SUBHEADINGS = HEADINGS - {"h1"}
-_TOGGLES = re.compile("toggle|switch|vote|like|follow|subscri|star|watch|^[^?]*#", re.IGNORECASE)
+_TOGGLES = re.compile("toggle|switch|vote|like|follow|subscri|star|watch|#(?![/!])", re.IGNORECASE)
 
 
 @dataclass
@@ -63,7 +63,8 @@ class Gate:
         if kinds & {"row", "akin"}:
             return score >= LEAST_SCORE
         is_like_it = score >= LEAST_SCORE and self._has_its_form(thing, kinds)
-        return is_like_it and self._is_in_place(thing)
+        is_captioned = "pair" in kinds and self._agrees(thing, "shape")
+        return is_like_it and (is_captioned or self._is_in_place(thing))
 
     def has_fitting_role(self, thing: Thing) -> bool:
         roles = self.noted["role"]
@@ -81,31 +82,32 @@ class Gate:
         is_value = 0 < self.clues.size <= VALUE_SIZE and not self.noted["role"] & {"list", "table"}
         return not is_value or thing.size <= 3 * VALUE_SIZE or self._agrees(thing, "id")
 
+    def _has_other_words(self, thing: Thing, kinds: set[str]) -> bool:
+        """Of a link or a button. “Follow” may have become “Unfollow”, with all else the same."""
+        said = self.noted["text"] | self.noted["says"]
+        if self._differs(thing, "field"):
+            return True
+        if not said or said & marks.of_like_kinds(self.page, thing, "says"):
+            return False
+        links = self.noted["link"] & of_kind(self.page, thing, "link")
+        if links and not any(map(_TOGGLES.search, links)):
+            return False
+        # “Save the details” may be cut to “Save”, but “Delete” may not grow into “Delete all”.
+        pairs = product(said, of_kind(self.page, thing, "text"))
+        is_cut = any(old.startswith(f"{new} ") and words.is_akin(old, new) for old, new in pairs)
+        return not (is_cut and kinds & {*GIVEN, "class"})
+
     def _has_another_name(self, thing: Thing, kinds: set[str]) -> bool:
-        if self.clues.is_control and not is_field(thing):
-            # “Follow” may have become “Unfollow”, with all else the same.
-            said = self.noted["text"] | self.noted["says"]
-            is_reworded = said and not said & marks.of_like_kinds(self.page, thing, "says")
-            links = self.noted["link"] & of_kind(self.page, thing, "link")
-            leads_as_before = links and not any(map(_TOGGLES.search, links))
-            now = of_kind(self.page, thing, "text")
-            # “Save the details” may be cut to “Save”, but “Delete” may not grow into “Delete all”.
-            is_cut = any(
-                f"{old} ".startswith(f"{new} ") and words.is_akin(old, new)
-                for old in said
-                for new in now
-            )
-            is_same = not is_reworded or leads_as_before or (is_cut and kinds & {*GIVEN, "class"})
-            return not is_same or self._differs(thing, "field")
+        is_control = self.clues.is_control
+        if is_control and not is_field(thing):
+            return self._has_other_words(thing, kinds)
         # The only such field of its row is often labelled after the row.
-        is_rows_only_field = (
-            self.clues.rows and self.clues.is_control and {"role", "class"} <= kinds
-        )
+        is_rows_only_field = is_control and self.clues.rows and {"role", "class"} <= kinds
         if kinds & GIVEN or is_rows_only_field or self._is_caption_reworded(thing):
             return False
         # The text beside a value may be another value, but that beside a count says what it is.
         names = ["label", "column", *["pair"] * (COUNT in self.noted["shape"])]
-        return any(self._differs(thing, kind) for kind in names + ["id"] * self.clues.is_control)
+        return any(self._differs(thing, kind) for kind in names + ["id"] * is_control)
 
     def has_akin_caption(self, thing: Thing) -> bool:
         noted = self.noted["label"] | self.noted["column"]
@@ -148,24 +150,25 @@ class Gate:
 
     def _has_its_form(self, thing: Thing, kinds: set[str]) -> bool:
         """The less its keys say of it, the more it must be as it was."""
-        noted, shape = self.noted, of_kind(self.page, thing, "shape")
-        is_icon = self.clues.is_control and not (noted["text"] or noted["says"] or noted["label"])
-        if (self.clues.size and not thing.size) or (
-            is_icon and noted["holds"] and not self._has_its_icon(thing)
-        ):
+        noted = self.noted
+        if (self.clues.size and not thing.size) or self._has_another_icon(thing):
             return False
-        if WORDLESS in noted["role"] - of_kind(self.page, thing, "role"):
+        is_beside_it = self._agrees(thing, "before") or self._agrees(thing, "after")
+        if "heading" in noted["role"] and not (is_beside_it or self.clues.rows):  # Pages have many.
             return False
         is_known_list = "role" in kinds and noted["role"] & {"list", "table"}
-        if "pair" in kinds and not (
-            "class" in kinds or is_known_list or self._agrees(thing, "shape")
-        ):
+        has_more_to_show = "class" in kinds or is_known_list or self._agrees(thing, "shape")
+        if "pair" in kinds and not has_more_to_show:
             # A caption may get another companion, which is then mostly of another size or side.
-            is_on_its_side = self._agrees(thing, "before") or self._agrees(thing, "after")
-            return is_on_its_side and thing.size == self.clues.size
+            return is_beside_it and thing.size == self.clues.size
         if kinds & {"class", "pair"}:
             is_heading = noted["role"] & {"h1", "heading"}
             return not (is_heading and thing.has_tag(("ul", "ol", "table", "nav")))
+        return self._is_as_it_was(thing, kinds)
+
+    def _is_as_it_was(self, thing: Thing, kinds: set[str]) -> bool:
+        """For a thing that is known by no more than its shape, its role or its neighbours."""
+        noted, shape = self.noted, of_kind(self.page, thing, "shape")
         if (thing.size <= VALUE_SIZE) != (self.clues.size <= VALUE_SIZE) and "role" not in kinds:
             return False
         if kinds & {"shape", "slot"}:
@@ -178,13 +181,17 @@ class Gate:
             is_by_figure = any(map(stands_for_figure, noted["before"] | noted["after"]))
             is_named_by_shape = any(map(words.has_letters, noted["shape"])) and shape
             return not (is_by_figure or is_named_by_shape) or self._agrees(thing, "shape")
-        if "heading" in noted["role"]:  # Pages have many.
-            return self._agrees(thing, "before") or self._agrees(thing, "after")
         return "role" in kinds or noted["shape"] == shape
 
-    def _has_its_icon(self, thing: Thing) -> bool:
-        """Every icon has some of the classes, so the longest, which names it, must be there."""
-        return max(sorted(self.noted["holds"]), key=len) in of_kind(self.page, thing, "holds")
+    def _has_another_icon(self, thing: Thing) -> bool:
+        noted = self.noted
+        if WORDLESS in noted["role"] - of_kind(self.page, thing, "role"):
+            return True
+        if not self.clues.is_control or any(noted[kind] for kind in ("text", "says", "label")):
+            return False
+        # Every icon has some of the classes, so the longest, which names it, must be there.
+        name = max(sorted(noted["holds"]), key=len, default=None)
+        return name is not None and name not in of_kind(self.page, thing, "holds")
 
     def _is_a_neighbour(self, thing: Thing) -> bool:
         """It has moved into the place that the thing has left."""

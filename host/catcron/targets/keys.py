@@ -6,6 +6,8 @@ from itertools import islice
 from catcron.protocol.targets import Clues
 from catcron.targets import marks, words
 from catcron.targets.marks import DESCRIBING, NAMING, PLACING
+from catcron.targets.page import VALUE_SIZE
+from catcron.targets.places import stands_for_figure
 from catcron.targets.roles import FIELDS, UNSEEN, WORDLESS
 from catcron.targets.words import COUNT, PRICE
 
@@ -32,7 +34,7 @@ def is_a_name(mark: Mark) -> bool:
 def counts_rows(key: list[str]) -> bool:
     """In a row with no name, “the price after the heading” would be whichever row is first."""
     sides = [value for kind, value in marks.split(key) if kind in _SIDES]
-    return len(sides) == 1 or not all(map(words.has_letters, sides))
+    return len(sides) == 1 or any(map(stands_for_figure, sides))
 
 
 def can_stand_for_all(key: list[str]) -> bool:
@@ -48,6 +50,8 @@ def _sets(clues: Clues, is_key: IsKey) -> Iterator[list[Mark]]:
     own = [(kind, value) for kind, value in own if kind != "role" or value not in _COMMON_ROLES]
     # Outside a row that is known by its name, a slot would be a bare position.
     own = [mark for mark in own if mark[0] != "slot" or clues.rows]
+    if clues.size <= VALUE_SIZE and not clues.is_control:  # What a value holds is decoration.
+        own = [mark for mark in own if mark[0] != "holds"]
     places = [mark for mark in noted if mark[0] in PLACING and mark[0] not in ("card", "section")]
     is_named = False
     for at, mark in enumerate(own):

@@ -23,6 +23,17 @@ _CONTROL_ROLES = frozenset(
 )
 # One of these is not the same thing as what holds it, even while it is the only one there.
 _MEMBERS = frozenset(["li", "tr", "td", "th", "dd", "dt"])
+# Apps build their tables of other elements, and say so.
+_TAGS_BY_ROLE: dict[str | None, str] = {
+    "table": "table",
+    "grid": "table",
+    "rowgroup": "tbody",
+    "row": "tr",
+    "cell": "td",
+    "gridcell": "td",
+    "columnheader": "th",
+    "rowheader": "th",
+}
 
 
 class Element(NamedTuple):
@@ -192,6 +203,7 @@ class Page:
                     if text := (node.text_content or "").strip():
                         self._add_text(thing, text)
                 elif node.is_element_node and not is_hidden(tag, attributes := node.attributes):
+                    tag = _TAGS_BY_ROLE.get(attributes.get("role"), tag)
                     child = Thing(Element(tag, attributes, node), thing, len(texts))
                     things.append(child)
                     thing.children.append(child)
@@ -206,6 +218,8 @@ class Page:
     def _add_text(self, thing: Thing, text: str) -> None:
         if self.owners and self.owners[-1] is thing:  # React writes one text as several.
             self.texts[-1] += f" {text}"
+        elif text in (":", "：") and self.texts and self.texts[-1]:  # It ends the label before it.
+            self.texts[-1] += text
         else:
             thing.texts.append(len(self.texts))
             self.texts.append(text)

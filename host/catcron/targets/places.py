@@ -52,7 +52,7 @@ def card_of(page: Page, thing: Thing) -> Iterator[str]:
 
 def as_neighbour(text: str) -> str:
     """A figure is known by its shape, since it will change."""
-    return (words.shape(text) or "") if words.is_figure(text) else words.plain(text)
+    return (words.shape(text) or "") if words.is_measure(text) else words.plain(text)
 
 
 def stands_for_figure(neighbour: str) -> bool:

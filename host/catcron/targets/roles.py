@@ -38,7 +38,7 @@ def is_field(thing: Thing) -> bool:
 
 
 def _of_element(tag: str, attributes: dict[str, str | None]) -> str | None:
-    if role := attributes.get("role"):
+    if tag not in ("table", "tr", "td", "th") and (role := attributes.get("role")):
         return role[:30]
     if tag == "input":
         return _INPUT_ROLES.get((attributes.get("type") or "").lower(), "textbox")

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from catcron.protocol.targets import RowClues
 from catcron.targets import words
 from catcron.targets.captions import is_of_facts
-from catcron.targets.marks import of_kind
+from catcron.targets.marks import TEST_IDS, of_kind
 from catcron.targets.page import HEADINGS, VALUE_SIZE, Page, Thing
 from catcron.targets.roles import is_pressed
 from catcron.targets.search import linking_to
@@ -39,7 +39,7 @@ def is_row(page: Page, thing: Thing) -> bool:
             and not is_head
             and (
                 thing.tag in ("li", "tr")
-                or bool({"row", "listitem"} & set(thing.values("role")))
+                or "listitem" in thing.values("role")
                 or any(are_alike(page, thing, other) for other in _beside(thing))
             )
         )
@@ -156,7 +156,7 @@ def _rank(page: Page, row: Thing, at: int) -> int | None:
         return _CODE if _is_its_number(page, row, at, is_linked) else None
     if words.is_code(text, is_first=not any(page.texts[row.start : at])):
         return _CODE
-    if words.is_figure(text) or words.without_ages(text) != text:
+    if words.is_measure(text) or words.without_ages(text) != text:
         return _DATE if words.shape(text) == "@" and words.without_ages(text) == text else None
     is_a_cell = bool(text) and page.owners[at].tag == "td"
     if not (words.has_letters(text) or is_a_cell) or (
@@ -217,6 +217,8 @@ def _links(page: Page, row: Thing) -> Iterator[tuple[str, str]]:
 
 
 def _is_record_id(row: Thing, name: str, value: str) -> bool:
+    if name in TEST_IDS or any(value in each.values(name) for each in _beside(row)):
+        return False
     numbers = re.findall(r"\d{1,18}", value)
     is_place = any(abs(int(number) - row.place) <= 1 for number in numbers)
     # A framework numbers its elements afresh at each load.

@@ -116,6 +116,11 @@ def is_figure(text: str) -> bool:
     return form is not None and sum(map(str.isalpha, form)) <= 2
 
 
+def is_measure(text: str) -> bool:
+    """A figure, or a number of something, as “12.0min” and “3 comments” are."""
+    return is_figure(text) or bool(re.fullmatch(r"# [^\W\d]+", shape(text) or ""))
+
+
 def is_code(text: str, is_first: bool = True) -> bool:
     """Such as “#12” or, at the start of a row, “Order 1042”. Further on, that may be a count."""
     is_like_one = _CODE.search(text) or (is_first and _NAMED_NUMBER.fullmatch(text))

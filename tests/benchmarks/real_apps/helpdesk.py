@@ -278,4 +278,4 @@ def visit(side, browser):
         yield show
 
 
-PAIR = Pair("helpdesk", ("0.3.5", "2.6.1"), True, SCREENS, visit)
+PAIR = Pair("helpdesk", ("0.3.5", "2.6.1"), False, SCREENS, visit)

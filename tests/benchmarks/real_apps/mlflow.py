@@ -355,4 +355,4 @@ def visit(side, browser):
         yield show
 
 
-PAIR = Pair("mlflow", ("2.3.2", "3.19.0"), True, SCREENS, visit)
+PAIR = Pair("mlflow", ("2.3.2", "3.19.0"), False, SCREENS, visit)

@@ -67,6 +67,11 @@ LAYOUTS = {
         "<div>{}</div>",
         "<div class=card><h3>Order {}</h3><p>{}</p><p>Status: <b{}>{}</b></p></div>",
     ),
+    "grid": (
+        "<div role=table><div role=row><b role=columnheader>Order</b><b role=columnheader>Item</b>"
+        "<b role=columnheader>Status</b></div>{}</div>",
+        "<div role=row><i role=cell>{}</i><i role=cell>{}</i><i role=cell{}>{}</i></div>",
+    ),
     "links": ("<ul>{}</ul>", "<li><a href=/orders/{}>{}</a> <em class=status{}>{}</em>"),
 }
 

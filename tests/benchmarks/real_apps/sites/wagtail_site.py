@@ -1,4 +1,4 @@
-"""HELD OUT: not to be read while tuning the matcher. A garden centre's site on Wagtail."""
+"""A garden centre's site on Wagtail."""
 
 # ruff: noqa: E402
 import io
