@@ -64,7 +64,7 @@ class Gate:
             return score >= LEAST_SCORE
         is_like_it = score >= LEAST_SCORE and self._has_its_form(thing, kinds)
         is_captioned = "pair" in kinds and self._agrees(thing, "shape")
-        return is_like_it and (is_captioned or self._is_in_place(thing))
+        return is_like_it and (is_captioned or self._is_in_place(thing, kinds))
 
     def has_fitting_role(self, thing: Thing) -> bool:
         roles = self.noted["role"]
@@ -198,7 +198,7 @@ class Gate:
         ends = [("after", thing.start), ("before", thing.end - 1)] if thing.size else []
         return any(words.plain(self.page.texts[at]) in self.noted[side] for side, at in ends)
 
-    def _is_in_place(self, thing: Thing) -> bool:
+    def _is_in_place(self, thing: Thing, kinds: set[str]) -> bool:
         """With no name to go by, its surroundings must not speak against it."""
         page, noted = self.page, self.noted
         if thing.size <= VALUE_SIZE and (labels := of_kind(page, thing, "label")):
@@ -212,7 +212,7 @@ class Gate:
         if above & set(self.clues.other_sections) or noted["heading"] & page.places.keys():
             return False
         is_akin = any(words.is_akin(old, new) for old in noted["heading"] for new in above)
-        return is_akin or (self._agrees(thing, "role") and thing.size > VALUE_SIZE)
+        return is_akin or ({"class", "role"} <= kinds and thing.size > VALUE_SIZE)
 
     def _agrees(self, thing: Thing, kind: str) -> bool:
         return bool(self.noted[kind] & marks.of_like_kinds(self.page, thing, kind))

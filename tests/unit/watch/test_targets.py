@@ -241,6 +241,13 @@ def test_an_icon_is_not_taken_for_another():
     assert verdict(row(edit), row(more), is_control=True) == "stops"
 
 
+def test_a_list_under_another_heading_is_another_list():
+    items = "".join(f"<li>Item {letter}" for letter in "abcde")
+    assert (
+        verdict(f"<h2>News</h2><ul it>{items}</ul>", f"<h2>Links</h2><ul>{items}</ul>") == "stops"
+    )
+
+
 def test_a_twin_is_not_chosen_for_being_the_last():
     assert verdict("<p>Sum: <b it>1</b>", "<p>Sum: <b>2</b><p>Sum: <b>3</b>") == "stops"
 
