@@ -1,0 +1,7 @@
+"""The support desk is used as it is."""
+
+USER = "admin"
+
+
+def fill():
+    pass
