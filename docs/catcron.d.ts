@@ -24,6 +24,17 @@ declare namespace Catcron {
     parameters?: Record<string, any>;
   }
 
+  interface StepBase {
+    /** If its target never comes, the run goes on without it. */
+    optional?: boolean;
+    timeoutSeconds?: number;
+  }
+
+  interface OpenStep extends StepBase {
+    do: "open";
+    url: string;
+  }
+
   interface RowClues {
     /** Its texts. The first is its name, and `least` of them must be there. */
     names?: string[];
@@ -63,6 +74,14 @@ declare namespace Catcron {
     isHolder?: boolean;
     /** It stands for its like in each row of a list. */
     inEveryRow?: boolean;
+    /** It stands for its like in whichever row is first. */
+    inFirstRow?: boolean;
+    /** Of a control that nothing else names: a digest of its place and of all the text around it. */
+    surroundings?: string;
+    /** For the user to know a control's row by. */
+    rowTitle?: string;
+    /** The host of the frame that it is in, if that is not of the page's own origin. */
+    frame?: string;
   }
 
   interface Target {
@@ -80,6 +99,66 @@ declare namespace Catcron {
     clues?: Clues;
   }
 
+  interface ClickStep extends StepBase {
+    do: "click";
+    target: Target;
+    /** Say yes if the page asks. */
+    confirm?: boolean;
+  }
+
+  interface DoubleClickStep extends StepBase {
+    do: "doubleClick";
+    target: Target;
+    confirm?: boolean;
+  }
+
+  interface HoverStep extends StepBase {
+    do: "hover";
+    target: Target;
+    confirm?: boolean;
+  }
+
+  interface FillStep extends StepBase {
+    do: "fill";
+    target: Target;
+    value?: string | boolean;
+    /** The name of one from `catcron secret set`, in place of `value`. */
+    secret?: string;
+  }
+
+  interface PressStep extends StepBase {
+    do: "press";
+    key: string;
+    /** By default, what has the cursor. */
+    target?: Target;
+    confirm?: boolean;
+  }
+
+  interface ExpectStep extends StepBase {
+    do: "expect";
+    text?: string;
+    target?: Target;
+    gone?: boolean;
+  }
+
+  interface ReadStep extends StepBase {
+    do: "read";
+    target: Target;
+    name: string;
+    as?: "text" | "number" | "items";
+  }
+
+  interface DownloadStep extends StepBase {
+    do: "download";
+    target: Target;
+  }
+
+  interface IfStep extends StepBase {
+    do: "if";
+    target: Target;
+    steps: (OpenStep | ClickStep | DoubleClickStep | HoverStep | FillStep | PressStep | ExpectStep | ReadStep | DownloadStep | IfStep)[];
+  }
+
   interface Condition {
     /** Go on only if the number is less. */
     below?: number;
@@ -95,7 +174,7 @@ declare namespace Catcron {
 
   interface Watch {
     /** Run only if this page or feed has changed. */
-    url: string;
+    url?: string;
     /** The part of the page to watch. */
     selector?: string;
     /** Read with your logins. By default, only if its script may. */
@@ -165,6 +244,8 @@ declare namespace Catcron {
     dailyTokenLimit?: number;
     /** A JSON Schema for the answer, the run's data. */
     outputSchema?: Record<string, any>;
+    /** What to do in the browser first, with your logins. */
+    steps?: (OpenStep | ClickStep | DoubleClickStep | HoverStep | FillStep | PressStep | ExpectStep | ReadStep | DownloadStep | IfStep)[];
     /** A page or feed that must have changed. */
     watch?: Watch;
   }
@@ -211,6 +292,22 @@ declare namespace Catcron {
     reason?: Reason;
   }
 
+  interface StepResult {
+    /** A step is skipped if it is optional and failed, or if the run did not reach it. */
+    status: "success" | "error" | "skipped";
+    milliseconds: number;
+    error?: string;
+    reason?: Reason;
+    /** Of an `if` whose target was there. */
+    steps?: StepResult[];
+  }
+
+  interface RunFile {
+    /** In the task's folder. */
+    path: string;
+    size: number;
+  }
+
   interface Run {
     id: string;
     taskId: string;
@@ -238,6 +335,9 @@ declare namespace Catcron {
     deliveries?: Delivery[];
     /** The code of `error`, if it has one. */
     reason?: Reason;
+    /** One for each of the task's `steps`, and the files that those saved. */
+    steps?: StepResult[];
+    files?: RunFile[];
   }
 
   interface Change {
@@ -258,7 +358,7 @@ declare namespace Catcron {
     input?: string;
     /** Of a task with `watch`. */
     change?: Change;
-    /** Of a watch that reads a number or items. */
+    /** What the steps read, or the number or the items that a watch read. */
     data?: any;
   }
 

@@ -15,6 +15,17 @@ declare namespace Host {
     parameters?: Record<string, any>;
   }
 
+  interface StepBase {
+    /** If its target never comes, the run goes on without it. */
+    optional?: boolean;
+    timeoutSeconds?: number;
+  }
+
+  interface OpenStep extends StepBase {
+    do: "open";
+    url: string;
+  }
+
   interface RowClues {
     /** Its texts. The first is its name, and `least` of them must be there. */
     names?: string[];
@@ -54,6 +65,14 @@ declare namespace Host {
     isHolder?: boolean;
     /** It stands for its like in each row of a list. */
     inEveryRow?: boolean;
+    /** It stands for its like in whichever row is first. */
+    inFirstRow?: boolean;
+    /** Of a control that nothing else names: a digest of its place and of all the text around it. */
+    surroundings?: string;
+    /** For the user to know a control's row by. */
+    rowTitle?: string;
+    /** The host of the frame that it is in, if that is not of the page's own origin. */
+    frame?: string;
   }
 
   interface Target {
@@ -71,6 +90,66 @@ declare namespace Host {
     clues?: Clues;
   }
 
+  interface ClickStep extends StepBase {
+    do: "click";
+    target: Target;
+    /** Say yes if the page asks. */
+    confirm?: boolean;
+  }
+
+  interface DoubleClickStep extends StepBase {
+    do: "doubleClick";
+    target: Target;
+    confirm?: boolean;
+  }
+
+  interface HoverStep extends StepBase {
+    do: "hover";
+    target: Target;
+    confirm?: boolean;
+  }
+
+  interface FillStep extends StepBase {
+    do: "fill";
+    target: Target;
+    value?: string | boolean;
+    /** The name of one from `catcron secret set`, in place of `value`. */
+    secret?: string;
+  }
+
+  interface PressStep extends StepBase {
+    do: "press";
+    key: string;
+    /** By default, what has the cursor. */
+    target?: Target;
+    confirm?: boolean;
+  }
+
+  interface ExpectStep extends StepBase {
+    do: "expect";
+    text?: string;
+    target?: Target;
+    gone?: boolean;
+  }
+
+  interface ReadStep extends StepBase {
+    do: "read";
+    target: Target;
+    name: string;
+    as?: "text" | "number" | "items";
+  }
+
+  interface DownloadStep extends StepBase {
+    do: "download";
+    target: Target;
+  }
+
+  interface IfStep extends StepBase {
+    do: "if";
+    target: Target;
+    steps: (OpenStep | ClickStep | DoubleClickStep | HoverStep | FillStep | PressStep | ExpectStep | ReadStep | DownloadStep | IfStep)[];
+  }
+
   interface Condition {
     /** Go on only if the number is less. */
     below?: number;
@@ -86,7 +165,7 @@ declare namespace Host {
 
   interface Watch {
     /** Run only if this page or feed has changed. */
-    url: string;
+    url?: string;
     /** The part of the page to watch. */
     selector?: string;
     /** Read with your logins. By default, only if its script may. */
@@ -156,6 +235,8 @@ declare namespace Host {
     dailyTokenLimit?: number;
     /** A JSON Schema for the answer, the run's data. */
     outputSchema?: Record<string, any>;
+    /** What to do in the browser first, with your logins. */
+    steps?: (OpenStep | ClickStep | DoubleClickStep | HoverStep | FillStep | PressStep | ExpectStep | ReadStep | DownloadStep | IfStep)[];
     /** A page or feed that must have changed. */
     watch?: Watch;
   }
@@ -208,6 +289,22 @@ declare namespace Host {
     reason?: Reason;
   }
 
+  interface StepResult {
+    /** A step is skipped if it is optional and failed, or if the run did not reach it. */
+    status: "success" | "error" | "skipped";
+    milliseconds: number;
+    error?: string;
+    reason?: Reason;
+    /** Of an `if` whose target was there. */
+    steps?: StepResult[];
+  }
+
+  interface RunFile {
+    /** In the task's folder. */
+    path: string;
+    size: number;
+  }
+
   interface Run {
     id: string;
     taskId: string;
@@ -235,6 +332,9 @@ declare namespace Host {
     deliveries?: Delivery[];
     /** The code of `error`, if it has one. */
     reason?: Reason;
+    /** One for each of the task's `steps`, and the files that those saved. */
+    steps?: StepResult[];
+    files?: RunFile[];
   }
 
   interface WatchPowers {
@@ -245,6 +345,7 @@ declare namespace Host {
     mode?: "internal" | "event" | "notice";
     scriptId?: string;
     watch?: WatchPowers;
+    steps?: unknown[];
     skills?: string[] | "auto";
     mcp?: string[];
     tools?: unknown[];
@@ -269,7 +370,7 @@ declare namespace Host {
     /** Of the run that has not ended, if there is one. */
     openStatus?: "waiting" | "running" | "success" | "error" | "skipped" | "missed";
     /** What it lacks, or else the stage for which it queues. */
-    waitsFor?: "page" | "tools" | "browser" | "watch" | "listener" | "model" | "notice" | "time";
+    waitsFor?: "page" | "tools" | "browser" | "steps" | "watch" | "listener" | "model" | "notice" | "time";
     /** When a pending try is due. */
     retryAt?: number;
     /** It is in the group `failing`. */
@@ -549,6 +650,63 @@ declare namespace Host {
     candidates: Candidate[];
     /** A JPEG. */
     picture?: string;
+    /** If it is a step's and not the watch's: its number from 0, after that of any `if` around it. */
+    step?: number[];
+  }
+
+  interface Control {
+    target: Target;
+    /** If it is in the first row of a list: the same part of whichever row is first. */
+    first?: Target;
+    /** Its row is known by a number or a date, so a newer one will take its place. */
+    isDated?: boolean;
+    kind?: "link" | "signIn" | "password" | "code" | "suggesting" | "blank" | "other";
+  }
+
+  interface Gesture {
+    kind: "open" | "click" | "doubleClick" | "hover" | "fill" | "press" | "download" | "confirm" | "decline" | "expect" | "read" | "watch";
+    tabId: number;
+    /** Of the tab. */
+    url: string;
+    /** The same for each gesture at one element. */
+    element?: string;
+    /** Absent if an earlier gesture at the element has given it. */
+    control?: Control;
+    /** What the field holds, or the key. A secret's value is never sent. */
+    value?: string | boolean;
+    isSecret?: boolean;
+    pick?: Pick;
+    ignore?: Target[];
+  }
+
+  interface SecretEntry {
+    name: string;
+    host: string;
+  }
+
+  interface RowChoice {
+    this: Target;
+    first: Target;
+  }
+
+  interface Draft {
+    name: string;
+    steps: (OpenStep | ClickStep | DoubleClickStep | HoverStep | FillStep | PressStep | ExpectStep | ReadStep | DownloadStep | IfStep)[];
+    browserHosts: string[];
+    secrets: SecretEntry[];
+    /** For each step in the first row of a list, the two things that it may mean. */
+    choices: RowChoice[];
+    watch?: Watch;
+    /** Words that came with the last action, and so may show that the job has worked. */
+    check?: string;
+  }
+
+  interface StepsTrial {
+    steps: StepResult[];
+    data: Record<string, any>;
+    /** They were fetched, and not kept. */
+    files: RunFile[];
+    doubt?: Doubt;
   }
 
   interface Piece {
@@ -964,6 +1122,10 @@ declare namespace Host {
     secrets?: string[];
   }
 
+  interface StepSecret {
+    host: string;
+  }
+
   interface Settings {
     daily_token_limit: number;
     task_daily_token_limit: number;
@@ -979,6 +1141,7 @@ declare namespace Host {
     monthly_cost_limit: number | "none";
     channels: Record<string, Channel>;
     mcp: Record<string, McpServer>;
+    secrets: Record<string, StepSecret>;
   }
 
   interface SettingsState {
@@ -1186,10 +1349,12 @@ declare namespace Host {
     hasSuccessor?: boolean;
     /** The text that its watch last saw. */
     watched?: string;
+    /** The clues of its watch's and its steps' targets. */
+    learned?: Record<string, Record<string, Clues[]>>;
   }
 
   interface Secret {
-    kind: "key" | "search" | "variable" | "channel" | "password" | "mcp" | "task" | "skillTask" | "values" | "locked";
+    kind: "key" | "search" | "variable" | "channel" | "password" | "mcp" | "step" | "task" | "skillTask" | "values" | "locked";
     name: string;
     /** The script of a password or a task, or the table that names a variable. */
     owner?: string;
@@ -1379,13 +1544,38 @@ declare namespace Host {
     injections: Injection[];
   }
 
+  interface KeyPress {
+    key: string;
+    ctrlKey?: boolean;
+    metaKey?: boolean;
+    shiftKey?: boolean;
+    altKey?: boolean;
+  }
+
+  interface Action {
+    kind: "click" | "doubleClick" | "hover" | "fill" | "press" | "download";
+    value?: string;
+    key?: KeyPress;
+    /** Say yes if the page asks. */
+    confirm?: boolean;
+    /** The value is a secret, which only a field of this host may get. */
+    secretHost?: string;
+  }
+
+  interface Spot {
+    element: number;
+    row: number;
+  }
+
   interface ActInTab {
     tabId: number;
-    selector: string;
-    /** The text to fill in, or null for a click. */
-    value: string | null;
-    /** The selector is a reference that `tab.read` gave out. */
-    isReference: boolean;
+    action: Action;
+    /** At most one of these. With none, it is what was last clicked or filled. */
+    selector?: string;
+    /** One that `tab.read` gave out. */
+    reference?: string;
+    spot?: Spot;
+    frameId?: number;
   }
 
   interface Effects {
@@ -1409,6 +1599,27 @@ declare namespace Host {
     selectors: (string | null)[];
   }
 
+  interface CalmTab {
+    tabId: number;
+    /** A request that has been open for longer is not waited for. */
+    timeout: number;
+  }
+
+  interface FailedRequest {
+    url: string;
+    /** 0 if no answer came. */
+    status: number;
+  }
+
+  interface Load {
+    /** Of those for data, each address whose last answer was a refusal or a fault. */
+    failures?: FailedRequest[];
+    /** The browser sent a cookie or a token of the user's. */
+    isPersonal?: boolean;
+    /** The address of what came, if that was no page but a feed, a PDF or the like. */
+    fileUrl?: string;
+  }
+
   interface CloseTab {
     tabId: number;
   }
@@ -1419,6 +1630,15 @@ declare namespace Host {
     world: "ISOLATED" | "MAIN";
     /** Each caller's isolated code has a world of its own. */
     worldId: string;
+  }
+
+  interface ListFrames {
+    tabId: number;
+  }
+
+  interface Frame {
+    id: number;
+    url: string;
   }
 
   interface ListTabs {
@@ -1437,6 +1657,8 @@ declare namespace Host {
 
   interface OpenTab {
     hosts: string[] | null;
+    /** Its pages get their animation frames and timers on time, although it is hidden. */
+    isDrawn?: boolean;
   }
 
   interface ReadShown {
@@ -1446,6 +1668,7 @@ declare namespace Host {
     maxLength: number;
     /** With this, each control gets a reference, numbered from here on. */
     nextReference: number | null;
+    frameId?: number;
   }
 
   interface ReadFile {
@@ -1486,27 +1709,26 @@ declare namespace Host {
     timeout: number;
   }
 
-  interface FailedRequest {
-    url: string;
-    /** 0 if no answer came. */
-    status: number;
-  }
-
-  interface Load {
-    /** Of those for data, each address whose last answer was a refusal or a fault. */
-    failures?: FailedRequest[];
-    /** The browser sent a cookie or a token of the user's. */
-    isPersonal?: boolean;
-    /** The address of what came, if that was no page but a feed, a PDF or the like. */
-    fileUrl?: string;
-  }
-
   interface ShowTab {
     url: string;
     active: boolean;
     pinned: boolean;
     /** The tab to open it beside. */
     after?: number;
+  }
+
+  interface TakeDownload {
+    tabId: number;
+    frameId: number;
+    hosts: string[];
+    timeout: number;
+  }
+
+  interface Download extends RawFile {
+    status: number;
+    /** The name that the link proposes, and the answer's Content-Disposition. */
+    name?: string;
+    disposition?: string;
   }
 
   interface WaitInTab {
@@ -1539,7 +1761,7 @@ declare namespace Host {
     input?: string;
     /** Of a task with `watch`. */
     change?: Change;
-    /** Of a watch that reads a number or items. */
+    /** What the steps read, or the number or the items that a watch read. */
     data?: any;
   }
 
@@ -1596,6 +1818,13 @@ declare namespace Host {
     "watch.describe": { params: { page: ShownHtml; part: number; ignored?: number[]; readAs?: "text" | "number" | "items" | null }; result: Proposal };
     "watch.doubt": { params: { id: string }; result: Doubt | null };
     "watch.mend": { params: { id: string; target?: Target | null }; result: Task };
+    "record.describe": { params: { page: ShownHtml; element: number; isInFrame?: boolean }; result: Control };
+    "record.compose": { params: { gestures: Gesture[]; visited: string[]; before?: ShownHtml | null; after?: ShownHtml | null }; result: Draft };
+    "steps.try": { params: { tabId: number; options: Record<string, any> }; result: StepsTrial };
+    "steps.mend": { params: { id: string; step: number[]; target: Target }; result: Task };
+    "secret.set": { params: { name: string; host: string; value: string }; result: SecretEntry };
+    "secret.list": { params: Record<string, never>; result: SecretEntry[] };
+    "secret.remove": { params: { name: string }; result: boolean };
     "watch.change": { params: { id: string }; result: ShownChange | null };
     "usage.list": { params: { days?: number; taskId?: string | null }; result: UsageReport };
     "usage.estimate": { params: { crontab: string; timezone?: string | null; taskId?: string | null }; result: Month };
@@ -1707,8 +1936,10 @@ declare namespace Host {
     "skill.frames": { params: SkillFrames; result: null };
     "tab.act": { params: ActInTab; result: Effects };
     "tab.boxes": { params: MeasureBoxes; result: (Box | null)[] };
+    "tab.calm": { params: CalmTab; result: Load };
     "tab.close": { params: CloseTab; result: null };
     "tab.execute": { params: ExecuteInTab; result: any };
+    "tab.frames": { params: ListFrames; result: Frame[] };
     "tab.list": { params: ListTabs; result: Tab[] };
     "tab.navigate": { params: NavigateTab; result: Visit };
     "tab.open": { params: OpenTab; result: number };
@@ -1719,6 +1950,7 @@ declare namespace Host {
     "tab.scroll": { params: ScrollTab; result: ScrollPosition };
     "tab.settle": { params: SettleTab; result: Load };
     "tab.show": { params: ShowTab; result: number };
+    "tab.takeDownload": { params: TakeDownload; result: Download };
     "tab.waitFor": { params: WaitInTab; result: Sighting };
     "task.result": { params: GiveResult; result: null };
     "task.trigger": { params: Fire; result: any };

@@ -5,6 +5,7 @@ import { inWords, reasonsLoaded } from "../ui/lib/reasons.js";
 import { openDashboard } from "./dashboard.js";
 import { asFailure, ignore } from "./errors.js";
 import * as host from "./host.js";
+import { noteMark } from "./recorder.js";
 
 const MENU_ID = "watch-page";
 
@@ -16,14 +17,15 @@ function openForm(url, picked) {
 }
 
 /**
- * @param {{describe?: Host.Methods["watch.describe"]["params"], picked?: Picked, mending?: Mending}} message
- * @param {string} url
+ * @param {{describe?: Host.Methods["watch.describe"]["params"], picked?: Picked, errand?: Errand}} message
+ * @param {chrome.tabs.Tab} tab
  */
-async function answerPicker({ describe, picked = {}, mending }, url) {
+async function answerPicker({ describe, picked = {}, errand }, { id = 0, url = "" }) {
   if (describe) return host.request("watch.describe", describe);
-  if (!mending) return openForm(url, picked);
-  await host.request("watch.mend", { id: mending.taskId, target: picked.pick?.target });
-  return openDashboard(`/task/${mending.taskId}`);
+  if (errand?.mark) return noteMark(id, url, errand.mark, picked);
+  if (!errand?.taskId) return openForm(url, picked);
+  await host.request("watch.mend", { id: errand.taskId, target: picked.pick?.target });
+  return openDashboard(`/task/${errand.taskId}`);
 }
 
 chrome.contextMenus.create(
@@ -45,7 +47,7 @@ chrome.contextMenus.onClicked.addListener(({ menuItemId, pageUrl = "" }, tab) =>
 
 chrome.runtime.onMessage.addListener((message, { tab }, respond) => {
   if (!(message?.describe || message?.picked) || !tab?.url) return false;
-  answerPicker(message, tab.url).then(
+  answerPicker(message, tab).then(
     (result) => respond({ result }),
     async (error) => {
       await reasonsLoaded;

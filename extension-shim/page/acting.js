@@ -1,33 +1,42 @@
-// Clicking and filling.
+// Clicking, and the way in for each action of a script, a model or a step.
 
 const BUBBLING = { bubbles: true, cancelable: true, composed: true };
+const DISABLED = ":disabled:not(fieldset), [aria-disabled=true]";
 
-/** Click the element, or with a value fill it. @param {Host.ActInTab} wanted */
-function actOn({ selector, value, isReference }) {
-  const element = isReference ? requireControl(selector) : requireElement(selector);
+/** @param {Host.ActInTab} wanted */
+function actOn({ action, selector, reference, spot }) {
+  const name = selector ?? reference;
+  if (!name) return takeStep(action, spot);
+  const element = reference ? requireControl(reference) : requireElement(name);
   try {
-    if (element.closest(":disabled:not(fieldset), [aria-disabled=true]")) {
-      throw new PageError("conflict", "is disabled");
-    }
-    if (isReference && value !== null && isSecret(element)) {
+    if (element.closest(DISABLED)) throw new PageError("conflict", "is disabled");
+    if (reference && action.kind === "fill" && isSecret(element)) {
       throw new PageError("forbidden", "is a password or card field, which only the user may fill");
     }
-    const control = isReference ? nameOf(element) : undefined;
-    if (value === null) return { ...click(element), control };
-    fill(element, value);
+    const control = reference ? nameOf(element) : undefined;
+    if (action.kind === "click") return { ...click(element), control };
+    fill(element, action.value ?? "");
     return { control };
   } catch (error) {
-    if (error instanceof PageError) error.message = `${selector} ${error.message}`;
+    if (error instanceof PageError) error.message = `${name} ${error.message}`;
     throw error;
   }
 }
 
-/** @param {Element} element */
-function click(element) {
+/** What a mouse event has, at the middle of the element. @param {Element} element */
+function pointAt(element) {
   const { x, y, width, height } = bringIntoView(element);
   const view = element.ownerDocument.defaultView ?? window;
   const place = { ...BUBBLING, view, clientX: x + width / 2, clientY: y + height / 2 };
-  const pointer = { ...place, pointerType: "mouse", isPrimary: true };
+  return { view, place, pointer: { ...place, pointerType: "mouse", isPrimary: true } };
+}
+
+/**
+ * @param {Element} element @param {number} [detail] Which click of a series it is.
+ * @param {() => void} [onPress] For what the browser does unless the page prevents it.
+ */
+function click(element, detail = 1, onPress = undefined) {
+  const { view, place, pointer } = pointAt(element);
   /** @type {string | undefined} */
   let opens;
   let followedLink = false;
@@ -49,22 +58,34 @@ function click(element) {
     setTimeout(() => form.setAttribute("target", formTarget));
   }
   element.dispatchEvent(new PointerEvent("pointerdown", { ...pointer, buttons: 1 }));
-  element.dispatchEvent(new MouseEvent("mousedown", { ...place, buttons: 1 }));
+  const pressing = new MouseEvent("mousedown", { ...place, buttons: 1, detail });
+  if (element.dispatchEvent(pressing)) onPress?.();
   element.dispatchEvent(new PointerEvent("pointerup", pointer));
-  element.dispatchEvent(new MouseEvent("mouseup", place));
-  // A form with a wrong field is not sent, and the browser says so only on the screen.
+  element.dispatchEvent(new MouseEvent("mouseup", { ...place, detail }));
+  view.addEventListener("click", keepInTab);
+  try {
+    withValidForm(view, () => element.dispatchEvent(new MouseEvent("click", { ...place, detail })));
+  } finally {
+    view.removeEventListener("click", keepInTab);
+  }
+  return { opens, followedLink };
+}
+
+/**
+ * A form with a wrong field is not sent, and the browser says so only on the screen.
+ * @param {Window} view @param {() => unknown} send
+ */
+function withValidForm(view, send) {
   /** @type {HTMLInputElement | undefined} */
   let invalid;
   /** @param {Event} event */
   const noteInvalid = (event) => {
     invalid ??= /** @type {HTMLInputElement} */ (event.target);
   };
-  view.addEventListener("click", keepInTab);
   view.addEventListener("invalid", noteInvalid, true);
-  element.dispatchEvent(new MouseEvent("click", { ...place, detail: 1 }));
-  view.removeEventListener("click", keepInTab);
+  send();
   view.removeEventListener("invalid", noteInvalid, true);
-  if (!invalid) return { opens, followedLink };
+  if (!invalid) return;
   const field = invalid.name || invalid.id || invalid.type;
   throw new PageError("conflict", `did not send its form. ${field}: ${invalid.validationMessage}`);
 }
@@ -83,84 +104,4 @@ function asksForTab(target) {
   const name = target || document.querySelector("base")?.target || "_self";
   const isFrame = document.querySelector(`[name="${CSS.escape(name)}"]:is(iframe, frame)`);
   return !isFrame && !["_self", "_top", "_parent"].includes(name.toLowerCase());
-}
-
-/** @param {HTMLInputElement} box @param {string} text */
-function tick(box, text) {
-  if (!["true", "false"].includes(text)) {
-    throw new PageError("invalidParams", 'takes "true" or "false"');
-  }
-  const wanted = text === "true";
-  if (box.checked !== wanted) box.click();
-  if (box.checked !== wanted) throw new PageError("conflict", `did not become ${text}`);
-}
-
-/** @param {HTMLSelectElement} list @param {string} text */
-function chooseOption(list, text) {
-  const options = [...list.options].filter((option) => !option.matches(":disabled"));
-  const chosen =
-    options.find((option) => option.value === text) ??
-    options.find((option) => option.label.trim() === text.trim());
-  if (!chosen) throw new PageError("notFound", `has no option “${text.slice(0, 80)}”`);
-  list.selectedIndex = chosen.index;
-  announce(list);
-}
-
-/** @param {HTMLInputElement | HTMLTextAreaElement} field @param {string} text */
-function typeInto(field, text) {
-  if (field.readOnly) throw new PageError("conflict", "is read-only");
-  const before = field.value;
-  // This world does not see the setter by which React tells its own writes from the user's.
-  field.value = text;
-  if (!holds(field, text)) {
-    field.value = before;
-    throw new PageError("invalidParams", `is a ${field.type} field, and does not take that value`);
-  }
-  announce(field);
-}
-
-/**
- * A browser drops a value that does not fit, or for a slider or a colour puts another in its place.
- * @param {HTMLInputElement | HTMLTextAreaElement} field @param {string} text
- */
-function holds({ type, value }, text) {
-  if (type === "range") return Number(value) === Number.parseFloat(text);
-  if (type === "color") return value === text.toLowerCase();
-  return Boolean(value) || !text.trim();
-}
-
-/** Fire the events of an edit, without moving the user's cursor. @param {Element} field */
-function announce(field) {
-  field.dispatchEvent(new FocusEvent("focus"));
-  field.dispatchEvent(new FocusEvent("focusin", BUBBLING));
-  field.dispatchEvent(new InputEvent("input", { ...BUBBLING, inputType: "insertText" }));
-  field.dispatchEvent(new Event("change", BUBBLING));
-  field.dispatchEvent(new FocusEvent("blur"));
-  field.dispatchEvent(new FocusEvent("focusout", BUBBLING));
-}
-
-/** @param {HTMLElement} editor @param {string} text */
-function writeInEditor(editor, text) {
-  const page = editor.ownerDocument;
-  const focused = document.activeElement;
-  editor.focus({ preventScroll: true });
-  page.getSelection()?.selectAllChildren(editor);
-  // Rich editors keep their own model, and hear of a change only through an editing command.
-  if (!page.execCommand(text ? "insertText" : "delete", false, text)) {
-    editor.textContent = text;
-    announce(editor);
-  }
-  if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
-}
-
-/** By name, since each frame has its own classes. @param {any} element @param {string} text */
-function fill(element, text) {
-  if (element.localName === "select") return chooseOption(element, text);
-  if (element.localName === "textarea") return typeInto(element, text);
-  if (element.localName === "input") {
-    if (["checkbox", "radio"].includes(element.type)) return tick(element, text);
-    if (!/^(file|button|submit|reset|image)$/.test(element.type)) return typeInto(element, text);
-  }
-  if (element.isContentEditable) return writeInEditor(element, text);
-  throw new PageError("invalidParams", "is not a field that takes text");
 }

@@ -6,13 +6,15 @@ const PAGE_FUNCTIONS = {
   digestShown,
   describeElement,
   actOn,
+  checkEditor,
   scrollElement,
   measureArea,
   measureBoxes,
   showPoint,
+  showRecorder,
   ping: () => ({}),
-  pick: (/** @type {string} */ css, /** @type {Mending | null} */ mending) =>
-    catcronPicker(css, mending) ?? {},
+  pick: (/** @type {string} */ css, /** @type {Errand | null} */ errand) =>
+    catcronPicker(css, errand) ?? {},
 };
 
 /**

@@ -9,23 +9,38 @@ const FILES = [
   "snapshot",
   "reading",
   "acting",
+  "filling",
+  "keys",
+  "steps",
   "scrolling",
   "picker/choice",
   "picker/overlay",
   "picker/picker",
+  "recorder/meanings",
+  "recorder/hovers",
+  "recorder/gestures",
+  "recorder/recorder",
   "calls",
 ].map((name) => `/page/${name}.js`);
+
+/** @typedef {number | {tabId: number, frameId?: number}} Place A tab's page, or a frame of it. */
+
+/** @param {Place} place */
+export function targetOf(place) {
+  const { tabId, frameId } = typeof place === "number" ? { tabId: place, frameId: 0 } : place;
+  return { target: { tabId, frameIds: [frameId ?? 0] }, injectImmediately: true };
+}
 
 /**
  * Call one of `PAGE_FUNCTIONS`, after injecting the files if the page does not have them yet.
  * @template {keyof typeof PAGE_FUNCTIONS} N
- * @param {number} tabId
+ * @param {Place} where
  * @param {N} name
  * @param {Parameters<(typeof PAGE_FUNCTIONS)[N]>} args
  * @returns {Promise<Awaited<ReturnType<(typeof PAGE_FUNCTIONS)[N]>>>}
  */
-export async function callInPage(tabId, name, ...args) {
-  const place = { target: { tabId }, injectImmediately: true };
+export async function callInPage(where, name, ...args) {
+  const place = targetOf(where);
   /** @param {N} name @param {string} args @returns {any} */
   const func = (name, args) => (typeof answerCall === "function" ? answerCall(name, args) : "bare");
   // As text, because Chromium would drop each property that is null.
@@ -52,8 +67,11 @@ export function canPick(tab) {
   return /^https?:/.test(tab?.url ?? "");
 }
 
-/** @param {number} tabId @param {Mending | null} [mending] */
-export async function startPicker(tabId, mending = null) {
-  const css = await fetch(chrome.runtime.getURL("page/picker/picker.css"));
-  await callInPage(tabId, "pick", await css.text(), mending);
+/** @param {number} tabId @param {Errand | null} [errand] */
+export async function startPicker(tabId, errand = null) {
+  await callInPage(tabId, "pick", await overlayStyle(), errand);
+}
+
+export async function overlayStyle() {
+  return (await fetch(chrome.runtime.getURL("page/picker/picker.css"))).text();
 }

@@ -1,5 +1,8 @@
 // Reading a page: an element's markup, or the element as the user sees it.
 
+/** The copy by whose numbers the host names an element. @type {ReturnType<typeof takeSnapshot> | undefined} */
+let lastRead;
+
 /** @param {Host.ReadSource} wanted */
 function readSource({ selector, removeTags, maxLength }) {
   const holder = inert.createElement("div");
@@ -12,12 +15,14 @@ function readSource({ selector, removeTags, maxLength }) {
 /** @param {Omit<Host.ReadShown, "tabId">} wanted */
 function readShown({ selector, find, maxLength, nextReference: first }) {
   if (first !== null) numberControlsFrom(first);
+  if (window !== top && !(innerWidth && innerHeight)) return describePage("<body/>", maxLength);
   const facts = { fromCache: isFromCache() };
   if (!document.contentType.includes("html")) {
     const { contentType } = document;
     return { ...describePage(documentSource(), maxLength), ...facts, contentType };
   }
-  const { root, matches } = takeSnapshot(elementToRead(selector), find, first !== null);
+  lastRead = takeSnapshot(elementToRead(selector), find, first !== null);
+  const { root, matches } = lastRead;
   return { ...describePage(asMarkup(root), maxLength), ...facts, nextReference, matches };
 }
 

@@ -1,7 +1,7 @@
 // A copy of a page as the user sees it: with its shadow trees, its own site's frames and what its
 // fields hold, and with what styles hide left empty. The host finds things in this copy.
 
-const DATA_TAG = /^(script|style|noscript|template|title|head|catcron-picker)$/;
+const DATA_TAG = /^(script|style|noscript|template|title|head|catcron-(picker|recorder))$/;
 const KEPT_ATTRIBUTE =
   /^(id|class|role|name|type|for|title|alt|placeholder|autocomplete|itemprop|colspan|rowspan|open|contenteditable|aria-(label|labelledby|disabled)|data-[a-z\d-]+)$/;
 // As in the host's targets/css.py.
@@ -61,7 +61,11 @@ function asMarkup(root) {
 function childrenOf(element) {
   if (element.localName === "slot") return element.assignedNodes({ flatten: true });
   if (element.localName === "textarea") return [inert.createTextNode(element.value)];
-  if (element.localName === "iframe") return element.contentDocument?.body?.childNodes ?? [];
+  if (element.localName === "iframe") {
+    const body = element.contentDocument?.body;
+    // An editor's frame is a field, by its body.
+    return body?.isContentEditable ? [body] : (body?.childNodes ?? []);
+  }
   return (element.shadowRoot ?? element).childNodes;
 }
 

@@ -15,6 +15,7 @@ import { scriptView } from "./scripts/script.js";
 import { settingsView } from "./settings/settings.js";
 import { setupView } from "./settings/setup.js";
 import { skillsView } from "./skills/list.js";
+import { recordedView } from "./steps/recorded.js";
 import { tasksView } from "./tasks/list.js";
 import { taskView } from "./tasks/task.js";
 import { watchView } from "./watch/form.js";
@@ -29,10 +30,17 @@ const VIEWS = new Map([
   ["settings", settingsView],
   ["setup", setupView],
   ["watch", watchView],
+  ["recorded", recordedView],
 ]);
 const TABS = ["tasks", "scripts", "skills", "settings", "setup"];
 /** @type {Record<string, string>} */
-const TAB_OF = { task: "tasks", watch: "tasks", script: "scripts", install: "scripts" };
+const TAB_OF = {
+  task: "tasks",
+  watch: "tasks",
+  recorded: "tasks",
+  script: "scripts",
+  install: "scripts",
+};
 
 const tabs = h("nav");
 const banner = h("div", { class: "banner", role: "alert" });

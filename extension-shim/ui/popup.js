@@ -51,7 +51,11 @@ chrome.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
     await startPicker(tab.id ?? chrome.tabs.TAB_ID_NONE);
     close();
   };
-  main.before(div("this-page", button(t("watchThisPage"), pick)));
+  const record = async () => {
+    await chrome.runtime.sendMessage({ record: { tabId: tab.id } });
+    close();
+  };
+  main.before(div("this-page", button(t("recordJob"), record), button(t("watchThisPage"), pick)));
 });
 
 live(async () => {

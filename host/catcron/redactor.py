@@ -1,5 +1,6 @@
 """Keeping known secrets out of text that is shown, stored or sent."""
 
+import html
 from collections.abc import Iterable
 from urllib.parse import quote, quote_plus
 
@@ -13,7 +14,7 @@ START_CHARACTERS = 100_000
 
 
 class Redactor:
-    """Puts `mark` for each secret, written as it is or as in an address or JSON."""
+    """Puts `mark` for each secret, written as it is or as in an address, JSON or a page."""
 
     def __init__(self, secrets: Iterable[str] = (), mark: str = "[password]") -> None:
         forms = {form for each in secrets if len(each) >= SHORTEST for form in _forms(each)}
@@ -54,7 +55,16 @@ def is_placeholder(value: str) -> bool:
 def _forms(secret: str) -> list[str]:
     in_json = _escaped(secret)
     # A run's data is searched as JSON text, and a string in it may be JSON itself.
-    return [secret, in_json, _escaped(in_json), quote(secret, "!*'()"), quote_plus(secret)]
+    in_page = html.escape(secret, quote=False)
+    return [
+        secret,
+        in_json,
+        _escaped(in_json),
+        in_page,
+        in_page.replace('"', "&quot;"),
+        quote(secret, "!*'()"),
+        quote_plus(secret),
+    ]
 
 
 def _escaped(text: str) -> str:

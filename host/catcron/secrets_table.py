@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from catcron.models.endpoints import saved_as
 from catcron.models.search import search_keys
+from catcron.protocol import steps
 from catcron.protocol.archive import Secret
 from catcron.protocol.channels import keyring_entry
 from catcron.protocol.settings import Settings
@@ -21,7 +22,7 @@ class Row(NamedTuple):
     title: str
 
 
-def secrets_of(settings: Settings) -> Iterator[Row]:
+def _keys(settings: Settings) -> Iterator[Row]:
     for model_id in [None, *settings.models]:
         if is_marked(entry := saved_as(settings, model_id)[0]):
             yield Row(
@@ -34,9 +35,16 @@ def secrets_of(settings: Settings) -> Iterator[Row]:
         yield Row(Secret("search", search.service), entries, "the search service's key")
     elif search and search.key_env:
         yield Row(Secret("variable", search.key_env, "web search"), [], "")
+
+
+def secrets_of(settings: Settings) -> Iterator[Row]:
+    yield from _keys(settings)
     for name, channel in settings.channels.items():
         if not channel.folder:
             yield Row(Secret("channel", name), [keyring_entry(name)], f"the address of {name}")
     for name, server in settings.mcp.items():
         entries = list(server.keyring_entries(name).values())
         yield Row(Secret("mcp", name), entries, f"the secrets of {name}")
+    for name, secret in settings.secrets.items():
+        entry = steps.keyring_entry(name, secret.host)
+        yield Row(Secret("step", name, secret.host), [entry], f"the secret {name}")

@@ -14,6 +14,7 @@ import uuid
 import pytest
 from marionette_driver.addons import Addons
 from marionette_driver.errors import NoSuchWindowException
+from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import sync_playwright
 
@@ -174,6 +175,16 @@ class ChromiumTab:
         for kind in ("mousePressed", "mouseReleased"):
             self.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
+    def move_to(self, x, y):
+        self.send("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
+
+    def press(self, key):
+        code = {"Enter": 13, "Tab": 9, "ArrowDown": 40}.get(key) or ord(key.upper())
+        text = "\r" if key == "Enter" else key * (len(key) == 1)
+        for kind in ("keyDown", "keyUp"):
+            event = {"type": kind, "key": key, "windowsVirtualKeyCode": code * key.isalnum()}
+            self.send("Input.dispatchKeyEvent", **event, text=text * (kind == "keyDown"))
+
     def set_frozen(self, frozen):
         self.send("Page.setWebLifecycleState", state="frozen" if frozen else "active")
 
@@ -293,6 +304,14 @@ class FirefoxTab:
     def click_at(self, x, y):
         mouse = self._select().actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
         mouse.pointer_move(int(x), int(y)).pointer_down().pointer_up().perform()
+
+    def move_to(self, x, y):
+        mouse = self._select().actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+        mouse.pointer_move(int(x), int(y)).perform()
+
+    def press(self, key):
+        key = {"Enter": Keys.RETURN, "Tab": Keys.TAB, "ArrowDown": Keys.ARROW_DOWN}.get(key, key)
+        self._select().actions.sequence("key", "keys").key_down(key).key_up(key).perform()
 
     def close(self):
         self._select().close()

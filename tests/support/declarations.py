@@ -99,7 +99,7 @@ class Declarations:
         base, config = struct.__bases__[0], struct.__struct_config__
         inherited = base.__struct_fields__ if base is not msgspec.Struct else ()
         lines = [f"interface {name} {f'extends {self._declare(base)} ' if inherited else ''}{{"]
-        if config.tag is not None:
+        if config.tag is not None and not struct.__subclasses__():
             lines.append(f"  {config.tag_field}: {json.dumps(config.tag)};")
         comments = _comments(struct)
         for field in msgspec.structs.fields(struct):

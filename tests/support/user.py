@@ -26,10 +26,21 @@ class User:
     def sees(self, selector, words=""):
         return self._with(selector, words, "[it.textContent]")[0]
 
-    def click(self, selector, words=""):
+    def _middle_of(self, selector, words):
         middle = """(it.scrollIntoView({block: "nearest"}), ((box) =>
           [box.x + box.width / 2, box.y + box.height / 2])(it.getBoundingClientRect()))"""
-        self.tab.click_at(*self._with(selector, words, middle))
+        return self._with(selector, words, middle)
+
+    def click(self, selector, words=""):
+        self.tab.click_at(*self._middle_of(selector, words))
+
+    def point_at(self, selector, words=""):
+        self.tab.move_to(*self._middle_of(selector, words))
+
+    def type(self, selector, text):
+        self.click(selector)
+        for key in text:
+            self.tab.press(key)
 
     def fill(self, selector, value):
         self._with(selector, "", f"(it.value = {json.dumps(value)}, true)")
@@ -41,3 +52,33 @@ def start_picker(browser, url):
         f"""Promise.all([import("/page/inject.js"), chrome.tabs.query({{}})]).then(([page, tabs]) =>
           page.startPicker(tabs.find((tab) => tab.url === {json.dumps(url)}).id))"""
     )
+
+
+class RecordingUser(User):
+    """One who waits for the recorder's bar on each page, as a person's slowness does."""
+
+    def _middle_of(self, selector, words):
+        super()._middle_of(selector, words)
+        until(lambda: self.tab.evaluate("Boolean(document.querySelector('catcron-recorder'))"))
+        return super()._middle_of(selector, words)
+
+    def mark(self, purpose, selector, words="", meaning="Use this"):
+        self.click("button", purpose)
+        self.click(selector, words)
+        self.click("button", meaning)
+        self.sees("button", "Done")
+
+
+def start_recorder(browser, url, is_awaited=False):
+    """As the popup's button does. If it is awaited, `recorded` gives the job, and no editor opens."""
+    browser.in_extension(
+        f"""chrome.tabs.query({{}}).then((tabs) => {{
+          const tabId = tabs.findLast((tab) => tab.url === {json.dumps(url)}).id;
+          const record = {{tabId, isAwaited: {json.dumps(is_awaited)}}};
+          window.recording = chrome.runtime.sendMessage({{record}});
+        }})"""
+    )
+
+
+def recorded(browser):
+    return browser.in_extension("window.recording")

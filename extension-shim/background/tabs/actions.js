@@ -2,36 +2,59 @@
 
 import { CodedError, ignore } from "../errors.js";
 import * as host from "../host.js";
-import { ABORTED, getPageTab, getTab, listen, onNavigation, runInTab, sleep } from "./in-tab.js";
+import { answerDialogs, takeAnswered } from "./dialogs.js";
+import { catchDownload } from "./downloads.js";
+import {
+  ABORTED,
+  getPageTab,
+  getTab,
+  listen,
+  onNavigation,
+  runAsPage,
+  runInTab,
+  sleep,
+} from "./in-tab.js";
+import { calm } from "./settle.js";
 import { adopt, isWorkTab } from "./work-tabs.js";
 
 // A page has this long to begin a navigation in answer to an action.
 const REACTION_MS = 300;
+// A step then waits for whatever the page has begun.
+const STEP_REACTION_MS = 15;
+const STEP_REQUESTS_MS = 5000;
 const LOAD_MS = 30_000;
 const POLL_MS = 50;
 
 /** @param {Host.ActInTab} wanted */
 async function act(wanted) {
-  const { tabId } = wanted;
-  const before = await getTab(tabId);
+  const { tabId, action } = wanted;
+  const isStep = !wanted.selector && !wanted.reference;
+  const before = await getPageTab(tabId);
   const unattended = await isWorkTab(tabId);
-  if (unattended) await questionAskedIn(tabId);
+  if (unattended) await runAsPage(wanted, answerDialogs, Boolean(action.confirm), isStep);
+  if (action.kind === "download") await catchDownload(wanted);
   const ended = new AbortController();
   const seen = await watchEffects(before, unattended, ended.signal);
   try {
-    const made = await runInTab(tabId, "actOn", wanted);
-    await sleep(REACTION_MS);
+    const made = await runInTab(wanted, "actOn", wanted);
+    await sleep(isStep ? STEP_REACTION_MS : REACTION_MS);
+    if (isStep) await calm({ tabId, timeout: STEP_REQUESTS_MS });
     // The page answers only after it has told the browser of a navigation, however busy it is.
-    const asked = unattended
-      ? await questionAskedIn(tabId).catch(ignore)
-      : await runInTab(tabId, "ping").then(ignore, ignore);
+    const { asked, opens } =
+      (await (unattended
+        ? runAsPage(wanted, takeAnswered).catch(ignore)
+        : runInTab(tabId, "ping").then(ignore, ignore))) ?? {};
     if (asked !== undefined) {
       throw new CodedError("conflict", `the page asked “${asked.toWellFormed()}”, and was told no`);
     }
     const { url = "" } = seen.begun ? await loaded(tabId) : await getTab(tabId);
     const navigated = seen.committed || url !== before.url;
+    if (isStep && action.kind === "fill" && !navigated) {
+      await runInTab(wanted, "checkEditor", action.value ?? "");
+    }
     const { failure: loadFailure, popup } = seen;
-    return { ...made, navigated, url, inWorkTab: unattended, loadFailure, popup: await popup };
+    const effects = { ...made, navigated, url, inWorkTab: unattended, loadFailure };
+    return { ...effects, ...(opens && { opens }), popup: await popup };
   } finally {
     ended.abort();
   }
@@ -75,33 +98,6 @@ async function loaded(tabId) {
     if (tab.status === "complete") return tab;
   }
   throw new CodedError("timeout", `the action was made, but no page loaded in ${LOAD_MS} ms`);
-}
-
-/** From now on the page's dialogs are declined. @param {number} tabId */
-async function questionAskedIn(tabId) {
-  await getPageTab(tabId);
-  const injection = { target: { tabId }, func: declineDialogs, injectImmediately: true };
-  return (await chrome.scripting.executeScript({ ...injection, world: "MAIN" }))[0]?.result?.asked;
-}
-
-/**
- * It runs in the page's own world, so it is sent as text and stands alone.
- * Nobody is there to answer a dialog, which would stop the page.
- * @returns {{asked?: string}} The question that was declined since the last call.
- */
-function declineDialogs() {
-  const key = Symbol.for("catcron.asked");
-  const asked = Reflect.get(window, key);
-  Reflect.deleteProperty(window, key);
-  for (const [name, answer] of Object.entries({ alert: undefined, confirm: false, prompt: null })) {
-    // One that the page or the script has replaced stays.
-    if (!`${Reflect.get(window, name)}`.includes("[native code]")) continue;
-    Reflect.set(window, name, (question = "") => {
-      if (name !== "alert") Reflect.set(window, key, `${question}`);
-      return answer;
-    });
-  }
-  return typeof asked === "string" ? { asked: asked.slice(0, 200) } : {};
 }
 
 host.serve({

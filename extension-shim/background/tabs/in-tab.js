@@ -1,6 +1,6 @@
 /** Finding a tab, waiting for its events, and running a function in its page. */
 
-import { callInPage } from "../../page/inject.js";
+import { callInPage, targetOf } from "../../page/inject.js";
 import { CodedError } from "../errors.js";
 
 // Chromium's and Firefox's words for a navigation that gave way to another.
@@ -61,7 +61,18 @@ export async function getPageTab(tabId) {
 }
 
 /** @type {typeof callInPage} */
-export async function runInTab(tabId, name, ...args) {
-  await getPageTab(tabId);
-  return callInPage(tabId, name, ...args);
+export async function runInTab(place, name, ...args) {
+  await getPageTab(targetOf(place).target.tabId);
+  return callInPage(place, name, ...args);
+}
+
+/**
+ * Run a function in the page's own world. It is sent as text, and so must stand alone.
+ * @template {any[]} A @template R
+ * @param {import("../../page/inject.js").Place} place @param {(...args: A) => R} func @param {A} args
+ * @returns {Promise<Awaited<R> | undefined>}
+ */
+export async function runAsPage(place, func, ...args) {
+  const injection = { ...targetOf(place), func, args, world: /** @type {const} */ ("MAIN") };
+  return /** @type {any} */ ((await chrome.scripting.executeScript(injection))[0]?.result);
 }

@@ -3,10 +3,10 @@
 import { CodedError, ignore } from "../errors.js";
 import * as host from "../host.js";
 import { ABORTED, getTab, onNavigation, runInTab, sleep, withinTime } from "./in-tab.js";
-import { BLOCKED, followRequests, isFileType, settle } from "./settle.js";
+import { BLOCKED, calm, followRequests, isFileType, settle } from "./settle.js";
 
 const POLL_MS = 100;
-const MAX_FILE_BYTES = 25_000_000;
+export const MAX_FILE_BYTES = 25_000_000;
 const FILE_MS = 30_000;
 // A file that is not shown by then is being saved, of which Firefox says nothing.
 const SHOW_FILE_MS = 3000;
@@ -101,6 +101,16 @@ async function readFile({ url }) {
   return bytes ? { url, contentType, body: bytes.toBase64() } : null;
 }
 
+/** The others are part of their parent's copy. @param {Host.ListFrames} params */
+async function foreignFrames({ tabId }) {
+  const frames = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
+  const origins = new Map(frames.map(({ frameId, url }) => [frameId, URL.parse(url)?.origin]));
+  return frames
+    .filter((each) => each.frameId && each.url.startsWith("http") && !each.errorOccurred)
+    .filter((each) => origins.get(each.frameId) !== origins.get(each.parentFrameId))
+    .map(({ frameId, url }) => ({ id: frameId, url }));
+}
+
 async function list() {
   return (await chrome.tabs.query({})).map(({ id, url, title, active, windowId, discarded }) => ({
     tabId: id ?? chrome.tabs.TAB_ID_NONE,
@@ -114,11 +124,13 @@ async function list() {
 
 host.serve({
   "tab.navigate": navigate,
-  "tab.read": (wanted) => runInTab(wanted.tabId, "readShown", wanted),
+  "tab.read": (wanted) => runInTab(wanted, "readShown", wanted),
+  "tab.frames": foreignFrames,
   "tab.readSource": (wanted) => runInTab(wanted.tabId, "readSource", wanted),
   "tab.readFile": readFile,
   "tab.boxes": async (wanted) => (await runInTab(wanted.tabId, "measureBoxes", wanted)).boxes,
   "tab.settle": settle,
+  "tab.calm": calm,
   "tab.waitFor": waitFor,
   "tab.list": list,
 });

@@ -1,9 +1,13 @@
 /** Knowing when a page has finished drawing: its requests have ended, and its text holds still. */
 
 import { CodedError } from "../errors.js";
-import { ABORTED, listen, runInTab, sleep } from "./in-tab.js";
+import { drawFrames, isDrawn } from "./drawing.js";
+import { ABORTED, getTab, listen, runInTab, sleep } from "./in-tab.js";
 
 const POLL_MS = 200;
+const CALM_POLL_MS = 20;
+// A page's short timers may never end.
+const TIMERS_MS = 1200;
 // In a tab that nobody looks at, even the shortest timer may take a second.
 const QUIET_MS = 1300;
 // How long a page that asks for nothing gets to draw the element, or to stop changing it.
@@ -19,8 +23,8 @@ const followed = new Map();
 
 /** The requests of one tab that may bring more text. */
 class Traffic {
-  /** @type {Set<string>} */
-  pending = new Set();
+  /** When each began. @type {Map<string, number>} */
+  pending = new Map();
   /** @type {Map<string, number>} */
   repeats = new Map();
   startedAt = Date.now();
@@ -36,7 +40,8 @@ class Traffic {
 
   /** @param {number} tabId @param {(refusal: CodedError) => void} onRefusal @param {() => void} onFile */
   constructor(tabId, onRefusal, onFile) {
-    const types = ["main_frame", "script", "xmlhttprequest"];
+    this.isJob = isDrawn(tabId);
+    const types = ["main_frame", "script", "xmlhttprequest", ...(this.isJob ? ["sub_frame"] : [])];
     const filter = { tabId, types, urls: ["http://*/*", "https://*/*"] };
     /** @param {unknown} event @param {(details: any) => void} listener @param {unknown[]} more */
     const hear = (event, listener, ...more) =>
@@ -65,13 +70,15 @@ class Traffic {
     });
   }
 
-  /** @param {{requestId: string, url: string}} request */
-  begin({ requestId, url }) {
+  /** @param {{requestId: string, url: string, method?: string, type?: string}} request */
+  begin({ requestId, url, method = "GET", type }) {
     const repeats = (this.repeats.get(url) ?? 0) + 1;
     this.repeats.set(url, repeats);
     // An app that sends all its queries to one address does so at its start.
     const isPolling = repeats > MOST_REPEATS && Date.now() - this.startedAt > DRAW_MS;
-    if (!isPolling) this.pending.add(requestId);
+    // A job's own form may well go to the same address each time.
+    const isOfJob = this.isJob && (method !== "GET" || type === "main_frame");
+    if (!isPolling || isOfJob) this.pending.set(requestId, Date.now());
   }
 
   /** @param {{requestId: string, url: string, type: string, statusCode?: number, error?: string}} request */
@@ -133,7 +140,8 @@ export async function settle({ tabId, selector, timeout, ignore }) {
   /** @type {{digest?: number, since: number}} */
   let last = { since: start };
   for (;;) {
-    if (traffic?.fileUrl) return traffic.load;
+    if (traffic?.fileUrl && !traffic.isJob) return traffic.load;
+    await drawFrames(tabId);
     const sight = await runInTab(tabId, "digestShown", selector, ignore).catch((error) => {
       if (error.code === "invalidParams") throw traffic?.refusal ?? error;
       // The element is not there yet, or the page is on its way to another.
@@ -146,6 +154,32 @@ export async function settle({ tabId, selector, timeout, ignore }) {
     if (isStill || idleMs >= DRAW_MS || now - start >= timeout) return traffic?.load ?? {};
     await sleep(POLL_MS);
   }
+}
+
+/** @param {Host.CalmTab} params */
+export async function calm({ tabId, timeout }) {
+  const start = Date.now();
+  const traffic = followed.get(tabId);
+  for (let busyAt = start; ; await sleep(CALM_POLL_MS)) {
+    const [hasTimers, { status }] = await Promise.all([drawFrames(tabId), getTab(tabId)]);
+    if (traffic?.refusal) throw traffic.refusal;
+    const now = Date.now();
+    const isAsking = [...(traffic?.pending.values() ?? [])].some((began) => now - began < timeout);
+    const isLoading = status === "loading" && now - (traffic?.lastEnd ?? start) < timeout;
+    // The page has yet to take in an answer that has just come.
+    if (isAsking || isLoading || now - (traffic?.lastEnd ?? 0) < 2 * CALM_POLL_MS) busyAt = now;
+    else if (!hasTimers || now - busyAt >= TIMERS_MS) break;
+    if (now - start >= timeout) break;
+  }
+  return traffic?.load ?? {};
+}
+
+/** The address of a file that the tab was sent to, only once. @param {number} tabId */
+export function takeFileUrl(tabId) {
+  const traffic = followed.get(tabId);
+  const url = traffic?.fileUrl;
+  if (traffic) traffic.fileUrl = undefined;
+  return url;
 }
 
 chrome.tabs.onRemoved.addListener(stopFollowing);

@@ -2,6 +2,7 @@
 
 import { ignore } from "../errors.js";
 import * as host from "../host.js";
+import { startDrawing, stopDrawing } from "./drawing.js";
 import { createTab } from "./user-tabs.js";
 
 // Above any tab's id, and below the rules of http-hop.js.
@@ -10,11 +11,12 @@ const REVALIDATE_RULE = 2_145_999_999;
 /** @type {Set<number>} */
 const readingTabs = new Set();
 
-/** @param {{hosts: string[] | null}} params With hosts, the tab can go to no others. */
-async function open({ hosts }) {
+/** @param {Host.OpenTab} params With hosts, the tab can go to no others. */
+async function open({ hosts, isDrawn }) {
   const { tabId } = await createTab({ url: "about:blank", active: false }, { state: "minimized" });
   await adopt(tabId);
   if (hosts) await prepareForReading(tabId, hosts);
+  if (hosts && isDrawn) await startDrawing(tabId, hosts);
   return tabId;
 }
 
@@ -70,13 +72,16 @@ function close({ tabId }) {
 
 /** Close those of an earlier connection. The host that knew them has gone. */
 export async function closeLeftovers() {
-  const tabIds = Object.keys(await chrome.storage.session.get()).map(Number);
+  const tabIds = Object.keys(await chrome.storage.session.get())
+    .map(Number)
+    .filter(Boolean);
   await Promise.all(tabIds.map((tabId) => close({ tabId })));
 }
 
 chrome.tabs.onRemoved.addListener(async (tabId) => {
   if (!(await isWorkTab(tabId))) return;
   readingTabs.delete(tabId);
+  stopDrawing(tabId);
   await chrome.storage.session.remove(`${tabId}`);
   const removeRuleIds = readingTabs.size ? [tabId] : [tabId, REVALIDATE_RULE];
   await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds });

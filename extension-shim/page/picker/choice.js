@@ -1,7 +1,7 @@
 // What the user has chosen in the picker, and what the host makes of it.
 
-/** @param {Mending | null} mending @param {(offer: Offer | null) => void} show */
-function catcronChoice(mending, show) {
+/** @param {Errand | null} errand @param {(offer: Offer | null) => void} show */
+function catcronChoice(errand, show) {
   /** @type {Element | undefined} */
   let part;
   /** Each with all that it stands for. @type {{element: Element, covers: Element[]}[]} */
@@ -19,7 +19,7 @@ function catcronChoice(mending, show) {
       page: describePage(asMarkup(root), 10_000_000),
       part: elements.indexOf(/** @type {Element} */ (part)),
       ignored: ignored.map(({ element }) => elements.indexOf(element)),
-      readAs: mending?.readAs,
+      readAs: errand?.mark === "expect" ? "text" : errand?.readAs,
     };
     return chrome.runtime.sendMessage({ describe });
   }
@@ -84,7 +84,7 @@ function catcronChoice(mending, show) {
       if (!proposal) return false;
       const picked = { pick: chosen ?? proposal.picks[0], ignore: proposal.ignore };
       show({ picks: [] });
-      const { problem } = await chrome.runtime.sendMessage({ picked, mending });
+      const { problem } = await chrome.runtime.sendMessage({ picked, errand });
       if (problem) show({ picks: proposal.picks, problem });
       return !problem;
     },

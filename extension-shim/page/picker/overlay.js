@@ -8,19 +8,13 @@
 
 /**
  * @param {string} css @param {Record<Command, () => void>} commands
- * @param {(pick: Host.Pick) => void} accept @param {boolean} isMending
+ * @param {(pick: Host.Pick) => void} accept @param {Errand | null} errand
  */
-function catcronOverlay(css, commands, accept, isMending) {
+function catcronOverlay(css, commands, accept, errand) {
+  const isSingle = Boolean(errand) && errand?.mark !== "watch";
   const t = (/** @type {string} */ key) => chrome.i18n.getMessage(key);
 
-  /** @param {string} tag @param {string} className @param {(Node | string)[]} children */
-  function make(tag, className, ...children) {
-    // With its namespace, since the page may be XML.
-    const element = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
-    element.className = className;
-    element.append(...children);
-    return element;
-  }
+  const make = overlayPart;
 
   /** @param {Command} command @param {string} label */
   function button(command, label) {
@@ -35,16 +29,8 @@ function catcronOverlay(css, commands, accept, isMending) {
   const bar = make("div", "bar", words, buttons);
   Object.assign(bar, { role: "dialog", ariaLabel: t("watchThisPage"), tabIndex: -1 });
   const [frames, glass] = [make("div", ""), make("div", "glass")];
-  // As a popover it lies over all that the page has, whatever its z-index.
-  const layer = make("div", "layer", frames, glass, bar);
-  Object.assign(layer, { popover: "manual", lang: t("languageTag") });
-  const host = make("catcron-picker", "");
-  host.style.setProperty("display", "contents", "important");
-  const shadow = host.attachShadow({ mode: "open" });
-  shadow.append(make("style", "", css), layer);
-  // Outside a modal dialog, nothing can be clicked.
-  (document.querySelector("dialog:modal") ?? document.documentElement).append(host);
-  layer.showPopover();
+  const { host, layer, shadow } = overlayLayer("catcron-picker", css, frames, glass, bar);
+  showLayer(host, layer);
   bar.focus();
 
   /** @param {Frame} frame */
@@ -60,20 +46,22 @@ function catcronOverlay(css, commands, accept, isMending) {
   /** @param {Host.Pick} pick @param {number} index @param {Host.Pick[]} all */
   function acceptButton(pick, index, all) {
     const isPlain = all.length === 1 && pick.meaning === "this";
-    const label = isPlain ? t(isMending ? "pickUse" : "pickNext") : t(`pick_${pick.meaning}`);
+    const label = isPlain ? t(errand ? "pickUse" : "pickNext") : t(`pick_${pick.meaning}`);
     const made = make("button", index ? "" : "next", label);
-    return Object.assign(made, { title: pick.text, onclick: () => accept(pick) });
+    const onclick = (/** @type {Event} */ event) => event.isTrusted && accept(pick);
+    return Object.assign(made, { title: pick.text, onclick });
   }
 
   /** What the chosen part may be taken for. Null while none is chosen. @param {Offer | null} offer */
   function ask(offer) {
     const [first, ...others] = offer?.picks ?? [];
     const seen = others.length ? "pickInList" : `pickChosen_${first?.ways[0] ?? "text"}`;
-    heading.textContent = t(offer ? seen : "pickPoint");
-    const advice = isMending ? "pickAgainHint" : offer ? "pickChosenHint" : "pickPointHint";
-    hint.textContent = offer?.problem ?? t(advice);
+    const mark = errand?.mark !== "watch" && errand?.mark;
+    heading.textContent = t(mark ? `pickFor_${mark}` : offer ? seen : "pickPoint");
+    const advice = isSingle ? "pickAgainHint" : offer ? "pickChosenHint" : "pickPointHint";
+    hint.textContent = offer?.problem ?? t(mark ? `pickHintFor_${mark}` : advice);
     hint.className = offer?.problem ? "problem" : "";
-    keys.textContent = t(offer && !isMending ? "pickChosenKeys" : "pickPointKeys");
+    keys.textContent = t(offer && !isSingle ? "pickChosenKeys" : "pickPointKeys");
     for (const each of ifChosen) each.hidden = !offer;
     whole.hidden = Boolean(offer);
     next.replaceChildren(...(offer?.picks ?? []).map(acceptButton));
@@ -91,4 +79,36 @@ function catcronOverlay(css, commands, accept, isMending) {
 
   ask(null);
   return { host, glass, shadow, draw, ask, avoid };
+}
+
+/** @param {string} tag @param {string} className @param {(Node | string)[]} children */
+function overlayPart(tag, className, ...children) {
+  // With its namespace, since the page may be XML.
+  const element = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} tag @param {string} css @param {Element[]} children */
+function overlayLayer(tag, css, ...children) {
+  // As a popover it lies over all that the page has, whatever its z-index.
+  const layer = overlayPart("div", "layer", ...children);
+  Object.assign(layer, { popover: "manual", lang: chrome.i18n.getMessage("languageTag") });
+  const host = overlayPart(tag, "");
+  host.style.setProperty("display", "contents", "important");
+  const shadow = host.attachShadow({ mode: "open" });
+  shadow.append(overlayPart("style", "", css), layer);
+  return { host, layer, shadow };
+}
+
+/** Outside a modal dialog, nothing can be clicked. */
+function overlayHome() {
+  return document.querySelector("dialog:modal") ?? document.documentElement;
+}
+
+/** @param {HTMLElement} host @param {HTMLElement} layer */
+function showLayer(host, layer) {
+  overlayHome().append(host);
+  layer.showPopover();
 }

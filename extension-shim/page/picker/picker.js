@@ -1,13 +1,18 @@
 // Pointing at the part of a page to watch, and at parts of it to ignore.
 
-/** @typedef {{taskId: string, readAs?: Host.Watch["as"]}} Mending */
+/**
+ * Why a part is picked, if not for a new watch: to mend a task's, or as a mark in a recording.
+ * @typedef {{taskId?: string, readAs?: Host.Watch["as"], mark?: "expect" | "read" | "watch"}} Errand
+ */
 
-/** @param {string} css @param {Mending | null} mending The watch whose part is picked again. */
-function catcronPicker(css, mending) {
+/** @param {string} css @param {Errand | null} errand */
+function catcronPicker(css, errand) {
+  // Only a new watch has parts to ignore.
+  const isSingle = Boolean(errand) && errand?.mark !== "watch";
   if (document.querySelector("catcron-picker")) return;
   // A feed or a text file has no parts to point at.
   if (!document.contentType.includes("html")) {
-    return void (mending || chrome.runtime.sendMessage({ picked: {} }));
+    return void (errand || chrome.runtime.sendMessage({ picked: {} }));
   }
 
   const closing = new AbortController();
@@ -22,8 +27,8 @@ function catcronPicker(css, mending) {
     whole: () => choose(document.body),
     cancel: close,
   };
-  const overlay = catcronOverlay(css, commands, accept, Boolean(mending));
-  const choice = catcronChoice(mending, (offer) => {
+  const overlay = catcronOverlay(css, commands, accept, errand);
+  const choice = catcronChoice(errand, (offer) => {
     overlay.ask(offer);
     draw();
   });
@@ -78,7 +83,7 @@ function catcronPicker(css, mending) {
   function walk(direction) {
     const hasOwnText = (/** @type {Element} */ element) =>
       [...childrenOf(element)].some((node) => node instanceof Text && node.data.trim());
-    const all = takeSnapshot((!mending && choice.part) || document.body, []).elements.slice(1);
+    const all = takeSnapshot((!isSingle && choice.part) || document.body, []).elements.slice(1);
     const order = direction > 0 ? all : all.reverse();
     const ahead = order.slice(pointed ? order.indexOf(pointed) + 1 : 0);
     pointed = ahead.find((each) => hasOwnText(each) && hasText(each)) ?? pointed;
@@ -92,7 +97,7 @@ function catcronPicker(css, mending) {
     const { part } = choice;
     // To ignore all of the part's text would leave nothing to watch.
     return Boolean(
-      part && !mending && isShownIn(part, element) && textOf(element) !== textOf(part),
+      part && !isSingle && isShownIn(part, element) && textOf(element) !== textOf(part),
     );
   }
 
@@ -109,7 +114,7 @@ function catcronPicker(css, mending) {
     if (isInPart(element)) {
       [pointed, trail] = [undefined, []];
       choice.toggleIgnored(element);
-    } else if (mending || !choice.part || !isShownIn(choice.part, element)) choose(element);
+    } else if (isSingle || !choice.part || !isShownIn(choice.part, element)) choose(element);
   }
 
   /** With no `chosen`, it is the first that is on offer. @param {Host.Pick} [chosen] */
@@ -133,7 +138,7 @@ function catcronPicker(css, mending) {
     if (part) frames.push({ element: part, kind: "watched" });
     for (const element of choice.covered()) frames.push({ element, kind: "ignored" });
     if (pointed && isInPart(pointed)) frames.push({ element: pointed, kind: "ignorable" });
-    else if (pointed && !(part && !mending && isShownIn(part, pointed))) {
+    else if (pointed && !(part && !isSingle && isShownIn(part, pointed))) {
       frames.push({ element: pointed, kind: "pointed" });
     }
     overlay.draw(frames);
@@ -162,7 +167,7 @@ function catcronPicker(css, mending) {
   };
   overlay.glass.onclick = (event) => {
     // The second half of a double click would ignore what the first chose.
-    if (event.detail > 1) return;
+    if (event.detail > 1 || !event.isTrusted) return;
     if (!pointed?.isConnected) pointed = elementAt(event);
     if (choice.part) trail = [];
     pick();
@@ -185,7 +190,7 @@ function catcronPicker(css, mending) {
     ArrowLeft: () => walk(-1),
     ArrowRight: () => walk(1),
     " ": pick,
-    Enter: () => (choice.part && !(mending && pointed) ? accept() : pick()),
+    Enter: () => (choice.part && !(isSingle && pointed) ? accept() : pick()),
     Escape: close,
   };
   addEventListener(
@@ -193,7 +198,7 @@ function catcronPicker(css, mending) {
     (event) => {
       const isForButton = overlay.shadow.activeElement?.localName === "button";
       const work = isForButton && [" ", "Enter"].includes(event.key) ? undefined : KEYS[event.key];
-      if (!work || event.altKey || event.metaKey || event.ctrlKey) return;
+      if (!work || !event.isTrusted || event.altKey || event.metaKey || event.ctrlKey) return;
       event.preventDefault();
       event.stopImmediatePropagation();
       work();

@@ -43,7 +43,7 @@ function controlFor(path, form) {
   const steps = path.toLowerCase().match(/[a-z]+\w*/g) ?? [];
   const plain = (/** @type {string} */ name) => name.toLowerCase().replace(/[._]/g, "");
   const controls = /** @type {Control[]} */ ([...form.querySelectorAll("[name]:enabled")]);
-  return [steps.join(""), steps.at(-1) ?? "", steps[0] ?? ""]
+  return [path, steps.join(""), steps.at(-1) ?? "", steps[0] ?? ""]
     .map((name) => controls.find((control) => plain(control.name) === plain(name)))
     .find(Boolean);
 }
@@ -61,6 +61,7 @@ function pointAt(control, fault) {
   control.ariaInvalid = "true";
   control.form?.addEventListener("input", () => (control.ariaInvalid = null), { once: true });
   const label =
+    (control.closest(".step") && control.ariaLabel) ??
     control.closest(".field")?.querySelector("label > span")?.textContent ??
     group?.querySelector("legend")?.textContent ??
     control.ariaLabel;

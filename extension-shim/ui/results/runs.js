@@ -7,9 +7,18 @@ import { live } from "../lib/live.js";
 import { costOfRun } from "../lib/money.js";
 import { inWords } from "../lib/reasons.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
-import { clipped, emptyState, muted, notice, quietButton, statusPill } from "../lib/widgets.js";
+import {
+  clipped,
+  emptyState,
+  fold,
+  muted,
+  notice,
+  quietButton,
+  statusPill,
+} from "../lib/widgets.js";
 import { logLines } from "../scripts/log.js";
 import { deliveries } from "../settings/channels.js";
+import { stepList } from "../steps/sentence.js";
 import { watchChange } from "../watch/change.js";
 import { answer } from "./answer.js";
 import { runQuestions } from "./questions.js";
@@ -108,6 +117,7 @@ function report(row, { run, resultHtml, messages, log }, change, questions) {
     (run.noteReasons ?? run.notes)?.map((note) => muted(withCode(inWords(note)))),
     hasAnswer && outcome(run, resultHtml),
     change && watchChange(change),
+    run.steps && stepsTaken(task, run, run.steps),
     log && task.scriptId && logLines(task.scriptId, log),
     deliveries(run),
     questions,
@@ -115,9 +125,18 @@ function report(row, { run, resultHtml, messages, log }, change, questions) {
   ];
 }
 
+/** @param {Host.Task} task @param {Host.Run} run @param {Host.StepResult[]} results */
+function stepsTaken({ steps = [], updatetime }, { starttime = 0, status }, results) {
+  // The task may have had other steps then.
+  const known = results.map((_, at) => (starttime >= updatetime ? steps[at] : undefined));
+  const taken = fold("steps", t("stepsTitle"), stepList(known, results));
+  taken.open = status === "error";
+  return taken;
+}
+
 /** @param {Host.Row} row @param {Host.Run} run */
 function progress({ task, waitsFor, retryAt }, run) {
-  if (run.status === "running") return t(`progress_${task.mode}`);
+  if (run.status === "running") return t(task.steps ? "progressSteps" : `progress_${task.mode}`);
   if (retryAt) return t("waitsToRetry", moment(retryAt, task.timezone));
   if (waitsFor === "browser") return t("waitsForBrowser");
   return t(waitsFor === "page" || waitsFor === "tools" ? "waitsForPage" : "waitsForTurn");

@@ -34,5 +34,6 @@ export function exposureWarning(read) {
 function powersOf(task) {
   const { mode, scriptId, skills, mcp, tools, browserHosts, browserActs, folder } = task;
   const watch = task.watch && { browser: task.watch.browser };
-  return { mode, scriptId, watch, skills, mcp, tools, browserHosts, browserActs, folder };
+  const steps = task.steps?.map(() => ({}));
+  return { mode, scriptId, watch, steps, skills, mcp, tools, browserHosts, browserActs, folder };
 }

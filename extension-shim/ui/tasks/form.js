@@ -7,6 +7,7 @@ import { t } from "../lib/i18n.js";
 import { FieldError } from "../lib/refusals.js";
 import { taskRoute } from "../lib/routes.js";
 import { button, fold } from "../lib/widgets.js";
+import { jobPart } from "../steps/job-part.js";
 import { watchFields } from "../watch/fields.js";
 import { watchPreview } from "../watch/preview.js";
 import { exposureWarning } from "./exposure.js";
@@ -16,22 +17,28 @@ import { createTask, updateTask } from "./save.js";
 import { nextHour, scheduleFields } from "./schedule-fields.js";
 import { costEstimate, schedulePreview } from "./schedule-preview.js";
 
-/** Only a script can make a task that calls it. @typedef {"ask" | "watch" | "remind" | "script"} Purpose */
+/** Only a script can make a task that calls it. @typedef {"ask" | "job" | "watch" | "remind" | "script"} Purpose */
 
-export const PURPOSES = /** @type {const} */ (["ask", "watch", "remind"]);
+export const PURPOSES = /** @type {const} */ (["job", "watch", "ask", "remind"]);
 const NAME_LENGTH = 48;
 
-/** @param {Host.Task} [task] @param {Purpose} [purpose] */
-export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
+/**
+ * @param {Host.Task} [task] @param {Purpose} [purpose]
+ * @param {{draft?: Host.Draft, onSaved?: () => unknown}} [recorded]
+ */
+export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", recorded = {}) {
   /** @type {Partial<Host.Task>} */
-  const given = task ?? { notify: true, catchUp: true };
-  const prompt = h("textarea", { name: "prompt", rows: 3, autofocus: purpose !== "watch" });
+  const given = task ?? { notify: true, catchUp: true, ...recorded.draft };
+  const prompt = h("textarea", { name: "prompt", rows: 3, autofocus: !/watch|job/.test(purpose) });
   prompt.value = given.prompt ?? "";
   const promptPart = fields.optional(fields.entry(prompt, t("prompt"), String));
-  const watch = watchPart(given, purpose === "script");
-  const useModel = checkbox(t("modelReadsChange"), { checked: task?.mode === "internal" });
+  const watch = watchPart(given.steps && !given.watch?.url ? {} : given, purpose === "script");
+  const job = jobPart(given);
+  const modelWords = h("span");
+  const useModel = checkbox(modelWords, { checked: task?.mode === "internal" });
   const name = h("input", { name: "name", value: given.name, required: !!task });
-  const model = fields.optional(modelOptions(given));
+  const modelPart = modelOptions(given);
+  const model = fields.optional(modelPart);
   const estimate = costEstimate(plan, task);
   const exposure = exposureWarning(() => ({ ...given, ...read() }));
   const [times, told] = [timing(given), telling(given)];
@@ -48,7 +55,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   /** @returns {Host.Task["mode"]} */
   function mode() {
     if (purpose === "script") return "event";
-    const asks = purpose === "watch" ? isChecked(useModel) : purpose === "ask";
+    const asks = purpose === "watch" || purpose === "job" ? isChecked(useModel) : purpose === "ask";
     return asks ? "internal" : "notice";
   }
 
@@ -61,19 +68,25 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   /** @returns {Record<string, any>} */
   function read() {
     const { crontab, mode } = plan();
-    const parts = [promptPart, watch, model, times, told].map((part) => part.read());
-    return Object.assign({ name: name.value.trim(), crontab, mode, watch: null }, ...parts);
+    const parts = [promptPart, watch, model, job, times, told].map((part) => part.read());
+    const basics = { name: name.value.trim(), crontab, mode, watch: null, steps: null };
+    return Object.assign(basics, ...parts);
   }
 
   function usualName() {
-    const page = purpose === "watch" && URL.parse(watch.read().watch?.url ?? "")?.host;
+    const address = purpose === "job" ? job.address() : watch.read().watch?.url;
+    const page = purpose !== "script" && URL.parse(address ?? "")?.host;
     const letters = [...(page || prompt.value.trim().split("\n", 1)[0]).slice(0, 200)];
     return letters.slice(0, NAME_LENGTH).join("") + (letters.length > NAME_LENGTH ? "…" : "");
   }
 
   function arrange() {
-    watch.show(purpose === "watch" || purpose === "script");
-    useModel.hidden = purpose !== "watch";
+    const hasSteps = purpose === "job" || (purpose === "script" && !!given.steps);
+    job.show(hasSteps);
+    watch.show(hasSteps && given.steps ? !!given.watch?.url : /watch|script/.test(purpose));
+    useModel.hidden = purpose !== "watch" && purpose !== "job";
+    modelWords.textContent = t(purpose === "job" ? "modelReadsPage" : "modelReadsChange");
+    modelPart.showHosts(!hasSteps);
     promptPart.show(purpose === "remind" || mode() === "internal");
     model.show(mode() === "internal");
     // Only with this may a model find that a change is not worth telling of.
@@ -99,12 +112,16 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
   async function submit() {
     const options = read();
     if (purpose === "watch" && !options.watch) throw new FieldError("watch.url", t("fillThisIn"));
+    if (purpose === "job" && !options.steps) throw new FieldError("recordAt", t("stepsNone"));
+    if (options.steps) await job.saveSecrets();
     if (task) return updateTask(task.id, changesFrom(initial, options));
     options.name ||= usualName();
-    if (!options.name && purpose !== "watch") throw new FieldError("prompt", t("fillThisIn"));
+    if (!options.name && !/watch|job/.test(purpose))
+      throw new FieldError("prompt", t("fillThisIn"));
     // With no name, the address is wrong, and that is the field that the engine should blame.
-    options.name ||= options.watch.url.split(/[?#]/)[0] || "?";
+    options.name ||= options.watch?.url.split(/[?#]/)[0] || "?";
     const { id } = await createTask(options);
+    recorded.onSaved?.();
     location.hash = taskRoute(id);
   }
 
@@ -113,7 +130,9 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
     title: t(task ? "editTask" : "newTask"),
     verb: t(task ? "save" : "create"),
     body: [
-      !isScript && [purposes(purpose, choose), watch.element],
+      !isScript && !recorded.draft && purposes(purpose, choose),
+      job.element,
+      !isScript && watch.element,
       useModel,
       promptPart.element,
       when,
@@ -133,8 +152,9 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask") {
 }
 
 /** @param {Host.Task} task @returns {Purpose} */
-function purposeOf({ mode, watch }) {
+function purposeOf({ mode, watch, steps }) {
   if (mode === "event") return "script";
+  if (steps) return "job";
   if (watch) return "watch";
   return mode === "notice" ? "remind" : "ask";
 }

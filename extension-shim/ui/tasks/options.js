@@ -69,7 +69,7 @@ function retry(task) {
   return { element: both.element, read };
 }
 
-/** @param {Partial<Host.Task>} task @returns {Part} */
+/** @param {Partial<Host.Task>} task */
 export function modelOptions(task) {
   const models = h("datalist", { id: "models" });
   const chosenSkills = skills(task.skills);
@@ -90,11 +90,11 @@ export function modelOptions(task) {
   element.addEventListener("toggle", () => offerChoices().catch(complain), { once: true });
 
   const folder = fields.text(task, "folder", t("folder"), { hint: t("folderHint") });
-  const hosts = fields.wordList(task, "browserHosts", t("browserHosts"), {
-    hint: t("browserHostsHint"),
-  });
+  const hosts = fields.optional(
+    fields.wordList(task, "browserHosts", t("browserHosts"), { hint: t("browserHostsHint") }),
+  );
   const acts = fields.flag(task, "browserActs", t("browserActs"));
-  return fields.joined(element, [
+  const all = fields.joined(element, [
     fields.pair(
       fields.text(task, "modelId", t("model"), { list: "models", placeholder: t("byDefault") }),
       fields.figure(task, "maxIterations", t("maxIterations")),
@@ -107,6 +107,8 @@ export function modelOptions(task) {
     ...(task.scriptId ? [] : [folder]),
     fields.json(task, "outputSchema", t("outputSchema"), { hint: t("outputSchemaHint") }),
   ]);
+  // A job's editor has the hosts, which its steps need too.
+  return { ...all, showHosts: hosts.show };
 }
 
 /** @param {Host.Task["skills"]} given */

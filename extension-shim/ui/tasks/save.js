@@ -23,8 +23,9 @@ export async function updateTask(id, changes) {
 }
 
 /** So that a watch's changes count from now, and not from its next slot. @param {Host.Task} task */
-async function takeBaseline({ id, watch, enabled }) {
-  if (watch && enabled) await call("task.runNow", { id });
+async function takeBaseline({ id, watch, steps, enabled }) {
+  // Steps may have effects, so they wait for their time.
+  if (watch && enabled && !steps) await call("task.runNow", { id });
 }
 
 /** @param {Host.CheckedTask} task */

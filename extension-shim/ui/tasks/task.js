@@ -12,6 +12,8 @@ import { outsideLink } from "../results/answer.js";
 import { filesCard } from "../results/files.js";
 import { runsPanel } from "../results/runs.js";
 import { usageCard } from "../results/usage.js";
+import { stepList } from "../steps/sentence.js";
+import { stoppedJob } from "../steps/stopped.js";
 import { targetInWords } from "../watch/fields.js";
 import { pickAgainButton, stoppedWatch } from "../watch/stopped.js";
 import {
@@ -35,19 +37,20 @@ export function taskView(signal) {
   const alive = AbortSignal.any([signal, removed.signal]);
 
   const below = div("pair");
-  let shownMode = "";
+  let shownKind = "";
   let replaced = new AbortController();
 
   /** They depend on the mode, which an edit can change. @param {Host.Task} task */
-  function showCards({ mode, scriptId }) {
+  function showCards(task) {
+    const { mode, scriptId, steps } = task;
     replaced.abort();
     replaced = new AbortController();
-    shownMode = mode;
+    shownKind = kindOf(task);
     const shown = AbortSignal.any([alive, replaced.signal]);
     below.replaceChildren();
     if (mode === "internal") below.append(usageCard(shown, taskId));
-    // A notice saves nothing, though its script may.
-    if (mode !== "notice" || scriptId) below.append(filesCard(shown, { taskId }));
+    // A notice saves nothing, though its script or its steps may.
+    if (mode !== "notice" || scriptId || steps) below.append(filesCard(shown, { taskId }));
   }
 
   live(async () => {
@@ -63,9 +66,10 @@ export function taskView(signal) {
     const { task } = rows[0];
     document.title = `${task.name} · catcron`;
     latest = rows[0];
-    const isStopped = task.watch && task.lastRunStatus === "error";
+    const isStopped = (task.watch || task.steps) && task.lastRunStatus === "error";
     const doubt = isStopped && (await call("watch.doubt", { id: taskId }));
-    const stopped = doubt && stoppedWatch(task, doubt);
+    const stopped =
+      doubt && (doubt.step ? stoppedJob(task, doubt, doubt.step) : stoppedWatch(task, doubt));
     render(about, heading(latest), warnings(latest), stopped, facts(latest, !stopped));
     if (!panels.hasChildNodes()) {
       panels.append(
@@ -73,10 +77,15 @@ export function taskView(signal) {
         below,
       );
     }
-    if (task.mode !== shownMode) showCards(task);
+    if (kindOf(task) !== shownKind) showCards(task);
   }, alive);
 
   return div("stack", about, panels);
+}
+
+/** @param {Host.Task} task */
+function kindOf({ mode, steps }) {
+  return `${mode} ${Boolean(steps)}`;
 }
 
 /** @param {Host.Row} row */
@@ -133,7 +142,8 @@ function facts(row, offersPicking) {
       t("column_script"),
       row.scriptName && h("a", { href: scriptRoute(task.scriptId ?? "") }, clipped(row.scriptName)),
     ),
-    fact(t("watchUrl"), task.watch && outsideLink(task.watch.url, task.watch.url)),
+    fact(t("stepsTitle"), task.steps && stepList(task.steps), "wide"),
+    fact(t("watchUrl"), task.watch?.url && outsideLink(task.watch.url, task.watch.url)),
     fact(
       t("watchPart"),
       task.watch && [watched(task.watch), " ", offersPicking && pickAgainButton(task, "chip")],
@@ -149,7 +159,10 @@ function facts(row, offersPicking) {
           fact(t("prompt"), task.prompt, "prompt"),
         ]
       : task.mode === "event" && fact(t("eachRun"), t("callsScript")),
-    task.mode === "notice" && !task.watch && fact(t("reminder"), task.prompt, "prompt"),
+    task.mode === "notice" &&
+      !task.watch &&
+      !task.steps &&
+      fact(t("reminder"), task.prompt, "prompt"),
   );
 }
 

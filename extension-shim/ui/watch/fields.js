@@ -10,9 +10,10 @@ export const WAYS = /** @type {const} */ (["text", "number", "items"]);
 
 /**
  * @param {Partial<Host.Task>} given
- * @param {{isBrief?: boolean, hasCondition?: boolean}} layout `isBrief` folds what few watches need.
+ * @param {{isBrief?: boolean, hasCondition?: boolean, isAfterSteps?: boolean}} layout
+ *   `isBrief` folds what few watches need.
  */
-export function watchFields(given, { isBrief = false, hasCondition = true }) {
+export function watchFields(given, { isBrief = false, hasCondition = true, isAfterSteps = false }) {
   const { target, ignore = [], ...rest } = given.watch ?? { url: "" };
   const selectors = ignore.filter((each) => typeof each === "string");
   const selector = rest.selector ?? target?.selector;
@@ -23,16 +24,17 @@ export function watchFields(given, { isBrief = false, hasCondition = true }) {
   const seconds = { min: 0, max: 120, placeholder: "0" };
   const code = { class: "code", autocomplete: "off" };
   const placeholder = t(picked.length ? "watchInsteadOfPicked" : "pickWhole");
+  const example = { ...code, placeholder: "$.offers[0].price" };
+  const path = fields.text(task, "watch.path", t("watchPath"), example);
+  const way = fields.entry(fields.choice(task, "watch.browser", ways), t("watchWay"), JSON.parse);
+  const delay = fields.figure(task, "watch.delaySeconds", t("watchDelay"), seconds);
+  const hinted = { autocomplete: "off", hint: t("watchHint") };
   const rare = [
     fields.lines(task, "watch.ignore", t("watchIgnore")),
-    fields.text(task, "watch.path", t("watchPath"), { ...code, placeholder: "$.offers[0].price" }),
-    fields.pair(
-      fields.entry(fields.choice(task, "watch.browser", ways), t("watchWay"), JSON.parse),
-      fields.figure(task, "watch.delaySeconds", t("watchDelay"), seconds),
-    ),
+    ...(isAfterSteps ? [delay] : [path, fields.pair(way, delay)]),
   ];
   const all = fields.joined(div("stack tight watch-fields"), [
-    fields.text(task, "watch.url", t("watchUrl"), { autocomplete: "off", hint: t("watchHint") }),
+    ...(isAfterSteps ? [] : [fields.text(task, "watch.url", t("watchUrl"), hinted)]),
     ...picked,
     ...ignored,
     fields.text(task, "watch.selector", t("watchSelector"), { ...code, placeholder }),
@@ -42,8 +44,8 @@ export function watchFields(given, { isBrief = false, hasCondition = true }) {
 
   /** Null if no page is named. @returns {Host.Watch | null} */
   function read() {
-    const keys = fields.keysOf(all);
-    if (!keys?.url && !keys?.selector) return null;
+    const keys = fields.keysOf(all) ?? {};
+    if (!isAfterSteps && !keys.url && !keys.selector) return null;
     const [chosen] = keys.selector || keys.path ? [] : picked.flatMap((each) => each.ifKept());
     const ignore = [...(keys.ignore ?? []), ...ignored.flatMap((each) => each.ifKept())];
     return {

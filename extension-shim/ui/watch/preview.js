@@ -3,8 +3,9 @@
 import { h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
-import { muted, notice } from "../lib/widgets.js";
+import { button, muted, notice, statement } from "../lib/widgets.js";
 import { outsideLink } from "../results/answer.js";
+import { recordAt } from "../steps/live-tab.js";
 
 const SHOWN_CHARACTERS = 20_000;
 const SHOWN_ITEMS = 100;
@@ -47,11 +48,14 @@ export function watchPreview(pick) {
 /** @param {Host.Pick} pick @param {Host.Suggestion} found */
 function caveats({ meaning, target, text, digest }, { watch, preview }) {
   const isAsPicked = target?.selector ? watch.selector === target.selector : !watch.selector;
+  const record = () => recordAt(watch.url ?? "");
   const isByPlace = meaning !== "first" && target?.selector;
   return (
     isAsPicked && [
       digest !== preview.digest &&
         notice("warn", t("watchDiffers"), " ", h("q", { dir: "auto" }, text)),
+      digest !== preview.digest &&
+        statement("notice", "steps", t("watchNeedsSteps"), button(t("recordJob"), record)),
       isByPlace && notice("warn", t("watchByPlace")),
     ]
   );

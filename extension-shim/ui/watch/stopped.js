@@ -1,5 +1,6 @@
 // A watch that has lost its part: the page as it was then, the candidates, and picking again.
 
+/** @import {Child} from "../lib/dom.js" */
 import { startPicker } from "../../page/inject.js";
 import { div, h, svg } from "../lib/dom.js";
 import { complain, toast } from "../lib/feedback.js";
@@ -8,35 +9,46 @@ import { t } from "../lib/i18n.js";
 import { button, card, muted } from "../lib/widgets.js";
 
 /** @param {Host.Task} task @param {Host.Doubt} doubt */
-export function stoppedWatch(task, { candidates, picture }) {
-  const list = h(
-    "ol",
-    { class: "candidates" },
-    candidates.map((each) => candidate(task, each)),
-  );
-  const words = div(
-    "stack tight",
-    muted(t(candidates.length ? "stoppedChoose" : "stoppedNoCandidates")),
-    candidates.length > 0 && list,
-    h("div", {}, pickAgainButton(task, "primary")),
-  );
-  return card(t("stoppedTitle"), div("stopped", words, picture && marked(picture, candidates)));
+export function stoppedWatch(task, doubt) {
+  /** @param {Host.Target} target */
+  async function use(target) {
+    await call("watch.mend", { id: task.id, target });
+    toast(t("stoppedMended"));
+  }
+  const before = !doubt.candidates.length && muted(t("stoppedNoCandidates"));
+  const after = h("div", {}, pickAgainButton(task, "primary"));
+  return card(t("stoppedTitle"), candidateChoice(doubt, use, { before, after }));
+}
+
+/**
+ * @param {Host.Doubt} doubt @param {(target: Host.Target) => unknown} use
+ * @param {{before?: Child, after?: Child}} [around]
+ */
+export function candidateChoice({ candidates, picture }, use, { before, after } = {}) {
+  const items = candidates.map((each) => candidate(each, use));
+  const choice = items.length > 0 && [
+    muted(t("stoppedChoose")),
+    h("ol", { class: "candidates" }, items),
+  ];
+  const words = div("stack tight", before, choice, after);
+  return div("stopped", words, picture && marked(picture, candidates));
 }
 
 /** @param {Host.Task} task @param {string} style */
 export function pickAgainButton({ id, watch, scriptId }, style) {
   // What is picked comes from the page as the user sees it, which not every script may read.
-  if (!watch || watch.path || (scriptId && watch.browser !== true)) return null;
+  if (!watch?.url || watch.path || (scriptId && watch.browser !== true)) return null;
   return button(t("pickAgain"), () => openPicker(watch, id), { class: style });
 }
 
 /** @param {Host.Watch} watch @param {string} taskId */
 async function openPicker(watch, taskId) {
-  const { id } = await chrome.tabs.create({ url: watch.url });
+  const { url: address = "" } = watch;
+  const { id } = await chrome.tabs.create({ url: address });
   /** @param {{tabId: number, frameId: number, url: string}} loaded */
   async function onLoaded({ tabId, frameId, url }) {
     // The user may close the picker to sign in, and then it comes again on the next page.
-    const isThePage = URL.parse(url)?.pathname === new URL(watch.url).pathname;
+    const isThePage = URL.parse(url)?.pathname === new URL(address).pathname;
     if (tabId !== id || frameId || !url.startsWith("http")) return;
     if (isThePage) chrome.webNavigation.onCompleted.removeListener(onLoaded);
     await startPicker(tabId, { taskId, readAs: watch.as ?? "text" }).catch(complain);
@@ -44,18 +56,14 @@ async function openPicker(watch, taskId) {
   chrome.webNavigation.onCompleted.addListener(onLoaded);
 }
 
-/** @param {Host.Task} task @param {Host.Candidate} candidate */
-function candidate({ id }, { text, place, target }) {
-  async function use() {
-    await call("watch.mend", { id, target });
-    toast(t("stoppedMended"));
-  }
+/** @param {Host.Candidate} candidate @param {(target: Host.Target) => unknown} use */
+function candidate({ text, place, target }, use) {
   const words = div(
     "words",
     h("b", { dir: "auto" }, text),
     place && h("small", { dir: "auto" }, place),
   );
-  return h("li", {}, words, target && button(t("stoppedUse"), use));
+  return h("li", {}, words, target && button(t("stoppedUse"), () => use(target)));
 }
 
 /** @param {string} picture @param {Host.Candidate[]} candidates */

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import get_args
 
 import msgspec
 
@@ -15,6 +16,7 @@ from catcron.protocol.errors import CatcronError
 from catcron.protocol.scripts import Allowed, Script
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import convert
+from catcron.protocol.targets import Learned
 from catcron.protocol.tasks import Task
 from catcron.rpc.client import Client
 from catcron.scripts.rereading import grave_parts
@@ -23,6 +25,7 @@ from catcron.secrets_table import secrets_of
 from catcron.store import skills, vault
 from catcron.store.database import Snapshot, as_json
 from catcron.store.folder_names import USER_FOLDER, own_folder, shared_folder, shared_names
+from catcron.store.learned import Learner
 from catcron.store.tables import Store
 from catcron.store.workspace import files_below
 from catcron.system import paths
@@ -107,15 +110,21 @@ class Export:
                 edits=ledger.edits,
                 has_successor=ledger.has_successor,
                 watched=self._watched(task, owner),
+                learned=self._learned(task, owner),
             )
 
     def _watched(self, task: Task, owner: Script | None) -> str | None:
         """Without it, the first read after a move would miss what changed meanwhile."""
         text = self._store.tasks.watched_text(task.id) if self._everything else None
-        may_hold_password = (
-            text and owner and (owner.config is None or self._values.redactor(owner).finds(text))
-        )
-        return None if may_hold_password else text
+        return None if text and self._may_hold_password(text, owner) else text
+
+    def _learned(self, task: Task, owner: Script | None) -> dict[Learner, Learned]:
+        learners = get_args(Learner) if self._everything else ()
+        found = {it: clues for it in learners if (clues := self._store.learned.get(task.id, it))}
+        return {} if found and self._may_hold_password(as_json(found), owner) else found
+
+    def _may_hold_password(self, text: str, owner: Script | None) -> bool:
+        return bool(owner and (owner.config is None or self._values.redactor(owner).finds(text)))
 
     def _kept(self, task: Task, owner: Script) -> Secret | None:
         """Why a script's task stays behind, if it does."""

@@ -10,6 +10,7 @@ _WORDS = {
     "channel": "the address of the channel “{name}” (`catcron channel add NAME`)",
     "password": "the password in “{name}”, of the script “{owner}”",
     "mcp": "the MCP server “{name}” (`catcron mcp add`)",
+    "step": "the secret “{name}” (`catcron secret set NAME --host {owner}`)",
     "task": "the task “{name}”, which holds a password of the script “{owner}”",
     "skillTask": "the task “{name}”, which goes with the skill “{owner}” (`catcron export --all`)",
     "locked": "the tasks and values of the script “{name}”, which may hold its password "

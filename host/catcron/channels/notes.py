@@ -13,6 +13,7 @@ import yaml
 from catcron.protocol.channels import ChannelMessage, WriteNote
 from catcron.protocol.errors import CatcronError
 from catcron.rpc.client import Client
+from catcron.store.downloads import names_like
 from catcron.system.clocks import local_zone
 from catcron.system.files import write_atomically
 
@@ -39,9 +40,19 @@ def write_note(job: WriteNote, engine: Client) -> None:
     front = yaml.safe_dump(facts, allow_unicode=True, sort_keys=False, width=math.inf)
     file = Path(job.folder).expanduser() / _file_name(message, time)
     try:
+        for path in message.files:
+            _copy(Path(path), file.parent)
         write_atomically(file, f"---\n{front}---\n\n{_inert(message.text.strip())}\n".encode())
     except OSError as error:
         raise CatcronError("storage", f"{job.folder}: {error.strerror}") from None
+
+
+def _copy(source: Path, folder: Path) -> None:
+    """Under a name that overwrites nothing, and only once however often it is tried."""
+    body = source.read_bytes()
+    places = (folder / name for name in names_like(source.name))
+    place = next(each for each in places if not each.exists() or each.read_bytes() == body)
+    write_atomically(place, body)
 
 
 def _inert(markdown: str) -> str:

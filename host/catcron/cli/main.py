@@ -26,6 +26,7 @@ COMMANDS = {
     "skill": "skill:app",
     "mcp": "mcp:app",
     "channel": "channel:app",
+    "secret": "secret:app",
     "service": "setup.service:app",
     "extension": "setup.extension:app",
     "cron": "schedule.cron:cron",

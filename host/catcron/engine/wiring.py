@@ -36,6 +36,7 @@ from catcron.engine.stages.model import ModelStage
 from catcron.engine.stages.password_wait import PasswordWait
 from catcron.engine.stages.watch import Watches
 from catcron.engine.stages.watch_reader import WatchReader
+from catcron.engine.steps.stage import StepsStage
 from catcron.engine.tasks.results import Results
 from catcron.engine.tasks.rows import TaskRows
 from catcron.engine.ticker import Ticker
@@ -91,10 +92,15 @@ class Engine:
         tools = ToolAnswers(tool_servers, access, skill_calls)
         watch_reader = add(WatchReader(settings, workers, browsers))
         watches = Watches(store, clock, watch_reader, browsing.watch_hosts)
+        self._notices = add(Notices(store.notices, browsers))
+        self._changes = add(Changes(self._notices.show))
+        folders = add(Folders(settings, database, self._changes))
+        steps = add(StepsStage(store, clock, settings, workers, browsers, folders, registry.find))
         scheduler = self._scheduler = Scheduler(
             store=store,
             clock=clock,
             stages={
+                "steps": steps,
                 "watch": watches,
                 "model": ModelStage(store.runs, settings, supervisor, browsing, tools),
             },
@@ -114,8 +120,6 @@ class Engine:
         scheduler.history.on_run_end = results.touch
         listeners: list[Listeners[Any]] = [scheduler.listeners, tool_servers, results.listeners]
         self.contexts = add(Contexts(browsers, listeners, self._page_is_ready, registry.redactor))
-        self._notices = add(Notices(store.notices, browsers))
-        self._changes = add(Changes(self._notices.show))
         courier = self._courier = add(Courier(store, clock, settings, workers))
         self._importer = add(
             Importer(store, clock, catalog, registry, installer, settings, workers, feeds)
@@ -124,7 +128,6 @@ class Engine:
         add(Reach(store, registry))
         add(OpenedTabs(browsers, self.contexts))
         reader = add(ConfigReader(registry, workers, feeds.send))
-        folders = add(Folders(settings, database, self._changes))
         add(Installs(registry, installer, workers, feeds, reader, self.contexts, folders))
         add(Conversations(store, clock, settings))
         add(Turns(clock, settings, supervisor, registry, browsing, tools, passwords))

@@ -7,6 +7,7 @@ from msgspec import Meta
 from catcron.protocol.edits import Edits
 from catcron.protocol.scripts import Allowed
 from catcron.protocol.structs import Data, Params, Request
+from catcron.protocol.targets import Learned
 from catcron.protocol.tasks import Task
 
 # Scripts and tasks alone keep the first format.
@@ -42,6 +43,8 @@ class SavedTask(Data):
     has_successor: bool = False
     # The text that its watch last saw.
     watched: str | None = None
+    # The clues of its watch's and its steps' targets.
+    learned: dict[Literal["watch", "steps"], Learned] = {}
 
 
 class SavedValue(Data):
@@ -74,6 +77,7 @@ class Secret(Data):
         "channel",
         "password",
         "mcp",
+        "step",
         "task",
         "skillTask",
         "values",

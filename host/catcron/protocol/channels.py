@@ -67,6 +67,8 @@ class ChannelMessage(Data):
     time: int
     is_failure: bool = False
     run_id: str | None = None
+    # The full paths of what its run downloaded. Only a folder gets copies.
+    files: list[str] = []
 
 
 class Shortfall(Data):

@@ -24,6 +24,7 @@ class Powers(Params, forbid_unknown_fields=False, omit_defaults=True):
     mode: Mode = "internal"
     script_id: str | None = None
     watch: WatchPowers | None = None
+    steps: list[object] | None = None
     skills: Skills | None = None
     mcp: list[str] | None = None
     tools: list[object] | None = None

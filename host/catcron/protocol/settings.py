@@ -8,6 +8,7 @@ from msgspec import Meta
 from catcron.protocol.channels import MAX_CHANNELS, Channel, ChannelName
 from catcron.protocol.mcp import MAX_SERVERS, McpServer, ServerName
 from catcron.protocol.models import Dollars, Model, Search, check_model_id
+from catcron.protocol.steps import Name, StepSecret
 from catcron.protocol.tasks import Count
 
 # Unattended work pays for every run, so the default is the newest mid-priced model.
@@ -41,6 +42,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     monthly_cost_limit: CostLimit = 50.0
     channels: Annotated[dict[ChannelName, Channel], Meta(max_length=MAX_CHANNELS)] = {}
     mcp: Annotated[dict[ServerName, McpServer], Meta(max_length=MAX_SERVERS)] = {}
+    secrets: Annotated[dict[Name, StepSecret], Meta(max_length=1000)] = {}
 
     def __post_init__(self) -> None:
         for model_id in self.models:

@@ -57,6 +57,18 @@ class Clues(Params, omit_defaults=True):
     is_holder: bool = False
     # It stands for its like in each row of a list.
     in_every_row: bool = False
+    # It stands for its like in whichever row is first.
+    in_first_row: bool = False
+    # Of a control that nothing else names: a digest of its place and of all the text around it.
+    surroundings: Clue | None = None
+    # For the user to know a control's row by.
+    row_title: Clue | None = None
+    # The host of the frame that it is in, if that is not of the page's own origin.
+    frame: Clue | None = None
+
+
+# The clues of each target, from the newest, by a digest of that target.
+Learned = dict[str, list[Clues]]
 
 
 class Target(Params, omit_defaults=True):
@@ -113,3 +125,5 @@ class Doubt(Data):
     candidates: list[Candidate]
     # A JPEG.
     picture: bytes | None = None
+    # If it is a step's and not the watch's: its number from 0, after that of any `if` around it.
+    step: list[int] | None = None

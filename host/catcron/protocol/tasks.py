@@ -8,6 +8,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from catcron.protocol.options import option
 from catcron.protocol.reasons import Reason, Words
+from catcron.protocol.steps import RunFile, Step, StepResult
 from catcron.protocol.structs import Data, Params
 from catcron.protocol.tools import OwnTools
 from catcron.protocol.watch import Change, Watch
@@ -29,6 +30,7 @@ Instant = Annotated[int, Meta(ge=0, le=10**14, title="Epoch milliseconds")]
 Iterations = Annotated[int, Meta(ge=1, le=1000)]
 Names = Annotated[list[Label], Meta(max_length=20)]
 Hosts = Annotated[list[Url], Meta(max_length=100)]
+Steps = Annotated[list[Step], Meta(min_length=1)]
 NotifyOn = Literal["always", "error", "news"]
 
 WHEN_IT_RUNS = "When it runs: '0 9 * * 1-5', '@every 90m', '@at 2027-01-05 15:00', @manual."
@@ -128,6 +130,9 @@ class Options(Params, omit_defaults=True, kw_only=True):
         dict[str, Any] | None, option("A JSON Schema for the answer, the run's data.", "JSON|FILE")
     ] = None
 
+    steps: Annotated[
+        Steps | None, option("What to do in the browser first, with your logins.", "JSON|FILE")
+    ] = None
     watch: Annotated[Watch | None, option("A page or feed that must have changed.")] = None
 
 
@@ -220,6 +225,9 @@ class Run(Data):
     deliveries: list[Delivery] | None = None
     # The code of `error`, if it has one.
     reason: Reason | None = None
+    # One for each of the task's `steps`, and the files that those saved.
+    steps: list[StepResult] | None = None
+    files: list[RunFile] | None = None
 
     @property
     def why(self) -> Words:
@@ -237,7 +245,7 @@ class Trigger(Data):
     input: str | None = None
     # Of a task with `watch`.
     change: Change | None = None
-    # Of a watch that reads a number or items.
+    # What the steps read, or the number or the items that a watch read.
     data: Any = None
 
 

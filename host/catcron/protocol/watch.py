@@ -25,11 +25,13 @@ class Condition(Params, omit_defaults=True):
 
 
 class Watch(Params, omit_defaults=True):
+    """With no `url`, it reads the page that the task's steps have left."""
+
     url: Annotated[
         str,
         Meta(max_length=8192),
         option("Run only if this page or feed has changed.", "URL", flag="watch"),
-    ]
+    ] = ""
     selector: Annotated[Selector | None, option("The part of the page to watch.", "CSS")] = None
     browser: Annotated[
         bool | None,

@@ -26,7 +26,7 @@ def of_task(task: Powers, registry: Registry) -> Exposure | None:
         for name, record in records(registry).items()
         if task.skills == "auto" or name in (task.skills or [])
     )
-    reads_pages = bool(hosts or (task.watch and task.watch.browser))
+    reads_pages = bool(hosts or task.steps or (task.watch and task.watch.browser))
     both_ways: _Both = {"mcp": bool(task.mcp), "skills": has_skill, "folder": bool(task.folder)}
     # Fetching is held to the browser's hosts, if there are any.
     sends: _Sends = {"fetch": not hosts, "acts": bool(hosts and task.browser_acts)}

@@ -307,4 +307,12 @@ MIGRATIONS: list[str] = [
         doubt TEXT NOT NULL
     );
     """,
+    """
+    CREATE TABLE learned (
+        task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+        learner TEXT NOT NULL,
+        clues TEXT NOT NULL,
+        PRIMARY KEY (task_id, learner)
+    );
+    """,
 ]

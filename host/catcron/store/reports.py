@@ -107,6 +107,7 @@ class Reports(Table):
             " AND json_extract(task, '$.mode') != 'event'"
             " AND json_extract(task, '$.watch.browser') IS NOT 1"
             " AND json_extract(task, '$.browserHosts[0]') IS NULL"
+            " AND json_extract(task, '$.steps[0]') IS NULL"
             " AND json_extract(task, '$.tools[0]') IS NULL LIMIT 1"
         )
         return bool(self._db.value(query))

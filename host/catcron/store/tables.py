@@ -3,6 +3,7 @@
 from catcron.store.conversations import ConversationTable
 from catcron.store.database import Database
 from catcron.store.doubts import DoubtTable
+from catcron.store.learned import LearnedTable
 from catcron.store.notices import NoticeTable
 from catcron.store.outbox import OutboxTable
 from catcron.store.reports import Reports
@@ -30,5 +31,6 @@ class Store:
         self.usage = UsageTable(database)
         self.changes = ChangeTable(database)
         self.doubts = DoubtTable(database)
+        self.learned = LearnedTable(database)
         self.conversations = ConversationTable(database)
         self.reports = Reports(database)

@@ -14,15 +14,21 @@ _ROLE_NAMES = {"heading": {"h1"}, "combobox": {"listbox"}, "textbox": {"searchbo
 
 
 def find(page: Page, target: Target) -> Thing | None:
+    found = named(page, target)
+    if not found or not all(found[0].holds(each) for each in found):
+        return None
+    # A label names the box around a field too, and the field is what is meant.
+    return next((each for each in found if each.control), found[0])
+
+
+def named(page: Page, target: Target) -> list[Thing]:
     name = words.label(target.name or "")
     fitting = [thing for thing in page.things if _has_role(page, thing, target.role)]
     for kinds in (*_WAYS, ()) if target.role else _WAYS:
-        named = [thing for thing in fitting if name in _names(page, thing, kinds)]
-        if target.within:
-            named = _nearest(page, named, words.plain(target.within))
-        if named:
-            return named[0] if all(named[0].holds(each) for each in named) else None
-    return None
+        found = [thing for thing in fitting if name in _names(page, thing, kinds)]
+        if found := _nearest(page, found, words.plain(target.within)) if target.within else found:
+            return found
+    return []
 
 
 def shortlist(page: Page, target: Target) -> list[Thing]:

@@ -21,7 +21,7 @@ MOST_SECTIONS = 30
 
 def describe(page: Page, thing: Thing, is_control: bool = False) -> Clues | None:
     """None if nothing but its position tells it from other things."""
-    clues = _noted(page, thing, is_control)
+    clues = noted(page, thing, is_control)
     around = list(islice(rows.around(page, thing, is_control), MOST_ROWS))
     if around and _is_one_of_a_kind(page, thing, around[0][0]):
         around = []
@@ -66,11 +66,11 @@ def describe_to_ignore(page: Page, thing: Thing) -> Clues | None:
 def is_current(page: Page, thing: Thing, clues: Clues) -> bool:
     names = [row.names for _, row in islice(rows.around(page, thing, clues.is_control), 1)]
     is_same_row = not clues.rows or names == [clues.rows[0].names]
-    return is_same_row and _noted(page, thing, clues.is_control).marks == clues.marks
+    return is_same_row and noted(page, thing, clues.is_control).marks == clues.marks
 
 
 def _in_every_row(page: Page, thing: Thing) -> Clues | None:
-    clues = _noted(page, thing, False)
+    clues = noted(page, thing, False)
     clues.in_every_row, search = True, Search(page, clues)
     for row in thing.outwards():
         if row is thing or not row.parent or not rows.is_row(page, row):
@@ -101,21 +101,21 @@ def place_in_words(page: Page, thing: Thing) -> str:
     said.sort(key=lambda it: it not in page.places)
     names = [row.names[0] for _, row in islice(rows.around(page, thing, False), 1) if row.names]
     names = names or list(of_kind(page, thing, "heading"))
-    return " › ".join(_as_written(page, each) for each in dict.fromkeys(names + said[:1]))
+    return " › ".join(as_written(page, each) for each in dict.fromkeys(names + said[:1]))
 
 
-def _as_written(page: Page, plain: str) -> str:
+def as_written(page: Page, plain: str) -> str:
     places = page.places.get(plain)
     return clip(" ".join(page.texts[places[0]].split()).rstrip(":： "), 60) if places else plain
 
 
-def _noted(page: Page, thing: Thing, is_control: bool) -> Clues:
+def noted(page: Page, thing: Thing, is_control: bool) -> Clues:
     own = {
         words.plain(text) for text in page.texts[thing.start : thing.end][:: max(thing.size - 1, 1)]
     }
     # A watched value's own text is what changes, and so is that of a link which shows a count.
     is_count = of_kind(page, thing, "column") and words.COUNT in of_kind(page, thing, "shape")
-    noted = [
+    own_marks = [
         f"{kind}:{value}"
         for kind in KINDS
         if (is_control and not is_count) or kind not in ("text", "says")
@@ -127,7 +127,7 @@ def _noted(page: Page, thing: Thing, is_control: bool) -> Clues:
     clues = Clues(
         1,
         title,
-        noted[:MOST_MARKS],
+        own_marks[:MOST_MARKS],
         [],
         subject=page.subject,
         size=thing.size,

@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from catcron.targets import rows
-from catcron.targets.page import Page, Thing
+from catcron.targets.marks import of_kind
+from catcron.targets.page import VALUE_SIZE, Page, Thing
 
 _LISTS = ("ul", "ol", "table", "tbody")
 
@@ -81,3 +82,13 @@ def _is_group(thing: Thing) -> bool:
     lists = [child for child in thing.children if child.has_tag(_LISTS)]
     is_titled = len(lists) == 1 and thing.size == lists[0].size + 1
     return is_titled and thing.tag in ("div", "section") and not thing.children[0].control
+
+
+def row_of(page: Page, thing: Thing) -> Thing | None:
+    """Of a list of records. A line of a table of facts is known by its label instead."""
+    for row in thing.outwards():
+        if row.parent and rows.is_row(page, row):
+            is_fact = thing is not row and of_kind(page, thing, "label") and row.size <= VALUE_SIZE
+            if not is_fact and row in (items_in(page, row.parent) or []):
+                return row
+    return None

@@ -57,10 +57,11 @@ class Search:
         self.gate = Gate(self.page, self.clues)
         self._whole_rows: set[Thing] = set()
 
-    def clear_match(self) -> Thing | None:
+    def admitted(self) -> dict[Thing, float]:
+        """Each thing that has a key, and nothing against it, with its score."""
         page, noted = self.page, self.gate.noted
         if self.gate.is_another_page():
-            return None
+            return {}
         scores: dict[Thing, float] = {}
         for thing, kinds in self.keyed().items():
             if self.gate.admits(thing, kinds, score := self.score(thing)):
@@ -68,7 +69,11 @@ class Search:
                     thing = thing if kinds & GIVEN else prices.past_badge(page, noted, thing)
                     thing = prices.past_struck_price(page, noted, thing)
                 scores[thing] = max(scores.get(thing, 0), score)
-        if not scores:
+        return scores
+
+    def clear_match(self) -> Thing | None:
+        page, noted = self.page, self.gate.noted
+        if not (scores := self.admitted()):
             return None
         best = max(scores, key=scores.__getitem__)
         if self.clues.is_holder:

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Literal
 
 from catcron.protocol.addresses import hide_addresses
@@ -12,8 +13,10 @@ from catcron.protocol.reasons import Why, Words
 from catcron.protocol.settings import Settings
 from catcron.protocol.tasks import Run, Task
 from catcron.store.database import as_json
+from catcron.store.folder_names import folder_of
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record
+from catcron.system import paths
 from catcron.tasks.clock import Clock
 from catcron.tasks.deliveries import Deliveries
 
@@ -91,6 +94,9 @@ class Announcer:
             texts.setdefault(channel, (hide_addresses(task.name), told))
         now, is_failure = self._clock.now(), kind not in ("result", "recovery")
         messages = {to: ChannelMessage(*t, now, is_failure, run_id) for to, t in texts.items()}
+        folder = Path(paths.workspace_folder(folder_of(task))) if run.files else Path()
+        for channel in task.deliver or []:
+            messages[channel].files = [str(folder / each.path) for each in run.files or []]
         self._deliveries.queue(run, messages)
 
 

@@ -8,7 +8,7 @@ import msgspec
 
 from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.jobs.watch import for_another_part, only_learned
+from catcron.protocol.jobs.watch import for_another_part
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import CRONTAB_KEY, Options, Run, Task
@@ -294,6 +294,8 @@ class Catalog:
             ledger.failures, ledger.superseded = 0, False
         if ledger.waiting:
             ledger.waiting.lacks = None  # It queues again, since its needs may have changed.
+        if task.steps != before.steps:
+            self._store.doubts.clear(task.id)
         if task.watch != before.watch:
             self._forget_baseline(record)
         if is_rescheduled or (task.timezone, task.enabled) != (before.timezone, before.enabled):
@@ -310,10 +312,8 @@ class Catalog:
             self._manual_runs.admit(caller.owner)
 
     def _forget_baseline(self, record: Record) -> None:
-        tasks, task = self._store.tasks, record.task
-        self._store.doubts.clear(task.id)
-        kept = only_learned(tasks.watched_text(task.id)) if task.watch else None
-        tasks.set_watched_text(task.id, kept)
+        self._store.doubts.clear(record.task.id)
+        self._store.tasks.set_watched_text(record.task.id, None)
         if record.ledger.waiting:
             record.ledger.waiting.forget_watch()
 

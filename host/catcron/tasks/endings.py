@@ -32,11 +32,12 @@ class Endings:
         if is_other_watch := task.watch != scope.task.watch:
             request.forget_watch()
         if isinstance(answer, Outcome) and answer.status != "notDelivered":
-            outcome = scope.redacted(answer)
+            outcome = replace(answer)
             if is_other_watch:
                 outcome.watched = outcome.retargeted = None
             elif request.finding and outcome.status == "success":
                 _carry_over(request.finding, outcome)
+            outcome = scope.redacted(outcome)
             self._conclude_try(record, request, outcome, now)
         elif request.by_hand or self._planner.is_active(task):
             run.status, run.starttime, record.ledger.waiting = "waiting", None, request

@@ -111,7 +111,8 @@ class History:
     def _count_failure(self, record: Record, run: Run, outcome: Outcome, now: int) -> None:
         task, ledger = record.task, record.ledger
         ledger.dismissed = False
-        if task.mode == "internal" and not outcome.excused:
+        # A model costs money, and a sign-in that keeps failing may lock the account.
+        if (task.mode == "internal" or task.steps) and not outcome.excused:
             ledger.failures += 1
         if ledger.failures >= FAILURES_BEFORE_PAUSE and task.enabled:
             reason = Why.pausedAfterFailures(ledger.failures, run.why)

@@ -26,6 +26,8 @@ class Scope(ExitStack[None]):
         super().__init__()
         self._redactor_of = redactor_of
         self._tab: Any = None
+        # Those that its steps have typed.
+        self.secrets: list[str] = []
 
     def begin_stage(self, task: Task, request: Waiting, steady: float) -> "Scope":
         """The stages share `timeoutSeconds`. Time spent waiting between them is not counted."""
@@ -39,11 +41,16 @@ class Scope(ExitStack[None]):
 
     @property
     def redactor(self) -> Redactor:
-        return self._redactor_of(self.task.script_id)
+        return Redactor(self.secrets) if self.secrets else self._redactor_of(self.task.script_id)
 
     @property
     def has_tab(self) -> bool:
         return self._tab is not None
+
+    @property
+    def open_tab(self) -> Any:
+        """The tab that an earlier stage has made, if any."""
+        return self._tab
 
     def tab(self, make: Callable[[], Tab]) -> Tab:
         """The run's one tab, which the first stage to need it makes."""
@@ -56,7 +63,7 @@ class Scope(ExitStack[None]):
         hide = self.redactor.hide
         error = outcome.error and map_text(outcome.error, hide)
         result, data = outcome.result and hide(outcome.result), outcome.data
-        if data is not None and self.task.script_id:
+        if data is not None and (self.task.script_id or self.secrets):
             text = msgspec.json.encode(data).decode()
             if (concealed := hide(text)) != text:
                 try:

@@ -10,7 +10,7 @@ from catcron.protocol.tasks import Handover, Lack, Outcome, Task
 from catcron.store.tasks import Waiting
 from catcron.tasks.scope import Scope
 
-StageName = Literal["watch", "listener", "model", "notice"]
+StageName = Literal["steps", "watch", "listener", "model", "notice"]
 Answer = Handover | Outcome
 Finish = Callable[[Answer], None]
 Stop = Callable[[], object]
@@ -21,7 +21,8 @@ _BY_MODE: dict[str, StageName] = {"event": "listener", "internal": "model", "not
 
 
 def stages_of(task: Task) -> list[StageName]:
-    return ["watch", _BY_MODE[task.mode]] if task.watch else [_BY_MODE[task.mode]]
+    first: dict[StageName, object] = {"steps": task.steps, "watch": task.watch}
+    return [*filter(first.get, first), _BY_MODE[task.mode]]
 
 
 def stages_left(task: Task, waiting: Waiting) -> list[StageName]:

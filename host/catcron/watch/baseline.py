@@ -9,7 +9,7 @@ import msgspec
 
 from catcron.protocol.jobs.watch import BASELINE_MARK, FORM
 from catcron.protocol.structs import Data
-from catcron.protocol.targets import Clues
+from catcron.protocol.targets import Learned
 from catcron.watch.reading import Item, Memory, Reading
 
 # Some servers answer "not modified" wrongly, so the whole page is fetched this often.
@@ -36,7 +36,7 @@ class Version(Data):
 
 
 class Baseline(Data):
-    # None after an edit of the watch, which keeps only what was learned.
+    # None until the first read.
     text: str | None = None
     value: int | float | None = None
     currency: str | None = None
@@ -45,7 +45,6 @@ class Baseline(Data):
     former_items: list[Item] = []
     is_feed: bool = False
     is_page: bool = False
-    learned: dict[str, list[Clues]] = {}
     selects_items: bool = False
     has_password_field: bool = False
     bytes_digest: str | None = None
@@ -59,9 +58,9 @@ class Baseline(Data):
     def as_stored(self) -> str:
         return BASELINE_MARK + msgspec.json.encode(self).decode()
 
-    def memory(self) -> Memory:
+    def memory(self, learned: Learned) -> Memory:
         text = self.text or " ".join(each.text for each in self.items or [])
-        return Memory(self.learned, self.selects_items, text)
+        return Memory(learned, self.selects_items, text)
 
     def number(self) -> dict[str, object] | None:
         """As a run's data."""
@@ -75,7 +74,6 @@ def baseline_of(reading: Reading) -> Baseline:
         items=reading.items,
         is_feed=reading.entries is not None,
         is_page=is_html and reading.entries is None,
-        learned=reading.memory.learned,
         selects_items=reading.memory.selects_items,
         has_password_field=reading.has_password_field,
         bytes_digest=reading.bytes_digest,

@@ -84,7 +84,7 @@ def _check(job: CheckWatch) -> Finding:
 
     def read(watch: Watch) -> Reading:
         try:
-            return _read(watch, source.rendered or response, stored.memory())
+            return _read(watch, source.rendered or response, stored.memory(job.learned))
         except CatcronError:
             _check_requests(source, stored, "")
             raise
@@ -103,13 +103,13 @@ def _check(job: CheckWatch) -> Finding:
             _check_requests(source, stored, reading.text)
         now.usual_failures = failed_requests.names(source.rendered.load)
     now.version = version_of(response, job.now) if response else None
-    finding.baseline = now.as_stored()
+    finding.baseline, finding.learned = now.as_stored(), reading.memory.learned
     return finding
 
 
 def _check_requests(source: WatchSource, stored: Baseline, text: str) -> None:
     if source.rendered:
-        before = stored.memory().last_text
+        before = stored.memory({}).last_text
         load, usual = source.rendered.load, stored.usual_failures
         failed_requests.check(load, source.watch.url, usual, before, text)
 

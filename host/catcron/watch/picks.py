@@ -88,7 +88,7 @@ def _meanings(scene: Scene, part: Thing) -> Iterator[tuple[Meaning, Thing, Targe
     if part is page.top:
         yield "this", part, None
         return
-    row = _row_of(page, part)
+    row = lists.row_of(page, part)
     first = css.in_first_row(scene.top, row.node, part.node) if row else None
     matches = scene.top.css(first) if first else []
     leading = page.thing_at(matches[0]) if matches else None
@@ -102,16 +102,6 @@ def _meanings(scene: Scene, part: Thing) -> Iterator[tuple[Meaning, Thing, Targe
         holder = holder.parent if holder.tag == "tbody" and holder.parent else holder
         if whole := _target(scene, holder):
             yield "list", holder, whole
-
-
-def _row_of(page: Page, thing: Thing) -> Thing | None:
-    """Of a list of records. A line of a table of facts is known by its label instead."""
-    for row in thing.outwards():
-        if row.parent and rows.is_row(page, row):
-            is_fact = thing is not row and of_kind(page, thing, "label") and row.size <= VALUE_SIZE
-            if not is_fact and row in (lists.items_in(page, row.parent) or []):
-                return row
-    return None
 
 
 def _target(scene: Scene, thing: Thing, may_be_position: bool = True) -> Target | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from selectolax.lexbor import LexborNode
 
 from catcron.protocol.structs import Data
-from catcron.protocol.targets import Clues
+from catcron.protocol.targets import Learned
 from catcron.web.documents import Document
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Memory:
     """What earlier reads have shown of how to read this page."""
 
     # The clues of its targets.
-    learned: dict[str, list[Clues]] = field(default_factory=dict)
+    learned: Learned = field(default_factory=dict)
     # The selector has matched several, so a single match is an item and not a list.
     selects_items: bool = False
     last_text: str = ""

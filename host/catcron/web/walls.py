@@ -25,6 +25,7 @@ _SIGN_IN_ADDRESS = re.compile(
     r"|/(sso|authorize|sessions?/new)(/|$)",
     re.IGNORECASE,
 )
+_CODE_FIELD = re.compile(r"one-time-code|(\b|_)(t?otp|2fa|mfa)|verification.?code", re.IGNORECASE)
 _ROBOT_TITLE = re.compile(
     r"just a moment\W*|attention required\W+cloudflare|access denied|robot check|ddos-guard"
     r"|pardon our interruption|access to this page has been denied\W*",
@@ -57,6 +58,20 @@ def is_sign_in_page(root: LexborNode, title: str) -> bool:
     is_all = len(text) - len(text_of(form)) < BESIDE_FORM_CHARACTERS
     # Some sites wrap each whole page in one form.
     return is_all and len(text) < WALL_CHARACTERS
+
+
+def asks_for_code(root: LexborNode) -> bool:
+    """Such as one from a text message or an authenticator, which only the user has."""
+    return any(is_code_field(each) for each in root.css("input") if _is_shown(each))
+
+
+def is_code_field(field: LexborNode) -> bool:
+    names = (field.attributes.get(each) or "" for each in ("autocomplete", "name", "id"))
+    return field.attributes.get("type") != "checkbox" and any(map(_CODE_FIELD.search, names))
+
+
+def says_sign_in(text: str) -> bool:
+    return bool(_SIGN_IN_WORDS.search(text))
 
 
 def is_sign_in_address(url: str) -> bool:

@@ -7,7 +7,7 @@ for none. Each takes the job and a client of the engine, and returns the job's t
 from typing import Any
 
 from catcron.protocol import archive, channels, mcp, skills
-from catcron.protocol.jobs import keyring, models, scripts, turns, watch
+from catcron.protocol.jobs import keyring, models, scripts, steps, turns, watch
 from catcron.protocol.structs import Request
 from catcron.protocol.user_config import ReadConfig
 
@@ -39,6 +39,9 @@ JOBS: dict[type[Request[Any]], str] = {
     archive.WriteExport: "catcron.archive.export:write_export",
     archive.StageImport: "catcron.archive.check:stage",
     archive.PlaceFiles: "catcron.archive.place:place_files",
+    steps.ComposeJob: "catcron.steps.composing:compose",
+    steps.DescribeControl: "catcron.steps.controls:describe",
+    steps.LookFor: "catcron.steps.looking:look_for",
     watch.CheckWatch: "catcron.watch.jobs:check",
     watch.DescribePick: "catcron.watch.jobs:describe",
     watch.PrepareWatch: "catcron.watch.jobs:prepare",

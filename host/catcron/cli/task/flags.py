@@ -12,7 +12,9 @@ from catcron.cli.inputs import checked_json, given, read_text
 from catcron.cli.schedule.when import read_deadline
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.options import Declared, declared
+from catcron.protocol.structs import decode
 from catcron.protocol.tasks import Options
+from catcron.steps import devtools
 
 # What was typed, by the flag's name. One that was not given is absent.
 Flags = dict[str, Any]
@@ -73,7 +75,11 @@ def options_from(flags: Flags, task: dict[str, Any]) -> dict[str, Any]:
         if flag in flags:
             options |= _with_value(task | options, path, _value(path[-1], flags[flag], zone))
     for each in _OPTIONS:
-        if each.parts and each.name in options:
+        if (
+            each.parts
+            and each.name in options
+            and not (each.name == "watch" and "steps" in task | options)
+        ):
             _require_main_key(each, options[each.name], flags)
     if "prompt-file" in flags:
         if "prompt" in flags:
@@ -92,7 +98,7 @@ def resets(task: dict[str, Any], names: list[str]) -> dict[str, Any]:
         paths |= {part.flag: (each, part) for part in each.parts}
     for flag, path in _PATHS.items():
         # The rest of its option means nothing without it.
-        is_main = len(path) > 1 and (path[-1].field.required or flag in _WAYS_TO_A_PART)
+        is_main = len(path) > 1 and (path[-1].field.required or flag in ("watch", *_WAYS_TO_A_PART))
         paths[flag] = path[:-1] if is_main and flag not in ("selector", "path") else path
     changes: dict[str, Any] = {}
     for name in (each.lstrip("-").replace("_", "-") for each in names):
@@ -130,9 +136,17 @@ def _value(option: Declared, typed: Any, zone: str | None) -> object:
     if option.metavar == "WHEN":
         return read_deadline(typed, zone)
     if option.metavar == "JSON|FILE":
-        source = typed if typed.lstrip().startswith("{") else read_text(Path(typed))
-        return checked_json(source.removeprefix("\ufeff").encode())
+        source = typed if typed.lstrip()[:1] in ("{", "[") else read_text(Path(typed))
+        encoded = source.removeprefix("\ufeff").encode()
+        return _steps(decode(encoded, object)) if option.name == "steps" else checked_json(encoded)
     return typed
+
+
+def _steps(data: Any) -> object:
+    """A list of them, a task that has them, or a recording from Chrome's DevTools."""
+    if devtools.is_recording(data):
+        return devtools.as_steps(data)
+    return data.get("steps", data) if isinstance(data, dict) else data
 
 
 def _require_main_key(option: Declared, keys: dict[str, Any], flags: Flags) -> None:

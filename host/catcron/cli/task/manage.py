@@ -144,7 +144,7 @@ def _shown_options(holder: object, options: list[Declared]) -> Iterator[tuple[st
     """`holder` is a task, or one of its options that has keys."""
     for option in options:
         value = getattr(holder, option.field.name)
-        if value is None or (isinstance(holder, Task) and option.name in _SHOWN_APART):
+        if value in (None, "") or (isinstance(holder, Task) and option.name in _SHOWN_APART):
             continue
         if option.parts:
             yield from _shown_options(value, option.parts)
@@ -155,6 +155,8 @@ def _shown_options(holder: object, options: list[Declared]) -> Iterator[tuple[st
 def _in_words(option: Declared, value: Any) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if option.name == "steps":
+        return ", ".join(step.__struct_config__.tag for step in value)
     if isinstance(value, list):
         return ", ".join(map(_name_of, value))
     if isinstance(value, Clues):

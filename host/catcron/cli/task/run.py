@@ -61,8 +61,8 @@ def run(
 
 
 def take_baseline(task: dict[str, Any]) -> None:
-    """So that changes count from the save. A paused task is left alone: a run may cost or tell."""
-    if not task["enabled"]:
+    """So that changes count from the save. Not of one that is paused, or whose steps would act."""
+    if not task["enabled"] or "steps" in task:
         return
     with connected() as engine:
         found, deadline = _start(engine, task["id"], None), time.monotonic() + BASELINE_SECONDS

@@ -146,6 +146,8 @@ class Rows:
         )
         self.catalog.restore(Record(task, ledger))
         tasks.set_watched_text(task.id, saved.watched)
+        for learner, learned in saved.learned.items():
+            self.store.learned.put(task.id, learner, learned)
         if lacking := ", ".join(self._lacking(task)):
             warning = f"the task “{clip(task.name)}” needs what is not here: {lacking}"
             self.imported.warnings.append(warning)

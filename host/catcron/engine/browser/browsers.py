@@ -24,9 +24,11 @@ class WorkTabs:
     def __contains__(self, tab_id: int | None) -> bool:
         return tab_id in self._open
 
-    async def open(self, hosts: list[str] | None) -> int:
+    async def open(self, hosts: list[str] | None, is_drawn: bool = False) -> int:
         as_in_urls = hosts and [f"[{host}]" if ":" in host else host for host in hosts]
-        opening = asyncio.create_task(self.connection.ask(OpenTab(as_in_urls), seconds=None))
+        opening = asyncio.create_task(
+            self.connection.ask(OpenTab(as_in_urls, is_drawn), seconds=None)
+        )
         try:
             await asyncio.wait([opening], timeout=OPEN_SECONDS)
             if not opening.done():

@@ -5,8 +5,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from catcron.engine.browser.browsers import Browser
-from catcron.protocol.browser.actions import ActInTab, CaptureTab, Effects
+from catcron.protocol.browser.actions import (
+    ActInTab,
+    Action,
+    CaptureTab,
+    Effects,
+    Spot,
+    TakeDownload,
+)
 from catcron.protocol.browser.tabs import (
+    CalmTab,
+    Download,
+    Frame,
+    ListFrames,
     Load,
     MeasureBoxes,
     NavigateTab,
@@ -28,6 +39,7 @@ from catcron.web.hosts import covers, host_of
 LOAD_MS = 30_000
 # For what a page draws after it has loaded.
 SETTLE_MS = 20_000
+REQUESTS_MS = 5000
 # Added to the browser's own limit for a request.
 ANSWER_SECONDS = 30
 IDLE_SECONDS = 15
@@ -54,10 +66,17 @@ class Tab:
     run: Run | None = None
     # The tab closes by itself if it is idle while this gives False.
     is_needed: Callable[[], bool] = lambda: True
+    # Its pages get their animation frames and timers on time, although it is hidden.
+    is_drawn: bool = False
+    # Takes the secrets that were typed out of what is read.
+    hide: Callable[[str], str] = str
 
     def __post_init__(self) -> None:
         self.id: int | None = None
         self._browser: Browser | None = None
+        # Of the page that was last read.
+        self.url, self.status = "", 200
+        self._shows_secret = False
         self._is_users = False
         self._next_reference = 1
         self._opening = asyncio.Lock()
@@ -96,6 +115,15 @@ class Tab:
             lambda tab_id: SettleTab(tab_id, selector, [*ignore], SETTLE_MS), SETTLE_MS
         )
 
+    async def calm(self, limit_ms: float = REQUESTS_MS) -> Load:
+        """Wait only for what the page has begun, which is quicker than `settle`."""
+        return await self.ask(lambda tab_id: CalmTab(tab_id, limit_ms), limit_ms)
+
+    async def frames(self) -> list[Frame]:
+        """Those of another origin that it may read."""
+        found = await self.ask(ListFrames)
+        return [it for it in found if self.hosts is None or covers(self.hosts, host_of(it.url))]
+
     async def read(
         self,
         selector: str,
@@ -103,14 +131,18 @@ class Tab:
         *,
         max_length: int = MAX_HTML_CHARACTERS,
         with_controls: bool = False,
+        frame_id: int = 0,
     ) -> ShownHtml:
         """What the user would see. `with_controls` gives each control a reference for `act`."""
         first = self._next_reference if with_controls else None
         page = await self.ask(
-            lambda tab_id: ReadShown(tab_id, selector, [*find], max_length, first)
+            lambda tab_id: ReadShown(tab_id, selector, [*find], max_length, first, frame_id)
         )
         self._next_reference = max(self._next_reference, page.next_reference)
-        return self._checked(page)
+        self._checked(page)
+        if not frame_id:
+            self.url, self.status = page.url, page.status
+        return page
 
     async def read_source(
         self, selector: str, without: Sequence[str] = (), *, max_length: int = MAX_HTML_CHARACTERS
@@ -129,6 +161,8 @@ class Tab:
 
     async def illustrate(self, doubt: Doubt) -> None:
         """Give it a picture of the page, and each candidate its place in that."""
+        if self._shows_secret:
+            return
         selectors = [each.selector for each in doubt.candidates]
         await self.ask(lambda tab_id: MeasureBoxes(tab_id, selectors))
         doubt.picture = await self.ask(lambda it: CaptureTab(it, None, False, PICTURE_QUALITY))
@@ -139,16 +173,40 @@ class Tab:
 
     async def act(self, target: str, value: str | None, *, is_reference: bool = False) -> Effects:
         """Click an element, or with a value fill it. Waits for any page that this leads to."""
+        action = Action("click") if value is None else Action("fill", value)
+        selector, reference = (None, target) if is_reference else (target, None)
+        return await self._act(lambda tab_id: ActInTab(tab_id, action, selector, reference))
+
+    async def act_at(self, spot: Spot | None, action: Action, frame_id: int) -> Effects:
+        """It fails as `notDelivered`, with nothing done, if the page has changed since its read."""
+        return await self._act(
+            lambda tab_id: ActInTab(tab_id, action, spot=spot, frame_id=frame_id),
+            has_effect=action.kind != "hover",
+        )
+
+    async def take_download(self, frame_id: int, limit_ms: float) -> Download:
+        file = await self.ask(
+            lambda tab_id: TakeDownload(tab_id, frame_id, self.hosts or [], limit_ms), 2 * limit_ms
+        )
+        self._check_host(file.url)
+        return file
+
+    async def _act(self, make: Callable[[int], ActInTab], has_effect: bool = True) -> Effects:
         self.consent()
+        had_acted = bool(self.run and self.run.acted)
 
         def request(tab_id: int) -> ActInTab:
             # Noted first, since the run may be ended before the browser answers.
-            self._note(acted=True)
-            return ActInTab(tab_id, target, value, is_reference)
+            self._note(acted=had_acted or has_effect)
+            return make(tab_id)
 
-        had_acted = bool(self.run and self.run.acted)
-        effects = await self.ask(request, LOAD_MS)
-        self._note(acted=had_acted or not effects.followed_link)
+        try:
+            effects = await self.ask(request, LOAD_MS)
+        except CatcronError as error:
+            if error.code == "notDelivered":
+                self._note(acted=had_acted)
+            raise
+        self._note(acted=had_acted or (has_effect and not effects.followed_link))
         if effects.load_failure:
             raise CatcronError("network", f"the action was made, but {effects.load_failure}")
         return effects
@@ -170,7 +228,8 @@ class Tab:
                 is_connected = self._browser and self._browser.connection.can_reply
                 if may_open and not self._is_users and not (self.is_open and is_connected):
                     browser = self.choose_browser()
-                    self.id, self._browser = await browser.work_tabs.open(self.hosts), browser
+                    self.id = await browser.work_tabs.open(self.hosts, self.is_drawn)
+                    self._browser = browser
             if not (self.is_open and self._browser and self.id is not None):
                 raise Why.workTabClosed.error()
             seconds = limit_ms / 1000 + ANSWER_SECONDS
@@ -212,6 +271,9 @@ class Tab:
         except CatcronError:
             self._close_in_browser()  # Its controls may have references now, which must not work.
             raise
+        html, page.title, page.url = map(self.hide, (page.html, page.title, page.url))
+        self._shows_secret |= html != page.html
+        page.html = html
         return page
 
     def _check_host(self, url: str) -> None:

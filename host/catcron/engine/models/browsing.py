@@ -60,6 +60,8 @@ class Browsing:
                 run=scope.run,
             )
         )
+        # Steps may have left it, and may go where the model may not.
+        tab.hosts, tab.consent = hosts, partial(self._permit, task)
         return {PageRequest: partial(_read, tab), PageAction: partial(_act, tab)}
 
     def _permit(self, task: Task) -> None:

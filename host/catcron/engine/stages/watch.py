@@ -6,7 +6,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
+from msgspec.structs import replace
+
+from catcron.engine.browser.tab import Tab
 from catcron.engine.stages.async_stage import AsyncStage
 from catcron.engine.stages.watch_reader import WatchReader, uses_browser
 from catcron.engine.stages.watch_rendering import read_again, render
@@ -15,6 +19,7 @@ from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.turns import add_note
 from catcron.protocol.jobs.watch import CheckWatch, Finding, ReadFailure, Rendered
 from catcron.protocol.reasons import Why, Words, map_text, words_of
+from catcron.protocol.steps import OpenStep
 from catcron.protocol.targets import Doubt
 from catcron.protocol.tasks import Handover, Lack, Outcome, Run, Task, Usage
 from catcron.protocol.watch import Watch
@@ -48,6 +53,8 @@ class Watches(AsyncStage):
 
     def lack(self, task: Task) -> Lack | None:
         assert task.watch
+        if not task.watch.url:
+            return None
         hosts = self.script_hosts(task) if task.script_id else None
         is_allowed = hosts is None or covers(hosts, host_of(task.watch.url))
         needs_browser = uses_browser(task.watch, hosts) and is_allowed
@@ -65,14 +72,17 @@ class Watches(AsyncStage):
             # Scripts read what such a run has cost, even if it never reaches the model.
             run.usage = Usage()
         try:
-            finding = await self._look_until_seen(scope)
+            has_address = task.watch and task.watch.url
+            finding = await (self._look_until_seen if has_address else self._look_in_tab)(scope)
+            if finding.learned is not None:
+                self.store.learned.put(task.id, "watch", finding.learned)
             if finding.news and finding.news.shown:
                 self.store.changes.put(task.id, run.id, finding.news.shown)
         except (CatcronError, OSError) as error:
             return Outcome("error", map_text(Why.field("watch", error), hide_addresses))
         if finding.retargeted:
             add_note(run, Why.nowFollows())
-        return _answer(task, finding)
+        return _answer(task, finding, scope.request.finding or Handover())
 
     async def _look_until_seen(self, scope: Scope) -> Finding:
         """Between tries no worker is held, so a site that is down delays no other."""
@@ -103,13 +113,7 @@ class Watches(AsyncStage):
         watch, hosts = task.watch, self.script_hosts(task) if task.script_id else None
         async with self.reader.turn_at(watch.url):
             baseline = self.store.tasks.watched_text(task.id)
-
-            async def check(rendered: Rendered | None) -> Finding:
-                source = self.reader.source(watch, rendered, hosts)
-                return await self.reader.run(
-                    CheckWatch(source, baseline, self.clock.now(), is_users=hosts is None)
-                )
-
+            check = partial(self._check, task, watch, baseline, hosts)
             if not uses_browser(watch, hosts):
                 finding = await check(None)
                 await self._keep_doubt(task, finding, partial(self._picture_anew, watch, hosts))
@@ -126,6 +130,35 @@ class Watches(AsyncStage):
                 is_offline = error.code in ("noBrowser", "disconnected", "network")
                 words = map_text(words_of(error), hide_addresses)
                 return Finding(failure=ReadFailure(words, is_offline, is_offline))
+
+    async def _look_in_tab(self, scope: Scope) -> Finding:
+        """At the page that the steps have left. They are not done again to get it back."""
+        task = scope.task
+        tab: Tab | None = scope.open_tab
+        if not (tab and tab.is_open and task.watch and task.steps):
+            raise Why.workTabClosed.error()
+        # Its clues are kept by this address, so it must be the same at each run.
+        url = [step.url for step in task.steps if isinstance(step, OpenStep)][-1]
+        watch, baseline = replace(task.watch, url=url), self.store.tasks.watched_text(task.id)
+        await asyncio.sleep(watch.delay_seconds or 0)
+        rendered = await read_again(tab, watch, baseline)
+        finding = await self._check(task, watch, baseline, None, rendered)
+        await self._keep_doubt(task, finding, tab.illustrate)
+        return finding
+
+    async def _check(
+        self,
+        task: Task,
+        watch: Watch,
+        baseline: str | None,
+        hosts: list[str] | None,
+        rendered: Rendered | None,
+    ) -> Finding:
+        source, is_users = self.reader.source(watch, rendered, hosts), task.script_id is None
+        learned = self.store.learned.get(task.id, "watch") if watch.target or watch.ignore else {}
+        return await self.reader.run(
+            CheckWatch(source, baseline, self.clock.now(), is_users, learned)
+        )
 
     async def _keep_doubt(
         self, task: Task, finding: Finding, illustrate: Callable[[Doubt], Awaitable[None]]
@@ -157,13 +190,19 @@ def _doubt(finding: Finding) -> Doubt | None:
     return finding.failure.doubt if finding.failure else None
 
 
-def _answer(task: Task, finding: Finding) -> Answer:
+def _answer(task: Task, finding: Finding, of_steps: Handover) -> Answer:
     if failure := finding.failure:
         return Outcome("error", Why.field("watch", failure.message), excused=failure.is_excused)
     news, reason = finding.news, finding.held_back or Why.unchanged()
-    found = {"watched": finding.baseline, "retargeted": finding.retargeted, "data": finding.data}
+    data = {**(of_steps.data or {}), **(finding.data or {})} or None
+    found: dict[str, Any] = {
+        "watched": finding.baseline,
+        "retargeted": finding.retargeted,
+        "data": data,
+    }
     if news and (task.mode == "internal" or not finding.is_first):
-        return Handover(result=news.gist, change=news.change, report=news.report, **found)
+        report = "\n\n".join(filter(None, [of_steps.report, news.report]))
+        return Handover(result=news.gist, change=news.change, report=report, **found)
     if news:
         reason = Why.firstRead() if news.change.text else Why.firstReadEmpty()
     return Outcome("unchanged", reason, **found)

@@ -13,7 +13,7 @@ from catcron.store.doubts import DoubtTable
 from catcron.store.runs import ChangeTable
 from catcron.tasks.callers import Caller
 from catcron.tasks.catalog import Catalog
-from catcron.tasks.options.watch import check_watch
+from catcron.tasks.options.watch import check_watch, require_address
 
 
 class OfWatch(Params):
@@ -26,11 +26,13 @@ class Mend(ById):
 
 
 async def preview(params: OfWatch, reader: WatchReader) -> Preview:
+    require_address(params.watch)
     check_watch(params.watch)
     return (await reader.preview(params.watch)).preview
 
 
 async def suggest(params: OfWatch, reader: WatchReader) -> Suggestion:
+    require_address(params.watch)
     check_watch(params.watch)
     return await reader.suggest(params.watch)
 
@@ -53,11 +55,12 @@ async def mend(params: Mend, caller: Caller, catalog: Catalog, reader: WatchRead
         raise CatcronError("invalidParams", "id: the task has no watch")
     watch = replace(task.watch, selector=None, path=None, target=params.target)
     check_watch(watch)
-    if task.script_id is None and not watch.browser and reader.browsers.any_open():
+    if task.script_id is None and watch.url and not watch.browser and reader.browsers.any_open():
         try:
             await reader.preview(watch)
         except CatcronError as error:  # The new design may draw the part with a script.
             watch.browser = True if error.code == "notFound" else watch.browser
     task = catalog.repoint_watch(caller, task.id, watch)
-    catalog.run_now(caller, task.id)
+    if not task.steps:  # Those may have effects, so the user says when.
+        catalog.run_now(caller, task.id)
     return task

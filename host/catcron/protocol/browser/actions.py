@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from catcron.protocol.browser.tabs import Download
+from catcron.protocol.keys import KeyPress
 from catcron.protocol.structs import Data, Encoded, Request
 
 Direction = Literal["up", "down", "top", "bottom"]
@@ -49,14 +51,43 @@ class Screenshot(Data):
     size: int | None = None
 
 
+class Spot(Data):
+    """An element by its number in the latest `tab.read`, and the row that must still be as then."""
+
+    element: int
+    row: int
+
+
+class Action(Data):
+    kind: Literal["click", "doubleClick", "hover", "fill", "press", "download"]
+    value: str | None = None
+    key: KeyPress | None = None
+    # Say yes if the page asks.
+    confirm: bool = False
+    # The value is a secret, which only a field of this host may get.
+    secret_host: str | None = None
+
+
+class TakeDownload(Request[Download]):
+    """The file to which the latest `download` action has led."""
+
+    wire_name = "tab.takeDownload"
+    tab_id: int
+    frame_id: int
+    hosts: list[str]
+    timeout: float
+
+
 class ActInTab(Request[Effects]):
     wire_name = "tab.act"
     tab_id: int
-    selector: str
-    # The text to fill in, or null for a click.
-    value: str | None
-    # The selector is a reference that `tab.read` gave out.
-    is_reference: bool
+    action: Action
+    # At most one of these. With none, it is what was last clicked or filled.
+    selector: str | None = None
+    # One that `tab.read` gave out.
+    reference: str | None = None
+    spot: Spot | None = None
+    frame_id: int = 0
 
 
 class ScrollTab(Request[Encoded[ScrollPosition]]):

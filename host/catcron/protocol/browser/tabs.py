@@ -64,6 +64,20 @@ class RawFile(Data):
     body: bytes
 
 
+class Download(RawFile):
+    status: int
+    # The name that the link proposes, and the answer's Content-Disposition.
+    name: str = ""
+    disposition: str = ""
+
+
+class Frame(Data):
+    """One that is of another origin than the page around it, and so is read by itself."""
+
+    id: int
+    url: str
+
+
 class FoundElement(Data):
     selector: str
     tag: str
@@ -79,6 +93,8 @@ class Sighting(Data):
 class OpenTab(Request[int]):
     wire_name = "tab.open"
     hosts: list[str] | None
+    # Its pages get their animation frames and timers on time, although it is hidden.
+    is_drawn: bool = False
 
 
 class CloseTab(Request[None]):
@@ -120,6 +136,12 @@ class ReadShown(Request[ShownHtml]):
     max_length: int
     # With this, each control gets a reference, numbered from here on.
     next_reference: int | None
+    frame_id: int = 0
+
+
+class ListFrames(Request[list[Frame]]):
+    wire_name = "tab.frames"
+    tab_id: int
 
 
 class ReadFile(Request[RawFile | None]):
@@ -146,6 +168,15 @@ class SettleTab(Request[Load]):
     selector: str
     # Parts that need not hold still.
     ignore: list[str]
+    timeout: float
+
+
+class CalmTab(Request[Load]):
+    """Wait for what the page has begun: its load, its requests and its short timers."""
+
+    wire_name = "tab.calm"
+    tab_id: int
+    # A request that has been open for longer is not waited for.
     timeout: float
 
 

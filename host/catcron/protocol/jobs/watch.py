@@ -8,7 +8,7 @@ from catcron.protocol.browser.tabs import Load, RawFile, ShownHtml
 from catcron.protocol.jobs.base import Preparation
 from catcron.protocol.reasons import Words
 from catcron.protocol.structs import Data, Request
-from catcron.protocol.targets import Doubt
+from catcron.protocol.targets import Doubt, Learned
 from catcron.protocol.watch import Change, Preview, Proposal, ReadAs, ShownChange, Watch
 
 # A stored baseline is this, and then JSON. The first release stored bare text, which never starts
@@ -41,12 +41,6 @@ def is_of_earlier_release(baseline: str | None) -> bool:
 def may_be_file(baseline: str | None) -> bool:
     """Unless its last read has shown it to be a page."""
     return "isPage" not in _fields(baseline)
-
-
-def only_learned(baseline: str | None) -> str | None:
-    """What outlasts an edit of the watch: the clues of its targets."""
-    learned = _fields(baseline).get("learned")
-    return _stored({"learned": learned}) if learned else None
 
 
 def for_another_part(baseline: str | None) -> str | None:
@@ -104,6 +98,8 @@ class Finding(Data):
     # Why there is none, if the part is not simply unchanged.
     held_back: Words | None = None
     data: Any = None
+    # None if the page was not parsed.
+    learned: Learned | None = None
     # The watch with targets in place of an earlier release's positions.
     retargeted: Watch | None = None
     failure: ReadFailure | None = None
@@ -123,6 +119,7 @@ class CheckWatch(Request[Finding]):
     now: int
     # It is the user's own, so the picker may have made it.
     is_users: bool
+    learned: Learned = {}
 
 
 class PreviewResult(Data):

@@ -36,7 +36,11 @@ def tells_nobody(task: Options) -> bool:
 
 
 def _is_silent_reminder(options: Options) -> bool:
-    return options.mode == "notice" and not options.watch and options.notify_on == "error"
+    return (
+        options.mode == "notice"
+        and not (options.watch or options.steps)
+        and options.notify_on == "error"
+    )
 
 
 def _is_ahead(task: Task, clock: Clock) -> bool:

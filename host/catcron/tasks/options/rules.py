@@ -23,8 +23,9 @@ from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, FOLDER_NAME, Mode, Op
 from catcron.store.skills import skill_names
 from catcron.tasks.clock import Clock, proper_zone_name
 from catcron.tasks.options.dead_ends import refuse_dead_ends
+from catcron.tasks.options.steps import check_steps, refuse_secrets
 from catcron.tasks.options.tools import check_own_tools
-from catcron.tasks.options.watch import check_watch
+from catcron.tasks.options.watch import check_watch, require_address
 from catcron.tasks.schedules import read_schedule
 from catcron.tasks.schedules.base import Schedule
 
@@ -49,8 +50,10 @@ def read_options(given: Mapping[str, Any], base: Task | None = None) -> Options:
     _tidy(options)
     if not options.name.strip():
         raise Why.blank.error(at="name")
-    if options.watch and not re.match(r"https?://[^\s/]", options.watch.url, re.IGNORECASE):
-        raise Why.notHttp.error(at="watch.url")
+    if options.steps:
+        check_steps(options.steps)
+    if options.watch and (options.watch.url or not options.steps):
+        require_address(options.watch)
     if options.until is not None and options.until < _EARLIEST_UNTIL:
         raise CatcronError("invalidParams", "until: give epoch milliseconds, not seconds")
     _check_output_schema(options.output_schema or {})
@@ -149,6 +152,8 @@ def _not_one_host(typed: str) -> CatcronError:
 
 
 def _check_owner(options: Options, script_id: str | None) -> None:
+    if script_id:
+        refuse_secrets(options.steps or [])
     if script_id and options.browser_hosts:
         raise CatcronError("forbidden", "browserHosts: a script's task has those of its @connect")
     if script_id and options.folder:

@@ -21,6 +21,11 @@ _COMPOUND = rf"(?>(?:\*\|)?(?:\*|{_NAME})(?:{_QUALIFIER})*|(?:{_QUALIFIER})+)"
 _SELECTOR = re.compile(rf"\s*{_COMPOUND}(?>\s*[>+~,]\s*{_COMPOUND}|\s+{_COMPOUND})*\s*")
 
 
+def require_address(watch: Watch) -> None:
+    if not re.match(r"https?://[^\s/]", watch.url, re.IGNORECASE):
+        raise Why.notHttp.error(at="watch.url")
+
+
 def check_address(watch: Watch) -> None:
     if has_login(watch.url):
         raise CatcronError(
@@ -34,9 +39,9 @@ def check_watch(watch: Watch) -> None:
     check_address(watch)
     if sum(map(bool, [watch.selector, watch.target, watch.path])) > 1:
         raise Why.onePartOnly.error(at="watch.path" if watch.path else "watch.selector")
-    _check_target("watch.selector" if watch.selector else "watch.target", watch.part())
+    check_target("watch.selector" if watch.selector else "watch.target", watch.part())
     for target in watch.ignored():
-        _check_target("watch.ignore", target)
+        check_target("watch.ignore", target)
     if watch.path:
         _check_path(watch.path)
     if watch.when:
@@ -61,7 +66,7 @@ def _check_path(path: str) -> None:
         raise Why.notJsonPath.error(path, at="watch.path") from None
 
 
-def _check_target(option: str, target: Target | None) -> None:
+def check_target(option: str, target: Target | None) -> None:
     if selector := target and (target.selector or target.pick):
         _check_selector(option, selector)
 

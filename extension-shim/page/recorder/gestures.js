@@ -1,0 +1,179 @@
+// Hearing what the user does. Only events that the browser vouches for count, so a page forges none.
+
+const TEXT_FIELD =
+  "textarea, input:not([type=checkbox], [type=radio], [type=file], [type=submit], [type=button], [type=reset], [type=image])";
+const MOVED_PIXELS = 8;
+// A page has this long to empty a field, and so show that Enter has sent its text.
+const SENDING_MS = 150;
+
+/**
+ * @typedef {{kind: string, element?: string, value?: string | boolean, isSecret?: boolean,
+ *   page?: Host.ShownHtml, number?: number, problem?: string}} Noticed
+ */
+
+/** @param {(noticed: Noticed) => void} tell @param {AbortSignal} signal */
+function catcronGestures(tell, signal) {
+  const pageId = Math.random().toString(36).slice(2);
+  /** @type {Map<Element, string>} */
+  const ids = new Map();
+  /** What each field held when the host last heard of it. @type {WeakMap<Element, unknown>} */
+  const values = new WeakMap();
+  const hovers = catcronHovers(signal);
+  /** What the user last pressed or typed at. No other field's change is theirs. @type {any} */
+  let touched;
+  /** The field that is being filled, which is described only once. @type {Element | undefined} */
+  let filling;
+  /** A press that is not yet a click. @type {{noticed: Noticed[], x: number, y: number} | undefined} */
+  let pressed;
+
+  /** @param {Element} element */
+  function idOf(element) {
+    if (!ids.has(element)) ids.set(element, `${pageId}-${ids.size}`);
+    return ids.get(element);
+  }
+
+  /** With the page as it is now, before it answers. @param {string} kind @param {any} element */
+  function at(kind, element) {
+    const { root, elements } = takeSnapshot(document.body, []);
+    const shown = element.checkVisibility() ? element : (element.labels?.[0] ?? element);
+    const page = describePage(asMarkup(root), 10_000_000);
+    const id = idOf(element.localName === "label" ? (element.control ?? element) : element);
+    return { kind, element: id, page, number: elements.indexOf(shown) };
+  }
+
+  /** @param {any} field */
+  function noteValue(field) {
+    if (field.type === "file") return tell({ kind: "fill", problem: "recordNoUploads" });
+    const isHidden = field.matches(TEXT_FIELD) && isSecret(field);
+    const value = isHidden ? undefined : valueOfField(field);
+    if (filling === field && value === values.get(field)) return;
+    const place = filling === field ? { kind: "fill", element: idOf(field) } : at("fill", field);
+    filling = field;
+    values.set(field, value);
+    tell({ ...place, value, isSecret: isHidden });
+  }
+
+  /** The browser's password manager fills a form with no key pressed. @param {any} element */
+  function noteAutofill(element) {
+    const fields = [...(element.closest("form")?.querySelectorAll(TEXT_FIELD) ?? [])];
+    const filled = fields.filter((each) => each.value && each.checkVisibility());
+    const password = filled.find((each) => each.type === "password" && !values.has(each));
+    if (!password || fields.filter((each) => each.checkVisibility()).length > 2) return;
+    for (const each of filled) if (!values.has(each)) noteValue(each);
+  }
+
+  /** @param {Noticed[]} all */
+  function tellAction(...all) {
+    filling = undefined;
+    for (const each of all) tell(each);
+  }
+
+  /** @param {PointerEvent} event @param {any} target */
+  function onPress({ button, clientX: x, clientY: y }, target) {
+    const element = controlAround(target);
+    touched = element.closest("label")?.control ?? element;
+    pressed = undefined;
+    if (button === 2 || element.closest("select")) return;
+    if (element.matches(CLICKED_BY_KEY)) noteAutofill(element);
+    const opener = hovers.openerOf(element);
+    pressed = { noticed: [...(opener ? [at("hover", opener)] : []), at("click", element)], x, y };
+  }
+
+  /** A drag is no click. @param {{clientX: number, clientY: number}} event */
+  function onRelease({ clientX, clientY }) {
+    const { noticed = [], x = 0, y = 0 } = pressed ?? {};
+    pressed = undefined;
+    if (noticed.length && Math.hypot(clientX - x, clientY - y) < MOVED_PIXELS) {
+      tellAction(...noticed);
+    }
+  }
+
+  /** @param {KeyboardEvent} event @param {any} target */
+  function onKey(event, target) {
+    const element = editorAround(target) ?? target;
+    touched = element;
+    const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
+    if (event.isComposing || event.keyCode === 229 || event.repeat) return;
+    const held = Object.entries({ Ctrl: ctrlKey, Meta: metaKey, Alt: altKey, Shift: shiftKey });
+    const names = held.flatMap(([name, isDown]) => (isDown ? name : []));
+    const value = [...names, key === " " ? "Space" : key].join("+");
+    const press = () => ({ ...at("press", element), value });
+    const isLines = element.localName === "textarea" || element.isContentEditable;
+    if (key === "Enter" && isLines && !ctrlKey && !metaKey) return onEnterInLines(element, press());
+    if (element.isContentEditable) beforeEdit(event, element);
+    const clicks = { Enter: `a[href], ${CLICKED_BY_KEY}`, " ": CLICKED_BY_KEY }[key];
+    if (key === "Enter" || (clicks && element.matches(clicks))) noteAutofill(element);
+    if (clicks && element.matches(clicks)) tellAction(at("click", element));
+    else if (isWorthRecording(element, event)) tellAction(press());
+  }
+
+  /** @param {Element} field @param {Noticed} press */
+  function onEnterInLines(field, press) {
+    const hadText = valueOfField(field);
+    setTimeout(() => {
+      if (hadText && !(field.isConnected && valueOfField(field))) tellAction(press);
+    }, SENDING_MS);
+  }
+
+  /** @param {Event} _event @param {any} target */
+  function onInput(_event, target) {
+    const field = editorAround(target) ?? target;
+    const isSameGroup = field.type === "radio" && field.name === touched?.name;
+    const isInTouched = touched?.contains(field) && field.matches("[type=checkbox], [type=radio]");
+    if (field === touched || isSameGroup || isInTouched) {
+      // The click of which this came says more than a box that nobody can see.
+      if (field.checkVisibility() || field.labels?.length) noteValue(field);
+    }
+  }
+
+  /** Rich editors take each key over, so that the browser reports no input. @param {any} event @param {any} target */
+  function beforeEdit(event, target) {
+    const editor = editorAround(target);
+    touched = editor ?? target;
+    if (!editor || /Paragraph|LineBreak/.test(event.inputType)) return;
+    const before = valueOfField(editor);
+    setTimeout(
+      () => touched === editor && valueOfField(editor) !== before && noteValue(editor),
+      20,
+    );
+  }
+
+  /** @type {Record<string, (event: any, target: any) => void>} */
+  const reactions = {
+    pointerdown: onPress,
+    pointerup: onRelease,
+    pointerover: (_, target) => hovers.entered(controlAround(target)),
+    dblclick: (_, target) => tellAction(at("doubleClick", controlAround(target))),
+    keydown: onKey,
+    beforeinput: beforeEdit,
+    paste: beforeEdit,
+    input: onInput,
+    // A page that leaves as soon as the button is down.
+    pagehide: () => pressed && onRelease({ clientX: pressed.x, clientY: pressed.y }),
+  };
+
+  /** @param {Event} event */
+  function react(event) {
+    const path = /** @type {any[]} */ (event.composedPath());
+    const isOurs = path.some((each) => each.localName === "catcron-recorder");
+    if (!event.isTrusted || isOurs || document.querySelector("catcron-picker")) return;
+    if (/^(pointerdown|keydown)$/.test(event.type)) hovers.acted();
+    reactions[event.type](
+      event,
+      path.find((each) => each.nodeType === Node.ELEMENT_NODE),
+    );
+  }
+
+  /** The page's own frames too, which may come or be rewritten at any time. */
+  function listen() {
+    const views = [/** @type {Window} */ (window)];
+    for (const view of views) {
+      for (const type in reactions) view.addEventListener(type, react, { capture: true, signal });
+      const frames = [...view.document.querySelectorAll("iframe")];
+      views.push(...frames.flatMap((frame) => frame.contentDocument?.defaultView ?? []));
+    }
+  }
+  const listening = setInterval(listen, 200);
+  signal.addEventListener("abort", () => clearInterval(listening));
+  listen();
+}

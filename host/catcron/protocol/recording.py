@@ -1,0 +1,79 @@
+"""What the recorder sees the user do, and the job that is made of it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from catcron.protocol.steps import SecretEntry, Step
+from catcron.protocol.structs import Data
+from catcron.protocol.targets import Target
+from catcron.protocol.watch import Pick, Watch
+
+MAX_GESTURES = 5000
+
+# A `password` is that of a sign-in, a `suggesting` field has a list, and `blank` is no control.
+ControlKind = Literal["link", "signIn", "password", "code", "suggesting", "blank", "other"]
+
+
+class Control(Data):
+    """What the user has clicked or typed into."""
+
+    target: Target
+    # If it is in the first row of a list: the same part of whichever row is first.
+    first: Target | None = None
+    # Its row is known by a number or a date, so a newer one will take its place.
+    is_dated: bool = False
+    kind: ControlKind = "other"
+
+
+class Gesture(Data):
+    kind: Literal[
+        "open",
+        "click",
+        "doubleClick",
+        "hover",
+        "fill",
+        "press",
+        # What came of the click or the key before.
+        "download",
+        "confirm",
+        "decline",
+        # What the user has marked.
+        "expect",
+        "read",
+        "watch",
+    ]
+    tab_id: int
+    # Of the tab.
+    url: str
+    # The same for each gesture at one element.
+    element: str | None = None
+    # Absent if an earlier gesture at the element has given it.
+    control: Control | None = None
+    # What the field holds, or the key. A secret's value is never sent.
+    value: str | bool | None = None
+    is_secret: bool = False
+    pick: Pick | None = None
+    ignore: list[Target] = []
+
+
+Gestures = Annotated[list[Gesture], Meta(max_length=MAX_GESTURES)]
+
+
+class RowChoice(Data):
+    this: Target
+    first: Target
+
+
+class Draft(Data):
+    """A job for the user to check. Nothing of it is stored."""
+
+    name: str
+    steps: list[Step]
+    browser_hosts: list[str]
+    secrets: list[SecretEntry]
+    # For each step in the first row of a list, the two things that it may mean.
+    choices: list[RowChoice]
+    watch: Watch | None = None
+    # Words that came with the last action, and so may show that the job has worked.
+    check: str | None = None

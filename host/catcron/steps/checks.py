@@ -1,0 +1,47 @@
+"""Words that show that a job has worked, and will show it next time too."""
+
+import re
+
+from catcron.protocol.browser.tabs import ShownHtml
+from catcron.targets.page import HEADINGS, Thing
+from catcron.targets.scene import of_shown
+from catcron.web.visible import text_of
+
+MOST_CHARACTERS = 80
+LEAST_LETTERS = 4
+
+_CHANGING = re.compile(r"\S*\d\S*|[“\"«「][^”\"»」]*[”\"»」]|[\n…×]")
+_CHANGING_IN_CJK = re.compile(r"[\d:/.,-]*\d|[「“][^」”]*[」”]|[\n…×]")
+_CJK = re.compile("[\u3040-\u9fff]")
+_ANNOUNCING = re.compile(r"success|alert|status|message|toast|notice|flash|snackbar", re.IGNORECASE)
+_WARNING = re.compile(r"error|danger|invalid|warning", re.IGNORECASE)
+
+
+def lasting_words(text: str) -> str | None:
+    """Its longest stretch without a number, a date or a quoted name."""
+    pieces = (_CHANGING_IN_CJK if _CJK.search(text) else _CHANGING).split(text)
+    longest = max((" ".join(each.split()).strip(" .,:;!。、，！") for each in pieces), key=len)
+    is_telling = sum(map(str.isalpha, longest)) >= LEAST_LETTERS - 2 * bool(_CJK.search(text))
+    return longest[:MOST_CHARACTERS].strip() if is_telling else None
+
+
+def proposed(before: ShownHtml, after: ShownHtml) -> str | None:
+    """What the last action has brought: a message if there is one, or else a heading."""
+    earlier, page = " ".join(text_of(of_shown(before).top).casefold().split()), of_shown(after).page
+    ranked = [
+        (rank, -len(words), words)
+        for text, owner in zip(page.texts, page.owners, strict=True)
+        if (words := lasting_words(text)) and words.casefold() not in earlier
+        if (rank := _rank(owner)) is not None
+    ]
+    return min(ranked)[2] if ranked else None
+
+
+def _rank(owner: Thing) -> int | None:
+    around = [each for _, each in zip(range(4), owner.outwards(), strict=False) if each.parent]
+    names = " ".join(it for each in around for it in each.values("class", "role", "id"))
+    if _WARNING.search(names):
+        return None
+    if _ANNOUNCING.search(names):
+        return bool(owner.control)
+    return 2 if owner.has_tag(HEADINGS) else 3
