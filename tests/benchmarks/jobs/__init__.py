@@ -1,4 +1,4 @@
-"""Jobs that write something in real apps, with model-labelled truth about what they should write."""
+"""Jobs that write in real apps, with model-labelled truth about what they should write."""
 
 from tests.benchmarks.jobs import django_admin, held_out, oscar, wagtail
 from tests.benchmarks.jobs.common import App, Job, Site

@@ -29,7 +29,10 @@ def line_of(data, product):
 
 
 def swap_lines(data):
-    data.swap("basket_line", line_of(data, 2), line_of(data, 5), "date_created")
+    # The basket is in the order of its keys.
+    one, other = line_of(data, 2), line_of(data, 5)
+    for old, new in [(one, 0), (other, one), (0, other)]:
+        data.update("basket_line", old, id=new)
 
 
 def rename_line(data):

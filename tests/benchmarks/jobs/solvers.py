@@ -208,11 +208,13 @@ def calculate(hand):
 
 @solves("social-media")
 def react(hand):
-    post = f".media:has({saying('.username', asked(hand, '(@[^,]+),'))})"
-    if (action := asked(hand)) in ("Reply", "Retweet", "Like"):
-        hand.click(f"{post} .{action.lower()}")
-    else:
-        hand.click(f"{post} .more")
+    post = f".media:has({saying('.username', asked(hand, '(@[^,]+),'))}) >> nth=0 >>"
+    action = asked(hand)
+    icon = action.lower() if action in ("Reply", "Retweet", "Like") else "more"
+    # Under the pointer an icon has no width until its other picture has loaded.
+    hand.hover(f"{post} .{icon}")
+    hand.click(f"{post} .{icon}")
+    if icon == "more":
         hand.click(f"{post} li:has-text('{action}')")
 
 
