@@ -64,7 +64,11 @@ function click(element, detail = 1, onPress = undefined) {
   element.dispatchEvent(new MouseEvent("mouseup", { ...place, detail }));
   view.addEventListener("click", keepInTab);
   try {
-    withValidForm(view, () => element.dispatchEvent(new MouseEvent("click", { ...place, detail })));
+    const send = () => element.dispatchEvent(new MouseEvent("click", { ...place, detail }));
+    const button = /** @type {HTMLButtonElement | null} */ (element.closest("button, input"));
+    // A page may also check its fields by itself, at any click.
+    if (button?.form && /^(submit|image)$/.test(button.type)) withValidForm(view, send);
+    else send();
   } finally {
     view.removeEventListener("click", keepInTab);
   }
@@ -82,10 +86,14 @@ function withValidForm(view, send) {
   const noteInvalid = (event) => {
     invalid ??= /** @type {HTMLInputElement} */ (event.target);
   };
-  view.addEventListener("invalid", noteInvalid, true);
+  let isSent = false;
+  const hearing = new AbortController();
+  const options = { capture: true, signal: hearing.signal };
+  view.addEventListener("invalid", noteInvalid, options);
+  view.addEventListener("submit", () => (isSent = true), options);
   send();
-  view.removeEventListener("invalid", noteInvalid, true);
-  if (!invalid) return;
+  hearing.abort();
+  if (!invalid || isSent) return;
   const field = invalid.name || invalid.id || invalid.type;
   throw new PageError("conflict", `did not send its form. ${field}: ${invalid.validationMessage}`);
 }

@@ -90,7 +90,7 @@ function pasteInto(editor, text) {
 /** By name, since each frame has its own classes. @param {any} element @param {string} text */
 function fill(element, text) {
   // A styled box is often hidden, and only its label is seen.
-  if (element.localName === "label" && element.control) element = element.control;
+  if (!element.matches(FIELDS)) element = element.closest("label")?.control ?? element;
   if (element.localName === "select") return chooseOption(element, text);
   if (element.localName === "textarea") return typeInto(element, text);
   if (element.localName === "input") {

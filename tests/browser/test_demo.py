@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from datetime import UTC, datetime, timedelta
 
 import psutil
 import pytest
@@ -50,10 +51,12 @@ def assert_nothing_is_left(home, scratch):
 
 
 @pytest.mark.usefixtures("_needs_chromium")
-def test_with_no_display_a_page_shows_both_modes(home, scratch):
+def test_with_no_display_it_shows_both_modes_and_a_replay(home, scratch):
     said = home.catcron("demo").stdout
     assert said.count("handled in the page") == 3
     assert_the_stand_in_used_a_tool(said)
+    assert "  click Renew in Kettle" in said
+    assert f"its result: due: {datetime.now(UTC).date() + timedelta(weeks=3)}" in said
     assert "stdio" not in said
     assert_nothing_is_left(home, scratch)
 

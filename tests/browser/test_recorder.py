@@ -43,7 +43,9 @@ def outline(steps):
 
 def replay(stage, draft):
     options = {key: draft.get(key) for key in ("name", "steps", "browserHosts", "watch")}
-    return stage.host.run(stage.host.call("task.create", mode="notice", crontab="@manual", **options))
+    return stage.host.run(
+        stage.host.call("task.create", mode="notice", crontab="@manual", **options)
+    )
 
 
 class Billing:
@@ -73,7 +75,9 @@ class Billing:
     def pdf(self, visit):
         named = f"attachment; filename=invoice-{visit.path[-4:]}.pdf"
         kind = "application/octet-stream"
-        return Reply(f"%PDF {visit.path}", 200, {"Content-Type": kind, "Content-Disposition": named})
+        return Reply(
+            f"%PDF {visit.path}", 200, {"Content-Type": kind, "Content-Disposition": named}
+        )
 
 
 @pytest.mark.parametrize("kind", [PlainChromium, Firefox], ids=["chromium", "firefox"])
@@ -91,31 +95,48 @@ def test_the_newest_invoice_reaches_the_user_s_folder_after_a_sign_in_if_asked(k
         user.click("button", "Done")
 
         form = User(until(lambda: browser.find_tab("#/recorded")))
-        form.sees(".step", "Download Download in the first row")
+        form.sees(".step", "Save the file behind Download in the first row")
         assert PASSWORD not in json.dumps(browser.in_extension("chrome.storage.session.get()"))
         form.fill("[data-secret]", PASSWORD)
         form.click("label", "Papers")
         form.click("footer button", "Create")
         (task,) = until(lambda: stage.host.call("task.list"))
-        assert outline(task["steps"][1]["steps"]) == ["fill Email ann", "fill Password", "press Enter"]
+        assert outline(task["steps"][1]["steps"]) == [
+            "fill Email ann",
+            "fill Password",
+            "press Enter",
+        ]
 
         billing.numbers.insert(0, 1043)
         billing.session = "b"
         stage.host.call("task.update", id=task["id"], changes={"crontab": "@every 1s"})
         until((home.path / "Papers/invoice-1043.pdf").exists, seconds=90)
         assert (home.path / "Papers/invoice-1043.pdf").read_text() == "%PDF /pdf?1043"
-        runs = until(lambda: (all := [it for it in stage.host.runs(task) if "endtime" in it and "steps" in it])[1:] and all)
+
+        def two_runs():
+            ended = [it for it in stage.host.runs(task) if "endtime" in it and "steps" in it]
+            return ended[1:] and ended
+
+        runs = until(two_runs)
         assert [len(run["steps"][1].get("steps", [])) for run in runs[-2:]] == [0, 3]
         assert PASSWORD not in json.dumps([runs, stage.host.call("task.list")])
 
         # Another host never gets it, whatever the steps say.
-        steps = [{"do": "open", "url": stage.url("/login", "other.test")}, *task["steps"][1]["steps"]]
-        assert "the secret is only for site.test" in replay(stage, {"name": "x", "steps": steps})["error"]
+        steps = [
+            {"do": "open", "url": stage.url("/login", "other.test")},
+            *task["steps"][1]["steps"],
+        ]
+        assert (
+            "the secret is only for site.test"
+            in replay(stage, {"name": "x", "steps": steps})["error"]
+        )
 
 
 def test_a_check_in_that_did_not_work_is_told(stage):
     answer = ["<p class=message>You checked in for day 12</p>"]
-    stage.site.pages["/"] = "<h1>Club</h1><form method=post action=/in><button>Check in</button></form>"
+    stage.site.pages["/"] = (
+        "<h1>Club</h1><form method=post action=/in><button>Check in</button></form>"
+    )
     stage.site.pages["/in"] = lambda _: f"<h1>Club</h1>{answer[0]}"
     user = record(stage)
     user.click("button", "Check in")
@@ -147,13 +168,17 @@ def test_a_part_that_needs_a_click_is_watched(stage):
     assert stage.host.run(task)["data"] == {"value": 8, "text": "8"}
 
 
-WIDGETS = """<!doctype html><style>nav ul {display: none; position: absolute; margin: 0; padding: 0 200px} nav:hover ul {display: block}</style>
+WIDGETS = """<!doctype html><style>
+  nav ul {display: none; position: absolute; margin: 0; padding: 0 200px}
+  nav:hover ul {display: block}
+  #kind {margin-top: 60px}
+</style>
 <nav><span>More</span><ul><li><button onclick="note('archive')">Archive</button></ul></nav>
 <div id=kind role=combobox aria-label=Kind onmousedown="kinds.hidden = false">Choose</div>
 <div id=kinds hidden><div role=option onmousedown="note('tea'); kinds.hidden = true">Tea</div></div>
 <p><label><input type=checkbox hidden onchange="note(this.checked)"><span>Gift</span></label>
 <p><x-box></x-box> <button id=trap onclick="note('trap')">Trap</button><input id=forged></p>
-<iframe srcdoc="<button onclick='parent.note(`own frame`)' style='width: 100%'>Own</button>"></iframe>
+<iframe srcdoc="<button onclick='parent.note(`own frame`)' FILLING>Own</button>"></iframe>
 <iframe id=far src="OTHER/far"></iframe><a href=/next target=_blank>Onward</a>
 <script>
   note = (it) => fetch(`/note?${it}`);
@@ -166,7 +191,8 @@ WIDGETS = """<!doctype html><style>nav ul {display: none; position: absolute; ma
     document.execCommand("insertText", false, "forged");
     trap.dispatchEvent(new PointerEvent("pointerdown", {bubbles: true}));
     trap.dispatchEvent(new PointerEvent("pointerup", {bubbles: true}));
-    for (const it of document.querySelector("catcron-recorder").shadowRoot.querySelectorAll("button")) it.click();
+    const bar = document.querySelector("catcron-recorder").shadowRoot;
+    for (const it of bar.querySelectorAll("button")) it.click();
   };
 </script>"""
 
@@ -177,7 +203,9 @@ def test_menus_shadow_trees_frames_and_new_tabs_are_followed_and_a_page_forges_n
 
     fills_frame = "style='position: fixed; inset: 0; width: 100%; height: 100%'"
     stage.site.pages |= {
-        "/": WIDGETS.replace("OTHER", stage.url("", "other.test")).replace("style='width: 100%'", fills_frame),
+        "/": WIDGETS.replace("OTHER", stage.url("", "www.site.test")).replace(
+            "FILLING", fills_frame
+        ),
         "/far": f"<button {fills_frame} onclick=\"fetch('/note?far')\">Far</button>",
         "/next": "<button onclick=\"fetch('/note?last')\">Last</button>",
         "/note": "",
@@ -189,10 +217,13 @@ def test_menus_shadow_trees_frames_and_new_tabs_are_followed_and_a_page_forges_n
     user.click("#kind")
     user.click("[role=option]")
     user.click("span", "Gift")
+    user.tab.evaluate("document.querySelector('[type=checkbox]').click()")
     user.type("[placeholder=Search]", "cups")
+    user.tab.evaluate("document.execCommand('insertText', false, ' forged')")
     user.click("iframe")
     until(lambda: "own%20frame" in notes())
     user.click("#far")
+    until(lambda: "far" in notes())
     user.click("a", "Onward")
     last = RecordingUser(until(lambda: stage.browser.find_tab("/next")))
     last.click("button", "Last")
@@ -212,7 +243,7 @@ def test_menus_shadow_trees_frames_and_new_tabs_are_followed_and_a_page_forges_n
         "click Onward",
         "click Last",
     ]
-    assert draft["browserHosts"] == ["other.test"]
+    assert draft["browserHosts"] == ["www.site.test"]
     stage.site.visits.clear()
     assert replay(stage, draft).get("error") is None
     assert notes() == ["archive", "tea", "true", "cups", "own%20frame", "far", "last"]

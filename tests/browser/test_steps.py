@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.host import until
 from tests.support.site import Reply
+from tests.support.stage import DOM, TASK
 
 STRICT = {"Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'"}
 PDF = b"%PDF-1.4 invoice \xff"
@@ -35,7 +36,9 @@ def run(stage, *steps, **options):
 
 
 def app(stage, html, script="", headers=STRICT):
-    stage.site.pages["/"] = Reply(f"<!doctype html>{html}<script src=/app.js></script>", 200, headers)
+    stage.site.pages["/"] = Reply(
+        f"<!doctype html>{html}<script src=/app.js></script>", 200, headers
+    )
     helpers = "const save = (it) => fetch('/save', {method: 'POST', body: JSON.stringify(it)});"
     stage.site.pages["/app.js"] = Reply(helpers + script, 200, {"Content-Type": "text/javascript"})
     stage.site.pages["/save"] = "saved"
@@ -175,3 +178,42 @@ def test_a_file_is_saved_by_whichever_way_the_page_offers_it(stage):
         {"path": "a (2).pdf", "size": len(PDF + b"/fileyear=2026")},
         {"path": "a (3).pdf", "size": len(PDF + b"/file?script")},
     ]
+
+
+def test_the_same_css_on_two_pages_picks_each_page_s_own_thing(stage):
+    stage.site.pages["/"] = (
+        "<h1>Basket</h1><form action=/pay><button id=go>Check out</button></form>"
+    )
+    stage.site.pages["/pay"] = (
+        "<h1>Payment</h1><form action=/paid><button id=go>Pay</button></form>"
+    )
+    stage.site.pages["/paid"] = "Thank you"
+    go = {"do": "click", "target": {"pick": "#go"}}
+    task = job(stage, go, go, expect("Thank you"))
+    first, second = stage.host.run(task), stage.host.run(task)
+    assert (first["status"], second["status"]) == ("success", "success")
+    assert (
+        first["endtime"] - first["starttime"]
+        >= sum(it["milliseconds"] for it in first["steps"]) - 5
+    )
+
+
+def test_a_script_s_steps_need_its_hosts_and_give_its_listener_what_they_read(stage):
+    stage.site.pages["/stock"] = "<dl><dt>Left</dt><dd>7</dd></dl>"
+    told = stage.ask(
+        TASK,
+        DOM,
+        "@connect site.test",
+        "@exclude *://site.test/stock",
+        body="""
+        const read = {do: "read", target: {name: "Left"}, name: "left", as: "number"};
+        const at = (site, step) => make(site, {steps: [{do: "open", url: `${site}/stock`}, step]});
+        const [own, other] = [await at(SITE, read), await at(OTHER, read)];
+        await CAT.agent.task.addListener(own.id, (trigger) => ({heard: trigger.data}));
+        return [
+          (await CAT.agent.task.run(own.id)).data,
+          (await CAT.agent.task.run(other.id)).reason.code,
+          (await failure(at(SITE, {do: "fill", target: {name: "Left"}, secret: "bank"}))).code,
+        ];""",
+    )
+    assert told == [{"heard": {"left": 7}}, "notInConnect", "forbidden"]

@@ -70,7 +70,7 @@ class RecordingUser(User):
 
 
 def start_recorder(browser, url, is_awaited=False):
-    """As the popup's button does. If it is awaited, `recorded` gives the job, and no editor opens."""
+    """As the popup's button does. If it is awaited, `recorded` gives the job, with no form."""
     browser.in_extension(
         f"""chrome.tabs.query({{}}).then((tabs) => {{
           const tabId = tabs.findLast((tab) => tab.url === {json.dumps(url)}).id;

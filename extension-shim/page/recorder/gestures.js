@@ -21,6 +21,8 @@ function catcronGestures(tell, signal) {
   const hovers = catcronHovers(signal);
   /** What the user last pressed or typed at. No other field's change is theirs. @type {any} */
   let touched;
+  /** The field of which the browser has said that the user is about to edit it. @type {unknown} */
+  let announced;
   /** The field that is being filled, which is described only once. @type {Element | undefined} */
   let filling;
   /** A press that is not yet a click. @type {{noticed: Noticed[], x: number, y: number} | undefined} */
@@ -57,7 +59,7 @@ function catcronGestures(tell, signal) {
   function noteAutofill(element) {
     const fields = [...(element.closest("form")?.querySelectorAll(TEXT_FIELD) ?? [])];
     const filled = fields.filter((each) => each.value && each.checkVisibility());
-    const password = filled.find((each) => each.type === "password" && !values.has(each));
+    const password = filled.find((each) => each.type === "password");
     if (!password || fields.filter((each) => each.checkVisibility()).length > 2) return;
     for (const each of filled) if (!values.has(each)) noteValue(each);
   }
@@ -73,7 +75,7 @@ function catcronGestures(tell, signal) {
     const element = controlAround(target);
     touched = element.closest("label")?.control ?? element;
     pressed = undefined;
-    if (button === 2 || element.closest("select")) return;
+    if (button === 2 || element.closest("select, iframe")) return;
     if (element.matches(CLICKED_BY_KEY)) noteAutofill(element);
     const opener = hovers.openerOf(element);
     pressed = { noticed: [...(opener ? [at("hover", opener)] : []), at("click", element)], x, y };
@@ -115,21 +117,21 @@ function catcronGestures(tell, signal) {
     }, SENDING_MS);
   }
 
-  /** @param {Event} _event @param {any} target */
-  function onInput(_event, target) {
+  /** A page's editing command makes a trusted `input` too, but no `beforeinput`. @param {InputEvent} event @param {any} target */
+  function onInput({ inputType }, target) {
     const field = editorAround(target) ?? target;
     const isSameGroup = field.type === "radio" && field.name === touched?.name;
-    const isInTouched = touched?.contains(field) && field.matches("[type=checkbox], [type=radio]");
-    if (field === touched || isSameGroup || isInTouched) {
-      // The click of which this came says more than a box that nobody can see.
-      if (field.checkVisibility() || field.labels?.length) noteValue(field);
-    }
+    const isUsers = inputType ? field === announced : field === touched || isSameGroup;
+    announced = undefined;
+    // The click of which this came says more than a box that nobody can see.
+    if (isUsers && (field.checkVisibility() || field.labels?.length)) noteValue(field);
   }
 
   /** Rich editors take each key over, so that the browser reports no input. @param {any} event @param {any} target */
   function beforeEdit(event, target) {
     const editor = editorAround(target);
     touched = editor ?? target;
+    if (event.type === "beforeinput") announced = touched;
     if (!editor || /Paragraph|LineBreak/.test(event.inputType)) return;
     const before = valueOfField(editor);
     setTimeout(
@@ -148,6 +150,7 @@ function catcronGestures(tell, signal) {
     beforeinput: beforeEdit,
     paste: beforeEdit,
     input: onInput,
+    click: () => {},
     // A page that leaves as soon as the button is down.
     pagehide: () => pressed && onRelease({ clientX: pressed.x, clientY: pressed.y }),
   };
@@ -156,6 +159,8 @@ function catcronGestures(tell, signal) {
   function react(event) {
     const path = /** @type {any[]} */ (event.composedPath());
     const isOurs = path.some((each) => each.localName === "catcron-recorder");
+    // A box that the page ticks reports that as trusted input.
+    if (event.type === "click" && !event.isTrusted) touched = undefined;
     if (!event.isTrusted || isOurs || document.querySelector("catcron-picker")) return;
     if (/^(pointerdown|keydown)$/.test(event.type)) hovers.acted();
     reactions[event.type](

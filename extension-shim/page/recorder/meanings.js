@@ -7,9 +7,8 @@ function controlAround(element) {
   let at = editor ?? element;
   for (let depth = 0; at && depth < 6; depth++, at = shownParent(at)) {
     const kind = at.localName === "label" ? "label" : kindOf(at);
-    // A row that looks clickable may hold an icon that does something else.
-    if (kind === "clickable" && brief(at.textContent).length > 40) break;
-    if (kind) return at;
+    // What only looks clickable, as a row does, may hold an icon that does something else.
+    if (kind && kind !== "clickable") return at;
   }
   return element.closest("svg") ?? element;
 }

@@ -142,7 +142,7 @@ function facts(row, offersPicking) {
       t("column_script"),
       row.scriptName && h("a", { href: scriptRoute(task.scriptId ?? "") }, clipped(row.scriptName)),
     ),
-    fact(t("stepsTitle"), task.steps && stepList(task.steps), "wide"),
+    fact(t("stepsTitle"), task.steps && stepList(task.steps)),
     fact(t("watchUrl"), task.watch?.url && outsideLink(task.watch.url, task.watch.url)),
     fact(
       t("watchPart"),

@@ -10,7 +10,7 @@ from catcron.web.visible import text_of
 MOST_CHARACTERS = 80
 LEAST_LETTERS = 4
 
-_CHANGING = re.compile(r"\S*\d\S*|[“\"«「][^”\"»」]*[”\"»」]|[\n…×]")
+_CHANGING = re.compile(r"\S*\d\S*|[“\"«「][^”\"»」]*[”\"»」]|(?<!\w)['‘].*?['’](?!\w)|[\n…×]")
 _CHANGING_IN_CJK = re.compile(r"[\d:/.,-]*\d|[「“][^」”]*[」”]|[\n…×]")
 _CJK = re.compile("[\u3040-\u9fff]")
 _ANNOUNCING = re.compile(r"success|alert|status|message|toast|notice|flash|snackbar", re.IGNORECASE)
@@ -43,5 +43,5 @@ def _rank(owner: Thing) -> int | None:
     if _WARNING.search(names):
         return None
     if _ANNOUNCING.search(names):
-        return bool(owner.control)
-    return 2 if owner.has_tag(HEADINGS) else 3
+        return 2 * bool(owner.control) + ("success" not in names)
+    return 4 if owner.has_tag(HEADINGS) else 5

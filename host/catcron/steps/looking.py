@@ -41,7 +41,7 @@ def look_for(job: LookFor, engine: Client) -> Sight:
 def _find(job: LookFor, target: Target, scene: Scene) -> Sight:
     locator = Locator(
         scene,
-        "",
+        str(job.occurrence),
         job.learned,
         is_for_acting=job.is_control,
         with_candidates=job.with_candidates,

@@ -39,7 +39,7 @@ def _name_before(page: Page, thing: Thing) -> str | None:
     if not parent or at < parent.start or not (thing.size or thing.tag in ("td", "dd")):
         return None
     namer = _outermost(page, at, parent)
-    if namer.tag in ("tr", "li") and namer is not parent:
+    if namer is not parent and (namer.tag in ("tr", "li") or _wraps_its_field(namer)):
         return None
     text = page.texts[at] if namer is parent else page.text(namer)
     if namer.tag == "th" and not (thing.tag == "td" and is_of_facts(parent)):
@@ -48,6 +48,10 @@ def _name_before(page: Page, thing: Thing) -> str | None:
     return (
         text if is_name and len(text) <= LABEL_CHARACTERS and not _has_name(page, thing) else None
     )
+
+
+def _wraps_its_field(namer: Thing) -> bool:
+    return namer.has_tag(("label",)) and any(map(is_field, islice(namer.inwards(), 10)))
 
 
 def is_of_facts(row: Thing) -> bool:

@@ -122,5 +122,7 @@ def _title(page: Page, thing: Thing) -> str:
     written = next(iter(thing.values(*LABELLING, "placeholder")), "")
     caption = _caption(page, thing)
     caption = written if words.label(written) == caption else caption
-    others = [*thing.values("name"), *sorted(of_kind(page, thing, "class")), thing.tag]
+    beside = [it for it in of_kind(page, thing, "before") if is_field(thing) and it in page.places]
+    others = [clues.as_written(page, each) for each in beside if len(each) < 30]
+    others += [*thing.values("name", "id"), *sorted(of_kind(page, thing, "class")), thing.tag]
     return clip(" ".join((text or caption or written or others[0]).split()), 60)

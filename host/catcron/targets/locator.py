@@ -21,8 +21,8 @@ LATER_CLUES_KEPT = 3
 @dataclass
 class Locator:
     scene: Scene
-    # The address that was asked for.
-    url: str
+    # What tells equal targets apart, such as the address that was asked for.
+    context: str
     before: Learned
     # What the thing said when it was last found, which helps to order the candidates.
     last_text: str = ""
@@ -141,4 +141,4 @@ class Locator:
         )
 
     def _key(self, target: Target) -> str:
-        return hashlib.sha256(msgspec.json.encode([self.url, target])).hexdigest()[:16]
+        return hashlib.sha256(msgspec.json.encode([self.context, target])).hexdigest()[:16]

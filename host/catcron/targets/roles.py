@@ -38,7 +38,8 @@ def is_field(thing: Thing) -> bool:
 
 
 def _of_element(tag: str, attributes: dict[str, str | None]) -> str | None:
-    if tag not in ("table", "tr", "td", "th") and (role := attributes.get("role")):
+    role = attributes.get("role")
+    if role and role not in ("presentation", "none") and tag not in ("table", "tr", "td", "th"):
         return role[:30]
     if tag == "input":
         return _INPUT_ROLES.get((attributes.get("type") or "").lower(), "textbox")

@@ -136,8 +136,9 @@ def _column_at(page: Page, at: int) -> frozenset[str]:
 
 
 def _is_in_inner_table(page: Page, row: Thing, at: int) -> bool:
+    """One with a single row only lays out the outer row's own parts."""
     between = takewhile(lambda each: each is not row, page.owners[at].outwards())
-    return any(each.tag == "tr" for each in between)
+    return any(each.tag == "tr" and has_peers(each) for each in between)
 
 
 def code_of(page: Page, row: Thing) -> str | None:
@@ -248,7 +249,8 @@ def reach(page: Page, clues: RowClues, anchor: Thing) -> Iterator[Thing]:
         if outer.size > max(3 * clues.size, 30):
             return
         yield outer
-        if is_row(page, outer) and (outer.tag == "tr" or 2 * outer.size > clues.size):
+        is_of_table = outer.tag == "tr" and has_peers(outer)
+        if is_row(page, outer) and (is_of_table or 2 * outer.size > clues.size):
             return
         if outer.size > clues.size:
             return
@@ -279,5 +281,6 @@ def is_sibling(link: str, other: str, is_own: bool) -> bool:
     mine, theirs = words.ADDRESS_PART.split(link), words.ADDRESS_PART.split(other)
     if len(mine) != len(theirs):
         return False
-    differing = [pair for pair in zip(mine, theirs, strict=True) if pair[0] != pair[1]]
-    return len(differing) == 1 and (is_own or all(map(str.isdecimal, differing[0])))
+    # A record's number may be in its address twice, as in `?post=35#35`.
+    differing = {pair for pair in zip(mine, theirs, strict=True) if pair[0] != pair[1]}
+    return len(differing) == 1 and (is_own or all(map(str.isdecimal, differing.pop())))

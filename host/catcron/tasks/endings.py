@@ -40,7 +40,9 @@ class Endings:
             outcome = scope.redacted(outcome)
             self._conclude_try(record, request, outcome, now)
         elif request.by_hand or self._planner.is_active(task):
-            run.status, run.starttime, record.ledger.waiting = "waiting", None, request
+            run.status, record.ledger.waiting = "waiting", request
+            # A run that has done its steps has begun, whatever it now waits for.
+            run.starttime = run.starttime if "steps" in request.stages_done else None
         else:
             self._history.pass_over(run, "skipped", Why.taskPaused(), now)
 

@@ -270,7 +270,8 @@ class Scheduler:
             self._note_if_overdue(record, scope.request, now)
             return
         admission = self.password_wait(scope) or admission
-        scope.run.status, scope.run.starttime, record.ledger.waiting = "running", now, None
+        scope.run.status, record.ledger.waiting = "running", None
+        scope.run.starttime = scope.run.starttime or now
         if isinstance(admission, Outcome):
             scope.close()
             self._endings.record(record, scope, admission, now, self.clock.steady())

@@ -1,6 +1,7 @@
 """The one driver of a tab, for scripts, models and watches: go to, settle, read, act, close."""
 
 import asyncio
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
@@ -46,6 +47,8 @@ IDLE_SECONDS = 15
 MAX_HTML_CHARACTERS = 2_000_000
 PICTURE_QUALITY = 70
 NEVER_READ = ["script", "style", "noscript", "svg"]
+# A password may be a word such as “table”, and the markup's elements must keep their numbers.
+_WORDS_IN_MARKUP = re.compile(r'(?<=>)[^<]+|(?:\?|(?: value|label|title|alt|placeholder)=")[^"<>]*')
 
 
 def _no_consent() -> None:
@@ -271,9 +274,11 @@ class Tab:
         except CatcronError:
             self._close_in_browser()  # Its controls may have references now, which must not work.
             raise
-        html, page.title, page.url = map(self.hide, (page.html, page.title, page.url))
-        self._shows_secret |= html != page.html
-        page.html = html
+        page.title, page.url = self.hide(page.title), self.hide(page.url)
+        if self.hide(page.html) != page.html:
+            html = _WORDS_IN_MARKUP.sub(lambda found: self.hide(found[0]), page.html)
+            self._shows_secret |= html != page.html
+            page.html = html
         return page
 
     def _check_host(self, url: str) -> None:

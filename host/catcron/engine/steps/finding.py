@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from catcron.engine.browser.tab import Tab
@@ -33,6 +34,8 @@ class Finder:
     ask_worker: Callable[[LookFor], Awaitable[Sight]]
     steady: Callable[[], float]
     learned: Learned = field(default_factory=dict)
+    # Those of all the steps, in their order.
+    targets: list[Target] = field(default_factory=list)
     # A step has gone to a record that need not be the one of the recording.
     is_any_record: bool = False
 
@@ -86,10 +89,12 @@ class Finder:
     ) -> Sight:
         find = [css] if (css := target and (target.selector or target.pick)) else []
         page = await self.tab.read("body", find, max_length=MAX_HTML_CHARACTERS, frame_id=frame_id)
+        earlier = takewhile(lambda it: it is not target, self.targets)
         job = LookFor(
             page,
             target,
             learned=self.learned,
+            occurrence=sum(it == target for it in earlier),
             frame=host,
             is_any_record=self.is_any_record,
             **wanted,

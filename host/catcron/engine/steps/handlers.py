@@ -59,7 +59,9 @@ async def compose(params: ComposeJob, workers: Workers) -> Draft:
 async def try_out(
     params: TrySteps, connection: Connection, browsers: Browsers, stage: StepsStage
 ) -> StepsTrial:
-    options = read_options({**params.options, "name": "trial", "crontab": "@manual"})
+    options = read_options(
+        params.options | {"name": "trial", "crontab": "@manual", "mode": "notice"}
+    )
     if not options.steps:
         raise CatcronError("invalidParams", "steps: give at least one")
     hosts = [*hosts_of(options.steps), *(options.browser_hosts or [])]

@@ -32,6 +32,7 @@ from catcron.protocol.steps import (
     ReadStep,
     Step,
     StepResult,
+    every_step,
 )
 from catcron.protocol.targets import Doubt, Target
 from catcron.web.hosts import covers, host_of
@@ -64,6 +65,8 @@ class Replay:
 
     async def run(self, steps: list[Step], results: list[StepResult]) -> None:
         """`results` is filled in as it goes, so that it is true however the run ends."""
+        targets = (getattr(step, "target", None) for _, step in every_step(steps))
+        self.finder.targets = [*filter(None, targets)]
         await self._run(steps, results, [])
         last, result = steps[-1], results[-1]
         if result.status == "success" and isinstance(last, ExpectStep | ReadStep | DownloadStep):
@@ -134,6 +137,7 @@ class Replay:
 
     async def _open(self, step: OpenStep) -> None:
         url = self._filled(step.url, partial(quote, safe=""))
+        self.finder.is_any_record |= url != step.url
         await self.tab.go_to(url, timeout=_seconds(step) * 1000)
         self._frame_id, self._earlier_failures = 0, (await self.tab.calm()).failures
 

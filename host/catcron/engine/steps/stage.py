@@ -74,7 +74,9 @@ class StepsStage(AsyncStage):
         if failure := await attempt(
             replay, task.steps or [], run.steps, lambda it: scope.redactor.hide(it)
         ):
-            self.store.doubts.put(task.id, failure.doubt)
+            # After an edit, its number may be another step's.
+            if (now := self.store.tasks.get(task.id)) and now.task.steps == task.steps:
+                self.store.doubts.put(task.id, failure.doubt)
             is_offline = failure.code in ("noBrowser", "disconnected", "network", "keyring")
             error = map_text(words_of(failure), hide_addresses)
             return Outcome("error", error, excused=is_offline and not run.acted)

@@ -37,6 +37,8 @@ class LookFor(Request[Sight]):
     is_control: bool = False
     read_as: ReadAs | None = None
     learned: Learned = {}
+    # How many earlier steps have the same target, as `#submit` on another page.
+    occurrence: int = 0
     with_candidates: bool = False
     # The host of the frame that the page is in.
     frame: str | None = None

@@ -3,6 +3,7 @@
 // @namespace    catcron
 // @description  Handles one task's runs in the page, and has a stand-in for a model do another.
 // @match        http://127.0.0.1/*
+// @exclude      http://127.0.0.1/*/loans*
 // @grant        CAT.agent.task
 // ==/UserScript==
 

@@ -19,6 +19,7 @@ from catcron.rpc.client import ask
 from catcron.setup import extension, registration
 from catcron.setup.browsers import known_browsers
 from catcron.setup.demo import loopback
+from catcron.setup.demo.library import Library
 from catcron.setup.installation import SetupError
 
 SCRIPT = Path(__file__).with_name("demo.user.js")
@@ -53,18 +54,21 @@ def has_display() -> bool:
 
 
 def page_runs(command: str, folder: Path) -> Generator[Trigger | Run, None, None]:
-    """Each trigger that the page has handled, and the internal run, until the browser closes."""
+    """Each trigger that the page has handled, and the other runs, until the browser closes."""
     ask("script.install", {"source": SCRIPT.read_text("utf-8")})
     reports: queue.Queue[Trigger | Run] = queue.Queue()
+    library = Library()
     with (
-        _serve_page(reports) as url,
+        _serve_page(reports, library) as url,
         registration.lent(folder / "profile"),
         _launch(command, folder, url) as browser,
     ):
         deadline: float | None = time.monotonic() + PATIENCE_SECONDS
         while browser.poll() is None:
             with contextlib.suppress(queue.Empty):
-                yield reports.get(timeout=0.1)
+                yield (report := library.take_run() or reports.get(timeout=0.1))
+                if isinstance(report, Run) and report.steps is None:
+                    library.start_job(url)
                 # In a window the user may wander off the page; headless, nothing should stop it.
                 deadline = None if has_display() else deadline
             if deadline and time.monotonic() > deadline:
@@ -74,7 +78,9 @@ def page_runs(command: str, folder: Path) -> Generator[Trigger | Run, None, None
             raise SetupError(f"it exited with status {browser.returncode}: {said or 'no message'}")
 
 
-def _serve_page(reports: queue.Queue[Trigger | Run]) -> contextlib.AbstractContextManager[str]:
+def _serve_page(
+    reports: queue.Queue[Trigger | Run], library: Library
+) -> contextlib.AbstractContextManager[str]:
     """The page's script reports each trigger that it handled, and the internal run."""
     page = Path(__file__).with_name("page.html").read_bytes()
 
@@ -83,7 +89,9 @@ def _serve_page(reports: queue.Queue[Trigger | Run]) -> contextlib.AbstractConte
         return b""
 
     routes = {"handled": partial(hear, Trigger), "answered": partial(hear, Run)}
-    return loopback.serve({"": lambda _: page, **routes}, "text/html; charset=utf-8")
+    return loopback.serve(
+        {"": lambda _: page, **routes, **library.routes()}, "text/html; charset=utf-8"
+    )
 
 
 @contextlib.contextmanager
