@@ -79,6 +79,8 @@ class Recorder:
 
 def record_at(page, url, do):
     page.goto(url)
+    # The Recorder can take many seconds to find the selectors of one element.
+    page.set_default_timeout(120_000)
     recorder = Recorder(page)
     screen = {"deviceScaleFactor": 1, "isMobile": False, "hasTouch": False, "isLandscape": False}
     opening = [
