@@ -12,6 +12,7 @@ from tests.benchmarks import (
     model_runs,
     requests,
     startup,
+    steps,
     targets,
     watches,
 )
@@ -27,6 +28,8 @@ BENCHMARKS = {
     "watches": watches.measure,
     "targets": targets.measure,
     "matching": targets.measure_speed,
+    "steps": steps.measure,
+    "miniwob": steps.measure_miniwob,
     "model": model_runs.measure_start,
     "models": model_runs.measure_many,
     "rest": model_runs.measure_rest,

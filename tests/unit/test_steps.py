@@ -218,3 +218,16 @@ def test_a_control_with_no_name_is_used_only_among_the_very_same_text():
 def test_a_label_around_its_field_does_not_name_the_next_one():
     form = '<label>Size <select></select></label><label><input type="checkbox"/> Gift</label>'
     assert used(form, Target(name="Size")).startswith("<select")
+
+
+def test_an_item_of_a_row_s_menu_is_known_by_that_row_although_no_other_menu_was_open():
+    def table(open_at):
+        menu = "<ul><li><button>Edit</button></li><li><button>Delete</button></li></ul>"
+        row = "<tr><td>{}</td><td>On loan</td><td>{}</td></tr>"
+        rows = (row.format(it, menu * (it == open_at)) for it in ("Kettle", "Ladder", "Tent"))
+        return f"<table>{''.join(rows)}</table>"
+
+    target = control_at(table("Kettle"), "li + li button").target
+    assert target.clues.row_title == "Kettle"
+    assert used(table("Kettle"), target) == "<button>Delete</button>"
+    assert used(table("Ladder"), target) is None

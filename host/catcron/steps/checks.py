@@ -12,6 +12,7 @@ LEAST_LETTERS = 4
 
 _CHANGING = re.compile(r"\S*\d\S*|[“\"«「][^”\"»」]*[”\"»」]|(?<!\w)['‘].*?['’](?!\w)|[\n…×]")
 _CHANGING_IN_CJK = re.compile(r"[\d:/.,-]*\d|[「“][^」”]*[」”]|[\n…×]")
+_EDGES = " .,:;!。、，！“”\"'«»「」"
 _CJK = re.compile("[\u3040-\u9fff]")
 _ANNOUNCING = re.compile(r"success|alert|status|message|toast|notice|flash|snackbar", re.IGNORECASE)
 _WARNING = re.compile(r"error|danger|invalid|warning", re.IGNORECASE)
@@ -20,7 +21,7 @@ _WARNING = re.compile(r"error|danger|invalid|warning", re.IGNORECASE)
 def lasting_words(text: str) -> str | None:
     """Its longest stretch without a number, a date or a quoted name."""
     pieces = (_CHANGING_IN_CJK if _CJK.search(text) else _CHANGING).split(text)
-    longest = max((" ".join(each.split()).strip(" .,:;!。、，！") for each in pieces), key=len)
+    longest = max((" ".join(each.split()).strip(_EDGES) for each in pieces), key=len)
     is_telling = sum(map(str.isalpha, longest)) >= LEAST_LETTERS - 2 * bool(_CJK.search(text))
     return longest[:MOST_CHARACTERS].strip() if is_telling else None
 

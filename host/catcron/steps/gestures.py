@@ -1,6 +1,7 @@
 """Boiling what the user did down to what they meant: one move for each step."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from catcron.protocol.recording import Control, Gesture
 
@@ -57,6 +58,9 @@ def _add(moves: list[Move], move: Move) -> None:
         # It takes the cursor out of a field, at which many pages save it.
         if moves and moves[-1].kind == "fill" and move.kind == "click":
             moves.append(Move("press", Gesture("press", gesture.tab_id, gesture.url, value="Tab")))
+        return
+    hovers = (each for each in reversed(moves) if each.kind == "hover")
+    if move.kind == "hover" and any(each.is_at(gesture, "hover") for each in islice(hovers, 1)):
         return
     if move.kind == "open" and len(moves) == 1:
         moves.clear()  # The job did not begin where the recording did.

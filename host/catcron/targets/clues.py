@@ -26,12 +26,16 @@ def describe(page: Page, thing: Thing, is_control: bool = False) -> Clues | None
     if around and _is_one_of_a_kind(page, thing, around[0][0]):
         around = []
     named, own_row = [row for _, row in around], around[0][0] if around else None
-    if own_row and rows.may_be_layout(page, own_row, named[0], thing):
+    is_layout = own_row and rows.may_be_layout(page, own_row, named[0], thing)
+    # A record's menu may be the only one that is open now, and another record's the next time.
+    records = [at for at, (row, _) in enumerate(around) if at and _is_record(page, row, thing)]
+    least = records[0] + 1 if records and is_control else bool(named)
+    if is_layout and least == 1:
         search = Search(page, clues)
         names = filter(keys.is_a_name, marks.split(clues.marks))
         clues.page_keys = [":".join(it) for it in names if _is_only(thing, search, [it])]
     # An outer row is noted only where the inner one is not enough, as it may be mere layout.
-    for count in range(bool(named), len(named) + 1):
+    for count in range(least, len(named) + 1):
         clues.rows, clues.keys = named[:count], []
         search = Search(page, clues)
         clues.keys = keys.among(clues, partial(_is_only, thing, search))
@@ -44,6 +48,14 @@ def describe(page: Page, thing: Thing, is_control: bool = False) -> Clues | None
         if search.clear_match() is thing:
             return clues
     return None
+
+
+def _is_record(page: Page, row: Thing, thing: Thing) -> bool:
+    """Of a table or a list, and not a group of a menu or a form."""
+    inner = next(each for each in thing.outwards() if rows.is_row(page, each))
+    is_in_menu = all(page.owners[at].control for at in range(inner.start, inner.end))
+    has_own_text = any(not page.owners[at].control for at in range(row.start, row.end))
+    return is_in_menu and (row.tag == "tr" or (has_own_text and rows.has_peers(row)))
 
 
 def _is_one_of_a_kind(page: Page, thing: Thing, row: Thing) -> bool:

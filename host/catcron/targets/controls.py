@@ -28,10 +28,10 @@ def describe(page: Page, thing: Thing) -> Clues:
     if (noted := clues.describe(page, thing, is_control=True)) is None:
         noted = clues.noted(page, thing, is_control=True)
         noted.surroundings = _surroundings(page, thing)
-    row = next((it for _, it in rows.around(page, thing, True) if it.names), None)
     noted.title = _title(page, thing)
-    if row and noted.rows and row.names[0] != words.plain(noted.title):
-        noted.row_title = clues.as_written(page, row.names[0])
+    names = [name for row in noted.rows[-1:] for name in row.names[:1]]
+    if names and names[0] != words.plain(noted.title):
+        noted.row_title = clues.as_written(page, names[0])
     return noted
 
 

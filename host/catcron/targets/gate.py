@@ -60,7 +60,7 @@ class Gate:
             return False
         if kinds & NAMING.keys() or self._has_its_columns(thing):
             return True
-        if kinds & {"row", "akin"}:
+        if kinds & {"row", "akin"} or self._is_rows_only_field(thing, kinds):
             return score >= LEAST_SCORE
         is_like_it = score >= LEAST_SCORE and self._has_its_form(thing, kinds)
         is_captioned = "pair" in kinds and self._agrees(thing, "shape")
@@ -101,13 +101,20 @@ class Gate:
         is_control = self.clues.is_control
         if is_control and not is_field(thing):
             return self._has_other_words(thing, kinds)
-        # The only such field of its row is often labelled after the row.
-        is_rows_only_field = is_control and self.clues.rows and {"role", "class"} <= kinds
-        if kinds & GIVEN or is_rows_only_field or self._is_caption_reworded(thing):
+        if (
+            kinds & GIVEN
+            or self._is_rows_only_field(thing, kinds)
+            or self._is_caption_reworded(thing)
+        ):
             return False
         # The text beside a value may be another value, but that beside a count says what it is.
         names = ["label", "column", *["pair"] * (COUNT in self.noted["shape"])]
         return any(self._differs(thing, kind) for kind in names + ["id"] * is_control)
+
+    def _is_rows_only_field(self, thing: Thing, kinds: set[str]) -> bool:
+        """Such a field is often labelled after its row, so its label says little."""
+        is_in_row = self.clues.is_control and self.clues.rows and is_field(thing)
+        return bool(is_in_row) and {"role", "class"} <= kinds
 
     def has_akin_caption(self, thing: Thing) -> bool:
         noted = self.noted["label"] | self.noted["column"]
