@@ -124,6 +124,7 @@ declare namespace Catcron {
     value?: string | boolean;
     /** The name of one from `catcron secret set`, in place of `value`. */
     secret?: string;
+    confirm?: boolean;
   }
 
   interface PressStep extends StepBase {
@@ -151,6 +152,7 @@ declare namespace Catcron {
   interface DownloadStep extends StepBase {
     do: "download";
     target: Target;
+    confirm?: boolean;
   }
 
   interface IfStep extends StepBase {

@@ -115,6 +115,7 @@ declare namespace Host {
     value?: string | boolean;
     /** The name of one from `catcron secret set`, in place of `value`. */
     secret?: string;
+    confirm?: boolean;
   }
 
   interface PressStep extends StepBase {
@@ -142,6 +143,7 @@ declare namespace Host {
   interface DownloadStep extends StepBase {
     do: "download";
     target: Target;
+    confirm?: boolean;
   }
 
   interface IfStep extends StepBase {
@@ -661,6 +663,8 @@ declare namespace Host {
     /** Its row is known by a number or a date, so a newer one will take its place. */
     isDated?: boolean;
     kind?: "link" | "signIn" | "password" | "code" | "suggesting" | "blank" | "other";
+    /** The name under which its form sends it. */
+    field?: string;
   }
 
   interface Gesture {
@@ -675,6 +679,8 @@ declare namespace Host {
     /** What the field holds, or the key. A secret's value is never sent. */
     value?: string | boolean;
     isSecret?: boolean;
+    /** What a rich editor held before. */
+    formerText?: string;
     pick?: Pick;
     ignore?: Target[];
   }
@@ -696,6 +702,8 @@ declare namespace Host {
     secrets: SecretEntry[];
     /** For each step in the first row of a list, the two things that it may mean. */
     choices: RowChoice[];
+    /** What the user did that is not among the steps. */
+    omitted: Reason[];
     watch?: Watch;
     /** Words that came with the last action, and so may show that the job has worked. */
     check?: string;

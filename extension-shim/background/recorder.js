@@ -24,6 +24,8 @@ class Recording {
   tabs = new Map();
   /** The page at the latest action. @type {Host.ShownHtml | undefined} */
   before;
+  /** Why something that the user did was not recorded. @type {Map<string, Host.Reason>} */
+  omitted = new Map();
   /** @type {RecorderState} */
   state = { count: 0 };
   /** The host answers in its own time, and the order must hold. @type {Promise<unknown>} */
@@ -87,12 +89,17 @@ class Recording {
   /** @param {Host.Gesture & Omit<Noticed, "kind">} noticed @param {boolean} [isInFrame] */
   note({ page, number = -1, problem, ...gesture }, isInFrame) {
     return this.inTurn(gesture.tabId, async () => {
-      if (problem) throw new Error(chrome.i18n.getMessage(problem));
-      if (page) {
-        const asked = { page, element: number, isInFrame };
-        gesture.control = await host.request("record.describe", asked);
-        if (!isInFrame) this.before = page;
+      try {
+        if (problem) throw new Error(chrome.i18n.getMessage(problem));
+        const asked = page && { page, element: number, isInFrame };
+        gesture.control = asked && (await host.request("record.describe", asked));
+      } catch (error) {
+        const { reason, message: text } = asFailure(error);
+        if (gesture.kind === "hover") return;
+        this.omitted.set(text, reason ?? { code: "", text });
+        throw error;
       }
+      if (page && !isInFrame) this.before = page;
       const isNew = gesture.element !== this.gestures.at(-1)?.element && gesture.control;
       if (isNew || gesture.pick) this.state = { count: this.state.count + 1 };
       this.gestures.push(gesture);
@@ -104,7 +111,8 @@ class Recording {
     return this.inTurn(tabId, async () => {
       const { gestures, before } = this;
       const visited = [...this.visited];
-      this.end(await host.request("record.compose", { gestures, visited, before, after }));
+      const draft = await host.request("record.compose", { gestures, visited, before, after });
+      this.end({ ...draft, omitted: [...this.omitted.values(), ...draft.omitted] });
     });
   }
 

@@ -9,6 +9,7 @@
   // A timer that is longer, or later in a chain of them, is no answer to the last action.
   const SHORT_MS = 700;
   const SHORT_CHAIN = 3;
+  const HEARING_MS = 100;
   // A list that loads more whenever its end is seen would otherwise never stop.
   const FAR_SIGHT_MS = 1000;
   const native = { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame };
@@ -21,7 +22,9 @@
   const observed = new Map();
   /** @type {WeakMap<object, Function>} */
   const callbacks = new WeakMap();
-  let [chain, leavesAt, farSightAt, isWorkTab] = [0, -Infinity, 0, false];
+  /** @type {{until: number}[]} */
+  let requests = [];
+  let [chain, farSightAt, isWorkTab] = [0, 0, false];
 
   /** @param {() => void} work */
   function guarded(work) {
@@ -138,6 +141,15 @@
     }
   }
 
+  /** The page counts as busy for a moment, or until just after the call that this gives. */
+  function noteRequest() {
+    const request = { until: now() + SHORT_MS };
+    requests = [...requests.filter((each) => each.until > now()), request];
+    return () => {
+      request.until = Math.min(request.until, now() + HEARING_MS);
+    };
+  }
+
   /** Many pages put off their requests while they are hidden. */
   function seemShown() {
     isWorkTab = true;
@@ -145,9 +157,21 @@
       Reflect.defineProperty(document, name, { value, configurable: true });
     }
     document.dispatchEvent(new Event("visibilitychange"));
-    // The browser hears of a navigation only a moment later.
+    // The extension hears of a request or a navigation only a moment later.
+    const { fetch } = window;
+    const { send } = XMLHttpRequest.prototype;
+    window.fetch = (...args) => {
+      const reply = fetch(...args);
+      const end = noteRequest();
+      reply.then(end, end);
+      return reply;
+    };
+    XMLHttpRequest.prototype.send = function (body) {
+      this.addEventListener("loadend", noteRequest(), { once: true });
+      send.call(this, body);
+    };
     Reflect.get(window, "navigation")?.addEventListener("navigate", (/** @type {any} */ event) => {
-      if (!event.destination.sameDocument) leavesAt = now();
+      if (!event.destination.sameDocument) noteRequest();
     });
   }
 
@@ -174,7 +198,8 @@
     tellObservers();
     endAnimations();
     await nextTask();
-    return now() - leavesAt < SHORT_MS || [...timers.values()].some((timer) => timer.isShort);
+    const isAsking = requests.some((each) => each.until > now());
+    return isAsking || [...timers.values()].some((timer) => timer.isShort);
   }
 
   function nextTask() {

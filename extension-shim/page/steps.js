@@ -21,6 +21,10 @@ function takeStep(action, spot) {
       if (spot) moveCursor(element);
       return press(element, action.key);
     }
+    if (action.kind === "download" && element.matches("input:read-write")) {
+      moveCursor(element);
+      return press(element, { key: "Enter" });
+    }
     moveMouse(element);
     if (action.kind === "hover") return holdHover() ?? {};
     const made = click(element, 1, () => moveCursor(element.closest(FOCUSABLE) ?? undefined));

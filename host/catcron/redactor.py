@@ -1,6 +1,7 @@
 """Keeping known secrets out of text that is shown, stored or sent."""
 
 import html
+import re
 from collections.abc import Iterable
 from urllib.parse import quote, quote_plus
 
@@ -64,7 +65,15 @@ def _forms(secret: str) -> list[str]:
         in_page.replace('"', "&quot;"),
         quote(secret, "!*'()"),
         quote_plus(secret),
+        *_card_forms(secret),
     ]
+
+
+def _card_forms(secret: str) -> list[str]:
+    """A page shows a card's number in its own groups."""
+    if not re.fullmatch(r"\d{12,19}", digits := re.sub("[ -]", "", secret)):
+        return []
+    return [gap.join(re.findall(r"\d{1,4}", digits)) for gap in ("", " ", "-", "\xa0")]
 
 
 def _escaped(text: str) -> str:

@@ -247,3 +247,17 @@ def test_menus_shadow_trees_frames_and_new_tabs_are_followed_and_a_page_forges_n
     stage.site.visits.clear()
     assert replay(stage, draft).get("error") is None
     assert notes() == ["archive", "tea", "true", "cups", "own%20frame", "far", "last"]
+
+
+def test_enter_that_sends_is_a_step_and_enter_that_adds_a_line_is_not(stage):
+    stage.site.pages["/"] = """<textarea id=note aria-label=Note></textarea><textarea id=chat
+      aria-label=Chat onkeydown="return event.key !== 'Enter'"></textarea>"""
+    user = record(stage)
+    for field in ("#note", "#chat"):
+        user.type(field, ["a", "Enter"])
+    assert outline(finish(stage, user)["steps"]) == [
+        "open",
+        "fill Note a\n",
+        "fill Chat a",
+        "press Enter",
+    ]

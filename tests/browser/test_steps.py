@@ -132,10 +132,11 @@ def test_nothing_is_done_after_a_doubt_and_what_was_sent_is_not_tried_again(stag
     [
         (Reply("Oops", 500), "", "answered HTTP 500"),
         (Reply("", 403), "go.onclick = () => !save(1)", "answered HTTP 403"),
+        (Reply("", 422), "go.onclick = () => !save(1).then(() => fetch('/'))", "answered HTTP 422"),
         ("<h1>Sign in</h1><input type=password>", "", "sign in"),
         ("<input autocomplete=one-time-code>", "", "asks for a code"),
     ],
-    ids=["page", "request", "sign-in", "code"],
+    ids=["page", "request", "invalid", "sign-in", "code"],
 )
 def test_a_job_with_no_check_fails_if_the_site_plainly_refuses_it(stage, answer, script, error):
     app(stage, "<form action=/save method=post><button id=go>Check in</button></form>", script)

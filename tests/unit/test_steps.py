@@ -3,12 +3,14 @@
 import msgspec
 import pytest
 
+from catcron.protocol import templates
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.steps import ComposeJob, DescribeControl, LookFor
 from catcron.protocol.keys import KeyPress, read_key
 from catcron.protocol.recording import Control, Gesture
 from catcron.protocol.targets import Target
+from catcron.redactor import Redactor
 from catcron.steps import checks, controls, devtools
 from catcron.steps.composing import compose
 from catcron.steps.looking import look_for
@@ -110,7 +112,7 @@ def test_a_sign_in_over_two_pages_and_a_code_becomes_one_if_without_the_code():
         did("fill", "Password", at="/login/2", of="password"),
         did("press", "Password", "Enter", at="/login/2", of="password"),
         did("fill", "Code", at="/verify", of="code"),
-        did("click", "Verify", at="/verify"),
+        did("click", "Verify", at="/verify", of="code"),
         did("click", "Check in", at="/home"),
     ) == [
         "open /",
@@ -231,3 +233,69 @@ def test_an_item_of_a_row_s_menu_is_known_by_that_row_although_no_other_menu_was
     assert target.clues.row_title == "Kettle"
     assert used(table("Kettle"), target) == "<button>Delete</button>"
     assert used(table("Ladder"), target) is None
+
+
+def test_a_double_click_stands_for_two_clicks_and_no_more():
+    clicks = [did("click", "Add")] * 3
+    assert job_of(*clicks, did("doubleClick", "Add")) == ["open /", "click Add", "doubleClick Add"]
+
+
+def test_showing_the_password_does_not_end_the_sign_in_and_no_address_keeps_it():
+    password = did("fill", "Password", of="password")
+    password.control.field = "pw"
+    assert job_of(
+        password,
+        did("click", "Show"),
+        did("click", "Log in", of="signIn"),
+        did("fill", "Note", "Hi {{name}}", at="/home?pw=hunter2"),
+    ) == [
+        "open /",
+        {"Password": ["fill Password shop.test", "click Show", "click Log in"]},
+        "open /home",
+        "fill Note Hi \\{{name}}",
+    ]
+    assert templates.filled("\\{{name}} {{name}}", {"name": "{{x}}"}) == "{{name}} {{x}}"
+
+
+def test_a_password_that_confirms_a_payment_is_no_sign_in():
+    form = '<h1>{0}</h1><form><input type="password"/><button>{0}</button></form>'
+    kinds = [control_at(form.format(verb), "input").kind for verb in ("Pay", "Log in")]
+    assert kinds == ["other", "password"]
+
+
+def test_only_the_button_of_a_form_that_asks_for_nothing_but_a_code_is_left_out():
+    form = '<form>{}<input name="otp"/><button>Send</button></form>'
+    kinds = [control_at(form.format(it), "button").kind for it in ("", '<input name="sum"/>')]
+    assert kinds == ["code", "other"]
+
+
+def test_an_edit_that_keeps_a_rich_editor_s_text_is_left_out_and_named():
+    adding, replacing = did("fill", "Note", "Old, and more"), did("fill", "Title", "New")
+    adding.former_text = replacing.former_text = "Old"
+    draft = compose(ComposeJob([did("open"), adding, replacing], []), None)
+    assert outline(msgspec.to_builtins(draft.steps)) == ["open /", "fill Title New"]
+    assert [reason.code for reason in draft.omitted] == ["editNotRecorded"]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "text", "is_said"),
+    [
+        ("Saved", "All\nSAVED!", True),
+        ("checked in", "Not yet due\nChecked\n in", True),
+        ("Saved", "It could not be saved", False),
+        ("Saved", "Unsaved changes", False),
+        ("not renewed", "It was not renewed", True),
+        ("签到", "今日已签到", True),
+        ("签到", "今日未签到", False),
+        ("保存", "保存に失敗しました", False),
+    ],
+)
+def test_a_check_is_not_met_by_its_own_denial(wanted, text, is_said):
+    assert checks.is_said(wanted, text, is_affirmed=True) == is_said
+
+
+def test_a_card_s_number_is_hidden_in_whatever_groups_a_page_shows_it():
+    assert (
+        Redactor(["4111111111111111"]).hide("Paid with 4111 1111 1111 1111.")
+        == "Paid with [password]."
+    )

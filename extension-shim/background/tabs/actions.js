@@ -54,7 +54,9 @@ async function act(wanted) {
     }
     const { failure: loadFailure, popup } = seen;
     const effects = { ...made, navigated, url, inWorkTab: unattended, loadFailure };
-    return { ...effects, ...(opens && { opens }), popup: await popup };
+    // A link's own listener may have sent something.
+    const sending = seen.hasSent && { followedLink: false };
+    return { ...effects, ...sending, ...(opens && { opens }), popup: await popup };
   } finally {
     ended.abort();
   }
@@ -67,7 +69,7 @@ async function act(wanted) {
  */
 async function watchEffects({ id: tabId = 0, windowId }, unattended, signal) {
   const [front] = await chrome.tabs.query({ windowId, active: true });
-  /** @type {{begun: boolean, committed: boolean, failure?: string, popup?: Promise<Host.NewTab>}} */
+  /** @type {{begun: boolean, committed: boolean, hasSent?: boolean, failure?: string, popup?: Promise<Host.NewTab>}} */
   const seen = { begun: false, committed: false };
 
   /** A site that may open pop-ups gets them in front. @param {Host.NewTab} popup */
@@ -81,6 +83,11 @@ async function watchEffects({ id: tabId = 0, windowId }, unattended, signal) {
     if (created.sourceTabId !== tabId) return;
     seen.popup ??= sendBack({ tabId: created.tabId, url: created.url });
   });
+  const onRequest = (/** @type {{method: string}} */ { method }) => {
+    seen.hasSent ||= method !== "GET";
+  };
+  const requests = { tabId, urls: ["http://*/*", "https://*/*"] };
+  if (unattended) listen(signal, chrome.webRequest.onBeforeRequest, onRequest, requests);
   onNavigation(signal, tabId, {
     onBeforeNavigate: () => (seen.begun = true),
     onCommitted: () => (seen.committed = true),

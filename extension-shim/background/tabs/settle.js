@@ -31,7 +31,7 @@ class Traffic {
   lastEnd = Date.now();
   /** Why the tab shows no page. @type {CodedError | undefined} */
   refusal;
-  /** The status of each address for data whose last answer was bad. @type {Map<string, number>} */
+  /** Each address for data whose last answer was bad. @type {Map<string, Host.FailedRequest>} */
   failures = new Map();
   isPersonal = false;
   /** @type {string | undefined} */
@@ -81,13 +81,17 @@ class Traffic {
     if (!isPolling || isOfJob) this.pending.set(requestId, Date.now());
   }
 
-  /** @param {{requestId: string, url: string, type: string, statusCode?: number, error?: string}} request */
-  end({ requestId, url, type, statusCode = 0, error = "" }) {
+  /** @param {{requestId: string, url: string, type: string, method?: string, statusCode?: number, error?: string}} request */
+  end({ requestId, url, type, method = "GET", statusCode = 0, error = "" }) {
     if (this.pending.delete(requestId)) this.lastEnd = Date.now();
     if (type !== "xmlhttprequest" || ABORTED.test(error) || BLOCKED.test(error)) return;
-    const isBad = !statusCode || statusCode >= 500 || [401, 403, 429].includes(statusCode);
-    if (!isBad) this.failures.delete(url);
-    else if (this.failures.size < MOST_FAILURES) this.failures.set(url, statusCode);
+    // What a job sends is refused by any error, and no later answer makes up for that.
+    const isSent = this.isJob && method !== "GET";
+    const isRefusal = isSent ? statusCode >= 400 : [401, 403, 429].includes(statusCode);
+    const key = isSent ? requestId : url;
+    if (statusCode && statusCode < 500 && !isRefusal) this.failures.delete(key);
+    else if (this.failures.size < MOST_FAILURES)
+      this.failures.set(key, { url, status: statusCode });
   }
 
   /** @param {{type: string, requestHeaders?: {name: string}[]}} request */
@@ -98,7 +102,7 @@ class Traffic {
 
   /** @returns {Host.Load} */
   get load() {
-    const failures = [...this.failures].map(([url, status]) => ({ url, status }));
+    const failures = [...this.failures.values()];
     return { failures, isPersonal: this.isPersonal, fileUrl: this.fileUrl };
   }
 

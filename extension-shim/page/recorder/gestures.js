@@ -3,12 +3,12 @@
 const TEXT_FIELD =
   "textarea, input:not([type=checkbox], [type=radio], [type=file], [type=submit], [type=button], [type=reset], [type=image])";
 const MOVED_PIXELS = 8;
-// A page has this long to empty a field, and so show that Enter has sent its text.
+// A rich editor has this long to show what Enter does in it.
 const SENDING_MS = 150;
 
 /**
  * @typedef {{kind: string, element?: string, value?: string | boolean, isSecret?: boolean,
- *   page?: Host.ShownHtml, number?: number, problem?: string}} Noticed
+ *   formerText?: string, page?: Host.ShownHtml, number?: number, problem?: string}} Noticed
  */
 
 /** @param {(noticed: Noticed) => void} tell @param {AbortSignal} signal */
@@ -18,6 +18,9 @@ function catcronGestures(tell, signal) {
   const ids = new Map();
   /** What each field held when the host last heard of it. @type {WeakMap<Element, unknown>} */
   const values = new WeakMap();
+  /** What each rich editor held before the user's first edit. @type {WeakMap<Element, string>} */
+  const formerTexts = new WeakMap();
+  let lastId = 0;
   const hovers = catcronHovers(signal);
   /** What the user last pressed or typed at. No other field's change is theirs. @type {any} */
   let touched;
@@ -25,12 +28,12 @@ function catcronGestures(tell, signal) {
   let announced;
   /** The field that is being filled, which is described only once. @type {Element | undefined} */
   let filling;
-  /** A press that is not yet a click. @type {{noticed: Noticed[], x: number, y: number} | undefined} */
+  /** A press that is not yet a click. @type {{element: Element, noticed: Noticed[], x: number, y: number} | undefined} */
   let pressed;
 
   /** @param {Element} element */
   function idOf(element) {
-    if (!ids.has(element)) ids.set(element, `${pageId}-${ids.size}`);
+    if (!ids.has(element)) ids.set(element, `${pageId}-${++lastId}`);
     return ids.get(element);
   }
 
@@ -52,7 +55,7 @@ function catcronGestures(tell, signal) {
     const place = filling === field ? { kind: "fill", element: idOf(field) } : at("fill", field);
     filling = field;
     values.set(field, value);
-    tell({ ...place, value, isSecret: isHidden });
+    tell({ ...place, value, isSecret: isHidden, formerText: formerTexts.get(field) });
   }
 
   /** The browser's password manager fills a form with no key pressed. @param {any} element */
@@ -78,16 +81,18 @@ function catcronGestures(tell, signal) {
     if (button === 2 || element.closest("select, iframe")) return;
     if (element.matches(CLICKED_BY_KEY)) noteAutofill(element);
     const opener = hovers.openerOf(element);
-    pressed = { noticed: [...(opener ? [at("hover", opener)] : []), at("click", element)], x, y };
+    const noticed = [...(opener ? [at("hover", opener)] : []), at("click", element)];
+    pressed = { element, noticed, x, y };
   }
 
-  /** A drag is no click. @param {{clientX: number, clientY: number}} event */
-  function onRelease({ clientX, clientY }) {
-    const { noticed = [], x = 0, y = 0 } = pressed ?? {};
+  /** A drag is no click, unless it stays on its button. @param {{clientX: number, clientY: number}} event @param {Element} [target] */
+  function onRelease({ clientX, clientY }, target) {
+    if (!pressed) return;
+    const { element, noticed, x, y } = pressed;
     pressed = undefined;
-    if (noticed.length && Math.hypot(clientX - x, clientY - y) < MOVED_PIXELS) {
-      tellAction(...noticed);
-    }
+    const isButton = kindOf(element) && !element.matches(TEXT_FIELD) && !editorAround(element);
+    const isStill = Math.hypot(clientX - x, clientY - y) < MOVED_PIXELS;
+    if (isStill || (isButton && target && isShownIn(element, target))) tellAction(...noticed);
   }
 
   /** @param {KeyboardEvent} event @param {any} target */
@@ -101,7 +106,8 @@ function catcronGestures(tell, signal) {
     const value = [...names, key === " " ? "Space" : key].join("+");
     const press = () => ({ ...at("press", element), value });
     const isLines = element.localName === "textarea" || element.isContentEditable;
-    if (key === "Enter" && isLines && !ctrlKey && !metaKey) return onEnterInLines(element, press());
+    if (key === "Enter" && isLines && !ctrlKey && !metaKey)
+      return onEnterInLines(element, event, press());
     if (element.isContentEditable) beforeEdit(event, element);
     const clicks = { Enter: `a[href], ${CLICKED_BY_KEY}`, " ": CLICKED_BY_KEY }[key];
     if (key === "Enter" || (clicks && element.matches(clicks))) noteAutofill(element);
@@ -109,12 +115,15 @@ function catcronGestures(tell, signal) {
     else if (isWorthRecording(element, event)) tellAction(press());
   }
 
-  /** @param {Element} field @param {Noticed} press */
-  function onEnterInLines(field, press) {
-    const hadText = valueOfField(field);
-    setTimeout(() => {
-      if (hadText && !(field.isConnected && valueOfField(field))) tellAction(press);
-    }, SENDING_MS);
+  /** It is a step if the page sends the text, and not if it adds a line. @param {any} field @param {Event} event @param {Noticed} press */
+  function onEnterInLines(field, event, press) {
+    const contents = () => field.value ?? field.innerHTML;
+    const [hadText, before] = [valueOfField(field), contents()];
+    function judge() {
+      const isEmptied = hadText && !(field.isConnected && valueOfField(field));
+      if (isEmptied || (event.defaultPrevented && contents() === before)) tellAction(press);
+    }
+    setTimeout(judge, field.isContentEditable ? SENDING_MS : 0);
   }
 
   /** A page's editing command makes a trusted `input` too, but no `beforeinput`. @param {InputEvent} event @param {any} target */
@@ -132,8 +141,15 @@ function catcronGestures(tell, signal) {
     const editor = editorAround(target);
     touched = editor ?? target;
     if (event.type === "beforeinput") announced = touched;
-    if (!editor || /Paragraph|LineBreak/.test(event.inputType)) return;
+    // A page that has taken what was typed, as a tag or a line of code, begins a new step.
+    if (values.get(target) && target.value === "") {
+      filling = undefined;
+      ids.delete(target);
+    }
+    if (!editor) return;
     const before = valueOfField(editor);
+    if (!formerTexts.has(editor)) formerTexts.set(editor, `${before}`);
+    if (/Paragraph|LineBreak/.test(event.inputType)) return;
     setTimeout(
       () => touched === editor && valueOfField(editor) !== before && noteValue(editor),
       20,

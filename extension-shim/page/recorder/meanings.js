@@ -21,7 +21,7 @@ function editorAround(element) {
 
 /** @param {any} field @returns {string | boolean} */
 function valueOfField(field) {
-  if (field.isContentEditable) return (shownText(field) ?? "").replaceAll("\n\n", "\n").trim();
+  if (field.isContentEditable) return linesOf(field).trim();
   if (/^(checkbox|radio)$/.test(field.type)) return field.checked;
   if (field.localName !== "select") return field.value;
   // Its words outlast its value, but only serve if no other option has them as either.
@@ -32,6 +32,14 @@ function valueOfField(field) {
     return isTaken || !words ? option.value : words;
   };
   return [...field.selectedOptions].map(named).join("\n");
+}
+
+/** One for each paragraph, however far apart its styles set them. @param {any} box @returns {string} */
+function linesOf(box) {
+  const isBlock = (/** @type {any} */ node) => /^(P|DIV|H\d|[OU]L|LI)$/.test(node.nodeName);
+  const parts = [...box.childNodes];
+  if (parts.length && parts.every(isBlock)) return parts.map(linesOf).join("\n");
+  return (shownText(box) ?? "").replace(/\n$/, "");
 }
 
 /** Not a key whose whole effect shows in a field's value. @param {any} element @param {KeyboardEvent} event */

@@ -5,6 +5,7 @@ import { div, h, render } from "../lib/dom.js";
 import { complain } from "../lib/feedback.js";
 import { field } from "../lib/forms.js";
 import { size, t } from "../lib/i18n.js";
+import { inWords } from "../lib/reasons.js";
 import { FieldError } from "../lib/refusals.js";
 import { button, fold, icon, muted, notice } from "../lib/widgets.js";
 import * as fields from "../tasks/fields.js";
@@ -31,7 +32,7 @@ export function stepsEditor(given, { hasWatch, takeWatch }) {
   const sites = fields.wordList(given, "browserHosts", t("stepsSites"), {
     hint: t("stepsSitesHint"),
   });
-  const source = fields.json({}, "steps", t("stepsAsJson"));
+  const source = fields.json(given, "steps", t("stepsAsJson"));
   const [siteField] = sites.element.querySelectorAll("input");
   const [sourceField] = source.element.querySelectorAll("textarea");
   const details = fold("job", t("stepsDetails"), [
@@ -46,8 +47,9 @@ export function stepsEditor(given, { hasWatch, takeWatch }) {
     button([icon("record"), t("stepsRecordMore")], () => recordAfter(steps.length)),
     h("small", {}, t("stepsTryHint")),
   );
+  const omissions = div("stack tight");
   const start = firstRecording();
-  const element = div("stack tight", start, list, checkOffer, secrets.element);
+  const element = div("stack tight", start, omissions, list, checkOffer, secrets.element);
   element.append(...(given.scriptId ? [] : [tools]), outcome, details);
 
   function show() {
@@ -156,10 +158,21 @@ export function stepsEditor(given, { hasWatch, takeWatch }) {
     ].join(", ");
     check.value = draft.check ?? "";
     secrets.learn(draft.secrets);
+    showOmitted(draft.omitted);
     if (draft.watch) takeWatch(draft.watch);
     changed();
   }
 
+  /** @param {Host.Reason[]} reasons */
+  function showOmitted(reasons) {
+    omissions.hidden = !reasons.length;
+    render(
+      omissions,
+      reasons.map((each) => notice("bad", t("recordProblem", inWords(each)))),
+    );
+  }
+
+  showOmitted(given.omitted ?? []);
   secrets.learn(given.secrets ?? []);
   const address = () => (steps[0]?.do === "open" ? steps[0].url : "");
   return { element, read, show, address, saveSecrets: secrets.save };

@@ -204,6 +204,7 @@ class Why(enum.Enum):
     notAFile = "conflict", "it led to the page {address}, and not to a file"
     answeredBadly = "conflict", "{address} answered HTTP {status}"
     notAnswered = "conflict", "{address} did not answer"
+    editNotRecorded = "your edit of “{title}”, since a step would replace all that is in it, with plain text"
     nothingRecorded = "invalidParams", "nothing was recorded yet"
     asksForCode = "{address} asks for a code, which only you can give: sign in once yourself"
     noSuchSecret = "notFound", "there is no secret “{name}”: run `catcron secret set NAME --host HOST`"

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from catcron.protocol.reasons import Reason
 from catcron.protocol.steps import SecretEntry, Step
 from catcron.protocol.structs import Data
 from catcron.protocol.targets import Target
@@ -11,7 +12,8 @@ from catcron.protocol.watch import Pick, Watch
 
 MAX_GESTURES = 5000
 
-# A `password` is that of a sign-in, a `suggesting` field has a list, and `blank` is no control.
+# A `password` is that of a sign-in, and `code` a field or the button of a form for a one-time code.
+# A `suggesting` field has a list, and `blank` is no control.
 ControlKind = Literal["link", "signIn", "password", "code", "suggesting", "blank", "other"]
 
 
@@ -24,6 +26,8 @@ class Control(Data):
     # Its row is known by a number or a date, so a newer one will take its place.
     is_dated: bool = False
     kind: ControlKind = "other"
+    # The name under which its form sends it.
+    field: str | None = None
 
 
 class Gesture(Data):
@@ -53,6 +57,8 @@ class Gesture(Data):
     # What the field holds, or the key. A secret's value is never sent.
     value: str | bool | None = None
     is_secret: bool = False
+    # What a rich editor held before.
+    former_text: str = ""
     pick: Pick | None = None
     ignore: list[Target] = []
 
@@ -74,6 +80,8 @@ class Draft(Data):
     secrets: list[SecretEntry]
     # For each step in the first row of a list, the two things that it may mean.
     choices: list[RowChoice]
+    # What the user did that is not among the steps.
+    omitted: list[Reason]
     watch: Watch | None = None
     # Words that came with the last action, and so may show that the job has worked.
     check: str | None = None

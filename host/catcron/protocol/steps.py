@@ -49,6 +49,7 @@ class FillStep(StepBase, tag="fill"):
     value: Text | bool | None = None
     # The name of one from `catcron secret set`, in place of `value`.
     secret: Name | None = None
+    confirm: bool = False
 
     def __post_init__(self) -> None:
         if (self.value is None) == (self.secret is None):
@@ -80,6 +81,7 @@ class ReadStep(StepBase, tag="read"):
 
 class DownloadStep(StepBase, tag="download"):
     target: Target
+    confirm: bool = False
 
 
 class IfStep(StepBase, tag="if"):

@@ -1,6 +1,7 @@
 """Words that show that a job has worked, and will show it next time too."""
 
 import re
+import unicodedata
 
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.targets.page import HEADINGS, Thing
@@ -16,6 +17,10 @@ _EDGES = " .,:;!。、，！“”\"'«»「」"
 _CJK = re.compile("[\u3040-\u9fff]")
 _ANNOUNCING = re.compile(r"success|alert|status|message|toast|notice|flash|snackbar", re.IGNORECASE)
 _WARNING = re.compile(r"error|danger|invalid|warning", re.IGNORECASE)
+_DENIED_BEFORE = re.compile(
+    r"(\b(not|never|cannot|unable to|failed to|nicht|pas)|n['’]t)( \w+){0,2} \Z|[未不没]能?\Z"
+)
+_DENIED_AFTER = re.compile("に?失[败敗]|(でき|され)ません| failed")
 
 
 def lasting_words(text: str) -> str | None:
@@ -24,6 +29,25 @@ def lasting_words(text: str) -> str | None:
     longest = max((" ".join(each.split()).strip(_EDGES) for each in pieces), key=len)
     is_telling = sum(map(str.isalpha, longest)) >= LEAST_LETTERS - 2 * bool(_CJK.search(text))
     return longest[:MOST_CHARACTERS].strip() if is_telling else None
+
+
+def is_said(wanted: str, text: str, is_affirmed: bool) -> bool:
+    """As whole words. With `is_affirmed`, “Saved” is not found in “could not be saved”."""
+    words, lines = _folded(wanted), "\n".join(map(_folded, text.splitlines()))
+    edges = [r"\b" * bool(re.fullmatch("[a-zà-ӿ0-9]", each)) for each in (words[:1], words[-1:])]
+    pattern = edges[0] + r"\s".join(map(re.escape, words.split(" "))) + edges[1]
+    for found in re.finditer(
+        pattern, re.sub("\n+", "\n", lines), re.ASCII * bool(_CJK.search(text))
+    ):
+        before = found.string[max(found.start() - 40, 0) : found.start()]
+        after = found.string[found.end() : found.end() + 8]
+        if not (is_affirmed and (_DENIED_BEFORE.search(before) or _DENIED_AFTER.match(after))):
+            return True
+    return False
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def proposed(before: ShownHtml, after: ShownHtml) -> str | None:

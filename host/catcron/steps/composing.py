@@ -24,7 +24,7 @@ from catcron.protocol.steps import (
     Step,
 )
 from catcron.protocol.targets import Target
-from catcron.protocol.templates import BUILT_IN
+from catcron.protocol.templates import BUILT_IN, literal
 from catcron.protocol.watch import Pick, Watch
 from catcron.rpc.client import Client
 from catcron.steps import checks
@@ -42,7 +42,10 @@ def compose(job: ComposeJob, engine: Client) -> Draft:
     moves = as_moves(job.gestures)
     if len(moves) < 2:
         raise Why.nothingRecorded.error()
-    writer = _Writer(moves)
+    omitted = [
+        Why.editNotRecorded(_control(it).target.title()) for it in moves if it.keeps_former_text()
+    ]
+    writer = _Writer([move for move in moves if not move.keeps_former_text()])
     steps = writer.steps()
     used = [it.control.target.clues for it in moves if it.control]
     hosts = [*map(host_of, job.visited), *(it.frame for it in used if it and it.frame)]
@@ -53,6 +56,7 @@ def compose(job: ComposeJob, engine: Client) -> Draft:
         [host for host in dict.fromkeys(hosts) if host not in opened],
         writer.secrets,
         writer.choices,
+        omitted,
         _watch(moves),
         checks.proposed(job.before, job.after) if job.before and job.after else None,
     )
@@ -98,15 +102,20 @@ class _Writer:
 
         start = password - len([*takewhile(leads_to_it, reversed(moves[earliest:password]))])
         end = password + len([*takewhile(lambda it: it.kind == "fill", moves[password:])])
+        on_form = [*takewhile(lambda it: it.gesture.url == url, moves[end : end + 4])]
+        # A click before the one that sends the form may only show the password.
+        sending = (
+            at for at, it in enumerate(on_form) if it.is_of("signIn") or it.gesture.value == "Enter"
+        )
         is_sent = end < len(moves) and moves[end].kind in ("click", "press")
-        return start, end + is_sent
+        return start, end + next(sending, is_sent - 1) + 1
 
     def _add_sign_in(self, steps: list[Step], start: int, end: int) -> None:
         moves, opening = self.moves, steps[-1]
         steps.append(IfStep(_control(moves[start]).target, self._plain(start, end)))
         if not isinstance(opening, OpenStep) or end == len(moves) or moves[end].kind == "open":
             return
-        landing, asked = moves[end].gesture.url, urlsplit(opening.url)
+        landing, asked = self._address(moves[end]), urlsplit(opening.url)
         sent_from = (urljoin(opening.url, value) for _, value in parse_qsl(asked.query))
         if landing in sent_from:  # That page will itself send a guest to sign in.
             opening.url = landing
@@ -114,13 +123,20 @@ class _Writer:
             # A browser that is signed in already may not be sent on to there.
             steps.append(OpenStep(landing))
 
+    def _address(self, move: Move) -> str:
+        """With no query, if a form has put a secret into it."""
+        parts = urlsplit(move.gesture.url)
+        fields = {it.control.field for it in self.moves if it.control and it.gesture.is_secret}
+        is_leak = any(key in fields for key, _ in parse_qsl(parts.query))
+        return literal(parts._replace(query="").geturl() if is_leak else move.gesture.url)
+
     def _plain(self, start: int, end: int) -> list[Step]:
         return [step for at in range(start, end) if (step := self._step(at))]
 
     def _step(self, at: int) -> Step | None:
         move = self.moves[at]
         if move.kind == "open":
-            return OpenStep(move.gesture.url)
+            return OpenStep(self._address(move))
         if pick := move.gesture.pick:
             return self._of_mark(move.kind, pick)
         if move.kind == "press":
@@ -131,11 +147,12 @@ class _Writer:
         target = self._target(at)
         if move.kind == "fill":
             secret = self._secret(at) if move.gesture.is_secret else None
-            return FillStep(target, None if secret else move.gesture.value, secret)
+            value = literal(typed) if isinstance(typed := move.gesture.value, str) else typed
+            return FillStep(target, None if secret else value, secret, move.confirm)
         if move.kind == "hover":
             return HoverStep(target, optional=True, timeout_seconds=HOVER_SECONDS)
         if move.kind == "download":
-            return DownloadStep(target)
+            return DownloadStep(target, move.confirm)
         return (ClickStep if move.kind == "click" else DoubleClickStep)(target, move.confirm)
 
     def _of_mark(self, kind: str, pick: Pick) -> Step | None:

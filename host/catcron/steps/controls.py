@@ -2,6 +2,8 @@
 
 import re
 
+from selectolax.lexbor import LexborNode
+
 from catcron.protocol.jobs.steps import DescribeControl
 from catcron.protocol.reasons import Why
 from catcron.protocol.recording import Control, ControlKind
@@ -9,10 +11,13 @@ from catcron.protocol.targets import Target
 from catcron.rpc.client import Client
 from catcron.targets import controls
 from catcron.targets.page import VALUE_SIZE, Page, Thing
+from catcron.targets.roles import is_pressed
 from catcron.targets.scene import Scene, of_shown
 from catcron.watch.extract import too_long
 from catcron.web import walls
 from catcron.web.hosts import host_of
+from catcron.web.markup import ancestors
+from catcron.web.visible import text_of
 
 # A click on something with more texts than this is a click beside the controls.
 LAYOUT_SIZE = 3 * VALUE_SIZE
@@ -37,6 +42,7 @@ def describe(job: DescribeControl, engine: Client) -> Control:
         Target(clues=first) if first else None,
         is_dated=bool(re.search(r"\d", names[0])),
         kind=_kind(scene, thing, noted.title),
+        field=next(iter(thing.values("name")), None),
     )
 
 
@@ -44,16 +50,25 @@ def _kind(scene: Scene, thing: Thing, title: str) -> ControlKind:
     if thing.control is None:
         return "blank" if _is_blank(scene.page, thing) else "other"
     tag, attributes, node = thing.control
-    if tag != "input" or attributes.get("type") in ("submit", "button"):
-        return "signIn" if walls.says_sign_in(title) else "link" if tag == "a" else "other"
-    if walls.is_code_field(node):
+    form = next((each for each in ancestors(node) if each.tag == "form"), scene.top)
+    if walls.is_code_field(node) or (is_pressed(thing) and tag != "a" and _is_for_code(form)):
         return "code"
+    if is_pressed(thing):
+        return "signIn" if walls.says_sign_in(title) else "link" if tag == "a" else "other"
     if (password := walls.password_field(scene.top)) and password.mem_id == node.mem_id:
-        return "password"
+        # A form may also ask for the password to confirm a payment, which is never to be skipped.
+        around = [scene.title, text_of(form)[:2000], *(it.text() for it in scene.top.css("h1"))]
+        if walls.is_sign_in_address(scene.url) or any(map(walls.says_sign_in, around)):
+            return "password"
     is_suggesting = attributes.get("role") == "combobox" or "autocomplete" in (
         attributes.get("class") or ""
     )
     return "suggesting" if is_suggesting else "other"
+
+
+def _is_for_code(form: LexborNode) -> bool:
+    fields = form.css("textarea, select, input:not([hidden], [type=checkbox], [type=submit])")
+    return walls.asks_for_code(form) and all(map(walls.is_code_field, fields))
 
 
 def _is_blank(page: Page, thing: Thing) -> bool:

@@ -4,8 +4,15 @@ import re
 from typing import Any
 
 from catcron.protocol.reasons import Why
+from catcron.protocol.templates import literal
 
 _ARIA = re.compile(r'aria/(?P<name>[^\[].*?)(?:\[role="(?P<role>\w+)"\])?')
+# A recording does not say what type a field has.
+_SECRET = re.compile(
+    r"pass(word|wd|code|phrase|wort)|(\b|_)(pass|pwd?|pin|secret)(\b|_)|mot de passe"
+    r"|contraseña|пароль|パスワード|暗証番号|密[码碼]|비밀번호",
+    re.IGNORECASE,
+)
 _NOT_CSS = ("aria/", "text/", "xpath/", "pierce/")
 # A replay needs none of these: it scrolls to each target itself.
 _PASSED_OVER = ("setViewport", "scroll", "emulateNetworkConditions", "close", "keyUp")
@@ -46,9 +53,9 @@ def _step(recorded: Json, place: str) -> Json:
         return {"do": kind, "target": _target(recorded, place)}
     if kind == "change":
         target = _target(recorded, place)
-        if re.search(r"pass(word|wd|code)", str(recorded.get("selectors")), re.IGNORECASE):
+        if _SECRET.search(str(recorded.get("selectors"))):
             return {"do": "fill", "target": target, "secret": "password"}
-        return {"do": "fill", "target": target, "value": recorded.get("value")}
+        return {"do": "fill", "target": target, "value": literal(str(recorded.get("value", "")))}
     if kind == "waitForElement" and is_plain_wait:
         gone = {"gone": True} if recorded.get("visible") is False else {}
         return {"do": "expect", "target": _target(recorded, place), **gone}

@@ -6,6 +6,7 @@ from itertools import islice
 from catcron.protocol.recording import Control, Gesture
 
 ACTIONS = ("click", "doubleClick", "fill", "press", "download")
+KEPT_CHARACTERS = 20
 
 
 @dataclass
@@ -17,6 +18,12 @@ class Move:
 
     def is_at(self, gesture: Gesture, *kinds: str) -> bool:
         return self.kind in kinds and self.gesture.element == gesture.element
+
+    def keeps_former_text(self) -> bool:
+        former, value = self.gesture.former_text, str(self.gesture.value)
+        return bool(former) and (
+            former[:KEPT_CHARACTERS] in value or former[-KEPT_CHARACTERS:] in value
+        )
 
     def is_of(self, kind: str) -> bool:
         return self.control is not None and self.control.kind == kind
@@ -38,17 +45,20 @@ def as_moves(gestures: list[Gesture]) -> list[Move]:
             controls[gesture.element] = gesture.control
         if gesture.element is None or gesture.element in controls:
             _add(moves, Move(gesture.kind, gesture, controls.get(gesture.element)))
-    return _without_idle_tabs(_without_codes(moves))
+    # A code is good only once. A run that is asked for one stops, and says so.
+    return _without_idle_tabs([move for move in moves if not move.is_of("code")])
 
 
 def _amend(moves: list[Move], outcome: str) -> None:
-    if not moves or moves[-1].kind not in ("click", "doubleClick", "press"):
+    if not moves or moves[-1].kind not in ACTIONS:
         return
     if outcome == "decline":
         moves.pop()
     elif outcome == "confirm":
         moves[-1].confirm = True
-    elif moves[-1].kind == "click":
+    elif moves[-1].kind == "click" or (
+        moves[-1].kind == "press" and moves[-1].gesture.value == "Enter"
+    ):
         moves[-1].kind = "download"
 
 
@@ -65,24 +75,12 @@ def _add(moves: list[Move], move: Move) -> None:
     if move.kind == "open" and len(moves) == 1:
         moves.clear()  # The job did not begin where the recording did.
     replaced = {"fill": ("click", "doubleClick", "fill"), "doubleClick": ("click",)}
-    while moves and moves[-1].is_at(gesture, *replaced.get(move.kind, ())):
-        move.control = moves.pop().control
+    for _ in range(2 if move.kind == "doubleClick" else len(moves)):
+        if not moves or not moves[-1].is_at(gesture, *replaced.get(move.kind, ())):
+            break
+        earlier = moves.pop()
+        move.control, move.confirm = earlier.control, move.confirm or earlier.confirm
     moves.append(move)
-
-
-def _without_codes(moves: list[Move]) -> list[Move]:
-    """A code is good only once. A run that is asked for one stops, and says so."""
-    kept: list[Move] = []
-    asked_at = None
-    for move in moves:
-        if move.is_of("code"):
-            asked_at = move.gesture.url
-        elif move.gesture.url != asked_at or move.kind not in ACTIONS:
-            asked_at = None
-            kept.append(move)
-        elif move.kind != "fill":  # It sends the code.
-            asked_at = None
-    return kept
 
 
 def _without_idle_tabs(moves: list[Move]) -> list[Move]:

@@ -1,7 +1,5 @@
 """A worker's side of a step: what is on the page, and where."""
 
-import unicodedata
-
 from selectolax.lexbor import LexborNode
 
 from catcron.protocol.addresses import shown_address
@@ -11,6 +9,7 @@ from catcron.protocol.jobs.steps import LookFor, Sight
 from catcron.protocol.reasons import Why, Words, words_of
 from catcron.protocol.targets import Doubt, Target
 from catcron.rpc.client import Client
+from catcron.steps import checks
 from catcron.targets import rows
 from catcron.targets.locator import Locator
 from catcron.targets.matching import CANDIDATES
@@ -30,7 +29,7 @@ def look_for(job: LookFor, engine: Client) -> Sight:
         sight = _find(job, job.target, scene)
     else:
         text = text_of(scene.top)
-        is_there = _folded(job.text or "") in _folded(text)
+        is_there = not job.text or checks.is_said(job.text, text, job.is_affirmed)
         sight = Sight("there" if is_there else "absent", text="" if job.text else text)
         sight.problem = None if is_there else Why.textMissing(job.text)
     is_found = sight.presence == "there" and (job.target or job.text)
@@ -101,7 +100,3 @@ def _wall(scene: Scene) -> Words | None:
     if walls.is_sign_in_page(scene.top, scene.title):
         return words_of(walls.login_missing(scene.url, True))
     return None
-
-
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

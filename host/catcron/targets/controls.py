@@ -117,12 +117,20 @@ def _caption(page: Page, thing: Thing) -> str:
     return clues.as_written(page, shown[0]) if shown else next(iter(said), "")
 
 
+def _words_beside(page: Page, field: Thing) -> str:
+    """In its own box, so that they are not those of the row above."""
+    box = next((each for each in field.outwards() if page.text(each)), field)
+    sides = (field.start - 1, field.end)
+    sides = sides[::-1] if of_kind(page, field, "role") & {"checkbox", "radio"} else sides
+    texts = (page.texts[at] for at in sides if box.start <= at < box.end)
+    return next((each.rstrip(":： ") for each in texts if 0 < len(each) < 40), "")
+
+
 def _title(page: Page, thing: Thing) -> str:
     text = "" if is_field(thing) else page.text(thing, 3) or "".join(thing.values("value")[:1])
     written = next(iter(thing.values(*LABELLING, "placeholder")), "")
     caption = _caption(page, thing)
     caption = written if words.label(written) == caption else caption
-    beside = [it for it in of_kind(page, thing, "before") if is_field(thing) and it in page.places]
-    others = [clues.as_written(page, each) for each in beside if len(each) < 30]
+    others = [*filter(None, [_words_beside(page, thing)])] if is_field(thing) else []
     others += [*thing.values("name", "id"), *sorted(of_kind(page, thing, "class")), thing.tag]
     return clip(" ".join((text or caption or written or others[0]).split()), 60)

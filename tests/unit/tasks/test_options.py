@@ -81,7 +81,7 @@ def test_the_json_schema_takes_what_create_takes_and_explains_each_option():
     least = {"name": "a", "crontab": "@manual", "mode": "notice"}
     assert is_valid(least)
     assert is_valid(RELEASED_OPTIONS)
-    for wrong in ({"colour": "red"}, {"maxIterations": 0}, {"watch": {"selector": "p"}}):
+    for wrong in ({"colour": "red"}, {"maxIterations": 0}, {"watch": {"as": "p"}}):
         assert not is_valid(least | wrong)
     assert schema["required"] == list(least)
     assert all(each["description"] for each in schema["properties"].values())
@@ -89,7 +89,7 @@ def test_the_json_schema_takes_what_create_takes_and_explains_each_option():
 
 def test_the_dashboard_s_form_has_a_field_for_each_option_and_key():
     code = "".join(file.read_text("utf-8") for file in ROOT.glob("extension-shim/ui/**/*.js"))
-    fields = set(re.findall(r'fields\.\w+\(\s*(?:task,\s+)?"([\w.]+)"', code))
+    fields = set(re.findall(r'fields\.\w+\(\s*(?:(?:task|given),\s+)?"([\w.]+)"', code))
 
     def names(options):
         for each in options:

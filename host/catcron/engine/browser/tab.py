@@ -182,10 +182,13 @@ class Tab:
 
     async def act_at(self, spot: Spot | None, action: Action, frame_id: int) -> Effects:
         """It fails as `notDelivered`, with nothing done, if the page has changed since its read."""
-        return await self._act(
-            lambda tab_id: ActInTab(tab_id, action, spot=spot, frame_id=frame_id),
-            has_effect=action.kind != "hover",
+        has_effect = action.kind != "hover"
+        effects = await self._act(
+            lambda tab_id: ActInTab(tab_id, action, spot=spot, frame_id=frame_id), has_effect
         )
+        if has_effect:  # Even a plain link, since that is how many sites check in.
+            self._note(acted=True)
+        return effects
 
     async def take_download(self, frame_id: int, limit_ms: float) -> Download:
         file = await self.ask(

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -101,10 +102,12 @@ class Replay:
         sight = await self.finder.look(None, self._steady() + DEFAULT_SECONDS)
         if problem := sight.wall or self.finder.bad_answer():
             raise CatcronError("conflict", problem)
-        for each in load.failures:
-            if each not in self._earlier_failures and covers(
-                self.tab.hosts or [], host_of(each.url)
-            ):
+        failures = [*load.failures]
+        for each in self._earlier_failures:
+            with suppress(ValueError):
+                failures.remove(each)
+        for each in failures:
+            if covers(self.tab.hosts or [], host_of(each.url)):
                 address = shown_address(each.url.partition("?")[0])
                 if each.status:
                     raise Why.answeredBadly.error(address, each.status)
@@ -123,12 +126,14 @@ class Replay:
                 action = Action("press", key=read_key(step.key), confirm=step.confirm)
                 await self._act(step, step.target, action)
             case DownloadStep():
-                await self._act(step, step.target, Action("download"))
+                await self._act(step, step.target, Action("download", confirm=step.confirm))
                 await self.save(await self.tab.take_download(self._frame_id, _seconds(step) * 1000))
             case ExpectStep() if step.gone:
                 await self._expect_gone(step)
             case ExpectStep():
-                await self.finder.wait_for(step.target, self._deadline(step), text=step.text)
+                await self.finder.wait_for(
+                    step.target, self._deadline(step), text=step.text, is_affirmed=True
+                )
             case ReadStep():
                 await self._read(step)
             case IfStep() if await self._is_there(step):
@@ -144,10 +149,9 @@ class Replay:
     async def _filling(self, step: FillStep) -> Action:
         if step.secret:
             value, host = await self.secret(step.secret)
-            return Action("fill", value, secret_host=host)
-        if isinstance(step.value, str):
-            return Action("fill", self._filled(step.value))
-        return Action("fill", "true" if step.value else "false")
+            return Action("fill", value, confirm=step.confirm, secret_host=host)
+        text = self._filled(step.value) if isinstance(step.value, str) else str(step.value).lower()
+        return Action("fill", text, confirm=step.confirm)
 
     def _filled(self, text: str, escape: Callable[[str], str] = str) -> str:
         try:

@@ -33,6 +33,8 @@ class LookFor(Request[Sight]):
     page: ShownHtml
     target: Target | None = None
     text: str | None = None
+    # The text does not count where the page denies it.
+    is_affirmed: bool = False
     # It is to be used, and not read.
     is_control: bool = False
     read_as: ReadAs | None = None
