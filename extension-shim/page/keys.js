@@ -30,12 +30,14 @@ function press(element, pressed) {
   /** @param {string} type @param {object} [more] */
   const tell = (type, more) =>
     element.dispatchEvent(
-      new KeyboardEvent(type, { ...BUBBLING, ...pressed, code, keyCode, ...more }),
+      new KeyboardEvent(type, { ...BUBBLING, ...pressed, code, keyCode, which: keyCode, ...more }),
     );
   const isPlain = !(pressed.ctrlKey || pressed.metaKey || pressed.altKey);
   const charCode = isLetter ? key.charCodeAt(0) : keyCode;
   const isSilent = !isPlain || !(isLetter || key === "Enter");
-  const isLeft = tell("keydown") && (isSilent || tell("keypress", { charCode, keyCode: charCode }));
+  const isLeft =
+    tell("keydown") &&
+    (isSilent || tell("keypress", { charCode, keyCode: charCode, which: charCode }));
   const made = isLeft && isPlain ? usualEffect(element, pressed) : undefined;
   tell("keyup");
   return made ?? {};

@@ -37,7 +37,7 @@ def test_steps_are_edited_as_sentences_tried_in_sight_and_saved(desk, site):
     rows.nth(1).get_by_label("optional").check()
     desk.fill("Value", "{{nothing}}")
     desk.click("Save")
-    expect(desk.dialog.get_by_label("Value")).to_be_focused()
+    expect(desk.dialog.get_by_label("Value", exact=True)).to_be_focused()
     expect(desk.dialog).to_contain_text("“nothing” is not input, today or the name of")
     desk.fill("Value", "new")
     desk.fill("Words on the page", "Renewed")

@@ -98,6 +98,8 @@ def test_the_newest_invoice_reaches_the_user_s_folder_after_a_sign_in_if_asked(k
         form.sees(".step", "Save the file behind Download in the first row")
         assert PASSWORD not in json.dumps(browser.in_extension("chrome.storage.session.get()"))
         form.fill("[data-secret]", PASSWORD)
+        form.sees("label", "Papers")
+        form.sees(".preview li")  # Each of these moves what is below it.
         form.click("label", "Papers")
         form.click("footer button", "Create")
         (task,) = until(lambda: stage.host.call("task.list"))
@@ -107,17 +109,19 @@ def test_the_newest_invoice_reaches_the_user_s_folder_after_a_sign_in_if_asked(k
             "press Enter",
         ]
 
+        assert task["deliver"] == ["Papers"]
         billing.numbers.insert(0, 1043)
         billing.session = "b"
         stage.host.call("task.update", id=task["id"], changes={"crontab": "@every 1s"})
-        until((home.path / "Papers/invoice-1043.pdf").exists, seconds=90)
-        assert (home.path / "Papers/invoice-1043.pdf").read_text() == "%PDF /pdf?1043"
 
         def two_runs():
             ended = [it for it in stage.host.runs(task) if "endtime" in it and "steps" in it]
             return ended[1:] and ended
 
-        runs = until(two_runs)
+        runs = until(two_runs, seconds=90)
+        assert [run.get("error") for run in runs[-2:]] == [None, None]
+        until((home.path / "Papers/invoice-1043.pdf").exists)
+        assert (home.path / "Papers/invoice-1043.pdf").read_text() == "%PDF /pdf?1043"
         assert [len(run["steps"][1].get("steps", [])) for run in runs[-2:]] == [0, 3]
         assert PASSWORD not in json.dumps([runs, stage.host.call("task.list")])
 

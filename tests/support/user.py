@@ -1,7 +1,11 @@
 """A person at a tab of either browser, who clicks with the mouse and reads what is shown."""
 
+import contextlib
 import json
 
+from marionette_driver.errors import JavascriptException
+
+from tests.support.devtools import DevToolsError
 from tests.support.host import until
 
 # The first shown element that matches and has those words, in shadow trees too.
@@ -21,7 +25,12 @@ class User:
 
     def _with(self, selector, words, expression):
         found = f"{FIND}({json.dumps(selector)}, {json.dumps(words)})"
-        return until(lambda: self.tab.evaluate(f"((it) => it && {expression})({found})"))
+
+        def look():
+            with contextlib.suppress(DevToolsError, JavascriptException):  # The page is leaving.
+                return self.tab.evaluate(f"((it) => it && {expression})({found})")
+
+        return until(look)
 
     def sees(self, selector, words=""):
         return self._with(selector, words, "[it.textContent]")[0]
@@ -63,6 +72,7 @@ class RecordingUser(User):
         return super()._middle_of(selector, words)
 
     def mark(self, purpose, selector, words="", meaning="Use this"):
+        self.sees(selector, words)
         self.click("button", purpose)
         self.click(selector, words)
         self.click("button", meaning)
