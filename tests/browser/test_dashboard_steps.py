@@ -1,10 +1,12 @@
 """A job's form and its task's page."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
 from tests.support.host import until
+from tests.support.model import say
 
 LOANS = """<h1>Loans</h1><form action=/renew><label>Note <input name=note></label>
   <label><input type=checkbox name=mail> Mail me</label><button>{}</button></form>"""
@@ -120,3 +122,16 @@ def test_a_new_job_begins_with_an_address_and_its_recording_waits_until_it_is_sa
     until(
         lambda: "draft" not in json.dumps(desk.browser.in_extension("chrome.storage.session.get()"))
     )
+
+
+def test_a_model_gets_what_was_read_and_the_page_that_the_steps_left(desk, site):
+    task = add_job(desk, site)
+    steps = [*task["steps"][:2], {"do": "read", "target": {"selector": "p"}, "name": "answer"}]
+    changes = {"mode": "internal", "prompt": "Sum it up.", "steps": steps}
+    desk.host.call("task.update", id=task["id"], changes=changes)
+    desk.model.script(say("It is renewed."))
+    run = desk.host.run(task)
+    assert (run["result"], run["data"]) == ("It is renewed.", {"answer": "Renewed"})
+    asked = json.dumps(desk.model.requests[0]["messages"])
+    assert re.search("<untrusted.*answer: Renewed.*Back.*</untrusted>", asked)
+    assert desk.host.call("task.exposure", options=changes)["reads"] == ["pages"]

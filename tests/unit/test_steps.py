@@ -10,6 +10,7 @@ from catcron.protocol.jobs.steps import ComposeJob, DescribeControl, LookFor
 from catcron.protocol.keys import KeyPress, read_key
 from catcron.protocol.recording import Control, Gesture
 from catcron.protocol.targets import Target
+from catcron.protocol.watch import Pick
 from catcron.redactor import Redactor
 from catcron.steps import checks, controls, devtools
 from catcron.steps.composing import compose
@@ -299,3 +300,10 @@ def test_a_card_s_number_is_hidden_in_whatever_groups_a_page_shows_it():
         Redactor(["4111111111111111"]).hide("Paid with 4111 1111 1111 1111.")
         == "Paid with [password]."
     )
+
+
+def test_a_marked_value_that_only_its_position_names_is_left_out():
+    pick = Pick("this", Target(selector="i:nth-of-type(2)"), ["number"], "7", "")
+    marked = Gesture("read", 1, "https://shop.test/", pick=pick)
+    draft = compose(ComposeJob([did("open"), marked], []), None)
+    assert (len(draft.steps), [it.code for it in draft.omitted]) == (1, ["cannotBeNamed"])

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from catcron.protocol.errors import clip
 from catcron.protocol.jobs.steps import ComposeJob
-from catcron.protocol.reasons import Why
+from catcron.protocol.reasons import Reason, Why
 from catcron.protocol.recording import Control, Draft, RowChoice
 from catcron.protocol.steps import (
     ClickStep,
@@ -42,10 +42,9 @@ def compose(job: ComposeJob, engine: Client) -> Draft:
     moves = as_moves(job.gestures)
     if len(moves) < 2:
         raise Why.nothingRecorded.error()
-    omitted = [
-        Why.editNotRecorded(_control(it).target.title()) for it in moves if it.keeps_former_text()
-    ]
-    writer = _Writer([move for move in moves if not move.keeps_former_text()])
+    omitted = [reason for move in moves if (reason := _why_omitted(move))]
+    moves = [move for move in moves if not _why_omitted(move)]
+    writer = _Writer(moves)
     steps = writer.steps()
     used = [it.control.target.clues for it in moves if it.control]
     hosts = [*map(host_of, job.visited), *(it.frame for it in used if it and it.frame)]
@@ -60,6 +59,15 @@ def compose(job: ComposeJob, engine: Client) -> Draft:
         _watch(moves),
         checks.proposed(job.before, job.after) if job.before and job.after else None,
     )
+
+
+def _why_omitted(move: Move) -> Reason | None:
+    if move.keeps_former_text():
+        return Why.editNotRecorded(_control(move).target.title())
+    pick = move.gesture.pick
+    is_by_position = pick and pick.meaning != "first" and pick.target and pick.target.selector
+    is_by_words = pick and move.kind == "expect" and checks.lasting_words(pick.text)
+    return Why.cannotBeNamed() if is_by_position and not is_by_words else None
 
 
 def _watch(moves: list[Move]) -> Watch | None:
