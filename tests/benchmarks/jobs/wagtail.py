@@ -132,6 +132,7 @@ def redirect_with_chooser(hand, new):
     hand.type("#id_old_path", "/pruning")
     hand.click("#id_is_permanent")
     hand.click(".unchosen button")
+    hand.page.wait_for_timeout(1500)  # The dialog takes the cursor once it has faded in.
     hand.type(".modal #id_q", "Pruning")
     hand.click(".modal .page-results a.choose-page:text-is('Pruning roses')")
     hand.click("main [type=submit]:is([value=Save], :has-text('Create'))")
