@@ -3,6 +3,8 @@
 const TEXT_FIELD =
   "textarea, input:not([type=checkbox], [type=radio], [type=file], [type=submit], [type=button], [type=reset], [type=image])";
 const MOVED_PIXELS = 8;
+// One within another.
+const MOST_MENUS = 3;
 // A rich editor has this long to show what Enter does in it.
 const SENDING_MS = 150;
 
@@ -80,8 +82,12 @@ function catcronGestures(tell, signal) {
     pressed = undefined;
     if (button === 2 || element.closest("select, iframe")) return;
     if (element.matches(CLICKED_BY_KEY)) noteAutofill(element);
-    const opener = hovers.openerOf(element);
-    const noticed = [...(opener ? [at("hover", opener)] : []), at("click", element)];
+    const noticed = [at("click", element)];
+    for (let /** @type {Element | undefined} */ inner = element; noticed.length <= MOST_MENUS; ) {
+      inner = hovers.openerOf(inner);
+      if (!inner) break;
+      noticed.unshift(at("hover", inner));
+    }
     pressed = { element, noticed, x, y };
   }
 

@@ -9,7 +9,7 @@ function catcronHovers(signal) {
   const openers = new WeakMap();
   /** @type {{element: Element, at: number} | undefined} */
   let over;
-  let actedAt = Date.now();
+  let actedAt = 0;
 
   const observer = new MutationObserver((changes) => {
     const now = Date.now();
@@ -43,18 +43,18 @@ function catcronHovers(signal) {
         if (!hovered || /\([^)]*$/.test(hovered)) continue;
         const shown = element.closest(selector);
         const opener = shown?.parentElement?.closest(hovered);
-        // Its first part is still there once the mouse has gone, and the rest is not.
-        const parts = shown && opener ? takeSnapshot(opener, []).elements : [];
-        const handle = shown && parts.find((each) => isHandle(each, shown));
+        const handle = shown && opener && handleOf(opener, shown);
         if (handle) return handle;
       }
     }
   }
 
-  /** @param {Element} element @param {Element} shown */
-  function isHandle(element, shown) {
-    const hasText = [...element.childNodes].some((it) => it.nodeValue?.trim());
-    return hasText && !shown.contains(element) && element.checkVisibility();
+  /** Its first words that are there without the mouse. @param {Element} opener @param {Element} shown */
+  function handleOf(opener, shown) {
+    return takeSnapshot(opener, []).elements.find((element) => {
+      const hasText = [...element.childNodes].some((it) => it.nodeValue?.trim());
+      return hasText && !shown.contains(element) && element.checkVisibility();
+    });
   }
 
   return {
@@ -69,8 +69,9 @@ function catcronHovers(signal) {
     openerOf(element) {
       for (let /** @type {Element | null} */ at = element; at; at = shownParent(at)) {
         const opener = openers.get(at);
-        const isApart = opener?.isConnected && !opener.contains(element) && opener !== element;
-        if (isApart && kindOf(opener)) return opener;
+        if (!opener?.isConnected || opener === element || !kindOf(opener)) continue;
+        // An item may hold its own submenu, and is known by the part that is always there.
+        return opener.contains(at) && opener !== at ? handleOf(opener, at) : opener;
       }
       return byStyle(element);
     },

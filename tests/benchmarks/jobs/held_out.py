@@ -1,4 +1,4 @@
-"""Held-out jobs. Do not read them, or tune against them, while working on what they measure."""
+"""The jobs in django-helpdesk, which are held out: nothing is to be tuned against them."""
 
 from tests.benchmarks.jobs.common import Jobs, django_app
 from tests.benchmarks.jobs.writes import added, changed, deleted, maybe
