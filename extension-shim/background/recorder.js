@@ -7,7 +7,7 @@ import { asFailure, ignore } from "./errors.js";
 import * as host from "./host.js";
 import { reportOutcomes } from "./tabs/dialogs.js";
 import { listen, runAsPage } from "./tabs/in-tab.js";
-import { isFileType } from "./tabs/settle.js";
+import { headerOf, isFileType } from "./tabs/settle.js";
 
 // A page cannot cause these navigations.
 const BY_USER = /^(typed|auto_bookmark|generated|keyword)/;
@@ -31,6 +31,7 @@ class Recording {
   /** The host answers in its own time, and the order must hold. @type {Promise<unknown>} */
   queue = Promise.resolve();
   ended = new AbortController();
+  style = overlayStyle();
 
   /** @param {number} tabId @param {string} url @param {(draft: Host.Draft | null) => unknown} deliver */
   constructor(tabId, url, deliver) {
@@ -77,11 +78,10 @@ class Recording {
   }
 
   /** @param {{tabId: number, url: string, statusCode: number, responseHeaders?: chrome.webRequest.HttpHeader[]}} answer */
-  onAnswer({ tabId, url, statusCode, responseHeaders = [] }) {
-    const header = (/** @type {string} */ name) =>
-      responseHeaders.find((each) => each.name.toLowerCase() === name)?.value ?? "";
-    const isFile = /^attachment/i.test(header("content-disposition"));
-    if (statusCode === 200 && (isFile || isFileType(header("content-type")))) {
+  onAnswer(answer) {
+    const { tabId, url, statusCode } = answer;
+    const isFile = headerOf(answer, "content-disposition").startsWith("attachment");
+    if (statusCode === 200 && (isFile || isFileType(headerOf(answer, "content-type")))) {
       this.note({ kind: "download", tabId, url });
     }
   }
@@ -131,7 +131,7 @@ class Recording {
 
   /** @param {{tabId: number, frameId?: number}} place */
   async showIn(place) {
-    const css = await overlayStyle();
+    const css = await this.style;
     const isOn = current === this;
     await callInPage(place, "showRecorder", css, isOn ? this.state : null).catch(ignore);
     if (isOn) await runAsPage(place, reportOutcomes).catch(ignore);

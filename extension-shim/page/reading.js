@@ -54,6 +54,12 @@ function describeElement(selector) {
   return { found: true, element: { selector, tag: element.localName, text, visible } };
 }
 
+/** For the host to name what the user points at: the page, and its elements by their numbers. */
+function copyWholePage() {
+  const { root, elements } = takeSnapshot(document.body, []);
+  return { page: describePage(asMarkup(root), 10_000_000), elements };
+}
+
 /** @param {string} selector */
 function elementToRead(selector) {
   return requireElement(selector, `selector: nothing matches ${selector}`);

@@ -52,7 +52,7 @@ class Traffic {
     const sent = ["requestHeaders", ...(chrome.offscreen ? ["extraHeaders"] : [])];
     hear(webRequest.onSendHeaders, (request) => this.noteLogin(request), sent);
     const onResponse = (/** @type {any} */ reply) => {
-      const type = typeOf(reply);
+      const type = headerOf(reply, "content-type");
       if (type.startsWith("text/event-stream")) this.end(reply);
       if (reply.type !== "main_frame") return;
       this.fileUrl = isFileType(type) && reply.statusCode < 300 ? reply.url : undefined;
@@ -111,9 +111,9 @@ class Traffic {
   }
 }
 
-/** @param {{responseHeaders?: {name: string, value?: string}[]}} reply */
-function typeOf({ responseHeaders = [] }) {
-  const header = responseHeaders.find(({ name }) => name.toLowerCase() === "content-type");
+/** In lower case. @param {{responseHeaders?: {name: string, value?: string}[]}} reply @param {string} wanted */
+export function headerOf({ responseHeaders = [] }, wanted) {
+  const header = responseHeaders.find(({ name }) => name.toLowerCase() === wanted);
   return header?.value?.toLowerCase() ?? "";
 }
 

@@ -13,10 +13,10 @@ function catcronChoice(errand, show) {
 
   /** @returns {Promise<{result?: Host.Proposal, problem?: string}>} */
   async function askHost() {
-    const { root, elements } = takeSnapshot(document.body, []);
+    const { page, elements } = copyWholePage();
     numbered = elements;
     const describe = {
-      page: describePage(asMarkup(root), 10_000_000),
+      page,
       part: elements.indexOf(/** @type {Element} */ (part)),
       ignored: ignored.map(({ element }) => elements.indexOf(element)),
       readAs: errand?.mark === "expect" ? "text" : errand?.readAs,

@@ -41,9 +41,8 @@ function catcronGestures(tell, signal) {
 
   /** With the page as it is now, before it answers. @param {string} kind @param {any} element */
   function at(kind, element) {
-    const { root, elements } = takeSnapshot(document.body, []);
+    const { page, elements } = copyWholePage();
     const shown = element.checkVisibility() ? element : (element.labels?.[0] ?? element);
-    const page = describePage(asMarkup(root), 10_000_000);
     const id = idOf(element.localName === "label" ? (element.control ?? element) : element);
     return { kind, element: id, page, number: elements.indexOf(shown) };
   }

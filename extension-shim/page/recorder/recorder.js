@@ -47,11 +47,7 @@ function recorderBar(css, signal) {
     });
   }
 
-  function finish() {
-    const page = describePage(asMarkup(takeSnapshot(document.body, []).root), 10_000_000);
-    tellRecorder({ end: "done", page });
-  }
-
+  const finish = () => tellRecorder({ end: "done", page: copyWholePage().page });
   const marks = /** @type {const} */ (["expect", "read", "watch"]).map((mark) =>
     button(t(`recordMark_${mark}`), () => catcronPicker(css, { mark })),
   );

@@ -38,6 +38,11 @@ def shown_address(url: str, length: int = 80) -> str:
     return clip(place + "".join(tail), length)
 
 
+def shown_page(url: str) -> str:
+    """As `shown_address`, with no query at all."""
+    return shown_address(url.partition("?")[0])
+
+
 def hide_addresses(text: str) -> str:
     """The text, with each web address in it as `shown_address` gives it."""
     return _IN_TEXT.sub(lambda found: shown_address(found[0], len(text)), text)

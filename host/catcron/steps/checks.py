@@ -1,12 +1,12 @@
 """Words that show that a job has worked, and will show it next time too."""
 
 import re
-import unicodedata
+from itertools import islice
 
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.targets.page import HEADINGS, Thing
 from catcron.targets.scene import of_shown
-from catcron.web.visible import text_of
+from catcron.web.visible import folded, text_of
 
 MOST_CHARACTERS = 80
 LEAST_LETTERS = 4
@@ -33,7 +33,7 @@ def lasting_words(text: str) -> str | None:
 
 def is_said(wanted: str, text: str, is_affirmed: bool) -> bool:
     """As whole words. With `is_affirmed`, “Saved” is not found in “could not be saved”."""
-    words, lines = _folded(wanted), "\n".join(map(_folded, text.splitlines()))
+    words, lines = folded(wanted), "\n".join(map(folded, text.splitlines()))
     edges = [r"\b" * bool(re.fullmatch("[a-zà-ӿ0-9]", each)) for each in (words[:1], words[-1:])]
     pattern = edges[0] + r"\s".join(map(re.escape, words.split(" "))) + edges[1]
     for found in re.finditer(
@@ -44,10 +44,6 @@ def is_said(wanted: str, text: str, is_affirmed: bool) -> bool:
         if not (is_affirmed and (_DENIED_BEFORE.search(before) or _DENIED_AFTER.match(after))):
             return True
     return False
-
-
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def proposed(before: ShownHtml, after: ShownHtml) -> str | None:
@@ -63,7 +59,7 @@ def proposed(before: ShownHtml, after: ShownHtml) -> str | None:
 
 
 def _rank(owner: Thing) -> int | None:
-    around = [each for _, each in zip(range(4), owner.outwards(), strict=False) if each.parent]
+    around = [each for each in islice(owner.outwards(), 4) if each.parent]
     names = " ".join(it for each in around for it in each.values("class", "role", "id"))
     if _WARNING.search(names):
         return None

@@ -27,9 +27,7 @@ def describe(job: DescribeControl, engine: Client) -> Control:
     if job.page.truncated:
         raise too_long()
     scene = of_shown(job.page)
-    is_there = 0 <= job.element < len(scene.elements)
-    if (thing := scene.page.thing_at(scene.elements[job.element]) if is_there else None) is None:
-        raise Why.cannotBeNamed.error()
+    thing = scene.thing_numbered(job.element)
     noted = controls.describe(scene.page, thing)
     first = controls.describe_in_first_row(scene.page, thing)
     if noted.surroundings and controls.fitting(scene.page, noted) != [thing]:

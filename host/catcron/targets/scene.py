@@ -10,12 +10,12 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.reasons import Reason
+from catcron.protocol.reasons import Reason, Why
 from catcron.protocol.targets import Doubt
 from catcron.web import markup
 
 if TYPE_CHECKING:
-    from catcron.targets.page import Page
+    from catcron.targets.page import Page, Thing
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -43,6 +43,13 @@ class Scene:
         from catcron.targets.page import Page  # A watch by selector need not load the matcher.
 
         return Page(self.top, self.base or self.url, self.title)
+
+    def thing_numbered(self, number: int) -> "Thing":
+        """What the user has pointed at, by the browser's number for its element."""
+        is_there = 0 <= number < len(self.elements)
+        if (thing := self.page.thing_at(self.elements[number]) if is_there else None) is None:
+            raise Why.cannotBeNamed.error()
+        return thing
 
     def blank(self, nodes: list[LexborNode]) -> None:
         """Hide them where they stand, so that a cell keeps its column."""

@@ -1,7 +1,6 @@
 """What is new in a reading, and whether it meets the watch's condition."""
 
 import re
-import unicodedata
 
 from catcron.protocol.jobs.watch import Finding
 from catcron.protocol.reasons import Why
@@ -10,6 +9,7 @@ from catcron.watch import report
 from catcron.watch.baseline import Baseline
 from catcron.watch.reading import Item, Reading
 from catcron.web import walls
+from catcron.web.visible import folded
 
 # An item that leaves and comes back is not new, until this many have left since.
 ITEMS_REMEMBERED = 2000
@@ -95,10 +95,10 @@ def _item_data(watch: Watch, added: list[Item], removed: list[Item]) -> object:
 
 
 def _holds(when: Condition, text: str, value: float | None, previous: float | None) -> bool:
-    said = _folded(text)
+    said = folded(text)
     checks = [
-        when.contains is None or _folded(when.contains) in said,
-        when.lacks is None or _folded(when.lacks) not in said,
+        when.contains is None or folded(when.contains) in said,
+        when.lacks is None or folded(when.lacks) not in said,
         when.below is None or (value is not None and value < when.below),
         when.above is None or (value is not None and value > when.above),
         when.change_percent is None or _has_moved_by(when.change_percent, value, previous),
@@ -111,7 +111,3 @@ def _has_moved_by(percent: float, value: float | None, previous: float | None) -
         return False
     # Rounded, or 1.1 to 0.99 would fall short of a tenth.
     return round(abs(value - previous) * 100 - percent * abs(previous), 9) >= 0
-
-
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

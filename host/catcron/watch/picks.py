@@ -39,7 +39,7 @@ def propose(job: DescribePick) -> Proposal:
     if job.page.truncated:
         raise too_long()
     scene = of_shown(job.page)
-    part = _whole_price(scene.page, _thing(scene, job.part))
+    part = _whole_price(scene.page, scene.thing_numbered(job.part))
     refuse_frame(part.node, text_of(part.node), scene.url)
     meanings = [
         (meaning, thing, target, _ways(scene, thing))
@@ -54,7 +54,7 @@ def propose(job: DescribePick) -> Proposal:
         meanings = [each for each in meanings if each[0] != "list"]
     if not meanings:
         raise Why.cannotBeNamed.error()
-    ignored = [_to_ignore(scene, _thing(scene, number)) for number in job.ignored]
+    ignored = [_to_ignore(scene, scene.thing_numbered(number)) for number in job.ignored]
     numbers = {node.mem_id: number for number, node in enumerate(scene.elements)}
     covered = [[numbers[node.mem_id] for node in nodes] for _, nodes in ignored]
     for _, nodes in ignored:
@@ -66,13 +66,6 @@ def propose(job: DescribePick) -> Proposal:
         for meaning, thing, target, ways in meanings
     ]
     return Proposal(picks, [target for target, _ in ignored], covered)
-
-
-def _thing(scene: Scene, number: int) -> Thing:
-    is_there = 0 <= number < len(scene.elements)
-    if (thing := scene.page.thing_at(scene.elements[number]) if is_there else None) is None:
-        raise Why.cannotBeNamed.error()
-    return thing
 
 
 def _whole_price(page: Page, thing: Thing) -> Thing:

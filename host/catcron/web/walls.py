@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
-from catcron.protocol.addresses import shown_address
+from catcron.protocol.addresses import shown_address, shown_page
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.reasons import Why
 from catcron.web.markup import ancestors
@@ -87,8 +87,7 @@ def is_robot_check(title: str, text: str) -> bool:
 
 def login_missing(url: str, in_browser: bool) -> CatcronError:
     cure = Why.signInAgain() if in_browser else Why.useBrowserLogin()
-    shown = shown_address(url.partition("?")[0])
-    return Why.loginMissing.error(shown, cure)
+    return Why.loginMissing.error(shown_page(url), cure)
 
 
 def robot_check(url: str, in_browser: bool) -> CatcronError:

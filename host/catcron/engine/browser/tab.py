@@ -45,6 +45,8 @@ REQUESTS_MS = 5000
 ANSWER_SECONDS = 30
 IDLE_SECONDS = 15
 MAX_HTML_CHARACTERS = 2_000_000
+# Of a copy in which a worker is to find a target.
+MAX_COPY_CHARACTERS = 10_000_000
 PICTURE_QUALITY = 70
 NEVER_READ = ["script", "style", "noscript", "svg"]
 # A password may be a word such as “table”, and the markup's elements must keep their numbers.

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from catcron.engine.browser.tab import Tab
+from catcron.engine.browser.tab import MAX_COPY_CHARACTERS, Tab
 from catcron.protocol.addresses import shown_address
 from catcron.protocol.browser.tabs import Load
 from catcron.protocol.errors import CatcronError
@@ -11,7 +11,6 @@ from catcron.protocol.reasons import Why
 from catcron.protocol.watch import Watch
 from catcron.web.hosts import has_moved
 
-MAX_HTML_CHARACTERS = 10_000_000
 # Enough of a page to tell whether it is a sign-in form.
 GLANCE_CHARACTERS = 500_000
 
@@ -49,7 +48,7 @@ async def read_again(tab: Tab, watch: Watch, baseline: str | None) -> Rendered:
     root = (not is_of_earlier_release(baseline) and watch.only_selector()) or "body"
     wanted = [css] if part and (css := part.selector or part.pick) else []
     try:
-        rendered.part = await tab.read(root, wanted + ignored, max_length=MAX_HTML_CHARACTERS)
+        rendered.part = await tab.read(root, wanted + ignored, max_length=MAX_COPY_CHARACTERS)
     except CatcronError as error:
         if error.code != "notFound":
             raise

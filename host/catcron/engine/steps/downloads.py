@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote, urlsplit
 
-from catcron.protocol.addresses import shown_address
+from catcron.protocol.addresses import shown_page
 from catcron.protocol.browser.tabs import Download
 from catcron.protocol.reasons import Why
 
@@ -10,7 +10,7 @@ from catcron.protocol.reasons import Why
 def checked_name(file: Download) -> str:
     from email.message import Message  # The engine needs it for nothing else.
 
-    address, header = shown_address(file.url.partition("?")[0]), Message()
+    address, header = shown_page(file.url), Message()
     header["Content-Disposition"] = file.disposition
     if file.status >= 400:
         raise Why.answeredBadly.error(address, file.status)

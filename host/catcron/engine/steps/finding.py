@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from catcron.engine.browser.tab import Tab
-from catcron.protocol.addresses import shown_address
+from catcron.engine.browser.tab import MAX_COPY_CHARACTERS, Tab
+from catcron.protocol.addresses import shown_page
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.steps import LookFor, Sight
 from catcron.protocol.reasons import Why, Words
 from catcron.protocol.targets import Learned, Target
 from catcron.web.hosts import host_of
 
-MAX_HTML_CHARACTERS = 10_000_000
 POLL_SECONDS = 0.1
 # Each look costs a copy of the page, so a long wait looks less often.
 SLOWEST_POLL_SECONDS = 1
@@ -65,8 +64,8 @@ class Finder:
 
     def bad_answer(self) -> Words | None:
         """Of the page that was last read."""
-        url, status = self.tab.url.partition("?")[0], self.tab.status
-        return Why.answeredBadly(shown_address(url), status) if status >= 400 else None
+        status = self.tab.status
+        return Why.answeredBadly(shown_page(self.tab.url), status) if status >= 400 else None
 
     async def _look_everywhere(self, target: Target | None, wanted: dict[str, Any]) -> Sight:
         sight, noted = await self._look_in(0, None, target, wanted), target and target.clues
@@ -88,7 +87,7 @@ class Finder:
         self, frame_id: int, host: str | None, target: Target | None, wanted: dict[str, Any]
     ) -> Sight:
         find = [css] if (css := target and (target.selector or target.pick)) else []
-        page = await self.tab.read("body", find, max_length=MAX_HTML_CHARACTERS, frame_id=frame_id)
+        page = await self.tab.read("body", find, max_length=MAX_COPY_CHARACTERS, frame_id=frame_id)
         earlier = takewhile(lambda it: it is not target, self.targets)
         job = LookFor(
             page,

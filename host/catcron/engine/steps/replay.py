@@ -11,7 +11,7 @@ from urllib.parse import quote
 from catcron.engine.browser.tab import SETTLE_MS
 from catcron.engine.steps.finding import POLL_SECONDS, Finder, NotFound
 from catcron.protocol import templates
-from catcron.protocol.addresses import shown_address
+from catcron.protocol.addresses import shown_page
 from catcron.protocol.browser.actions import Action
 from catcron.protocol.browser.tabs import Download, FailedRequest
 from catcron.protocol.errors import CatcronError
@@ -108,7 +108,7 @@ class Replay:
                 failures.remove(each)
         for each in failures:
             if covers(self.tab.hosts or [], host_of(each.url)):
-                address = shown_address(each.url.partition("?")[0])
+                address = shown_page(each.url)
                 if each.status:
                     raise Why.answeredBadly.error(address, each.status)
                 raise Why.notAnswered.error(address)
