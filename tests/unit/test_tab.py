@@ -8,7 +8,7 @@ import pytest
 from catcron.engine.browser import tab as driver
 from catcron.engine.browser.browsers import Browser
 from catcron.engine.browser.tab import Tab
-from catcron.protocol.browser.actions import Effects
+from catcron.protocol.browser.actions import Action, Effects, Spot
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError
 
@@ -119,4 +119,15 @@ def test_an_action_that_is_never_answered_counts_as_made(run, make_tab, extensio
     extension.ask = hang_up
     with pytest.raises(CatcronError, match="has closed"):
         run(tab.act("a", None))
+    assert record.acted
+
+
+def test_a_step_s_link_counts_as_an_action_even_if_its_page_does_not_load(run, make_tab, extension):
+    record = SimpleNamespace(acted=False)
+    tab = make_tab(consent=lambda: None, run=record)
+    run(tab.go_to(SHOP))
+    failed = Effects(True, SHOP, True, followed_link=True, load_failure="it did not load")
+    extension.answers["tab.act"] = failed
+    with pytest.raises(CatcronError, match="the action was made"):
+        run(tab.act_at(Spot(1, 1), Action("click"), 0))
     assert record.acted

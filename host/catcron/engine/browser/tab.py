@@ -184,13 +184,11 @@ class Tab:
 
     async def act_at(self, spot: Spot | None, action: Action, frame_id: int) -> Effects:
         """It fails as `notDelivered`, with nothing done, if the page has changed since its read."""
-        has_effect = action.kind != "hover"
-        effects = await self._act(
-            lambda tab_id: ActInTab(tab_id, action, spot=spot, frame_id=frame_id), has_effect
+        return await self._act(
+            lambda tab_id: ActInTab(tab_id, action, spot=spot, frame_id=frame_id),
+            has_effect=action.kind != "hover",
+            counts_links=True,  # Many sites check in by a plain link.
         )
-        if has_effect:  # Even a plain link, since that is how many sites check in.
-            self._note(acted=True)
-        return effects
 
     async def take_download(self, frame_id: int, limit_ms: float) -> Download:
         file = await self.ask(
@@ -199,7 +197,13 @@ class Tab:
         self._check_host(file.url)
         return file
 
-    async def _act(self, make: Callable[[int], ActInTab], has_effect: bool = True) -> Effects:
+    async def _act(
+        self,
+        make: Callable[[int], ActInTab],
+        *,
+        has_effect: bool = True,
+        counts_links: bool = False,
+    ) -> Effects:
         self.consent()
         had_acted = bool(self.run and self.run.acted)
 
@@ -214,7 +218,8 @@ class Tab:
             if error.code == "notDelivered":
                 self._note(acted=had_acted)
             raise
-        self._note(acted=had_acted or (has_effect and not effects.followed_link))
+        if effects.followed_link and not counts_links:
+            self._note(acted=had_acted)
         if effects.load_failure:
             raise CatcronError("network", f"the action was made, but {effects.load_failure}")
         return effects
