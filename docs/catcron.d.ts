@@ -340,6 +340,13 @@ declare namespace Catcron {
     /** One for each of the task's `steps`, and the files that those saved. */
     steps?: StepResult[];
     files?: RunFile[];
+    /** The files that its model wrote. Unlike `files`, they go to no channel. */
+    written?: RunFile[];
+    modelId?: string;
+    /** The start of a model's answer without its Markdown, if it has any. */
+    plain?: string;
+    /** The failure that it is waiting out before it tries again. */
+    heldBy?: Reason | string;
   }
 
   interface Change {

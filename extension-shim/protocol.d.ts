@@ -337,6 +337,13 @@ declare namespace Host {
     /** One for each of the task's `steps`, and the files that those saved. */
     steps?: StepResult[];
     files?: RunFile[];
+    /** The files that its model wrote. Unlike `files`, they go to no channel. */
+    written?: RunFile[];
+    modelId?: string;
+    /** The start of a model's answer without its Markdown, if it has any. */
+    plain?: string;
+    /** The failure that it is waiting out before it tries again. */
+    heldBy?: Reason | string;
   }
 
   interface WatchPowers {
@@ -361,6 +368,17 @@ declare namespace Host {
     sends: ("fetch" | "acts" | "tools" | "mcp" | "skills" | "folder")[];
   }
 
+  interface Trend {
+    name: string;
+    /** Oldest first. Many samples are thinned out, and their peaks are kept. */
+    points: [number, number][];
+    /** The newest, as its page writes it. */
+    text?: string;
+    /** The thresholds of its watch. */
+    below?: number;
+    above?: number;
+  }
+
   interface Row {
     task: Task;
     schedule: string;
@@ -382,6 +400,8 @@ declare namespace Host {
     limitReason?: Reason;
     /** Its long options are cut or left out. `task.get` has them. */
     abridged?: boolean;
+    /** Its first number, over the last 30 days. */
+    trend?: Trend;
   }
 
   interface Table {
@@ -399,14 +419,84 @@ declare namespace Host {
     tasks: Task[];
   }
 
+  interface ListedRun extends Run {
+    taskName: string;
+    read: boolean;
+    /** The start of what it has to say, as one line of plain text. */
+    line?: string;
+  }
+
   interface Summary {
     upcoming: Selection;
     failing: Selection;
     waiting: Selection;
     /** Those that have spent their own daily limit. */
     spent: Selection;
+    running: Selection;
+    /** The results that are unread, apart from failures, and the newest of them. */
+    unread: number;
+    newestUnread: ListedRun[];
     limitSpent?: string;
     limitReason?: Reason;
+  }
+
+  interface Piece {
+    kind: "same" | "removed" | "added" | "gap";
+    text?: string;
+    /** Of an item. */
+    link?: string;
+  }
+
+  interface ShownChange {
+    url: string;
+    pieces: Piece[];
+  }
+
+  interface Story {
+    /** Of the run, and then of those just before it that said the same. */
+    ids: string[];
+    taskId: string;
+    taskName: string;
+    time: number;
+    read: boolean;
+    error?: Reason | string;
+    text?: string;
+    data?: any;
+    change?: ShownChange;
+    files?: RunFile[];
+    /** The run's own page has more. */
+    isCut?: boolean;
+    isUndelivered?: boolean;
+  }
+
+  interface RunCount {
+    taskId: string;
+    taskName: string;
+    count: number;
+    status?: "waiting" | "running" | "success" | "error" | "skipped" | "missed";
+  }
+
+  interface Day {
+    day: string;
+    stories: Story[];
+    /** The tasks that had more stories than a day shows of one task. */
+    more: RunCount[];
+    /** How many runs had nothing to say, and on request whose they were. */
+    quiet: number;
+    quietTasks?: RunCount[];
+  }
+
+  interface Tile {
+    taskId: string;
+    taskName: string;
+    trend: Trend;
+  }
+
+  interface Feed {
+    days: Day[];
+    hasMore: boolean;
+    unread: number;
+    tiles: Tile[];
   }
 
   interface Citation {
@@ -717,18 +807,6 @@ declare namespace Host {
     doubt?: Doubt;
   }
 
-  interface Piece {
-    kind: "same" | "removed" | "added" | "gap";
-    text?: string;
-    /** Of an item. */
-    link?: string;
-  }
-
-  interface ShownChange {
-    url: string;
-    pieces: Piece[];
-  }
-
   interface DayUsage {
     day: string;
     taskId: string;
@@ -866,6 +944,8 @@ declare namespace Host {
     edited: boolean | null;
     /** The key of the edited text that an update replaced. */
     earlierCode: string | null;
+    /** A browser starts a background script again when this changes. */
+    restarts: number;
   }
 
   interface Escalation {
@@ -1317,6 +1397,8 @@ declare namespace Host {
     folder?: string;
     /** It came with an import, which carries no secret. */
     needsAddress?: boolean;
+    /** Its address is kept in the settings file, and not in the keyring. */
+    inFile?: boolean;
     /** Why the latest try of a pending message failed. */
     error?: string;
     reason?: Reason;
@@ -1388,6 +1470,13 @@ declare namespace Host {
     files: Record<string, string>;
   }
 
+  interface SavedSeries {
+    taskId: string;
+    name: string;
+    samples: [number, number][];
+    text?: string;
+  }
+
   interface Archive {
     format: number;
     scripts: SavedScript[];
@@ -1398,6 +1487,7 @@ declare namespace Host {
     values?: SavedValue[];
     files?: FolderFile[];
     skills?: SavedSkill[];
+    series?: SavedSeries[];
   }
 
   interface Imported {
@@ -1540,6 +1630,8 @@ declare namespace Host {
     header: string;
     /** How many lines the author's file has. They are the first of `code`. */
     lines: number;
+    /** How many lines each of its `requires` has. They follow the file's, after one more. */
+    libraryLines: number[];
     /** Of a skill script: the call that it waits for. */
     callId: string | null;
   }
@@ -1808,8 +1900,16 @@ declare namespace Host {
     "task.cancel": { params: { id: string }; result: boolean };
     "task.resolve": { params: { reference: string }; result: Task };
     "task.table": { params: { search?: string; offset?: number; limit?: number; language?: string; group?: "all" | "failing" | "waiting" | "paused"; taskId?: string | null; scriptId?: string | null; abridge?: boolean }; result: Table };
+    "task.names": { params: { limit: number; also?: string | null }; result: [string, string][] };
     "task.dismiss": { params: { id: string }; result: null };
     "task.summary": { params: Record<string, never>; result: Summary };
+    "task.series": { params: { id: string; since?: number }; result: Record<string, [number, number][]> };
+    "task.trends": { params: { id: string; since?: number }; result: Trend[] };
+    "task.seriesCsv": { params: { id: string; since?: number }; result: string };
+    "run.list": { params: { since?: number | null; before?: number | null; taskId?: string | null; search?: string; news?: boolean; unread?: boolean; status?: "waiting" | "running" | "success" | "error" | "skipped" | "missed" | null; limit?: number; olderThan?: string | null }; result: ListedRun[] };
+    "run.markRead": { params: { ids?: string[] | null }; result: null };
+    "run.feed": { params: { taskId?: string | null; search?: string; unread?: boolean; limit?: number; unfolded?: string[] }; result: Feed };
+    "run.render": { params: { texts: string[] }; result: string[] };
     "run.get": { params: { id: string }; result: RunDetail };
     "run.ask": { params: { id: string; question: string; turnId?: string | null; messages?: ChatMessage[]; html?: boolean }; result: RunReply };
     "conversation.create": { params: { id?: string | null; system?: string | null; model?: string | null; maxIterations?: number | null; skills?: string[] | "auto" | null; ephemeral?: boolean; messages?: ChatMessage[] | null }; result: Conversation };
@@ -1835,7 +1935,8 @@ declare namespace Host {
     "secret.remove": { params: { name: string }; result: boolean };
     "watch.change": { params: { id: string }; result: ShownChange | null };
     "usage.list": { params: { days?: number; taskId?: string | null }; result: UsageReport };
-    "usage.estimate": { params: { crontab: string; timezone?: string | null; taskId?: string | null }; result: Month };
+    "usage.csv": { params: { days?: number; taskId?: string | null }; result: string };
+    "usage.estimate": { params: { crontab: string; timezone?: string | null; taskId?: string | null; modelId?: string | null; until?: number | null }; result: Month };
     "changes.watch": { params: Record<string, never>; result: null };
     "engine.status": { params: Record<string, never>; result: EngineStatus };
     "cron.next": { params: { crontab: string; timezone?: string | null; after?: number | null; count?: number; mode?: "internal" | "event" | "notice" | null }; result: number[] };
@@ -1920,8 +2021,9 @@ declare namespace Host {
     "mcp.test": { params: { name: string }; result: McpTool[] };
     "mcp.remove": { params: { name: string }; result: boolean };
     "channel.list": { params: Record<string, never>; result: ChannelEntry[] };
-    "channel.add": { params: { name: string; url?: string | null; folder?: string | null; failures?: boolean | null; inFile?: boolean }; result: ChannelEntry };
+    "channel.add": { params: { name: string; url?: string | null; folder?: string | null; failures?: boolean | null; inFile?: boolean | null }; result: ChannelEntry };
     "channel.test": { params: { name: string }; result: null };
+    "channel.tasks": { params: { name: string }; result: string[] };
     "channel.remove": { params: { name: string }; result: boolean };
     "data.export": { params: { all?: boolean }; result: Archive };
     "data.import": { params: { path?: string | null; format?: any; scripts?: any; tasks?: any; settings?: any; secrets?: any; values?: any; files?: any; skills?: any }; result: Imported };

@@ -7,6 +7,7 @@ import { bringUp } from "./tabs/user-tabs.js";
 
 // The badge's question looks at every task, so a busy engine is not asked at each change.
 const BADGE_DELAY_MS = 2000;
+const [RED, BLUE, AMBER] = ["#c62828", "#2563b8", "#8a5a00"];
 
 /** @type {Set<chrome.runtime.Port>} */
 const viewers = new Set();
@@ -54,13 +55,25 @@ function refreshBadge() {
     badgeIsDue = false;
     const isSetUp = state.connected && state.userScriptsAllowed;
     const summary = isSetUp && (await host.request("task.summary").catch(ignore));
-    const urgent = summary ? summary.failing.total : "!";
-    const count = urgent || (summary ? summary.waiting.total : 0);
-    const title = state.mismatched ? chrome.i18n.getMessage("faultVersion") : "";
+    const fault = state.mismatched ? chrome.i18n.getMessage("faultVersion") : "";
+    const { text, color, title } = summary
+      ? badgeOf(summary)
+      : { text: "!", color: RED, title: fault };
     await chrome.action.setTitle({ title });
-    await chrome.action.setBadgeBackgroundColor({ color: urgent ? "#c62828" : "#8a5a00" });
-    await chrome.action.setBadgeText({ text: Number(count) > 999 ? "999+" : `${count || ""}` });
+    await chrome.action.setBadgeBackgroundColor({ color });
+    await chrome.action.setBadgeText({ text });
   }, BADGE_DELAY_MS);
+}
+
+/** Failures are red and unread results blue. With both, the failures come first. @param {Host.Summary} summary */
+function badgeOf({ failing: { total: failing }, unread, waiting }) {
+  const title =
+    failing || unread ? chrome.i18n.getMessage("badge", [failing, unread].map(String)) : "";
+  // A badge has room for four characters.
+  const [both, count] = [`${failing}·${unread}`, failing || unread || waiting.total];
+  const text =
+    failing && unread && both.length <= 4 ? both : count > 999 ? "999+" : `${count || ""}`;
+  return { text, title, color: failing ? RED : unread ? BLUE : AMBER };
 }
 
 host.serve({

@@ -24,7 +24,7 @@ async function show(notice) {
 /** One that names no task and no script is about tasks, as their summary is. @param {Host.Notice} notice */
 function routeOf({ taskId, runId, scriptId }) {
   if (taskId) return `/task/${taskId}${runId ? `/run/${runId}` : ""}`;
-  return scriptId ? `/script/${scriptId}` : "/tasks";
+  return scriptId ? `/script/${scriptId}` : "/";
 }
 
 chrome.notifications.onClicked.addListener((id) => {

@@ -9,6 +9,7 @@ import { changePlace, returnTo } from "./lib/places.js";
 import { inWords } from "./lib/reasons.js";
 import { currentRoute } from "./lib/routes.js";
 import { brand, notice } from "./lib/widgets.js";
+import { resultsView } from "./results/feed.js";
 import { installView } from "./scripts/install.js";
 import { scriptsView } from "./scripts/list.js";
 import { scriptView } from "./scripts/script.js";
@@ -21,6 +22,7 @@ import { taskView } from "./tasks/task.js";
 import { watchView } from "./watch/form.js";
 
 const VIEWS = new Map([
+  ["results", resultsView],
   ["tasks", tasksView],
   ["task", taskView],
   ["scripts", scriptsView],
@@ -32,7 +34,7 @@ const VIEWS = new Map([
   ["watch", watchView],
   ["recorded", recordedView],
 ]);
-const TABS = ["tasks", "scripts", "skills", "settings", "setup"];
+const TABS = ["results", "tasks", "scripts", "skills", "settings", "setup"];
 /** @type {Record<string, string>} */
 const TAB_OF = {
   task: "tasks",
@@ -51,7 +53,7 @@ let leaving = new AbortController();
 function navigate() {
   const { page, id, query } = currentRoute();
   const view = VIEWS.get(page);
-  if (!view) return location.replace("#/tasks");
+  if (!view) return void goToFirstPage();
   const place = changePlace();
   // Choosing another run, or another line, stays within the view.
   const wanted = `${page}/${id}?${query}`;
@@ -66,6 +68,12 @@ function navigate() {
   returnTo(place, main, leaving.signal);
   shown = wanted;
   refreshBanner();
+}
+
+async function goToFirstPage() {
+  const from = location.hash;
+  const news = await call("run.list", { news: true, limit: 1 }).catch(() => []);
+  if (location.hash === from) location.replace(news.length ? "#/results" : "#/tasks");
 }
 
 /** @param {string} current */
@@ -89,7 +97,7 @@ const refreshBanner = live(async () => {
 });
 
 document.body.append(
-  h("header", { class: "top" }, h("div", {}, brand({ href: "#/tasks" }), tabs)),
+  h("header", { class: "top" }, h("div", {}, brand({ href: "#/" }), tabs)),
   banner,
   main,
   toasts,

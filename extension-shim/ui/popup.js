@@ -1,4 +1,4 @@
-// The toolbar popup: what has failed, what waits for a page, and what runs next.
+// The toolbar popup: what has failed, what is new, what runs, and what runs next.
 
 /** @import {Child, Children} from "./lib/dom.js" */
 import { canPick, startPicker } from "../page/inject.js";
@@ -23,27 +23,42 @@ function link(route, ...children) {
 }
 
 /**
- * @param {"failing" | "spent" | "waiting" | "upcoming"} name
+ * @param {"failing" | "spent" | "running" | "waiting" | "upcoming"} name
  * @param {Host.Selection} selection
  * @param {(task: Host.Task) => Child} detail
  */
 function group(name, { total, tasks }, detail) {
+  const items = tasks.map((task) =>
+    h("li", { "data-key": task.id }, link(taskRoute(task.id), clipped(task.name), detail(task))),
+  );
+  const all = tasksRoute({ group: name === "failing" || name === "waiting" ? name : "" });
+  return section(name, total, all, items);
+}
+
+/** @param {Host.Summary} summary */
+function unreadResults({ unread, newestUnread }) {
+  const items = newestUnread.map(({ id, taskId, taskName, endtime = 0, line }) => {
+    const words = [clipped(taskName), relativeTime(endtime), line && clipped(line, "reason")];
+    return h("li", { "data-key": id }, link(taskRoute(taskId, id), words));
+  });
+  return section("unread", unread, "#/results", items);
+}
+
+/** @param {string} name @param {number} total @param {string} routeToAll @param {Children} items */
+function section(name, total, routeToAll, items) {
   if (!total) return null;
   const title = t(`group_${name}`);
-  const item = (/** @type {Host.Task} */ task) =>
-    h("li", { "data-key": task.id }, link(taskRoute(task.id), clipped(task.name), detail(task)));
-  const all = tasksRoute({ group: name === "failing" || name === "waiting" ? name : "" });
-  const more = total > tasks.length && link(all, t("andMore", total - tasks.length));
+  const more = total > items.length && link(routeToAll, t("andMore", total - items.length));
   return h(
     "section",
     { class: name, "data-key": name, "aria-label": title },
     h("header", {}, h("h2", {}, title), more),
-    h("ul", {}, tasks.map(item)),
+    h("ul", {}, items),
   );
 }
 
 const main = h("main");
-document.body.append(h("header", {}, brand(), link("#/tasks", t("openDashboard"))), main, toasts);
+document.body.append(h("header", {}, brand(), link("#/", t("openDashboard"))), main, toasts);
 
 chrome.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
   if (!canPick(tab)) return;
@@ -63,7 +78,7 @@ live(async () => {
   const warning = fault && notice("warn", fault, " ", link("#/setup", t("seeCure")));
   if (!state?.connected) return render(main, warning || muted(t("connecting")));
   const [summary, menus] = await Promise.all([call("task.summary"), scriptMenus()]);
-  const { failing, spent, limitReason, waiting, upcoming } = summary;
+  const { failing, spent, limitReason, running, waiting, upcoming } = summary;
   render(
     main,
     warning,
@@ -75,6 +90,8 @@ live(async () => {
         : !!task.lastruntime && relativeTime(task.lastruntime),
       clipped(withCode(trouble(task)), "reason"),
     ]),
+    unreadResults(summary),
+    group("running", running, () => null),
     group("spent", spent, () => null),
     group("waiting", waiting, () => null),
     group("upcoming", upcoming, (task) => !!task.nextruntime && relativeTime(task.nextruntime)),

@@ -4,14 +4,14 @@
  * @param {Host.Injection} injection
  * @param {ReturnType<typeof catcronLog>} log
  */
-function catcronErrors(channel, { script, code, lines }, log) {
+function catcronErrors(channel, { script, code, lines, libraryLines = [] }, log) {
   // An error that keeps happening is told again after this long, since it may have been dismissed.
   const REPEAT_MS = 10_000;
   const MOST_AT_A_TIME = 20;
   const ownFrames = new RegExp(`catcron-${script.id}\\.user\\.js:(\\d+)`, "g");
   /** @type {Set<string>} */
   const recent = new Set();
-  /** @type {{error: unknown, line?: number} | undefined} */
+  /** @type {{error: unknown, line?: number, library?: string} | undefined} */
   let syntax;
   let isProbing = false;
 
@@ -54,11 +54,41 @@ function catcronErrors(channel, { script, code, lines }, log) {
     return line === lines + 1 || !script.requires.length ? lines : undefined;
   }
 
+  /** Each `@require`, with the first and the last of its lines in the code. */
+  function libraries() {
+    let last = lines + 1;
+    return libraryLines.map((count, at) => {
+      last += count;
+      return { url: script.requires[at], first: last - count + 1, last };
+    });
+  }
+
+  /** An open bracket is noticed far from its place, so each is compiled by itself. */
+  function libraryThatDoesNotCompile() {
+    const all = code.split("\n");
+    return libraries().find(({ first, last }) => {
+      try {
+        // biome-ignore lint/security/noGlobalEval: the user has confirmed it, and it is not run.
+        return !globalThis.eval(`(function () {${all.slice(first - 1, last).join("\n")}\n})`);
+      } catch {
+        return true;
+      }
+    })?.url;
+  }
+
+  /** @param {any} error */
+  function libraryOf(error) {
+    if (syntax && error === syntax.error) return syntax.library;
+    const [line] = frames(error);
+    return libraries().find(({ first, last }) => line >= first && line <= last)?.url;
+  }
+
   /** @param {any} error */
   function inWords(error) {
-    const line = lineOf(error);
+    const [line, library] = [lineOf(error), libraryOf(error)];
     const kind = error?.name ? `${error.name}: ` : "";
-    const words = `${kind}${catcronDescribe(error)}`.toWellFormed();
+    const place = library ? `, in @require ${library}` : "";
+    const words = `${kind}${catcronDescribe(error)}${place}`.toWellFormed();
     return line ? `${words} (line ${line})` : words;
   }
 
@@ -93,7 +123,8 @@ function catcronErrors(channel, { script, code, lines }, log) {
 
     /** Of compiling the script. @param {unknown} error */
     reportSyntax(error) {
-      syntax = { error, line: lineOfSyntaxError(error) };
+      const library = libraryThatDoesNotCompile();
+      syntax = { error, library, line: library ? undefined : lineOfSyntaxError(error) };
       report(error);
     },
 

@@ -1,11 +1,15 @@
-"""Fitting outside text into a model's context."""
+"""Outside text: fitting it into a model's context, and comparing it."""
 
+import codecs
 import html
 import re
+import unicodedata
+import zlib
 from collections.abc import Callable
 from typing import Any
 
-from catcron.protocol.errors import clip
+from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why
 
 PART_CHARACTERS = 40_000
 _FENCE = re.compile(r"<(?=[\s/]{0,20}untrusted)", re.IGNORECASE)
@@ -45,3 +49,18 @@ def map_strings(value: Any, change: Callable[[str], str]) -> Any:
 def well_formed(text: str) -> str:
     """Without the lone surrogates that JSON can spell and UTF-8 cannot."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def folded(text: str) -> str:
+    """For finding words, whatever their case, width and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def checksum(text: str) -> int:
+    return zlib.crc32(text.encode())
+
+
+def not_utf8(error: UnicodeDecodeError, file: str) -> CatcronError:
+    if error.object.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return Why.isUtf16.error(file)
+    return Why.fileNotUtf8.error(file, error.object.count(b"\n", 0, error.start) + 1)

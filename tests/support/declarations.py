@@ -88,6 +88,8 @@ class Declarations:
             return [f"({item})[]" if " | " in item else f"{item}[]"]
         if origin is dict:
             return [f"Record<string, {self.spell(arguments[1])}>"]
+        if origin is tuple:
+            return [f"[{', '.join(map(self.spell, arguments))}]"]
         return [self._declare(kind) if _is_struct(kind) else _PLAIN[kind]]
 
     def _declare(self, struct):

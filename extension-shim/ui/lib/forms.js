@@ -73,3 +73,27 @@ export function changesFrom(before, after) {
   );
   return Object.fromEntries(changed);
 }
+
+/**
+ * The key `/` goes to it.
+ * @param {string} label @param {string | null} value @param {() => unknown} oninput
+ * @param {AbortSignal} signal
+ */
+export function searchBox(label, value, oninput, signal) {
+  const named = { placeholder: label, "aria-label": label, "aria-keyshortcuts": "/" };
+  const box = h("input", {
+    type: "search",
+    value: value ?? "",
+    maxlength: 1000,
+    oninput,
+    ...named,
+  });
+  const focusOnSlash = (/** @type {KeyboardEvent} */ event) => {
+    const isTyping = document.activeElement?.closest("input, textarea, select, dialog");
+    if (event.key !== "/" || isTyping) return;
+    event.preventDefault();
+    box.focus();
+  };
+  addEventListener("keydown", focusOnSlash, { signal });
+  return box;
+}

@@ -21,7 +21,9 @@ const locale = browserLanguage.startsWith(language) ? browserLanguage : language
 /** @type {Intl.DateTimeFormatOptions} */
 const DAY = { month: "short", day: "numeric" };
 /** @type {Intl.DateTimeFormatOptions} */
-const MOMENT = { ...DAY, weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+const CLOCK = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+/** @type {Intl.DateTimeFormatOptions} */
+const MOMENT = { ...DAY, ...CLOCK, weekday: "short" };
 const dayFormat = new Intl.DateTimeFormat(locale, { ...DAY, timeZone: "UTC" });
 const fullFormat = new Intl.DateTimeFormat(locale, { dateStyle: "full", timeStyle: "long" });
 const relativeFormat = new Intl.RelativeTimeFormat(locale, { style: "short" });
@@ -37,9 +39,23 @@ export const number = new Intl.NumberFormat(locale).format;
 export const roughNumber = new Intl.NumberFormat(locale, { notation: "compact" }).format;
 export const fullTime = fullFormat.format;
 
-/** @param {string} isoDay */
+/** A number that a task has found, with none of its digits rounded away. */
+export const exactNumber = new Intl.NumberFormat(locale, { maximumSignificantDigits: 15 }).format;
+export const timeOfDay = new Intl.DateTimeFormat(locale, CLOCK).format;
+
+/** @param {string | number} isoDay Or its start in UTC. */
 export function day(isoDay) {
   return dayFormat.format(new Date(isoDay));
+}
+
+/** As a heading. @param {string} isoDay */
+export function dayInFull(isoDay) {
+  const today = localInput(Date.now()).slice(0, 10);
+  const ago = (Date.parse(today) - Date.parse(isoDay)) / UNITS[0][1];
+  const year = isoDay.slice(0, 4) === today.slice(0, 4) ? undefined : "numeric";
+  const format = /** @type {const} */ ({ ...DAY, weekday: "long", year, timeZone: "UTC" });
+  const date = new Date(isoDay).toLocaleDateString(locale, format);
+  return ago === 0 || ago === 1 ? dotted(t(ago ? "yesterday" : "today"), date) : date;
 }
 
 /** @param {number} index From Sunday, which is 0. @param {"short" | "long"} length */
@@ -48,9 +64,11 @@ export function weekday(index, length) {
   return new Date(1970, 0, aSunday + index).toLocaleDateString(locale, { weekday: length });
 }
 
-/** As the value of a `datetime-local` input. @param {number} time */
-export function localInput(time) {
-  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+/** As the value of a `datetime-local` input. @param {number} time @param {string} [zone] */
+export function localInput(time, zone) {
+  const timeZone = zone && isKnownZone(zone) ? zone : undefined;
+  // Swedish writes dates and times as ISO does.
+  return new Date(time).toLocaleString("sv", { timeZone }).replace(" ", "T").slice(0, 16);
 }
 
 /** @type {Map<string, Intl.DateTimeFormat>} */

@@ -4,7 +4,7 @@ export function currentRoute() {
   const [path, query] = location.hash.split(/\?(.*)/);
   const [, page, id = "", part, which] = path.split("/");
   const [runId, line] = part === "line" ? [undefined, which] : [which];
-  return { page: page || "tasks", id, runId, line, query: new URLSearchParams(query) };
+  return { page: page ?? "", id, runId, line, query: new URLSearchParams(query) };
 }
 
 /** @param {string} taskId @param {string} [runId] */
@@ -19,6 +19,16 @@ export function scriptRoute(scriptId, line) {
 
 /** @param {Record<string, string>} query */
 export function tasksRoute(query) {
+  return withQuery("#/tasks", query);
+}
+
+/** @param {Record<string, string>} query */
+export function resultsRoute(query) {
+  return withQuery("#/results", query);
+}
+
+/** @param {string} route @param {Record<string, string>} query */
+function withQuery(route, query) {
   const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
-  return given.size ? `#/tasks?${given}` : "#/tasks";
+  return given.size ? `${route}?${given}` : route;
 }

@@ -5,6 +5,7 @@ import { div, h, render } from "../lib/dom.js";
 import { call, unlessGone } from "../lib/host.js";
 import { size, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
+import { saveAs } from "../lib/saving.js";
 import { button, card, clipped, icon, iconButton, muted, quietButton } from "../lib/widgets.js";
 
 /** @typedef {{scriptId: string} | {taskId: string}} Owner */
@@ -12,7 +13,6 @@ import { button, card, clipped, icon, iconButton, muted, quietButton } from "../
 
 const ENTRIES_AT_A_TIME = 100;
 const PREVIEW_BYTES = 1_000_000;
-const DOWNLOAD_GRACE_MS = 60_000;
 
 /** @param {AbortSignal} signal @param {Owner} owner */
 export function filesCard(signal, owner) {
@@ -77,9 +77,24 @@ export function filesCard(signal, owner) {
   return card(t("files"), listing);
 }
 
+/** Those that a run has made, as they are now. @param {string} taskId @param {Host.RunFile[]} files */
+export function runFiles(taskId, files) {
+  const items = files.map(({ path, size: bytes }) => {
+    const [place, name] = [{ taskId, path }, path.split("/").at(-1) ?? path];
+    return h(
+      "li",
+      { "data-key": path },
+      quietButton([icon("file"), clipped(path)], () => preview(place, { size: bytes })),
+      h("small", {}, size(bytes)),
+      iconButton("download", t("download", name), () => save(place, { name })),
+    );
+  });
+  return h("ul", { class: "row run-files", "aria-label": t("files") }, items);
+}
+
 /**
  * Shown as text whatever its type: a model may have written it.
- * @param {Place} place @param {Host.Entry} entry
+ * @param {Place} place @param {{size: number}} entry
  */
 async function preview(place, entry) {
   const file = entry.size <= PREVIEW_BYTES ? await call("opfs.read", place) : null;
@@ -88,11 +103,8 @@ async function preview(place, entry) {
   show(place.path, isText ? h("pre", {}, content) : muted(t("noPreview")));
 }
 
-/** @param {Place} place @param {Host.Entry} entry */
-async function save(place, entry) {
+/** @param {Place} place @param {{name: string}} entry */
+async function save(place, { name }) {
   const file = await call("opfs.read", { ...place, format: "blob" });
-  const bytes = Uint8Array.fromBase64(/** @type {Host.BinaryFile} */ (file).data);
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  h("a", { href, download: entry.name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
+  saveAs(name, Uint8Array.fromBase64(/** @type {Host.BinaryFile} */ (file).data));
 }

@@ -1,4 +1,4 @@
-// A task's runs beside the one that is chosen: the one in the address, or else the newest.
+// A task's runs beside the one that is chosen: the one in the address, or else its last news.
 
 import { div, h, render, withCode } from "../lib/dom.js";
 import { call, unlessGone } from "../lib/host.js";
@@ -7,56 +7,74 @@ import { live } from "../lib/live.js";
 import { costOfRun } from "../lib/money.js";
 import { inWords } from "../lib/reasons.js";
 import { currentRoute, taskRoute } from "../lib/routes.js";
-import {
-  clipped,
-  emptyState,
-  fold,
-  muted,
-  notice,
-  quietButton,
-  statusPill,
-} from "../lib/widgets.js";
+import { emptyState, fold, muted, notice, statusPill } from "../lib/widgets.js";
 import { logLines } from "../scripts/log.js";
 import { deliveries } from "../settings/channels.js";
 import { stepList } from "../steps/sentence.js";
 import { watchChange } from "../watch/change.js";
 import { answer } from "./answer.js";
+import { runFiles } from "./files.js";
 import { runQuestions } from "./questions.js";
+import { readingMarks } from "./reading.js";
+import { runList, when } from "./run-list.js";
 import { transcript } from "./transcript.js";
 
-const RUNS_AT_A_TIME = 30;
+const TICK_MS = 1000;
 
 /** @param {AbortSignal} signal @param {() => Host.Row} currentRow */
 export function runsPanel(signal, currentRow) {
-  const list = div("card run-list");
+  const list = runList(() => refresh());
   const detail = h("section", { class: "card stack run", "aria-label": t("chosenRun") });
   const panel = h("div");
-  const both = div("runs", list, detail);
+  const both = div("runs", list.element, detail);
   const questions = runQuestions(signal);
-  let limit = RUNS_AT_A_TIME;
+  const watchForReading = readingMarks(signal);
+  const openedAt = Date.now();
   // A run that is settled never changes, and its transcript may be long.
   let settledId = "";
+  /** @type {Host.Run | undefined} */
+  let shown;
+
+  /** What the user is waiting for, or else the last news. @param {Host.Task} task @param {Host.Run[]} runs */
+  async function usualRun(task, runs) {
+    if (list.isSifted()) return runs[0];
+    const [news] =
+      (await call("run.list", { taskId: task.id, news: true, limit: 1 }).catch(unlessGone)) ?? [];
+    const awaited = runs.find((run) => {
+      const isByHand = run.scheduledAt === undefined;
+      // A watch's look takes a moment, and seldom finds anything.
+      if (isOpen(run)) return isByHand || !task.watch || !news;
+      return isByHand && (run.endtime ?? 0) > Math.max(openedAt, news?.endtime ?? 0);
+    });
+    return awaited ?? news ?? runs[0];
+  }
 
   const refresh = live(async () => {
     const { task } = currentRow();
-    const runs = await call("task.listRuns", { id: task.id, limit }).catch(unlessGone);
-    if (!runs?.length) return render(panel, emptyState(t("noRuns"), t("noRunsAdvice")));
+    const runs = await list.load(task.id);
+    if (!runs.length && !list.isSifted()) {
+      return render(panel, emptyState(t("noRuns"), t("noRunsAdvice")));
+    }
     if (!both.parentNode) panel.replaceChildren(both);
-    const id = currentRoute().runId ?? (runs.find(isOpen) ?? runs[0]).id;
-    const items = runs.map((run) => item(task, run, run.id === id));
-    const more = quietButton(t("olderRuns"), () => (limit += RUNS_AT_A_TIME));
-    const title = t("runs");
-    const scroller = h("ol", { "aria-label": title }, items);
-    render(list, h("h2", {}, title), scroller, runs.length === limit && more);
-    if (id === settledId) return;
+    const id = currentRoute().runId ?? (await usualRun(task, runs))?.id;
+    list.show(task, runs, id);
+    if (!id || id === settledId) return;
     const found = await call("run.get", { id }).catch(unlessGone);
     const change = await call("watch.change", { id });
     settledId = found && mayChange(found.run) ? "" : id;
+    shown = found ? found.run : undefined;
     render(
       detail,
       found ? report(currentRow(), found, change, questions(found.run)) : muted(t("runGone")),
     );
+    if (shown?.endtime) watchForReading(detail, [id]);
   }, signal);
+
+  const ticker = setInterval(() => {
+    const line = detail.querySelector(".progress");
+    if (line && shown) render(line, withCode(progress(currentRow(), shown)));
+  }, TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(ticker));
 
   // Once a question is begun, a newer run must not take the place of the one that it is about.
   detail.addEventListener("input", () => {
@@ -77,30 +95,6 @@ function mayChange(run) {
   return isOpen(run) || run.deliveries?.some(({ status }) => status === "pending");
 }
 
-/** @param {Host.Task} task @param {Host.Run} run */
-function when(task, run) {
-  const time = run.starttime ?? run.scheduledAt ?? run.endtime;
-  return time === undefined ? t("notStarted") : moment(time, task.timezone);
-}
-
-/** @param {Host.Task} task @param {Host.Run} run @param {boolean} isChosen */
-function item(task, run, isChosen) {
-  const remarks = dotted(
-    run.attempt && t("attempt", run.attempt),
-    run.quiet && t("quietRun"),
-    run.deliveries?.some(({ status }) => status === "failed") && t("notAllSent"),
-    run.error && inWords(run.reason ?? run.error),
-  );
-  const link = h(
-    "a",
-    { href: taskRoute(task.id, run.id), "aria-current": isChosen },
-    h("time", {}, when(task, run)),
-    statusPill(run.status),
-    remarks && clipped(withCode(remarks), "muted"),
-  );
-  return h("li", { "data-key": run.id }, link);
-}
-
 /**
  * @param {Host.Row} row @param {Host.RunDetail} detail @param {Host.ShownChange | null} change
  * @param {HTMLElement | false} questions
@@ -110,13 +104,16 @@ function report(row, { run, resultHtml, messages, log }, change, questions) {
   // A notice's result is the change itself, in short.
   const hasAnswer = !(change && task.mode === "notice") && run.status !== "skipped";
   const title = h("h2", {}, when(task, run));
+  // The last one is in the line of progress while it holds the run up.
+  const notes = (run.noteReasons ?? run.notes)?.slice(0, run.heldBy ? -1 : undefined);
   return [
     h("header", { class: "row" }, title, statusPill(run.status), figures(task, run)),
     run.error && notice(run.status === "error" ? "bad" : "warn", inWords(run.reason ?? run.error)),
-    isOpen(run) && muted(progress(row, run)),
-    (run.noteReasons ?? run.notes)?.map((note) => muted(withCode(inWords(note)))),
+    isOpen(run) && h("p", { class: "progress" }, withCode(progress(row, run))),
+    notes?.map((note) => muted(withCode(inWords(note)))),
     hasAnswer && outcome(run, resultHtml),
     change && watchChange(change),
+    (run.files || run.written) && runFiles(task.id, [...(run.files ?? []), ...(run.written ?? [])]),
     run.steps && stepsTaken(task, run, run.steps),
     log && task.scriptId && logLines(task.scriptId, log),
     deliveries(run),
@@ -136,7 +133,12 @@ function stepsTaken({ steps = [], updatetime }, { starttime = 0, status }, resul
 
 /** @param {Host.Row} row @param {Host.Run} run */
 function progress({ task, waitsFor, retryAt }, run) {
-  if (run.status === "running") return t(task.steps ? "progressSteps" : `progress_${task.mode}`);
+  if (run.status === "running") {
+    const doing = t(task.steps ? "progressSteps" : `progress_${task.mode}`);
+    const seconds = Math.max(1, Math.round((Date.now() - (run.starttime ?? 0)) / 1000));
+    const time = t("timeSoFar", duration(seconds * 1000), duration(task.timeoutSeconds * 1000));
+    return `${run.heldBy ? inWords(run.heldBy) : doing} ${time}`;
+  }
   if (retryAt) return t("waitsToRetry", moment(retryAt, task.timezone));
   if (waitsFor === "browser") return t("waitsForBrowser");
   return t(waitsFor === "page" || waitsFor === "tools" ? "waitsForPage" : "waitsForTurn");

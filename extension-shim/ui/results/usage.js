@@ -1,51 +1,52 @@
-// The chart of tokens by day, and their cost.
+// What models have cost, by day: in dollars, and in tokens.
 
-import { div, h, render, svg } from "../lib/dom.js";
+import { chart } from "../lib/chart.js";
+import { div, h, render } from "../lib/dom.js";
 import { call } from "../lib/host.js";
-import { day, dotted, number, t } from "../lib/i18n.js";
+import { day, dotted, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
-import { cost } from "../lib/money.js";
-import { card } from "../lib/widgets.js";
+import { cost, dollars } from "../lib/money.js";
+import { csvButton } from "../lib/saving.js";
+
+/** @import {Plot} from "../lib/chart.js" */
 
 const DAYS = 30;
-const HEIGHT = 100;
 
 /** For one task, or with no id for all. @param {AbortSignal} signal @param {string} [taskId] */
 export function usageCard(signal, taskId) {
-  const figure = h("figure", { class: "chart" });
+  const [query, heading, total, figure] = [{ taskId, days: DAYS }, h("h2"), h("small"), chart()];
+  const csv = csvButton(t("usageFile"), () => call("usage.csv", query));
+  const element = h("section", { class: "card stack tight" }, div("heading", heading, csv));
+  element.append(figure.element, total);
   live(async () => {
-    const { days } = await call("usage.list", { taskId, days: DAYS });
-    const totals = days.map(({ total }) => total);
-    const peak = Math.max(...totals);
-    const sum = totals.reduce((all, total) => all + total);
-    const caption = t("usageCaption", totals[DAYS - 1], DAYS, sum);
-    const bars = days.map((entry, x) => {
-      const height = Math.max(2, (entry.total / (peak || 1)) * HEIGHT);
-      const track = { class: "track", x, width: 0.8, height: HEIGHT };
-      const bar = {
-        ...track,
-        class: entry.total ? "spent" : "nothing",
-        y: HEIGHT - height,
-        height,
-      };
-      const title = dotted(`${day(entry.day)}: ${number(entry.total)}`, costOf([entry]));
-      return svg("g", {}, svg("title", {}, title), svg("rect", track), svg("rect", bar));
-    });
-    const box = { viewBox: `0 0 ${DAYS - 0.2} ${HEIGHT}`, preserveAspectRatio: "none" };
-    render(
-      figure,
-      spread(caption, peak > 0 && t("usagePeak", peak)),
-      sum > 0 && spread(t("costCaption", costOf(days.slice(-1)), DAYS, costOf(days)), false),
-      svg("svg", { ...box, role: "img", "aria-label": caption }, bars),
-      spread(day(days[0].day), day(days[DAYS - 1].day)),
-    );
+    const report = await call("usage.list", query);
+    const plot = plotOf(report, !taskId);
+    const tokens = report.days.reduce((all, { total }) => all + total, 0);
+    element.ariaLabel = plot.title;
+    render(heading, plot.title);
+    render(total, t("usageTotal", DAYS, tokens, costOf(report.days)));
+    figure.show(plot);
   }, signal);
-  return card(t("tokensByDay"), figure);
+  return element;
 }
 
-/** @param {string} left @param {string | false} right */
-function spread(left, right) {
-  return div("row spread", h("small", {}, left), h("small", {}, right));
+/** In tokens, if no price is known. @param {Host.UsageReport} report @param {boolean} isOfAll @returns {Plot} */
+function plotOf({ days, dailyCostLimit, dailyTokenLimit }, isOfAll) {
+  const isPriced = days.some(({ knownCost }) => knownCost) || !days.some(({ total }) => total);
+  const figure = isPriced ? dollars : (/** @type {number} */ total) => t("tokenCount", total);
+  const limit = isOfAll && (isPriced ? dailyCostLimit : dailyTokenLimit);
+  return {
+    title: t(isPriced ? "costByDay" : "tokensByDay"),
+    points: days.map((each) => [Date.parse(each.day), isPriced ? each.knownCost : each.total]),
+    thresholds: limit ? [{ value: limit, label: t("dailyLimit", figure(limit)) }] : [],
+    floor: 0,
+    figure,
+    when: day,
+    remark: (index) => {
+      const { total, unpriced } = days[index];
+      return dotted(isPriced && t("tokenCount", total), unpriced && costOf([days[index]]));
+    },
+  };
 }
 
 /** @param {Host.DayTotal[]} days */

@@ -82,8 +82,10 @@ function flag({ field: { title, description }, value }) {
 /** @param {Host.ConfigEntry} entry @returns {Control} */
 function oneOf({ field: { title, description, values = [] }, value }) {
   const options = values.map((choice) => h("option", {}, String(choice)));
-  const list = h("select", {}, options);
-  list.selectedIndex = values.map(String).indexOf(String(value));
+  const at = values.map(String).indexOf(String(value));
+  const isGone = at < 0 && value !== undefined && value !== "";
+  const list = h("select", {}, options, isGone && h("option", {}, t("choiceGone", String(value))));
+  list.selectedIndex = isGone ? values.length : at;
   return { element: field(title, list, description), read: () => values[list.selectedIndex] };
 }
 
@@ -91,12 +93,19 @@ function oneOf({ field: { title, description, values = [] }, value }) {
 function anyOf({ field: { title, description, values = [] }, value = [] }) {
   const chosen = [value].flat().map(String);
   const boxes = values.map(String).map((it) => checkbox(it, { checked: chosen.includes(it) }));
+  const gone = chosen
+    .filter((it) => it && !values.map(String).includes(it))
+    .map((it) => checkbox(t("choiceGone", it), { checked: true }));
   const element = h(
     "div",
     { class: "field", role: "group", "aria-label": title },
     h("span", {}, title),
-    div("row", boxes),
+    div("row", boxes, gone),
     description && h("small", {}, description),
   );
-  return { element, read: () => values.filter((_, index) => isChecked(boxes[index])) };
+  const ticked = () => values.filter((_, index) => isChecked(boxes[index]));
+  // Any change drops what is no longer offered, since the engine would refuse it.
+  let isTouched = false;
+  element.oninput = () => (isTouched = true);
+  return { element, read: () => (gone.length && !isTouched ? chosen : ticked()) };
 }

@@ -21,7 +21,7 @@ import { abilities, askForCookies } from "./abilities.js";
 
 export function installButtons() {
   const picker = fileChooser({ accept: ".js,text/javascript" }, async ([file]) =>
-    reviewAndInstall({ source: await file.text() }),
+    reviewAndInstall({ source: await textOf(file) }),
   );
   const url = () => h("input", { name: "origin", type: "url", required: true });
   return [
@@ -30,6 +30,16 @@ export function installButtons() {
     button(t("fromFile"), () => picker.click(), { class: "primary" }),
     picker,
   ];
+}
+
+/** @param {File} file */
+async function textOf(file) {
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(t("fileNotUtf8", file.name));
+  }
 }
 
 /** Where a click on a script's link leads. @param {AbortSignal} signal */

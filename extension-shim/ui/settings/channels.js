@@ -1,6 +1,6 @@
 // Channels, and how a run's deliveries stand. An address goes to the host and never comes back.
 
-import { ask, trashButton } from "../lib/dialog.js";
+import { ask, confirmDanger } from "../lib/dialog.js";
 import { div, h, render } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { checkbox, field, secretInput, select, textIn } from "../lib/forms.js";
@@ -8,7 +8,18 @@ import { call } from "../lib/host.js";
 import { dotted, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { inWords } from "../lib/reasons.js";
-import { button, card, clipped, icon, muted, notice, quietButton } from "../lib/widgets.js";
+import {
+  button,
+  card,
+  clipped,
+  icon,
+  iconButton,
+  muted,
+  notice,
+  quietButton,
+} from "../lib/widgets.js";
+
+const TASKS_NAMED = 20;
 
 /** @param {AbortSignal} signal */
 export function channelsCard(signal) {
@@ -41,10 +52,19 @@ function row(channel) {
     clipped(dotted(...facts), "muted"),
     quietButton(t("test"), test),
     quietButton(t("edit"), () => openForm([], channel)),
-    trashButton(name, t("removeChannelConsequence"), () => call("channel.remove", { name })),
+    iconButton("trash", t("removeLabel", name), () => confirmRemoval(name)),
     channel.needsAddress && notice("warn", t("channelNeedsAddress")),
     error && notice("warn", t("channelPending", pending, inWords(channel.reason ?? error))),
   );
+}
+
+/** @param {string} name */
+async function confirmRemoval(name) {
+  const tasks = await call("channel.tasks", { name });
+  const more = tasks.length > TASKS_NAMED && t("andMore", tasks.length - TASKS_NAMED);
+  const users = tasks.length > 0 && t("channelUsers", dotted(...tasks.slice(0, TASKS_NAMED), more));
+  const remove = () => call("channel.remove", { name });
+  confirmDanger(t("removeNamed", name), [t("removeChannelConsequence"), users], remove);
 }
 
 /** @param {Host.ChannelEntry[]} others @param {Host.ChannelEntry} [channel] */
@@ -54,7 +74,7 @@ function openForm(others, channel) {
   url.placeholder = keepsAddress ? t("addressUnchanged") : "ntfy://my-secret-topic";
   const folder = h("input", { name: "folder", required: true, value: channel?.folder });
   folder.placeholder = "~/Notes/catcron";
-  const inFile = checkbox(t("addressInFile"), { name: "inFile" });
+  const inFile = checkbox(t("addressInFile"), { name: "inFile", checked: !!channel?.inFile });
   const address = field(t("channelUrl"), url, t("channelUrlHint"));
   const forService = h("fieldset", { class: "stack tight" }, address, inFile);
   const forFolder = h("fieldset", {}, field(t("channelFolder"), folder, t("channelFolderHint")));
@@ -86,7 +106,7 @@ function openForm(others, channel) {
         url: text("url"),
         folder: text("folder") === channel?.folder ? undefined : text("folder"),
         failures: data.has("failures") === !!channel?.failures ? undefined : data.has("failures"),
-        inFile: data.has("inFile"),
+        inFile: data.has("inFile") === !!channel?.inFile ? undefined : data.has("inFile"),
       });
     },
   });

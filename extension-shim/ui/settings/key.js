@@ -1,11 +1,12 @@
 // A model's API key. It goes to the keyring and never comes back to the page.
 
 import { confirmDanger } from "../lib/dialog.js";
-import { h } from "../lib/dom.js";
+import { h, render } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
 import { secretInput } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
+import { whenChanged } from "../lib/live.js";
 import { inWords } from "../lib/reasons.js";
 import { button, muted, notice } from "../lib/widgets.js";
 
@@ -26,6 +27,23 @@ export async function keyStatus(modelId) {
 /** @param {Host.KeyStatus} status */
 export function isReady({ source, needsKey }) {
   return source !== "none" || !needsKey;
+}
+
+/** For a form. @param {() => string | false} readModel Empty for the default, and false for none. */
+export function missingKey(readModel) {
+  const element = h("div", { role: "status", hidden: true });
+  async function check() {
+    const modelId = readModel();
+    const status = modelId !== false && (await keyStatus(modelId || undefined));
+    // A model that does not exist is refused by its own field.
+    const isMissing = status !== false && !!status.model && !isReady(status);
+    // In another tab, so that the form is kept.
+    const settings = h("a", { href: "#/settings", target: "_blank" }, t("addKeyInSettings"));
+    element.hidden = !isMissing;
+    render(element, isMissing && notice("warn", t("taskNeedsKey", status.model), " ", settings));
+  }
+  addEventListener("focus", () => element.isConnected && !element.hidden && check());
+  return { element, refresh: whenChanged(readModel, check) };
 }
 
 /** @param {Host.KeyStatus} status */

@@ -59,9 +59,10 @@ function keyPanel(modelId, changed) {
 /** @param {Host.Models} known */
 function defaultForm(known) {
   const onsubmit = action(async (form) => {
-    await call("model.setDefault", { id: String(new FormData(form).get("id")).trim() });
+    await call("model.setDefault", { id: typedId(form) });
     toast(t("saved"));
   });
+  const test = action(({ form }) => form.reportValidity() && testModel(typedId(form)));
   const named = { name: "id", "aria-label": t("defaultModel"), list: "model-ids" };
   const ids = suggestions(known.models.map(({ id }) => id));
   return h(
@@ -70,8 +71,13 @@ function defaultForm(known) {
     h("input", { ...named, value: known.default, required: true, spellcheck: "false" }),
     h("datalist", { id: "model-ids" }, ids),
     h("button", {}, t("setDefault")),
-    known.default && button(t("test"), () => testModel(known.default)),
+    h("button", { type: "button", onclick: test }, t("test")),
   );
+}
+
+/** @param {HTMLFormElement} form */
+function typedId(form) {
+  return String(new FormData(form).get("id")).trim();
 }
 
 /**

@@ -45,8 +45,12 @@ export function limitInWords(reason) {
   return t("limitSpent", inWords(reason));
 }
 
-/** @param {Host.Task} task */
-export function dismissButton({ id, name }) {
+/** @param {Host.Task} task @param {boolean} [isFailing] */
+export function troubleButtons({ id, name, pausedReason }, isFailing = true) {
+  const resume = () => call("task.update", { id, changes: { enabled: true } });
   const label = { "aria-label": `${t("dismiss")}: ${name}`, title: t("dismissHint") };
-  return chip(t("dismiss"), () => call("task.dismiss", { id }), label);
+  return [
+    !!pausedReason && chip(t("resume"), resume, { "aria-label": `${t("resume")}: ${name}` }),
+    isFailing && chip(t("dismiss"), () => call("task.dismiss", { id }), label),
+  ];
 }

@@ -4,6 +4,7 @@
 /** @import {Attributes} from "../lib/dom.js" */
 import { div, h } from "../lib/dom.js";
 import { checkbox, field, isChecked, select } from "../lib/forms.js";
+import { call } from "../lib/host.js";
 import { localInput, t } from "../lib/i18n.js";
 import { FieldError } from "../lib/refusals.js";
 
@@ -11,6 +12,8 @@ import { FieldError } from "../lib/refusals.js";
 /** @typedef {Partial<Host.Task>} Task */
 /** @typedef {keyof Host.Options | `watch.${keyof Host.Watch}` | `watch.when.${keyof Host.Condition}` | `retry.${keyof Host.Retry}`} Name */
 /** @typedef {Attributes & {hint?: string}} Extras */
+
+const END_OF_DAY = "23:59:59";
 
 /** @param {HTMLElement} element @param {Part[]} parts @returns {Part} */
 export function joined(element, parts) {
@@ -66,11 +69,35 @@ export function figure(task, name, label, { hint, ...attributes } = {}) {
   return entry(control, label, Number, hint);
 }
 
-/** @type {typeof text} */
-export function instant(task, name, label, { hint } = {}) {
-  const time = valueIn(task, name);
-  const control = h("input", { name, type: "datetime-local", value: time && localInput(time) });
-  return entry(control, label, Date.parse, hint);
+/**
+ * A day, and perhaps a time of it, in the task's zone. `instantOf` places what it reads.
+ * @type {typeof text}
+ */
+export function deadline(task, name, label, { hint } = {}) {
+  const stored = valueIn(task, name);
+  const [storedDay, storedTime] = stored ? localInput(stored, task.timezone).split("T") : [];
+  const day = h("input", { name, type: "date", value: storedDay });
+  const value = storedTime === END_OF_DAY.slice(0, 5) ? "" : storedTime;
+  const time = h("input", { type: "time", value, "aria-label": t("untilTime") });
+  time.oninput = () => (day.required = !!time.value);
+  const element = field(label, day, hint);
+  element.firstChild?.after(time);
+  element.classList.add("deadline");
+  return {
+    element,
+    read: () => ({ [name]: day.value ? `${day.value}T${time.value || END_OF_DAY}` : null }),
+  };
+}
+
+/** The engine knows the zone as the user has typed it. @param {string} local @param {string | null} [timezone] */
+export async function instantOf(local, timezone) {
+  const query = { crontab: `@at ${local}`, timezone: timezone ?? undefined, after: 0 };
+  const [time] = await call("cron.next", query).catch((error) => {
+    throw error.field === "timezone"
+      ? error
+      : new FieldError("until", error.fault ?? error.message);
+  });
+  return time;
 }
 
 /** @type {typeof text} */

@@ -7,6 +7,7 @@ import { t } from "../lib/i18n.js";
 import { FieldError } from "../lib/refusals.js";
 import { taskRoute } from "../lib/routes.js";
 import { button, fold } from "../lib/widgets.js";
+import { missingKey } from "../settings/key.js";
 import { jobPart } from "../steps/job-part.js";
 import { watchFields } from "../watch/fields.js";
 import { watchPreview } from "../watch/preview.js";
@@ -39,8 +40,10 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", rec
   const name = h("input", { name: "name", value: given.name, required: !!task });
   const modelPart = modelOptions(given);
   const model = fields.optional(modelPart);
-  const estimate = costEstimate(plan, task);
-  const exposure = exposureWarning(() => ({ ...given, ...read() }));
+  const chosenModel = () => model.read().modelId ?? "";
+  const estimate = costEstimate(() => ({ ...plan(), modelId: chosenModel() }), task);
+  const keyWarning = missingKey(() => mode() === "internal" && chosenModel());
+  const exposure = exposureWarning(() => ({ ...given, ...read(), until: undefined }));
   const [times, told] = [timing(given), telling(given)];
   let schedule = usualSchedule();
   let isScheduleChosen = !!task;
@@ -98,6 +101,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", rec
     preview.refresh();
     estimate.refresh();
     exposure.refresh();
+    keyWarning.refresh();
   }
 
   /** @param {Purpose} wanted */
@@ -114,7 +118,12 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", rec
     if (purpose === "watch" && !options.watch) throw new FieldError("watch.url", t("fillThisIn"));
     if (purpose === "job" && !options.steps) throw new FieldError("recordAt", t("stepsNone"));
     if (options.steps) await job.saveSecrets();
-    if (task) return updateTask(task.id, changesFrom(initial, options));
+    const changes = changesFrom(initial, options);
+    // The same day ends at another moment in another zone.
+    if (options.until && (!task || "until" in changes || "timezone" in changes)) {
+      options.until = changes.until = await fields.instantOf(options.until, options.timezone);
+    }
+    if (task) return updateTask(task.id, changes);
     options.name ||= usualName();
     if (!options.name && !/watch|job/.test(purpose))
       throw new FieldError("prompt", t("fillThisIn"));
@@ -135,6 +144,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", rec
       !isScript && watch.element,
       useModel,
       promptPart.element,
+      keyWarning.element,
       when,
       told.element,
       field(t("column_name"), name),

@@ -1,7 +1,7 @@
 // The table of tasks. The engine searches and pages, so any number of tasks costs the same here.
 
 import { div, h, render, withCode } from "../lib/dom.js";
-import { select } from "../lib/forms.js";
+import { searchBox, select } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { language, number, roughNumber, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
@@ -16,15 +16,17 @@ import {
   pager,
   titledView,
 } from "../lib/widgets.js";
+import { trendLine } from "../results/series.js";
 import {
-  dismissButton,
   limitInWords,
   nextRun,
   pauseSwitch,
   runControl,
   trouble,
+  troubleButtons,
 } from "./controls.js";
-import { openTaskForm, PURPOSES } from "./form.js";
+import { openTaskForm } from "./form.js";
+import { welcome } from "./welcome.js";
 
 const PAGE_SIZE = 50;
 const GROUPS = /** @type {const} */ (["all", "failing", "waiting", "paused"]);
@@ -34,15 +36,7 @@ const COLUMNS = ["enabled", "name", "script", "schedule", "next", "recent", "tok
 export function tasksView(signal) {
   const { query } = currentRoute();
   let page = Math.max(0, Number.parseInt(query.get("page") ?? "", 10) - 1 || 0);
-  const search = h("input", {
-    type: "search",
-    value: query.get("search") ?? "",
-    maxlength: 1000,
-    placeholder: t("searchTasks"),
-    "aria-label": t("searchTasks"),
-    "aria-keyshortcuts": "/",
-    oninput: () => turnTo(0),
-  });
+  const search = searchBox(t("searchTasks"), query.get("search"), () => turnTo(0), signal);
   const group = select(
     { "aria-label": t("showGroup"), onchange: () => turnTo(0) },
     GROUPS.map((value) => [value, t(`group_${value}`)]),
@@ -77,25 +71,8 @@ export function tasksView(signal) {
     } else render(results, welcome());
   }, signal);
 
-  addEventListener("keydown", (event) => focusOnSlash(event, search), { signal });
   const create = button([icon("plus"), t("newTask")], () => openTaskForm(), { class: "primary" });
   return titledView(t("tab_tasks"), [search, group, create], results);
-}
-
-/** @param {KeyboardEvent} event @param {HTMLElement} search */
-function focusOnSlash(event, search) {
-  const isTyping = document.activeElement?.closest("input, textarea, select, dialog");
-  if (event.key !== "/" || isTyping) return;
-  event.preventDefault();
-  search.focus();
-}
-
-function welcome() {
-  const install = h("a", { href: "#/scripts" }, t("installAScript"));
-  const starts = PURPOSES.map((purpose) =>
-    button(t(`purpose_${purpose}`), () => openTaskForm(undefined, purpose)),
-  );
-  return emptyState(t("noTasks"), t("noTasksAdvice"), starts, install);
 }
 
 /** @param {Host.Table} table @param {number} offset @param {(page: number) => void} turnTo */
@@ -133,9 +110,13 @@ function line(row, sharedLimit) {
   const cells = [
     pauseSwitch(task),
     [
-      h("a", { class: "clipped", href: taskRoute(task.id), title: task.name }, task.name),
+      div(
+        "named",
+        h("a", { class: "clipped", href: taskRoute(task.id), title: task.name }, task.name),
+        row.trend && trendLine(row.trend),
+      ),
       row.failing &&
-        div("trouble", clipped(withCode(trouble(task)), "reason"), dismissButton(task)),
+        div("trouble", clipped(withCode(trouble(task)), "reason"), troubleButtons(task)),
       !row.failing && task.pausedReason && clipped(withCode(trouble(task)), "reason muted"),
       ownLimit && clipped(t("group_spent"), "reason warn", limitInWords(ownLimit)),
     ],

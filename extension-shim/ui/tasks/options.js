@@ -43,7 +43,7 @@ export function timing(task) {
         list: "zones",
         placeholder: t("machineZone"),
       }),
-      fields.instant(task, "until", t("until"), { hint: t("untilHint") }),
+      fields.deadline(task, "until", t("until"), { hint: t("untilHint") }),
       fields.figure(task, "jitterSeconds", t("jitter"), {
         placeholder: "0",
         hint: t("jitterHint"),

@@ -58,7 +58,16 @@ export function scheduleFields({ crontab: written }) {
     boxes[0].required = !days.hidden && !boxes.some((box) => box.checked);
   }
 
+  /** The expression as it was typed, while another kind stands in its field. @type {string | undefined} */
+  let typed;
+  let lastKind = kind.value;
+
   function follow() {
+    if (lastKind === "cron") typed = crontab.value;
+    else if (kind.value === "cron") crontab.value = typed ?? crontab.value;
+    else if (kind.value === lastKind) typed = undefined; // The user has built another schedule.
+    if (kind.value === "manual" && lastKind !== "manual") typed ??= crontab.value;
+    lastKind = kind.value;
     if (kind.value !== "cron") {
       crontab.value = crontabOf({
         kind: /** @type {Shape["kind"]} */ (kind.value),

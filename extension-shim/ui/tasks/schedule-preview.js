@@ -6,8 +6,9 @@ import { fromNow, language, moment, roughNumber, t } from "../lib/i18n.js";
 import { whenChanged } from "../lib/live.js";
 import { dollars } from "../lib/money.js";
 import { muted } from "../lib/widgets.js";
+import { instantOf } from "./fields.js";
 
-/** @typedef {{crontab: string, mode: Host.Task["mode"], timezone?: string, until?: number}} Plan */
+/** @typedef {{crontab: string, mode: Host.Task["mode"], timezone?: string, until?: string}} Plan */
 
 const RUNS_SHOWN = 5;
 
@@ -25,11 +26,12 @@ async function forecast({ crontab, mode, timezone, until }, task) {
   if (!crontab) return muted(t("scheduleUnfinished"));
   // An interval that is left alone goes on counting from when it was set.
   const next = crontab === task?.crontab && crontab.includes("@every") && task.nextruntime;
-  const [words, later] = await Promise.all([
+  const [end, words, later] = await Promise.all([
+    until && instantOf(until, timezone),
     call("cron.describe", { crontab, language }),
     call("cron.next", { crontab, mode, timezone, after: next || undefined, count: RUNS_SHOWN }),
   ]);
-  const times = (next ? [next, ...later] : later).filter((time) => !until || time <= until);
+  const times = (next ? [next, ...later] : later).filter((time) => !end || time <= end);
   const items = times
     .slice(0, RUNS_SHOWN)
     .map((time) =>
@@ -45,14 +47,17 @@ function refusal(error) {
   return h("p", { class: "reason" }, withCode(fault));
 }
 
-/** By the task's past runs. @param {() => Plan} read @param {Host.Task} [task] */
+/** By the task's past runs. @param {() => Plan & {modelId: string}} read @param {Host.Task} [task] */
 export function costEstimate(read, task) {
   const element = h("small", { class: "estimate" });
-  const refresh = whenChanged(read, async ({ crontab, mode, timezone }) => {
-    if (mode !== "internal") return render(element);
-    const params = { crontab, timezone, taskId: task?.id };
+  /** @param {ReturnType<typeof read>} plan */
+  async function month({ crontab, timezone, until, modelId }) {
+    const end = until ? await instantOf(until, timezone) : undefined;
+    return call("usage.estimate", { crontab, timezone, taskId: task?.id, until: end, modelId });
+  }
+  const refresh = whenChanged(read, async (plan) => {
     // The schedule's own preview says what is wrong with it.
-    render(element, await call("usage.estimate", params).then(describe, () => ""));
+    render(element, plan.mode === "internal" && (await month(plan).then(describe, () => "")));
   });
   return { element, refresh };
 }

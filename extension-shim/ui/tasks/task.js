@@ -11,18 +11,19 @@ import { button, clipped, emptyState, icon, notice, statement } from "../lib/wid
 import { outsideLink } from "../results/answer.js";
 import { filesCard } from "../results/files.js";
 import { runsPanel } from "../results/runs.js";
+import { seriesCard } from "../results/series.js";
 import { usageCard } from "../results/usage.js";
 import { stepList } from "../steps/sentence.js";
 import { stoppedJob } from "../steps/stopped.js";
 import { targetInWords } from "../watch/fields.js";
 import { pickAgainButton, stoppedWatch } from "../watch/stopped.js";
 import {
-  dismissButton,
   limitInWords,
   nextRun,
   pauseSwitch,
   runControl,
   trouble,
+  troubleButtons,
 } from "./controls.js";
 import { openTaskForm } from "./form.js";
 
@@ -73,6 +74,7 @@ export function taskView(signal) {
     render(about, heading(latest), warnings(latest), stopped, facts(latest, !stopped));
     if (!panels.hasChildNodes()) {
       panels.append(
+        seriesCard(alive, () => latest.task),
         runsPanel(alive, () => latest),
         below,
       );
@@ -116,7 +118,12 @@ function warnings({ task, failing, limitReason }) {
   const style = `notice trouble ${task.pausedReason ? "warn" : "bad"}`;
   return [
     (failing || task.pausedReason) &&
-      statement(style, "trouble", withCode(trouble(task)), failing && dismissButton(task)),
+      statement(
+        style,
+        "trouble",
+        withCode(trouble(task)),
+        div("row", troubleButtons(task, !!failing)),
+      ),
     limitReason && notice("warn", limitInWords(limitReason)),
   ];
 }

@@ -5,14 +5,19 @@ import { t } from "../lib/i18n.js";
 import { outsideLink } from "../results/answer.js";
 
 /** @param {Host.ShownChange} change */
-export function watchChange({ url, pieces }) {
+export function watchChange(change) {
   const title = t("watchChange");
   return h(
     "section",
     { class: "stack tight", "aria-label": title },
-    div("row spread", h("h3", {}, title), outsideLink(url, t("watchOpenPage"))),
-    h("div", { class: "watch-diff", dir: "auto" }, pieces.map(piece)),
+    div("row spread", h("h3", {}, title), outsideLink(change.url, t("watchOpenPage"))),
+    changedWords(change),
   );
+}
+
+/** @param {Host.ShownChange} change */
+export function changedWords({ pieces }) {
+  return h("div", { class: "watch-diff", dir: "auto" }, pieces.map(piece));
 }
 
 /** @param {Host.Piece} piece */

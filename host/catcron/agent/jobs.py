@@ -6,6 +6,7 @@ from catcron.agent import briefing
 from catcron.agent.answer import Answer
 from catcron.agent.loop import Turn
 from catcron.agent.recall import recall, recall_chat, retell
+from catcron.agent.rendering import as_plain_text
 from catcron.agent.toolsets.built_in import every_tool
 from catcron.agent.toolsets.endings import REPORT_FAILURE, EndingTools
 from catcron.agent.turn import take_turn
@@ -57,7 +58,8 @@ def run(job: RunJob, engine: Client, deadline: Deadline | None = None) -> Outcom
         return Outcome("success", quiet=True)
     if turn.schema:
         return Outcome("success", result=answer.text, data=turn.schema.data_in(answer.text))
-    return Outcome("success", result=answer.as_markdown())
+    result, plain = answer.as_markdown(), as_plain_text(answer.text)
+    return Outcome("success", result=result, plain=None if plain in ("", result) else plain)
 
 
 def chat(job: ChatJob, engine: Client) -> str | TurnFailure:

@@ -5,6 +5,7 @@ from catcron.protocol.failures import Excused
 from catcron.protocol.jobs.turns import ReplyDelta, TurnUpdate
 from catcron.protocol.messages import Message, Text, Thinking
 from catcron.protocol.reasons import Why, Words
+from catcron.protocol.steps import RunFile
 from catcron.protocol.tasks import Usage
 from catcron.retry import retry_note
 from catcron.rpc.client import Client
@@ -42,6 +43,12 @@ class Progress(Listener):
         """Call this before what must not be done twice. The run is then not tried again."""
         self._send(TurnUpdate(acts=True))
         self.check_may_continue()
+
+    def wrote(self, file: RunFile) -> None:
+        self._send(TurnUpdate(wrote=file))
+
+    def deleted(self, path: str) -> None:
+        self._send(TurnUpdate(deleted=path))
 
     def retry(self, failure: Words, seconds: float) -> None:
         if self._has_streamed:

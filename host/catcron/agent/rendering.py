@@ -15,7 +15,12 @@ from catcron.rpc.client import Client
 # Short rows are padded and a link's address is repeated, so a little text can come to much HTML.
 MAX_BLOCK_TOKENS = 60_000
 MAX_LINK_CHARACTERS = 2_000_000
+PLAIN_SOURCE_CHARACTERS = 2000
 _LONGEST_ADDRESS = 8192
+_AFTER_BLOCK = {
+    **dict.fromkeys(["paragraph_close", "heading_close", "tr_close"], "\n"),
+    **dict.fromkeys(["th_close", "td_close"], " · "),
+}
 # Chinese and Japanese put no space after an address.
 _AFTER_ADDRESS = re.compile(r"[\u3000-\u303f\uff00-\uff65]|(?<=[A-Za-z0-9])[\u3040-\u9fff]")
 
@@ -44,6 +49,23 @@ def render(job: RenderAnswer, _engine: Client) -> str | None:
     html: str = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
     # The pages' security policy allows no style attribute. Quotes in the text itself are escaped.
     return html.replace(' style="text-align:', ' align="')
+
+
+def as_plain_text(markdown: str) -> str:
+    """Its start, for where no Markdown is shown."""
+    try:
+        tokens = _MARKDOWN.parse(markdown[:PLAIN_SOURCE_CHARACTERS])
+    except _TooLargeError:
+        return ""
+    pieces = []
+    for token in tokens:
+        if token.children is not None:
+            pieces += ["\n" if "break" in it.type else it.content for it in token.children]
+        elif token.type == "list_item_open":
+            pieces.append(f"{token.info}. " if token.info else "• ")
+        else:
+            pieces.append(token.content + _AFTER_BLOCK.get(token.type, ""))
+    return "".join(pieces).replace(" · \n", "\n").strip()
 
 
 def _stop_if_too_large(state: StateBlock, _start: int, _end: int, _silent: bool) -> bool:

@@ -34,6 +34,8 @@ from catcron.tasks.options.rules import fingerprint, read_options, tidy_folder
 
 T = TypeVar("T")
 
+SAMPLES_A_PIECE = 1000
+
 _NO_LONGER_SHARED = (
     "your own tasks shared one folder when this export was made. Each now has its own, with the "
     "files that its prompt names. To give a task all of them: catcron task edit TASK --folder user"
@@ -55,6 +57,7 @@ class _Unread(Params):
     values: list[Raw] = []
     files: list[Raw] = []
     skills: list[Raw] = []
+    series: list[Raw] = []
 
 
 def stage(job: archive.StageImport, engine: Client) -> None:
@@ -110,6 +113,10 @@ class _Checker:
                 self._user_tasks[task.id] = task
             is_own = task.key == CRONTAB_KEY and task.script_id in self._new
             yield Piece(task=saved, replaces_own_task=is_own)
+        for series in _each("series", self._export.series, archive.SavedSeries):
+            for at in range(0, len(series.samples), SAMPLES_A_PIECE):
+                some = series.samples[at : at + SAMPLES_A_PIECE]
+                yield Piece(series=msgspec.structs.replace(series, samples=some))
 
     def files(self) -> Iterator[Piece]:
         for file in _each("files", self._export.files, archive.FolderFile):
@@ -178,6 +185,8 @@ def _open(path: Path) -> _Unread:
         raise CatcronError("parseError", "the export is empty")
     with path.open("rb") as file:
         text = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    if bytes(text[:2]) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        raise Why.isUtf16.error("the export")
     json = Raw(text[3:] if bytes(text[:3]) == codecs.BOM_UTF8 else text)
     if (number := decode(json, _Version).format) > archive.FULL_FORMAT:
         raise CatcronError("invalidParams", f"format: {number} needs a newer catcron")

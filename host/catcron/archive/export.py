@@ -41,6 +41,7 @@ class Export:
         scripts = self._table.by_token().values()
         self._owners = {script.id: script for script in scripts}
         self._scripts = [script for script in scripts if everything or not script.stands_for_skill]
+        self._task_ids: list[str] = []
         # These two are complete once `text` has ended.
         self.counts: dict[str, int] = {}
         self.secrets: list[Secret] = []
@@ -67,6 +68,7 @@ class Export:
             yield from self._list("values", self._saved_values())
             yield from self._list("files", self._saved_files())
             yield from self._list("skills", map(_saved_skill, skills.installed_names()))
+            yield from self._list("series", self._saved_series())
         if self._everything or self.secrets:
             yield from self._list("secrets", self.secrets)
         yield "\n}\n"
@@ -101,6 +103,7 @@ class Export:
             if (owner := self._owners.get(task.script_id)) and (kept := self._kept(task, owner)):
                 self.secrets.append(kept)
                 continue
+            self._task_ids.append(task.id)
             yield archive.SavedTask(
                 task,
                 fingerprint=ledger.fingerprint,
@@ -112,6 +115,12 @@ class Export:
                 watched=self._watched(task, owner),
                 learned=self._learned(task, owner),
             )
+
+    def _saved_series(self) -> Iterator[archive.SavedSeries]:
+        table = self._store.series
+        for task_id in self._task_ids:
+            for each in table.of_task(task_id):
+                yield archive.SavedSeries(task_id, each.name, table.samples(each), each.text)
 
     def _watched(self, task: Task, owner: Script | None) -> str | None:
         """Without it, the first read after a move would miss what changed meanwhile."""
@@ -192,4 +201,6 @@ def _contents_of(folder: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def _json(value: object, margin: str) -> str:
+    if isinstance(value, archive.SavedSeries):  # Each sample would take four lines.
+        return as_json(value)
     return msgspec.json.format(msgspec.json.encode(value)).decode().replace("\n", f"\n{margin}")

@@ -27,13 +27,14 @@ class Head(Data):
 
 
 class Piece(Data):
-    """It has one of the first five."""
+    """It has one of the first six."""
 
     script: archive.SavedScript | None = None
     value: archive.SavedValue | None = None
     task: archive.SavedTask | None = None
     file: archive.FolderFile | None = None
     skill: archive.SavedSkill | None = None
+    series: archive.SavedSeries | None = None
     # Of the script.
     header: Header | None = None
     config: UserConfig | None = None

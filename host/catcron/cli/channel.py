@@ -5,13 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
-from catcron.cli.arguments import argument, flag, group, option
+from catcron.cli.arguments import argument, group, option
 from catcron.cli.inputs import given, read_secret
 from catcron.cli.output import AsJson, print_json, print_table, say, warn
 from catcron.protocol.errors import CatcronError, clip
 from catcron.rpc.client import ask
 
 app = group("channel", "Where results go: a phone, a chat, a folder.")
+
+TASKS_NAMED = 20
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="What tasks give in `deliver`.")]
 
@@ -26,7 +28,7 @@ def add(
     failures: bool | None = option(
         None, "Also tell it of any task's failure, pause or spent budget."
     ),
-    in_file: bool = flag("--in-file", "Keep the URL in the settings, not in the keyring."),
+    in_file: bool | None = option(None, "Keep the URL in the settings, not in the keyring."),
 ) -> None:
     """Add a channel, or change the one with this name."""
     if url:
@@ -36,8 +38,8 @@ def add(
         url = read_secret(prompt, optional=True).strip()
     if folder and not folder.startswith("~"):
         folder = os.path.abspath(folder)
-    options = given(url=url or None, folder=folder, failures=failures)
-    channel = ask("channel.add", {"name": name, "inFile": in_file, **options})
+    options = given(url=url or None, folder=folder, failures=failures, inFile=in_file)
+    channel = ask("channel.add", {"name": name, **options})
     say(f"Saved the channel “{name}” ({_place(channel)}). Try it: catcron channel test {name}")
 
 
@@ -69,6 +71,10 @@ def remove(name: Name) -> None:
     if not ask("channel.remove", {"name": name}):
         raise CatcronError("notFound", f"there is no channel “{clip(name)}”")
     say(f"Removed the channel “{name}”.")
+    if tasks := ask("channel.tasks", {"name": name}):
+        named = ", ".join(f"“{clip(each)}”" for each in tasks[:TASKS_NAMED])
+        more = f" and {len(tasks) - TASKS_NAMED:,} more" if tasks[TASKS_NAMED:] else ""
+        warn(f"these tasks still name it, and their results will not be sent: {named}{more}")
 
 
 def _place(channel: dict[str, Any]) -> str:

@@ -9,15 +9,14 @@ import typer
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import decode
 from catcron.system.terminal import is_terminal
+from catcron.text import not_utf8
 
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_text("utf-8")
+        return path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise CatcronError(
-            "invalidParams", f"{path} is not UTF-8 text (byte {error.start}); save it as UTF-8"
-        ) from None
+        raise not_utf8(error, str(path)) from None
 
 
 def checked_json(text: bytes) -> msgspec.Raw:

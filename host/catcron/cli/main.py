@@ -19,6 +19,7 @@ COMMANDS = {
     "uninstall": "setup.uninstall:uninstall",
     "script": "script.manage:app",
     "task": "task:app",
+    "results": "results:results",
     "remind": "schedule.remind:remind",
     "key": "models.key:app",
     "model": "models.model:app",

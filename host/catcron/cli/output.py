@@ -14,6 +14,7 @@ from catcron.system.clocks import local_zone
 from catcron.system.terminal import is_terminal
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")]
 
 # Control characters, line separators, and the marks that reorder text.
 _BEYOND_ASCII = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"

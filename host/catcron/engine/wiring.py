@@ -69,7 +69,7 @@ class Engine:
         add = parts.add
         add(clock)
         database = self._database = Database(Path(paths.database_file()))
-        store = Store(database)
+        store = add(Store(database))
         for table in vars(store).values():
             add(table)
         self._reports = store.reports
@@ -131,7 +131,7 @@ class Engine:
         add(Installs(registry, installer, workers, feeds, reader, self.contexts, folders))
         add(Conversations(store, clock, settings))
         add(Turns(clock, settings, supervisor, registry, browsing, tools, passwords))
-        add(TaskRows(store.tasks, store.reports, budgets, registry))
+        add(TaskRows(store, clock, budgets, registry))
         self._dispatcher = add(Dispatcher(METHODS, parts))
         database.on_commit = self._committed
         store.outbox.on_add = courier.wake

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 import genai_prices
 from genai_prices.types import ModelPrice, TieredPrices
 
-from catcron.models.endpoints import address_of
+from catcron.models.endpoints import address_of, endpoint_for
+from catcron.protocol.jobs.models import PriceRuns
 from catcron.protocol.model_apis import ANTHROPIC
 from catcron.protocol.models import Model
 from catcron.protocol.tasks import Usage
+from catcron.rpc.client import Client
 
 # For a Claude that is newer than the list: cache and search rates beside an input price of 1.
 _CLAUDE_RATES: dict[str, Any] = {
@@ -47,6 +49,11 @@ def price_of(model: Model) -> Price | None:
     if model.price_output is not None:
         rates["output_mtok"] = Decimal(str(model.price_output))
     return Price(ModelPrice(**rates))
+
+
+def price_runs(job: PriceRuns, engine: Client) -> float | None:
+    price = price_of(endpoint_for(job.settings, job.model_id).model)
+    return sum(price.of(usage, searches=0) for usage in job.runs) if price else None
 
 
 def _listed(model: Model) -> ModelPrice | None:

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from catcron.protocol.edits import Edits
+from catcron.protocol.results import Number
 from catcron.protocol.scripts import Allowed
 from catcron.protocol.structs import Data, Params, Request
 from catcron.protocol.targets import Learned
-from catcron.protocol.tasks import Task
+from catcron.protocol.tasks import Instant, Task
 
 # Scripts and tasks alone keep the first format.
 PLAIN_FORMAT = 1
@@ -45,6 +46,13 @@ class SavedTask(Data):
     watched: str | None = None
     # The clues of its watch's and its steps' targets.
     learned: dict[Literal["watch", "steps"], Learned] = {}
+
+
+class SavedSeries(Data):
+    task_id: str
+    name: str
+    samples: Annotated[list[tuple[Instant, Number]], Meta(max_length=100_000)]
+    text: str | None = None
 
 
 class SavedValue(Data):
@@ -98,6 +106,7 @@ class Archive(Params, omit_defaults=True):
     values: list[SavedValue] = []
     files: list[FolderFile] = []
     skills: list[SavedSkill] = []
+    series: list[SavedSeries] = []
 
 
 class Imported(Data):

@@ -56,6 +56,8 @@ class ChannelEntry(Data):
     folder: str | None = None
     # It came with an import, which carries no secret.
     needs_address: bool = False
+    # Its address is kept in the settings file, and not in the keyring.
+    in_file: bool = False
     # Why the latest try of a pending message failed.
     error: str | None = None
     reason: Reason | None = None

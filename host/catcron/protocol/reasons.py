@@ -120,6 +120,7 @@ class Why(enum.Enum):
     manyNotifications = "{count:,} notifications"
     skippedForNow = "Runs are skipped for now: {cause}"
     pausedAfterFailures = "Paused after {count} failures in a row. The last: {cause}"
+    pausedButWorks = "It was paused after failures. Its last run worked, so it can be resumed."
     superseded = "Paused because a newer version of the script made another task of this name."
     lostTaskGrant = "Paused because the script no longer has // @grant CAT.agent.task."
     lostCrontab = "Paused because the script no longer has a @crontab."
@@ -382,6 +383,7 @@ class Why(enum.Enum):
     commandGone = "notFound", "the script no longer has that command"
     linkNotOurs = "invalidScript", "the link no longer leads to a script for catcron"
     requiresKept = "the earlier copy of each @require is kept: {cause}"
+    choiceGone = "The setting “{title}” was “{value}”, which the script no longer offers. Choose another under Settings."
     severalCrontabs = "invalidScript", "a script may have one @crontab"
     lineIgnored = "line {line} is ignored: it does not start with //"
     badMatchPattern = "it is not an http(s) match pattern such as https://example.com/*"
@@ -391,6 +393,7 @@ class Why(enum.Enum):
 
     # A task's options
     unknownZone = "invalidParams", "“{zone}” is not an IANA name like Asia/Tokyo"
+    severalZones = "invalidParams", "“{zone}” could be any of {choices}"
     unknownModel = "invalidParams", "“{model}” is neither a configured model (`catcron model list`) nor a name that starts with claude-"
     unknownSkill = "invalidParams", "“{skill}” is not in `catcron skill list`"
     unknownChannel = "invalidParams", "“{channel}” is not in `catcron channel list`"
@@ -422,6 +425,8 @@ class Why(enum.Enum):
     everyOutOfRange = "the time of @every must be from 1 s to {days:,} days"
 
     # Other wrong values
+    isUtf16 = "parseError", "{file} is UTF-16 text, as Windows PowerShell's > writes it: save it as UTF-8"
+    fileNotUtf8 = "invalidParams", "{file} is not UTF-8 text (line {line}); save it as UTF-8"
     blank = "invalidParams", "it is blank"
     notHttp = "invalidParams", "it must start with http:// or https://"
     notObjectSchema = "invalidParams", 'its type must be "object"'

@@ -103,6 +103,8 @@ class Script(Header, kw_only=True):
     edited: bool | None = None
     # The key of the edited text that an update replaced.
     earlier_code: str | None = None
+    # A browser starts a background script again when this changes.
+    restarts: int = 0
 
 
 class Problem(Data):
@@ -156,5 +158,7 @@ class Injection(msgspec.Struct, rename="camel"):
     header: str
     # How many lines the author's file has. They are the first of `code`.
     lines: int
+    # How many lines each of its `requires` has. They follow the file's, after one more.
+    library_lines: list[int] = []
     # Of a skill script: the call that it waits for.
     call_id: str | None = None

@@ -228,6 +228,13 @@ class Run(Data):
     # One for each of the task's `steps`, and the files that those saved.
     steps: list[StepResult] | None = None
     files: list[RunFile] | None = None
+    # The files that its model wrote. Unlike `files`, they go to no channel.
+    written: list[RunFile] | None = None
+    model_id: str | None = None
+    # The start of a model's answer without its Markdown, if it has any.
+    plain: str | None = None
+    # The failure that it is waiting out before it tries again.
+    held_by: Words | None = None
 
     @property
     def why(self) -> Words:
@@ -267,6 +274,8 @@ class Outcome(Data):
     cut_short: bool = False
     # When the script asked to be tried again.
     retry_at: int | None = None
+    # `result` without its Markdown.
+    plain: str | None = None
 
 
 class Handover(Data):

@@ -38,7 +38,10 @@ class Reach:
         hosts = list(dict.fromkeys([*script.allowed.hosts, *map(_named_host, typed)]))
         if len(hosts) > MAX_ALLOWED_HOSTS:
             raise CatcronError("limitExceeded", f"hosts: a script may have {MAX_ALLOWED_HOSTS:,}")
-        self._settle(script, hosts, [it for it in self.refused(script) if covers(hosts, it)])
+        answered = [host for host in self.refused(script) if covers(hosts, host)]
+        self._settle(script, hosts, answered)
+        for host in answered:
+            self._registry.clear_refusal(script.id, f"{Why.noConnect(host)}. ")
 
     def disallow(self, script: Script, typed: list[str]) -> None:
         """This also dismisses a refusal."""

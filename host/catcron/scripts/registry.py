@@ -117,6 +117,17 @@ class Registry:
     def let_act(self, script_id: str, acts: bool) -> None:
         script = self.require(script_id)
         self.set_allowed(script, msgspec.structs.replace(script.allowed, acts=acts))
+        if acts and not script.allowed.acts:
+            self.clear_refusal(script_id, f"catcron script allow {script_id} --act")
+
+    def clear_refusal(self, script_id: str, quoted: str) -> None:
+        """The user has allowed it. A background script with an error may have died of it."""
+        script, problems = self.require(script_id), self._store.scripts.problems(script_id)
+        for problem in problems:
+            if quoted in problem.message:
+                self._store.scripts.clear_problems(script_id, problem.message)
+        if problems and script.background and script.crontab is None:
+            self.update(msgspec.structs.replace(script, restarts=script.restarts + 1))
 
     def set_config(self, script: Script, config: UserConfig) -> None:
         changed = msgspec.structs.replace(script, config=config.fields)
@@ -160,16 +171,18 @@ class Registry:
 
     def injection(self, script: Script) -> Injection:
         code = self.code(script)
+        libraries = [code.libraries[url] for url in script.requires]
         return Injection(
             # A browser restarts a script whose injection changes, and only the host needs this.
             script=msgspec.structs.replace(script, allowed=Allowed()),
             token=self.token(script),
-            code=compose(script.id, code.source, [code.libraries[url] for url in script.requires]),
+            code=compose(script.id, code.source, libraries),
             crontab_task_id=self.crontab_task_id(script),
             functions=grants.functions(script),
             reads_values=grants.reads_values(script),
             header=header_text(code.source),
             lines=count_lines(code.source),
+            library_lines=[library.count("\n") + 1 for library in libraries],
         )
 
     def crontab_task_id(self, script: Script) -> str | None:

@@ -1,11 +1,12 @@
 """A script's values: where they are kept, how many it may have, and which are passwords."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import msgspec
 
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.reasons import Why, Words
 from catcron.protocol.scripts import Header, Script
 from catcron.protocol.user_config import ConfigEntry, ConfigField, ConfigValue, Scalar
 from catcron.redactor import Redactor
@@ -98,6 +99,16 @@ class Values:
             is_set = stored is not None or field.key in unread
             entries.append(ConfigEntry(field.key, field, is_set, shown))
         return entries
+
+    def lost_choices(self, script: Script) -> Iterator[Words]:
+        """What the user chose, and an update no longer offers. The script still reads it."""
+        for field in script.config or []:
+            if field.type.endswith("select") and not (field.bind or field.password):
+                stored = _decoded(self._table.get(storage_of(script), field.key) or "")
+                offered = set(map(str, field.values))
+                for choice in stored if isinstance(stored, list) else [stored]:
+                    if choice not in (None, "") and str(choice) not in offered:
+                        yield Why.choiceGone(field.title, choice)
 
     def checked(self, script: Script, given: Mapping[str, ConfigValue | None]) -> Changes:
         fields = {field.key: field for field in script.config or []}

@@ -16,12 +16,19 @@ from catcron.rpc.client import Client
 from catcron.skills.declaration import digest_of, is_true
 from catcron.skills.script_header import read_scripts
 from catcron.store.skills import MANIFEST, WEB_SEARCH, installed_names, skill_folder
+from catcron.text import not_utf8
 
 MAX_MANIFEST_CHARACTERS = 100_000
 MAX_DESCRIPTION_CHARACTERS = 1024
 MAX_SETTINGS = 100
 _SETTING_KEYS = ("title", "description", "type", "required", "default", "secret", "values")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+# One that is no block, with the indented lines that follow it.
+_DESCRIPTION = re.compile(
+    r"""^description:(?![ \t]*(?:[|>][-+\d]*[ \t]*(?:\#.*)?$))((?:.*)(?:\n+[ \t]+\S.*)*)""",
+    re.MULTILINE,
+)
+_QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(\s+\#.*)?""", re.DOTALL)
 _NAME = re.compile(r"\w([\w .-]{0,62}\w)?")
 
 
@@ -82,9 +89,9 @@ def parse_skill(manifest: bytes, file: str) -> Skill:
         if not (front := _FRONT_MATTER.match(text)):
             raise mistake(Why.noFrontMatter())
         # This loader builds no objects, and reads `name: 2048` as text.
-        fields = yaml.load(front[1], yaml.BaseLoader)
-    except UnicodeError:
-        raise mistake("it is not UTF-8 text") from None
+        fields = yaml.load(_DESCRIPTION.sub(_in_quotes, front[1]), yaml.BaseLoader)
+    except UnicodeDecodeError as error:
+        raise not_utf8(error, file) from None
     except (yaml.YAMLError, RecursionError) as error:
         raise mistake(Why.frontMatterNotYaml(clip(str(error), 300))) from None
     match fields:
@@ -95,6 +102,13 @@ def parse_skill(manifest: bytes, file: str) -> Skill:
             body = text[front.end() :].strip()
             return Skill(name, summary, body, _config(fields), _listed_files(fields))
     raise mistake(Why.frontMatterIncomplete())
+
+
+def _in_quotes(found: re.Match[str]) -> str:
+    """Authors write prose there, in which YAML would take `: ` for a key and ` #` for a comment."""
+    if _QUOTED.fullmatch(found[1].strip()) or not found[1].strip():
+        return found[0]
+    return "description: '{}'".format(found[1].strip().replace("'", "''"))
 
 
 def _config(fields: dict[str, Any]) -> dict[str, dict[str, Any]]:

@@ -6,7 +6,8 @@ from itertools import islice
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.targets.page import HEADINGS, Thing
 from catcron.targets.scene import of_shown
-from catcron.web.visible import folded, text_of
+from catcron.text import folded
+from catcron.web.visible import text_of
 
 MOST_CHARACTERS = 80
 LEAST_LETTERS = 4

@@ -5,9 +5,10 @@ beside one only where a query needs it.
 """
 
 from catcron.protocol.addresses import has_login, hide_addresses, hide_watched, without_login
+from catcron.text import checksum, folded
 
 # What steps may call, beside SQLite's own functions.
-FUNCTIONS = (has_login, hide_addresses, hide_watched, without_login)
+FUNCTIONS = (checksum, folded, has_login, hide_addresses, hide_watched, without_login)
 
 MIGRATIONS: list[str] = [
     """
@@ -314,5 +315,73 @@ MIGRATIONS: list[str] = [
         clues TEXT NOT NULL,
         PRIMARY KEY (task_id, learner)
     );
+    """,
+    # The runs that are there count as read.
+    """
+    CREATE TABLE results (
+        seq INTEGER PRIMARY KEY,
+        run_id TEXT NOT NULL UNIQUE REFERENCES runs (id) ON DELETE CASCADE,
+        task_id TEXT NOT NULL,
+        time INTEGER NOT NULL,
+        status TEXT NOT NULL,
+        news INTEGER NOT NULL,
+        unread INTEGER NOT NULL,
+        digest INTEGER NOT NULL,
+        text TEXT NOT NULL
+    );
+    CREATE INDEX results_by_task ON results (task_id);
+    CREATE INDEX results_by_time ON results (time, news);
+    CREATE INDEX results_with_news ON results (seq) WHERE news;
+    CREATE INDEX results_unread ON results (seq, status, unread) WHERE unread;
+    CREATE VIRTUAL TABLE result_words USING fts5 (
+        text, content = results, content_rowid = seq,
+        tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0
+    );
+    CREATE TRIGGER result_added AFTER INSERT ON results WHEN new.text != '' BEGIN
+        INSERT INTO result_words (rowid, text) VALUES (new.seq, new.text);
+    END;
+    CREATE TRIGGER result_deleted AFTER DELETE ON results WHEN old.text != '' BEGIN
+        INSERT INTO result_words (result_words, rowid, text) VALUES ('delete', old.seq, old.text);
+    END;
+    INSERT INTO results (run_id, task_id, time, status, news, unread, digest, text)
+        SELECT id, task_id, time, status, news, 0, checksum(said),
+            iif(news, folded(substr(said, 1, 20000)), '')
+        FROM (SELECT *, status = 'error' OR status = 'success' AND NOT quiet
+                AND (said NOT IN ('', 'Done.') OR id IN (SELECT run_id FROM watch_changes)) AS news
+            FROM (SELECT seq, id, task_id, status, json_extract(run, '$.endtime') AS time,
+                json_extract(run, '$.quiet') IS 1 AS quiet,
+                trim(printf('%s %s %s', json_extract(run, '$.error'),
+                    json_extract(run, '$.result'), json_extract(run, '$.data'))) AS said
+                FROM runs WHERE time IS NOT NULL))
+        ORDER BY time, seq;
+
+    CREATE TABLE series (
+        id INTEGER PRIMARY KEY,
+        task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        count INTEGER NOT NULL DEFAULT 0,
+        thinned_to INTEGER NOT NULL DEFAULT 0,
+        text TEXT,
+        UNIQUE (task_id, name)
+    );
+    CREATE TABLE samples (
+        series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
+        time INTEGER NOT NULL,
+        value NOT NULL,
+        PRIMARY KEY (series, time)
+    ) WITHOUT ROWID;
+    CREATE TEMP TABLE numbers AS
+        SELECT task_id, key AS name, json_extract(run, '$.endtime') AS time, value
+        FROM runs, json_each(run, '$.data')
+        WHERE json_type(run, '$.data') = 'object' AND type IN ('integer', 'real')
+            AND length(key) <= 200 AND time IS NOT NULL;
+    INSERT INTO series (task_id, name) SELECT task_id, name FROM (
+        SELECT task_id, name, row_number() OVER (PARTITION BY task_id ORDER BY min(rowid)) AS place
+        FROM numbers GROUP BY task_id, name
+    ) WHERE place <= 20;
+    INSERT OR IGNORE INTO samples
+        SELECT id, time, value FROM numbers JOIN series USING (task_id, name);
+    UPDATE series SET count = (SELECT count(*) FROM samples WHERE series = series.id);
+    DROP TABLE numbers;
     """,
 ]

@@ -13,7 +13,7 @@ from catcron.protocol.tasks import Status, Task
 from catcron.store.database import Table, as_json
 
 Group = Literal["all", "failing", "waiting", "paused"]
-Listing = Group | Literal["upcoming"]
+Listing = Group | Literal["upcoming", "running"]
 
 ROWS_A_BATCH = 200
 
@@ -33,6 +33,11 @@ _QUERIES: dict[Listing, _Query] = {
         "tasks_by_wake WHERE wake_at IS NOT NULL AND ?1 IS NOT NULL AND seq NOT IN"
         " (SELECT seq FROM tasks WHERE needs_page AND json_extract(task, '$.nextruntime') IS NULL)",
         "wake_at",
+    ),
+    "running": _Query(
+        "sqlite_autoindex_tasks_1 WHERE ?1 IS NOT NULL AND id IN (SELECT task_id FROM runs"
+        " WHERE status IN ('waiting', 'running') AND status = 'running')",
+        "seq",
     ),
     "failing": _Query(
         "tasks_in_trouble WHERE trouble_at IS NOT NULL"
@@ -77,6 +82,15 @@ class Reports(Table):
                 as_json(numbers[start : start + ROWS_A_BATCH]),
             )
             yield list(map(Entry._make, rows))
+
+    def name_of(self, task_id: str) -> str:
+        return self._db.value("SELECT name FROM tasks WHERE id = ?", task_id) or ""
+
+    def delivering_to(self, channel: str) -> list[str]:
+        """The names of the tasks that name it."""
+        named = "SELECT 1 FROM json_each(task, '$.deliver') WHERE value = ?"
+        rows = f"instr(task, '\"deliver\":') AND EXISTS ({named})"
+        return self._db.column(f"SELECT name FROM tasks WHERE {rows} ORDER BY seq", channel)
 
     def of_script(self, script_id: str, limit: int, offset: int) -> list[str]:
         query = "SELECT id FROM tasks WHERE owner = ? ORDER BY seq LIMIT ? OFFSET ?"

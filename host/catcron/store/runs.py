@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from catcron.protocol.tasks import Run
+from catcron.protocol.tasks import Run, Status
 from catcron.protocol.watch import ShownChange
 from catcron.store.database import Table, as_json
 
@@ -54,6 +54,21 @@ class RunTable(Table):
     def running(self) -> list[Run]:
         # The first test lets SQLite use the index of open runs.
         return self._where("status IN ('waiting', 'running') AND status = 'running'")
+
+    def open(
+        self, task_id: str | None, status: Status | None, older_than: str | None, limit: int
+    ) -> list[Run]:
+        """Those that wait or are under way, newest first. None is older than one that has ended."""
+        is_open = "status IN ('waiting', 'running')"
+        below = f"SELECT seq FROM runs WHERE id = ?3 AND {is_open}"
+        newest = (
+            f"SELECT seq FROM runs INDEXED BY runs_open WHERE {is_open}"
+            " AND task_id = ifnull(?1, task_id) AND status = ifnull(?2, status)"
+            f" AND (?3 IS NULL OR seq < ({below})) ORDER BY seq DESC LIMIT ?4"
+        )
+        return self._where(
+            f"seq IN ({newest}) ORDER BY seq DESC", task_id, status, older_than, limit
+        )
 
     def save(self, run: Run) -> None:
         insert = "INSERT INTO runs (id, task_id, status, run) VALUES (?1, ?2, ?3, ?4)"
@@ -108,6 +123,9 @@ class ChangeTable(Table):
     def get(self, run_id: str) -> msgspec.Raw | None:
         found = self._db.value("SELECT change FROM watch_changes WHERE run_id = ?", run_id)
         return msgspec.Raw(found) if found else None
+
+    def has(self, run_id: str) -> bool:
+        return bool(self._db.value("SELECT 1 FROM watch_changes WHERE run_id = ?", run_id))
 
     def put(self, task_id: str, run_id: str, change: ShownChange) -> None:
         insert = "REPLACE INTO watch_changes SELECT id, ? FROM runs WHERE id = ?"

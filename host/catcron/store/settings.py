@@ -1,5 +1,6 @@
 """The settings file, read again whenever it changes."""
 
+import re
 import time
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
@@ -14,12 +15,17 @@ from catcron.protocol.settings import Settings
 from catcron.protocol.structs import convert
 from catcron.store.database import Database
 from catcron.system.files import write_atomically
+from catcron.text import not_utf8
 
 KeyPath = tuple[str, ...]
 # The value for each path of keys. None removes it.
 Changes = Mapping[KeyPath, object]
 # Given the settings before and after a change, it raises to refuse it.
 Guard = Callable[[Settings, Settings], None]
+
+_BACKSLASH = (
+    r". A backslash has a meaning in double quotes: put a path in single ones, as 'C:\Notes'"
+)
 
 
 class SettingsFile:
@@ -96,7 +102,10 @@ class SettingsFile:
                 self._stamp = "unread"  # An editor has emptied it, and is about to write.
                 return
             self._settings, self._mistake = _parse(text), None
-        except (OSError, UnicodeError, CatcronError) as error:
+        except UnicodeDecodeError as error:
+            self._mistake = str(not_utf8(error, str(self.path)))
+            return
+        except (OSError, CatcronError) as error:
             self._mistake = f"{self.path}: {error}"
             return
         if text != self._good_text:
@@ -109,7 +118,8 @@ def _parse(text: str) -> Settings:
     try:
         return _checked(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise CatcronError("invalidSettings", str(error)) from None
+        is_escape = re.match("Invalid hex value|Unescaped '.'|Escaped char", str(error))
+        raise CatcronError("invalidSettings", f"{error}{_BACKSLASH * bool(is_escape)}") from None
 
 
 def _checked(table: dict[str, Any]) -> Settings:

@@ -7,10 +7,12 @@ from catcron.store.learned import LearnedTable
 from catcron.store.notices import NoticeTable
 from catcron.store.outbox import OutboxTable
 from catcron.store.reports import Reports
+from catcron.store.results import ResultTable
 from catcron.store.runs import ChangeTable, RunTable
 from catcron.store.script_logs import LogTable
 from catcron.store.script_notes import NoteTable
 from catcron.store.scripts import ScriptTable
+from catcron.store.series import SeriesTable
 from catcron.store.tasks import TaskTable
 from catcron.store.usage import UsageTable
 from catcron.store.values import ValueTable
@@ -22,6 +24,8 @@ class Store:
         self.transaction = database.transaction
         self.tasks = TaskTable(database)
         self.runs = RunTable(database)
+        self.results = ResultTable(database)
+        self.series = SeriesTable(database)
         self.scripts = ScriptTable(database)
         self.values = ValueTable(database)
         self.notes = NoteTable(database)

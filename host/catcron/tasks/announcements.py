@@ -1,7 +1,6 @@
 """When the user hears of a run, and in what words. Callers save the record, in one transaction."""
 
 import re
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
@@ -17,13 +16,13 @@ from catcron.store.folder_names import folder_of
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record
 from catcron.system import paths
-from catcron.tasks.clock import Clock
+from catcron.tasks.clock import DAY_MS, Clock
 from catcron.tasks.deliveries import Deliveries
+from catcron.text import checksum
 
 # A page or a model may word each failure anew. After this many causes, one a day is told.
 CAUSES_TOLD_AT_ONCE = 3
 CAUSES_REMEMBERED = 20
-DAY_MS = 24 * 3_600_000
 # Times, counts and ids differ between failures of one cause. An HTTP status does not.
 _INCIDENTAL = re.compile(r"(?<!HTTP )\b\w*\d\w*", re.ASCII)
 
@@ -42,12 +41,13 @@ class Announcer:
         """Also for a watch that found no change, whose run is `skipped`."""
         task, ledger = record.task, record.ledger
         news = _news(task, run)
+        plain = run.plain if news else None
         if ledger.told_of_failure:
             ledger.told_of_failure, ledger.told_causes = False, []
             words = Why.workingAgainWith(news) if news else Why.workingAgain()
-            self._tell("recovery", task, run, words)
+            self._tell("recovery", task, run, words, plain and Why.workingAgainWith(plain))
         elif news:
-            self._tell("result", task, run, news)
+            self._tell("result", task, run, news, plain)
 
     def failed(self, record: Record, run: Run) -> None:
         if self._take_new_cause(record.ledger, run.error or ""):
@@ -73,7 +73,7 @@ class Announcer:
 
     def _take_new_cause(self, ledger: Ledger, error: str) -> bool:
         """Whether to tell of it now. If so, it counts as told until the task recovers."""
-        cause, now = zlib.crc32(_INCIDENTAL.sub("", error).encode()), self._clock.now()
+        cause, now = checksum(_INCIDENTAL.sub("", error)), self._clock.now()
         is_too_soon = len(ledger.told_causes) >= CAUSES_TOLD_AT_ONCE and (
             0 <= now - ledger.told_at < DAY_MS
         )
@@ -83,10 +83,13 @@ class Announcer:
         ledger.told_of_failure, ledger.told_at = True, now
         return True
 
-    def _tell(self, kind: Kind, task: Task, run: Run, words: Words) -> None:
+    def _tell(
+        self, kind: Kind, task: Task, run: Run, words: Words, plain: Words | None = None
+    ) -> None:
+        """`plain` is for a notification, which shows no Markdown."""
         run_id, text = run.id or None, str(words)
         if task.notify or kind in ("pause", "budget"):
-            self._store.notices.add(Notice(task.name, words, task.id, run_id))
+            self._store.notices.add(Notice(task.name, plain or words, task.id, run_id))
         texts = dict.fromkeys(task.deliver or [], (task.name, text))
         for channel in self._settings().failure_channels if kind != "result" else []:
             # The task did not name it, so it gets no result, and no address's query values.

@@ -20,6 +20,7 @@ from catcron.tasks.callers import Caller
 from catcron.tasks.clock import Clock
 from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.options import edits
+from catcron.tasks.options.names import following_name
 from catcron.tasks.options.rules import OptionRules, fingerprint, read_options
 from catcron.tasks.removal import Removal
 from catcron.tasks.scheduler import Scheduler
@@ -89,6 +90,8 @@ class Catalog:
             changes = edits.changed_by_script(record, changes, options)
             options = read_options(changes, record.task)
         self._rules.check_change(options, record.task)
+        if record.task.script_id is None and "name" not in changes:
+            options.name = following_name(record.task, options)
         holder = options.key and self._store.tasks.with_key(record.task.script_id, options.key)
         if holder and holder.task.id != task_id:
             raise CatcronError("conflict", f"key: task {holder.task.id} already has this key")
@@ -290,6 +293,7 @@ class Catalog:
         if task.script_id is None:
             self._renew_fingerprint(record)
         if task.enabled and not before.enabled:
+            ledger.dismissed |= bool(task.paused_reason)  # Resuming answers its trouble.
             task.paused_reason = task.paused_because = None
             ledger.failures, ledger.superseded = 0, False
         if ledger.waiting:

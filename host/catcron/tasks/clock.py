@@ -9,9 +9,11 @@ from importlib import resources
 
 from catcron.protocol.reasons import Why
 from catcron.system import clocks
+from catcron.text import folded
 
 # In milliseconds. No later time is taken from outside.
 YEAR_3000 = 32_503_680_000_000
+DAY_MS = 86_400_000
 
 
 class Clock:
@@ -43,11 +45,17 @@ class Clock:
 
 @functools.lru_cache(maxsize=256)
 def proper_zone_name(typed: str) -> str:
-    """`Asia/Tokyo` for `asia/tokyo`, and `America/New_York` for `America/New York`."""
+    """`Asia/Tokyo` for `asia/tokyo`, and `America/New_York` for `New York`."""
     with contextlib.suppress(LookupError, ValueError, OSError):
         return zoneinfo.ZoneInfo(typed).key
-    wanted = "_".join(typed.split()).casefold()
-    for name in resources.files("tzdata").joinpath("zones").read_text("ascii").split():
-        if name.casefold() == wanted:
-            return name
-    raise Why.unknownZone.error(typed, at="timezone")
+    wanted, folder = folded(typed).replace(" ", "_"), resources.files("tzdata")
+    names = folder.joinpath("zones").read_text("ascii").split()
+    if whole := [name for name in names if name.casefold() == wanted]:
+        return whole[0]
+    # `Etc/GMT+9` is nine hours behind, which nobody who types “GMT+9” means.
+    cities = [it for it in names if it.casefold().endswith(f"/{wanted}") and "Etc/" not in it]
+    if len({folder.joinpath("zoneinfo", name).read_bytes() for name in cities}) > 1:
+        raise Why.severalZones.error(typed, ", ".join(cities), at="timezone")
+    if not cities:
+        raise Why.unknownZone.error(typed, at="timezone")
+    return min(cities, key=lambda name: (name.count("/"), name))

@@ -23,13 +23,17 @@ class Endings:
 
     def record(self, record: Record, scope: Scope, answer: Answer, now: int, steady: float) -> None:
         task, request, run = record.task, replace(scope.request), scope.run
+        is_other_watch = task.watch != scope.task.watch
+        if answer.data is not None and not is_other_watch:
+            data = scope.redacted(Outcome("success", data=answer.data)).data
+            self._history.add_samples(task, data, request.finding and request.finding.data, now)
         if isinstance(answer, Handover):
             request.stages_done = [*request.stages_done, stages_left(scope.task, request)[0]]
             request.seconds_used = scope.task.timeout_seconds - (scope.deadline - steady)
             # The wait for the next stage begins now: time in this one is not lateness.
             request.finding, request.due_at = answer, now
             request.overdue_at, request.is_overdue = None, False
-        if is_other_watch := task.watch != scope.task.watch:
+        if is_other_watch:
             request.forget_watch()
         if isinstance(answer, Outcome) and answer.status != "notDelivered":
             outcome = replace(answer)

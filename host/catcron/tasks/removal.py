@@ -41,7 +41,7 @@ class Removal:
         return self._in_slices(steps())
 
     def _remove_runs(self, task_id: str) -> Iterator[None]:
-        while self._store.runs.remove_some(task_id):
+        while self._store.runs.remove_some(task_id) or self._store.series.remove_some(task_id):
             yield
 
     def _in_slices(self, steps: Iterator[None]) -> Iterator[None]:

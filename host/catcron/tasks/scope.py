@@ -70,4 +70,6 @@ class Scope(ExitStack[None]):
                     data = msgspec.json.decode(concealed)
                 except msgspec.DecodeError:  # The secret was not inside a string.
                     data, result = None, concealed
-        return msgspec.structs.replace(outcome, error=error, result=result, data=data)
+        # Without its Markdown, a password may be spelled otherwise.
+        plain = outcome.plain and hide(outcome.plain) if result == outcome.result else None
+        return msgspec.structs.replace(outcome, error=error, result=result, data=data, plain=plain)

@@ -5,11 +5,11 @@ import re
 from catcron.protocol.jobs.watch import Finding
 from catcron.protocol.reasons import Why
 from catcron.protocol.watch import Condition, Watch
+from catcron.text import folded
 from catcron.watch import report
 from catcron.watch.baseline import Baseline
 from catcron.watch.reading import Item, Reading
 from catcron.web import walls
-from catcron.web.visible import folded
 
 # An item that leaves and comes back is not new, until this many have left since.
 ITEMS_REMEMBERED = 2000

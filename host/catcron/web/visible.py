@@ -1,7 +1,6 @@
 """The text that a browser would show for an element, with a line for each block."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -152,8 +151,3 @@ def _cell_edge(cell: LexborNode) -> str:
     while before and not before.is_element_node:
         before = before.prev
     return " | " if before else " "
-
-
-def folded(text: str) -> str:
-    """For finding words in a page's text, whatever their case, width and spacing."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

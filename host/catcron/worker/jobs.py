@@ -23,6 +23,7 @@ JOBS: dict[type[Request[Any]], str] = {
     models.SetKey: "catcron.models.keys:set_key",
     models.TryModel: "catcron.models.trial:try_model",
     models.ListModels: "catcron.models.trial:list_models",
+    models.PriceRuns: "catcron.models.prices:price_runs",
     models.FindKey: "catcron.models.keys:key_status",
     keyring.ReadSecrets: "catcron.store.vault:read_job",
     keyring.SavePassword: "catcron.store.vault:save_password_job",

@@ -4,7 +4,7 @@ from typing import Any
 
 from catcron.cli.arguments import option
 from catcron.cli.inputs import given
-from catcron.cli.output import AsJson, print_json, print_table, say
+from catcron.cli.output import AsCsv, AsJson, print_json, print_table, say, say_text
 from catcron.cli.task.manage import resolve
 from catcron.cli.wording import dollars
 from catcron.rpc.client import ask
@@ -20,10 +20,14 @@ _COLUMNS = {
 def usage(
     days: int = option("N", "How far back to look.", default=30),
     task: str | None = option("TASK", "One task.", "--task"),
+    as_csv: AsCsv = False,
     as_json: AsJson = False,
 ) -> None:
     """Show tokens and cost by day and task."""
-    report = ask("usage.list", given(days=days, taskId=task and resolve(task)["id"]))
+    query = given(days=days, taskId=task and resolve(task)["id"])
+    if as_csv:
+        return say_text(ask("usage.csv", query))
+    report = ask("usage.list", query)
     if as_json:
         return print_json(report)
     rows = []

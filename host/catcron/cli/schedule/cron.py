@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from catcron.cli.arguments import argument, option
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, print_json, say
+from catcron.cli.schedule.when import with_time_read
 from catcron.rpc.client import ask
 from catcron.tasks.clock import Clock
 
@@ -16,6 +17,7 @@ def cron(
     as_json: AsJson = False,
 ) -> None:
     """Put a schedule into words, and list its next times."""
+    expression = with_time_read(expression, timezone)
     times = ask("cron.next", given(crontab=expression, timezone=timezone, count=count))
     words = ask("cron.describe", {"crontab": expression})
     if as_json:

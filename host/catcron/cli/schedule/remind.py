@@ -4,10 +4,9 @@ from catcron.cli.arguments import argument, option
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, note, print_json, say
 from catcron.cli.schedule.when import now_in, split_when
-from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.errors import CatcronError
 from catcron.rpc.client import connected
-
-NAME_CHARACTERS = 60
+from catcron.tasks.options.names import name_from
 
 
 def remind(
@@ -27,7 +26,7 @@ def remind(
     # With its offset, so that "in 20m" stays that far off if the clocks or the zone change.
     placed = moment if moment.tzinfo else moment.astimezone()
     options = given(
-        name=clip(" ".join(text.split()), NAME_CHARACTERS),
+        name=name_from(text),
         crontab=f"@at {placed.isoformat()}",
         mode="notice",
         prompt=text,

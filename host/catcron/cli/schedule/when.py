@@ -77,6 +77,35 @@ def read_deadline(text: str, zone_name: str | None) -> int:
     return int(read_when(text, now_in(zone_name), time(23, 59, 59)).timestamp()) * 1000
 
 
+def read_past(text: str) -> int:
+    """Epoch milliseconds of a time behind us, such as "3d", "yesterday" or "mon 9:00"."""
+    now, typed = now_in(None), tidy(text).removesuffix(" ago")
+    try:
+        if (seconds := read_duration(typed)) is not None:
+            return max(0, int((now.timestamp() - seconds) * 1000))
+        parts = _DAY_THEN_TIME.fullmatch(typed) or _TIME_THEN_DAY.fullmatch(typed)
+        if not parts or not typed:
+            return int(datetime.fromisoformat(text.strip()).timestamp() * 1000)
+        days = _days(parts["day"], now.date(), step=-1)
+        choices = [datetime.combine(day, _time_of_day(parts, time()), now.tzinfo) for day in days]
+        return int(next((it for it in choices if it <= now), choices[-1]).timestamp() * 1000)
+    except (ValueError, OverflowError):
+        forms = "write it like “3d”, “yesterday”, “mon 9:00” or “2027-01-05”"
+        raise CatcronError("invalidParams", f"“{clip(text)}”: {forms}") from None
+
+
+def with_time_read(crontab: str, zone_name: str | None) -> str:
+    """`@at tomorrow 9:00` as a date and time. What the engine can read itself stays as it is."""
+    word, _, rest = tidy(crontab).partition(" ")
+    if word != "@at" or not rest or (rest[:4].isdigit() and not re.search(r"[ap]\.? ?m", rest)):
+        return crontab
+    moment = read_when(rest, now_in(zone_name))
+    # An hour that the clocks repeat needs its offset.
+    return (
+        f"@at {(moment.astimezone() if moment.fold else moment.replace(tzinfo=None)).isoformat()}"
+    )
+
+
 def _words_of_time(words: list[str], now: datetime) -> int:
     """The most words that make a time."""
     is_quoted_duration = " " in words[0] and read_duration(tidy(words[0]).removeprefix("in "))
@@ -90,18 +119,20 @@ def _words_of_time(words: list[str], now: datetime) -> int:
     return 1
 
 
-def _days(word: str | None, today: date) -> list[date]:
-    """Those that it may mean, nearest first."""
+def _days(word: str | None, today: date, step: int = 1) -> list[date]:
+    """Those that it may mean, nearest first. A step of -1 looks back."""
     if word is None:
-        return [today, today + timedelta(days=1)]
+        return [today, today + timedelta(days=step)]
+    if word == "yesterday" and step < 0:
+        return [today - timedelta(days=1)]
     if word in _DAYS_AHEAD:
         return [today + timedelta(days=_DAYS_AHEAD[word])]
     if word[0].isdigit():
         return [date(*map(int, re.split("[-/]", word)))]
     for number, name in enumerate(WEEKDAY.names):
         if len(word) >= 3 and name.startswith(word):
-            nearest = today + timedelta(days=(number - today.isoweekday()) % 7)
-            return [nearest, nearest + timedelta(days=7)]
+            nearest = today + timedelta(days=(number - today.isoweekday()) % (7 * step))
+            return [nearest, nearest + timedelta(days=7 * step)]
     raise ValueError(_FORMS)
 
 

@@ -137,7 +137,7 @@ def _value(option: Declared, typed: Any, zone: str | None) -> object:
         return read_deadline(typed, zone)
     if option.metavar == "JSON|FILE":
         source = typed if typed.lstrip()[:1] in ("{", "[") else read_text(Path(typed))
-        encoded = source.removeprefix("\ufeff").encode()
+        encoded = source.encode()
         return _steps(decode(encoded, object)) if option.name == "steps" else checked_json(encoded)
     return typed
 

@@ -80,7 +80,8 @@ def show(reference: Reference, as_json: AsJson = False) -> None:
         "last error": in_words(task.get("lastRunReason") or task.get("lastRunError")),
         "files": folder if task["mode"] == "internal" else None,
     }
-    print_fields(state | dict(_shown_options(typed, declared(Options))))
+    options = shown_options(typed).items()
+    print_fields(state | {label: it for label, it in options if label not in _SHOWN_APART})
     if task.get("prompt"):
         say()
         say_text(task["prompt"])
@@ -141,11 +142,16 @@ def remove(reference: Reference) -> None:
         say("Its script may create it again. To keep it from running, use `catcron task pause`.")
 
 
+def shown_options(task: Task) -> dict[str, object]:
+    """By their labels."""
+    return dict(_shown_options(task, declared(Options)))
+
+
 def _shown_options(holder: object, options: list[Declared]) -> Iterator[tuple[str, object]]:
     """`holder` is a task, or one of its options that has keys."""
     for option in options:
         value = getattr(holder, option.field.name)
-        if value in (None, "") or (isinstance(holder, Task) and option.name in _SHOWN_APART):
+        if value in (None, ""):
             continue
         if option.parts:
             yield from _shown_options(value, option.parts)
@@ -190,7 +196,7 @@ def _task_row(task: dict[str, Any]) -> tuple[object, ...]:
 
 
 def _run_row(run: dict[str, Any]) -> tuple[object, ...]:
-    answer = run.get("result") or _compact(run.get("data"))
+    answer = run.get("plain") or run.get("result") or _compact(run.get("data"))
     said = "nothing to report" if run.get("quiet") else answer
     has_ended = run["status"] in ("success", "error") and "starttime" in run
     return (

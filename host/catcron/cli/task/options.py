@@ -1,5 +1,6 @@
 """`catcron task add` and `catcron task edit`."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import typer
@@ -7,11 +8,14 @@ import typer
 from catcron.cli.arguments import flag, option
 from catcron.cli.inputs import given
 from catcron.cli.output import AsJson, local_time, note, print_json, say, say_text, warn
+from catcron.cli.schedule.when import with_time_read
 from catcron.cli.task.flags import Flags, options_from, resets, with_flags
-from catcron.cli.task.manage import Reference, next_run, resolve
+from catcron.cli.task.manage import Reference, next_run, resolve, shown_options
 from catcron.cli.task.run import take_baseline
 from catcron.cli.wording import warn_of
-from catcron.protocol.tasks import WHAT_IT_DOES, WHEN_IT_RUNS, Mode
+from catcron.protocol.errors import clip
+from catcron.protocol.structs import convert
+from catcron.protocol.tasks import WHAT_IT_DOES, WHEN_IT_RUNS, Mode, Task
 from catcron.rpc.client import ask
 
 app = typer.Typer()
@@ -41,6 +45,7 @@ def add(
             "this watch would tell nobody: add --notify or --deliver CHANNEL, "
             "or --no-notify if you will read its runs yourself"
         )
+    crontab = with_time_read(crontab, flags.get("timezone"))
     own = given(name=name, crontab=crontab, mode=mode, key=key, enabled=not paused)
     task = ask("task.create", own | options_from(flags, {}))
     _report(task, as_json)
@@ -66,6 +71,7 @@ def edit(
     if "watch" in flags:
         changes["watch"] = None  # A new page starts afresh.
     changes |= options_from(flags, given(**task | changes))
+    crontab = crontab and with_time_read(crontab, (task | changes).get("timezone"))
     changes |= given(name=name, crontab=crontab, mode=mode)
     if not changes:
         raise typer.BadParameter("give at least one option to change")
@@ -73,8 +79,18 @@ def edit(
     if "watch" in flags and (dropped := task.get("watch", {}).keys() - edited["watch"].keys()):
         warn(f"--watch replaces the whole watch, so it has lost: {', '.join(sorted(dropped))}")
     _report(edited, as_json)
+    for line in _differences(task, edited):
+        (note if as_json else say)(f"  {line}")
     if "watch" in edited and edited["watch"] != task.get("watch"):
         take_baseline(edited)
+
+
+def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
+    old, new = (shown_options(convert(each, Task)) for each in (before, after))
+    for label in old | new:
+        if old.get(label) != new.get(label):
+            was, now = (clip(str(each.get(label, "(none)")), 100) for each in (old, new))
+            yield f"{label}: {was} → {now}"
 
 
 def _preview(flags: Flags, as_json: bool) -> None:

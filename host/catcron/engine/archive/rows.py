@@ -70,7 +70,10 @@ class Rows:
         return header, staged
 
     def _add(self, piece: Piece, new_script: tuple[Header, Staged] | None) -> None:
-        if (
+        if series := piece.series:
+            if self.store.tasks.get(series.task_id):  # Or else its twin here has its own.
+                self.store.series.add(series.task_id, series.name, series.samples, series.text)
+        elif (
             piece.script
             and new_script
             and self._add_script(piece.script, piece.config, *new_script)
@@ -168,6 +171,8 @@ class Rows:
 
 
 def _name(piece: Piece) -> str:
+    if piece.series:
+        return f"the series “{clip(piece.series.name)}”"
     if piece.task:
         return f"the task “{clip(piece.task.task.name)}”"
     return f"the value “{clip(piece.value.name)}”" if piece.value else "a script"

@@ -14,12 +14,13 @@ from catcron.protocol.channels import (
     keyring_entry,
 )
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.jobs.keyring import RemoveSecrets
+from catcron.protocol.jobs.keyring import ReadSecrets, RemoveSecrets
 from catcron.protocol.reasons import Why, text_and_reason
 from catcron.protocol.structs import convert
 from catcron.protocol.tasks import Named
 from catcron.store.key_marks import is_marked
 from catcron.store.outbox import OutboxTable
+from catcron.store.reports import Reports
 from catcron.store.settings import Changes, SettingsFile
 from catcron.tasks.clock import Clock
 
@@ -31,7 +32,7 @@ class NewChannel(Named):
     folder: Location | None = None
     failures: bool | None = None
     # Keep the address in the settings file, on a machine with no keyring.
-    in_file: bool = False
+    in_file: bool | None = None
 
 
 def list_all(file: SettingsFile, outbox: OutboxTable) -> list[ChannelEntry]:
@@ -51,15 +52,18 @@ async def add(
     if not (url or folder or before):
         raise CatcronError("invalidParams", "url: give it, or a folder")
     file.require_sound()
+    in_file = bool(before and before.url) if params.in_file is None else params.in_file
+    if before and not (url or folder):
+        url = await _address_to_move(name, before, in_file, workers)
     keys: dict[str, object] = {}
     if params.failures is not None:
         keys["failures"] = params.failures or None
     if url:
         # The file must be able to take the change before the keyring's address is replaced.
         file.rehearse(_changes(name, keys | _NOWHERE | {"service": "not yet known"}))
-        job = TakeAddress(name, url.strip(), into_keyring=not params.in_file)
+        job = TakeAddress(name, url.strip(), into_keyring=not in_file)
         service = await workers.run(job, KEYRING_SECONDS)
-        keys |= _NOWHERE | ({"url": job.url} if params.in_file else {"service": service})
+        keys |= _NOWHERE | ({"url": job.url} if in_file else {"service": service})
     elif folder:
         keys |= _NOWHERE | {"folder": folder}
     file.change(_changes(name, keys))
@@ -92,6 +96,24 @@ async def remove(params: Named, file: SettingsFile, workers: Workers, courier: C
     return True
 
 
+def tasks_using(params: Named, reports: Reports) -> list[str]:
+    return reports.delivering_to(params.name)
+
+
+async def _address_to_move(
+    name: str, channel: Channel, in_file: bool, workers: Workers
+) -> str | None:
+    """The address that it has, if that is now to be kept in the other place."""
+    if not in_file:
+        return channel.url
+    if not _uses_keyring(channel):
+        return None
+    entry = keyring_entry(name)
+    if not (url := (await workers.run(ReadSecrets([entry]), KEYRING_SECONDS)).get(entry)):
+        raise Why.channelHasNoAddress.error(name)
+    return url
+
+
 def _changes(name: str, keys: dict[str, object]) -> Changes:
     return {("channels", name, key): value for key, value in keys.items()}
 
@@ -109,6 +131,7 @@ def _entry(name: str, channel: Channel, outbox: OutboxTable) -> ChannelEntry:
         service=channel.service or channel.scheme,
         folder=channel.folder,
         needs_address=not (channel.url or channel.folder or channel.service),
+        in_file=bool(channel.url),
         error=error,
         reason=reason,
     )

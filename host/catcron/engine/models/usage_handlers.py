@@ -7,12 +7,17 @@ from typing import Annotated
 from msgspec import UNSET, Meta
 
 from catcron.engine.models.budgets import Budgets
+from catcron.engine.workers.pool import Workers
+from catcron.protocol.jobs.models import PriceRuns
 from catcron.protocol.reasons import Why
 from catcron.protocol.structs import Data, Params
-from catcron.protocol.tasks import COST_DIGITS, Crontab, Label, Run, Usage
+from catcron.protocol.tasks import COST_DIGITS, Crontab, Instant, Label, Run, Usage
+from catcron.rpc.slices import Sliced
+from catcron.spreadsheet import csv_line
 from catcron.store.runs import RunTable
+from catcron.store.settings import SettingsFile
 from catcron.store.usage import DAYS_KEPT, DayUsage, UsageTable
-from catcron.tasks.clock import Clock
+from catcron.tasks.clock import DAY_MS, YEAR_3000, Clock
 from catcron.tasks.schedules import read_schedule
 
 RUNS_AVERAGED = 30
@@ -20,7 +25,7 @@ DENSE_SLOTS = 500
 # Every minute of a week.
 MOST_SLOTS_COUNTED = 10_100
 SLOTS_IN_A_SLICE = 20
-_DAY_MS = 86_400_000
+PRICING_SECONDS = 30
 
 
 class UsageQuery(Params):
@@ -33,6 +38,9 @@ class Estimate(Params):
     timezone: Label | None = None
     # Whose past runs to go by.
     task_id: str | None = None
+    # The model to price them at. Empty means the default.
+    model_id: str | None = None
+    until: Instant | None = None
 
 
 class DayTotal(Data):
@@ -89,19 +97,37 @@ def by_day(params: UsageQuery, usage: UsageTable, budgets: Budgets, clock: Clock
     )
 
 
-async def estimate(params: Estimate, runs: RunTable, clock: Clock) -> Month:
+def as_csv(params: UsageQuery, usage: UsageTable, clock: Clock) -> Sliced[str]:
+    """A cost that is not known is left empty."""
+    lines = [csv_line(["day", "task", "tokens", "dollars"])]
+    for row in usage.since(clock.today() - timedelta(days=params.days - 1), params.task_id):
+        cost = None if row.usage.cost is UNSET else row.known_cost
+        lines.append(csv_line([row.day, row.name, row.total, cost]))
+        yield
+    return "".join(lines)
+
+
+async def estimate(
+    params: Estimate, runs: RunTable, clock: Clock, settings: SettingsFile, workers: Workers
+) -> Month:
     slots = await _slots_in_a_month(params, clock)
     latest = runs.newest(params.task_id, RUNS_AVERAGED) if params.task_id else []
     # A watch that found no change counts, at no cost. A run that was offline says nothing.
-    spent = [
-        run.usage or Usage()
+    counted = [
+        run
         for run in latest
         if run.endtime and ((run.usage and run.usage.total) or _found_no_change(run))
     ]
+    spent = [run.usage or Usage() for run in counted]
     whole = sum(spent, Usage())
     if not whole.total:
         return Month(slots, 0)
-    cost = None if whole.cost is UNSET else whole.cost * slots / len(spent)
+    cost = None if whole.cost is UNSET else whole.cost
+    model_id = params.model_id or settings.current().default_model
+    used = {run.model_id for run in counted if run.usage and run.usage.total}
+    if params.model_id is not None and (used != {model_id} or cost is None):
+        cost = await workers.run(PriceRuns(settings.current(), model_id, spent), PRICING_SECONDS)
+    cost = None if cost is None else cost * slots / len(spent)
     return Month(slots, len(spent), whole.total * slots // len(spent), cost)
 
 
@@ -113,13 +139,14 @@ async def _slots_in_a_month(params: Estimate, clock: Clock) -> int:
     """A dense schedule is counted for a week, or to a limit, and scaled up."""
     schedule, zone = read_schedule(params.crontab), clock.zone_named(params.timezone)
     time = start = clock.now()
+    span = min(30 * DAY_MS, (params.until or YEAR_3000) - start)
     for count in range(MOST_SLOTS_COUNTED):
         slot = schedule.slot_after(time, zone, start)
-        if slot is None or slot > start + 30 * _DAY_MS:
+        if slot is None or slot > start + span:
             return count
-        if count >= DENSE_SLOTS and time <= start + 7 * _DAY_MS < slot:
-            return count * 30 // 7
+        if count >= DENSE_SLOTS and time <= start + 7 * DAY_MS < slot:
+            return count * span // (7 * DAY_MS)
         time = slot
         if count % SLOTS_IN_A_SLICE == 0:
             await asyncio.sleep(0)
-    return MOST_SLOTS_COUNTED * 30 * _DAY_MS // (time - start)
+    return MOST_SLOTS_COUNTED * span // (time - start)

@@ -29,7 +29,7 @@ from catcron.scripts.reach import MAX_ALLOWED_HOSTS, Reach
 from catcron.scripts.registry import Registry
 from catcron.scripts.review import Review, review
 from catcron.scripts.tool_access import ToolAccess
-from catcron.scripts.values import sharers
+from catcron.scripts.values import Values, sharers
 from catcron.store.script_notes import NoteTable
 from catcron.store.scripts import ScriptTable
 from catcron.store.settings import SettingsFile
@@ -150,7 +150,12 @@ def _refuse_skill_namespace(header: Header) -> None:
 
 
 def list_all(
-    registry: Registry, tasks: TaskTable, table: ScriptTable, notes: NoteTable, reach: Reach
+    registry: Registry,
+    tasks: TaskTable,
+    table: ScriptTable,
+    notes: NoteTable,
+    reach: Reach,
+    values: Values,
 ) -> list[ListedScript]:
     scripts = [script for script in registry.all() if not script.stands_for_skill]
     return [
@@ -158,7 +163,7 @@ def list_all(
             script,
             tasks=tasks.count(script.id),
             errors=table.problems(script.id),
-            more_warnings=notes.warnings(script.id),
+            more_warnings=[*notes.warnings(script.id), *values.lost_choices(script)],
             allowed=script.allowed,
             refused_hosts=reach.refused(script),
             withheld=script.withheld,
@@ -177,8 +182,12 @@ def earlier_source(params: ById, registry: Registry, table: ScriptTable) -> str:
     return text
 
 
-def allow(params: Allowance, registry: Registry, reach: Reach, access: ToolAccess) -> Allowed:
-    return _set_allowed(params, True, registry, reach, access)
+def allow(
+    params: Allowance, registry: Registry, reach: Reach, access: ToolAccess, feeds: ScriptFeeds
+) -> Allowed:
+    allowed = _set_allowed(params, True, registry, reach, access)
+    feeds.send()
+    return allowed
 
 
 def disallow(params: Allowance, registry: Registry, reach: Reach, access: ToolAccess) -> Allowed:

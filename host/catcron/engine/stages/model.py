@@ -8,13 +8,15 @@ from catcron.engine.models.supervisor import Supervisor
 from catcron.engine.models.tool_answers import ToolAnswers
 from catcron.engine.stages.async_stage import AsyncStage
 from catcron.protocol.jobs.turns import RunJob, TurnUpdate, add_note
-from catcron.protocol.reasons import Words
+from catcron.protocol.reasons import Why, Words
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Lack, Outcome, Run, Task, Usage
 from catcron.store.folder_names import folder_of
 from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
 from catcron.tasks.scope import Scope
 from catcron.tasks.stages import Start
+
+FILES_LISTED = 50
 
 
 @dataclass
@@ -41,6 +43,7 @@ class ModelStage(AsyncStage):
         if callable(admission := super().admit(scope)):
             run.conversation_id = task.conversation_id = task.conversation_id or f"c{run.id}"
             run.usage = Usage()
+            run.model_id = task.model_id or self.settings.current().default_model
         return admission
 
     async def perform(self, scope: Scope) -> Outcome:
@@ -81,6 +84,12 @@ class _RunJournal:
         self.run.usage = (self.run.usage or Usage()) + update.usage
         self.run.acted |= update.acts
         add_note(self.run, update.note)
+        if path := update.wrote.path if update.wrote else update.deleted:
+            others = [
+                it for it in self.run.written or [] if not f"{it.path}/".startswith(f"{path}/")
+            ]
+            self.run.written = [*others, *filter(None, [update.wrote])][-FILES_LISTED:] or None
+        self.run.held_by = self.run.note_reasons[-1] if Why.nextTry.matches(update.note) else None
 
     def save(self, update: TurnUpdate) -> None:
         if self.runs.get(self.run.id):

@@ -98,11 +98,13 @@ class Watches(AsyncStage):
             note = retry_note(finding.failure.message, wait)
             self._note(scope.run, map_text(note, scope.redactor.hide))
             await self.sleep(wait)
+            scope.run.held_by = None
         return await self._look_once(task)
 
     def _note(self, run: Run, note: Words) -> None:
         """Stored at once, for whoever is following the run."""
         add_note(run, note)
+        run.held_by = run.note_reasons[-1]
         with suppress(CatcronError), self.store.transaction():  # Or else with the run's end.
             if self.store.runs.get(run.id):
                 self.store.runs.save(run)

@@ -1,6 +1,5 @@
 """Finding a page of tasks, and making a row of each, with all that is shown beside it."""
 
-import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,16 +8,21 @@ import msgspec
 from catcron.engine.models.budgets import Budgets
 from catcron.protocol.errors import clip
 from catcron.protocol.reasons import Reason
+from catcron.protocol.results import Trend
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Lack, Status, Task
 from catcron.rpc.slices import Sliced
 from catcron.scripts.registry import Registry
-from catcron.store.reports import Listing, Reports
-from catcron.store.tasks import Record, TaskTable, Waiting
+from catcron.store.reports import Listing
+from catcron.store.tables import Store
+from catcron.store.tasks import Record, Waiting
 from catcron.tasks.agenda import trouble_at
+from catcron.tasks.clock import Clock
 from catcron.tasks.schedules import read_schedule
 from catcron.tasks.stages import StageName, stages_left
+from catcron.tasks.trends import trend_of
+from catcron.text import folded
 
 OUTCOMES_IN_STRIP = 12
 # An answer that may be abridged has this much of its tasks whole.
@@ -48,12 +52,14 @@ class Row(Data):
     limit_reason: Reason | None = None
     # Its long options are cut or left out. `task.get` has them.
     abridged: bool = False
+    # Its first number, over the last 30 days.
+    trend: Trend | None = None
 
 
 @dataclass
 class TaskRows:
-    tasks: TaskTable
-    reports: Reports
+    store: Store
+    clock: Clock
     budgets: Budgets
     registry: Registry
 
@@ -66,21 +72,23 @@ class TaskRows:
         """
         off = [script.id for script in self.registry.all() if not script.enabled]
         if not text:
-            batches = self.reports.entries(self.reports.members(listing, off, limit, offset))
-            return self.reports.count(listing, off), [
+            batches = self.store.reports.entries(
+                self.store.reports.members(listing, off, limit, offset)
+            )
+            return self.store.reports.count(listing, off), [
                 each.id for batch in batches for each in batch
             ]
-        wanted = _folded(text)
+        wanted = folded(text)
         owners, found = set(), []
         for script in self.registry.all():
-            if any(wanted in _folded(name) for name in (script.name, *script.names.values())):
+            if any(wanted in folded(name) for name in (script.name, *script.names.values())):
                 owners.add(script.id)
             yield
-        for batch in self.reports.entries(self.reports.members(listing, off)):
+        for batch in self.store.reports.entries(self.store.reports.members(listing, off)):
             found += [
                 each.id
                 for each in batch
-                if each.id == wanted or each.owner in owners or wanted in _folded(each.name)
+                if each.id == wanted or each.owner in owners or wanted in folded(each.name)
             ]
             yield
         return len(found), found[offset : offset + limit]
@@ -91,7 +99,7 @@ class TaskRows:
         """Of those that still exist."""
         rows, room = [], WHOLE_BYTES
         for task_id in ids:
-            if record := self.tasks.get(task_id):
+            if record := self.store.tasks.get(task_id):
                 row, size = self._row(record, language), len(msgspec.json.encode(record.task))
                 if abridge and room <= 0 and size > _LONG_BYTES:
                     row.task, row.abridged = _abridged(row.task), True
@@ -108,22 +116,18 @@ class TaskRows:
         return Row(
             task,
             read_schedule(task.crontab).describe(language),
-            self.reports.recent_statuses(task.id, OUTCOMES_IN_STRIP),
+            self.store.reports.recent_statuses(task.id, OUTCOMES_IN_STRIP),
             self.budgets.tokens_today(task.id),
             _name_in(language, script) if script else None,
             is_off,
-            self.reports.open_status(task.id),
+            self.store.reports.open_status(task.id),
             waits_for=_waits_for(task, waiting) if waiting else None,
             retry_at=waiting.not_before if waiting else None,
             failing=trouble_at(record) is not None and not is_off,
             limit_spent=limit.text if limit else None,
             limit_reason=limit,
+            trend=trend_of(task, self.store, self.clock),
         )
-
-
-def _folded(text: str) -> str:
-    """The same whatever its case and width."""
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _waits_for(task: Task, waiting: Waiting) -> Lack | StageName | Literal["time"]:

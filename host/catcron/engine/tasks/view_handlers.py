@@ -8,20 +8,24 @@ from msgspec import Meta, Raw
 from catcron.engine.changes import Changes
 from catcron.engine.connection import Connection
 from catcron.engine.models.budgets import Budgets
+from catcron.engine.results.handlers import as_listed
 from catcron.engine.tasks.rows import Row, TaskRows
 from catcron.engine.workers.markdown import render
 from catcron.engine.workers.pool import Workers
 from catcron.models.messages_format import read_stored
 from catcron.protocol.messages import Message
 from catcron.protocol.reasons import Reason, Why, text_and_reason
+from catcron.protocol.results import ListedRun
 from catcron.protocol.script_logs import LogLine
 from catcron.protocol.structs import ById, Data, Encoded, Eventually, Params
 from catcron.protocol.tasks import Label, Run, Task
 from catcron.rpc.slices import Sliced
 from catcron.scripts.registry import Registry
 from catcron.store.reports import Group, Listing, Reports
+from catcron.store.results import Wanted
 from catcron.store.runs import RunTable
 from catcron.store.script_logs import LogTable
+from catcron.store.tables import Store
 from catcron.store.tasks import TaskTable
 from catcron.tasks.callers import Caller
 from catcron.tasks.catalog import Catalog
@@ -42,6 +46,12 @@ class TableQuery(Params):
     # Just this script's tasks, likewise.
     script_id: str | None = None
     abridge: bool = False
+
+
+class NamesQuery(Params):
+    limit: Annotated[int, Meta(ge=1, le=1000)]
+    # A task to include, even if it is past the limit.
+    also: str | None = None
 
 
 class Table(Data):
@@ -67,6 +77,10 @@ class Summary(Data):
     waiting: Selection
     # Those that have spent their own daily limit.
     spent: Selection
+    running: Selection
+    # The results that are unread, apart from failures, and the newest of them.
+    unread: int
+    newest_unread: list[ListedRun]
     limit_spent: str | None = None
     limit_reason: Reason | None = None
 
@@ -97,13 +111,10 @@ def table(
     return Table(total, rows, budgets.tokens_today(), budgets.daily_token_limit, *limit)
 
 
-def summary(
-    reports: Reports, task_rows: TaskRows, budgets: Budgets, clock: Clock
-) -> Sliced[Summary]:
+def summary(store: Store, task_rows: TaskRows, budgets: Budgets, clock: Clock) -> Sliced[Summary]:
     def first_of(listing: Listing) -> Sliced[Selection]:
         total, ids = yield from task_rows.find(listing, SUMMARY_TASKS)
-        rows = yield from task_rows.rows(ids)
-        return Selection(total, [row.task for row in rows])
+        return Selection(total, [it.task for it in map(store.tasks.get, ids) if it])
 
     upcoming = yield from first_of("upcoming")
     # A pending try also wakes a task, ahead of the time that is shown for it.
@@ -111,12 +122,38 @@ def summary(
     failing = yield from first_of("failing")
     waiting = yield from first_of("waiting")
     shared = budgets.shared_refusal()
-    spenders = [] if shared else reports.top_spenders(clock.today(), SPENDERS_CHECKED)
+    spenders = [] if shared else store.reports.top_spenders(clock.today(), SPENDERS_CHECKED)
     spent = [
         row.task for row in (yield from task_rows.rows(spenders, abridge=True)) if row.limit_spent
     ]
     selection = Selection(len(spent), spent[:SUMMARY_TASKS])
-    return Summary(upcoming, failing, waiting, selection, *text_and_reason(shared))
+    running = yield from first_of("running")
+    unread = store.results.count_unread(), (yield from _newest_unread(store))
+    return Summary(
+        upcoming, failing, waiting, selection, running, *unread, *text_and_reason(shared)
+    )
+
+
+def _newest_unread(store: Store) -> Sliced[list[ListedRun]]:
+    newest: list[ListedRun] = []
+    for batch in store.results.find(Wanted(unread=True, status="success")):
+        runs = (store.runs.get(each.run_id) for each in batch[: SUMMARY_TASKS - len(newest)])
+        for run in filter(None, runs):
+            newest.append(listed := as_listed(run, store.reports, is_read=False))
+            listed.result = listed.data = listed.steps = None  # Its line is enough.
+        if len(newest) == SUMMARY_TASKS:
+            break
+        yield
+    return newest
+
+
+def names(params: NamesQuery, reports: Reports) -> list[tuple[str, str]]:
+    """Ids and names, to choose from."""
+    batches = reports.entries(reports.members("all", [], params.limit))
+    found = {each.id: each.name for batch in batches for each in batch}
+    if params.also and (name := reports.name_of(params.also)):
+        found[params.also] = name
+    return sorted(found.items(), key=lambda pair: pair[1].casefold())
 
 
 def dismiss(params: ById, caller: Caller, catalog: Catalog) -> None:

@@ -6,6 +6,7 @@ from catcron.protocol.models import KeyStatus, Trial
 from catcron.protocol.reasons import Words
 from catcron.protocol.settings import Settings
 from catcron.protocol.structs import Request
+from catcron.protocol.tasks import Usage
 
 
 class SetKey(Request[None]):
@@ -36,6 +37,15 @@ class ListModels(Request[list[str]]):
     model_id: str
     # A key to try, which is not saved yet.
     key: str | None
+
+
+class PriceRuns(Request[float | None]):
+    """What these tokens would cost on a model, in US dollars, if its price is known."""
+
+    wire_name = "model.price"
+    settings: Settings
+    model_id: str | None
+    runs: list[Usage]
 
 
 class Prepare(Preparation):

@@ -7,6 +7,7 @@ from catcron.protocol.conversations import ChatMessage, TurnFailure, TurnResult
 from catcron.protocol.messages import Message, Text, Thinking
 from catcron.protocol.reasons import Words, clip_words, texts
 from catcron.protocol.settings import Settings
+from catcron.protocol.steps import RunFile
 from catcron.protocol.structs import R, Request
 from catcron.protocol.tasks import Outcome, Run, Skills, Task, Usage
 from catcron.protocol.tools import OwnTool
@@ -76,6 +77,9 @@ class TurnUpdate(Request[Words | None]):
     streaming: Usage | None = None
     # The turn is about to do something that must not be done twice.
     acts: bool = False
+    wrote: RunFile | None = None
+    # The path of a file or a folder.
+    deleted: str | None = None
 
 
 class ReplyDelta(Request[None]):

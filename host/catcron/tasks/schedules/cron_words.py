@@ -33,6 +33,8 @@ def describe(fields: Fields, language: Language) -> str:
     if language == "en":
         if len(days) == 1 and 0 < len(fields.weekdays) < 3:
             chosen_days = [f"only {days[0]}"]
+        if _are_listed(fields) and not days:
+            times = [f"{say.every_day} {times[0]}"]
         text = ", ".join([*reversed(times), *chosen_days, *chosen_months])
     else:
         every_day = [say.every_day] if _are_listed(fields) else []

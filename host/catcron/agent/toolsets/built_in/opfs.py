@@ -4,6 +4,7 @@ from pathlib import Path
 
 from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.steps import RunFile
 from catcron.store.workspace import Workspace, tidy_path
 from catcron.system import paths
 from catcron.text import part
@@ -20,6 +21,7 @@ class Write(Tool):
     def run(self, context: ToolContext) -> str:
         data = self.content.encode()
         _workspace(context).write(self.path, data)
+        context.progress.wrote(RunFile(tidy_path(self.path), len(data)))
         return f"Saved {tidy_path(self.path)} in OPFS ({len(data):,} bytes)."
 
 
@@ -60,6 +62,7 @@ class Delete(Tool):
 
     def run(self, context: ToolContext) -> str:
         _workspace(context).delete(self.path)
+        context.progress.deleted(tidy_path(self.path))
         return f"Deleted {tidy_path(self.path)}."
 
 
