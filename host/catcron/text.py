@@ -56,6 +56,11 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def searchable(text: str) -> str:
+    """An index of trigrams cannot find two letters, so each Chinese or Japanese one gets a mate."""
+    return re.sub("[\u3040-\u9fff\uac00-\ud7af]", "\\g<0>\x01", folded(text.replace("\0", " ")))
+
+
 def checksum(text: str) -> int:
     return zlib.crc32(text.encode())
 

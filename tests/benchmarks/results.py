@@ -22,7 +22,8 @@ CALLS = {
     "a search that finds one": ("run.feed", {"search": "zeppelin"}),
     "a search that finds all": ("run.feed", {"search": "report"}),
     "a search that finds none": ("run.feed", {"search": "no such thing as a jabberwock"}),
-    "a search for two letters that finds none": ("run.feed", {"search": "価格"}),
+    "a search for two Chinese letters that finds none": ("run.feed", {"search": "価格"}),
+    "a search for two Latin letters that finds none": ("run.feed", {"search": "qq"}),
     "the badge (task.summary)": ("task.summary", {}),
 }
 

@@ -101,7 +101,7 @@ def test_a_task_is_created_and_run_and_its_answer_transcript_cost_and_file_are_r
     expect(desk.run.get_by_role("cell")).to_have_attribute("align", "right")
     assert "Summarise the news." in str(desk.model.requests[-1]["messages"][0])
     spent = desk.host.call("task.table")["rows"][0]["tokensToday"]
-    expect(desk.page.get_by_role("img", name=f"{spent:,} today")).to_be_visible()
+    expect(desk.page.get_by_role("region", name="Cost by day")).to_contain_text(f"{spent:,} tokens")
 
     desk.page.reload()
     desk.run.get_by_text("Transcript · tool calls: 2").click()

@@ -16,7 +16,8 @@ NAMES = {
     "Forum check-in|Plants|Library loans|Release notes",
     "ja": "ケトルの価格|賃貸の新着|朝のまとめ|障害情報|スターの数|毎月の請求書|"
     "掲示板チェックイン|植物|図書館の貸出|リリースノート",
-    "zh_CN": "水壶价格|新房源|早间摘要|服务状态|仓库星标|每月发票|论坛签到|植物|图书馆借阅|发布说明",
+    "zh_CN": "水壶价格|新房源|早间摘要|服务状态|仓库星标|每月发票|"
+    "论坛签到|植物|图书馆借阅|发布说明",
 }
 DIGESTS = {
     "en": "**Night buses return on day {0}.** The ring road stays shut until Friday.\n\n"
@@ -59,7 +60,9 @@ class _Week:
         self._add("flats", None, self._flats, **watch("https://flats.example/", **{"as": "items"}))
         self._add("digest", 2, self._digest, mode="internal", prompt="Sum up the local news.")
         self._add("status", None, self._status, **watch("https://status.example/"))
-        self._add("stars", 4, lambda n, _: _ok(data={"stars": 1200 + n * n + 3 * n, "issues": 40 - n}))
+        self._add(
+            "stars", 4, lambda n, _: _ok(data={"stars": 1200 + n * n + 3 * n, "issues": 40 - n})
+        )
         self._add("invoice", 5, self._invoice)
         self._add("check-in", 3, lambda n, _: _ok(result="Done."))
         self._add("plants", 6, None, "1,4", mode="notice", prompt=REMINDERS[self._language])

@@ -81,11 +81,11 @@ export function sparkline(points, label) {
   return svg("svg", named, line(points, place), dot(place(points[points.length - 1]), "now"));
 }
 
-/** The lowest and the highest, each at its latest. @param {Point[]} points */
+/** The lowest and the highest, each where it was first reached. @param {Point[]} points */
 export function extremes(points) {
   return [
-    points.reduce((low, point) => (point[1] <= low[1] ? point : low)),
-    points.reduce((high, point) => (point[1] >= high[1] ? point : high)),
+    points.reduce((low, point) => (point[1] < low[1] ? point : low)),
+    points.reduce((high, point) => (point[1] > high[1] ? point : high)),
   ];
 }
 

@@ -41,6 +41,10 @@ export const fullTime = fullFormat.format;
 
 /** A number that a task has found, with none of its digits rounded away. */
 export const exactNumber = new Intl.NumberFormat(locale, { maximumSignificantDigits: 15 }).format;
+export const price = new Intl.NumberFormat(locale, {
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 8,
+}).format;
 export const timeOfDay = new Intl.DateTimeFormat(locale, CLOCK).format;
 
 /** @param {string | number} isoDay Or its start in UTC. */

@@ -17,6 +17,8 @@ export function runList(changed) {
   let limit = RUNS_AT_A_TIME;
   const choices = Object.keys(FILTERS).map((value) => [value, t(`runFilter_${value}`)]);
   const filter = select({ "aria-label": t("showRuns"), onchange: changed }, choices);
+  let isChosen = false;
+  filter.oninput = () => (isChosen = true);
   const named = { placeholder: t("searchRuns"), "aria-label": t("searchRuns") };
   const search = h("input", { type: "search", maxlength: 200, oninput: changed, ...named });
   const scroller = h("ol", { "aria-label": t("runs"), onkeydown: moveByKey });
@@ -43,8 +45,13 @@ export function runList(changed) {
     );
   }
 
-  const isSifted = () => filter.selectedIndex > 0 || search.value.trim() !== "";
-  return { element, load, show, isSifted };
+  /** Until the user has chosen. @param {"all" | "news"} usual */
+  function suggest(usual) {
+    if (!isChosen) filter.value = usual;
+  }
+
+  const isSifted = () => (isChosen && filter.selectedIndex > 0) || search.value.trim() !== "";
+  return { element, load, show, suggest, isSifted };
 }
 
 /** @param {Host.Task} task @param {Host.Run} run */

@@ -30,35 +30,42 @@ export function runsPanel(signal, currentRow) {
   const questions = runQuestions(signal);
   const watchForReading = readingMarks(signal);
   const openedAt = Date.now();
+  let hasWaited = false;
   // A run that is settled never changes, and its transcript may be long.
   let settledId = "";
   /** @type {Host.Run | undefined} */
   let shown;
 
-  /** What the user is waiting for, or else the last news. @param {Host.Task} task @param {Host.Run[]} runs */
-  async function usualRun(task, runs) {
-    if (list.isSifted()) return runs[0];
-    const [news] =
-      (await call("run.list", { taskId: task.id, news: true, limit: 1 }).catch(unlessGone)) ?? [];
+  /** What the user is waiting for, or else the last news. @param {Host.Task} task */
+  async function usualRun({ id: taskId, watch }) {
+    const newest = (/** @type {boolean} */ news, /** @type {number} */ limit) =>
+      call("run.list", { taskId, news, limit }).catch(unlessGone);
+    const [runs = [], [news] = []] = await Promise.all([newest(false, 5), newest(true, 1)]);
     const awaited = runs.find((run) => {
       const isByHand = run.scheduledAt === undefined;
       // A watch's look takes a moment, and seldom finds anything.
-      if (isOpen(run)) return isByHand || !task.watch || !news;
+      if (isOpen(run)) return isByHand || !watch || !news;
       return isByHand && (run.endtime ?? 0) > Math.max(openedAt, news?.endtime ?? 0);
     });
+    hasWaited ||= !!awaited;
+    list.suggest(watch && news && !hasWaited ? "news" : "all");
     return awaited ?? news ?? runs[0];
   }
 
   const refresh = live(async () => {
     const { task } = currentRow();
+    const usual = await usualRun(task);
+    if (!usual) return render(panel, emptyState(t("noRuns"), t("noRunsAdvice")));
     const runs = await list.load(task.id);
-    if (!runs.length && !list.isSifted()) {
-      return render(panel, emptyState(t("noRuns"), t("noRunsAdvice")));
-    }
     if (!both.parentNode) panel.replaceChildren(both);
-    const id = currentRoute().runId ?? (await usualRun(task, runs))?.id;
+    const { id } = (list.isSifted() && runs[0]) || usual;
+    await showRun(task, runs, currentRoute().runId ?? id);
+  }, signal);
+
+  /** @param {Host.Task} task @param {Host.ListedRun[]} runs @param {string} id */
+  async function showRun(task, runs, id) {
     list.show(task, runs, id);
-    if (!id || id === settledId) return;
+    if (id === settledId) return;
     const found = await call("run.get", { id }).catch(unlessGone);
     const change = await call("watch.change", { id });
     settledId = found && mayChange(found.run) ? "" : id;
@@ -68,7 +75,7 @@ export function runsPanel(signal, currentRow) {
       found ? report(currentRow(), found, change, questions(found.run)) : muted(t("runGone")),
     );
     if (shown?.endtime) watchForReading(detail, [id]);
-  }, signal);
+  }
 
   const ticker = setInterval(() => {
     const line = detail.querySelector(".progress");

@@ -4,7 +4,7 @@ import { chart, extremes, sparkline } from "../lib/chart.js";
 import { div, h, render } from "../lib/dom.js";
 import { select } from "../lib/forms.js";
 import { call, unlessGone } from "../lib/host.js";
-import { exactNumber, moment, t } from "../lib/i18n.js";
+import { exactNumber, moment, price, t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { csvButton } from "../lib/saving.js";
 import { muted } from "../lib/widgets.js";
@@ -80,10 +80,8 @@ export function trendLine(trend) {
 
 /** With the currency that the page last had. @param {Host.Trend} trend */
 function writtenLike({ text = "" }) {
-  const [, before = "", after = ""] =
-    /^(\p{Sc}\s?)?[\d.,\s]*\d(\s?[\p{Sc}%円元])?$/u.exec(text) ?? [];
-  return (/** @type {number} */ value) => {
-    const hasCents = (before || /\p{Sc}/u.test(after)) && /\.\d$/.test(String(value));
-    return `${before}${exactNumber(value)}${hasCents ? "0" : ""}${after}`;
-  };
+  const parts = /^(\p{Sc}\s?)?([\d.,\s]*\d)(\s?[\p{Sc}%円元])?$/u.exec(text) ?? [];
+  const [, before = "", digits = "", after = ""] = parts;
+  const format = /[.,]\d\d$/.test(digits) ? price : exactNumber;
+  return (/** @type {number} */ value) => `${before}${format(value)}${after}`;
 }

@@ -24,6 +24,9 @@ from catcron.retry import Deadline
 from catcron.rpc.client import Client
 from catcron.text import well_formed
 
+# Enough of an answer for the start that a notification shows.
+NOTIFIED_CHARACTERS = 2000
+
 
 def prepare(job: Prepare, engine: Client) -> None:
     every_tool()
@@ -58,8 +61,9 @@ def run(job: RunJob, engine: Client, deadline: Deadline | None = None) -> Outcom
         return Outcome("success", quiet=True)
     if turn.schema:
         return Outcome("success", result=answer.text, data=turn.schema.data_in(answer.text))
-    result, plain = answer.as_markdown(), as_plain_text(answer.text)
-    return Outcome("success", result=result, plain=None if plain in ("", result) else plain)
+    result, plain = answer.as_markdown(), as_plain_text(answer.text[:NOTIFIED_CHARACTERS])
+    has_markdown = plain and plain.split() != result.split()
+    return Outcome("success", result=result, plain=plain if has_markdown else None)
 
 
 def chat(job: ChatJob, engine: Client) -> str | TurnFailure:

@@ -1,6 +1,7 @@
 """A model's Markdown as a chat shows it, in HTML that runs nothing and loads no image."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -8,6 +9,7 @@ from linkify_it import LinkifyIt  # type: ignore[import-untyped]
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline, emphasis
+from markdown_it.token import Token
 
 from catcron.protocol.jobs.models import RenderAnswer
 from catcron.rpc.client import Client
@@ -15,7 +17,6 @@ from catcron.rpc.client import Client
 # Short rows are padded and a link's address is repeated, so a little text can come to much HTML.
 MAX_BLOCK_TOKENS = 60_000
 MAX_LINK_CHARACTERS = 2_000_000
-PLAIN_SOURCE_CHARACTERS = 2000
 _LONGEST_ADDRESS = 8192
 _AFTER_BLOCK = {
     **dict.fromkeys(["paragraph_close", "heading_close", "tr_close"], "\n"),
@@ -51,21 +52,32 @@ def render(job: RenderAnswer, _engine: Client) -> str | None:
     return html.replace(' style="text-align:', ' align="')
 
 
-def as_plain_text(markdown: str) -> str:
-    """Its start, for where no Markdown is shown."""
+def as_plain_text(markdown: str, with_links: bool = False) -> str:
+    """For where no Markdown is shown."""
     try:
-        tokens = _MARKDOWN.parse(markdown[:PLAIN_SOURCE_CHARACTERS])
+        tokens = _MARKDOWN.parse(markdown)
     except _TooLargeError:
-        return ""
+        return markdown
     pieces = []
     for token in tokens:
         if token.children is not None:
-            pieces += ["\n" if "break" in it.type else it.content for it in token.children]
+            pieces += _plain_inline(token.children, with_links)
         elif token.type == "list_item_open":
-            pieces.append(f"{token.info}. " if token.info else "• ")
+            pieces += ["  " * (token.level // 2), f"{token.info}. " if token.info else "• "]
         else:
             pieces.append(token.content + _AFTER_BLOCK.get(token.type, ""))
     return "".join(pieces).replace(" · \n", "\n").strip()
+
+
+def _plain_inline(tokens: list[Token], with_links: bool) -> Iterator[str]:
+    address = ""
+    for token in tokens:
+        if token.type == "link_open":
+            address = "" if token.info == "auto" else f" ({token.attrs['href']})"
+        elif token.type == "link_close":
+            yield address if with_links else ""
+        else:
+            yield "\n" if "break" in token.type else token.content
 
 
 def _stop_if_too_large(state: StateBlock, _start: int, _end: int, _silent: bool) -> bool:

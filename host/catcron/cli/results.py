@@ -91,6 +91,10 @@ def _lines(run: dict[str, Any]) -> list[str]:
     elif data is not None and (not text or is_json(text)):
         pairs = data.items() if isinstance(data, dict) and data else [("data", data)]
         text = "\n".join(f"{name}: {_spelled(value)}" for name, value in pairs)
+    elif "plain" in run:
+        from catcron.agent.rendering import as_plain_text  # Costly, and `--help` imports this.
+
+        text = as_plain_text(text, with_links=True)
     unsent = [each for each in run.get("deliveries", []) if each["status"] == "failed"]
     wrote = [f"wrote {each['path']}" for each in run.get("written", [])]
     return [

@@ -5,10 +5,10 @@ beside one only where a query needs it.
 """
 
 from catcron.protocol.addresses import has_login, hide_addresses, hide_watched, without_login
-from catcron.text import checksum, folded
+from catcron.text import checksum, searchable
 
 # What steps may call, beside SQLite's own functions.
-FUNCTIONS = (checksum, folded, has_login, hide_addresses, hide_watched, without_login)
+FUNCTIONS = (checksum, searchable, has_login, hide_addresses, hide_watched, without_login)
 
 MIGRATIONS: list[str] = [
     """
@@ -345,7 +345,7 @@ MIGRATIONS: list[str] = [
     END;
     INSERT INTO results (run_id, task_id, time, status, news, unread, digest, text)
         SELECT id, task_id, time, status, news, 0, checksum(said),
-            iif(news, folded(substr(said, 1, 20000)), '')
+            iif(news, searchable(substr(said, 1, 20000)), '')
         FROM (SELECT *, status = 'error' OR status = 'success' AND NOT quiet
                 AND (said NOT IN ('', 'Done.') OR id IN (SELECT run_id FROM watch_changes)) AS news
             FROM (SELECT seq, id, task_id, status, json_extract(run, '$.endtime') AS time,

@@ -11,7 +11,7 @@ import msgspec
 
 from catcron.protocol.tasks import Run, Status
 from catcron.store.database import Table, as_json
-from catcron.text import checksum, folded
+from catcron.text import checksum, searchable
 
 SEARCHED_CHARACTERS = 20_000
 ROWS_A_BATCH = 500
@@ -49,7 +49,7 @@ class ResultTable(Table):
             data = None if run.data is None else as_json(run.data)
             paths = (file.path for file in run.files or [])
             said = "\n".join(filter(None, [run.error, run.result, data, *paths]))
-            text = folded(said[:SEARCHED_CHARACTERS])
+            text = searchable(said[:SEARCHED_CHARACTERS])
         self._db.run(
             "INSERT INTO results (run_id, task_id, time, status, news, unread, digest, text)"
             " SELECT id, task_id, ?, status, ?, ?, ?, ? FROM runs WHERE id = ?"
@@ -70,7 +70,7 @@ class ResultTable(Table):
         """Newest first, in batches that each take little time, and that may be empty."""
         first, last = self._bounds(wanted)
         last = last if below is None else min(last, below - 1)
-        words = folded(wanted.search).split()
+        words = searchable(wanted.search).split()
         query, key = _query(wanted, words)
         values = wanted.task_id, wanted.since, wanted.before, wanted.status
         while True:

@@ -8,7 +8,7 @@ import pytest
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.skills import AddSkill, ListSkills, RemoveSkill, SkillSource
 from catcron.skills.install import add_skill, remove_skill
-from catcron.skills.parse import list_skills
+from catcron.skills.parse import list_skills, parse_skill
 from tests.support.model import call
 
 TEA = "---\nname: tea\ndescription: >\n  How to\n  brew.\nversion: 1\n---\nWarm the pot."
@@ -169,3 +169,20 @@ def test_with_auto_the_model_sees_summaries_and_loads_what_it_needs(add, bench, 
     assert "Warm the pot." not in system
     assert "Warm the pot." in model.tool_results()[0]["content"]
     assert "references/green.md" in model.tool_results()[0]["content"]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Two jobs: find tea", "Two jobs: find tea"),
+        ("Posts to #news, it's quick", "Posts to #news, it's quick"),
+        ('"Tea" finder: green\n  or black', '"Tea" finder: green or black'),
+        ("[beta] *Tea*", "[beta] *Tea*"),
+        ('"A \\"pot\\"" # a comment', 'A "pot"'),
+        ("|-\n  Use: often", "Use: often"),
+        ("\n  Use: often", "Use: often"),
+    ],
+)
+def test_a_description_is_read_as_its_author_meant(written, meant):
+    manifest = f"---\ndescription: {written}\nname: tea\n---\nBrew."
+    assert parse_skill(manifest.encode(), "SKILL.md").description == meant

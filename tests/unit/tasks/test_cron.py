@@ -92,7 +92,7 @@ def test_a_bad_expression_is_refused_by_field(crontab):
         ("0 9 * once 1", "en", "At 09:00, only on Monday (first match of each month)"),
         ("*/15 * * * *", "zh-CN", "每 15 分钟"),
         ("*/45 * * * *", "en", "At 0 and 45 minutes past the hour"),
-        ("0 */5 * * *", "en", "At 00:00, 05:00, 10:00, 15:00 and 20:00"),
+        ("0 */5 * * *", "en", "Every day at 00:00, 05:00, 10:00, 15:00 and 20:00"),
         ("0 9 */2 * 1", "en", "At 09:00, on odd days of the month, and also on Monday"),
         ("*/20 9-17 * * *", "en", "Every 20 minutes, between 09:00 and 17:59"),
         (

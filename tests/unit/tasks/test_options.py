@@ -7,6 +7,7 @@ import sqlite3
 import jsonschema
 import pytest
 
+from catcron.protocol.errors import CatcronError
 from catcron.protocol.options import declared, json_schema
 from catcron.protocol.structs import decode
 from catcron.protocol.tasks import Options, Task
@@ -99,3 +100,20 @@ def test_the_dashboard_s_form_has_a_field_for_each_option_and_key():
     # The form sets the first four in its own way, a task has a switch, and scripts give the rest.
     elsewhere = {"name", "prompt", "crontab", "mode", "enabled", "key", "tools"}
     assert set(names(declared(Options))) - fields == {*elsewhere, "watch.target"}  # It is picked.
+
+
+@pytest.mark.parametrize(
+    ("typed", "zone"),
+    [
+        ("New York", "America/New_York"),
+        ("ｔｏｋｙｏ", "Asia/Tokyo"),
+        ("utc", "UTC"),
+        ("GMT+9", None),
+    ],
+)
+def test_a_zone_is_found_by_its_city(world, typed, zone):
+    if zone:
+        assert world.create(timezone=typed).timezone == zone
+    else:
+        with pytest.raises(CatcronError, match="not an IANA name"):
+            world.create(timezone=typed)
