@@ -111,7 +111,7 @@ def test_a_task_is_created_and_run_and_its_answer_transcript_cost_and_file_are_r
 
     desk.click("notes")
     with desk.page.expect_download() as download:
-        desk.click("Download a.md")
+        desk.run.get_by_role("button", name="Download a.md").click()
     assert download.value.path().read_text() == "猫のメモ"
     desk.click("a.md")
     expect(desk.dialog).to_contain_text("猫のメモ")
@@ -142,7 +142,7 @@ def test_names_prompts_and_model_output_stay_text_and_load_nothing(desk, site):
     desk.go(f"task/{task['id']}")
     expect(desk.run.locator(".answer")).to_contain_text(markup)
     expect(desk.run.locator(".answer a")).to_have_text([image, "picture"])
-    desk.click("<b>.html")
+    desk.run.get_by_role("button", name="<b>.html", exact=True).click()
     expect(desk.dialog).to_contain_text(markup)
     check()
     for path in ("dashboard.html#/tasks", "dashboard.html#/scripts", "popup.html"):
@@ -427,7 +427,7 @@ def test_a_question_that_is_being_typed_outlasts_a_newer_run_and_a_look_at_it(de
     expect(box).to_have_value("Why so")
 
 
-def test_the_engine_s_advice_has_commands_as_code_and_the_form_s_own_words(desk, site):
+def test_the_engine_s_advice_is_in_the_form_s_own_words(desk, site):
     desk.host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
     task = desk.host.create(mode="notice", watch={"url": site.url(), "selector": ".none"})
     assert desk.host.run(task)["error"].endswith("set `browser`")
@@ -438,7 +438,7 @@ def test_the_engine_s_advice_has_commands_as_code_and_the_form_s_own_words(desk,
     desk.page.get_by_text("Model and tools").click()
     desk.fill("Model", "nobody")
     desk.click("Save")
-    expect(desk.dialog.get_by_role("alert").locator("code")).to_have_text("catcron model list")
+    expect(desk.dialog.get_by_role("alert")).to_contain_text("neither a model under Settings")
     expect(desk.dialog).not_to_contain_text("`")
 
 

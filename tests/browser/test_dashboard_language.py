@@ -56,6 +56,8 @@ def test_a_notification_quotes_a_command_since_it_cannot_show_code(home):
     with contextlib.closing(Chromium(home)) as browser:
         browser.in_extension(RECORD_NOTIFICATIONS)
         host = home.host()
-        host.run(host.create(mode="internal", prompt="Sum up.", notify=True))
+        host.call("model.add", id="m", name="m", baseUrl="http://127.0.0.1:9", keyEnv="NO_KEY")
+        host.run(host.create(mode="internal", modelId="m", prompt="Sum up.", notify=True))
         (message,) = until(lambda: browser.in_extension("shown"))
-        assert message.endswith("run “catcron key set”")
+        assert message.endswith("run “catcron stop”")
+        assert "add one under Settings" in message

@@ -195,7 +195,7 @@ def test_a_task_s_page_follows_an_edit_and_shows_the_sites_that_it_acts_on(desk)
     changes = {"mode": "internal", "browserHosts": ["mail.test"], "browserActs": True}
     desk.host.call("task.update", id=task["id"], changes=changes)
     expect(desk.page.locator(".facts")).to_contain_text("act on with your loginsmail.test")
-    for card in ("Tokens by day", "Files"):
+    for card in ("Cost by day", "Files"):
         expect(desk.page.get_by_role("region", name=card)).to_be_visible()
 
 

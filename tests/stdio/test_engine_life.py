@@ -144,7 +144,7 @@ def test_a_database_that_we_cannot_use_is_explained_and_left_untouched(home, hos
 def test_a_disk_that_takes_no_more_is_an_error_and_loses_nothing(home, host):
     (engine,) = until(lambda: host.call("hello") and home.processes("catcron.engine"))
     unlimited = engine.rlimit(psutil.RLIMIT_FSIZE)
-    engine.rlimit(psutil.RLIMIT_FSIZE, (600_000, unlimited[1]))
+    engine.rlimit(psutil.RLIMIT_FSIZE, (1_000_000, unlimited[1]))
     stored = []
 
     def fill():

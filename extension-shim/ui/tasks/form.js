@@ -2,7 +2,7 @@
 
 import { ask } from "../lib/dialog.js";
 import { div, h } from "../lib/dom.js";
-import { changesFrom, checkbox, field, isChecked } from "../lib/forms.js";
+import { changesFrom, checkbox, field, isChecked, textIn } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { FieldError } from "../lib/refusals.js";
 import { taskRoute } from "../lib/routes.js";
@@ -40,7 +40,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", rec
   const name = h("input", { name: "name", value: given.name, required: !!task });
   const modelPart = modelOptions(given);
   const model = fields.optional(modelPart);
-  const chosenModel = () => model.read().modelId ?? "";
+  const chosenModel = () => textIn(new FormData(form), "modelId") ?? "";
   const estimate = costEstimate(() => ({ ...plan(), modelId: chosenModel() }), task);
   const keyWarning = missingKey(() => mode() === "internal" && chosenModel());
   const exposure = exposureWarning(() => ({ ...given, ...read(), until: undefined }));

@@ -44,16 +44,18 @@ export function pickAgainButton({ id, watch, scriptId }, style) {
 /** @param {Host.Watch} watch @param {string} taskId */
 async function openPicker(watch, taskId) {
   const { url: address = "" } = watch;
-  const { id } = await chrome.tabs.create({ url: address });
+  // Not awaited here, since a quick page would load before anything listened.
+  const opening = chrome.tabs.create({ url: address });
   /** @param {{tabId: number, frameId: number, url: string}} loaded */
   async function onLoaded({ tabId, frameId, url }) {
     // The user may close the picker to sign in, and then it comes again on the next page.
     const isThePage = URL.parse(url)?.pathname === new URL(address).pathname;
-    if (tabId !== id || frameId || !url.startsWith("http")) return;
+    if (tabId !== (await opening).id || frameId || !url.startsWith("http")) return;
     if (isThePage) chrome.webNavigation.onCompleted.removeListener(onLoaded);
     await startPicker(tabId, { taskId, readAs: watch.as ?? "text" }).catch(complain);
   }
   chrome.webNavigation.onCompleted.addListener(onLoaded);
+  await opening;
 }
 
 /** @param {Host.Candidate} candidate @param {(target: Host.Target) => unknown} use */

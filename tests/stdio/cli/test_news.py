@@ -38,6 +38,7 @@ def test_a_week_s_news_reads_as_text_and_its_numbers_move_to_another_machine(hom
 
 
 def test_a_real_watch_s_reads_and_a_model_s_files_and_cost_are_kept(host, site, model):
+    host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
     watch = host.create(mode="notice", watch={"url": site.url(), "as": "number", "selector": "p"})
     for price in ("$64.00", "$64.00", "$44.50"):
         site.pages["/"] = f"<p>{price}"

@@ -222,7 +222,7 @@ def test_run_follows_its_own_run_and_not_one_already_going(home, host):
 def test_cron_explains_and_lists_times_in_the_zone_asked_for(home):
     done = home.catcron("cron", "30 9 * * *", "--timezone", "Asia/Tokyo", "--count", "2")
     words, *times = done.stdout.splitlines()
-    assert words == "At 09:30"
+    assert words == "Every day at 09:30"
     assert [time[-14:] for time in times] == ["09:30:00 +0900"] * 2
 
 

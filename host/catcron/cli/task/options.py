@@ -21,6 +21,7 @@ from catcron.rpc.client import ask
 app = typer.Typer()
 
 _CRONTAB = typer.Option(metavar="EXPR", help=WHEN_IT_RUNS)
+_FIELDS = set(Task.__struct_encode_fields__)
 _MODE = typer.Option(help=WHAT_IT_DOES)
 
 
@@ -86,7 +87,10 @@ def edit(
 
 
 def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
-    old, new = (shown_options(convert(each, Task)) for each in (before, after))
+    old, new = (
+        shown_options(convert({it: each[it] for it in each.keys() & _FIELDS}, Task))
+        for each in (before, after)
+    )
     for label in old | new:
         if old.get(label) != new.get(label):
             was, now = (clip(str(each.get(label, "(none)")), 100) for each in (old, new))

@@ -36,6 +36,7 @@ class ImportParams(Params):
     values: Raw = Raw()
     files: Raw = Raw()
     skills: Raw = Raw()
+    series: Raw = Raw()
 
 
 async def export(params: Extent, settings: SettingsFile, workers: Workers) -> Encoded[Archive]:
