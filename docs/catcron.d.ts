@@ -374,7 +374,7 @@ declare namespace Catcron {
   interface OfferedModel {
     id: string;
     name: string;
-    provider: "anthropic" | "openai";
+    provider: "anthropic" | "openai" | "responses";
     model: string;
     maxTokens: number;
     contextWindow?: number;
@@ -384,6 +384,8 @@ declare namespace Catcron {
     tabId: number;
     url: string;
     title: string;
+    /** Of the page's own HTTP answer. Absent if none was needed, as for a place in the same page. */
+    status?: number;
   }
 
   interface Tab extends Visit {

@@ -653,7 +653,7 @@ declare namespace Host {
   interface OfferedModel {
     id: string;
     name: string;
-    provider: "anthropic" | "openai";
+    provider: "anthropic" | "openai" | "responses";
     model: string;
     maxTokens: number;
     contextWindow?: number;
@@ -1057,6 +1057,8 @@ declare namespace Host {
     tabId: number;
     url: string;
     title: string;
+    /** Of the page's own HTTP answer. Absent if none was needed, as for a place in the same page. */
+    status?: number;
   }
 
   interface FoundElement {
@@ -1171,7 +1173,7 @@ declare namespace Host {
     base_url?: string;
     searxng_url?: string;
     max_tokens?: number;
-    api?: "anthropic" | "openai";
+    api?: "anthropic" | "openai" | "responses";
     key_env?: string;
     /** For a million tokens. */
     price_input?: number;
@@ -1179,6 +1181,10 @@ declare namespace Host {
     context_tokens?: number;
     /** Whether its server runs the API's own search. The API's row has the default. */
     server_search?: boolean;
+    reasoning_effort?: "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
+    workspace_id?: string;
+    /** Ask Ollama for its window at each run. `context_tokens` stands only if it does not say. */
+    ask_window?: boolean;
   }
 
   interface Search {
@@ -1208,6 +1214,8 @@ declare namespace Host {
     headers?: Record<string, string>;
     /** More variables of a command, or headers of an address, whose values are in the keyring. */
     secrets?: string[];
+    /** The user has signed in, and the tokens are in the keyring. */
+    oauth?: boolean;
   }
 
   interface StepSecret {
@@ -1241,7 +1249,7 @@ declare namespace Host {
 
   interface Server {
     baseUrl?: string;
-    api?: "anthropic" | "openai";
+    api?: "anthropic" | "openai" | "responses";
     keyEnv?: string;
   }
 
@@ -1254,6 +1262,9 @@ declare namespace Host {
     priceOutput?: number;
     contextTokens?: number;
     serverSearch?: boolean;
+    reasoningEffort?: "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
+    workspaceId?: string;
+    askWindow?: boolean;
   }
 
   interface Models {
@@ -1277,21 +1288,24 @@ declare namespace Host {
   interface Preset {
     id: string;
     title: string;
-    api: "anthropic" | "openai";
+    api: "anthropic" | "openai" | "responses";
     baseUrl: string;
     /** A local server needs no key, and costs nothing. */
     isLocal?: boolean;
     maxTokens?: number;
     contextTokens?: number;
+    askWindow?: boolean;
   }
 
   interface Trial {
     address: string;
     milliseconds: number;
     usage: Usage;
-    /** What failed and how to mend it. Absent if the model called the tool. */
+    /** What failed and how to mend it. Absent if the model did it all. */
     problem?: string;
     reason?: Reason;
+    /** What had to be changed on the way. */
+    notes?: (Reason | string)[];
   }
 
   interface SearchState {
@@ -1688,6 +1702,8 @@ declare namespace Host {
     popup?: NewTab;
     /** The kind and label of the control that a reference named. */
     control?: string;
+    /** The address of a link that asks for its file to be saved. The browser has not followed it. */
+    fileUrl?: string;
     /** It was a plain link, and no script of the page took the click over. */
     followedLink?: boolean;
     /** Why the page that it led to did not load. */
@@ -1753,6 +1769,8 @@ declare namespace Host {
     followRequests: boolean;
     /** Load again what the tab shows, past the cache. */
     afresh: boolean;
+    /** An error status with no page, for which the browser shows its own, is an answer too. */
+    anyStatus?: boolean;
   }
 
   interface OpenTab {
@@ -1999,13 +2017,13 @@ declare namespace Host {
     "settings.get": { params: Record<string, never>; result: SettingsState };
     "settings.set": { params: { changes: Record<string, any> }; result: SettingsState };
     "model.list": { params: Record<string, never>; result: Models };
-    "model.add": { params: { baseUrl?: string | null; api?: "anthropic" | "openai" | null; keyEnv?: string | null; id: string; name: string; searxngUrl?: string | null; maxTokens?: number | null; priceInput?: number | null; priceOutput?: number | null; contextTokens?: number | null; serverSearch?: boolean | null; key?: string | null }; result: null };
+    "model.add": { params: { baseUrl?: string | null; api?: "anthropic" | "openai" | "responses" | null; keyEnv?: string | null; id: string; name: string; searxngUrl?: string | null; maxTokens?: number | null; priceInput?: number | null; priceOutput?: number | null; contextTokens?: number | null; serverSearch?: boolean | null; reasoningEffort?: "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max" | null; workspaceId?: string | null; askWindow?: boolean | null; key?: string | null }; result: null };
     "model.remove": { params: { id: string }; result: boolean };
     "model.setDefault": { params: { id: string }; result: null };
     "model.review": { params: { id: string; model?: ModelEntry | null }; result: Consequences };
     "model.apis": { params: Record<string, never>; result: Record<string, string> };
     "model.presets": { params: Record<string, never>; result: Preset[] };
-    "model.available": { params: { baseUrl?: string | null; api?: "anthropic" | "openai" | null; keyEnv?: string | null; id?: string | null; key?: string | null }; result: string[] };
+    "model.available": { params: { baseUrl?: string | null; api?: "anthropic" | "openai" | "responses" | null; keyEnv?: string | null; id?: string | null; key?: string | null }; result: string[] };
     "model.test": { params: { modelId?: string | null }; result: Trial };
     "search.get": { params: Record<string, never>; result: SearchState };
     "search.set": { params: { service?: "searxng" | "tavily" | null; url?: string | null; keyEnv?: string | null; key?: string | null }; result: null };
@@ -2026,7 +2044,7 @@ declare namespace Host {
     "channel.tasks": { params: { name: string }; result: string[] };
     "channel.remove": { params: { name: string }; result: boolean };
     "data.export": { params: { all?: boolean }; result: Archive };
-    "data.import": { params: { path?: string | null; format?: any; scripts?: any; tasks?: any; settings?: any; secrets?: any; values?: any; files?: any; skills?: any }; result: Imported };
+    "data.import": { params: { path?: string | null; format?: any; scripts?: any; tasks?: any; settings?: any; secrets?: any; values?: any; files?: any; skills?: any; series?: any }; result: Imported };
     "hello": { params: Record<string, never>; result: Hello };
   }
 

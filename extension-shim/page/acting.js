@@ -10,10 +10,19 @@ function actOn({ action, selector, reference, spot }) {
   const element = reference ? requireControl(reference) : requireElement(name);
   try {
     if (element.closest(DISABLED)) throw new PageError("conflict", "is disabled");
-    if (reference && action.kind === "fill" && isSecret(element)) {
+    const isTyping =
+      action.kind === "fill" || (action.key && !/^(Enter|Tab)$/.test(action.key.key));
+    if (reference && isTyping && isSecret(element)) {
       throw new PageError("forbidden", "is a password or card field, which only the user may fill");
     }
     const control = reference ? nameOf(element) : undefined;
+    if (action.key) {
+      moveCursor(element);
+      return { ...press(element, action.key), control };
+    }
+    // A model is to read the file, which the browser would only save.
+    const fileUrl = reference && element.matches("a[download]") && Reflect.get(element, "href");
+    if (/^http/.test(fileUrl)) return { control, fileUrl, followedLink: true };
     if (action.kind === "click") return { ...click(element), control };
     fill(element, action.value ?? "");
     return { control };

@@ -43,7 +43,7 @@ def secrets_of(settings: Settings) -> Iterator[Row]:
         if not channel.folder:
             yield Row(Secret("channel", name), [keyring_entry(name)], f"the address of {name}")
     for name, server in settings.mcp.items():
-        entries = list(server.keyring_entries(name).values())
+        entries = server.all_entries(name)
         yield Row(Secret("mcp", name), entries, f"the secrets of {name}")
     for name, secret in settings.secrets.items():
         entry = steps.keyring_entry(name, secret.host)

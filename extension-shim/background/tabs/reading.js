@@ -2,7 +2,7 @@
 
 import { CodedError, ignore } from "../errors.js";
 import * as host from "../host.js";
-import { ABORTED, getTab, onNavigation, runInTab, sleep, withinTime } from "./in-tab.js";
+import { ABORTED, getTab, listen, onNavigation, runInTab, sleep, withinTime } from "./in-tab.js";
 import { BLOCKED, calm, followRequests, isFileType, settle } from "./settle.js";
 
 const POLL_MS = 100;
@@ -13,7 +13,8 @@ const SHOW_FILE_MS = 3000;
 const BLANK_PAGE_MS = 5000;
 
 /** @param {Host.NavigateTab} params */
-async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFollowed, afresh }) {
+async function navigate(params) {
+  const { tabId, url, waitUntil, timeout, followRequests: isFollowed, afresh } = params;
   await blankPageIn(tabId);
   // The browser does nothing when it is sent to the address with a fragment that it already shows.
   const isShown = afresh || ((await getTab(tabId)).url === new URL(url).href && url.includes("#"));
@@ -26,6 +27,14 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
   }
   if (isFollowed) followRequests(tabId, reject, onFile);
   const ended = new AbortController();
+  /** @type {number | undefined} */
+  let status;
+  const page = { tabId, types: ["main_frame"], urls: ["http://*/*", "https://*/*"] };
+  const noteStatus = (/** @type {any} */ reply) => {
+    status = reply.statusCode;
+  };
+  listen(ended.signal, chrome.webRequest.onHeadersReceived, noteStatus, page);
+  listen(ended.signal, chrome.webRequest.onResponseStarted, noteStatus, page);
   onNavigation(ended.signal, tabId, {
     onCommitted() {
       committed = true;
@@ -37,6 +46,7 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
     },
     onErrorOccurred({ url, error }) {
       if (ABORTED.test(error) || (isFollowed && BLOCKED.test(error))) return;
+      if (params.anyStatus && status && status >= 400) return resolve();
       reject(new CodedError("network", `${url} did not load: ${error}`));
     },
   });
@@ -53,7 +63,7 @@ async function navigate({ tabId, url, waitUntil, timeout, followRequests: isFoll
     ended.abort();
   }
   const tab = await getTab(tabId);
-  return { tabId, url: tab.url ?? "", title: tab.title?.toWellFormed() ?? "" };
+  return { tabId, url: tab.url ?? "", title: tab.title?.toWellFormed() ?? "", status };
 }
 
 /** A new tab's blank page, if it arrives late, cancels a navigation. @param {number} tabId */

@@ -15,7 +15,17 @@ import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { button, fold } from "../lib/widgets.js";
 
-const TEXTS = /** @type {const} */ (["id", "name", "api", "baseUrl", "keyEnv", "searxngUrl"]);
+const TEXTS = /** @type {const} */ ([
+  "id",
+  "name",
+  "api",
+  "baseUrl",
+  "keyEnv",
+  "searxngUrl",
+  "reasoningEffort",
+  "workspaceId",
+]);
+const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
 const FIGURES = /** @type {const} */ (["maxTokens", "contextTokens", "priceInput", "priceOutput"]);
 
 /** @param {() => unknown} saved @param {Host.ModelEntry} [model] */
@@ -30,6 +40,7 @@ export async function openModelForm(saved, model) {
   const titles = await call("model.apis");
   const [defaultApi] = Object.keys(titles);
   const apis = Object.entries(titles).map(([api, title]) => [api === defaultApi ? "" : api, title]);
+  const efforts = [["", t("byDefault")], ...EFFORTS.map((effort) => [effort, effort])];
   const services = [["", t("otherService")], ...presets.map(({ id, title }) => [id, title])];
 
   /** @param {any} event */
@@ -43,6 +54,7 @@ export async function openModelForm(saved, model) {
     for (const name of [...TEXTS, ...FIGURES, "key"]) {
       Object.assign(form.elements.namedItem(name) ?? {}, { value: values[name] ?? "" });
     }
+    Object.assign(form.elements.namedItem("askWindow") ?? {}, { checked: !!preset?.askWindow });
     render(names);
     render(found);
   }
@@ -92,7 +104,13 @@ export async function openModelForm(saved, model) {
           field(t("priceOutput"), figure("priceOutput", 0)),
           field(t("keyEnv"), input("keyEnv"), t("keyEnvHint")),
           field(t("searxngUrl"), input("searxngUrl"), t("searxngHint")),
+          field(
+            t("reasoningEffort"),
+            select({ name: "reasoningEffort" }, efforts, model?.reasoningEffort),
+          ),
+          field(t("workspaceId"), input("workspaceId"), t("workspaceIdHint")),
         ),
+        checkbox(t("askWindow"), { name: "askWindow", checked: !!model?.askWindow }),
       ),
     ],
     async submit(data) {
@@ -117,6 +135,7 @@ function read(data) {
   const fields = Object.fromEntries([...TEXTS.map((name) => [name, text(name)]), ...figures]);
   return /** @type {Host.ModelEntry} */ ({
     ...fields,
+    askWindow: data.has("askWindow") || null,
     id: fields.id ?? "",
     name: fields.name ?? " ",
   });

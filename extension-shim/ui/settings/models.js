@@ -119,12 +119,15 @@ async function testModel(modelId) {
   const verdict = h("div", { class: "stack tight", role: "status" }, muted(t("testingModel")));
   show(t("testOf", modelId), verdict);
   try {
-    const { address, milliseconds, usage, problem, reason } = await call("model.test", { modelId });
+    const { address, milliseconds, usage, problem, reason, notes } = await call("model.test", {
+      modelId,
+    });
     render(
       verdict,
       problem
         ? notice("bad", inWords(reason ?? problem))
         : h("p", {}, t("modelWorks", address, duration(milliseconds))),
+      notes?.map((note) => muted(inWords(note))),
       !problem && usage.cost === undefined && muted(t("modelUnpriced")),
     );
   } catch (error) {

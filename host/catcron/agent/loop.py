@@ -1,5 +1,6 @@
 """Asking the model and running its tools, until it has answered or must be stopped."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from catcron.agent.progress import Progress
 from catcron.agent.recall import plainer_forms
 from catcron.agent.toolbox import Toolbox, failed
 from catcron.agent.toolsets import Toolset
+from catcron.agent.toolsets.endings import ANSWER_TOOL, REPORT_FAILURE
 from catcron.agent.turn_messages import TurnMessages
 from catcron.models.exchange import Question, Reply, Stop
 from catcron.models.provider import Provider
@@ -64,7 +66,7 @@ class Loop:
         self._messages = TurnMessages(turn.past, turn.server_searches, progress)
         self._toolbox = Toolbox(turn.toolsets)
         self._calls = self._pauses = self._corrections = 0
-        self._was_nudged = False
+        self._was_nudged = self._is_correcting = False
         # The tool whose call the model wrote as text, and was told so.
         self._written_call: str | None = None
 
@@ -96,16 +98,50 @@ class Loop:
         return persist(self._ask, self._turn.deadline, self._progress.retry)
 
     def _ask(self) -> Reply:
+        return self._provider.ask(self._question, self._progress)
+
+    def _question(self) -> Question:
         self._progress.check_may_continue()
-        frame = Question(self._system, [], self._toolbox.specs(), self._messages.searches_allowed)
-        past, present = self._messages.past, self._messages.present
-        question = window.fit(frame, past, present, self._provider.endpoint.model, self._progress)
-        return self._provider.ask(question, self._progress)
+        frame, messages = self._frame(), self._messages
+
+        def fitted() -> Question:
+            model = self._provider.model
+            return window.fit(frame, messages.past, messages.present, model, self._progress)
+
+        question = fitted()
+        if messages.withdraw_stale_thinking(question):
+            question = fitted()
+        messages.last_asked = question
+        return question
+
+    def _frame(self) -> Question:
+        """The question without its messages."""
+        tools, schema = self._toolbox.specs(), self._turn.schema
+        # An API refuses a request in which its own search and a tool share the name.
+        has_own_search = any(tool.name == "web_search" for tool in tools)
+        frame = Question(
+            self._system, [], tools, 0 if has_own_search else self._messages.searches_allowed
+        )
+        if not (schema and self._is_correcting):
+            return frame
+        if self._corrections == 1:
+            return replace(frame, answer_schema=schema.whole)
+        # This server has ignored the schema. Most can still hold a tool's arguments to one.
+        endings = [tool for tool in tools if tool.name == REPORT_FAILURE.name]
+        return replace(frame, tools=[schema.as_tool(), *endings], searches=0, must_call=True)
 
     def _act_on(self, reply: Reply) -> Answer | None:
         """None while there is more to ask."""
         calls = calls_to_run(reply.parts)
         self._toolbox.count_server_calls(reply.parts)
+        if self._is_correcting and (given := [it for it in calls if it.name == ANSWER_TOOL]):
+            written = given[0].malformed or json.dumps(given[0].arguments, ensure_ascii=False)
+            reply, calls = (
+                Reply([Text(written)], "end" if reply.stop == "calls" else reply.stop, ""),
+                [],
+            )
+        if calls:
+            self._is_correcting = False
         if reply.stop == "calls" and calls:
             self._messages.add_reply(reply.parts)
             return self._run_tools(calls)
@@ -132,11 +168,15 @@ class Loop:
             return None
         if self._turn.is_unattended and self._corrects_written_call(answer.text):
             return None
-        if not (objection := self._turn.schema and self._turn.schema.objection(answer.text)):
+        if not (schema := self._turn.schema):
+            return answer
+        if not (objection := schema.objection(answer.text)):
+            if self._is_correcting:
+                schema.refuse_inventions(answer.text, self._messages.before_the_answer())
             return answer
         if self._corrections == MAX_CORRECTIONS:
             raise Why.stillWrong.error(MAX_CORRECTIONS, objection)
-        self._corrections += 1
+        self._corrections, self._is_correcting = self._corrections + 1, True
         self._messages.say([Text(f"Give the whole answer again, because {objection}")])
         return None
 

@@ -4,6 +4,7 @@ from catcron.models.exchange import Listener
 from catcron.protocol.failures import Excused
 from catcron.protocol.jobs.turns import ReplyDelta, TurnUpdate
 from catcron.protocol.messages import Message, Text, Thinking
+from catcron.protocol.models import Limits
 from catcron.protocol.reasons import Why, Words
 from catcron.protocol.steps import RunFile
 from catcron.protocol.tasks import Usage
@@ -33,6 +34,9 @@ class Progress(Listener):
         if str(text) not in self._noted:
             self._noted.add(str(text))
             self._send(TurnUpdate(note=text))
+
+    def learn(self, limits: Limits) -> None:
+        self._send(TurnUpdate(limits=limits))
 
     def record(self, message: Message) -> None:
         """A whole message: the prompt, a reply, or the results of tools."""

@@ -58,7 +58,7 @@ def as_plain_text(markdown: str, with_links: bool = False) -> str:
         tokens = _MARKDOWN.parse(markdown)
     except _TooLargeError:
         return markdown
-    pieces = []
+    pieces: list[str] = []
     for token in tokens:
         if token.children is not None:
             pieces += _plain_inline(token.children, with_links)

@@ -3,6 +3,8 @@
 import itertools
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import jsonschema
@@ -11,10 +13,14 @@ import referencing
 from jsonschema.validators import validator_for
 from referencing.exceptions import Unresolvable
 
+from catcron.agent.toolsets.endings import ANSWER_TOOL
+from catcron.agent.toolsets.outside import spec_of
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.messages import ToolSpec
 from catcron.protocol.reasons import Reason, Why
 
 FAULTS_TOLD = 5
+_NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
 _FENCED = re.compile(r"```(?:json)?\s*(\{.*?\})\s*```", re.DOTALL | re.IGNORECASE)
 
 
@@ -54,14 +60,24 @@ class OutputSchema:
     """Holds an answer to the task's `outputSchema`."""
 
     def __init__(self, schema: dict[str, Any]) -> None:
-        self._schema = schema
+        self.whole = schema
         self._checker = Schema(schema, "outputSchema")
 
     def instructions(self) -> str:
         return (
             "A program reads your last message, so it must be one JSON object and nothing else, "
-            f"fitting this JSON Schema:\n{json.dumps(self._schema, ensure_ascii=False)}"
+            f"fitting this JSON Schema:\n{json.dumps(self.whole, ensure_ascii=False)}"
         )
+
+    def as_tool(self) -> ToolSpec:
+        return spec_of(ANSWER_TOOL, "Give the answer.", self.whole)
+
+    def refuse_inventions(self, answer: str, earlier: str) -> None:
+        """A model that is forced to write a number writes one, also where it has found none."""
+        numbers = [*_numbers_in(self.data_in(answer))]
+        seen = {it for written in _NUMBER.findall(earlier) for it in _readings(written)}
+        if numbers and seen.isdisjoint(map(abs, numbers)):
+            raise Why.answerInvented.error(answer)
 
     def objection(self, answer: str) -> Reason | None:
         """What is wrong with the answer, if anything, in words that follow "because"."""
@@ -77,3 +93,22 @@ class OutputSchema:
         """Models put JSON in a code block, however they are asked. Two would be a guess."""
         blocks = [] if answer.startswith("{") else _FENCED.findall(answer)
         return msgspec.json.decode(blocks[0] if len(blocks) == 1 else answer, type=dict[str, Any])
+
+
+def _numbers_in(value: Any) -> Iterator[float]:
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _numbers_in(inner)
+    elif type(value) in (int, float):
+        yield value
+
+
+def _readings(written: str) -> Iterator[float]:
+    """`1,299` may be thousands, a fraction, or two numbers."""
+    for spelled in (
+        written.replace(",", ""),
+        written.replace(".", "").replace(",", "."),
+        *re.split("[.,]", written),
+    ):
+        with suppress(ValueError):
+            yield float(spelled)

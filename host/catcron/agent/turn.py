@@ -12,6 +12,9 @@ from catcron.agent.toolsets.built_in.tool import ToolContext
 from catcron.agent.toolsets.scripts import OwnToolset, SkillToolset
 from catcron.models.connect import connect
 from catcron.models.endpoints import Endpoint, endpoint_for
+from catcron.models.refusals import with_cure
+from catcron.protocol.errors import CatcronError
+from catcron.protocol.failures import Rejected
 from catcron.protocol.jobs.turns import TurnJob
 from catcron.protocol.messages import Text
 from catcron.protocol.reasons import Why
@@ -34,13 +37,15 @@ def take_turn(job: TurnJob[R], turn: Turn, engine: Client) -> Answer:
         if not job.own_tools_only:
             context.require_search()
             turn.system = "\n\n".join([turn.system, *briefing.about_tools(context)])
-            # An API refuses a request in which its own search and a tool share the name.
-            if all(tool.name != "web_search" for tool in job.tools):
-                turn.server_searches = context.server_searches
+            turn.server_searches = context.server_searches
         provider = stack.enter_context(connect(endpoint, turn.deadline))
         if provider.price is None and _expects_a_price(job.settings, endpoint):
             progress.note(Why.priceUnknown())
-        answer = Loop(turn, provider, progress).finish()
+        provider.keep_within(job.limits, progress)
+        try:
+            answer = Loop(turn, provider, progress).finish()
+        except Rejected as error:
+            raise CatcronError(error.code, with_cure(error)) from None
     if links := answer.as_markdown().removeprefix(answer.text):
         progress.hear(Text(links))
     return answer

@@ -1,10 +1,12 @@
 """The messages of a turn: each is reported as it happens."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from catcron.agent.answer import Answer, answer_in
 from catcron.agent.progress import Progress
+from catcron.models.exchange import Question, is_signed
 from catcron.protocol.messages import (
     Message,
     Part,
@@ -13,6 +15,7 @@ from catcron.protocol.messages import (
     Thinking,
     ToolCall,
     ToolResult,
+    as_text,
     calls_to_run,
     of_kind,
 )
@@ -23,6 +26,7 @@ class TurnMessages:
         self.searches_allowed = searches_allowed
         self.past = past
         self.present: list[Message] = []
+        self.last_asked: Question | None = None
         self._progress = progress
         # What the model has said since it was last given results or a correction.
         self._said: list[Part] = []
@@ -36,7 +40,29 @@ class TurnMessages:
                 call.id = next(spare)
             self._ids.add(call.id)
         self._said += parts
-        self._add(message("assistant", parts))
+        self._add(reply := message("assistant", parts))
+        if reply.parts and not _may_keep_thinking(parts, reply.parts):
+            self.present[-1] = _without(reply, of_kind(parts, Thinking))
+
+    def withdraw_stale_thinking(self, question: Question) -> bool:
+        """Signed thinking is refused once anything before it has changed, such as the tools."""
+        signed = [*filter(is_signed, self.parts())]
+        if not signed or self.last_asked is None or _goes_on_from(self.last_asked, question):
+            return False
+        self.present = [_without(each, signed) for each in self.present]
+        return True
+
+    def before_the_answer(self) -> str:
+        """The prompt, what tools gave, and what the model said in its own words."""
+        prompt, *later = self.present[:-1]
+        said = [part for each in later if each.role == "assistant" for part in each.parts]
+        results = [
+            it
+            for each in later
+            for result in of_kind(each.parts, ToolResult)
+            for it in result.parts
+        ]
+        return as_text(of_kind([*prompt.parts, *said, *results], Text))
 
     def say(self, parts: Iterable[Part]) -> None:
         """The answer starts afresh after this."""
@@ -59,14 +85,8 @@ class TurnMessages:
         unfinished = [call for call in searches if call.id not in answered]
         if len(searches) - len(unfinished) < self.searches_allowed:
             return
-        thinking = of_kind(parts, Thinking) if self.searches_allowed else []
         self.searches_allowed = 0
-        # These are sent no more. The transcript keeps them.
-        gone = set(map(id, [*thinking, *unfinished]))
-        self.present = [
-            Message(each.role, [part for part in each.parts if id(part) not in gone])
-            for each in self.present
-        ]
+        self.present = [_without(each, unfinished) for each in self.present]
         if is_paused:
             self._add(message("user", [Text("No more searches. Finish the task.")]))
 
@@ -91,3 +111,24 @@ def message(role: Role, parts: Iterable[Part]) -> Message:
             if not isinstance(each, Text) or (each.text if has_words else each.text.strip())
         ],
     )
+
+
+def _without(whole: Message, parts: Sequence[Part]) -> Message:
+    """These are sent no more. The transcript keeps them."""
+    gone = set(map(id, parts))
+    return Message(whole.role, [part for part in whole.parts if id(part) not in gone])
+
+
+def _may_keep_thinking(parts: list[Part], kept: list[Part]) -> bool:
+    """No reply may end in thinking, nor lose a blank text that stood before signed thinking."""
+    last_signed = max((at for at, part in enumerate(parts) if is_signed(part)), default=0)
+    return not isinstance(kept[-1], Thinking) and kept[:last_signed] == parts[:last_signed]
+
+
+def _goes_on_from(earlier: Question, later: Question) -> bool:
+    before, now = (
+        [(each.role, part) for each in question.messages for part in each.parts]
+        for question in (earlier, later)
+    )
+    is_same_frame = replace(earlier, messages=[]) == replace(later, messages=[])
+    return is_same_frame and now[: len(before)] == before

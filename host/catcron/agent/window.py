@@ -8,6 +8,7 @@ from catcron.protocol.messages import (
     Message,
     Part,
     Text,
+    Thinking,
     ToolCall,
     ToolResult,
     alternating,
@@ -32,7 +33,8 @@ def fit(
         reason = Why.toFitWindow(model.context_tokens)
         room = model.context_tokens - model.reply_tokens - estimated_tokens(frame)
         kept = min(estimated_tokens(past), int(room * PAST_SHARE))
-        shortened = _shortened(present, room - kept)
+        is_full = estimated_tokens(present) > room - kept
+        shortened = _shortened(_without_thinking(present) if is_full else present, room - kept)
         if (left := room - estimated_tokens(shortened)) < 0:
             raise Why.promptTooLong.error(reason)
         if shortened != present:
@@ -41,6 +43,14 @@ def fit(
             progress.note(Why.historyShortened(reason))
         past, present = recent, shortened
     return replace(frame, messages=alternating([*past, *present]))
+
+
+def _without_thinking(messages: list[Message]) -> list[Message]:
+    """It goes first and whole, since a server may check that it is as the model wrote it."""
+    return [
+        Message(each.role, [part for part in each.parts if not isinstance(part, Thinking)])
+        for each in messages
+    ]
 
 
 def _shortened(messages: list[Message], room: int) -> list[Message]:

@@ -64,6 +64,21 @@ def add(
     say(f"Saved the MCP server “{name}”. Try it: catcron mcp test {name}")
 
 
+@app.command()
+def login(name: Name) -> None:
+    """Sign in to a server that asks for OAuth, in your browser. The tokens go to the keyring."""
+    from catcron.mcp_client.oauth import sign_in  # The SDK is costly to import.
+
+    file = SettingsFile(Path(paths.settings_file()), None)
+    file.require_sound()
+    if not ((server := file.current().mcp.get(name)) and server.url):
+        raise CatcronError("notFound", f"there is no MCP server “{clip(name)}” with a --url")
+    file.rehearse({("mcp", name, "oauth"): True})
+    sign_in(name, server)
+    file.change({("mcp", name, "oauth"): True})
+    say(f"Signed in to “{name}”. Try it: catcron mcp test {name}")
+
+
 @app.command("list")
 def list_servers(as_json: AsJson = False) -> None:
     """List the servers, without their secrets."""

@@ -11,7 +11,7 @@ import anyio
 import httpx2
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, types
-from mcp.shared.exceptions import ConnectionClosedError
+from mcp.shared.exceptions import ConnectionClosedError, MCPError
 
 from catcron import __version__
 from catcron.mcp_client import secrets
@@ -40,7 +40,7 @@ class Connection:
         self._name = name
         saved = secrets.read(name, server)
         self._redactor = secrets.redactor_for(server, saved)
-        self._transport = (Program if server.command else Address)(server, saved)
+        self._transport = Program(server, saved) if server.command else Address(name, server, saved)
         stack.callback(self._transport.close)
         self._portal = stack.enter_context(start_blocking_portal())
         session = self._portal.wrap_async_context_manager(self._session(seconds))
@@ -59,8 +59,8 @@ class Connection:
             result = self._portal.call(call)
         images = [block for block in result.content if _is_usable_image(block)][:MAX_IMAGES]
         words = [_in_words(block) for block in result.content if block not in images]
-        if not words and result.structured_content is not None:
-            words = [json.dumps(result.structured_content, ensure_ascii=False)]
+        if (data := result.structured_content) is not None and not _repeats(words, data):
+            words.append(json.dumps(data, ensure_ascii=False))
         text = self._redactor.hide("\n\n".join(words))
         if result.is_error:
             raise CatcronError("internal", text or Why.toolFailed())
@@ -84,7 +84,17 @@ class Connection:
     async def _list_tools(self, client: Client) -> None:
         cursor = None
         for _ in range(MAX_PAGES):
-            page = await client.list_tools(cursor=cursor)
+            try:
+                page = await client.list_tools(cursor=cursor)
+            except MCPError:
+                if cursor == "":
+                    return
+                raise
+            # An empty cursor is one like any other, though some servers mean the end by it.
+            if cursor == "" and {tool.name for tool in page.tools} <= {
+                it.name for it in self.tools
+            }:
+                return
             self.tools += [
                 ToolSpec(tool.name, self._redactor.hide(tool.description or ""), tool.input_schema)
                 for tool in page.tools
@@ -94,7 +104,7 @@ class Connection:
                     self.repeatable.add(tool.name)
             if len(self.tools) > MAX_TOOLS:
                 break
-            if not (cursor := page.next_cursor):
+            if (cursor := page.next_cursor) is None:
                 return
         raise Why.tooManyTools.error(MAX_TOOLS, MAX_PAGES)
 
@@ -104,6 +114,8 @@ class Connection:
             yield
         except Exception as error:  # The SDK lets through whatever its libraries raise.
             cause = _first_cause(error)
+            if self._transport.wants_sign_in(cause):
+                raise Why.mcpSignIn.error(self._name, self._name) from None
             # Redacted before it is cut, which could leave half of a secret.
             problem = clip_words(map_text(_problem(cause, seconds), self._redactor.hide), 300)
             if said := self._redactor.hide(self._transport.last_words()):
@@ -113,6 +125,18 @@ class Connection:
             kind = Excused if isinstance(cause, httpx2.TransportError) else CatcronError
             code = cause.code if isinstance(cause, CatcronError) else "network"
             raise kind("timeout" if isinstance(cause, TimeoutError) else code, message) from None
+
+
+def _repeats(texts: list[str], data: Any) -> bool:
+    """Most servers also give their data as text, and the SDK's wraps a bare value as `result`."""
+    values: list[Any] = []
+    for text in texts:
+        try:
+            values.append(json.loads(text))
+        except (ValueError, RecursionError):
+            values.append(text)
+    forms = [*values, *texts, values, texts]
+    return bool(texts) and (data in values or any(data == {"result": each} for each in forms))
 
 
 def _leave(session: Any) -> None:

@@ -39,7 +39,7 @@ def save(name: str, server: McpServer, values: Mapping[str, str]) -> None:
 
 def forget(name: str, server: McpServer, successor: McpServer) -> None:
     """Except for the entries that the successor uses."""
-    kept = successor.keyring_entries(name).values()
-    for entry in server.keyring_entries(name).values():
+    kept = successor.all_entries(name)
+    for entry in server.all_entries(name):
         if entry not in kept:
             vault.remove(entry)

@@ -10,8 +10,10 @@ from typing import Any
 
 import httpx2
 from mcp import StdioServerParameters, stdio_client
+from mcp.client.oauth import AuthorizationRequiredError
 from mcp.client.streamable_http import streamable_http_client
 
+from catcron.mcp_client.oauth import unattended_auth
 from catcron.protocol.mcp import McpServer
 from catcron.protocol.reasons import Why
 from catcron.system.commands import tethered
@@ -71,13 +73,18 @@ class Program:
     def last_words(self) -> str:
         return self._stderr.text()
 
+    def wants_sign_in(self, cause: BaseException) -> bool:
+        return False
+
     def close(self) -> None:
         self._stderr.inlet.close()
 
 
 class Address:
-    def __init__(self, server: McpServer, secrets: dict[str, str]) -> None:
+    def __init__(self, name: str, server: McpServer, secrets: dict[str, str]) -> None:
         self._url = server.url or ""
+        self._auth = unattended_auth(name, server) if server.oauth else None
+        self._is_challenged = False
         self._headers = server.headers | secrets
         self._refusal = ""
 
@@ -87,6 +94,7 @@ class Address:
             async_client_for_secrets(
                 self._url,
                 headers=self._headers,
+                auth=self._auth,
                 timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
                 event_hooks={"response": [self._note]},
             ) as http,
@@ -99,6 +107,9 @@ class Address:
     def last_words(self) -> str:
         return self._refusal
 
+    def wants_sign_in(self, cause: BaseException) -> bool:
+        return isinstance(cause, AuthorizationRequiredError) or self._is_challenged
+
     def close(self) -> None:
         """It holds nothing once the connection has ended."""
 
@@ -106,3 +117,5 @@ class Address:
         """The SDK's error leaves the status out, and 401 is the likeliest."""
         if response.request.method == "POST":
             self._refusal = f"HTTP {response.status_code}" if response.is_error else ""
+            challenge = response.headers.get("www-authenticate", "")
+            self._is_challenged = response.status_code == 401 and "resource_metadata" in challenge

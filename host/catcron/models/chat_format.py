@@ -21,10 +21,16 @@ API = "openai"
 Json = dict[str, Any]
 
 
-def write_request(question: Question) -> Json:
-    messages = [{"role": "system", "content": question.system}] if question.system else []
+def write_request(question: Question, with_reasoning_field: bool = False) -> Json:
+    """DeepSeek and Kimi refuse a call that comes back with no `reasoning_content`, even empty."""
+    messages: list[Json] = (
+        [{"role": "system", "content": question.system}] if question.system else []
+    )
     for message in question.messages:
         messages += _from_user(message) if message.role == "user" else [_from_model(message)]
+    for each in messages if with_reasoning_field else []:
+        if "tool_calls" in each:
+            each.setdefault("reasoning_content", "")
     tools = [
         {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
         for tool in question.tools
@@ -60,11 +66,14 @@ def _from_model(message: Message) -> Json:
 
 def _from_user(message: Message) -> Iterator[Json]:
     said = [part for part in message.parts if isinstance(part, Text | Image | Citation)]
-    for result in of_kind(message.parts, ToolResult):
+    for result in (results := of_kind(message.parts, ToolResult)):
         text = ("Error: " if result.is_error else "") + as_text(result.parts)
         yield {"role": "tool", "tool_call_id": result.call_id, "content": text}
         # A tool's message holds only text.
         said += of_kind(result.parts, Image)
+    if said and results:
+        # Mistral refuses a user's message that follows a tool's.
+        yield {"role": "assistant", "content": "I have the results."}
     if said:
         yield {"role": "user", "content": _content(said)}
 

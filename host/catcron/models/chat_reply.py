@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import re
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -21,8 +20,6 @@ _STOPS: dict[str, Stop] = {
     "model_length": "window",
     "content_filter": "refusal",
 }
-# A server that does not know the model's format leaves its reasoning in the text.
-_INLINE_THINKING = re.compile(r"\s*<(think|thought)>(.*?)(?:</\1>|\Z)", re.DOTALL)
 # Where each type of reasoning block has its text.
 _REASONING_FIELDS = {"reasoning.text": "text", "reasoning.summary": "summary"}
 
@@ -147,7 +144,7 @@ class Draft:
         self._text: list[str] = []
         self._thought: list[str] = []
         # The fields in which reasoning came, and so must go back.
-        self._thought_field: str | None = None
+        self.thought_field: str | None = None
         self._details: list[Json] = []
         self._sources: list[Citation] = []
         self._calls: list[_Call] = []
@@ -159,7 +156,9 @@ class Draft:
         self._thought.append(delta.thought)
         self._refused |= bool(delta.refusal)
         if delta.reasoning_content or delta.reasoning:
-            self._thought_field = "reasoning_content" if delta.reasoning_content else "reasoning"
+            self.thought_field = "reasoning_content" if delta.reasoning_content else "reasoning"
+        elif delta.reasoning_content is not None:
+            self.thought_field = self.thought_field or "reasoning_content"
         self._details += delta.reasoning_details or []
         cited = [each.url_citation for each in delta.annotations or [] if each.url_citation]
         self._sources += [Citation(each.url, each.title or "") for each in cited]
@@ -168,10 +167,8 @@ class Draft:
 
     def reply(self, reason: str) -> Reply:
         text, thought = "".join(self._text), "".join(self._thought)
-        back: Json = {self._thought_field: thought} if self._thought_field else {}
+        back: Json = {self.thought_field: thought} if self.thought_field and thought else {}
         back |= {"reasoning_details": _joined(self._details)} if self._details else {}
-        if inline := _INLINE_THINKING.match(text):
-            text, thought = text[inline.end() :], thought + inline[2].strip()
         parts: list[Part] = (
             [Thinking(thought, {API: back} if back else {})] if thought or back else []
         )

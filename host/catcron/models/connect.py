@@ -39,7 +39,7 @@ def rehearse(api: Api) -> None:
         client_for_secrets(address).close()
         with httpx2.Client(transport=nowhere) as http, contextlib.suppress(CatcronError):
             provider = _provider_for(api)(endpoint, "", Deadline(0), http)
-            provider.ask(Question("s", [Message("user", [Text("u")])], []), Tally())
+            provider.ask(lambda: Question("s", [Message("user", [Text("u")])], []), Tally())
     finally:
         gc.freeze()
         gc.enable()

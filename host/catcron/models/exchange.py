@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
 from catcron.protocol.messages import Image, Message, Part, Text, Thinking, ToolResult, ToolSpec
+from catcron.protocol.models import Limits
 from catcron.protocol.reasons import Words
 from catcron.protocol.tasks import Usage
 
@@ -25,6 +26,9 @@ class Question:
     tools: list[ToolSpec]
     # How many searches the model's own server may run for this reply.
     searches: int = 0
+    # A JSON Schema that the server is to hold the answer to, if it can.
+    answer_schema: dict[str, Any] | None = None
+    must_call: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,15 +55,30 @@ class Listener:
     def note(self, text: Words) -> None:
         """Something that the user should know. The same note may come many times."""
 
+    def learn(self, limits: Limits) -> None:
+        """The server has named these, so later turns need not be refused."""
+
 
 class Tally(Listener):
-    """A listener that only counts."""
+    """A listener that only counts, and keeps the notes."""
 
     def __init__(self) -> None:
         self.usage = Usage()
+        self.notes: dict[str, Words] = {}
+
+    def note(self, text: Words) -> None:
+        self.notes[str(text)] = text
 
     def spend(self, usage: Usage, streaming: Usage | None = None) -> None:
         self.usage += usage
+
+
+def is_signed(part: Part) -> bool:
+    """Claude's thinking is signed for all that came before it, also through OpenRouter."""
+    return isinstance(part, Thinking) and any(
+        form.get("signature") or form.get("data") or form.get("reasoning_details")
+        for form in part.native.values()
+    )
 
 
 def estimated_tokens(value: Question | Message | Sequence[Message | Part] | Part | str) -> int:

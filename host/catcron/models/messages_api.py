@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, cast
 
 import anthropic
@@ -14,7 +15,8 @@ from catcron.models.exchange import Listener, Question, Reply, Stop, estimated_t
 from catcron.models.messages_format import API, Block, read_block, write_message
 from catcron.models.meter import Meter
 from catcron.models.provider import Provider, Tokens, Unreadable, checked, with_arguments
-from catcron.protocol.messages import Part, Text, Thinking, ToolCall
+from catcron.models.tool_schemas import claudes_keys, with_keys
+from catcron.protocol.messages import Part, Text, Thinking, ToolCall, calls_to_run
 from catcron.protocol.model_apis import ANTHROPIC
 from catcron.protocol.tasks import Usage
 
@@ -83,6 +85,9 @@ class MessagesApi(Provider):
         elif endpoint.address != ANTHROPIC:
             # The SDK sends a bearer token, and many other servers know only this header.
             headers["X-Api-Key"] = key
+        if workspace := endpoint.model.workspace_id:
+            headers["anthropic-workspace-id"] = workspace
+        self._own_keys: dict[str, dict[str, str]] = {}
         self._sdk = anthropic.Anthropic(
             # Given any key, the SDK looks for no other in the environment or in profiles.
             api_key=key or "unused",
@@ -94,14 +99,32 @@ class MessagesApi(Provider):
         )
 
     def _send(self, question: Question, timeout: httpx2.Timeout) -> httpx2.Response:
-        model = self.endpoint.model
+        renamed = {tool.name: claudes_keys(tool.parameters) for tool in question.tools}
+        self._own_keys = {it: {v: k for k, v in keys.items()} for it, keys in renamed.items()}
         return self._sdk.messages.with_raw_response.create(
-            model=model.name,
-            max_tokens=model.reply_tokens,
+            model=self.model.name,
+            max_tokens=self.model.reply_tokens,
             stream=True,
             timeout=timeout,
-            **_request(question),
+            **self._options(question),
+            **_request(question, renamed),
         ).http_response
+
+    def _options(self, question: Question) -> dict[str, Any]:
+        effort, options = self.model.reasoning_effort, dict[str, Any]()
+        output: dict[str, Any] = {}
+        if effort == "none":
+            options["thinking"] = {"type": "disabled"}
+        elif effort:
+            output["effort"] = "low" if effort == "minimal" else effort
+        # Claude refuses a format beside the citations of its search.
+        if question.answer_schema and not question.searches:
+            with suppress(ValueError, TypeError, AssertionError):  # It cannot be said in its terms.
+                schema = anthropic.transform_schema(question.answer_schema)
+                output["format"] = {"type": "json_schema", "schema": schema}
+        if question.must_call:
+            options["tool_choice"] = {"type": "any"}
+        return options | ({"output_config": output} if output else {})
 
     def _read(self, events: Iterator[object], meter: Meter, listener: Listener) -> Reply:
         starts: dict[int, Block] = {}
@@ -124,19 +147,33 @@ class MessagesApi(Provider):
         if reason is None:
             raise self._cut_short()
         parts = [_complete(start, deltas[index]) for index, start in starts.items()]
+        for call in calls_to_run(parts):
+            call.arguments = _renamed(call.arguments, self._own_keys.get(call.name, {}))
         return Reply(parts, _STOPS.get(reason, "other"), reason)
 
     def _list(self, timeout: float) -> httpx2.Response:
         return self._sdk.models.with_raw_response.list(limit=1000, timeout=timeout).http_response
 
 
-def _request(question: Question) -> dict[str, Any]:
+def _renamed(arguments: dict[str, Any], keys: dict[str, str]) -> dict[str, Any]:
+    return {keys.get(name, name): value for name, value in arguments.items()}
+
+
+def _request(question: Question, renamed: dict[str, dict[str, str]]) -> dict[str, Any]:
+    """`renamed` has, for each tool, the arguments that Claude knows by another name."""
     messages = [write_message(message) for message in question.messages]
+    for block in (block for each in messages for block in each["content"]):
+        if block["type"] == "tool_use":
+            block["input"] = _renamed(block["input"], renamed.get(block["name"], {}))
     # The newest cache mark writes an entry, and the one before finds the last request's.
     for each in [each for each in messages if each["role"] == "user"][-2:]:
         each["content"][-1] |= _CACHE
     tools: list[Block] = [
-        {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
+        {
+            "name": tool.name,
+            "description": tool.description,
+            "input_schema": with_keys(tool.parameters, renamed[tool.name]),
+        }
         for tool in question.tools
     ]
     if question.searches:

@@ -52,6 +52,11 @@ class Meter:
         """The server refused the request, or never got it."""
         self._count(Usage())
 
+    def refund_if_unanswered(self) -> None:
+        """The server refused the request only after its answer had begun."""
+        if not (self._written_bytes or self.reported.total):
+            self._unreported_input = 0
+
     def close(self) -> None:
         """Take back the tokens that were counted ahead of the stream."""
         self._count(self._total())

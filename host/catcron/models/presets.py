@@ -13,11 +13,12 @@ class Preset(Data):
     is_local: bool = False
     max_tokens: int | None = None
     context_tokens: int | None = None
+    ask_window: bool | None = None
 
 
 PRESETS = [
     Preset("anthropic", "Anthropic", "anthropic", "https://api.anthropic.com"),
-    Preset("openai", "OpenAI", "openai", "https://api.openai.com/v1"),
+    Preset("openai", "OpenAI", "responses", "https://api.openai.com/v1"),
     Preset(
         "gemini",
         "Google Gemini",
@@ -30,8 +31,15 @@ PRESETS = [
     Preset("mistral", "Mistral", "openai", "https://api.mistral.ai/v1"),
     Preset("xai", "xAI", "openai", "https://api.x.ai/v1"),
     Preset("moonshot", "Moonshot (Kimi)", "openai", "https://api.moonshot.ai/v1"),
-    # Ollama cuts a prompt that outgrows its default window, and says nothing.
-    Preset("ollama", "Ollama", "openai", "http://localhost:11434/v1", True, context_tokens=4096),
+    Preset(
+        "ollama",
+        "Ollama",
+        "openai",
+        "http://localhost:11434/v1",
+        True,
+        context_tokens=4096,
+        ask_window=True,
+    ),
     Preset("lmstudio", "LM Studio", "openai", "http://localhost:1234/v1", True),
     Preset("llamacpp", "llama.cpp", "openai", "http://localhost:8080/v1", True),
     Preset("vllm", "vLLM", "openai", "http://localhost:8000/v1", True),

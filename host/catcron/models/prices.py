@@ -8,13 +8,13 @@ from genai_prices.types import ModelPrice, TieredPrices
 
 from catcron.models.endpoints import address_of, endpoint_for
 from catcron.protocol.jobs.models import PriceRuns
-from catcron.protocol.model_apis import ANTHROPIC
+from catcron.protocol.model_apis import ANTHROPIC, OPENAI
 from catcron.protocol.models import Model
 from catcron.protocol.tasks import Usage
 from catcron.rpc.client import Client
 
-# For a Claude that is newer than the list: cache and search rates beside an input price of 1.
-_CLAUDE_RATES: dict[str, Any] = {
+# For a Claude or a GPT that is newer than the list: its other rates beside an input price of 1.
+_USUAL_RATES: dict[str, Any] = {
     "input_mtok": Decimal(1),
     "cache_write_mtok": Decimal("1.25"),
     "cache_read_mtok": Decimal("0.1"),
@@ -42,7 +42,7 @@ def price_of(model: Model) -> Price | None:
     listed = _listed(model)
     if listed is None and None in (model.price_input, model.price_output):
         return None
-    fallback = _CLAUDE_RATES if address_of(model) == ANTHROPIC else {}
+    fallback = _USUAL_RATES if address_of(model) in (ANTHROPIC, OPENAI) else {}
     rates = dict(fallback if listed is None else vars(listed))
     if model.price_input is not None:
         rates = _at_input_price(rates, Decimal(str(model.price_input)))

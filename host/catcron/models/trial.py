@@ -3,14 +3,23 @@
 import time
 
 from catcron.models.connect import connect
-from catcron.models.endpoints import Endpoint, endpoint_for
+from catcron.models.endpoints import endpoint_for
 from catcron.models.exchange import Question, Reply, Tally
 from catcron.models.keys import checked_key
 from catcron.models.provider import Provider
+from catcron.models.refusals import with_cure
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline, Rejected, TransientError
 from catcron.protocol.jobs.models import ListModels, TryModel
-from catcron.protocol.messages import Message, Text, ToolSpec, calls_to_run, of_kind
+from catcron.protocol.messages import (
+    Message,
+    Part,
+    Text,
+    ToolResult,
+    ToolSpec,
+    calls_to_run,
+    of_kind,
+)
 from catcron.protocol.model_apis import APIS
 from catcron.protocol.models import Trial
 from catcron.protocol.reasons import Why, Words, text_and_reason, words_of
@@ -19,14 +28,14 @@ from catcron.rpc.client import Client
 from catcron.system import clocks
 
 LISTING_SECONDS = 20
-_ECHO = ToolSpec(
-    "echo",
-    "Repeat a word.",
-    {"type": "object", "properties": {"word": {"type": "string"}}, "required": ["word"]},
+_LOOK_UP = ToolSpec(
+    "get_price",
+    "Get the price of an item.",
+    {"type": "object", "properties": {"item": {"type": "string"}}, "required": ["item"]},
 )
-_QUESTION = Question(
-    "", [Message("user", [Text('Call the tool echo with the word "cat".')])], [_ECHO]
-)
+_PROMPT = Message("user", [Text("What does tea cost? Use the tool get_price.")])
+# The model can know it only from the tool's result.
+_PRICE = "73"
 
 
 def list_models(job: ListModels, engine: Client) -> list[str]:
@@ -47,39 +56,56 @@ def try_model(job: TryModel, engine: Client) -> Trial:
     except CatcronError as error:
         problem = words_of(error)
     milliseconds = round((time.monotonic() - start) * 1000)
-    return Trial(endpoint.address, milliseconds, tally.usage, *text_and_reason(problem))
+    return Trial(
+        endpoint.address,
+        milliseconds,
+        tally.usage,
+        *text_and_reason(problem),
+        [*tally.notes.values()],
+    )
 
 
 def _try(provider: Provider, tally: Tally) -> Words | None:
     try:
-        return _judge(provider.ask(_QUESTION, tally), provider.endpoint)
+        provider.keep_within(None, tally)
+        return _call_and_answer(provider, tally)
     except Offline as error:
         return Why.checkServer(error)
     except CatcronError as error:
         if error.code in ("unauthorized", "limitExceeded"):
             return words_of(error)
-        advice = _advice(error, provider)
-        return Why.withAdvice(error, advice) if advice else words_of(error)
+        if advice := _advice(error, provider):
+            return Why.withAdvice(error, advice)
+        return with_cure(error) if isinstance(error, Rejected) else words_of(error)
 
 
-def _judge(reply: Reply, endpoint: Endpoint) -> Words | None:
+def _call_and_answer(provider: Provider, tally: Tally) -> Words | None:
+    reply = provider.ask(lambda: Question("", [_PROMPT], [_LOOK_UP]), tally)
     calls = calls_to_run(reply.parts)
     if reply.stop == "length":
-        most = endpoint.model.reply_tokens
-        return (
-            f"the model did not finish within {most:,} tokens: raise max_tokens or context_tokens"
-        )
+        return Why.trialCutOff(provider.model.reply_tokens)
     if not calls or reply.stop != "calls":
-        said = "".join(part.text for part in of_kind(reply.parts, Text)).strip()
-        return Why.calledNoTool(said, Why.needsTools())
-    if calls[0].name != _ECHO.name or "word" not in calls[0].arguments:
+        return Why.calledNoTool(_said(reply), Why.needsTools())
+    if calls[0].name != _LOOK_UP.name or "item" not in calls[0].arguments:
         return Why.withAdvice("the model called the tool wrongly", Why.needsTools())
-    return None
+    for number, call in enumerate(calls):
+        call.id = call.id or f"call{number:05}"
+    said = [part for part in reply.parts if not isinstance(part, Text) or part.text.strip()]
+    results: list[Part] = [ToolResult(call.id, [Text(f"{_PRICE} cents")]) for call in calls]
+    messages = [_PROMPT, Message("assistant", said), Message("user", results)]
+    reply = provider.ask(lambda: Question("", messages, [_LOOK_UP]), tally)
+    if reply.stop == "length":
+        return Why.trialCutOff(provider.model.reply_tokens)
+    return None if _PRICE in _said(reply) else Why.resultUnused(_said(reply))
+
+
+def _said(reply: Reply) -> str:
+    return "".join(part.text for part in of_kind(reply.parts, Text)).strip()
 
 
 def _advice(error: CatcronError, provider: Provider) -> Words | None:
     model = provider.endpoint.model
-    if "tool" in str(error).lower():
+    if "tool" in str(error).lower() and "reasoning_effort" not in str(error):
         return Why.needsTools()
     if isinstance(error, TransientError):
         return "This may pass: try again later"

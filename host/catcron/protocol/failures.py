@@ -35,3 +35,11 @@ class Offline(TransientError, Excused):
 
 class Rejected(CatcronError):
     """The model's server found the request invalid or too large."""
+
+
+class TooLarge(Rejected):
+    """The request was over one of the server's limits, which the server may have named."""
+
+    def __init__(self, message: Words, window: int | None = None, reply: int | None = None) -> None:
+        super().__init__("invalidRequest", message)
+        self.window, self.reply = window, reply

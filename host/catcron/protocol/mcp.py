@@ -29,6 +29,8 @@ class McpServer(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     headers: dict[str, str] = {}
     # More variables of a command, or headers of an address, whose values are in the keyring.
     secrets: list[str] = []
+    # The user has signed in, and the tokens are in the keyring.
+    oauth: bool = False
 
     def __post_init__(self) -> None:
         if bool(self.command) == bool(self.url):
@@ -49,6 +51,12 @@ class McpServer(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     def keyring_entries(self, name: str) -> dict[str, str]:
         """By secret. The origin is in each, so that a secret does not follow a new address."""
         return {each: f"mcp {name} {self.origin or 'command'} {each}" for each in self.secrets}
+
+    def tokens_entry(self, name: str) -> str:
+        return f"mcp {name} {self.origin} (OAuth)"
+
+    def all_entries(self, name: str) -> list[str]:
+        return [*self.keyring_entries(name).values(), *[self.tokens_entry(name)] * self.oauth]
 
     def masked(self) -> "McpServer":
         shown = copy.copy(self)

@@ -36,6 +36,13 @@ APIS = {
         default_address=OPENAI,
         path="/chat/completions",
     ),
+    "responses": ApiRow(
+        title="Responses (OpenAI)",
+        provider="responses_api:ResponsesApi",
+        default_address=OPENAI,
+        path="/responses",
+        has_search=True,
+    ),
 }
 DEFAULT_API = next(iter(APIS))
 

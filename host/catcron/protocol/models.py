@@ -8,13 +8,15 @@ from msgspec import Meta
 
 from catcron.protocol.addresses import server_address
 from catcron.protocol.model_apis import DEFAULT_API, Api
-from catcron.protocol.reasons import Reason, Why
+from catcron.protocol.reasons import Reason, Why, Words
 from catcron.protocol.structs import Data
 from catcron.protocol.tasks import Count, Label, Usage
 
 Address = Annotated[str, Meta(max_length=2000)]
 Dollars = Annotated[float, Meta(ge=0, le=10**9)]
 Window = Annotated[int, Meta(ge=1000, le=10**9)]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+WorkspaceId = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,100}\Z")]
 SearchService = Literal["searxng", "tavily"]
 
 
@@ -31,6 +33,10 @@ class Model(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     context_tokens: Window | None = None
     # Whether its server runs the API's own search. The API's row has the default.
     server_search: bool | None = None
+    reasoning_effort: Effort | None = None
+    workspace_id: WorkspaceId | None = None
+    # Ask Ollama for its window at each run. `context_tokens` stands only if it does not say.
+    ask_window: bool | None = None
 
     def __post_init__(self) -> None:
         self.base_url = _address(self.base_url, "base_url")
@@ -42,6 +48,18 @@ class Model(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
         """A reply shares the window with its question."""
         window = self.context_tokens
         return min(self.max_tokens, window // 3) if window else self.max_tokens
+
+
+class Limits(Data):
+    """What a model's server has said that it takes, in tokens, where its settings ask for more."""
+
+    window: int | None = None
+    reply: int | None = None
+
+    def applied_to(self, model: Model) -> Model:
+        window = min(filter(None, [self.window, model.context_tokens]), default=None)
+        reply = min(model.max_tokens, self.reply or model.max_tokens)
+        return msgspec.structs.replace(model, context_tokens=window, max_tokens=reply)
 
 
 class Search(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -96,11 +114,13 @@ class KeyStatus(Data):
 
 
 class Trial(Data):
-    """How a model did in one small request."""
+    """How a model did in a small task: a tool call, its result, and an answer."""
 
     address: str
     milliseconds: int
     usage: Usage
-    # What failed and how to mend it. Absent if the model called the tool.
+    # What failed and how to mend it. Absent if the model did it all.
     problem: str | None = None
     reason: Reason | None = None
+    # What had to be changed on the way.
+    notes: list[Words] = []

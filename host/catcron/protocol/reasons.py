@@ -264,6 +264,22 @@ class Why(enum.Enum):
     modelNameMissing = "invalidParams", "give the server's name for the model"
     notVariableName = "give the name of a variable, such as MY_API_KEY, not the key"
     promptTooLong = "limitExceeded", "the prompt, skills and tool calls are too long {purpose}"
+    replyRefused = "{address} broke off its reply: {detail}"
+    changeSetting = "Change the model's {setting}"
+    useResponses = 'Set the model\'s api to "responses"'
+    setWorkspace = "Set the model's workspace_id, which the Claude Console shows under Workspaces"
+    schemaRefused = "A tool's parameters are at fault: take that tool or its MCP server out of the task"
+    windowLearned = "The server takes {tokens:,} tokens at once, so requests are fitted to that, and max_tokens is lowered to {reply:,}."
+    replyLearned = "The server allows {reply:,} tokens in a reply, so max_tokens is lowered to that."
+    windowGuessed = "The server found a request too long, so it was cut to {tokens:,} tokens. Set the model's context_tokens."
+    reasoningOff = 'This model takes tools on chat completions only with no reasoning. To let it reason, set its api to "responses".'
+    thinkingLeftOut = "The server refused the model's earlier thinking, so that was left out."
+    imagesLeftOut = "The model takes no images, so those from tools were left out."
+    schemasSimplified = "The server refused a tool's schema, so the tools were described more simply."
+    callMalformed = "the model wrote a tool call that its server could not read"
+    answerInvented = "internal", "made to fit outputSchema, the model gave “{answer}”, whose numbers it had not seen"
+    trialCutOff = "the model did not finish within {tokens:,} tokens: raise max_tokens or context_tokens"
+    resultUnused = "the model called the tool, but then answered “{answer}” without its result: check the server's chat template"
     wouldGoToAnthropic = "conflict", "the tasks that name “{model:s}” would go to Anthropic: give them another model"
 
     # The keyring
@@ -305,6 +321,7 @@ class Why(enum.Enum):
     tooManyTools = "limitExceeded", "its list of tools is over {tools:,} tools or {pages} pages"
     noSuchTool = "notFound", "[mcp.{server}] tools: the server has no tool “{tool}”"
     mcpSecretMissing = "keyring", "the keyring has no {secret} for [mcp.{server}]: run `catcron mcp add` again"
+    mcpSignIn = "unauthorized", "the MCP server “{server:s}” asks you to sign in: run `catcron mcp login {name}`"
     noStartFolder = "notFound", "there is no folder {folder} to start it in"
 
     # Skills

@@ -384,4 +384,5 @@ MIGRATIONS: list[str] = [
     UPDATE series SET count = (SELECT count(*) FROM samples WHERE series = series.id);
     DROP TABLE numbers;
     """,
+    "CREATE TABLE model_limits (model TEXT PRIMARY KEY, day REAL NOT NULL, limits TEXT NOT NULL);",
 ]

@@ -4,6 +4,7 @@ from catcron.store.conversations import ConversationTable
 from catcron.store.database import Database
 from catcron.store.doubts import DoubtTable
 from catcron.store.learned import LearnedTable
+from catcron.store.model_limits import ModelLimitTable
 from catcron.store.notices import NoticeTable
 from catcron.store.outbox import OutboxTable
 from catcron.store.reports import Reports
@@ -33,6 +34,7 @@ class Store:
         self.notices = NoticeTable(database)
         self.outbox = OutboxTable(database)
         self.usage = UsageTable(database)
+        self.model_limits = ModelLimitTable(database)
         self.changes = ChangeTable(database)
         self.doubts = DoubtTable(database)
         self.learned = LearnedTable(database)

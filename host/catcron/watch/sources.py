@@ -13,7 +13,7 @@ from catcron.watch import undecodable
 from catcron.watch.extract import Extraction, too_long
 from catcron.watch.reading import Memory, Reading
 from catcron.web import markup, walls
-from catcron.web.documents import classify, decode
+from catcron.web.documents import as_response, classify, decode
 from catcron.web.fetch import refusal
 
 
@@ -40,8 +40,7 @@ def from_response(
 
 def from_browser(watch: Watch, rendered: Rendered, memory: Memory) -> Reading:
     if file := rendered.file:
-        headers, request = {"content-type": file.content_type}, httpx2.Request("GET", file.url)
-        response = httpx2.Response(200, headers=headers, content=file.body, request=request)
+        response = as_response(file)
         return from_response(watch, response, memory, True)
     extraction, page = Extraction(watch, memory, True), rendered.part or rendered.whole
     assert page

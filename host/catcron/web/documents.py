@@ -9,6 +9,7 @@ import httpx2
 from w3lib.encoding import html_to_unicode
 
 from catcron.protocol.addresses import shown_address
+from catcron.protocol.browser.tabs import RawFile
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Why
 
@@ -35,6 +36,12 @@ class Document:
     def may_be_feed(self) -> bool:
         found = _OPENING.search(_COMMENT.sub("", self.source[:20_000]))
         return bool(found and found.lastindex)
+
+
+def as_response(file: RawFile) -> httpx2.Response:
+    """Of a file that the browser has fetched."""
+    headers, request = {"content-type": file.content_type}, httpx2.Request("GET", file.url)
+    return httpx2.Response(200, headers=headers, content=file.body, request=request)
 
 
 def decode(response: httpx2.Response) -> Document:

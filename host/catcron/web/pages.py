@@ -1,20 +1,22 @@
 """A page as readable text, by fetch or through the user's browser."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
+from catcron.protocol.addresses import shown_address
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Offline
-from catcron.protocol.jobs.turns import PageRequest
+from catcron.protocol.jobs.turns import PageFile, PageRequest
 from catcron.protocol.reasons import Why, words_of
+from catcron.protocol.structs import R, Request
 from catcron.retry import Deadline
 from catcron.rpc.client import Client
 from catcron.text import part
 from catcron.web import feeds, markdown, markup, walls
-from catcron.web.documents import decode
+from catcron.web.documents import as_response, decode
 from catcron.web.fetch import SECONDS, Reach, fetch, refusal
 from catcron.web.visible import text_of
 
@@ -42,6 +44,8 @@ class Access:
     engine: Client
     reach: Reach
     deadline: Deadline
+    # The addresses that the browser has found to be files.
+    files: set[str] = field(default_factory=set)
 
 
 def fetch_page(access: Access, url: str) -> PageText:
@@ -64,7 +68,10 @@ def fetch_page(access: Access, url: str) -> PageText:
 
 def browse_page(access: Access, url: str, selector: str | None) -> PageText:
     """An error status, a sign-in page or a check for robots is a failure."""
-    shown = _ask_browser(access, PageRequest(url, selector))
+    shown = url if url in access.files else _ask_browser(access, PageRequest(url, selector))
+    if isinstance(shown, str):
+        access.files.add(url or shown)
+        return _file_in_browser(access, shown)
     page = _rendered(shown)
     tree = markup.parse(_PASSWORD_MARK.sub("<input type=password>", shown.html))
     _refuse_walls(url or page.url, page, tree)
@@ -75,10 +82,17 @@ def browse_page(access: Access, url: str, selector: str | None) -> PageText:
 
 def page_as_shown(access: Access) -> PageText:
     """Whatever the run's tab shows, such as a form that came back with its mistakes."""
-    return _rendered(_ask_browser(access, PageRequest("")))
+    shown = _ask_browser(access, PageRequest(""))
+    return _file_in_browser(access, shown) if isinstance(shown, str) else _rendered(shown)
 
 
-def _ask_browser(access: Access, request: PageRequest) -> ShownHtml:
+def _file_in_browser(access: Access, url: str) -> PageText:
+    if (file := _ask_browser(access, PageFile(url))) is None:
+        raise CatcronError("network", Why.didNotAnswer(shown_address(url)))
+    return PageText(file.url, "", decode(as_response(file)).source)
+
+
+def _ask_browser(access: Access, request: Request[R]) -> R:
     try:
         return access.engine.ask(request)
     except CatcronError as error:

@@ -5,6 +5,8 @@ from typing import Any
 
 from catcron.protocol.messages import Content, Text, ToolSpec
 
+# Offered only to hold an answer to its schema.
+ANSWER_TOOL = "give_answer"
 REPORT_FAILURE = ToolSpec(
     "report_failure",
     "End the run as failed. Call this only when the task cannot be done.",

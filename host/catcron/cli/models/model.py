@@ -8,9 +8,11 @@ import typer
 from catcron.cli.arguments import argument, flag, group, option
 from catcron.cli.inputs import confirm, given, read_secret
 from catcron.cli.output import AsJson, note, print_json, print_table, say
+from catcron.cli.wording import in_words
 from catcron.models.presets import PRESETS
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.model_apis import APIS, Api
+from catcron.protocol.models import Effort
 from catcron.rpc.client import ask
 from catcron.system.terminal import is_terminal
 
@@ -34,7 +36,10 @@ def add(
     api: Api | None = option(None, f"{_API_TITLES}. The first is the default."),
     key_env: str | None = option("VARIABLE", "Where the key is, with no keyring."),
     searxng_url: str | None = option("URL", "A SearXNG for this model alone."),
-    server_search: bool | None = option(None, "Whether the server runs Anthropic's search tool."),
+    server_search: bool | None = option(None, "Whether the server runs its API's own search."),
+    reasoning_effort: Effort | None = option(None, "How long the model thinks."),
+    workspace_id: str | None = option("ID", "For an Anthropic key with no single workspace."),
+    ask_window: bool | None = option(None, "Ask Ollama for its window at each run."),
     max_tokens: int | None = option("N", "Most tokens in one reply."),
     context_tokens: int | None = option("N", "The window to fit requests to."),
     price_input: float | None = option("USD", "For a million tokens."),
@@ -53,6 +58,9 @@ def add(
         keyEnv=key_env,
         searxngUrl=searxng_url,
         serverSearch=server_search,
+        reasoningEffort=reasoning_effort,
+        workspaceId=workspace_id,
+        askWindow=ask_window,
         maxTokens=max_tokens,
         contextTokens=context_tokens,
         priceInput=price_input,
@@ -95,7 +103,7 @@ def list_models(as_json: AsJson = False) -> None:
 
 @app.command("test")
 def try_out(model_id: AnyModelId = None, as_json: AsJson = False) -> None:
-    """Check that a model answers and can call a tool. With no ID, the default model."""
+    """Check that a model can call a tool and use its result. With no ID, the default model."""
     trial = ask("model.test", given(modelId=model_id))
     if as_json:
         print_json(trial)
@@ -103,7 +111,11 @@ def try_out(model_id: AnyModelId = None, as_json: AsJson = False) -> None:
         note(f"catcron: {trial['problem']}")
     else:
         seconds = trial["milliseconds"] / 1000
-        say(f"The model at {trial['address']} called a tool in {seconds:.1f} s.")
+        say(
+            f"The model at {trial['address']} called a tool and used its result in {seconds:.1f} s."
+        )
+        for line in trial.get("notes", []):
+            say(in_words(line))
         if "cost" not in trial["usage"]:
             say("Its price is unknown. To see costs, set its price_input and price_output.")
     raise typer.Exit(1 if "problem" in trial else 0)
@@ -142,6 +154,7 @@ def _from_preset(name: str | None) -> dict[str, object]:
         baseUrl=preset.base_url,
         maxTokens=preset.max_tokens,
         contextTokens=preset.context_tokens,
+        askWindow=preset.ask_window,
         priceInput=price,
         priceOutput=price,
     )

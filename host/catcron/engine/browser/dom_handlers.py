@@ -40,7 +40,9 @@ class WaitFor(InTab):
 def navigate(params: Navigate, context: Context) -> Coroutine[Any, Any, Encoded[Visit]]:
     host_of(params.url)
     tab = context.tabs.to_navigate(params.tab_id)
-    return tab.go_to(params.url, until_loaded=params.wait_until, timeout=params.timeout)
+    return tab.go_to(
+        params.url, until_loaded=params.wait_until, timeout=params.timeout, any_status=True
+    )
 
 
 async def read_page(params: ReadPage, context: Context) -> PageHtml:

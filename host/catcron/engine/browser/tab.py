@@ -104,15 +104,33 @@ class Tab:
         return self.is_open or self._calls > 0
 
     async def go_to(
-        self, url: str, *, until_loaded: bool = True, timeout: float = LOAD_MS, afresh: bool = False
+        self,
+        url: str,
+        *,
+        until_loaded: bool = True,
+        timeout: float = LOAD_MS,
+        afresh: bool = False,
+        any_status: bool = False,
     ) -> Encoded[Visit]:
         self._check_host(url)
         is_held = self.hosts is not None
         return await self.ask(
-            lambda tab_id: NavigateTab(tab_id, url, until_loaded, timeout, is_held, afresh),
+            lambda tab_id: NavigateTab(
+                tab_id, url, until_loaded, timeout, is_held, afresh, any_status
+            ),
             timeout,
             may_open=True,
         )
+
+    async def go_to_page_or_file(self, url: str, afresh: bool = False) -> bool:
+        """True if it is a file that the browser does not show."""
+        try:
+            await self.go_to(url, afresh=afresh)
+        except CatcronError as error:
+            if error.code != "conflict":
+                raise
+            return True
+        return False
 
     async def settle(self, selector: str, ignore: Sequence[str] = ()) -> Load:
         """Wait until the page's requests have ended and the element's text holds still."""
@@ -176,11 +194,13 @@ class Tab:
         for candidate, box in zip(doubt.candidates, boxes, strict=True):
             candidate.box = box
 
-    async def act(self, target: str, value: str | None, *, is_reference: bool = False) -> Effects:
+    async def act(self, selector: str, value: str | None) -> Effects:
         """Click an element, or with a value fill it. Waits for any page that this leads to."""
         action = Action("click") if value is None else Action("fill", value)
-        selector, reference = (None, target) if is_reference else (target, None)
-        return await self._act(lambda tab_id: ActInTab(tab_id, action, selector, reference))
+        return await self._act(lambda tab_id: ActInTab(tab_id, action, selector))
+
+    async def act_on_control(self, reference: str, action: Action) -> Effects:
+        return await self._act(lambda tab_id: ActInTab(tab_id, action, reference=reference))
 
     async def act_at(self, spot: Spot | None, action: Action, frame_id: int) -> Effects:
         """It fails as `notDelivered`, with nothing done, if the page has changed since its read."""

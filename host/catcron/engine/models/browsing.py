@@ -10,7 +10,7 @@ from catcron.engine.browser.tab import Tab
 from catcron.engine.workers.pool import Answers
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.turns import PageAction, PageRequest
+from catcron.protocol.jobs.turns import Acted, PageAction, PageFile, PageRequest
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import Task
@@ -39,13 +39,12 @@ class Browsing:
     def reading(self, hosts: list[str]) -> Answers:
         """For a model that only reads, which has a new tab for each page."""
 
-        async def read(request: PageRequest) -> ShownHtml:
+        async def read(request: PageRequest) -> ShownHtml | str:
             with closing(Tab(self.browsers.choose, hosts=hosts)) as tab:
-                await tab.go_to(request.url)
-                await tab.settle(request.selector or "body")
-                return await tab.read(request.selector or "body")
+                return await _read(tab, request, with_controls=False)
 
-        return {PageRequest: read}
+        files = Tab(self.browsers.choose, hosts=hosts)
+        return {PageRequest: read, PageFile: lambda file: files.read_file(file.url)}
 
     def answers(self, scope: Scope) -> Answers:
         task, hosts = scope.task, self.hosts(scope.task)
@@ -62,7 +61,8 @@ class Browsing:
         )
         # Steps may have left it, and may go where the model may not.
         tab.hosts, tab.consent = hosts, partial(self._permit, task)
-        return {PageRequest: partial(_read, tab), PageAction: partial(_act, tab)}
+        in_tab: Answers = {PageRequest: partial(_read, tab), PageAction: partial(_act, tab)}
+        return {**self.reading(hosts), **in_tab}
 
     def _permit(self, task: Task) -> None:
         if script := self.find_script(task.script_id):
@@ -71,21 +71,30 @@ class Browsing:
             raise Why.noConnectHosts.error(at="browserActs")
 
 
-async def _read(tab: Tab, request: PageRequest) -> ShownHtml:
+async def _read(tab: Tab, request: PageRequest, with_controls: bool = True) -> ShownHtml | str:
     """With no address, it is the page that the tab shows."""
-    if request.url:
-        await tab.go_to(request.url)
+    if (request.url or not with_controls) and await tab.go_to_page_or_file(request.url):
+        return request.url
     _require_page(tab)
-    await tab.settle(request.selector or "body")
-    return await tab.read(request.selector or "body", with_controls=True)
+    load = await tab.settle(request.selector or "body")
+    if load.file_url and request.url:
+        return load.file_url
+    return await tab.read(request.selector or "body", with_controls=with_controls)
 
 
-async def _act(tab: Tab, action: PageAction) -> str:
-    """Returns the name of the control."""
+async def _act(tab: Tab, wanted: PageAction) -> Acted:
     _require_page(tab)
-    effects = await tab.act(action.reference, action.value, is_reference=True)
-    await tab.follow(effects)
-    return effects.control or action.reference
+    earlier = (await tab.calm(0)).file_url
+    effects = await tab.act_on_control(wanted.reference, wanted.action)
+    acted = Acted(effects.control or wanted.reference, effects.file_url)
+    try:
+        await tab.follow(effects)
+    except CatcronError as error:
+        if error.code != "conflict":  # It is a file that the browser does not show.
+            raise
+    if (file_url := (await tab.calm(0)).file_url) != earlier:
+        acted.file_url = acted.file_url or file_url
+    return acted
 
 
 def _require_page(tab: Tab) -> None:

@@ -17,12 +17,22 @@ from catcron.models.presets import PRESETS, Preset
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.jobs.models import ListModels, TryModel
 from catcron.protocol.model_apis import ANTHROPIC, APIS, Api
-from catcron.protocol.models import Address, Dollars, Model, Trial, Window, check_model_id
+from catcron.protocol.models import (
+    Address,
+    Dollars,
+    Effort,
+    Model,
+    Trial,
+    Window,
+    WorkspaceId,
+    check_model_id,
+)
 from catcron.protocol.reasons import Why, words_of
 from catcron.protocol.settings import DEFAULT_MODEL, NO_DEFAULT, Settings
 from catcron.protocol.structs import ById, Data, Params, convert
 from catcron.protocol.tasks import Count, Label
 from catcron.store.key_marks import is_marked
+from catcron.store.model_limits import ModelLimitTable
 from catcron.store.reports import Reports
 from catcron.store.settings import Changes, SettingsFile
 from catcron.web.hosts import host_of
@@ -46,6 +56,9 @@ class ModelEntry(Server, kw_only=True):
     price_output: Dollars | None = None
     context_tokens: Window | None = None
     server_search: bool | None = None
+    reasoning_effort: Effort | None = None
+    workspace_id: WorkspaceId | None = None
+    ask_window: bool | None = None
 
 
 class NewModel(ModelEntry, kw_only=True):
@@ -169,8 +182,14 @@ async def available(params: Listing, file: SettingsFile, workers: Workers) -> li
     return await workers.run(ListModels(settings, model_id, params.key), KEYRING_SECONDS)
 
 
-async def test(params: ForModel, file: SettingsFile, workers: Workers) -> Trial:
-    job = TryModel(file.current(), params.model_id, TRIAL_SECONDS)
+async def test(
+    params: ForModel, file: SettingsFile, workers: Workers, limits: ModelLimitTable
+) -> Trial:
+    """Runs then find the server's limits anew, as the trial does."""
+    settings = file.current()
+    if model_id := params.model_id or settings.default_model:
+        limits.forget(settings.model(model_id))
+    job = TryModel(settings, params.model_id, TRIAL_SECONDS)
     return await workers.run(job, TRIAL_SECONDS + KEYRING_SECONDS)
 
 

@@ -33,9 +33,8 @@ async def remove(params: Named, file: SettingsFile, workers: Workers, access: To
     if (server := file.current().mcp.get(params.name)) is None:
         return False
     removal: Changes = {("mcp", params.name): None}
-    if server.secrets:
+    if entries := server.all_entries(params.name):
         file.rehearse(removal)
-        entries = list(server.keyring_entries(params.name).values())
         await workers.run(RemoveSecrets(entries), KEYRING_SECONDS)
     file.change(removal)
     access.withdraw("mcp", params.name)

@@ -6,6 +6,7 @@ from catcron.engine.models.budgets import Budgets
 from catcron.engine.models.warm_up import preparation_for
 from catcron.engine.workers.pool import Answers, Workers
 from catcron.protocol.jobs.turns import TurnJob, TurnUpdate
+from catcron.protocol.models import Model
 from catcron.protocol.reasons import Why, Words, words_of
 from catcron.protocol.structs import R
 from catcron.protocol.tasks import Task, Usage
@@ -39,7 +40,9 @@ class Supervisor:
         self, job: TurnJob[R], journal: Journal, answers: Answers, seconds: float | None = None
     ) -> R:
         """`answers` serve the turn's tools. Cancelling this kills the worker."""
-        answers = {**answers, TurnUpdate: lambda update: self._keep(journal, update)}
+        model = job.settings.model(job.model_id or job.settings.default_model)
+        job.limits = self._store.model_limits.get(model)
+        answers = {**answers, TurnUpdate: lambda update: self._keep(journal, update, model)}
         preparation = preparation_for(job.settings, job.model_id)
         return await self._workers.run(job, seconds, answers, preparation)
 
@@ -54,11 +57,13 @@ class Supervisor:
         record = self._store.tasks.get(spender.id)
         return record.task if record else None
 
-    def _keep(self, journal: Journal, update: TurnUpdate) -> Words | None:
+    def _keep(self, journal: Journal, update: TurnUpdate, model: Model) -> Words | None:
         """With a full disk the update is written later. A reply may finish, but none begin."""
 
         def write() -> None:
             self._budgets.spend(journal.spender, update.usage)
+            if update.limits:
+                self._store.model_limits.put(model, update.limits)
             if self._as_stored(journal.spender):
                 journal.save(update)
 

@@ -17,11 +17,7 @@ GLANCE_CHARACTERS = 500_000
 
 async def render(tab: Tab, watch: Watch, baseline: str | None) -> Rendered:
     async def look(afresh: bool) -> Rendered:
-        try:
-            await tab.go_to(watch.url, afresh=afresh)
-        except CatcronError as error:
-            if error.code != "conflict":  # It is a file that the browser does not show.
-                raise
+        await tab.go_to_page_or_file(watch.url, afresh)
         await asyncio.sleep(watch.delay_seconds or 0)
         return await read_again(tab, watch, baseline)
 

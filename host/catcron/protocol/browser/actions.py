@@ -25,6 +25,8 @@ class Effects(Data):
     popup: NewTab | None = None
     # The kind and label of the control that a reference named.
     control: str | None = None
+    # The address of a link that asks for its file to be saved. The browser has not followed it.
+    file_url: str | None = None
     # It was a plain link, and no script of the page took the click over.
     followed_link: bool = False
     # Why the page that it led to did not load.

@@ -12,9 +12,11 @@ class Visit(Data):
     tab_id: int
     url: str
     title: str
+    # Of the page's own HTTP answer. Absent if none was needed, as for a place in the same page.
+    status: int | None = None
 
 
-class Tab(Visit):
+class Tab(Visit, kw_only=True):
     active: bool
     window_id: int
     discarded: bool
@@ -116,6 +118,8 @@ class NavigateTab(Request[Encoded[Visit]]):
     follow_requests: bool
     # Load again what the tab shows, past the cache.
     afresh: bool
+    # An error status with no page, for which the browser shows its own, is an answer too.
+    any_status: bool = False
 
 
 class ReadSource(Request[ShownHtml]):

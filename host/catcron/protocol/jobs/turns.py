@@ -2,13 +2,15 @@
 
 import msgspec
 
-from catcron.protocol.browser.tabs import ShownHtml
+from catcron.protocol.browser.actions import Action
+from catcron.protocol.browser.tabs import RawFile, ShownHtml
 from catcron.protocol.conversations import ChatMessage, TurnFailure, TurnResult
 from catcron.protocol.messages import Message, Text, Thinking
+from catcron.protocol.models import Limits
 from catcron.protocol.reasons import Words, clip_words, texts
 from catcron.protocol.settings import Settings
 from catcron.protocol.steps import RunFile
-from catcron.protocol.structs import R, Request
+from catcron.protocol.structs import Data, R, Request
 from catcron.protocol.tasks import Outcome, Run, Skills, Task, Usage
 from catcron.protocol.tools import OwnTool
 
@@ -44,6 +46,8 @@ class TurnJob(Request[R], kw_only=True):
     streams: bool = False
     # The runs that it remembers, oldest first.
     past: list[PastRun]
+    # What the model's server has said in earlier turns.
+    limits: Limits | None = None
 
 
 class RunJob(TurnJob[Outcome], kw_only=True):
@@ -77,6 +81,7 @@ class TurnUpdate(Request[Words | None]):
     streaming: Usage | None = None
     # The turn is about to do something that must not be done twice.
     acts: bool = False
+    limits: Limits | None = None
     wrote: RunFile | None = None
     # The path of a file or a folder.
     deleted: str | None = None
@@ -89,20 +94,33 @@ class ReplyDelta(Request[None]):
     part: Text | Thinking
 
 
-class PageRequest(Request[ShownHtml]):
+class PageRequest(Request[ShownHtml | str]):
+    """The answer is the page, or the address of the file that the browser was given instead."""
+
     wire_name = "page.read"
     # Empty for the page that a run's own tab shows.
     url: str
     selector: str | None = None
 
 
-class PageAction(Request[str]):
-    """The answer is the name of the control."""
+class PageFile(Request[RawFile | None]):
+    """With the user's logins."""
 
+    wire_name = "page.file"
+    url: str
+
+
+class Acted(Data):
+    # Its kind and label.
+    control: str
+    # It led to this file, and not to a page.
+    file_url: str | None = None
+
+
+class PageAction(Request[Acted]):
     wire_name = "page.act"
     reference: str
-    # The text to fill in, or None for a click.
-    value: str | None
+    action: Action
 
 
 def add_note(to: Run | TurnResult, note: Words | None) -> None:

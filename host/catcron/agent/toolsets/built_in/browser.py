@@ -5,8 +5,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
+from catcron.protocol.browser.actions import Action
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.turns import PageAction
+from catcron.protocol.jobs.turns import Acted, PageAction
+from catcron.protocol.keys import read_key
+from catcron.protocol.reasons import Why
 from catcron.text import untrusted
 from catcron.web.pages import browse_page, page_as_shown
 
@@ -32,7 +35,8 @@ class BrowserRead(Tool):
 
     def run(self, context: ToolContext) -> str:
         # Opening the page again to read on would undo what has been done in it.
-        stays = context.job.browser_acts and (self.offset or not self.url)
+        is_open = self.url not in context.web.files and self.offset
+        stays = context.job.browser_acts and (is_open or not self.url)
         page = browse_page(context.web, "" if stays else self.url, self.selector or None)
         return page.for_model(self.offset)
 
@@ -50,12 +54,26 @@ class BrowserClick(Tool):
         return context.job.browser_acts
 
     def run(self, context: ToolContext) -> str:
-        done = f"Clicked {_act(context, self.ref, None)}"
-        try:
-            return f"{done}\nThe page now:\n{page_as_shown(context.web).for_model()}"
-        except CatcronError as error:
-            # Not an error result, or the model would click again.
-            return f"{done}\nThe page could not be read after it:\n{untrusted('page', str(error))}"
+        return _with_page_after("Clicked", context, self.ref, Action("click"))
+
+
+class BrowserPress(Tool):
+    """Press a key in a control of the open page, such as Enter to send a search that has no
+    button. Gives the page as it is afterwards."""
+
+    name = "browser_press"
+    reaches_outside = True
+    ref: Reference
+    key: Annotated[str, Meta(min_length=1, max_length=40, description="Such as Enter or Escape.")]
+
+    @classmethod
+    def is_offered(cls, context: ToolContext) -> bool:
+        return context.job.browser_acts
+
+    def run(self, context: ToolContext) -> str:
+        if (key := read_key(self.key)) is None:
+            raise Why.unknownKey.error(self.key)
+        return _with_page_after("Pressed it in", context, self.ref, Action("press", key=key))
 
 
 class BrowserFill(Tool):
@@ -73,15 +91,28 @@ class BrowserFill(Tool):
 
     def run(self, context: ToolContext) -> str:
         text = self.value if isinstance(self.value, str) else str(self.value).lower()
-        return f"Filled {_act(context, self.ref, text)}"
+        acted = _act(context, self.ref, Action("fill", text))
+        return f"Filled {untrusted('page', acted.control)}"
 
 
-def _act(context: ToolContext, given: str, value: str | None) -> str:
+def _with_page_after(verb: str, context: ToolContext, reference: str, action: Action) -> str:
+    acted = _act(context, reference, action)
+    done = f"{verb} {untrusted('page', acted.control)}"
+    if acted.file_url:
+        address = untrusted("page", acted.file_url)
+        return f"{done}\nIt leads to a file. To read that, give browser_read this url:\n{address}"
+    try:
+        return f"{done}\nThe page now:\n{page_as_shown(context.web).for_model()}"
+    except CatcronError as error:
+        # Not an error result, or the model would do it again.
+        return f"{done}\nThe page could not be read after it:\n{untrusted('page', str(error))}"
+
+
+def _act(context: ToolContext, given: str, action: Action) -> Acted:
     """Whatever comes back may quote the page."""
     # Small models copy the braces, or the whole mark.
     reference = given.strip("{}[] ").partition(" ")[0]
     try:
-        control = context.web.engine.ask(PageAction(reference, value))
+        return context.web.engine.ask(PageAction(reference, action))
     except CatcronError as error:
         raise CatcronError(error.code, untrusted("page", str(error))) from None
-    return f"{reference}:\n{untrusted('page', control)}"

@@ -1,5 +1,7 @@
 """Search through SearXNG or Tavily, for any model."""
 
+from typing import Annotated, Literal
+
 import httpx2
 import msgspec
 
@@ -17,6 +19,7 @@ from catcron.web.hosts import host_of
 from catcron.web.proxies import client_for_secrets
 
 RESULTS = 10
+Period = Literal["any", "day", "week", "month", "year"]
 # US dollars for a basic search, without a plan.
 TAVILY_PRICE = 0.008
 
@@ -25,6 +28,19 @@ class _Hit(msgspec.Struct):
     url: str | None = None
     title: str | None = None
     content: str | None = None
+    # Tavily's name for it, and SearXNG's.
+    published_date: str | None = None
+    published: str | None = msgspec.field(default=None, name="publishedDate")
+
+    def in_words(self) -> str:
+        date = self.published_date or self.published
+        lines = (
+            self.title,
+            self.url,
+            date and f"Published: {clip(date)}",
+            clip(self.content or "", 500),
+        )
+        return "\n".join(filter(None, lines))
 
 
 class _Found(msgspec.Struct):
@@ -34,11 +50,12 @@ class _Found(msgspec.Struct):
 
 
 class WebSearch(Tool):
-    """Search the web. Gives the title, address and an excerpt of the best results."""
+    """Search the web. Gives the title, address, date and an excerpt of the best results."""
 
     name = "web_search"
     reaches_outside = True
     query: str
+    period: Annotated[Period, msgspec.Meta(description="Only results this recent.")] = "any"
 
     @classmethod
     def is_offered(cls, context: ToolContext) -> bool:
@@ -58,15 +75,18 @@ class WebSearch(Tool):
             raise
         if cost := (TAVILY_PRICE * is_hosted if search.price is None else search.price):
             context.progress.spend(Usage(cost=cost))
-        entries = [
-            f"{hit.title or ''}\n{hit.url or ''}\n{clip(hit.content or '', 500)}"
-            for hit in hits[:RESULTS]
-        ]
+        entries = [hit.in_words() for hit in hits[:RESULTS]]
         return part("\n\n".join(entries) or "No results.", 0, source="web search")
+
+    @property
+    def _span(self) -> dict[str, str]:
+        return {} if self.period == "any" else {"time_range": self.period}
 
     def _ask_searxng(self, search: Search) -> list[_Hit]:
         address = search_address(search)
-        url = httpx2.URL(f"{address}/search", params={"q": self.query, "format": "json"})
+        url = httpx2.URL(
+            f"{address}/search", params={"q": self.query, "format": "json", **self._span}
+        )
         # The user chose this address, so it may be a private one.
         host = [host_of(address)]
         try:
@@ -87,7 +107,9 @@ class WebSearch(Tool):
         headers = {"Authorization": f"Bearer {key_for(address, keys, SECONDS)}"}
         try:
             with client_for_secrets(address, timeout=SECONDS, headers=headers) as http:
-                asked = {"query": self.query, "max_results": RESULTS}
+                asked = {"query": self.query, "max_results": RESULTS, **self._span}
+                if self.period in ("day", "week"):
+                    asked["topic"] = "news"  # Only those come with their dates.
                 response = http.post(f"{address}/search", json=asked)
             if response.is_success:
                 return msgspec.json.decode(response.content, type=_Found).results
@@ -95,5 +117,9 @@ class WebSearch(Tool):
             raise CatcronError("network", f"{address}: {clip(str(error), 200)}") from None
         # Its own words are left out, since they might quote the key.
         status = response.status_code
-        advice = f"for another key, {keys.remedy}" if status == 401 else "check your plan's limits"
+        advice = {
+            400: "the query must have 1 to 400 characters",
+            401: f"for another key, {keys.remedy}",
+            **dict.fromkeys([403, 429, 432, 433], "check your plan's limits"),
+        }.get(status, "try again later")
         raise Why.httpRefusal.error(address, status, advice)
