@@ -151,3 +151,20 @@ def bench(home, model, monkeypatch):
         monkeypatch.setenv(name, home.env[name])
     with contextlib.closing(Bench()) as bench:
         yield bench
+
+
+@pytest.fixture
+def serve(bench, monkeypatch):
+    """Starts a kind of scripted server, and makes it the bench's default model."""
+    monkeypatch.setenv("CHAT_KEY", KEY)
+    servers = []
+
+    def start(kind, **settings):
+        servers.append(kind())
+        bench.use(servers[-1], **settings)
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.close()
+    assert [complaint for server in servers for complaint in server.complaints] == []

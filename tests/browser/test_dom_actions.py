@@ -220,3 +220,8 @@ def test_the_check_in_example_presses_the_button_once_with_the_users_login(stage
     stage.open("/login")
     assert [stage.host.run(task)["result"] for _ in range(2)] == ["Day 7", "Day 7"]
     assert len(pressed) == 1
+
+
+def test_a_navigation_tells_the_pages_status(stage):
+    body = "return (await dom.navigate(`${OTHER}/work?again`)).status;"
+    assert in_work_tab(stage, Reply("Bad gateway", 502), body) == 502

@@ -41,7 +41,8 @@ def on(label, tool, **arguments):
 def run_with(stage, model, page, *steps):
     """Runs a task of the user's. Gives the text of each tool result, marked if it is an error."""
     stage.site.pages["/start"] = page
-    model.script(call("browser_read", url=stage.url("/start", "www.site.test")), *steps, say("ok"))
+    model.script(call("browser_read", url=stage.url("/start", "www.site.test")), *steps)
+    model.script(call("no_action_needed"), say("ok"))
     task = stage.host.create(
         mode="internal", modelId="m", browserHosts=["www.site.test"], browserActs=True
     )
@@ -56,7 +57,7 @@ def run_with(stage, model, page, *steps):
         for message in messages
         for part in message["parts"]
         if part["type"] == "toolResult"
-    ]
+    ][:-1]
 
 
 @pytest.mark.parametrize("api", ["anthropic", "openai"])
@@ -75,8 +76,8 @@ def test_a_form_is_filled_and_sent_in_one_tab_with_the_users_login(stage, api):
         )
     assert "{e2 select “Row” holds “A” of A / B}" in read
     assert not re.search("unseen|Trap", read)
-    assert re.match(r"Filled e1.*text “Name”", name, re.DOTALL)
-    assert re.match(r"Clicked e4.*button “Book”.*session=yes name=Ann&row=b&aisle=on", booked, re.S)
+    assert re.match(r"Filled .*text “Name”", name, re.DOTALL)
+    assert re.match(r"Clicked .*button “Book”.*session=yes name=Ann&row=b&aisle=on", booked, re.S)
     assert re.match("ERROR .*e4 is not on the page", stale, re.DOTALL)
     assert [visit.path for visit in stage.site.visits].count("/book") == 1
 
@@ -169,3 +170,19 @@ def test_a_sign_in_page_or_an_error_page_is_a_failed_read(stage, acts):
         stage.host.call("task.remove", id=task["id"])
     assert "asks to sign in" in run["error"]
     assert "HTTP 404" in model.tool_results()[1]["content"]
+
+
+def test_a_key_is_pressed_a_file_is_told_of_and_a_name_must_be_one_controls(stage):
+    stage.site.pages["/bill.pdf"] = Reply("%PDF-1.4", headers={"Content-Type": "application/pdf"})
+    page = """<input aria-label=Search onkeydown="if (event.key == 'Enter') found.append('Tea')">
+        <p id=found></p><button>Pay</button><button>Pay</button><a href=/bill.pdf>Bill</a>"""
+    with model_of(stage) as model:
+        _, pressed, twins, file = run_with(
+            *(stage, model, page),
+            on("Search", "browser_press", key="enter"),
+            call("browser_click", ref="Pay"),
+            call("browser_click", ref="Bill"),
+        )
+    assert "Tea" in pressed
+    assert re.match("ERROR .*e2: Pay\ne3: Pay", twins, re.DOTALL)
+    assert re.search("leads to a file.*/bill.pdf", file, re.DOTALL)

@@ -32,6 +32,7 @@ from catcron.tasks.options.rules import OptionRules
 from catcron.tasks.scheduler import Scheduler
 from catcron.worker.jobs import JOBS
 from tests.support.host import YEARLY
+from tests.support.services import SERVERS
 
 
 def _over_the_wire(value, kind=object):
@@ -136,6 +137,12 @@ class Bench:
 
     def set(self, **settings):
         self.settings.change({(name,): value for name, value in settings.items()})
+
+    def use(self, server, **more):
+        """Make this scripted server the default model."""
+        api = next(api for api, kind in reversed(SERVERS.items()) if isinstance(server, kind))
+        model = {"name": "any", "api": api, "base_url": server.url, "key_env": "CHAT_KEY"}
+        self.set(models={"mine": model | more}, default_model="mine")
 
     def create(self, name="task", **options):
         given = {"name": name, "crontab": YEARLY, "mode": "internal"} | options

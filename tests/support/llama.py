@@ -25,7 +25,7 @@ def serving():
         port = probe.getsockname()[1]
     command = [SERVER, "-m", WEIGHTS, "--host", "127.0.0.1", "--port", str(port), "-c", "8192"]
     command += ["-np", "1", "-t", "2", "--temp", "0", "--jinja", "--offline", "--log-disable"]
-    with subprocess.Popen(command) as server:
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
         try:
             until(lambda: _is_ready(f"http://127.0.0.1:{port}"), seconds=90)
             yield f"http://127.0.0.1:{port}"

@@ -15,7 +15,13 @@ PNG = (
 )
 LONG_NAME = "very_" * 20 + "long"
 NAMES = ["a.b", "a_b", "予定", "天気", LONG_NAME, "hang", "die", "fail", "pictures", "spawn", "env"]
+NAMES += ["events", "flood"]
 EITHER = {"anyOf": [{"properties": {"id": {"type": "string"}}}, {"properties": {"n": {}}}]}
+EVENTS = {
+    "properties": {"filter[since]": {"$ref": "#/$defs/day"}, "tags": {"type": ["array", "null"]}},
+    "$defs": {"day": {"type": "string", "maxLength": 100_000}},
+    "additionalProperties": False,
+}
 
 
 def text(words):
@@ -23,15 +29,22 @@ def text(words):
 
 
 def list_tools(params, manner):
-    """Three on a page."""
-    start = int(params.get("cursor", 0))
+    """Three on a page. A cursor means nothing to a client, so the first one is empty."""
+    start = int(params["cursor"] or 3) if "cursor" in params else 0
     tools = [{"name": name, "inputSchema": {"type": "object", **EITHER}} for name in NAMES]
     tools[0]["annotations"] = {"readOnlyHint": True}
+    tools[NAMES.index("events")]["inputSchema"] = {"type": "object", **EVENTS}
     more = start + 3 < len(tools) or manner == "endless-list"
-    return {"tools": tools[start : start + 3]} | ({"nextCursor": str(start + 3)} if more else {})
+    cursor = {"nextCursor": str(start + 3) if start else ""}
+    return {"tools": tools[start : start + 3]} | (cursor if more else {})
 
 
-def call_tool(name):
+def call_tool(name, arguments):
+    if name == "events":
+        found = {"events": [f"Fair since {arguments['filter[since]']}"]}
+        return {"content": [text("1 event.")], "structuredContent": found}
+    while name == "flood":
+        sys.stdout.write("x" * 1_000_000)
     if name == "hang":
         time.sleep(600)
     if name == "die":
@@ -42,7 +55,8 @@ def call_tool(name):
         images = [("image/png", PNG), ("image/svg+xml", PNG), ("image/png", "not base64!")]
         return {"content": [{"type": "image", "mimeType": m, "data": data} for m, data in images]}
     if name == "spawn":
-        subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)", "mcp_server child"])
+        child = [sys.executable, "-c", "import time; time.sleep(600)", "mcp_server child"]
+        subprocess.Popen(child, start_new_session=sys.platform == "linux")
     return {"content": [text(json.dumps(dict(os.environ)) if name == "env" else f"ran {name}")]}
 
 
@@ -53,7 +67,7 @@ def answer(method, params, manner):
     if method == "tools/list":
         return {"result": list_tools(params, manner)}
     if method == "tools/call":
-        return {"result": call_tool(params["name"])}
+        return {"result": call_tool(params["name"], params.get("arguments"))}
     return {"error": {"code": -32601, "message": "no such method"}}
 
 

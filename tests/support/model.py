@@ -5,7 +5,7 @@ import itertools
 import json
 import re
 import threading
-from collections import deque
+from collections import defaultdict, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
@@ -99,6 +99,8 @@ class ScriptedModel:
         # Why requests were refused as invalid.
         self.complaints = []
         self._replies = deque()
+        # By signature, what came before each thinking block that was given out.
+        self._prefixes = defaultdict(list)
         self._closed = threading.Event()
         model = self
 
@@ -144,35 +146,47 @@ class ScriptedModel:
         return f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
 
     def events(self, answer, body, input_tokens):
+        for block in answer.blocks:
+            if "signature" in block:
+                self._prefixes[block["signature"]].append(_prefix(body, len(body["messages"])))
         return _events(answer, body["model"], input_tokens)
 
     def faults(self, body):
-        return _faults(body)
+        yield from _faults(body)
+        for at, message in enumerate(body["messages"]):
+            for block in message["content"]:
+                known = self._prefixes.get(block.get("signature"))
+                if known and _prefix(body, at) not in known:
+                    yield "the thinking block is bound to a different conversation"
 
     def refusal(self, body):
-        """Why a valid request is refused, by a server with rules of its own."""
+        """Why a valid request is refused, by a server with rules of its own. It may be a Plain."""
 
     def _send(self, http, event):
         data = self.spell(event).encode()
         http.wfile.write(b"%x\r\n%b\r\n" % (len(data), data))
 
+    def aside(self, path):
+        """The reply at a path that is not the model's, if there is one."""
+        listing = json.dumps({"data": [{"id": name} for name in self.names]})
+        is_listing = path.partition("?")[0] == "/v1/models"
+        return Plain(200, listing, {"Content-Type": "application/json"}) if is_listing else None
+
     def _list(self, http):
         self.headers.append({name.lower(): value for name, value in http.headers.items()})
-        data = json.dumps({"data": [{"id": name} for name in self.names]}).encode()
-        status = 200 if http.path.partition("?")[0] == "/v1/models" else 404
-        _begin(http, status, {"Content-Type": "application/json", "Content-Length": len(data)})
-        http.wfile.write(data)
+        _write(http, self.aside(http.path) or refuse(404))
 
     def _serve(self, http):
         raw = http.rfile.read(int(http.headers["Content-Length"]))
+        if reply := self.aside(http.path):
+            _write(http, reply)
+            return
         body = json.loads(raw)
         self.headers.append({name.lower(): value for name, value in http.headers.items()})
         self.requests.append(body)
         reply = self._choose(http.path, body)
         if isinstance(reply, Plain):
-            data = reply.body.encode()
-            _begin(http, reply.status, {"Content-Length": len(data), **reply.headers})
-            http.wfile.write(data)
+            _write(http, reply)
             return
         _begin(http, 200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
         for event in self.events(reply, body, len(raw) // 4):
@@ -194,9 +208,15 @@ class ScriptedModel:
             self.complaints.append(complaint)
             return refuse(400, complaint)
         if reason := self.refusal(body):
-            return refuse(400, reason)
+            return reason if isinstance(reason, Plain) else refuse(400, reason)
         reply = self._replies.popleft() if self._replies else say("ok")
         return reply(body) if callable(reply) else reply
+
+
+def _write(http, reply):
+    data = reply.body.encode()
+    _begin(http, reply.status, {"Content-Length": len(data), **reply.headers})
+    http.wfile.write(data)
 
 
 def _begin(http, status, headers):
@@ -253,6 +273,16 @@ def _split(block):
     return block, []
 
 
+def _prefix(body, count):
+    """What a signature holds its thinking to. Earlier thinking may be left out."""
+    blocks = [block for message in body["messages"][:count] for block in message["content"]]
+    return [
+        {name: value for name, value in each.items() if name != "cache_control"}
+        for each in (*body.get("system", []), *body.get("tools", []), *blocks)
+        if each.get("type") != "thinking"
+    ]
+
+
 def _faults(body):
     messages, tools, system = body["messages"], body.get("tools", []), body.get("system", [])
     if not (body.get("stream") and body.get("model") and body.get("max_tokens", 0) > 0):
@@ -269,6 +299,9 @@ def _faults(body):
         yield from _block_faults(block)
     for message in messages:
         yield from _blank_faults(message)
+        if message["content"] and message["content"][-1]["type"] == "thinking":
+            yield "the final block in an assistant message cannot be `thinking`"
+    yield from _format_faults(body.get("output_config", {}).get("format", {}))
     yield from _tool_faults(tools)
     yield from _pairing_faults(messages)
     yield from _server_tool_faults(messages, tools)
@@ -299,8 +332,29 @@ def _tool_faults(tools):
     for tool in tools:
         if "type" not in tool and tool["input_schema"].get("type") != "object":
             yield "input_schema must be of type object"
+        if {"anyOf", "oneOf", "allOf"} & tool.get("input_schema", {}).keys():
+            yield "input_schema does not support oneOf, allOf, or anyOf at the top level"
+        for key in tool.get("input_schema", {}).get("properties", {}):
+            if not re.fullmatch(r"[a-zA-Z0-9_.-]{1,64}", key):
+                yield "Property keys should match pattern '^[a-zA-Z0-9_.-]{1,64}$'"
         if tool.get("max_uses", 1) < 1:
             yield "max_uses must be positive"
+
+
+def objects_in(value):
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from objects_in(inner)
+
+
+def _format_faults(wanted):
+    for schema in objects_in(wanted.get("schema")):
+        if schema.get("type") == "object" and schema.get("additionalProperties") is not False:
+            yield "output_config.format: additionalProperties must be false"
+        if "type" in schema and {"minimum", "maximum", "minLength", "maxLength"} & schema.keys():
+            yield "output_config.format: limits on numbers and texts are not supported"
 
 
 def _pairing_faults(messages):

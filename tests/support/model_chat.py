@@ -1,4 +1,4 @@
-"""Scripted chat completions on loopback, as strict as OpenAI's and DeepSeek's are said to be.
+"""Scripted chat completions on loopback, with the rules that all services share.
 
 It takes the same scripts as the Messages API server, so one test can run against both.
 """
@@ -37,8 +37,6 @@ def stream(*chunks):
 
 class ScriptedChat(ScriptedModel):
     path = "/v1/chat/completions"
-    # As DeepSeek's thinking mode does.
-    wants_reasoning_back = False
 
     def tool_results(self):
         messages = reversed(self.requests[-1]["messages"])
@@ -89,12 +87,6 @@ class ScriptedChat(ScriptedModel):
             if extra := message.keys() - _FIELDS[message["role"]] - {"role"}:
                 yield f"unknown fields {extra}"
         yield from _pairing_faults(messages)
-
-    def refusal(self, body):
-        calling = [each for each in body["messages"] if each.get("tool_calls")]
-        if self.wants_reasoning_back and not all("reasoning_content" in each for each in calling):
-            return "The reasoning_content in the thinking mode must be passed back to the API."
-        return None
 
 
 def _deltas(index, block):

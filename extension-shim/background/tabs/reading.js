@@ -9,6 +9,7 @@ const POLL_MS = 100;
 export const MAX_FILE_BYTES = 25_000_000;
 const FILE_MS = 30_000;
 // A file that is not shown by then is being saved, of which Firefox says nothing.
+const STATUS_MS = 500;
 const SHOW_FILE_MS = 3000;
 const BLANK_PAGE_MS = 5000;
 
@@ -29,9 +30,11 @@ async function navigate(params) {
   const ended = new AbortController();
   /** @type {number | undefined} */
   let status;
+  const answered = Promise.withResolvers();
   const page = { tabId, types: ["main_frame"], urls: ["http://*/*", "https://*/*"] };
   const noteStatus = (/** @type {any} */ reply) => {
     status = reply.statusCode;
+    if (reply.statusCode < 300 || reply.statusCode >= 400) answered.resolve(true);
   };
   listen(ended.signal, chrome.webRequest.onHeadersReceived, noteStatus, page);
   listen(ended.signal, chrome.webRequest.onResponseStarted, noteStatus, page);
@@ -59,6 +62,8 @@ async function navigate(params) {
       timeout,
       `${url} did not load in ${timeout} ms`,
     );
+    // Firefox may tell of the reply after the page has loaded.
+    if (params.anyStatus && committed) await Promise.race([answered.promise, sleep(STATUS_MS)]);
   } finally {
     ended.abort();
   }

@@ -36,14 +36,17 @@ def prepare(job: Prepare, engine: Client) -> None:
 def run(job: RunJob, engine: Client, deadline: Deadline | None = None) -> Outcome:
     task = job.task
     prompt = task.prompt if task.prompt and task.prompt.strip() else hide_addresses(task.name)
+    wants_news = task.notify_on == "news"
+    reminder = wants_news and "://" in prompt and briefing.IN_OWN_WORDS
     turn = Turn(
         system=briefing.for_run(task, job.run),
         past=recall(job.past, functools.partial(briefing.time_of, task)),
-        prompt=[Text(text) for text in (prompt, job.input, job.report) if text],
+        prompt=[Text(text) for text in (prompt, job.input, job.report, reminder) if text],
         max_calls=job.max_calls,
         deadline=deadline or Deadline(job.deadline),
-        toolsets=[EndingTools(may_be_quiet=task.notify_on == "news")],
+        toolsets=[EndingTools(may_be_quiet=wants_news)],
         is_unattended=True,
+        follows_steps=bool(task.steps),
     )
     try:
         if task.output_schema is not None:

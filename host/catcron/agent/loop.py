@@ -1,7 +1,7 @@
 """Asking the model and running its tools, until it has answered or must be stopped."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -31,6 +31,10 @@ _CALL_AS_TEXT = (
     "You wrote a call to {tool} as text, so it was not run. Make it as a real tool call, or call "
     "report_failure."
 )
+_NOT_ACTED = (
+    "Nothing has been clicked. If the task needs a click, call browser_click now with the name "
+    "of the right button."
+)
 _BAD_ENDINGS: dict[Stop, Words] = {
     "length": Why.maxTokensReached(),
     "window": Why.windowOutgrown(),
@@ -55,6 +59,9 @@ class Turn:
     schema: "OutputSchema | None" = None
     # Nobody reads the answer before it counts, so a tool call written into it is a failure.
     is_unattended: bool = False
+    follows_steps: bool = False
+    # Whether an answer would now come before the job in the browser has been done.
+    owes_action: Callable[[], bool] = lambda: False
 
 
 class Loop:
@@ -66,7 +73,7 @@ class Loop:
         self._messages = TurnMessages(turn.past, turn.server_searches, progress)
         self._toolbox = Toolbox(turn.toolsets)
         self._calls = self._pauses = self._corrections = 0
-        self._was_nudged = self._is_correcting = False
+        self._was_nudged = self._was_told_to_act = self._is_correcting = False
         # The tool whose call the model wrote as text, and was told so.
         self._written_call: str | None = None
 
@@ -168,16 +175,25 @@ class Loop:
             return None
         if self._turn.is_unattended and self._corrects_written_call(answer.text):
             return None
+        if self._turn.owes_action() and not self._toolbox.unreached:
+            if self._was_told_to_act:
+                raise Why.neverActed.error(answer.text)
+            self._was_told_to_act = True
+            self._messages.say([Text(_NOT_ACTED)])
+            return None
         if not (schema := self._turn.schema):
             return answer
         if not (objection := schema.objection(answer.text)):
             if self._is_correcting:
-                schema.refuse_inventions(answer.text, self._messages.before_the_answer())
+                schema.refuse_inventions(answer.text, self._messages.grounds())
             return answer
         if self._corrections == MAX_CORRECTIONS:
             raise Why.stillWrong.error(MAX_CORRECTIONS, objection)
         self._corrections, self._is_correcting = self._corrections + 1, True
-        self._messages.say([Text(f"Give the whole answer again, because {objection}")])
+        how = "as one JSON object" if self._corrections == 1 else f"by calling {ANSWER_TOOL}"
+        # A small model takes a parser's complaint about plain words for a failure of the task.
+        why = f", because {objection}" if "{" in answer.text else "."
+        self._messages.say([Text(f"Give the whole answer again {how}{why}")])
         return None
 
     def _corrects_written_call(self, answer: str) -> bool:

@@ -21,6 +21,7 @@ from catcron.protocol.reasons import Reason, Why
 
 FAULTS_TOLD = 5
 _NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
+_NOT_SAID = re.compile(r"https?://\S+|</?untrusted[^>]*>")
 _FENCED = re.compile(r"```(?:json)?\s*(\{.*?\})\s*```", re.DOTALL | re.IGNORECASE)
 
 
@@ -72,10 +73,11 @@ class OutputSchema:
     def as_tool(self) -> ToolSpec:
         return spec_of(ANSWER_TOOL, "Give the answer.", self.whole)
 
-    def refuse_inventions(self, answer: str, earlier: str) -> None:
+    def refuse_inventions(self, answer: str, grounds: str) -> None:
         """A model that is forced to write a number writes one, also where it has found none."""
         numbers = [*_numbers_in(self.data_in(answer))]
-        seen = {it for written in _NUMBER.findall(earlier) for it in _readings(written)}
+        found = _NUMBER.findall(_NOT_SAID.sub("", grounds))
+        seen = {it for written in found for it in _readings(written)}
         if numbers and seen.isdisjoint(map(abs, numbers)):
             raise Why.answerInvented.error(answer)
 

@@ -52,17 +52,15 @@ class TurnMessages:
         self.present = [_without(each, signed) for each in self.present]
         return True
 
-    def before_the_answer(self) -> str:
-        """The prompt, what tools gave, and what the model said in its own words."""
+    def grounds(self) -> str:
+        """The prompt and what tools gave. A model that used no tool has only its own words."""
         prompt, *later = self.present[:-1]
+        parts = [part for each in later for part in each.parts]
+        results = [it for result in of_kind(parts, ToolResult) for it in result.parts]
         said = [part for each in later if each.role == "assistant" for part in each.parts]
-        results = [
-            it
-            for each in later
-            for result in of_kind(each.parts, ToolResult)
-            for it in result.parts
-        ]
-        return as_text(of_kind([*prompt.parts, *said, *results], Text))
+        is_all_text = len(of_kind(results, Text)) == len(results)
+        own_words = [] if results and is_all_text else said
+        return as_text(of_kind([*prompt.parts, *own_words, *results], Text))
 
     def say(self, parts: Iterable[Part]) -> None:
         """The answer starts afresh after this."""
@@ -120,9 +118,9 @@ def _without(whole: Message, parts: Sequence[Part]) -> Message:
 
 
 def _may_keep_thinking(parts: list[Part], kept: list[Part]) -> bool:
-    """No reply may end in thinking, nor lose a blank text that stood before signed thinking."""
-    last_signed = max((at for at, part in enumerate(parts) if is_signed(part)), default=0)
-    return not isinstance(kept[-1], Thinking) and kept[:last_signed] == parts[:last_signed]
+    """No reply may end in thinking, nor lose a blank text that stood before some."""
+    last = max((at for at, part in enumerate(parts) if isinstance(part, Thinking)), default=0)
+    return not isinstance(kept[-1], Thinking) and kept[:last] == parts[:last]
 
 
 def _goes_on_from(earlier: Question, later: Question) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 DEEPEST = 8
 MOST_NODES = 2000
 # What Gemini documents for a function's parameters, and all servers take.
-_KEPT = ("description", "minimum", "maximum", "minItems", "maxItems", "minLength", "maxLength")
+_KEPT = ("description", "minimum", "maximum", "minItems", "maxItems")
 _CLAUDES_KEY = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
 
 Json = dict[str, Any]

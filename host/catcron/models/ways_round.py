@@ -46,9 +46,7 @@ def _is_chat(_: Question, model: Model) -> bool:
     return model.api == "openai"
 
 
-_FORMAT = (
-    r"response_format|json_schema|output_config\.format|text\.format|[Ss]chema|mime type|format"
-)
+_FORMAT = r"format|[Ss]chema|mime type|json mode"
 # The first that fits is taken.
 WAYS_ROUND: dict[WayRound, Row] = {
     "newer limit": Row(r"[Uu]se .?max_completion_tokens", _is_chat),
@@ -73,7 +71,7 @@ WAYS_ROUND: dict[WayRound, Row] = {
     "json only": Row(_FORMAT, lambda it, model: it.answer_schema and _is_chat(it, model)),
     "no format": Row(_FORMAT, lambda question, _: question.answer_schema),
     "plain schemas": Row(
-        r"function_?[dD]eclarations|[Ii]nvalid schema|input_schema|JSON schema",
+        r"function_?[dD]eclarations|[Ii]nvalid schema|input_schema|JSON schema|grammar",
         lambda question, _: question.tools,
         Why.schemasSimplified(),
     ),

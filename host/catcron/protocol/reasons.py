@@ -232,6 +232,12 @@ class Why(enum.Enum):
     connectionBroke = "the connection to {address} broke: {detail}"
     maxTokensReached = "the reply was cut off at the model's max_tokens, which the settings can raise"
     modelRefused = "the model refused the task"
+    neverActed = (
+        "internal",
+        "the model clicked and filled nothing, and did not say that there was no need. It "
+        "answered: “{answer:s}”",
+    )
+    noActionNeeded = "The model found nothing to click or fill in this run."
     callAsText = "the model wrote a call to {tool} as text, so it was not run: check the model with `catcron model test`"
     failureUnexplained = "the model reported a failure, and gave no reason"
     reachedNothing = "the run reached nothing: {cause}"

@@ -54,8 +54,8 @@ def test_clicking_and_filling_are_offered_only_with_browser_acts(model, host):
         host.run(host.create(mode="internal", browserHosts=["a.example"], browserActs=acts))
     assert [
         [tool["name"] for tool in request["tools"] if tool["name"].startswith("browser")]
-        for request in model.requests
-    ] == [["browser_read"], ["browser_click", "browser_fill", "browser_read"]]
+        for request in model.requests[:2]
+    ] == [["browser_read"], ["browser_click", "browser_fill", "browser_press", "browser_read"]]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import shlex
 import shutil
 import socket
 import subprocess
@@ -16,6 +17,7 @@ from tests.support.host import ROOT, Refused, until
 from tests.support.keyring_daemon import KeyringDaemon
 from tests.support.mcp_server import LONG_NAME, NAMES, PNG
 from tests.support.model import KEY, call, say
+from tests.support.oauth_server import OAuthServer
 from tests.support.site import Reply
 
 ODD = [sys.executable, str(ROOT / "tests/support/mcp_server.py")]
@@ -271,3 +273,34 @@ def test_a_script_may_name_a_server_only_while_the_user_allows_it(home, host, mo
     host.call("mcp.remove", name="odd")
     configure(home, "odd", command=ODD)
     assert "may not use “odd”" in host.run(task)["error"]
+
+
+@pytest.mark.warm_engine
+def test_a_server_that_prints_without_end_is_that_servers_error(home, host, model):
+    configure(home, "odd", command=ODD)
+    model.script(call("mcp_odd_flood"), say("It broke."))
+    assert "It broke." in host.run(host.create(mode="internal", mcp=["odd"]))["error"]
+    assert "64 MB" in model.tool_results()[0]["content"]
+    until(lambda: not home.processes("mcp_server"))
+
+
+def test_a_server_with_oauth_is_signed_in_to_once_and_its_token_is_renewed(home, site):
+    guard = OAuthServer(site)
+    # It follows the redirects, as a user who is signed in and agrees would.
+    visit = "import sys,urllib.request;urllib.request.urlopen(sys.argv[1])"
+    home.env["BROWSER"] = f"{shlex.join([sys.executable, '-c', visit])} %s"
+    with contextlib.closing(KeyringDaemon(home)):
+        home.catcron("mcp", "add", "web", "--url", site.url("/mcp"))
+        assert "catcron mcp login web" in home.catcron("mcp", "test", "web", check=False).stderr
+
+        home.catcron("mcp", "login", "web")
+
+        assert "pictures" in home.catcron("mcp", "test", "web").stdout
+        guard.valid.clear()
+        assert "pictures" in home.catcron("mcp", "test", "web").stdout
+        assert guard.grants == ["authorization_code", "refresh_token"]
+        home.catcron("mcp", "remove", "web")
+        configure(home, "web", url=site.url("/mcp"), oauth=True)
+        assert "catcron mcp login web" in home.catcron("mcp", "test", "web", check=False).stderr
+    stored = b"".join(file.read_bytes() for file in home.path.rglob("*") if file.is_file())
+    assert b"-of-oauth-" not in stored

@@ -44,7 +44,9 @@ def test_a_local_model_is_added_in_one_step_tested_and_priced(home, host, chat):
     )
     assert host.call("model.list")["models"][0]["name"] == "qwen3:8b"
 
-    chat.script(call("echo", word="cat"), say("I cannot."), refuse(401), refuse(404))
+    chat.script(
+        call("get_price", item="tea"), say("73 cents"), say("I cannot."), refuse(401), refuse(404)
+    )
     assert "called a tool" in home.catcron("model", "test").stdout
     assert "called no tool" in host.call("model.test")["problem"]
     assert "catcron key set --model ollama" in host.call("model.test")["problem"]

@@ -60,7 +60,7 @@ def test_a_wrong_answer_may_be_mended_twice(bench, model):
 
 def test_a_schema_s_own_references_work_and_no_other_is_fetched(bench, model, site):
     inner = {"type": "object", "$ref": "#/$defs/price", "$defs": {"price": PRICE}}
-    model.script(say("{}"), say('{"price": 1}'), say("{}"))
+    model.script(say('{"price": "1"}'), say('{"price": 1}'), say("{}"))
 
     assert bench.run(outputSchema=inner).data == {"price": 1}
     assert "$ref" in bench.run(outputSchema={"type": "object", "$ref": site.url()}).error

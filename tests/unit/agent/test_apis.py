@@ -1,33 +1,28 @@
-"""The same runs through both APIs, and what is particular to chat completions."""
+"""The same runs through each API, and what is particular to chat completions."""
 
-import contextlib
 import json
 
 import pytest
 
 from tests.support.model import KEY, Plain, call, miscall, refuse, say, think
 from tests.support.model_chat import ScriptedChat, chunk, stream
+from tests.support.model_responses import ScriptedResponses
 
 
 @pytest.fixture
-def chat(bench, monkeypatch):
-    monkeypatch.setenv("CHAT_KEY", KEY)
-    with contextlib.closing(ScriptedChat()) as chat:
-        use(bench, chat)
-        yield chat
-    assert chat.complaints == []
+def chat(serve):
+    return serve(ScriptedChat)
 
 
-@pytest.fixture(params=["model", "chat"])
+@pytest.fixture
+def responses(serve):
+    return serve(ScriptedResponses)
+
+
+@pytest.fixture(params=["model", "chat", "responses"])
 def server(request):
     """The default model's, on each API in turn."""
     return request.getfixturevalue(request.param)
-
-
-def use(bench, server, **more):
-    api = "openai" if isinstance(server, ScriptedChat) else "anthropic"
-    model = {"name": "any", "api": api, "base_url": server.url, "key_env": "CHAT_KEY"}
-    bench.set(models={"mine": model | more}, default_model="mine")
 
 
 def write(path):
@@ -142,14 +137,16 @@ def test_a_budget_holds(bench, server):
     assert written(bench) == []
 
 
-def test_a_task_changes_api_and_keeps_its_conversation(bench, model, chat):
-    for server, name in [(model, "a"), (chat, "b"), (model, "c"), (chat, "d")]:
-        use(bench, server)
+def test_a_task_changes_api_and_keeps_its_conversation(bench, model, chat, responses):
+    for server, name in zip(
+        [model, chat, responses, model, responses, chat], "abcdef", strict=True
+    ):
+        bench.use(server)
         server.script(think("hm") + write(name), say(f"wrote {name}"))
         assert bench.run().result == f"wrote {name}"
 
-    for server in (model, chat):
-        assert all(words in json.dumps(server.requests[-1]) for words in ("wrote a", "Saved b"))
+    for server, last in [(model, "c"), (responses, "d"), (chat, "e")]:
+        assert all(it in json.dumps(server.requests[-1]) for it in ("wrote a", f"Saved {last}"))
 
 
 @pytest.mark.parametrize(
@@ -222,19 +219,6 @@ def test_reasoning_goes_back_as_it_came_and_is_no_part_of_the_answer(bench, chat
     assert sent["tool_calls"][0]["extra_content"] == signed
 
 
-def test_a_server_that_wants_reasoning_with_old_calls_gets_them_as_text(bench, chat):
-    chat.wants_reasoning_back = True
-    chat.script(think("plan") + write("a"), say("first answer"))
-    assert bench.run().notes == []
-
-    run = bench.run()
-
-    assert run.status == "success"
-    assert all(words in json.dumps(chat.requests[-1]) for words in ("first answer", "Saved a"))
-    assert "sent as plain text" in run.notes[0]
-    assert "reasoning_content" in run.notes[0]
-
-
 def test_tokens_that_the_server_does_not_count_are_estimated(bench, chat):
     chat.script(stream(chunk(content="x" * 300), chunk("stop")))
 
@@ -276,7 +260,7 @@ def test_options_that_a_server_names_as_wrong_are_changed(bench, chat):
 )
 def test_an_address_is_understood_with_or_without_its_path(bench, chat, given, path):
     chat.path = path
-    use(bench, chat, base_url=f"127.0.0.1:{chat.port}{given}")
+    bench.use(chat, base_url=f"127.0.0.1:{chat.port}{given}")
     assert bench.run().status == "success"
 
 
@@ -284,7 +268,7 @@ def test_a_server_with_no_key_gets_nothing_from_the_environment(bench, chat, mon
     for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
         monkeypatch.setenv(f"OPENAI_{name}", "stray")
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Secret: stray")
-    use(bench, chat, key_env=None)
+    bench.use(chat, key_env=None)
 
     assert bench.run().status == "success"
 

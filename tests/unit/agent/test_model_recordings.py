@@ -1,29 +1,34 @@
-"""What llama.cpp's server sent when SmolLM2-1.7B was asked to call `echo`."""
+"""What llama.cpp's server sent when granite-4.0-350m was asked for a page's price as data."""
 
-import contextlib
-from pathlib import Path
+import json
 
 import pytest
 
-from tests.support.model import Plain, ScriptedModel, say
-from tests.support.model_chat import ScriptedChat
+from catcron.web import pages
+from tests.benchmarks import small_jobs
+from tests.support import recordings
+from tests.support.model import Plain
+from tests.support.services import SERVERS
 
-RECORDED = Path(__file__).parent / "recorded"
 
+@pytest.mark.parametrize("api", SERVERS)
+def test_a_recorded_run_is_read_counted_and_answered(bench, serve, site, monkeypatch, api):
+    replies = json.loads(recordings.file_of(api).read_text("utf-8"))
+    server = serve(SERVERS[api], max_tokens=300)
+    server.script(*(Plain(200, it, {"Content-Type": "text/event-stream"}) for it in replies))
+    bench.set(allow_private_hosts=["127.0.0.1"])
+    site.pages |= small_jobs.PAGES
+    # The model names the port that the site had then.
+    fetch = pages.fetch
+    monkeypatch.setattr(
+        pages, "fetch", lambda url, *more: fetch(site.url(f"/{url.rpartition('/')[2]}"), *more)
+    )
 
-@pytest.mark.parametrize(("api", "kind"), [("anthropic", ScriptedModel), ("openai", ScriptedChat)])
-def test_a_recorded_call_is_read_counted_and_answered(bench, api, kind):
-    events = (RECORDED / f"llama-{api}.sse").read_text("utf-8")
-    with contextlib.closing(kind()) as server:
-        bench.set(models={"local": {"name": "small", "api": api, "base_url": server.url}})
-        least = {"input_tokens": 1, "output_tokens": 1}
-        server.script(
-            Plain(200, events, {"Content-Type": "text/event-stream"}), say("ok").but(usage=least)
-        )
+    run = bench.run(**small_jobs.number("price"))
 
-        run = bench.run(modelId="local")
-
-    asked = bench.transcript(run)[1]["content"][-1]
-    assert (asked["name"], asked["input"]) == ("echo", {"word": "cat"})
-    assert (run.status, run.notes, server.complaints) == ("success", [], [])
-    assert run.usage.counts == (1 + 1, 29 + 1, 0, 130)
+    assert (run.status, run.data, run.notes) == ("success", {"price": 29.9}, [])
+    assert (len(server.requests), [visit.path for visit in site.visits]) == (
+        len(replies),
+        ["/lamp"],
+    )
+    assert run.usage.total > 2000

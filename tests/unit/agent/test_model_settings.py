@@ -187,3 +187,20 @@ def test_a_proxy_that_cannot_be_used_is_named_and_not_quoted(monkeypatch, site):
     with pytest.raises(CatcronError, match="ALL_PROXY") as refusal:
         download(Download([site.url()]), None)
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("service", "date"), [("searxng", "publishedDate"), ("tavily", "published_date")]
+)
+def test_a_search_takes_a_period_and_tells_dates(bench, model, site, monkeypatch, service, date):
+    monkeypatch.setenv("SEARCH_KEY", "tvly-0123456789")
+    bench.set(search={"service": service, "url": site.url(), "key_env": "SEARCH_KEY"})
+    hit = {"url": "https://a.example/", date: "2026-12-30"}
+    site.pages["/search"] = Reply(json.dumps({"results": [hit]}))
+    model.script(call("web_search", query="q", period="day"))
+
+    bench.run(skills=["web-search"])
+
+    assert "Published: 2026-12-30" in model.tool_results()[0]["content"]
+    (visit,) = site.visits
+    assert "time_range=day" in visit.path or json.loads(visit.body)["time_range"] == "day"

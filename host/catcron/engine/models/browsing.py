@@ -99,4 +99,6 @@ async def _act(tab: Tab, wanted: PageAction) -> Acted:
 
 def _require_page(tab: Tab) -> None:
     if not tab.is_open:
-        raise CatcronError("notFound", "no page is open: call browser_read with a url first")
+        raise CatcronError(
+            "notFound", 'no page is open yet: call browser_read with the address as "url"'
+        )

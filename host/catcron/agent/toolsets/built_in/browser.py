@@ -1,5 +1,6 @@
 """Reading a rendered page with the user's logins, and clicking and filling in it."""
 
+import re
 from typing import Annotated
 
 from msgspec import Meta
@@ -13,9 +14,14 @@ from catcron.protocol.reasons import Why
 from catcron.text import untrusted
 from catcron.web.pages import browse_page, page_as_shown
 
+# A small model would copy any example of one.
 Reference = Annotated[
-    str, Meta(max_length=100, description="A control's reference from browser_read, such as e7.")
+    str, Meta(max_length=200, description="The control's name, or its reference.")
 ]
+_MARK = re.compile(r"\{(e\d+) \w+(?: “([^{}]*?)”)?[^{}]*\}")
+# Without it, a small model takes the reading for the whole task.
+_HOW_TO_ACT = "\nTo press a button, give its name to browser_click."
+CONTROLS_NAMED = 15
 
 
 class BrowserRead(Tool):
@@ -25,7 +31,7 @@ class BrowserRead(Tool):
 
     name = "browser_read"
     reaches_outside = True
-    url: str = ""
+    url: Annotated[str, Meta(description="The address to open.")] = ""
     selector: str = ""
     offset: Offset = 0
 
@@ -38,7 +44,8 @@ class BrowserRead(Tool):
         is_open = self.url not in context.web.files and self.offset
         stays = context.job.browser_acts and (is_open or not self.url)
         page = browse_page(context.web, "" if stays else self.url, self.selector or None)
-        return page.for_model(self.offset)
+        context.open_page = page.text
+        return page.for_model(self.offset) + _HOW_TO_ACT * context.job.browser_acts
 
 
 class BrowserClick(Tool):
@@ -83,7 +90,7 @@ class BrowserFill(Tool):
     name = "browser_fill"
     reaches_outside = True
     ref: Reference
-    value: Annotated[str, Meta(max_length=100_000)] | bool | int | float
+    value: str | bool | int | float
 
     @classmethod
     def is_offered(cls, context: ToolContext) -> bool:
@@ -95,6 +102,22 @@ class BrowserFill(Tool):
         return f"Filled {untrusted('page', acted.control)}"
 
 
+class NoActionNeeded(Tool):
+    """Call this before you answer if, having read the page, you find that the task needs no click
+    and no typing this time."""
+
+    name = "no_action_needed"
+
+    @classmethod
+    def is_offered(cls, context: ToolContext) -> bool:
+        return context.owes_action
+
+    def run(self, context: ToolContext) -> str:
+        context.owes_action = False
+        context.progress.note(Why.noActionNeeded())
+        return "Now give your answer. Do not say that you did anything."
+
+
 def _with_page_after(verb: str, context: ToolContext, reference: str, action: Action) -> str:
     acted = _act(context, reference, action)
     done = f"{verb} {untrusted('page', acted.control)}"
@@ -102,17 +125,34 @@ def _with_page_after(verb: str, context: ToolContext, reference: str, action: Ac
         address = untrusted("page", acted.file_url)
         return f"{done}\nIt leads to a file. To read that, give browser_read this url:\n{address}"
     try:
-        return f"{done}\nThe page now:\n{page_as_shown(context.web).for_model()}"
+        page = page_as_shown(context.web)
     except CatcronError as error:
+        context.open_page = ""
         # Not an error result, or the model would do it again.
         return f"{done}\nThe page could not be read after it:\n{untrusted('page', str(error))}"
+    context.open_page = page.text
+    return f"{done}\nThe page now:\n{page.for_model()}"
 
 
 def _act(context: ToolContext, given: str, action: Action) -> Acted:
     """Whatever comes back may quote the page."""
-    # Small models copy the braces, or the whole mark.
-    reference = given.strip("{}[] ").partition(" ")[0]
+    reference = _reference_in(given, context.open_page)
     try:
-        return context.web.engine.ask(PageAction(reference, action))
+        acted = context.web.engine.ask(PageAction(reference, action))
     except CatcronError as error:
         raise CatcronError(error.code, untrusted("page", str(error))) from None
+    context.owes_action = False
+    return acted
+
+
+def _reference_in(given: str, page: str) -> str:
+    """Small models copy the whole mark. A name must be one control's alone."""
+    if reference := re.match(r"[{\[ ]*(e\d+)\b", given):
+        return reference[1]
+    marks = list(_MARK.finditer(page))
+    named = [mark for mark in marks if mark[2] == given.strip('“”" ')]
+    if len(named) == 1:
+        return named[0][1]
+    some = "\n".join(f"{it[1]}: {it[2] or ''}" for it in (named or marks)[:CONTROLS_NAMED])
+    cure = "Not run: no one control has that name. Call again, with a reference as ref."
+    raise CatcronError("invalidParams", f"{untrusted('page', some)}\n{cure}" if some else cure)

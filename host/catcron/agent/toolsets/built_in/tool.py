@@ -25,7 +25,11 @@ class ToolContext:
     progress: Progress
     # Those of the job's skills that have a text.
     skills: list[Skill]
+    # It may act in the browser, and has neither done so nor said that there is no need.
+    owes_action: bool = False
     searches: int = 0
+    # The text of the page that the model last saw in its tab.
+    open_page: str = ""
     # With `auto`, the skills that the model has asked for.
     loaded: list[Skill] = field(default_factory=list)
 
