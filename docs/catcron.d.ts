@@ -248,8 +248,12 @@ declare namespace Catcron {
     outputSchema?: Record<string, any>;
     /** What to do in the browser first, with your logins. */
     steps?: (OpenStep | ClickStep | DoubleClickStep | HoverStep | FillStep | PressStep | ExpectStep | ReadStep | DownloadStep | IfStep)[];
+    /** Let the model choose when a step's control is in doubt. */
+    mend?: boolean;
     /** A page or feed that must have changed. */
     watch?: Watch;
+    /** Let assistants read and run it. */
+    shared?: boolean;
   }
 
   interface Reason {
@@ -264,6 +268,12 @@ declare namespace Catcron {
     createtime: number;
     updatetime: number;
     scriptId?: string;
+    /** The name of the assistant that made it, as its program gave that. */
+    assistant?: string;
+    /** What an assistant has asked for it. It cannot run until the user has agreed. */
+    needsApproval?: ("logins" | "acts" | "secrets" | "folder" | "skills" | "mcp" | "history")[];
+    /** An assistant's task has had such powers, so its runs and files may hold what is private. */
+    wasApproved?: boolean;
     nextruntime?: number;
     lastruntime?: number;
     lastRunStatus?: "success" | "error";

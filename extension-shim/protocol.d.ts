@@ -239,8 +239,12 @@ declare namespace Host {
     outputSchema?: Record<string, any>;
     /** What to do in the browser first, with your logins. */
     steps?: (OpenStep | ClickStep | DoubleClickStep | HoverStep | FillStep | PressStep | ExpectStep | ReadStep | DownloadStep | IfStep)[];
+    /** Let the model choose when a step's control is in doubt. */
+    mend?: boolean;
     /** A page or feed that must have changed. */
     watch?: Watch;
+    /** Let assistants read and run it. */
+    shared?: boolean;
   }
 
   interface Reason {
@@ -255,6 +259,12 @@ declare namespace Host {
     createtime: number;
     updatetime: number;
     scriptId?: string;
+    /** The name of the assistant that made it, as its program gave that. */
+    assistant?: string;
+    /** What an assistant has asked for it. It cannot run until the user has agreed. */
+    needsApproval?: ("logins" | "acts" | "secrets" | "folder" | "skills" | "mcp" | "history")[];
+    /** An assistant's task has had such powers, so its runs and files may hold what is private. */
+    wasApproved?: boolean;
     nextruntime?: number;
     lastruntime?: number;
     lastRunStatus?: "success" | "error";
@@ -366,6 +376,12 @@ declare namespace Host {
   interface Exposure {
     reads: ("pages" | "mcp" | "skills" | "folder")[];
     sends: ("fetch" | "acts" | "tools" | "mcp" | "skills" | "folder")[];
+  }
+
+  interface TaskDraft {
+    options: Record<string, any>;
+    /** What the sentence left for the user to give. */
+    lacks: Reason[];
   }
 
   interface Trend {
@@ -568,6 +584,34 @@ declare namespace Host {
     resultHtml?: string;
     /** What the task's script wrote while the run went on. */
     log?: LogLine[];
+    /** `run.toSteps` has something to work from. */
+    hasTrail?: boolean;
+  }
+
+  interface SecretEntry {
+    name: string;
+    host: string;
+  }
+
+  interface RowChoice {
+    this: Target;
+    first: Target;
+  }
+
+  interface Draft {
+    name: string;
+    steps: (OpenStep | ClickStep | DoubleClickStep | HoverStep | FillStep | PressStep | ExpectStep | ReadStep | DownloadStep | IfStep)[];
+    browserHosts: string[];
+    secrets: SecretEntry[];
+    /** For each step in the first row of a list, the two things that it may mean. */
+    choices: RowChoice[];
+    /** What the user did that is not among the steps. */
+    omitted: Reason[];
+    watch?: Watch;
+    /** Words that came with the last action, and so may show that the job has worked. */
+    check?: string;
+    /** Of a model's run: it may have chosen what to do by what it saw. */
+    tookJudgement?: boolean;
   }
 
   interface ChatCall {
@@ -773,30 +817,6 @@ declare namespace Host {
     formerText?: string;
     pick?: Pick;
     ignore?: Target[];
-  }
-
-  interface SecretEntry {
-    name: string;
-    host: string;
-  }
-
-  interface RowChoice {
-    this: Target;
-    first: Target;
-  }
-
-  interface Draft {
-    name: string;
-    steps: (OpenStep | ClickStep | DoubleClickStep | HoverStep | FillStep | PressStep | ExpectStep | ReadStep | DownloadStep | IfStep)[];
-    browserHosts: string[];
-    secrets: SecretEntry[];
-    /** For each step in the first row of a list, the two things that it may mean. */
-    choices: RowChoice[];
-    /** What the user did that is not among the steps. */
-    omitted: Reason[];
-    watch?: Watch;
-    /** Words that came with the last action, and so may show that the job has worked. */
-    check?: string;
   }
 
   interface StepsTrial {
@@ -1787,6 +1807,8 @@ declare namespace Host {
     /** With this, each control gets a reference, numbered from here on. */
     nextReference: number | null;
     frameId?: number;
+    /** That of a control, whose number is then among the `matches`. */
+    reference?: string;
   }
 
   interface ReadFile {
@@ -1905,7 +1927,7 @@ declare namespace Host {
     "task.create": { params: Record<string, any>; result: CheckedTask };
     "task.list": { params: Record<string, never>; result: Task[] };
     "task.get": { params: { id: string }; result: Task | null };
-    "task.update": { params: { id: string; changes: Record<string, any> }; result: CheckedTask };
+    "task.update": { params: { id: string; changes: Record<string, any>; seen?: number | null }; result: CheckedTask };
     "task.remove": { params: { id: string }; result: boolean };
     "task.runNow": { params: { id: string; input?: string | null }; result: null };
     "task.run": { params: { id: string; input?: string | null }; result: Run };
@@ -1915,6 +1937,8 @@ declare namespace Host {
     "task.serveTools": { params: { id: string }; result: number };
     "task.exposure": { params: { options: Powers }; result: Exposure | null };
     "task.removeListener": { params: { listenerId: number }; result: null };
+    "task.draft": { params: { text: string }; result: TaskDraft };
+    "assistant.begin": { params: { name: string }; result: null };
     "task.cancel": { params: { id: string }; result: boolean };
     "task.resolve": { params: { reference: string }; result: Task };
     "task.table": { params: { search?: string; offset?: number; limit?: number; language?: string; group?: "all" | "failing" | "waiting" | "paused"; taskId?: string | null; scriptId?: string | null; abridge?: boolean }; result: Table };
@@ -1929,6 +1953,7 @@ declare namespace Host {
     "run.feed": { params: { taskId?: string | null; search?: string; unread?: boolean; limit?: number; unfolded?: string[] }; result: Feed };
     "run.render": { params: { texts: string[] }; result: string[] };
     "run.get": { params: { id: string }; result: RunDetail };
+    "run.toSteps": { params: { id: string }; result: Draft };
     "run.ask": { params: { id: string; question: string; turnId?: string | null; messages?: ChatMessage[]; html?: boolean }; result: RunReply };
     "conversation.create": { params: { id?: string | null; system?: string | null; model?: string | null; maxIterations?: number | null; skills?: string[] | "auto" | null; ephemeral?: boolean; messages?: ChatMessage[] | null }; result: Conversation };
     "conversation.get": { params: { id: string }; result: Conversation | null };

@@ -13,7 +13,7 @@ function readSource({ selector, removeTags, maxLength }) {
 }
 
 /** @param {Omit<Host.ReadShown, "tabId">} wanted */
-function readShown({ selector, find, maxLength, nextReference: first }) {
+function readShown({ selector, find, maxLength, nextReference: first, reference }) {
   if (first !== null) numberControlsFrom(first);
   if (window !== top && !(innerWidth && innerHeight)) return describePage("<body/>", maxLength);
   const facts = { fromCache: isFromCache() };
@@ -22,7 +22,8 @@ function readShown({ selector, find, maxLength, nextReference: first }) {
     return { ...describePage(documentSource(), maxLength), ...facts, contentType };
   }
   lastRead = takeSnapshot(elementToRead(selector), find, first !== null);
-  const { root, matches } = lastRead;
+  const { root, matches, elements } = lastRead;
+  if (reference) matches[reference] = [elements.indexOf(requireControl(reference))];
   return { ...describePage(asMarkup(root), maxLength), ...facts, nextReference, matches };
 }
 

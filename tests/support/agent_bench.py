@@ -63,11 +63,12 @@ class InlineRuns(ModelStage):
     def __init__(self, bench):
         budgets = Budgets(bench.store.usage, bench.clock, bench.settings)
         super().__init__(
-            bench.store.runs,
+            bench.store,
             bench.settings,
             Supervisor(bench.store, budgets, workers=self),
-            SimpleNamespace(hosts=lambda _: bench.hosts, answers=lambda _: {}),
+            SimpleNamespace(hosts=lambda _: bench.hosts, answers=lambda *_: {}),
             SimpleNamespace(for_run=lambda _: nullcontext({})),
+            self,
         )
         self._bench = bench
 

@@ -10,6 +10,7 @@ import { currentRoute, taskRoute } from "../lib/routes.js";
 import { emptyState, fold, muted, notice, statusPill } from "../lib/widgets.js";
 import { logLines } from "../scripts/log.js";
 import { deliveries } from "../settings/channels.js";
+import { stepsOffer } from "../steps/from-run.js";
 import { stepList } from "../steps/sentence.js";
 import { watchChange } from "../watch/change.js";
 import { answer } from "./answer.js";
@@ -106,7 +107,7 @@ function mayChange(run) {
  * @param {Host.Row} row @param {Host.RunDetail} detail @param {Host.ShownChange | null} change
  * @param {HTMLElement | false} questions
  */
-function report(row, { run, resultHtml, messages, log }, change, questions) {
+function report(row, { run, resultHtml, messages, log, hasTrail }, change, questions) {
   const { task } = row;
   // A notice's result is the change itself, in short.
   const hasAnswer = !(change && task.mode === "notice") && run.status !== "skipped";
@@ -119,6 +120,7 @@ function report(row, { run, resultHtml, messages, log }, change, questions) {
     isOpen(run) && h("p", { class: "progress" }, withCode(progress(row, run))),
     notes?.map((note) => muted(withCode(inWords(note)))),
     hasAnswer && outcome(run, resultHtml),
+    hasTrail && run.status === "success" && stepsOffer(task, run),
     change && watchChange(change),
     (run.files || run.written) && runFiles(task.id, [...(run.files ?? []), ...(run.written ?? [])]),
     run.steps && stepsTaken(task, run, run.steps),

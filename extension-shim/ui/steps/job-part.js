@@ -29,9 +29,10 @@ export function jobPart(given) {
 
   if (given.steps && given.watch && !given.watch.url) takeWatch(given.watch);
   editor.show();
+  const mend = fields.flag(given, "mend", t("mend"));
   const part = fields.optional({
-    element: div("stack", editor.element, watching),
-    read: () => ({ ...editor.read(), ...(readWatch && { watch: readWatch() }) }),
+    element: div("stack", editor.element, mend.element, watching),
+    read: () => ({ ...editor.read(), ...mend.read(), ...(readWatch && { watch: readWatch() }) }),
   });
   return { ...part, saveSecrets: editor.saveSecrets, address: editor.address };
 }

@@ -1,17 +1,24 @@
 // What the table and a task's own page both show of a task.
 
-import { h } from "../lib/dom.js";
 import { call } from "../lib/host.js";
-import { fromNow, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 import { inWords } from "../lib/reasons.js";
-import { chip, relativeTime, statusPill, toggle } from "../lib/widgets.js";
-import { shapeOf } from "./schedule-shapes.js";
+import { chip, toggle } from "../lib/widgets.js";
+import { askApproval } from "./approval.js";
 
 /** @param {Host.Task} task */
-export function pauseSwitch({ id, name, enabled }) {
+export function pauseSwitch(task) {
+  const { id, name, enabled } = task;
   return toggle(t("enabledLabel", name), enabled, (on) =>
-    call("task.update", { id, changes: { enabled: on } }),
+    on ? resume(task) : call("task.update", { id, changes: { enabled: false } }),
   );
+}
+
+/** An assistant may have changed its task since this page was drawn. @param {Host.Task} task */
+function resume({ id, assistant, needsApproval, updatetime }) {
+  if (needsApproval) return askApproval(id);
+  const seen = assistant ? updatetime : undefined;
+  return call("task.update", { id, changes: { enabled: true }, seen });
 }
 
 /** One button both starts and cancels, so it keeps the focus as a run goes by. @param {Host.Row} row */
@@ -21,17 +28,6 @@ export function runControl({ task: { id }, openStatus }) {
     label: t(openStatus ? "cancelRun" : "runNow"),
     work: () => call(openStatus ? "task.cancel" : "task.runNow", { id }),
   });
-}
-
-/** @param {Host.Row} row */
-export function nextRun({ task, openStatus, retryAt, scriptDisabled }) {
-  if (retryAt) return h("span", { class: "pill waiting" }, t("retryIn", fromNow(retryAt)));
-  if (openStatus) return statusPill(openStatus);
-  if (task.nextruntime) return relativeTime(task.nextruntime);
-  if (task.pausedReason) return h("span", { class: "pill warn" }, t("paused"));
-  const stopped = scriptDisabled ? t("scriptDisabled") : !task.enabled && t("paused");
-  const isManual = shapeOf(task.crontab).kind === "manual";
-  return h("span", { class: "muted" }, stopped || t(isManual ? "onlyByHand" : "scheduleEnded"));
 }
 
 /** Why a task is in Failing. @param {Host.Task} task */
@@ -46,11 +42,12 @@ export function limitInWords(reason) {
 }
 
 /** @param {Host.Task} task @param {boolean} [isFailing] */
-export function troubleButtons({ id, name, pausedReason }, isFailing = true) {
-  const resume = () => call("task.update", { id, changes: { enabled: true } });
+export function troubleButtons(task, isFailing = true) {
+  const { id, name, pausedReason } = task;
+  const verb = t(task.needsApproval ? "review" : "resume");
   const label = { "aria-label": `${t("dismiss")}: ${name}`, title: t("dismissHint") };
   return [
-    !!pausedReason && chip(t("resume"), resume, { "aria-label": `${t("resume")}: ${name}` }),
+    !!pausedReason && chip(verb, () => resume(task), { "aria-label": `${verb}: ${name}` }),
     isFailing && chip(t("dismiss"), () => call("task.dismiss", { id }), label),
   ];
 }

@@ -4,9 +4,10 @@ import { ask } from "../lib/dialog.js";
 import { div, h } from "../lib/dom.js";
 import { changesFrom, checkbox, field, isChecked, textIn } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
+import { inWords } from "../lib/reasons.js";
 import { FieldError } from "../lib/refusals.js";
 import { taskRoute } from "../lib/routes.js";
-import { button, fold } from "../lib/widgets.js";
+import { button, fold, notice } from "../lib/widgets.js";
 import { missingKey } from "../settings/key.js";
 import { jobPart } from "../steps/job-part.js";
 import { watchFields } from "../watch/fields.js";
@@ -17,6 +18,7 @@ import { modelOptions, telling, timing } from "./options.js";
 import { createTask, updateTask } from "./save.js";
 import { nextHour, scheduleFields } from "./schedule-fields.js";
 import { costEstimate, schedulePreview } from "./schedule-preview.js";
+import { sentenceField } from "./sentence-field.js";
 
 /** Only a script can make a task that calls it. @typedef {"ask" | "job" | "watch" | "remind" | "script"} Purpose */
 
@@ -25,11 +27,12 @@ const NAME_LENGTH = 48;
 
 /**
  * @param {Host.Task} [task] @param {Purpose} [purpose]
- * @param {{draft?: Host.Draft, onSaved?: () => unknown}} [recorded]
+ * @param {{draft?: Partial<Host.Task & Host.Draft>, said?: string, advice?: string[],
+ *   onSaved?: () => unknown}} [start] What a recording, a run or a sentence has filled in.
  */
-export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", recorded = {}) {
+export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", start = {}) {
   /** @type {Partial<Host.Task>} */
-  const given = task ?? { notify: true, catchUp: true, ...recorded.draft };
+  const given = task ?? { notify: true, catchUp: true, ...start.draft };
   const prompt = h("textarea", { name: "prompt", rows: 3, autofocus: !/watch|job/.test(purpose) });
   prompt.value = given.prompt ?? "";
   const promptPart = fields.optional(fields.entry(prompt, t("prompt"), String));
@@ -46,13 +49,13 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", rec
   const exposure = exposureWarning(() => ({ ...given, ...read(), until: undefined }));
   const [times, told] = [timing(given), telling(given)];
   let schedule = usualSchedule();
-  let isScheduleChosen = !!task;
+  let isScheduleChosen = !!given.crontab;
   const preview = schedulePreview(plan, task);
   const when = div("pair", div("stack tight", schedule, estimate.element), preview.element);
   when.oninput = () => (isScheduleChosen = true);
 
   function usualSchedule() {
-    return scheduleFields(task ?? { crontab: usualCrontab(purpose) });
+    return scheduleFields(task ?? { ...given, crontab: given.crontab ?? usualCrontab(purpose) });
   }
 
   /** @returns {Host.Task["mode"]} */
@@ -93,7 +96,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", rec
     promptPart.show(purpose === "remind" || mode() === "internal");
     model.show(mode() === "internal");
     // Only with this may a model find that a change is not worth telling of.
-    if (!task) told.suggest(purpose === "watch" ? "news" : "always");
+    if (!given.crontab) told.suggest(purpose === "watch" ? "news" : "always");
     prompt.placeholder = purpose === "script" ? "" : t(`promptHint_${purpose}`);
     const label = promptPart.element.querySelector("span");
     if (label) label.textContent = t(purpose === "remind" ? "reminder" : "prompt");
@@ -130,8 +133,15 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", rec
     // With no name, the address is wrong, and that is the field that the engine should blame.
     options.name ||= options.watch?.url.split(/[?#]/)[0] || "?";
     const { id } = await createTask(options);
-    recorded.onSaved?.();
+    await start.onSaved?.();
     location.hash = taskRoute(id);
+  }
+
+  /** @param {Host.TaskDraft} draft @param {string} said */
+  function fillIn({ options, lacks }, said) {
+    dialog.close();
+    const advice = [t("sayCheck"), ...lacks.map(inWords)];
+    openTaskForm(undefined, purposeOf(options), { draft: options, said, advice });
   }
 
   const isScript = purpose === "script";
@@ -139,7 +149,9 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", rec
     title: t(task ? "editTask" : "newTask"),
     verb: t(task ? "save" : "create"),
     body: [
-      !isScript && !recorded.draft && purposes(purpose, choose),
+      !task && !start.draft?.steps && sentenceField(fillIn, start.said),
+      start.advice?.map((each) => notice("warn", each)),
+      !isScript && !start.draft?.steps && purposes(purpose, choose),
       job.element,
       !isScript && watch.element,
       useModel,
@@ -161,7 +173,7 @@ export function openTaskForm(task, purpose = task ? purposeOf(task) : "ask", rec
   const initial = read();
 }
 
-/** @param {Host.Task} task @returns {Purpose} */
+/** @param {Partial<Host.Task>} task @returns {Purpose} */
 function purposeOf({ mode, watch, steps }) {
   if (mode === "event") return "script";
   if (steps) return "job";

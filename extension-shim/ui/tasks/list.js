@@ -17,15 +17,9 @@ import {
   titledView,
 } from "../lib/widgets.js";
 import { trendLine } from "../results/series.js";
-import {
-  limitInWords,
-  nextRun,
-  pauseSwitch,
-  runControl,
-  trouble,
-  troubleButtons,
-} from "./controls.js";
+import { limitInWords, pauseSwitch, runControl, trouble, troubleButtons } from "./controls.js";
 import { openTaskForm } from "./form.js";
+import { nextRun } from "./next-run.js";
 import { welcome } from "./welcome.js";
 
 const PAGE_SIZE = 50;
@@ -120,7 +114,7 @@ function line(row, sharedLimit) {
       !row.failing && task.pausedReason && clipped(withCode(trouble(task)), "reason muted"),
       ownLimit && clipped(t("group_spent"), "reason warn", limitInWords(ownLimit)),
     ],
-    clipped(row.scriptName ?? "—", "muted"),
+    clipped(row.scriptName ?? task.assistant ?? "—", "muted"),
     [clipped(row.schedule), task.timezone && clipped(task.timezone, "reason muted")],
     nextRun(row),
     strip(row.recent),

@@ -52,6 +52,7 @@ export function timing(task) {
     ),
     retry(task),
     fields.flag(task, "catchUp", t("catchUp")),
+    ...(task.assistant ? [] : [fields.flag(task, "shared", t("shared"))]),
   ]);
 }
 

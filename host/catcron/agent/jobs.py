@@ -1,6 +1,7 @@
 """The jobs of a model's worker. A run and a chat each word a turn, and read its answer."""
 
 import functools
+from typing import Any
 
 from catcron.agent import briefing
 from catcron.agent.answer import Answer
@@ -16,7 +17,7 @@ from catcron.protocol.conversations import ErrorCode, TurnFailure
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Excused, Throttled, TooManyCalls
 from catcron.protocol.jobs.models import Prepare
-from catcron.protocol.jobs.turns import ChatJob, RunJob
+from catcron.protocol.jobs.turns import AskJob, ChatJob, RunJob
 from catcron.protocol.messages import Message, Text
 from catcron.protocol.reasons import Why, Words, clip_words, map_text, words_of
 from catcron.protocol.tasks import Outcome
@@ -47,6 +48,7 @@ def run(job: RunJob, engine: Client, deadline: Deadline | None = None) -> Outcom
         toolsets=[EndingTools(may_be_quiet=wants_news)],
         is_unattended=True,
         follows_steps=bool(task.steps),
+        names_a_page="://" in prompt and not job.report,
     )
     try:
         if task.output_schema is not None:
@@ -81,6 +83,20 @@ def chat(job: ChatJob, engine: Client) -> str | TurnFailure:
         return take_turn(job, turn, engine).as_markdown()
     except CatcronError as error:
         return TurnFailure.of(error.code, words_of(error), _error_code(error))
+
+
+def ask(job: AskJob, engine: Client) -> dict[str, Any]:
+    from catcron.agent.schemas import OutputSchema  # Costly, and seldom needed.
+
+    turn = Turn(
+        system=job.system,
+        past=[],
+        prompt=[Text(job.question)],
+        max_calls=0,
+        deadline=Deadline(job.deadline),
+        schema=OutputSchema(job.schema),
+    )
+    return OutputSchema.data_in(take_turn(job, turn, engine).text)
 
 
 def _failure_in(answer: Answer) -> Words | None:

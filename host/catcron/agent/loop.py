@@ -17,7 +17,7 @@ from catcron.models.exchange import Question, Reply, Stop
 from catcron.models.provider import Provider
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.failures import Rejected, TooManyCalls
-from catcron.protocol.messages import Message, Part, Text, ToolCall, calls_to_run
+from catcron.protocol.messages import Message, Part, Text, ToolCall, calls_to_run, of_kind
 from catcron.protocol.reasons import Why, Words
 from catcron.retry import Deadline, persist
 
@@ -35,6 +35,7 @@ _NOT_ACTED = (
     "Nothing has been clicked. If the task needs a click, call browser_click now with the name "
     "of the right button."
 )
+_NOT_READ = "You have not read the task's address. If it must be read, call {tool} now."
 _BAD_ENDINGS: dict[Stop, Words] = {
     "length": Why.maxTokensReached(),
     "window": Why.windowOutgrown(),
@@ -60,6 +61,8 @@ class Turn:
     # Nobody reads the answer before it counts, so a tool call written into it is a failure.
     is_unattended: bool = False
     follows_steps: bool = False
+    # Its prompt has an address, and nothing has been read for it beforehand.
+    names_a_page: bool = False
     # Whether an answer would now come before the job in the browser has been done.
     owes_action: Callable[[], bool] = lambda: False
 
@@ -73,7 +76,7 @@ class Loop:
         self._messages = TurnMessages(turn.past, turn.server_searches, progress)
         self._toolbox = Toolbox(turn.toolsets)
         self._calls = self._pauses = self._corrections = 0
-        self._was_nudged = self._was_told_to_act = self._is_correcting = False
+        self._was_nudged = self._was_reminded = self._is_correcting = False
         # The tool whose call the model wrote as text, and was told so.
         self._written_call: str | None = None
 
@@ -129,9 +132,9 @@ class Loop:
         frame = Question(
             self._system, [], tools, 0 if has_own_search else self._messages.searches_allowed
         )
-        if not (schema and self._is_correcting):
+        if not (schema and (self._is_correcting or not tools)):
             return frame
-        if self._corrections == 1:
+        if self._corrections < MAX_CORRECTIONS:
             return replace(frame, answer_schema=schema.whole)
         # This server has ignored the schema. Most can still hold a tool's arguments to one.
         endings = [tool for tool in tools if tool.name == REPORT_FAILURE.name]
@@ -175,16 +178,14 @@ class Loop:
             return None
         if self._turn.is_unattended and self._corrects_written_call(answer.text):
             return None
-        if self._turn.owes_action() and not self._toolbox.unreached:
-            if self._was_told_to_act:
-                raise Why.neverActed.error(answer.text)
-            self._was_told_to_act = True
-            self._messages.say([Text(_NOT_ACTED)])
+        if reminder := self._reminder(answer):
+            self._was_reminded = True
+            self._messages.say([Text(reminder)])
             return None
         if not (schema := self._turn.schema):
             return answer
         if not (objection := schema.objection(answer.text)):
-            if self._is_correcting:
+            if self._is_correcting and self._turn.is_unattended:
                 schema.refuse_inventions(answer.text, self._messages.grounds())
             return answer
         if self._corrections == MAX_CORRECTIONS:
@@ -195,6 +196,20 @@ class Loop:
         why = f", because {objection}" if "{" in answer.text else "."
         self._messages.say([Text(f"Give the whole answer again {how}{why}")])
         return None
+
+    def _reminder(self, answer: Answer) -> str | None:
+        """Once, for a model that answers before it has done anything."""
+        if self._turn.owes_action() and not self._toolbox.unreached:
+            if self._was_reminded:
+                raise Why.neverActed.error(answer.text)
+            return _NOT_ACTED
+        if not self._turn.names_a_page or of_kind(self._messages.parts(), ToolCall):
+            return None
+        if self._was_reminded:
+            self._progress.note(Why.neverRead())
+            return None
+        offered = {tool.name for tool in self._toolbox.specs()}
+        return _NOT_READ.format(tool="browser_read" if "browser_read" in offered else "web_fetch")
 
     def _corrects_written_call(self, answer: str) -> bool:
         """The model is told once. After that it must make the call, and write no other."""

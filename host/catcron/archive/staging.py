@@ -46,5 +46,5 @@ def twin_of(saved: archive.SavedTask, tasks: TaskTable) -> Record | None:
     """The stored task that a staged one repeats: that which the same `create` would find."""
     task = saved.task
     if task.key:
-        return tasks.with_key(task.script_id, task.key)
-    return tasks.with_fingerprint(task.script_id, saved.fingerprint or "")
+        return tasks.with_key(task.keeper, task.key)
+    return tasks.with_fingerprint(task.keeper, saved.fingerprint or "")

@@ -23,7 +23,7 @@ from catcron.store.settings import SettingsFile
 from catcron.system import paths
 from catcron.system.commands import split_command
 
-app = group("mcp", "MCP servers, whose tools tasks can use.")
+app = group("mcp", "MCP servers, whose tools tasks can use, and catcron as one.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="What tasks give in `mcp`.")]
 Many = list[str] | None
@@ -77,6 +77,14 @@ def login(name: Name) -> None:
     sign_in(name, server)
     file.change({("mcp", name, "oauth"): True})
     say(f"Signed in to “{name}”. Try it: catcron mcp test {name}")
+
+
+@app.command()
+def serve() -> None:
+    """Be an MCP server on stdio, through which an assistant makes tasks and reads results."""
+    from catcron.assistant import server  # The SDK is costly to import.
+
+    server.serve()
 
 
 @app.command("list")

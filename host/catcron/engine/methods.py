@@ -17,6 +17,7 @@ from catcron.scripts.grants import (
 )
 
 USER = Access("user")
+ASSISTANT = Access("assistant")
 ANY_SCRIPT = Access("script")
 Write = partial(Method, shares_commit=True)
 # It stores a script's own words, with its passwords hidden.
@@ -30,12 +31,12 @@ def script(*grants: str) -> Access:
 
 # `hello` and `engine.stop` are in `engine.server`: they work even when the database will not open.
 METHODS: dict[str, Method] = {
-    "task.create": Write("tasks.handlers.create", USER, script(TASK)),
-    "task.list": Method("tasks.handlers.list_all", USER, script(TASK)),
-    "task.get": Method("tasks.handlers.get", USER, script(TASK)),
-    "task.update": Write("tasks.handlers.update", USER, script(TASK)),
-    "task.remove": Method("tasks.handlers.remove", USER, script(TASK)),
-    "task.runNow": Method("tasks.handlers.run_now", USER, script(TASK)),
+    "task.create": Write("tasks.handlers.create", USER, ASSISTANT, script(TASK)),
+    "task.list": Method("tasks.handlers.list_all", USER, ASSISTANT, script(TASK)),
+    "task.get": Method("tasks.handlers.get", USER, ASSISTANT, script(TASK)),
+    "task.update": Write("tasks.handlers.update", USER, ASSISTANT, script(TASK)),
+    "task.remove": Method("tasks.handlers.remove", USER, ASSISTANT, script(TASK)),
+    "task.runNow": Method("tasks.handlers.run_now", USER, ASSISTANT, script(TASK)),
     "task.run": Method("tasks.handlers.run", USER, script(TASK)),
     "task.listRuns": Method("tasks.handlers.list_runs", USER, script(TASK)),
     "task.addListener": Method("tasks.handlers.add_listener", USER, script(TASK, CRONTAB)),
@@ -43,6 +44,8 @@ METHODS: dict[str, Method] = {
     "task.serveTools": Method("tasks.handlers.serve_tools", USER, script(TASK)),
     "task.exposure": Method("tasks.handlers.exposure_of", USER),
     "task.removeListener": Method("tasks.handlers.remove_listener", USER, script(TASK)),
+    "task.draft": Method("models.draft_handlers.draft", USER),
+    "assistant.begin": Method("tasks.handlers.become_assistant", USER),
     "task.cancel": Method("tasks.handlers.cancel", USER),
     "task.resolve": Method("tasks.handlers.resolve", USER),
     "task.table": Method("tasks.view_handlers.table", USER),
@@ -52,11 +55,12 @@ METHODS: dict[str, Method] = {
     "task.series": Method("results.series_handlers.series", USER),
     "task.trends": Method("results.series_handlers.trends", USER),
     "task.seriesCsv": Method("results.series_handlers.as_csv", USER),
-    "run.list": Method("results.handlers.list_runs", USER),
+    "run.list": Method("results.handlers.list_runs", USER, ASSISTANT),
     "run.markRead": Method("results.handlers.mark_read", USER),
     "run.feed": Method("results.feed_handlers.feed", USER),
     "run.render": Method("results.handlers.as_html", USER),
     "run.get": Method("tasks.view_handlers.run", USER),
+    "run.toSteps": Method("steps.handlers.of_run", USER),
     "run.ask": Method("chat.question_handlers.ask", USER),
     "conversation.create": Method("chat.handlers.create", script(CONVERSATION)),
     "conversation.get": Method("chat.handlers.get", script(CONVERSATION)),
@@ -67,7 +71,7 @@ METHODS: dict[str, Method] = {
     "conversation.list": Method("chat.handlers.list_all", USER),
     "conversation.remove": Method("chat.handlers.remove", USER),
     "model.offered": Method("chat.handlers.offered_models", USER, script(MODEL)),
-    "watch.preview": Method("stages.watch_handlers.preview", USER),
+    "watch.preview": Method("stages.watch_handlers.preview", USER, ASSISTANT),
     "watch.suggest": Method("stages.watch_handlers.suggest", USER),
     "watch.describe": Method("stages.watch_handlers.describe", USER),
     "watch.doubt": Method("stages.watch_handlers.doubt", USER),
@@ -85,8 +89,8 @@ METHODS: dict[str, Method] = {
     "usage.estimate": Method("models.usage_handlers.estimate", USER),
     "changes.watch": Method("tasks.view_handlers.watch_changes", USER),
     "engine.status": Method("status_handlers.status", USER),
-    "cron.next": Method("tasks.cron_handlers.upcoming", USER),
-    "cron.describe": Method("tasks.cron_handlers.in_words", USER),
+    "cron.next": Method("tasks.cron_handlers.upcoming", USER, ASSISTANT),
+    "cron.describe": Method("tasks.cron_handlers.in_words", USER, ASSISTANT),
     "script.review": Method("scripts.handlers.review_script", USER),
     "script.install": Method("scripts.handlers.install", USER),
     "script.list": Method("scripts.handlers.list_all", USER),

@@ -24,6 +24,7 @@ from catcron.engine.files.folders import Folders
 from catcron.engine.methods import METHODS
 from catcron.engine.models.browsing import Browsing
 from catcron.engine.models.budgets import Budgets
+from catcron.engine.models.questions import Questions
 from catcron.engine.models.supervisor import Supervisor
 from catcron.engine.models.tool_answers import ToolAnswers
 from catcron.engine.models.warm_up import WarmUp
@@ -95,14 +96,17 @@ class Engine:
         self._notices = add(Notices(store.notices, browsers))
         self._changes = add(Changes(self._notices.show))
         folders = add(Folders(settings, database, self._changes))
-        steps = add(StepsStage(store, clock, settings, workers, browsers, folders, registry.find))
+        questions = add(Questions(settings, supervisor, clock))
+        steps = add(
+            StepsStage(store, clock, settings, workers, browsers, folders, registry.find, questions)
+        )
         scheduler = self._scheduler = Scheduler(
             store=store,
             clock=clock,
             stages={
                 "steps": steps,
                 "watch": watches,
-                "model": ModelStage(store.runs, settings, supervisor, browsing, tools),
+                "model": ModelStage(store, settings, supervisor, browsing, tools, workers),
             },
             tool_servers=tool_servers,
             wake=ticker.wake,
@@ -112,7 +116,7 @@ class Engine:
             password_wait=PasswordWait(passwords).if_needed,
         )
         add(scheduler)
-        rules = OptionRules(clock, settings.current, access.require_servers)
+        rules = add(OptionRules(clock, settings.current, access.require_servers))
         catalog = add(Catalog(store, clock, scheduler, rules))
         installer = add(Installer(store, registry, scheduler, catalog))
         feeds = self._feeds = add(ScriptFeeds(registry, installer, workers.run))

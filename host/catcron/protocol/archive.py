@@ -45,7 +45,7 @@ class SavedTask(Data):
     # The text that its watch last saw.
     watched: str | None = None
     # The clues of its watch's and its steps' targets.
-    learned: dict[Literal["watch", "steps"], Learned] = {}
+    learned: dict[Literal["watch", "steps", "mend"], Learned] = {}
 
 
 class SavedSeries(Data):

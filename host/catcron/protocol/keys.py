@@ -34,3 +34,9 @@ def read_key(typed: str) -> KeyPress | None:
     key = name if len(name) == 1 else _KEYS.get(name.strip().lower())
     modifiers = [_MODIFIERS.get(each.strip().lower(), "") for each in held]
     return KeyPress(key, **dict.fromkeys(modifiers, True)) if key and all(modifiers) else None
+
+
+def spelled(press: KeyPress) -> str:
+    """As `read_key` takes it."""
+    held = [name for name in ("ctrl", "meta", "shift", "alt") if getattr(press, f"{name}_key")]
+    return "+".join([*map(str.title, held), press.key])

@@ -53,7 +53,9 @@ def json_schema(struct: type[msgspec.Struct]) -> dict[str, Any]:
     """As a caller gives them: one that has a default may be left out."""
     definitions = msgspec.json.schema_components([struct])[1]
     own = definitions.pop(struct.__name__)
-    required = [name for name in own["required"] if "default" not in own["properties"][name]]
+    required = [
+        name for name in own.get("required", []) if "default" not in own["properties"][name]
+    ]
     return {**own, "required": required, "$defs": definitions}
 
 

@@ -85,3 +85,18 @@ class Draft(Data):
     watch: Watch | None = None
     # Words that came with the last action, and so may show that the job has worked.
     check: str | None = None
+    # Of a model's run: it may have chosen what to do by what it saw.
+    took_judgement: bool = False
+
+
+class Trace(Data):
+    """A page that a model opened, or an action of its."""
+
+    gesture: Gesture
+    # The control's kind and label.
+    name: str = ""
+    # It was a plain link, which may have been followed only to look.
+    is_link: bool = False
+    # What shows that it worked: words that came with it, or that its control went.
+    check: str | None = None
+    is_control_gone: bool = False

@@ -10,6 +10,7 @@ from catcron.protocol.options import option
 from catcron.protocol.reasons import Reason, Words
 from catcron.protocol.steps import RunFile, Step, StepResult
 from catcron.protocol.structs import Data, Params
+from catcron.protocol.targets import Learned
 from catcron.protocol.tools import OwnTools
 from catcron.protocol.watch import Change, Watch
 
@@ -31,6 +32,8 @@ Iterations = Annotated[int, Meta(ge=1, le=1000)]
 Names = Annotated[list[Label], Meta(max_length=20)]
 Hosts = Annotated[list[Url], Meta(max_length=100)]
 Steps = Annotated[list[Step], Meta(min_length=1)]
+# `history` is what its earlier runs have read with the others.
+Power = Literal["logins", "acts", "secrets", "folder", "skills", "mcp", "history"]
 NotifyOn = Literal["always", "error", "news"]
 
 WHEN_IT_RUNS = "When it runs: '0 9 * * 1-5', '@every 90m', '@at 2027-01-05 15:00', @manual."
@@ -40,6 +43,8 @@ DEFAULT_MAX_ITERATIONS = 10
 COST_DIGITS = 10
 # The key of the task that a script's `@crontab` makes.
 CRONTAB_KEY = "@crontab"
+# In place of a script's id, for the tasks of all assistants together.
+ASSISTANTS = "@assistants"
 # A pattern for the option `folder`.
 FOLDER_NAME = r"[\w-]{1,50}"
 
@@ -133,7 +138,14 @@ class Options(Params, omit_defaults=True, kw_only=True):
     steps: Annotated[
         Steps | None, option("What to do in the browser first, with your logins.", "JSON|FILE")
     ] = None
+    mend: Annotated[
+        bool | None, option("Let the model choose when a step's control is in doubt.")
+    ] = None
     watch: Annotated[Watch | None, option("A page or feed that must have changed.")] = None
+
+    shared: Annotated[
+        bool | None, option("Let assistants read and run it.", label="shared with assistants")
+    ] = None
 
 
 class Task(Options, kw_only=True):
@@ -141,6 +153,12 @@ class Task(Options, kw_only=True):
     createtime: int
     updatetime: int
     script_id: str | None = None
+    # The name of the assistant that made it, as its program gave that.
+    assistant: Label | None = None
+    # What an assistant has asked for it. It cannot run until the user has agreed.
+    needs_approval: list[Power] | None = None
+    # An assistant's task has had such powers, so its runs and files may hold what is private.
+    was_approved: bool | None = None
     nextruntime: int | None = None
     lastruntime: int | None = None
     last_run_status: Literal["success", "error"] | None = None
@@ -152,6 +170,11 @@ class Task(Options, kw_only=True):
     paused_because: Reason | None = None
     # Its run has waited too long for a browser or a listener, and is still waiting.
     overdue_since: int | None = None
+
+    @property
+    def keeper(self) -> str | None:
+        """Whose tasks it is kept among. A key or a repeated `create` finds none of another's."""
+        return ASSISTANTS if self.assistant else self.script_id
 
 
 class Usage(msgspec.Struct, rename="camel", frozen=True):
@@ -268,6 +291,8 @@ class Outcome(Data):
     watched: str | None = None
     # The watch that goes with that text, if it is not the task's.
     retargeted: Watch | None = None
+    # The controls that a model has chosen for its steps.
+    mended: Learned | None = None
     data: Any = None
     quiet: bool = False
     # It was stopped from outside and may have had its effect, so it is not tried again.
@@ -290,3 +315,4 @@ class Handover(Data):
     # The run's, unless a later stage gives its own.
     data: Any = None
     retargeted: Watch | None = None
+    mended: Learned | None = None

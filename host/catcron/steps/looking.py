@@ -7,10 +7,10 @@ from catcron.protocol.browser.actions import Spot
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.steps import LookFor, Sight
 from catcron.protocol.reasons import Why, Words, words_of
-from catcron.protocol.targets import Doubt, Target
+from catcron.protocol.targets import Candidate, Doubt, Target
 from catcron.rpc.client import Client
 from catcron.steps import checks
-from catcron.targets import rows
+from catcron.targets import clues, renamed, rows
 from catcron.targets.locator import Locator
 from catcron.targets.matching import CANDIDATES
 from catcron.targets.page import Thing
@@ -54,7 +54,9 @@ def _find(job: LookFor, target: Target, scene: Scene) -> Sight:
     except Lost as lost:
         is_unsure = target.selector or locator.is_in_doubt(target)
         doubt = _in_frame(lost.doubt, job.frame)
-        return Sight("unsure" if is_unsure else "absent", problem=words_of(lost), doubt=doubt)
+        sight = Sight("unsure" if is_unsure else "absent", problem=words_of(lost), doubt=doubt)
+        sight.choices = _choices(job, target, scene) if job.with_choices else []
+        return sight
     if (thing := scene.page.thing_at(nodes[0]) if nodes else None) is None:
         return Sight("absent", problem=Why.noMatch(target.title()), doubt=Doubt([]))
     # CSS names the very element. Anything else names a thing, of which the control is meant.
@@ -66,6 +68,14 @@ def _find(job: LookFor, target: Target, scene: Scene) -> Sight:
         except CatcronError as error:
             return Sight("unsure", problem=words_of(error))
     return sight
+
+
+def _choices(job: LookFor, target: Target, scene: Scene) -> list[Candidate]:
+    found = [
+        Candidate(noted.title, clues.place_in_words(scene.page, thing), Target(clues=noted))
+        for thing, noted in renamed.possible(scene.page, target)
+    ]
+    return _in_frame(Doubt(found), job.frame).candidates
 
 
 def _in_frame(doubt: Doubt, frame: str | None) -> Doubt:

@@ -7,7 +7,7 @@ import msgspec
 from catcron.protocol.targets import Learned
 from catcron.store.database import Table, as_json
 
-Learner = Literal["watch", "steps"]
+Learner = Literal["watch", "steps", "mend"]
 
 
 class LearnedTable(Table):

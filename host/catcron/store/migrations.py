@@ -385,4 +385,10 @@ MIGRATIONS: list[str] = [
     DROP TABLE numbers;
     """,
     "CREATE TABLE model_limits (model TEXT PRIMARY KEY, day REAL NOT NULL, limits TEXT NOT NULL);",
+    """
+    CREATE TABLE trails (
+        run_id TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
+        trail TEXT NOT NULL
+    );
+    """,
 ]

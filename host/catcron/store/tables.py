@@ -15,6 +15,7 @@ from catcron.store.script_notes import NoteTable
 from catcron.store.scripts import ScriptTable
 from catcron.store.series import SeriesTable
 from catcron.store.tasks import TaskTable
+from catcron.store.trails import TrailTable
 from catcron.store.usage import UsageTable
 from catcron.store.values import ValueTable
 
@@ -37,6 +38,7 @@ class Store:
         self.model_limits = ModelLimitTable(database)
         self.changes = ChangeTable(database)
         self.doubts = DoubtTable(database)
+        self.trails = TrailTable(database)
         self.learned = LearnedTable(database)
         self.conversations = ConversationTable(database)
         self.reports = Reports(database)

@@ -7,7 +7,7 @@ import msgspec
 
 from catcron.protocol.edits import Edits
 from catcron.protocol.structs import Data
-from catcron.protocol.tasks import Handover, Lack, Outcome, Run, Task
+from catcron.protocol.tasks import ASSISTANTS, Handover, Lack, Outcome, Run, Task
 from catcron.store.database import Table, as_json
 
 
@@ -104,7 +104,7 @@ _read_ledger = msgspec.json.Decoder(Ledger).decode
 
 
 class TaskTable(Table):
-    """The owner of a task is its script's id, or None for the user."""
+    """The owner of a task is its `keeper`."""
 
     def get(self, task_id: str) -> Record | None:
         return self._first("id = ?", task_id)
@@ -181,11 +181,13 @@ class TaskTable(Table):
             return int(self._db.value("SELECT count(*) FROM tasks"))
         return int(self._db.value("SELECT count(*) FROM tasks WHERE owner = ?", script_id))
 
-    def listing(self, script_id: str | None) -> Iterator[list[bytes]]:
-        """One script's tasks, or all, as the JSON in which they are stored."""
-        whose = "?1 IS NULL" if script_id is None else "owner = ?1"
+    def listing(self, owner: str | None) -> Iterator[list[bytes]]:
+        """The tasks that one owner sees, or all, as the JSON in which they are stored."""
+        whose = "?1 IS NULL" if owner is None else "owner = ?1"
+        if owner == ASSISTANTS:
+            whose = f"({whose} OR json_extract(task, '$.shared'))"
         query = f"SELECT seq, CAST(task AS BLOB) FROM tasks WHERE {whose} AND seq > ifnull(?2, 0)"
-        return self._db.in_batches(f"{query} ORDER BY seq", script_id)
+        return self._db.in_batches(f"{query} ORDER BY seq", owner)
 
     def save(self, record: Record, place: Place) -> None:
         """Store a new task, or one whose options may have changed."""
@@ -250,5 +252,6 @@ def _progress(record: Record, place: Place) -> tuple[object, ...]:
 
 def _search_keys(record: Record) -> tuple[object, ...]:
     task, ledger = record.task, record.ledger
-    owner, model = task.script_id or "", (task.model_id or "") if task.mode == "internal" else None
+    asks_model = task.mode == "internal" or task.mend
+    owner, model = task.keeper or "", (task.model_id or "") if asks_model else None
     return owner, task.key, task.name, ledger.fingerprint, ledger.asked_by or "", model

@@ -66,6 +66,17 @@ class Gate:
         is_captioned = "pair" in kinds and self._agrees(thing, "shape")
         return is_like_it and (is_captioned or self._is_in_place(thing, kinds))
 
+    def allows_new_name(self, thing: Thing) -> bool:
+        """Whether nothing but its words speaks against it."""
+        section = min(self.noted["section"], default=None)
+        return self.has_fitting_role(thing) and not (
+            self.is_another_page()
+            or UNSEEN in of_kind(self.page, thing, "role")
+            or self._differs(thing, "field")
+            or self._is_of_another_record(thing, set())
+            or self.is_in_another_section(thing, section)
+        )
+
     def has_fitting_role(self, thing: Thing) -> bool:
         roles = self.noted["role"]
         if not self.clues.is_control:

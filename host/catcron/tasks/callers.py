@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple, assert_never
 
-from catcron.protocol.tasks import Task
+from catcron.protocol.tasks import ASSISTANTS, Task
 
-Kind = Literal["user", "script"]
+Kind = Literal["user", "script", "assistant"]
 
 
 class Caller(NamedTuple):
@@ -15,25 +15,35 @@ class Caller(NamedTuple):
     revision: str | None = None
     # The page still runs a version that has been replaced.
     is_outdated: bool = False
+    # What an assistant's program calls itself.
+    assistant: str | None = None
 
     @property
     def owner(self) -> str | None:
-        """The id under which its tasks and files are kept. The user's have none."""
+        """The script whose grants and folder its tasks have."""
         match self.kind:
-            case "user":
+            case "user" | "assistant":
                 return None
             case "script":
                 assert self.script_id
                 return self.script_id
         assert_never(self.kind)
 
-    def sees(self, task: Task) -> bool:
+    @property
+    def keeper(self) -> str | None:
+        """That of the tasks which it makes."""
+        return ASSISTANTS if self.kind == "assistant" else self.owner
+
+    def may_change(self, task: Task) -> bool:
         match self.kind:
             case "user":
                 return True
-            case "script":
-                return task.script_id == self.owner
+            case "script" | "assistant":
+                return task.keeper == self.keeper
         assert_never(self.kind)
+
+    def sees(self, task: Task) -> bool:
+        return self.may_change(task) or (self.kind == "assistant" and bool(task.shared))
 
 
 USER = Caller("user")

@@ -15,6 +15,7 @@ from catcron.protocol.tasks import CRONTAB_KEY, Options, Run, Task
 from catcron.protocol.watch import Watch
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record, TaskName
+from catcron.tasks import approvals
 from catcron.tasks.agenda import Agenda
 from catcron.tasks.callers import Caller
 from catcron.tasks.clock import Clock
@@ -55,6 +56,12 @@ class Catalog:
         is_name = caller.kind == "user" and self._store.tasks.called(task_id)
         raise (Why.noTaskButName if is_name else Why.noTask).error(task_id, at="id")
 
+    def find_to_change(self, caller: Caller, task_id: str) -> Record | None:
+        record = self.find(caller, task_id)
+        if record and not caller.may_change(record.task):
+            raise Why.onlyShared.error(at="id")
+        return record
+
     def resolve(self, reference: str) -> Task:
         """The one task that a person means by an id, the start of one, or a name."""
         exact, shown = self._store.tasks.get(reference), clip(reference)
@@ -71,6 +78,7 @@ class Catalog:
         """Safe to call on every page load: the same call gives the same task."""
         options = read_options(given)
         digest = fingerprint(options)
+        approvals.check_options(caller, options, None)
         with self._store.transaction():
             record = self._asked_before(caller, options, digest)
             if record is None:
@@ -84,15 +92,16 @@ class Catalog:
         return record.task
 
     def update(self, caller: Caller, task_id: str, changes: Mapping[str, Any]) -> Task:
-        record = self.require(caller, task_id)
+        record = self.find_to_change(caller, task_id) or self.require(caller, task_id)
         options = read_options(changes, record.task)
+        approvals.check_options(caller, options, record.task)
         if caller.kind == "script":
             changes = edits.changed_by_script(record, changes, options)
             options = read_options(changes, record.task)
         self._rules.check_change(options, record.task)
         if record.task.script_id is None and "name" not in changes:
             options.name = following_name(record.task, options)
-        holder = options.key and self._store.tasks.with_key(record.task.script_id, options.key)
+        holder = options.key and self._store.tasks.with_key(record.task.keeper, options.key)
         if holder and holder.task.id != task_id:
             raise CatcronError("conflict", f"key: task {holder.task.id} already has this key")
         if record.task.script_id:
@@ -103,8 +112,9 @@ class Catalog:
 
     def run_now(self, caller: Caller, task_id: str, given: str | None = None) -> Run:
         record = self.require(caller, task_id)
-        if caller.owner and record.task.mode == "internal":
-            self._manual_runs.admit(caller.owner)
+        approvals.check_run(caller, record.task, given)
+        if caller.keeper and record.task.mode == "internal":
+            self._manual_runs.admit(caller.keeper)
         return self._scheduler.run_now(record, given)
 
     def repoint_watch(self, caller: Caller, task_id: str, watch: Watch) -> Task:
@@ -140,7 +150,7 @@ class Catalog:
         self._upkeep.sweeps.begin("script switched", script_id)
 
     def remove(self, caller: Caller, task_id: str) -> bool:
-        if self.find(caller, task_id) is None:
+        if self.find_to_change(caller, task_id) is None:
             return False
         self.removal.remove_task(task_id)
         return True
@@ -153,11 +163,11 @@ class Catalog:
         """A script repeats its call whatever became of the task. The user means a new one."""
         tasks = self._store.tasks
         if options.key is not None:
-            record = tasks.with_key(caller.owner, options.key)
+            record = tasks.with_key(caller.keeper, options.key)
             if record and caller.kind != "script" and _differ(record.task, options):
                 record.ledger.fingerprint = ""
             return record
-        while record := tasks.with_fingerprint(caller.owner, digest):
+        while record := tasks.with_fingerprint(caller.keeper, digest):
             if caller.kind == "script" or not _differ(record.task, options):
                 return record
             self._renew_fingerprint(record)
@@ -170,8 +180,9 @@ class Catalog:
         record.ledger.fingerprint = fingerprint(Options(**as_it_stands))
 
     def _add(self, caller: Caller, asked: Options, digest: str, given: Collection[str]) -> Record:
-        if caller.owner and self._store.tasks.count(caller.owner) >= MAX_TASKS_A_SCRIPT:
-            raise CatcronError("limitExceeded", f"a script may have {MAX_TASKS_A_SCRIPT:,} tasks")
+        if caller.keeper and self._store.tasks.count(caller.keeper) >= MAX_TASKS_A_SCRIPT:
+            who = "a script" if caller.owner else "assistants"
+            raise CatcronError("limitExceeded", f"{who} may have {MAX_TASKS_A_SCRIPT:,} tasks")
         ledger = Ledger(digest, None if caller.is_outdated else caller.revision, asked.enabled)
         options, earlier = asked, self._predecessor(caller, asked)
         if earlier:
@@ -182,10 +193,12 @@ class Catalog:
             **msgspec.structs.asdict(options),
             id=os.urandom(8).hex(),
             script_id=caller.owner,
+            assistant=caller.assistant,
             createtime=now,
             updatetime=now,
         )
         record = Record(task, ledger)
+        self._follow_approval(caller, record, None)
         self._upkeep.replan(record)
         self._pause_leftovers(caller, task, asked.name)
         return self.require(caller, task.id) if caller.is_outdated else record
@@ -292,6 +305,7 @@ class Catalog:
         )
         if task.script_id is None:
             self._renew_fingerprint(record)
+        self._follow_approval(caller, record, before)
         if task.enabled and not before.enabled:
             ledger.dismissed |= bool(task.paused_reason)  # Resuming answers its trouble.
             task.paused_reason = task.paused_because = None
@@ -309,11 +323,18 @@ class Catalog:
             self._scheduler.planner.adjust(record, now)
         self._agenda.save(record)  # A slot that is due stays due.
 
+    def _follow_approval(self, caller: Caller, record: Record, before: Task | None) -> None:
+        task = record.task
+        approvals.follow_change(caller, task, before)
+        if task.needs_approval and not (before and before.needs_approval):
+            record.ledger.dismissed = False
+            self._store.notices.add(Notice(task.name, Why.awaitsApproval(), task.id))
+
     def _follow_mode(self, caller: Caller, record: Record, options: Options) -> None:
         """A run that was asked for as an event counts as the model's once it becomes one."""
         has_run = record.ledger.waiting or self._scheduler.is_running(record.task.id)
-        if caller.owner and options.mode == "internal" and has_run:
-            self._manual_runs.admit(caller.owner)
+        if caller.keeper and options.mode == "internal" and has_run:
+            self._manual_runs.admit(caller.keeper)
 
     def _forget_baseline(self, record: Record) -> None:
         self._store.doubts.clear(record.task.id)

@@ -67,6 +67,7 @@ class Endings:
 
 def _carry_over(finding: Handover, outcome: Outcome) -> None:
     outcome.watched, outcome.retargeted = finding.watched, finding.retargeted
+    outcome.mended = finding.mended
     if outcome.data is None and finding.data is not None:
         # A run with data and no result would be told as JSON.
         outcome.data, outcome.result = finding.data, outcome.result or finding.result

@@ -129,7 +129,7 @@ class History:
     def _count_success(self, record: Record, run: Run, outcome: Outcome) -> None:
         task = record.task
         record.ledger.failures = 0
-        if task.paused_reason and not record.ledger.superseded:
+        if task.paused_reason and not (record.ledger.superseded or task.needs_approval):
             task.paused_reason, task.paused_because = text_and_reason(Why.pausedButWorks())
             record.ledger.dismissed = True
         if task.last_run_status == "error":  # Its watch can be read again, and has not changed.
@@ -137,6 +137,8 @@ class History:
         if outcome.watched is not None:
             self._store.tasks.set_watched_text(task.id, outcome.watched)
             task.watch = outcome.retargeted or task.watch
+        if outcome.mended is not None:
+            self._store.learned.put(task.id, "mend", outcome.mended)
         self._announcer.succeeded(record, run)
 
     def _count_failure(self, record: Record, run: Run, outcome: Outcome, now: int) -> None:

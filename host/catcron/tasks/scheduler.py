@@ -246,6 +246,9 @@ class Scheduler:
         if waiting is None or (waiting.not_before or now) > now:
             return
         waiting.not_before = waiting.lacks = None
+        if task.needs_approval:  # An assistant has changed it since the run was asked for.
+            self.history.withdraw_waiting(record, Why.awaitsApproval(), now)
+            return
         names = stages_left(task, waiting)
         for name in names:
             if reason := self.stages[name].refusal(task):

@@ -14,6 +14,7 @@ from catcron.protocol.user_config import ReadConfig
 JOBS: dict[type[Request[Any]], str] = {
     turns.RunJob: "catcron.agent.jobs:run",
     turns.ChatJob: "catcron.agent.jobs:chat",
+    turns.AskJob: "catcron.agent.jobs:ask",
     models.Prepare: "catcron.agent.jobs:prepare",
     ReadConfig: "catcron.scripts.config_syntax:read_config_job",
     models.RenderAnswer: "catcron.agent.rendering:render",
@@ -42,6 +43,8 @@ JOBS: dict[type[Request[Any]], str] = {
     archive.PlaceFiles: "catcron.archive.place:place_files",
     steps.ComposeJob: "catcron.steps.composing:compose",
     steps.DescribeControl: "catcron.steps.controls:describe",
+    steps.NoteAction: "catcron.steps.trails:note_action",
+    steps.ComposeTrail: "catcron.steps.trails:compose",
     steps.LookFor: "catcron.steps.looking:look_for",
     watch.CheckWatch: "catcron.watch.jobs:check",
     watch.DescribePick: "catcron.watch.jobs:describe",

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from catcron.cli.arguments import flag
+from catcron.cli.inputs import confirm
 from catcron.cli.output import (
     AsJson,
     local_time,
@@ -32,6 +34,15 @@ app = typer.Typer()
 Reference = Annotated[str, typer.Argument(metavar="TASK", help="A name, an id or its start.")]
 
 ID_SHOWN = 8
+_POWERS = {
+    "logins": "read sites with your logins",
+    "acts": "click and type there as you",
+    "secrets": "type your saved passwords",
+    "folder": "read and change a shared folder",
+    "skills": "use your skills and their scripts",
+    "mcp": "use your MCP servers",
+    "history": "use what its earlier runs have read",
+}
 _SHOWN_APART = {"name", "key", "mode", "crontab", "enabled", "prompt"}
 
 
@@ -70,6 +81,7 @@ def show(reference: Reference, as_json: AsJson = False) -> None:
         "id": task["id"],
         "key": task.get("key"),
         "script": scripts.get(task.get("scriptId")),
+        "assistant": task.get("assistant"),
         "mode": task["mode"],
         "crontab": task["crontab"],
         "schedule": ask("cron.describe", {"crontab": task["crontab"]}),
@@ -116,9 +128,17 @@ def pause(reference: Reference) -> None:
 
 
 @app.command()
-def resume(reference: Reference) -> None:
-    """Put a task back on its schedule."""
-    task = ask("task.update", {"id": resolve(reference)["id"], "changes": {"enabled": True}})
+def resume(reference: Reference, yes: bool = flag("--yes", "Approve without asking.")) -> None:
+    """Put a task back on its schedule. For an assistant's task, this is your approval."""
+    task = resolve(reference)
+    if powers := task.get("needsApproval"):
+        show_options(convert(task, Task))
+        allowed = "; ".join(_POWERS[power] for power in powers)
+        say(f"“{task['assistant']}” asks that this task may {allowed}.")
+        if not yes:
+            confirm("Approve it?")
+    changes = {"id": task["id"], "changes": {"enabled": True}}
+    task = ask("task.update", changes | {"seen": task["updatetime"]})
     say(f"Resumed “{task['name']}”. Next run: {next_run(task)}.")
 
 
@@ -142,7 +162,13 @@ def remove(reference: Reference) -> None:
         say("Its script may create it again. To keep it from running, use `catcron task pause`.")
 
 
-def shown_options(task: Task) -> dict[str, object]:
+def show_options(options: Options) -> None:
+    """All of them, for the user to agree to."""
+    schedule = ask("cron.describe", {"crontab": options.crontab})
+    print_fields({**shown_options(options), "enabled": None, "schedule": schedule})
+
+
+def shown_options(task: Options) -> dict[str, object]:
     """By their labels."""
     return dict(_shown_options(task, declared(Options)))
 

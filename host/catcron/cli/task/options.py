@@ -6,22 +6,35 @@ from typing import Annotated, Any
 import typer
 
 from catcron.cli.arguments import flag, option
-from catcron.cli.inputs import given
+from catcron.cli.inputs import confirm, given
 from catcron.cli.output import AsJson, local_time, note, print_json, say, say_text, warn
 from catcron.cli.schedule.when import with_time_read
 from catcron.cli.task.flags import Flags, options_from, resets, with_flags
-from catcron.cli.task.manage import Reference, next_run, resolve, shown_options
+from catcron.cli.task.manage import Reference, next_run, resolve, show_options, shown_options
 from catcron.cli.task.run import take_baseline
-from catcron.cli.wording import warn_of
+from catcron.cli.wording import in_words, warn_of
 from catcron.protocol.errors import clip
+from catcron.protocol.reasons import Why
 from catcron.protocol.structs import convert
 from catcron.protocol.tasks import WHAT_IT_DOES, WHEN_IT_RUNS, Mode, Task
 from catcron.rpc.client import ask
+from catcron.tasks.options.rules import read_options
 
 app = typer.Typer()
 
 _CRONTAB = typer.Option(metavar="EXPR", help=WHEN_IT_RUNS)
+_KEPT_WITH_STEPS = (
+    "name",
+    "crontab",
+    "timezone",
+    "until",
+    "jitterSeconds",
+    "notify",
+    "deliver",
+    "notifyOn",
+)
 _FIELDS = set(Task.__struct_encode_fields__)
+_SAY = typer.Option("--say", metavar="TEXT", help="Have the model draft it. Flags come on top.")
 _MODE = typer.Option(help=WHAT_IT_DOES)
 
 
@@ -29,9 +42,11 @@ _MODE = typer.Option(help=WHAT_IT_DOES)
 @with_flags
 def add(
     flags: Flags,
-    name: Annotated[str, typer.Argument(metavar="NAME")],
-    crontab: Annotated[str, _CRONTAB],
-    mode: Annotated[Mode, _MODE] = "internal",
+    name: Annotated[str | None, typer.Argument(metavar="NAME")] = None,
+    crontab: Annotated[str | None, _CRONTAB] = None,
+    mode: Annotated[Mode | None, _MODE] = None,
+    sentence: Annotated[str | None, _SAY] = None,
+    yes: bool = flag("--yes", "Add the draft without asking."),
     key: str | None = option("TEXT", "A later add with it updates this task."),
     paused: bool = flag("--paused", "Add it switched off."),
     preview: bool = flag("--preview", "Print the text that --watch reads, and add nothing."),
@@ -41,14 +56,21 @@ def add(
     if preview:
         _preview(flags, as_json)
         return
-    if "watch" in flags and mode == "internal" and not flags.keys() & {"notify", "deliver"}:
+    crontab = crontab and with_time_read(crontab, flags.get("timezone"))
+    own = given(name=name, crontab=crontab, mode=mode, key=key, enabled=not paused)
+    if sentence is not None:
+        task = ask("task.create", _confirmed_draft(sentence, own, flags, yes))
+    elif name is None or crontab is None:
+        raise typer.BadParameter("give a NAME and --crontab, or --say TEXT")
+    elif (
+        "watch" in flags and mode in (None, "internal") and not flags.keys() & {"notify", "deliver"}
+    ):
         raise typer.BadParameter(
             "this watch would tell nobody: add --notify or --deliver CHANNEL, "
             "or --no-notify if you will read its runs yourself"
         )
-    crontab = with_time_read(crontab, flags.get("timezone"))
-    own = given(name=name, crontab=crontab, mode=mode, key=key, enabled=not paused)
-    task = ask("task.create", own | options_from(flags, {}))
+    else:
+        task = ask("task.create", {"mode": "internal"} | own | options_from(flags, {}))
     _report(task, as_json)
     # The same command again finds the task, which has been read already or soon will be.
     if "watch" in task and not ask("task.listRuns", {"id": task["id"], "limit": 1}):
@@ -84,6 +106,48 @@ def edit(
         (note if as_json else say)(f"  {line}")
     if "watch" in edited and edited["watch"] != task.get("watch"):
         take_baseline(edited)
+
+
+@app.command()
+def to_steps(
+    reference: Reference,
+    run: str | None = option("ID", "By default, its latest run that succeeded."),
+    yes: bool = flag("--yes", "Save the steps without asking."),
+    as_json: AsJson = False,
+) -> None:
+    """Repeat what the model did in a run, without the model. With --json, only print the steps."""
+    task = resolve(reference)
+    latest = ask("run.list", {"taskId": task["id"], "status": "success", "limit": 1})
+    if not (run or latest):
+        raise Why.noTrail.error()
+    draft = ask("run.toSteps", {"id": run or latest[0]["id"]})
+    if as_json:
+        return print_json(draft["steps"])
+    options = {name: task[name] for name in _KEPT_WITH_STEPS if name in task}
+    options |= {"mode": "notice", "steps": draft["steps"], "browserHosts": draft["browserHosts"]}
+    show_options(read_options(options))
+    for reason in draft["omitted"]:
+        warn(in_words(reason))
+    if draft.get("tookJudgement"):
+        warn(Why.sameChoices().text)
+    if not yes:
+        confirm("Add this task, and pause the one that asks the model?")
+    made = ask("task.create", options)
+    ask("task.update", {"id": task["id"], "changes": {"enabled": False}})
+    return _report(made, as_json)
+
+
+def _confirmed_draft(sentence: str, own: dict[str, Any], flags: Flags, yes: bool) -> dict[str, Any]:
+    draft = ask("task.draft", {"text": sentence})
+    options: dict[str, Any] = draft["options"] | own | options_from(flags, draft["options"])
+    if "watch" in options and not options["watch"].get("url"):
+        raise typer.BadParameter("the sentence has no address: put it in, or add --watch URL")
+    show_options(read_options(options))
+    if options.get("watch", {}).keys() & {"as", "selector", "target", "path"} == {"as"}:
+        warn("it reads the whole page, which must have just one price: or else add --label WORDS")
+    if not yes:
+        confirm("Add this task?")
+    return options
 
 
 def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:

@@ -155,11 +155,12 @@ class Tab:
         max_length: int = MAX_HTML_CHARACTERS,
         with_controls: bool = False,
         frame_id: int = 0,
+        reference: str | None = None,
     ) -> ShownHtml:
         """What the user would see. `with_controls` gives each control a reference for `act`."""
         first = self._next_reference if with_controls else None
         page = await self.ask(
-            lambda tab_id: ReadShown(tab_id, selector, [*find], max_length, first, frame_id)
+            lambda it: ReadShown(it, selector, [*find], max_length, first, frame_id, reference)
         )
         self._next_reference = max(self._next_reference, page.next_reference)
         self._checked(page)

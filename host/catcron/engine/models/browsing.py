@@ -7,6 +7,7 @@ from functools import partial
 
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.tab import Tab
+from catcron.engine.models.trail import Trail
 from catcron.engine.workers.pool import Answers
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError
@@ -16,6 +17,8 @@ from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import Task
 from catcron.scripts import grants
 from catcron.tasks.scope import Scope
+
+_NOT_MADE = ("notFound", "notDelivered", "forbidden", "conflict", "invalidParams")
 
 
 @dataclass
@@ -41,12 +44,12 @@ class Browsing:
 
         async def read(request: PageRequest) -> ShownHtml | str:
             with closing(Tab(self.browsers.choose, hosts=hosts)) as tab:
-                return await _read(tab, request, with_controls=False)
+                return await _read(tab, None, request)
 
         files = Tab(self.browsers.choose, hosts=hosts)
         return {PageRequest: read, PageFile: lambda file: files.read_file(file.url)}
 
-    def answers(self, scope: Scope) -> Answers:
+    def answers(self, scope: Scope, trail: Trail) -> Answers:
         task, hosts = scope.task, self.hosts(scope.task)
         if not task.browser_acts:
             return self.reading(hosts)
@@ -61,7 +64,10 @@ class Browsing:
         )
         # Steps may have left it, and may go where the model may not.
         tab.hosts, tab.consent = hosts, partial(self._permit, task)
-        in_tab: Answers = {PageRequest: partial(_read, tab), PageAction: partial(_act, tab)}
+        in_tab: Answers = {
+            PageRequest: partial(_read, tab, trail),
+            PageAction: partial(_act, tab, trail),
+        }
         return {**self.reading(hosts), **in_tab}
 
     def _permit(self, task: Task) -> None:
@@ -71,27 +77,37 @@ class Browsing:
             raise Why.noConnectHosts.error(at="browserActs")
 
 
-async def _read(tab: Tab, request: PageRequest, with_controls: bool = True) -> ShownHtml | str:
-    """With no address, it is the page that the tab shows."""
-    if (request.url or not with_controls) and await tab.go_to_page_or_file(request.url):
+async def _read(tab: Tab, trail: Trail | None, request: PageRequest) -> ShownHtml | str:
+    """A model that acts has a trail. With no address, it reads the page that the tab shows."""
+    if (request.url or not trail) and await tab.go_to_page_or_file(request.url):
         return request.url
+    if trail and request.url:
+        trail.opened(request.url)
     _require_page(tab)
     load = await tab.settle(request.selector or "body")
     if load.file_url and request.url:
         return load.file_url
-    return await tab.read(request.selector or "body", with_controls=with_controls)
+    return await tab.read(request.selector or "body", with_controls=bool(trail))
 
 
-async def _act(tab: Tab, wanted: PageAction) -> Acted:
+async def _act(tab: Tab, trail: Trail, wanted: PageAction) -> Acted:
     _require_page(tab)
     earlier = (await tab.calm(0)).file_url
-    effects = await tab.act_on_control(wanted.reference, wanted.action)
+    before = await trail.copy_page(tab, wanted.reference)
+    try:
+        effects = await tab.act_on_control(wanted.reference, wanted.action)
+    except CatcronError as error:
+        if error.code not in _NOT_MADE:
+            await trail.acted(tab, wanted, before, None)
+        raise
     acted = Acted(effects.control or wanted.reference, effects.file_url)
     try:
         await tab.follow(effects)
     except CatcronError as error:
         if error.code != "conflict":  # It is a file that the browser does not show.
             raise
+    finally:
+        await trail.acted(tab, wanted, before, effects)
     if (file_url := (await tab.calm(0)).file_url) != earlier:
         acted.file_url = acted.file_url or file_url
     return acted

@@ -1,5 +1,6 @@
 """The runs of all tasks, and which of them the user has read."""
 
+import functools
 import re
 from typing import Annotated
 
@@ -59,13 +60,15 @@ def list_runs(
 ) -> Sliced[list[Encoded[ListedRun]]]:
     if params.task_id is not None:
         catalog.require(caller, params.task_id)
+    is_seen = functools.cache(lambda it: caller.kind == "user" or bool(catalog.find(caller, it)))
     listed: list[Encoded[ListedRun]] = []
     for run in _open_runs(params, runs):
-        listed.append(_encoded(as_listed(run, reports, is_read=True)))
+        if is_seen(run.task_id):
+            listed.append(_encoded(as_listed(run, reports, is_read=True)))
         yield
     wanted = Wanted(**{name: getattr(params, name) for name in Wanted.__dataclass_fields__})
     for batch in results.find(wanted, _start(params, runs, results)):
-        for result in batch[: params.limit - len(listed)]:
+        for result in [it for it in batch if is_seen(it.task_id)][: params.limit - len(listed)]:
             if found := runs.get(result.run_id):
                 listed.append(_encoded(as_listed(found, reports, not result.is_unread)))
             yield

@@ -6,13 +6,17 @@ from catcron.engine.models.browsing import Browsing
 from catcron.engine.models.memory import past_runs
 from catcron.engine.models.supervisor import Supervisor
 from catcron.engine.models.tool_answers import ToolAnswers
+from catcron.engine.models.trail import Trail
 from catcron.engine.stages.async_stage import AsyncStage
+from catcron.engine.workers.pool import Workers
 from catcron.protocol.jobs.turns import RunJob, TurnUpdate, add_note
 from catcron.protocol.reasons import Why, Words
 from catcron.protocol.tasks import DEFAULT_MAX_ITERATIONS, Lack, Outcome, Run, Task, Usage
+from catcron.store.database import as_json
 from catcron.store.folder_names import folder_of
 from catcron.store.runs import RunTable
 from catcron.store.settings import SettingsFile
+from catcron.store.tables import Store
 from catcron.tasks.scope import Scope
 from catcron.tasks.stages import Start
 
@@ -21,11 +25,12 @@ FILES_LISTED = 50
 
 @dataclass
 class ModelStage(AsyncStage):
-    runs: RunTable
+    store: Store
     settings: SettingsFile
     supervisor: Supervisor
     browsing: Browsing
     tools: ToolAnswers
+    workers: Workers
 
     def capacity(self) -> int:
         return self.settings.current().max_parallel_runs
@@ -42,16 +47,25 @@ class ModelStage(AsyncStage):
         task, run = scope.task, scope.run
         if callable(admission := super().admit(scope)):
             run.conversation_id = task.conversation_id = task.conversation_id or f"c{run.id}"
-            run.usage = Usage()
+            run.usage = run.usage or Usage()
             run.model_id = task.model_id or self.settings.current().default_model
         return admission
 
     async def perform(self, scope: Scope) -> Outcome:
         task, run = scope.task, scope.run
-        job, journal = self._job_for(scope), _RunJournal(task, run, self.runs)
+        job, journal = self._job_for(scope), _RunJournal(task, run, self.store.runs)
+        trail = Trail(self.workers)
         with self.tools.for_run(task) as of_tools:
-            answers = {**of_tools, **self.browsing.answers(scope)}
-            return await self.supervisor.perform(job, journal, answers)
+            answers = {**of_tools, **self.browsing.answers(scope, trail)}
+            outcome = await self.supervisor.perform(job, journal, answers)
+        # After steps, it would be only the end of the job.
+        if outcome.status == "success" and trail.has_actions and not task.steps:
+            noted = as_json(trail.traces)
+            if scope.redactor.hide(noted) == noted:
+                self.store.database.write_or_owe(
+                    lambda: self.store.trails.put(run.id, trail.traces)
+                )
+        return outcome
 
     def _job_for(self, scope: Scope) -> RunJob:
         task, request = scope.task, scope.request
@@ -66,7 +80,7 @@ class ModelStage(AsyncStage):
             skills=task.skills,
             tools=task.tools or [],
             mcp=task.mcp or [],
-            past=past_runs(self.runs, task),
+            past=past_runs(self.store.runs, task),
             task=task,
             run=scope.run,
             input=request.input,

@@ -201,6 +201,7 @@ def _answer(task: Task, finding: Finding, of_steps: Handover) -> Answer:
         "watched": finding.baseline,
         "retargeted": finding.retargeted,
         "data": data,
+        "mended": of_steps.mended,
     }
     if news and (task.mode == "internal" or not finding.is_first):
         report = "\n\n".join(filter(None, [of_steps.report, news.report]))

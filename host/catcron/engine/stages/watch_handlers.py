@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from catcron.engine.stages.watch_reader import WatchReader
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.watch import DescribePick
+from catcron.protocol.reasons import Why
 from catcron.protocol.structs import ById, Encoded, Params
 from catcron.protocol.targets import Doubt, Target
 from catcron.protocol.tasks import Task
@@ -25,7 +26,9 @@ class Mend(ById):
     target: Target | None = None
 
 
-async def preview(params: OfWatch, reader: WatchReader) -> Preview:
+async def preview(params: OfWatch, caller: Caller, reader: WatchReader) -> Preview:
+    if caller.kind != "user" and params.watch.browser:
+        raise Why.previewNotApproved.error(at="watch.browser")
     require_address(params.watch)
     check_watch(params.watch)
     return (await reader.preview(params.watch)).preview

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from catcron.engine.browser.tab import MAX_COPY_CHARACTERS, Tab
+from catcron.engine.steps.mending import Mender
 from catcron.protocol.addresses import shown_page
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.steps import LookFor, Sight
@@ -37,6 +38,31 @@ class Finder:
     targets: list[Target] = field(default_factory=list)
     # A step has gone to a record that need not be the one of the recording.
     is_any_record: bool = False
+    mender: Mender | None = None
+
+    async def wait_or_mend(self, target: Target, deadline: float) -> Sight:
+        """For a control. A model's choice counts only while the recorded one is not there."""
+        if not (mender := self.mender):
+            return await self.wait_for(target, deadline, is_control=True)
+        occurrence = self._occurrence(target)
+        while chosen := mender.earlier_choice(target, occurrence):
+            is_last = self.steady() >= deadline
+            for each in (target, chosen):
+                if (sight := await self.look(each, deadline, is_control=True)).presence == "there":
+                    return sight
+            if is_last:
+                break
+            await asyncio.sleep(3 * POLL_SECONDS)
+        try:
+            return await self.wait_for(target, deadline, is_control=True)
+        except NotFound as error:
+            sight = await self.look(target, deadline, is_control=True, with_choices=True)
+            if sight.wall or self.bad_answer() or not sight.choices:
+                raise
+            if not await mender.choose(target, occurrence, sight.choices):
+                raise error from None
+        chosen = mender.earlier_choice(target, occurrence)
+        return await self.wait_for(chosen, deadline, is_control=True)
 
     async def wait_for(self, target: Target | None, deadline: float, **wanted: Any) -> Sight:
         pause = POLL_SECONDS
@@ -88,12 +114,11 @@ class Finder:
     ) -> Sight:
         find = [css] if (css := target and (target.selector or target.pick)) else []
         page = await self.tab.read("body", find, max_length=MAX_COPY_CHARACTERS, frame_id=frame_id)
-        earlier = takewhile(lambda it: it is not target, self.targets)
         job = LookFor(
             page,
             target,
             learned=self.learned,
-            occurrence=sum(it == target for it in earlier),
+            occurrence=self._occurrence(target),
             frame=host,
             is_any_record=self.is_any_record,
             **wanted,
@@ -101,3 +126,6 @@ class Finder:
         sight = await self.ask_worker(job)
         sight.frame_id = frame_id
         return sight
+
+    def _occurrence(self, target: Target | None) -> int:
+        return sum(it == target for it in takewhile(lambda it: it is not target, self.targets))

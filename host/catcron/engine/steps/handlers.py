@@ -12,7 +12,8 @@ from catcron.engine.steps.stage import JOB_SECONDS, StepsStage, attempt
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.browser.tabs import Download
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.steps import ComposeJob, DescribeControl
+from catcron.protocol.jobs.steps import ComposeJob, ComposeTrail, DescribeControl
+from catcron.protocol.reasons import Why
 from catcron.protocol.recording import Control, Draft
 from catcron.protocol.steps import Path, RunFile, StepResult, every_step
 from catcron.protocol.structs import ById, Data, Params
@@ -20,6 +21,7 @@ from catcron.protocol.targets import Doubt, Target
 from catcron.protocol.tasks import Task
 from catcron.redactor import Redactor
 from catcron.store.doubts import DoubtTable
+from catcron.store.tables import Store
 from catcron.tasks.callers import Caller
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.options.rules import read_options
@@ -54,6 +56,19 @@ async def describe(params: DescribeControl, workers: Workers) -> Control:
 
 async def compose(params: ComposeJob, workers: Workers) -> Draft:
     return await workers.run(params, JOB_SECONDS)
+
+
+async def of_run(params: ById, store: Store, workers: Workers) -> Draft:
+    if (run := store.runs.get(params.id)) is None:
+        raise Why.noRun.error(params.id, at="id")
+    record, trail = store.tasks.get(run.task_id), store.trails.get(run.id)
+    if not (record and trail and run.status == "success"):
+        raise Why.noTrail.error()
+    draft = await workers.run(
+        ComposeTrail(trail, record.task.prompt or record.task.name), JOB_SECONDS
+    )
+    draft.name = record.task.name
+    return draft
 
 
 async def try_out(

@@ -165,7 +165,10 @@ class Replay:
             await self.tab.settle("body")  # A list may be drawn from a cache, and then again.
         while True:
             if target:
-                sight = await self.finder.wait_for(target, deadline, is_control=True)
+                # What may be absent is not to be replaced, and a secret goes to no guessed field.
+                is_fixed = step.optional or action.secret_host
+                find = partial(self.finder.wait_for, is_control=True)
+                sight = await (find if is_fixed else self.finder.wait_or_mend)(target, deadline)
                 spot, self._frame_id = sight.spot, sight.frame_id
             self._earlier_failures = (await self.tab.calm()).failures
             try:

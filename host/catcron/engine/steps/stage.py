@@ -5,20 +5,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import Any
 
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.tab import Tab
 from catcron.engine.files.folders import Folders
+from catcron.engine.models.questions import Questions
 from catcron.engine.stages.async_stage import AsyncStage
 from catcron.engine.steps.downloads import checked_name
 from catcron.engine.steps.finding import Finder
+from catcron.engine.steps.mending import Mender
 from catcron.engine.steps.replay import Replay, StepFailed
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.addresses import hide_addresses, shown_address
 from catcron.protocol.browser.tabs import Download
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.jobs.keyring import ReadSecrets
-from catcron.protocol.reasons import Why, map_text, words_of
+from catcron.protocol.jobs.turns import add_note
+from catcron.protocol.reasons import Why, Words, map_text, words_of
 from catcron.protocol.scripts import Script
 from catcron.protocol.steps import RunFile, Step, StepResult, keyring_entry
 from catcron.protocol.tasks import Handover, Lack, Outcome, Task
@@ -49,6 +53,7 @@ class StepsStage(AsyncStage):
     browsers: Browsers
     folders: Folders
     find_script: Callable[[str | None], Script | None]
+    questions: Questions
 
     def capacity(self) -> int:
         return MOST_AT_ONCE
@@ -70,6 +75,7 @@ class StepsStage(AsyncStage):
         replay = self.replay(tab, scope.secrets, partial(self._save, scope), task.timezone)
         replay.finder.learned = self.store.learned.get(task.id, "steps")
         replay.texts |= {} if scope.request.input is None else {"input": scope.request.input}
+        replay.finder.mender = self._mender(scope) if task.mend else None
         run.steps = []
         if failure := await attempt(
             replay, task.steps or [], run.steps, lambda it: scope.redactor.hide(it)
@@ -96,6 +102,20 @@ class StepsStage(AsyncStage):
         today = datetime.fromtimestamp(self.clock.now() / 1000, self.clock.zone_named(zone))
         finder = Finder(tab, partial(self.workers.run, seconds=JOB_SECONDS), self.clock.steady)
         return Replay(finder, partial(self._secret, typed), save, {"today": f"{today:%Y-%m-%d}"})
+
+    def _mender(self, scope: Scope) -> Mender:
+        def hide(text: str) -> str:
+            return scope.redactor.hide(text)
+
+        async def ask(system: str, question: str, schema: dict[str, Any]) -> dict[str, Any]:
+            if hide(said := question + str(schema)) != said:
+                raise Why.holdsSecret.error()
+            return await self.questions.ask(system, question, schema, scope.task, scope.run)
+
+        def note(words: Words) -> None:
+            add_note(scope.run, map_text(words, hide))
+
+        return Mender(ask, note, self.store.learned.get(scope.task.id, "mend"))
 
     def _hosts(self, task: Task) -> list[str]:
         opened = hosts_of(task.steps or [])
@@ -138,7 +158,9 @@ class StepsStage(AsyncStage):
             source = shown_address(replay.tab.url, 250)
             heading = "The task's steps were done. This is the page that they left:"
             report = f"{heading}\n{untrusted(source, shorten(said, PART_CHARACTERS))}"
-        return Handover(result=result or str(Why.done()), data=replay.data or None, report=report)
+        mended = replay.finder.mender.chosen if replay.finder.mender else None
+        result = result or str(Why.done())
+        return Handover(result=result, data=replay.data or None, report=report, mended=mended)
 
 
 async def attempt(

@@ -7,15 +7,16 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from catcron.engine.browser.context import Context
+from catcron.engine.connection import Connection
 from catcron.engine.files.folders import Folders
 from catcron.engine.tasks.results import Results
 from catcron.engine.ticker import Ticker
 from catcron.models.search import search_warning
-from catcron.protocol.errors import CatcronError
+from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.exposure import Exposure, Powers
 from catcron.protocol.reasons import Why, Words, texts
 from catcron.protocol.structs import ById, Eventually, Params
-from catcron.protocol.tasks import Label, Prompt, Run, Task
+from catcron.protocol.tasks import Label, Named, Prompt, Run, Task
 from catcron.rpc.answers import LongList
 from catcron.rpc.slices import Sliced
 from catcron.scripts import exposure, grants
@@ -32,6 +33,8 @@ from catcron.tasks.scheduler import Scheduler
 
 class Update(ById):
     changes: dict[str, Any]
+    # The task's `updatetime` when the user saw it, so that they approve nothing unseen.
+    seen: int | None = None
 
 
 class RunWithInput(ById):
@@ -63,7 +66,7 @@ def create(
 
 
 def list_all(caller: Caller, tasks: TaskTable) -> LongList[Task]:
-    return LongList(tasks.listing(caller.owner))
+    return LongList(tasks.listing(caller.keeper))
 
 
 def get(params: ById, caller: Caller, catalog: Catalog) -> Task | None:
@@ -74,13 +77,15 @@ def get(params: ById, caller: Caller, catalog: Catalog) -> Task | None:
 def update(
     params: Update, caller: Caller, catalog: Catalog, file: SettingsFile, registry: Registry
 ) -> CheckedTask:
+    if params.seen not in (None, catalog.require(caller, params.id).task.updatetime):
+        raise Why.changedUnseen.error()
     return _with_warnings(catalog.update(caller, params.id, params.changes), file, registry)
 
 
 def remove(
     params: ById, caller: Caller, catalog: Catalog, folders: Folders
 ) -> Sliced[Eventually[bool]]:
-    if (record := catalog.find(caller, params.id)) is None:
+    if (record := catalog.find_to_change(caller, params.id)) is None:
         return False
     yield from catalog.removal.remove_history(params.id)
     was_there = catalog.remove(caller, params.id)
@@ -140,6 +145,11 @@ def remove_listener(
     scheduler.listeners.remove(context, params.listener_id)
     scheduler.tool_servers.remove(context, params.listener_id)
     results.listeners.remove(context, params.listener_id)
+
+
+def become_assistant(params: Named, connection: Connection) -> None:
+    """For the rest of the connection, with no way back."""
+    connection.caller = Caller("assistant", assistant=clip(params.name))
 
 
 def resolve(params: Reference, catalog: Catalog) -> Task:

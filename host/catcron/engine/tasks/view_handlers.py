@@ -23,8 +23,6 @@ from catcron.rpc.slices import Sliced
 from catcron.scripts.registry import Registry
 from catcron.store.reports import Group, Listing, Reports
 from catcron.store.results import Wanted
-from catcron.store.runs import RunTable
-from catcron.store.script_logs import LogTable
 from catcron.store.tables import Store
 from catcron.store.tasks import TaskTable
 from catcron.tasks.callers import Caller
@@ -91,6 +89,8 @@ class RunDetail(Data):
     result_html: str | None = None
     # What the task's script wrote while the run went on.
     log: list[LogLine] = []
+    # `run.toSteps` has something to work from.
+    has_trail: bool = False
 
 
 def table(
@@ -161,21 +161,16 @@ def dismiss(params: ById, caller: Caller, catalog: Catalog) -> None:
 
 
 def run(
-    params: ById,
-    runs: RunTable,
-    workers: Workers,
-    tasks: TaskTable,
-    registry: Registry,
-    logs: LogTable,
+    params: ById, store: Store, workers: Workers, registry: Registry
 ) -> Sliced[Eventually[RunDetail]]:
-    found = runs.get(params.id)
+    found = store.runs.get(params.id)
     if found is None:
         raise Why.noRun.error(params.id, at="id")
-    detail = RunDetail(found, [])
-    record = tasks.get(found.task_id)
+    detail = RunDetail(found, [], has_trail=store.trails.has(found.id))
+    record = store.tasks.get(found.task_id)
     if record and found.starttime and (script := registry.find(record.task.script_id)):
-        detail.log = logs.between(script, found.starttime, found.endtime)
-    for stored in runs.transcript(found.id):
+        detail.log = store.logs.between(script, found.starttime, found.endtime)
+    for stored in store.runs.transcript(found.id):
         # Encoded here, a message at a time, and not all at once with the answer.
         detail.messages.append(Raw(msgspec.json.encode(read_stored(stored))))
         yield

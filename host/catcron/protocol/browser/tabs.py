@@ -141,6 +141,8 @@ class ReadShown(Request[ShownHtml]):
     # With this, each control gets a reference, numbered from here on.
     next_reference: int | None
     frame_id: int = 0
+    # That of a control, whose number is then among the `matches`.
+    reference: str | None = None
 
 
 class ListFrames(Request[list[Frame]]):

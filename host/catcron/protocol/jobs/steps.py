@@ -5,9 +5,9 @@ from typing import Any, Literal
 from catcron.protocol.browser.actions import Spot
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.reasons import Words
-from catcron.protocol.recording import Control, Draft, Gestures
+from catcron.protocol.recording import Control, Draft, Gestures, Trace
 from catcron.protocol.structs import Data, Request
-from catcron.protocol.targets import Doubt, Learned, Target
+from catcron.protocol.targets import Candidate, Doubt, Learned, Target
 from catcron.protocol.watch import ReadAs
 
 
@@ -21,6 +21,8 @@ class Sight(Data):
     # The page is a check for robots, or asks for a sign-in or a code.
     wall: Words | None = None
     doubt: Doubt | None = None
+    # Of the candidates, those that may be the control under another name.
+    choices: list[Candidate] = []
     learned: Learned = {}
     value: Any = None
     text: str = ""
@@ -42,6 +44,7 @@ class LookFor(Request[Sight]):
     # How many earlier steps have the same target, as `#submit` on another page.
     occurrence: int = 0
     with_candidates: bool = False
+    with_choices: bool = False
     # The host of the frame that the page is in.
     frame: str | None = None
     # An earlier step has chosen a record afresh, so the page may be about another one.
@@ -64,3 +67,18 @@ class ComposeJob(Request[Draft]):
     # The page at the last action, and at the end.
     before: ShownHtml | None = None
     after: ShownHtml | None = None
+
+
+class NoteAction(Request[Trace]):
+    wire_name = "steps.noteAction"
+    trace: Trace
+    before: ShownHtml
+    # By its number in that page. None if it could not be found there.
+    element: int | None
+    after: ShownHtml | None
+
+
+class ComposeTrail(Request[Draft]):
+    wire_name = "steps.composeTrail"
+    trail: list[Trace]
+    prompt: str

@@ -1,5 +1,7 @@
 """What the engine and a worker say during a model's turn."""
 
+from typing import Any
+
 import msgspec
 
 from catcron.protocol.browser.actions import Action
@@ -68,6 +70,15 @@ class ChatJob(TurnJob[str | TurnFailure], kw_only=True):
     text: str
     # The task whose runs the conversation is about, if any.
     task: Task | None
+
+
+class AskJob(TurnJob[dict[str, Any]], kw_only=True):
+    """One question of catcron's own, with no tools. The answer fits the schema."""
+
+    wire_name = "ask"
+    system: str
+    question: str
+    schema: dict[str, Any]
 
 
 class TurnUpdate(Request[Words | None]):

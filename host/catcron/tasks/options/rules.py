@@ -134,6 +134,7 @@ def _tidy(options: Options) -> None:
     hosts = map(_tidy_host, options.browser_hosts or [])
     options.browser_hosts = list(dict.fromkeys(hosts)) or None
     options.browser_acts = options.browser_acts or None
+    options.mend, options.shared = options.mend or None, options.shared or None
     options.folder = options.folder and tidy_folder(options.folder)
     options.timezone = options.timezone and proper_zone_name(options.timezone)
     if options.mode == "internal":

@@ -32,7 +32,7 @@ class BrowserRead(Tool):
     name = "browser_read"
     reaches_outside = True
     url: Annotated[str, Meta(description="The address to open.")] = ""
-    selector: str = ""
+    selector: Annotated[str, Meta(description="Leave it out, unless the page is too long.")] = ""
     offset: Offset = 0
 
     @classmethod

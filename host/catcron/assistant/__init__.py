@@ -1,0 +1,1 @@
+"""`catcron mcp serve`: the tasks, for an assistant. The engine decides what that may do."""

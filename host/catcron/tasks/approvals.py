@@ -1,0 +1,61 @@
+"""What an assistant's task may do only once the user has agreed to it, as it then stands."""
+
+from catcron.protocol.reasons import Why, text_and_reason
+from catcron.protocol.steps import FillStep, every_step
+from catcron.protocol.tasks import Options, Power, Task
+from catcron.store.skills import WEB_SEARCH
+from catcron.tasks.callers import Caller
+
+
+def powers_of(task: Options) -> list[Power]:
+    steps = [step for _, step in every_step(task.steps or [])]
+    has: dict[Power, object] = {
+        "logins": steps or task.browser_hosts or (task.watch and task.watch.browser),
+        "acts": steps or task.browser_acts,
+        "secrets": any(isinstance(step, FillStep) and step.secret for step in steps),
+        "folder": task.folder,
+        # Any other may be given scripts later.
+        "skills": task.skills and task.skills != [WEB_SEARCH],
+        "mcp": task.mcp,
+    }
+    return [power for power, is_used in has.items() if is_used]
+
+
+def check_options(caller: Caller, options: Options, before: Task | None) -> None:
+    if caller.kind != "user" and options.shared and not (before and before.shared):
+        raise Why.onlyUserShares.error(at="shared")
+    if caller.kind == "assistant" and (options.mode == "event" or options.tools):
+        raise Why.onlyForScripts.error(at="tools" if options.tools else "mode")
+
+
+def check_run(caller: Caller, task: Task, given: str | None) -> None:
+    """An input steers a run as a change to its prompt would."""
+    if task.needs_approval:
+        raise Why.notApproved.error()
+    is_free = caller.may_change(task) and not task.was_approved
+    if caller.kind == "assistant" and given is not None and not is_free:
+        raise Why.inputNotApproved.error(at="input")
+
+
+def follow_change(caller: Caller, task: Task, before: Task | None) -> None:
+    """Pause or release an assistant's task that is about to be saved."""
+    if not task.assistant:
+        return
+    powers = powers_of(task)
+    if caller.kind == "user" and (task.enabled or not task.needs_approval):
+        task.needs_approval, task.was_approved = None, task.was_approved or bool(powers) or None
+        return
+    if caller.kind == "user" or not (before and _is_no_more(task, before)):
+        task.needs_approval = powers or (["history"] if task.was_approved else None)
+    if task.needs_approval:
+        task.enabled = False
+        task.paused_reason, task.paused_because = text_and_reason(Why.awaitsApproval())
+    elif before and before.needs_approval:
+        task.paused_reason = task.paused_because = None
+
+
+def _is_no_more(task: Task, before: Task) -> bool:
+    """It is the same, or only paused."""
+    others = set(Options.__struct_fields__) - {"enabled"}
+    is_same = all(getattr(task, name) == getattr(before, name) for name in others)
+    return is_same and task.enabled <= before.enabled

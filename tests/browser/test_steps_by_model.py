@@ -1,0 +1,94 @@
+"""A model's run as steps, and a model that mends a step, in each browser."""
+
+import json
+
+import pytest
+
+from tests.browser.test_dom_by_model import model_of, on
+from tests.support.host import Refused
+from tests.support.model import call, say
+
+HOST = "www.site.test"
+THANKS = "<title>Club</title><p role=status>You have checked in. Streak: 5</p>"
+
+
+def club(*buttons, before=""):
+    made = "".join(f"<button formaction=/{to}>{label}</button> " for label, to in buttons)
+    return f"""<title>Club</title><nav><a href=/about>About</a></nav><h1>Club</h1>{before}
+        <form method=post><label>Mood <input name=mood></label> {made}</form>"""
+
+
+def posted(stage):
+    found = [(it.path, it.body.decode()) for it in stage.site.visits if it.method == "POST"]
+    stage.site.visits.clear()
+    return found
+
+
+def models_run(stage, model, prompt, *calls):
+    model.script(call("browser_read", url=stage.url("/club", HOST)), *calls, say("Done."))
+    options = {"modelId": "m", "browserHosts": [HOST], "browserActs": True, "prompt": prompt}
+    task = stage.host.create(prompt, mode="internal", **options)
+    return stage.host.run(task)
+
+
+def test_a_run_becomes_steps_without_its_looking_about_and_they_follow_the_button(stage):
+    about = "<title>About</title><h1>About</h1><a href=/club>Back</a>"
+    stage.site.pages |= {"/club": club(("Check in", "in")), "/about": about, "/in": THANKS}
+    with model_of(stage) as model:
+        run = models_run(
+            *(stage, model, "Check in with the mood {{fine}}"),
+            *(on(label, "browser_click") for label in ("About", "Back")),
+            on("Mood", "browser_fill", value="{{fine}}"),
+            on("Check in", "browser_click"),
+        )
+        draft = stage.host.call("run.toSteps", id=run["id"])
+    sent = posted(stage)
+    assert [step["do"] for step in draft["steps"]] == ["open", "fill", "click", "expect"]
+    assert (len(draft["omitted"]), draft.get("tookJudgement")) == (2, None)
+    stage.site.pages["/club"] = club(("Leave", "out"), ("Check in", "in"), before="<div>New!</div>")
+
+    again = stage.host.run(stage.host.create(mode="notice", steps=draft["steps"]))
+
+    assert (again["status"], "usage" in again, posted(stage)) == ("success", False, sent)
+
+
+def test_judgement_is_told_and_a_run_that_shows_nothing_makes_no_steps(stage):
+    stage.site.pages |= {"/club": club(("Check in", "in")), "/in": THANKS}
+    with model_of(stage) as model:
+        typing = on("Mood", "browser_fill", value="glad")
+        chose = models_run(stage, model, "Check in", typing, on("Check in", "browser_click"))
+        silent = models_run(stage, model, "Type", typing)
+        idle = models_run(stage, model, "Look", call("no_action_needed"))
+    assert stage.host.call("run.toSteps", id=chose["id"])["tookJudgement"]
+    for run, cause in [(silent, "nothing new on the page"), (idle, "clicked or typed")]:
+        with pytest.raises(Refused, match=cause):
+            stage.host.call("run.toSteps", id=run["id"])
+
+
+def test_a_renamed_button_is_chosen_by_the_model_and_kept_only_after_a_success(stage):
+    stage.site.pages |= {"/club": club(("Check in", "in")), "/in": THANKS}
+    first = {"do": "open", "url": stage.url("/club", HOST)}
+    click = {"do": "click", "timeoutSeconds": 0.2}
+    check = {"do": "expect", "text": "You have checked in", "timeoutSeconds": 0.2}
+    with model_of(stage) as model:
+        run = models_run(stage, model, "Check in", on("Check in", "browser_click"))
+        click["target"] = stage.host.call("run.toSteps", id=run["id"])["steps"][1]["target"]
+        task = stage.host.create(mode="notice", steps=[first, click, check], mend=True, modelId="m")
+        stage.site.pages["/club"] = club(("Sign out", "out"), ("Help", "help"), ("I am here", "in"))
+        stage.site.pages["/help"] = "<p>Help"
+        posted(stage)
+
+        def outcome(*choices):
+            model.forget()
+            model.script(*(say(json.dumps({"same": it})) for it in choices))
+            run = stage.host.run(task)
+            assert len(model.requests) == len(choices)
+            assert "Sign out" not in json.dumps(model.requests)
+            return run, (run["status"], [path for path, _ in posted(stage)])
+
+        assert outcome("none of these")[1] == outcome("Help", "I am here")[1] == ("error", [])
+        assert outcome("Help", "Help")[1] == ("error", ["/help"])
+        mended, result = outcome("I am here", "I am here")
+        assert result == outcome()[1] == ("success", ["/in"])
+    assert "chose “I am here”" in mended["notes"][0]
+    assert mended["usage"]["outputTokens"] == 40

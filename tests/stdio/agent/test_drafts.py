@@ -1,0 +1,81 @@
+"""A task from one sentence."""
+
+import json
+from datetime import UTC, datetime
+
+import msgspec
+import pytest
+
+from catcron.tasks.drafting import Parts, draft_of
+from tests.support.host import Refused
+from tests.support.model import say
+
+THURSDAY = datetime(2026, 12, 31, 10, 0, tzinfo=UTC)
+PLAIN = Parts("remind", "tea", "none", "", "unsaid", 0, "", "", "")
+
+
+def parts(**changes):
+    return msgspec.structs.replace(PLAIN, **changes)
+
+
+def answer(**changes):
+    return say(msgspec.json.encode(parts(**changes)).decode())
+
+
+@pytest.mark.parametrize(
+    ("changes", "crontab"),
+    [
+        ({"repeat": "once", "number": 20}, "@at 2026-12-31 10:20"),
+        ({"time": "08:00"}, "@at 2027-01-01 08:00"),
+        ({"day": "Thursday", "time": "9:30"}, "@at 2027-01-07 09:30"),
+        ({"day": "tomorrow", "time": "15:00"}, "@at 2027-01-01 15:00"),
+        ({"day": "2027-03-01"}, "@at 2027-03-01 09:00"),
+        ({"repeat": "weekly", "day": "sunday", "time": "18:05"}, "5 18 * * 0"),
+        ({"repeat": "monthly", "number": 15}, "0 9 15 * *"),
+        ({"repeat": "hours", "number": 3}, "@every 3h"),
+        ({"kind": "watch"}, "@every 1h"),
+    ],
+)
+def test_the_schedule_is_made_of_the_parts(changes, crontab):
+    assert draft_of("", parts(**changes), THURSDAY).options["crontab"] == crontab
+
+
+@pytest.mark.parametrize(
+    ("sentence", "url"),
+    [
+        ("See https://a.example/x?y=1, hourly.", "https://a.example/x?y=1"),
+        ("shop.example/lampが安くなったら", "https://shop.example/lamp"),
+        ("Mail me@a.example if notes.txt is under 5.50", ""),
+    ],
+)
+def test_the_address_is_the_sentences_own(sentence, url):
+    assert draft_of(sentence, parts(kind="watch"), THURSDAY).options["watch"]["url"] == url
+
+
+def test_a_draft_is_checked_counted_and_not_stored(home, host, either_model, tmp_path):
+    host.call("channel.add", name="phone", folder=str(tmp_path))
+    under = {"kind": "watch", "condition": "below", "value": "49,90 €", "channel": "phone"}
+    either_model.script(answer(**under), answer(day="2020-01-01"))
+
+    draft = host.call("task.draft", text="Tell me on my phone when this page is under 49,90 €")
+
+    assert draft["options"]["watch"] == {"url": "", "as": "number", "when": {"below": 49.9}}
+    assert draft["options"]["deliver"] == ["phone"]
+    assert [each["code"] for each in draft["lacks"]] == ["draftNeedsAddress", "draftNeedsPart"]
+    assert "json_schema" in json.dumps(either_model.requests[0])
+    with pytest.raises(Refused, match="no usable task"):
+        host.call("task.draft", text="Remind me in 2020")
+    assert host.call("task.list") == []
+    assert "Drafts of tasks" in home.catcron("usage").stdout
+
+
+def test_the_command_shows_the_draft_and_asks(home, host, model):
+    model.script(*[answer(repeat="daily", time="16:00")] * 2)
+    asked = home.catcron("task", "add", "--say", "Tea at four each day", check=False)
+    assert ("0 16 * * *" in asked.stdout, "--yes" in asked.stderr) == (True, True)
+    assert host.call("task.list") == []
+
+    home.catcron("task", "add", "Brew", "--say", "Tea at four each day", "--yes")
+
+    (task,) = host.call("task.list")
+    assert (task["name"], task["prompt"], task["mode"]) == ("Brew", "tea", "notice")
