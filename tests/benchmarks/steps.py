@@ -1,7 +1,8 @@
 """Jobs that go through the real recorder, are replayed hidden, and are judged by what they wrote.
 
 CATCRON_APPS names the apps and CATCRON_JOBS the jobs. CATCRON_TIMES is the number of replays in
-each of CATCRON_PLAYERS, and CATCRON_MISSES=1 lists each miss.
+each of CATCRON_PLAYERS, and CATCRON_MISSES=1 lists each miss. The player `mend` is Chromium with
+the real model of `tests.support.llama`.
 """
 
 import os
@@ -13,6 +14,7 @@ from functools import partial
 
 from tests.benchmarks.jobs import APPS, Hand, miniwob, peer
 from tests.benchmarks.jobs.common import VIEWPORT
+from tests.support import llama
 from tests.support.browsers import Chromium, Firefox, PlainChromium
 from tests.support.host import Home, until
 from tests.support.keyring_daemon import KeyringDaemon
@@ -107,8 +109,10 @@ class Tally:
             yield f"  {case}: " + ", ".join(f"{count[name]} {name}" for name in names)
 
 
-def _ours(host, draft):
-    run = replay(host, *draft)
+def _ours(host, draft, **more):
+    run = replay(host, draft[0] | more, draft[1])
+    if os.environ.get("CATCRON_MISSES") and "notes" in run:
+        print("   ", *run["notes"], flush=True)
     return run.get("error"), (run["endtime"] - run["starttime"]) / 1000
 
 
@@ -127,6 +131,7 @@ def _play_all(tally, name, site, side, works, times=1, has_variants=True):
 
 def _measure_app(app, jobs, tally):
     times, players = int(os.environ.get("CATCRON_TIMES", 10)), ["chromium", "firefox", "peer"]
+    players += [] if llama.MISSING else ["mend"]
     players, drafts, recordings = wanted("CATCRON_PLAYERS", players), {}, {}
     for side in ("old", "new"):
         with app.serve(side) as site:
@@ -143,6 +148,11 @@ def _measure_app(app, jobs, tally):
                         player = stack.enter_context(peer.Peer())
                         works = {job: partial(_theirs, player, recordings[job]) for job in jobs}
                         _play_all(tally, name, site, side, works)
+                    elif name == "mend":
+                        _, host = stack.enter_context(machine(PlainChromium))
+                        llama.make_default(host, stack.enter_context(llama.serving()))
+                        works = {job: partial(_ours, host, drafts[job], mend=True) for job in jobs}
+                        _play_all(tally, name, site, side, works, times=0)
                     elif name == "chromium" or side == "old":
                         kind = PlainChromium if name == "chromium" else Firefox
                         _, host = stack.enter_context(machine(kind))

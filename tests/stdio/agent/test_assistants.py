@@ -2,14 +2,13 @@
 
 import json
 import random
-import sys
 
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
 from catcron.engine.methods import METHODS
-from tests.support.host import YEARLY, Refused, until
+from tests.support.host import BIN, YEARLY, Refused, until
 from tests.support.model import say
 
 OPEN = {"do": "open", "url": "https://bank.example/"}
@@ -41,8 +40,9 @@ def test_the_sdks_client_makes_a_watch_runs_it_and_reads_its_result(home, host, 
     host.run(private)
     site.pages["/"] = "<p>Closed"
     watch = {"url": site.url()}
-    command = ["-m", "catcron", "mcp", "serve"]
-    server = StdioServerParameters(command=sys.executable, args=command, env=home.env)
+    server = StdioServerParameters(
+        command=str(BIN / "catcron"), args=["mcp", "serve"], env=home.env
+    )
 
     async def session():
         async with Client(server) as client:
@@ -83,7 +83,7 @@ def test_every_other_method_is_refused(assistant):
     allowed = {name for name, method in METHODS.items() if "assistant" in method.callers}
     assert {name.partition(".")[0] for name in allowed} == {"task", "run", "cron", "watch"}
     for name in (METHODS.keys() - allowed) | {"engine.stop"}:
-        with pytest.raises(Refused, match="may not call|no method"):
+        with pytest.raises(Refused, match=r"may not call|no method"):
             assistant.call(name)
 
 
@@ -181,7 +181,7 @@ def test_a_task_that_awaits_approval_still_does_after_a_move(home, host, assista
     host.call("task.remove", id=task["id"])
     mine = make(host, key="k")
 
-    home.catcron("import", tmp_path / "all.json", "--yes")
+    home.catcron("import", tmp_path / "all.json")
 
     (back,) = assistant.call("task.list")
     assert (back["needsApproval"], back["enabled"]) == (["logins", "acts"], False)
