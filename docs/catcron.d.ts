@@ -272,8 +272,8 @@ declare namespace Catcron {
     assistant?: string;
     /** What an assistant has asked for it. It cannot run until the user has agreed. */
     needsApproval?: ("logins" | "acts" | "secrets" | "folder" | "skills" | "mcp" | "history")[];
-    /** An assistant's task has had such powers, so its runs and files may hold what is private. */
-    wasApproved?: boolean;
+    /** When the user last agreed. Since the first time, its runs and files may hold what is private. */
+    approvedAt?: number;
     nextruntime?: number;
     lastruntime?: number;
     lastRunStatus?: "success" | "error";

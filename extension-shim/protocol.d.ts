@@ -263,8 +263,8 @@ declare namespace Host {
     assistant?: string;
     /** What an assistant has asked for it. It cannot run until the user has agreed. */
     needsApproval?: ("logins" | "acts" | "secrets" | "folder" | "skills" | "mcp" | "history")[];
-    /** An assistant's task has had such powers, so its runs and files may hold what is private. */
-    wasApproved?: boolean;
+    /** When the user last agreed. Since the first time, its runs and files may hold what is private. */
+    approvedAt?: number;
     nextruntime?: number;
     lastruntime?: number;
     lastRunStatus?: "success" | "error";
@@ -618,6 +618,8 @@ declare namespace Host {
     id: string;
     name: string;
     arguments: Record<string, any>;
+    /** Only among the `toolCalls` of a turn that has ended. */
+    result?: string;
   }
 
   interface ChatMessage {
@@ -919,6 +921,12 @@ declare namespace Host {
     crontab: string | null;
     author: string;
     icon: string;
+    /** The address of each, by its name. */
+    resources: Record<string, string>;
+    /** It runs only in such windows. */
+    runsIn: "normal" | "incognito" | null;
+    /** It runs when it is chosen in the popup, and not when its page loads. */
+    byMenu: boolean;
   }
 
   interface Allowed {
@@ -1033,6 +1041,8 @@ declare namespace Host {
     hasEarlierSource: boolean;
     /** The names of the other scripts with its `@storageName`. */
     sharesWith: string[];
+    /** The version that its origin had at the last look, if that is newer. It may be empty. */
+    newerVersion?: string;
   }
 
   interface StoredSource {
@@ -1151,6 +1161,8 @@ declare namespace Host {
   interface RequestLimits {
     timeout: number;
     maxBytes: number;
+    /** Only of a named host, as with `GM_cookie`. */
+    showsCookies: boolean;
   }
 
   interface Cookie {
@@ -1167,10 +1179,16 @@ declare namespace Host {
     expirationDate?: number;
   }
 
+  interface MenuInput {
+    text?: string;
+    hint?: string;
+  }
+
   interface Command {
     id: string;
     name: string;
     title: string | null;
+    input: MenuInput | null;
   }
 
   interface MenuEntry {
@@ -1181,6 +1199,7 @@ declare namespace Host {
     id: string;
     name: string;
     title?: string;
+    input?: MenuInput;
   }
 
   interface Destination {
@@ -1245,6 +1264,7 @@ declare namespace Host {
   interface Settings {
     daily_token_limit: number;
     task_daily_token_limit: number;
+    check_updates: boolean;
     max_parallel_runs: number;
     overdue_seconds: number;
     web_search_max_uses: number;
@@ -1524,6 +1544,29 @@ declare namespace Host {
     series?: SavedSeries[];
   }
 
+  interface BackupScript {
+    header: Header;
+    enabled: boolean;
+    values: number;
+    /** Those of its libraries and resources that the backup lacks. */
+    downloads: string[];
+    exposure: Exposure | null;
+  }
+
+  interface LeftOut {
+    name: string;
+    why: Reason | string;
+  }
+
+  interface BackupReview {
+    scripts?: BackupScript[];
+    /** Each as its name and its address. */
+    models?: [string, string][];
+    servers?: [string, string][];
+    tasks?: Task[];
+    leftOut?: LeftOut[];
+  }
+
   interface Imported {
     scripts: number;
     tasks: number;
@@ -1623,6 +1666,7 @@ declare namespace Host {
   interface MenuClicked {
     name: "menuClicked";
     id: string;
+    text?: string;
   }
 
   interface OpenedTabClosed {
@@ -1668,6 +1712,9 @@ declare namespace Host {
     libraryLines: number[];
     /** Of a skill script: the call that it waits for. */
     callId: string | null;
+    /** As data URLs, by name. */
+    resources: Record<string, string>;
+    version: string;
   }
 
   interface PutScript {
@@ -1778,6 +1825,11 @@ declare namespace Host {
   }
 
   interface ListTabs {
+  }
+
+  interface MonitorTab {
+    tabId: number;
+    action: "start" | "peek" | "stop";
   }
 
   interface NavigateTab {
@@ -1987,6 +2039,7 @@ declare namespace Host {
     "script.review": { params: { source?: string | null; origin?: string | null; id?: string | null; replaces?: string | null; linked?: boolean }; result: Review };
     "script.install": { params: { source: string; origin?: string | null; edited?: boolean }; result: InstalledScript };
     "script.list": { params: Record<string, never>; result: ListedScript[] };
+    "script.checkUpdates": { params: Record<string, never>; result: Record<string, string> };
     "script.setEnabled": { params: { id: string; enabled: boolean }; result: null };
     "script.remove": { params: { id: string }; result: boolean };
     "script.call": { params: { token: string; method: string; context?: string; params?: any; revision?: string | null }; result: any };
@@ -2018,6 +2071,7 @@ declare namespace Host {
     "dom.fill": { params: { selector: string; trusted?: boolean; tabId?: number | null; value: string }; result: ActionResult };
     "dom.scroll": { params: { direction: "up" | "down" | "top" | "bottom"; selector?: string | null; tabId?: number | null }; result: ScrollPosition };
     "dom.executeScript": { params: { code: string; world?: "ISOLATED" | "MAIN"; tabId?: number | null }; result: any };
+    "dom.monitor": { params: { action: "start" | "peek" | "stop"; tabId?: number | null }; result: any };
     "dom.screenshot": { params: { selector?: string | null; fullPage?: boolean; quality?: number; saveTo?: string | null; tabId?: number | null }; result: Screenshot };
     "opfs.write": { params: { path: string; content: string; format?: "text" | null; scriptId?: string | null; taskId?: string | null }; result: SavedFile };
     "opfs.read": { params: { path: string; format?: "text" | "blob"; scriptId?: string | null; taskId?: string | null }; result: TextFile | BinaryFile };
@@ -2031,13 +2085,15 @@ declare namespace Host {
     "gm.notify": { params: { message: string; title?: string | null; id?: string | null; image?: string | null; url?: string | null; timeout?: number | null; silent?: boolean; hearsClick?: boolean }; result: null };
     "gm.closeNotification": { params: { id: string }; result: null };
     "gm.approveRequest": { params: { url: string; timeout?: number; redirect?: "follow" | "error" | "manual" }; result: RequestLimits };
+    "gm.approveConfig": { params: Record<string, never>; result: string };
+    "gm.openWindow": { params: { url: string; active?: boolean; insert?: boolean; pinned?: boolean }; result: number };
     "gm.cookie": { params: { action: "list" | "set" | "delete"; url?: string | null; domain?: string | null; name?: string | null; value?: string | null; path?: string | null; secure?: boolean | null; httpOnly?: boolean | null; hostOnly?: boolean | null; sameSite?: "no_restriction" | "lax" | "strict" | "unspecified" | null; expirationDate?: number | null }; result: Cookie[] };
     "gm.openTab": { params: { url: string; active?: boolean; insert?: boolean; pinned?: boolean }; result: number };
     "gm.closeTab": { params: { tabId: number }; result: null };
     "gm.setClipboard": { params: { text: string }; result: null };
     "gm.setMenu": { params: { commands: Command[] }; result: null };
     "menu.list": { params: { tabId?: number | null }; result: MenuEntry[] };
-    "menu.click": { params: { scriptId: string; context: string; id: string }; result: null };
+    "menu.click": { params: { scriptId: string; context: string; id: string; text?: string | null }; result: null };
     "notice.ended": { params: { id: string; scriptId: string; clicked?: boolean; byUser?: boolean }; result: Destination };
     "settings.get": { params: Record<string, never>; result: SettingsState };
     "settings.set": { params: { changes: Record<string, any> }; result: SettingsState };
@@ -2069,7 +2125,8 @@ declare namespace Host {
     "channel.tasks": { params: { name: string }; result: string[] };
     "channel.remove": { params: { name: string }; result: boolean };
     "data.export": { params: { all?: boolean }; result: Archive };
-    "data.import": { params: { path?: string | null; format?: any; scripts?: any; tasks?: any; settings?: any; secrets?: any; values?: any; files?: any; skills?: any; series?: any }; result: Imported };
+    "data.review": { params: { path?: string | null; zip?: string | null }; result: BackupReview };
+    "data.import": { params: { path?: string | null; zip?: string | null; format?: any; scripts?: any; tasks?: any; settings?: any; secrets?: any; values?: any; files?: any; skills?: any; series?: any }; result: Imported };
     "hello": { params: Record<string, never>; result: Hello };
   }
 
@@ -2094,6 +2151,7 @@ declare namespace Host {
     "tab.execute": { params: ExecuteInTab; result: any };
     "tab.frames": { params: ListFrames; result: Frame[] };
     "tab.list": { params: ListTabs; result: Tab[] };
+    "tab.monitor": { params: MonitorTab; result: any };
     "tab.navigate": { params: NavigateTab; result: Visit };
     "tab.open": { params: OpenTab; result: number };
     "tab.read": { params: ReadShown; result: ShownHtml };

@@ -3,6 +3,7 @@
 import { ignore } from "./errors.js";
 import * as host from "./host.js";
 import { post, reply } from "./ports.js";
+import { askHost, serveScripts } from "./scripts/calls.js";
 import { bringUp } from "./tabs/user-tabs.js";
 
 // The badge's question looks at every task, so a busy engine is not asked at each change.
@@ -75,6 +76,12 @@ function badgeOf({ failing: { total: failing }, unread, waiting }) {
     failing && unread && both.length <= 4 ? both : count > 999 ? "999+" : `${count || ""}`;
   return { text, title, color: failing ? RED : unread ? BLUE : AMBER };
 }
+
+serveScripts({
+  async "config.open"(_, caller) {
+    await openDashboard(`/script/${await askHost(caller, "gm.approveConfig", {})}/config`);
+  },
+});
 
 host.serve({
   "run.reply": (piece) => {

@@ -20,6 +20,13 @@ function catcronAgent({ call }, listeners, tools) {
     return task;
   }
 
+  /** @param {string} path @param {string} [format] */
+  async function read(path, format) {
+    const file = await call("opfs.read", { path, format });
+    if (format !== "blob") return file;
+    return { ...file, data: new Blob([Uint8Array.fromBase64(file.data)], { type: file.mimeType }) };
+  }
+
   return {
     task: {
       create: (options) => withTools(options, false, (plain) => call("task.create", plain)),
@@ -47,6 +54,13 @@ function catcronAgent({ call }, listeners, tools) {
       },
       scroll: (direction, options) => call("dom.scroll", { ...options, direction }),
       executeScript: (code, options) => call("dom.executeScript", { ...options, code }),
+      startMonitor: async (tabId) => void (await call("dom.monitor", { action: "start", tabId })),
+      stopMonitor: (tabId) => call("dom.monitor", { action: "stop", tabId }),
+      async peekMonitor(tabId) {
+        const { dialogs, addedNodes } = await call("dom.monitor", { action: "peek", tabId });
+        const [dialogCount, nodeCount] = [dialogs.length, addedNodes.length];
+        return { hasChanges: dialogCount + nodeCount > 0, dialogCount, nodeCount };
+      },
       screenshot: (options) => call("dom.screenshot", options),
     },
     opfs: {
@@ -57,14 +71,8 @@ function catcronAgent({ call }, listeners, tools) {
           content: `data:;base64,${await catcronBase64(content)}`,
         });
       },
-      async read(path, format) {
-        const file = await call("opfs.read", { path, format });
-        if (format !== "blob") return file;
-        return {
-          ...file,
-          data: new Blob([Uint8Array.fromBase64(file.data)], { type: file.mimeType }),
-        };
-      },
+      read,
+      readAttachment: async (id) => ({ id, ...(await read(id, "blob")) }),
       list: (path) => call("opfs.list", { path }),
       delete: (path) => call("opfs.delete", { path }),
     },

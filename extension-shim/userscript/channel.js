@@ -1,6 +1,9 @@
 // The files of this folder run beside a script, where modules cannot be loaded. They are joined
 // into one closure for a page, and loaded one by one in a sandbox.
 
+/** For our own timers, which are none of the script's business. @type {typeof setTimeout} */
+const catcronLater = setTimeout.bind(globalThis);
+
 /**
  * @param {string} code
  * @param {string} message
@@ -42,7 +45,7 @@ function catcronChannel({ token, script }, dial) {
   function reconnect() {
     hangUp();
     // At once the first time, because a hidden tab's timers may be a minute late.
-    if (retryMs) setTimeout(connect, retryMs);
+    if (retryMs) catcronLater(connect, retryMs);
     else queueMicrotask(connect);
     retryMs = Math.min(retryMs * 2 + 100, 10_000);
   }

@@ -106,7 +106,7 @@ function catcronErrors(channel, { script, code, lines, libraryLines = [] }, log)
     if (recent.has(message)) return;
     recent.add(message);
     const forget = () => recent.delete(message);
-    send(message).then(() => setTimeout(forget, REPEAT_MS), forget);
+    send(message).then(() => catcronLater(forget, REPEAT_MS), forget);
   }
 
   /** @param {Event} event @param {unknown} error */

@@ -25,8 +25,9 @@ function catcronCookies({ channel, callBack, checkOptions }) {
   async function cookie(action, details, callback) {
     try {
       const cookies = await perform(action, details ?? {});
-      callBack(callback, cookies, undefined);
-      return action === "list" ? cookies : undefined;
+      const listed = action === "list" ? cookies : undefined;
+      callBack(callback, listed, undefined);
+      return listed;
     } catch (error) {
       if (!callback) throw error;
       callBack(callback, undefined, catcronDescribe(error));

@@ -24,12 +24,14 @@ function catcronGm(channel, injection, valueFunctions, report, log) {
     },
   };
 
+  const requests = catcronRequests(tools);
   /** @type {GmFunctions} */
   const functions = {
     ...valueFunctions,
-    ...catcronRequests(tools),
+    ...requests,
+    ...catcronFiles(tools, injection, requests.xmlhttpRequest),
     ...catcronNotifications(tools),
-    ...catcronMenu(tools),
+    ...catcronMenu(tools, injection),
     ...catcronTabs(tools),
     ...catcronCookies(tools),
     async setClipboard(text, kind) {
@@ -39,6 +41,7 @@ function catcronGm(channel, injection, valueFunctions, report, log) {
       }
       await channel.call("gm.setClipboard", { text: String(text).toWellFormed() });
     },
+    userConfig: () => channel.call("config.open"),
     async log(...parts) {
       const hasLevel = parts.length > 1 && ["debug", "info", "warn", "error"].includes(parts[1]);
       log.write(hasLevel ? parts.splice(1, 1)[0] : "log", parts, true);
@@ -51,7 +54,8 @@ function catcronGm(channel, injection, valueFunctions, report, log) {
   /** @type {Record<string, unknown>} */
   const globals = { GM, GM_info: info };
   for (const [name, perform] of Object.entries(functions)) {
-    if (!injection.functions.includes(`GM_${name}`)) continue;
+    const global = injection.functions.find((each) => each.replace(/^(GM|CAT)_/, "") === name);
+    if (!global) continue;
     /** @param {unknown[]} args */
     const promising = (...args) => Promise.resolve(perform(...args));
     /** @param {unknown[]} args */
@@ -64,8 +68,10 @@ function catcronGm(channel, injection, valueFunctions, report, log) {
     };
     // A function's members, such as those of `GM.cookie`, come with it.
     GM[name] = Object.assign(promising, perform);
-    globals[`GM_${name}`] = Object.assign(plain, perform);
+    globals[global] = Object.assign(plain, perform);
   }
+  if (injection.script.background)
+    Object.assign(globals, catcronBackground(tools, requests.xmlhttpRequest));
   if (GM.log) {
     // This form can be awaited, so its line does not wait to be sent with others.
     GM.log = async (/** @type {unknown[]} */ ...parts) => {
@@ -79,7 +85,7 @@ function catcronGm(channel, injection, valueFunctions, report, log) {
  * `GM_info`.
  * @param {Host.Injection} injection
  */
-function catcronInfo({ script, header }) {
+function catcronInfo({ script, header, version: own }) {
   const { name, namespace, version, description, author, icon, matches, excludes } = script;
   const { grants, connects, config } = script;
   const groups = [...Map.groupBy(config ?? [], (field) => field.group)].map(([title, fields]) => [
@@ -89,6 +95,7 @@ function catcronInfo({ script, header }) {
   const agent = Reflect.get(navigator, "userAgentData");
   return {
     scriptHandler: "catcron",
+    version: own,
     scriptMetaStr: header,
     userConfig: groups.length ? Object.fromEntries(groups) : undefined,
     // Firefox has no such data, and Chromium has it only in secure pages.
@@ -102,7 +109,8 @@ function catcronInfo({ script, header }) {
     isIncognito: false,
     script: {
       ...{ name, namespace, version, description, author, icon, header },
-      ...{ matches, excludes, grants, connects },
+      ...{ matches, excludes, grants, connects, grant: grants },
+      downloadURL: script.origin?.startsWith("http") ? script.origin : undefined,
     },
   };
 }

@@ -24,6 +24,8 @@ function catcronListeners(channel, errors, log) {
     tool: "task.serveTools",
   };
   let lastId = 0;
+  // Its run ends what an earlier one has left going, so the two cannot overlap.
+  let bodyTaskId = "";
 
   /** @param {ListenerKind} kind @param {string} taskId */
   const listeningTo = (kind, taskId) =>
@@ -74,7 +76,7 @@ function catcronListeners(channel, errors, log) {
   /** @param {Extract<ToScript, {type: "offer"}>} message */
   function answerTo({ kind, taskId, overlapMs = 0 }) {
     if (!listeningTo(kind, taskId).length) return "decline";
-    const began = unsettled.get(taskId);
+    const began = taskId === bodyTaskId ? undefined : unsettled.get(taskId);
     return began !== undefined && performance.now() - began < overlapMs ? "overlap" : "claim";
   }
 
@@ -107,6 +109,11 @@ function catcronListeners(channel, errors, log) {
 
   return {
     add: add.bind(null, "trigger"),
+    /** @param {string} taskId @param {() => unknown} body */
+    addBody(taskId, body) {
+      bodyTaskId = taskId;
+      return add("trigger", taskId, body);
+    },
     addForResults: add.bind(null, "result"),
     addForTools: add.bind(null, "tool"),
 
@@ -136,6 +143,7 @@ class CatcronRetryError extends Error {
   /** @param {string} message @param {number | Date} [when] Seconds from now, or a time. */
   constructor(message, when) {
     super(message);
+    this.msg = message;
     const time = typeof when === "object" ? Number(when) : Date.now() + 1000 * Number(when);
     this.time = Number.isFinite(time) ? time : Date.now();
   }

@@ -42,7 +42,7 @@ function catcronLog(channel) {
     };
     const now = performance.now();
     sendAt = Math.max(sendAt, now - BURST * GAP_MS) + GAP_MS;
-    if (sendAt > now) setTimeout(send, sendAt - now);
+    if (sendAt > now) catcronLater(send, sendAt - now);
     else queueMicrotask(send);
   }
 

@@ -8,9 +8,11 @@ function catcronRequests({ channel, callBack, checkOptions }) {
     ...["url", "method", "headers", "data", "cookie", "anonymous", "user", "password", "redirect"],
     ...["nocache", "timeout", "responseType", "overrideMimeType", "context", "fetch"],
     ...["onload", "onerror", "ontimeout", "onabort", "onloadstart", "onloadend"],
-    "onreadystatechange",
+    ...["onreadystatechange", "onprogress"],
   ];
-  const RESPONSE_TYPES = ["text", "json", "arraybuffer", "blob", "document"];
+  const RESPONSE_TYPES = ["text", "json", "arraybuffer", "blob", "document", "stream"];
+  /** @type {WeakMap<object, ArrayBuffer>} */
+  const bodies = new WeakMap();
   let lastId = 0;
 
   /** @param {number} id @param {Record<string, any>} details @param {() => boolean} hasEnded */
@@ -47,7 +49,9 @@ function catcronRequests({ channel, callBack, checkOptions }) {
       nocache: Boolean(details.nocache),
     });
     const bytes = typeof answer === "string" ? Uint8Array.fromBase64(answer).buffer : answer;
-    return withBody(response, bytes, details);
+    const size = bytes.byteLength;
+    const progress = { loaded: size, total: size, done: size, totalSize: size };
+    return withBody({ ...response, ...progress, lengthComputable: true }, bytes, details);
   }
 
   /**
@@ -57,6 +61,7 @@ function catcronRequests({ channel, callBack, checkOptions }) {
    * @param {Record<string, any>} details
    */
   function withBody(response, bytes, details) {
+    bodies.set(response, bytes);
     const kind = String(details.responseType || "text").toLowerCase();
     if (!RESPONSE_TYPES.includes(kind)) {
       channel.warn(`GM_xmlhttpRequest: the responseType “${kind}” is not supported, and is text`);
@@ -71,6 +76,7 @@ function catcronRequests({ channel, callBack, checkOptions }) {
       blob: () => new Blob([bytes], { type }),
       document: () => response.responseXML,
       json: () => attempt(() => JSON.parse(response.responseText)),
+      stream: () => new Blob([bytes]).stream(),
     };
     const makers = {
       responseText() {
@@ -78,7 +84,7 @@ function catcronRequests({ channel, callBack, checkOptions }) {
         return (decoder ?? new TextDecoder()).decode(bytes);
       },
       responseXML: () =>
-        attempt(() => new DOMParser().parseFromString(response.responseText, markup)),
+        attempt(() => new DOMParser().parseFromString(response.responseText, markup)) ?? null,
       response: forms[kind] ?? (() => response.responseText),
     };
     for (const [name, make] of Object.entries(makers)) {
@@ -91,7 +97,7 @@ function catcronRequests({ channel, callBack, checkOptions }) {
   }
 
   /**
-   * Null for what cannot be read, as with XMLHttpRequest.
+   * Undefined for what cannot be read.
    * @template T
    * @param {() => T} read
    */
@@ -99,8 +105,18 @@ function catcronRequests({ channel, callBack, checkOptions }) {
     try {
       return read();
     } catch {
-      return null;
+      return undefined;
     }
+  }
+
+  /** Scripts take it in `onloadstart`, before there is an answer. @param {Promise<any>} answered */
+  function streamOf(answered) {
+    return new ReadableStream({
+      async start(stream) {
+        stream.enqueue(new Uint8Array(bodies.get(await answered) ?? new ArrayBuffer(0)));
+        stream.close();
+      },
+    });
   }
 
   /** @param {Record<string, any>} details */
@@ -118,7 +134,15 @@ function catcronRequests({ channel, callBack, checkOptions }) {
     function end(callback, response, error) {
       if (ended) return;
       ended = true;
-      Object.assign(response, { status: response.status ?? 0, readyState: 4, context });
+      Object.assign(response, { status: response.status ?? 0, context });
+      if (error) Object.assign(response, { responseText: "", responseHeaders: "", statusText: "" });
+      // The body has come in one piece, so its progress is told at once.
+      for (const readyState of error ? [] : [2, 3]) {
+        const state = Object.create(response, { readyState: { value: readyState } });
+        callBack(details.onreadystatechange, state);
+        if (readyState === 3) callBack(details.onprogress, state);
+      }
+      response.readyState = 4;
       // The host has put a refused host on the script's card.
       const heard = details[callback] || ["aborted", "forbidden"].includes(`${response.code}`);
       if (error) reject(Object.assign(error, { heard: Boolean(heard) }));
@@ -133,7 +157,13 @@ function catcronRequests({ channel, callBack, checkOptions }) {
       end("onabort", { code: "aborted" }, catcronError("aborted", "the request was aborted"));
     }
 
-    queueMicrotask(() => callBack(details.onloadstart, { status: 0, readyState: 1, context }));
+    /** @type {Record<string, unknown>} */
+    const opened = { status: 0, readyState: 1, context, responseText: "" };
+    if (details.responseType === "stream") opened.response = streamOf(promise);
+    queueMicrotask(() => {
+      callBack(details.onreadystatechange, opened);
+      callBack(details.onloadstart, opened);
+    });
     send(id, details, () => ended).then(
       (response) => end("onload", response),
       (error) => {

@@ -7,7 +7,12 @@ async function catcronRun(injection, channel) {
   const { script, code, crontabTaskId } = injection;
   const log = catcronLog(channel);
   const errors = catcronErrors(channel, injection, log);
-  const { report } = errors;
+  const runs = crontabTaskId ? catcronBodyRuns(channel) : undefined;
+  /** @param {unknown} error */
+  const report = (error) => {
+    runs?.noteError(error);
+    errors.report(error);
+  };
   const listeners = catcronListeners(channel, errors, log);
   const tools = catcronTools(listeners);
   const values = catcronValues(channel, injection, report);
@@ -38,11 +43,15 @@ async function catcronRun(injection, channel) {
   }
   try {
     // Only the background knows this, and other scripts should not start late for it.
-    if (!script.background && code.includes("isIncognito")) {
-      Reflect.get(globalThis, "GM_info").isIncognito = await channel.call("page.isIncognito");
+    if (!script.background && (script.runsIn || code.includes("isIncognito"))) {
+      const isIncognito = await channel.call("page.isIncognito");
+      if (script.runsIn === (isIncognito ? "normal" : "incognito")) return;
+      Reflect.get(globalThis, "GM_info").isIncognito = isIncognito;
     }
     if (values.loaded) await values.loaded;
-    await (crontabTaskId ? listeners.add(crontabTaskId, () => body()) : body());
+    if (runs && crontabTaskId) await listeners.addBody(crontabTaskId, runs.of(body));
+    else if (!script.byMenu) await body();
+    else Reflect.get(globalThis, "GM_registerMenuCommand")(script.name, () => body());
   } catch (error) {
     report(error);
   }

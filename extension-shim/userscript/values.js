@@ -53,7 +53,7 @@ function catcronValues(channel, { script, readsValues }, report) {
   function loadWhenUnlocked() {
     clearTimeout(nextLoad);
     load().catch((error) => {
-      if (error.code === "keyring") nextLoad = setTimeout(loadWhenUnlocked, KEYRING_RETRY_MS);
+      if (error.code === "keyring") nextLoad = catcronLater(loadWhenUnlocked, KEYRING_RETRY_MS);
     });
   }
 

@@ -52,12 +52,22 @@ def test_a_run_becomes_steps_without_its_looking_about_and_they_follow_the_butto
     assert (again["status"], "usage" in again, posted(stage)) == ("success", False, sent)
 
 
+def test_an_assistants_watch_that_stops_is_not_opened_in_the_browser(stage):
+    stage.host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+    assistant = stage.home.host()
+    assistant.call("assistant.begin", name="Helper")
+    task = assistant.create(mode="notice", watch={"url": stage.site.url(), "selector": "#gone"})
+    stage.site.visits.clear()
+    assert stage.host.run(task)["status"] == "error"
+    assert not any(visit.headers.get("sec-fetch-dest") == "document" for visit in stage.site.visits)
+
+
 def test_judgement_is_told_and_a_run_that_shows_nothing_makes_no_steps(stage):
     stage.site.pages |= {"/club": club(("Check in", "in")), "/in": THANKS}
     with model_of(stage) as model:
         typing = on("Mood", "browser_fill", value="glad")
         chose = models_run(stage, model, "Check in", typing, on("Check in", "browser_click"))
-        silent = models_run(stage, model, "Type", typing)
+        silent = models_run(stage, model, "Type", typing, call("no_action_needed"))
         idle = models_run(stage, model, "Look", call("no_action_needed"))
     assert stage.host.call("run.toSteps", id=chose["id"])["tookJudgement"]
     for run, cause in [(silent, "nothing new on the page"), (idle, "clicked or typed")]:

@@ -2,7 +2,7 @@
  * One HTTP request, with the headers that `fetch` forbids, and with a redirect left unfollowed.
  *
  * Each gets a random fragment, which no server sees. By that the browser's rules find this request
- * and no other, and we find its redirect among the browser's events.
+ * and no other, and we find its redirect and its cookies among the browser's events.
  */
 
 import { ignore } from "../errors.js";
@@ -13,6 +13,8 @@ const FORBIDDEN =
 const FIRST_RULE = 2_146_000_000;
 const RULE_IDS = 1_000_000;
 const REDIRECT_EVENT_MS = 5000;
+const COOKIE_EVENT_MS = 1000;
+const MARK = "catcron-request-";
 
 /**
  * @typedef {object} Hop
@@ -20,7 +22,8 @@ const REDIRECT_EVENT_MS = 5000;
  * @property {string} method
  * @property {Map<string, string>} headers By their lower-case names.
  * @property {Uint8Array<ArrayBuffer> | null} body
- * @property {string} [cookie] To send besides the browser's.
+ * @property {string} [cookie] To send besides the browser's, and in place of any of the same name.
+ * @property {boolean} [showsCookies] The answer may have its `Set-Cookie` headers.
  * @property {boolean} anonymous
  * @property {boolean} [nocache]
  * @property {AbortSignal} signal
@@ -39,13 +42,15 @@ const REDIRECT_EVENT_MS = 5000;
 
 const { declarativeNetRequest: rules, webRequest } = chrome;
 /** @type {Map<string, (seen: Seen) => void>} By fragment. */
-const redirectWatchers = new Map();
+const watchers = new Map();
 let ruleCount = 0;
 
 // A worker that was stopped in mid-request has left its rule behind.
 const swept = rules.getSessionRules().then((all) => {
   const removeRuleIds = all.map(({ id }) => id).filter((id) => id >= FIRST_RULE);
-  return rules.updateSessionRules({ removeRuleIds });
+  // Sites refuse a request whose `Origin` is an extension.
+  const addRules = [ruleFor(FIRST_RULE, `#${MARK}`, [{ header: "origin", operation: "remove" }])];
+  return rules.updateSessionRules({ removeRuleIds, addRules });
 });
 
 /**
@@ -54,12 +59,12 @@ const swept = rules.getSessionRules().then((all) => {
  */
 export async function fetchOnce(hop) {
   const { method, body, signal } = hop;
-  const [url, fragment] = [hop.url.href.split("#")[0], crypto.randomUUID()];
-  const forced = forcedHeaders(hop);
+  const [url, fragment] = [hop.url.href.split("#")[0], MARK + crypto.randomUUID()];
+  const [forced] = await Promise.all([forcedHeaders(hop), swept]);
   /** @type {PromiseWithResolvers<Seen>} */
-  const redirect = Promise.withResolvers();
+  const event = Promise.withResolvers();
   const ruleId = forced.length ? await addRule(fragment, forced) : undefined;
-  redirectWatchers.set(fragment, redirect.resolve);
+  watchers.set(fragment, event.resolve);
   try {
     // An answer to one script's own login must not reach another through the cache.
     const isPersonal = hop.anonymous || forced.length > 0 || hop.headers.has("authorization");
@@ -72,28 +77,36 @@ export async function fetchOnce(hop) {
     });
     const { status, statusText, headers, type } = response;
     if (type !== "opaqueredirect") {
-      return { url, status, statusText, headers: [...headers], body: response.body };
+      const late = () => new Promise((resolve) => setTimeout(resolve, COOKIE_EVENT_MS));
+      const seen = hop.showsCookies && (await Promise.race([event.promise, late()]));
+      const cookies = seen ? headersOf(seen).filter(isCookie) : [];
+      return { url, status, statusText, headers: [...headers, ...cookies], body: response.body };
     }
-    setTimeout(redirect.reject, REDIRECT_EVENT_MS, new Error("its redirect could not be read"));
-    return asAnswer(url, await redirect.promise);
+    setTimeout(event.reject, REDIRECT_EVENT_MS, new Error("its redirect could not be read"));
+    return asAnswer(url, await event.promise, hop.showsCookies);
   } finally {
-    redirectWatchers.delete(fragment);
+    watchers.delete(fragment);
     if (ruleId) rules.updateSessionRules({ removeRuleIds: [ruleId] }).catch(ignore);
   }
 }
 
 /**
  * @param {Hop} hop
- * @returns {chrome.declarativeNetRequest.ModifyHeaderInfo[]}
+ * @returns {Promise<chrome.declarativeNetRequest.ModifyHeaderInfo[]>}
  */
-function forcedHeaders({ headers, cookie, anonymous }) {
+async function forcedHeaders({ url, headers, cookie, anonymous }) {
   const forced = new Map([...headers].filter(([name]) => FORBIDDEN.test(name)));
-  const addsCookie = Boolean(cookie) && !anonymous && !forced.has("cookie");
-  if (cookie) forced.set("cookie", [forced.get("cookie"), cookie].filter(Boolean).join("; "));
-  return [...forced].map(([header, value]) => {
-    if (!value) return { header, operation: "remove" };
-    return { header, value, operation: header === "cookie" && addsCookie ? "append" : "set" };
-  });
+  const own = [forced.get("cookie"), cookie].flatMap((it) => it?.match(/[^;\s][^;]*/g) ?? []);
+  forced.delete("cookie");
+  if (own.length) {
+    const names = new Set(own.map((pair) => pair.split("=")[0].trim()));
+    const stored = anonymous ? [] : await chrome.cookies.getAll({ url: url.href });
+    const kept = stored.filter(({ name }) => !names.has(name));
+    forced.set("cookie", [...own, ...kept.map((it) => `${it.name}=${it.value}`)].join("; "));
+  }
+  return [...forced].map(([header, value]) =>
+    value ? { header, value, operation: "set" } : { header, operation: "remove" },
+  );
 }
 
 /**
@@ -101,38 +114,55 @@ function forcedHeaders({ headers, cookie, anonymous }) {
  * @param {chrome.declarativeNetRequest.ModifyHeaderInfo[]} requestHeaders
  */
 async function addRule(fragment, requestHeaders) {
-  await swept;
-  const id = FIRST_RULE + (ruleCount++ % RULE_IDS);
-  const condition = { urlFilter: `#${fragment}|`, tabIds: [chrome.tabs.TAB_ID_NONE] };
-  await rules.updateSessionRules({
-    addRules: [{ id, condition, action: { type: "modifyHeaders", requestHeaders } }],
-  });
+  const id = FIRST_RULE + 1 + (ruleCount++ % RULE_IDS);
+  const rule = { ...ruleFor(id, `#${fragment}|`, requestHeaders), priority: 2 };
+  await rules.updateSessionRules({ addRules: [rule] });
   return id;
+}
+
+/**
+ * @param {number} id @param {string} urlFilter
+ * @param {chrome.declarativeNetRequest.ModifyHeaderInfo[]} requestHeaders
+ * @returns {chrome.declarativeNetRequest.Rule}
+ */
+function ruleFor(id, urlFilter, requestHeaders) {
+  const condition = { urlFilter, tabIds: [chrome.tabs.TAB_ID_NONE] };
+  return { id, condition, action: { type: "modifyHeaders", requestHeaders } };
+}
+
+/** Firefox joins the cookies into one header. @param {Seen} seen @returns {Array<[string, string]>} */
+function headersOf({ responseHeaders = [] }) {
+  return responseHeaders.flatMap(({ name, value = "" }) =>
+    value.split("\n").map((line) => /** @type {[string, string]} */ ([name.toLowerCase(), line])),
+  );
+}
+
+/** @param {[string, string]} header */
+function isCookie([name]) {
+  return name === "set-cookie";
 }
 
 /**
  * @param {string} url
  * @param {Seen} seen
+ * @param {boolean} [showsCookies]
  * @returns {Answer}
  */
-function asAnswer(url, { statusCode, statusLine, responseHeaders = [], redirectUrl }) {
-  /** @type {Array<[string, string]>} */
-  const all = responseHeaders.map(({ name, value }) => [name.toLowerCase(), value ?? ""]);
+function asAnswer(url, seen, showsCookies) {
+  const [{ statusCode, statusLine, redirectUrl }, all] = [seen, headersOf(seen)];
   return {
     url,
     status: statusCode,
     statusText: statusLine.split(" ").slice(2).join(" "),
-    // As `fetch` does. Cookies are for `GM_cookie`.
-    headers: all.filter(([name]) => name !== "set-cookie"),
+    headers: all.filter((header) => showsCookies || !isCookie(header)),
     body: null,
     location: redirectUrl ?? all.find(([name]) => name === "location")?.[1],
   };
 }
 
 /** @param {Seen} seen */
-function noteRedirect(seen) {
-  const isRedirect = seen.redirectUrl || (seen.statusCode >= 300 && seen.statusCode < 400);
-  if (isRedirect) redirectWatchers.get(seen.url.split("#")[1])?.(seen);
+function noteAnswer(seen) {
+  watchers.get(seen.url.split("#")[1])?.(seen);
   return undefined;
 }
 
@@ -142,8 +172,15 @@ const outsideTabs = {
   types: ["xmlhttprequest"],
   tabId: chrome.tabs.TAB_ID_NONE,
 };
-webRequest.onBeforeRedirect.addListener(noteRedirect, outsideTabs, ["responseHeaders"]);
-// Firefox has no such event for a redirect that is not followed.
+/** @type {any[]} Chromium leaves the cookies out unless asked, and Firefox has no such option. */
+const wanted = chrome.offscreen ? ["responseHeaders", "extraHeaders"] : ["responseHeaders"];
+webRequest.onBeforeRedirect.addListener(noteAnswer, outsideTabs, wanted);
+webRequest.onResponseStarted.addListener(noteAnswer, outsideTabs, wanted);
+// Firefox has neither event for a redirect that is not followed.
 if (!chrome.offscreen) {
-  webRequest.onHeadersReceived.addListener(noteRedirect, outsideTabs, ["responseHeaders"]);
+  webRequest.onHeadersReceived.addListener(
+    (seen) => void (seen.statusCode >= 300 && seen.statusCode < 400 && noteAnswer(seen)),
+    outsideTabs,
+    wanted,
+  );
 }

@@ -15,7 +15,8 @@ const HARMLESS = /^(content-length|connection|keep-alive|te)$/;
 
 /**
  * @typedef {{url: string, method: string, headers: Record<string, string>, body: string | null,
- *   timeout: number, anonymous: boolean, cookie?: string, redirect?: string, nocache?: boolean}} Wanted
+ *   timeout: number, anonymous: boolean, cookie?: string, redirect?: string, nocache?: boolean,
+ *   showsCookies?: boolean}} Wanted
  */
 
 /** @type {Map<string, Map<string, AbortController>>} By the script's token. */
@@ -76,12 +77,15 @@ async function follow(wanted, caller, signal) {
   const body = wanted.body ? Uint8Array.fromBase64(wanted.body) : null;
   const hop = { ...wanted, url: new URL(wanted.url), headers, body, signal };
   for (let count = 0; count <= MAX_REDIRECTS; count++) {
-    const answer = await fetchOnce(hop);
+    // Cookies that the browser does not keep are the script's own business.
+    const answer = await fetchOnce({ ...hop, showsCookies: hop.showsCookies || hop.anonymous });
     if (!answer.location || wanted.redirect === "manual") return answer;
     if (wanted.redirect === "error") throw new Error("it redirects, and redirect is “error”");
     const next = new URL(answer.location, hop.url);
     if (next.origin !== hop.url.origin) {
-      await askHost(caller, "gm.approveRequest", { url: next.href });
+      hop.showsCookies = (
+        await askHost(caller, "gm.approveRequest", { url: next.href })
+      ).showsCookies;
       headers.delete("authorization");
     }
     const isDowngrade = hop.url.protocol === "https:" && next.protocol === "http:";

@@ -15,6 +15,7 @@ const RUNTIME = [
   "values",
   "request",
   "gm-cookies",
+  "gm-files",
   "gm-menu",
   "gm-notifications",
   "gm-tabs",

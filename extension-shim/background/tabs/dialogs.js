@@ -11,6 +11,8 @@ export function answerDialogs(accepts, keepsWindows) {
   const state = () => Reflect.get(window, key);
   /** @param {string} name */
   const standIn = (name) => (/** @type {unknown} */ question) => {
+    const dialog = { type: name, message: `${question ?? ""}`.slice(0, 1000) };
+    Reflect.get(window, Symbol.for("catcron.monitor"))?.dialogs.push(dialog);
     if (name === "confirm" && state().accepts) {
       state().accepts = false;
       return true;

@@ -4,7 +4,7 @@ export function currentRoute() {
   const [path, query] = location.hash.split(/\?(.*)/);
   const [, page, id = "", part, which] = path.split("/");
   const [runId, line] = part === "line" ? [undefined, which] : [which];
-  return { page: page ?? "", id, runId, line, query: new URLSearchParams(query) };
+  return { page: page ?? "", id, part, runId, line, query: new URLSearchParams(query) };
 }
 
 /** @param {string} taskId @param {string} [runId] */

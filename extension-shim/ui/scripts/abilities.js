@@ -1,4 +1,4 @@
-// What a script may do, in plain words, and the browser's permission that `GM_cookie` needs.
+// What a script may do, in plain words.
 
 /** @import {Child} from "../lib/dom.js" */
 import { div, h } from "../lib/dom.js";
@@ -7,8 +7,6 @@ import { fold } from "../lib/widgets.js";
 
 const GRAVE = ["mayTask", "mayChat", "mayDom", "mayCookie"];
 const PLACES_SHOWN = 6;
-/** @type {chrome.permissions.Permissions} */
-const COOKIES = { permissions: ["cookies"] };
 
 /**
  * With what an update adds marked as new.
@@ -19,8 +17,8 @@ const COOKIES = { permissions: ["cookies"] };
 export function abilities(header, sharesWith, added) {
   const { matches, excludes, connects, requires } = header;
   const lifted = added?.liftedExcludes ?? [];
-  const reachesHosts = ["GM_xmlhttpRequest", "GM_cookie", "CAT.agent.dom"].some((grant) =>
-    header.grants.includes(grant),
+  const reachesHosts = ["GM_xmlhttpRequest", "GM_download", "GM_cookie", "CAT.agent.dom"].some(
+    (grant) => header.grants.includes(grant),
   );
   // What has no list comes first, so that a long list cannot push it out of view.
   const items = [
@@ -79,13 +77,4 @@ function item(words, detail) {
 
 function newMark() {
   return h("mark", { class: "pill waiting" }, t("isNew"));
-}
-
-export function hasCookiePermission() {
-  return chrome.permissions.contains(COOKIES);
-}
-
-/** The browser asks only during a click, so nothing may be awaited first. @param {{grants: string[]}} script */
-export function askForCookies({ grants }) {
-  return grants.includes("GM_cookie") && chrome.permissions.request(COOKIES);
 }

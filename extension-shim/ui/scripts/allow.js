@@ -7,14 +7,12 @@ import { checkbox } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t, translated } from "../lib/i18n.js";
 import { chip, muted, notice, statement } from "../lib/widgets.js";
-import { askForCookies } from "./abilities.js";
 import { reviewAndInstall } from "./install.js";
 
 /**
  * @param {Host.ListedScript} script
- * @param {boolean} hasCookies Whether the browser has given the extension that permission.
  */
-export function allowList(script, hasCookies) {
+export function allowList(script) {
   const { id, grants, withheld, refusedHosts, allowed } = script;
   /** @param {string} label @param {{hosts?: string[], acts?: boolean}} what */
   const give = (label, what) => chip(label, () => call("script.allow", { id, ...what }));
@@ -24,7 +22,6 @@ export function allowList(script, hasCookies) {
   const tools = [...(allowed.mcp ?? []), ...(allowed.skills ?? [])];
   return [
     withheld.length > 0 && request("withheld", t("withheld", withheld.join(", ")), review),
-    cookieRequest(grants, hasCookies),
     grants.includes("CAT.agent.dom") &&
       (allowed.acts
         ? allowance("acts", t("mayAct"), deny(t("takeBack"), { acts: true }))
@@ -55,13 +52,6 @@ export function request(key, words, ...buttons) {
 /** @type {typeof request} */
 function allowance(key, words, ...buttons) {
   return statement("consent muted", key, words, buttons);
-}
-
-/** @param {string[]} grants @param {boolean} hasCookies */
-export function cookieRequest(grants, hasCookies) {
-  if (hasCookies || !grants.includes("GM_cookie")) return null;
-  const allow = chip(t("allow"), () => askForCookies({ grants }));
-  return request("cookies", t("needsCookies"), allow);
 }
 
 /** Which of the user's MCP servers and skills its model may use. @param {Host.ListedScript} script */

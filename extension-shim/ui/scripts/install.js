@@ -10,7 +10,7 @@ import { inWords } from "../lib/reasons.js";
 import { currentRoute, scriptRoute } from "../lib/routes.js";
 import { button, emptyState, fold, muted, notice } from "../lib/widgets.js";
 import { exposureNotice } from "../tasks/exposure.js";
-import { abilities, askForCookies } from "./abilities.js";
+import { abilities } from "./abilities.js";
 
 /**
  * @typedef {object} Sequel
@@ -129,7 +129,6 @@ function confirmInstall(review, { isEdit, onInstalled, onCancelled } = {}) {
       fold("source", t("sourceCode"), h("pre", {}, source)),
     ],
     async submit(data) {
-      askForCookies(header);
       isInstalling = true;
       const wanted = { source, origin, edited: isEdit };
       const script = await call("script.install", wanted).catch((error) => {

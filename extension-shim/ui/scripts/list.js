@@ -8,9 +8,20 @@ import { t, translated } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { inWords } from "../lib/reasons.js";
 import { scriptRoute, tasksRoute } from "../lib/routes.js";
-import { button, emptyState, fold, muted, notice, titledView, toggle } from "../lib/widgets.js";
-import { abilities, hasCookiePermission } from "./abilities.js";
+import {
+  button,
+  chip,
+  emptyState,
+  fold,
+  muted,
+  notice,
+  statement,
+  titledView,
+  toggle,
+} from "../lib/widgets.js";
+import { abilities } from "./abilities.js";
 import { allowList } from "./allow.js";
+import { backupButton } from "./backup.js";
 import { configButton } from "./config.js";
 import { forgetDraft } from "./editor.js";
 import { installButtons, reviewAndInstall } from "./install.js";
@@ -22,16 +33,15 @@ export function scriptsView(signal) {
   live(async () => {
     /** @type {Host.ListedScript[]} */
     const scripts = await call("script.list");
-    const hasCookies = await hasCookiePermission();
-    const cards = scripts.map((script) => entry(script, hasCookies));
+    const cards = scripts.map((script) => entry(script));
     render(list, cards.length ? cards : emptyState(t("noScripts"), t("noScriptsAdvice")));
   }, signal);
   const create = button(t("newScript"), () => (location.hash = scriptRoute("new")));
-  return titledView(t("tab_scripts"), [create, installButtons()], list);
+  return titledView(t("tab_scripts"), [create, backupButton(), installButtons()], list);
 }
 
-/** @param {Host.ListedScript} script @param {boolean} hasCookies */
-function entry(script, hasCookies) {
+/** @param {Host.ListedScript} script */
+function entry(script) {
   const { id, tasks } = script;
   const name = translated(script.names, script.name);
   const page = { href: scriptRoute(id) };
@@ -44,7 +54,7 @@ function entry(script, hasCookies) {
     "article",
     { class: "card script stack tight", "data-key": id, "aria-label": name },
     scriptHeading(script, title),
-    scriptDetails(script, hasCookies),
+    scriptDetails(script),
   );
 }
 
@@ -70,13 +80,16 @@ export function scriptHeading(script, title, onRemoved) {
   );
 }
 
-/** @param {Host.ListedScript} script @param {boolean} hasCookies */
-export function scriptDetails(script, hasCookies) {
+/** @param {Host.ListedScript} script */
+export function scriptDetails(script) {
+  const { id, origin, newerVersion: newer } = script;
+  const review = chip(t("review"), () => reviewAndInstall({ origin, replaces: id }));
   const description = translated(script.descriptions, script.description);
   return [
     description && muted(description),
+    newer !== undefined && statement("notice warn", "update", t("newerVersion", newer), review),
     fold("abilities", t("itMay"), abilities(script, script.sharesWith)),
-    allowList(script, hasCookies),
+    allowList(script),
     script.warningReasons?.map((warning) => notice("warn", inWords(warning))),
     errorList(script),
   ];

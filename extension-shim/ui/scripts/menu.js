@@ -21,10 +21,16 @@ export async function scriptMenus() {
 }
 
 /** @param {Host.MenuEntry} entry */
-function command({ scriptId, context, id, name, title }) {
+function command({ scriptId, context, id, name, title, input }) {
+  const field =
+    input && h("input", { value: input.text, placeholder: input.hint, "aria-label": name });
   const run = async () => {
-    await call("menu.click", { scriptId, context, id });
+    await call("menu.click", { scriptId, context, id, text: field?.value });
     close();
   };
-  return h("li", { "data-key": id }, button(clipped(name), run, { title }));
+  const go = button(clipped(name), run, { title });
+  if (field)
+    field.onkeydown = (event) =>
+      event.key === "Enter" && !event.isComposing ? go.click() : undefined;
+  return h("li", { "data-key": id }, go, field);
 }

@@ -9,7 +9,6 @@ import { card, clipped, emptyState, iconButton, muted, statusPill } from "../lib
 import { filesCard } from "../results/files.js";
 import { pauseSwitch, runControl } from "../tasks/controls.js";
 import { nextRun } from "../tasks/next-run.js";
-import { hasCookiePermission } from "./abilities.js";
 import { scriptConversations } from "./conversations.js";
 import { scriptEditor } from "./editor.js";
 import { scriptDetails, scriptHeading } from "./list.js";
@@ -53,7 +52,6 @@ export function scriptView(signal) {
 
   live(async () => {
     script = (await call("script.list")).find((each) => each.id === id);
-    const hasCookies = await hasCookiePermission();
     if (alive.aborted) return;
     if (!script) {
       removed.abort();
@@ -66,7 +64,7 @@ export function scriptView(signal) {
     const name = translated(script.names, script.name);
     document.title = `${name} · catcron`;
     const title = h("h1", { title: name }, name, " ", h("small", {}, script.version));
-    render(about, scriptHeading(script, title, leave), scriptDetails(script, hasCookies));
+    render(about, scriptHeading(script, title, leave), scriptDetails(script));
     if (!panels.hasChildNodes()) {
       log = logCard(alive, id);
       panels.append(
@@ -76,6 +74,7 @@ export function scriptView(signal) {
         scriptConversations(id, alive),
       );
     }
+    openConfig();
     editor.offerEarlier(script.hasEarlierSource);
     if (script.revision !== loadedRevision) {
       const isFirst = !loadedRevision;
@@ -89,6 +88,14 @@ export function scriptView(signal) {
     render(tasks, taskList(table, name));
   }, alive);
 
+  /** Where `CAT_userConfig` leads. */
+  function openConfig() {
+    if (currentRoute().part !== "config") return;
+    history.replaceState(history.state, "", scriptRoute(id));
+    /** @type {HTMLElement | null} */ (about.querySelector("[data-key=config]"))?.click();
+  }
+
+  addEventListener("hashchange", openConfig, { signal });
   addEventListener("hashchange", goToLine, { signal });
   // A link to the address that is shown already changes no hash.
   const onclick = (/** @type {any} */ { target }) => {

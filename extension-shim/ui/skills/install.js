@@ -7,7 +7,7 @@ import { field, fileChooser } from "../lib/forms.js";
 import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { button, fold, muted } from "../lib/widgets.js";
-import { abilities, askForCookies } from "../scripts/abilities.js";
+import { abilities } from "../scripts/abilities.js";
 import { askToReview, firstWarnings, powerWarnings } from "../scripts/install.js";
 
 // With base64, this fits in one message to the host.
@@ -78,7 +78,6 @@ function confirmSkill(source, review) {
       ),
     ],
     async submit() {
-      if (powers) askForCookies(powers.header);
       await call("skill.add", { ...source, confirmed: digest });
       toast(t("installedSkill", name));
     },

@@ -6,8 +6,8 @@ import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 import { live } from "../lib/live.js";
 import { chip, emptyState, fold, muted, titledView } from "../lib/widgets.js";
-import { abilities, hasCookiePermission } from "../scripts/abilities.js";
-import { cookieRequest, request } from "../scripts/allow.js";
+import { abilities } from "../scripts/abilities.js";
+import { request } from "../scripts/allow.js";
 import { configButton } from "../scripts/config.js";
 import { addSkillButtons, reviewSkill } from "./install.js";
 
@@ -16,15 +16,14 @@ export function skillsView(signal) {
   const list = div("stack");
   live(async () => {
     const added = (await call("skill.list")).filter((skill) => !skill.builtIn);
-    const hasCookies = await hasCookiePermission();
-    const cards = added.map((skill) => entry(skill, hasCookies));
+    const cards = added.map((skill) => entry(skill));
     render(list, cards.length ? cards : emptyState(t("noSkills"), t("noSkillsAdvice")));
   }, signal);
   return titledView(t("tab_skills"), addSkillButtons(), list);
 }
 
-/** @param {Host.SkillEntry} skill @param {boolean} hasCookies */
-function entry(skill, hasCookies) {
+/** @param {Host.SkillEntry} skill */
+function entry(skill) {
   const { name, scriptId = "", tools = [], missing = [] } = skill;
   const heading = div(
     "heading",
@@ -42,7 +41,6 @@ function entry(skill, hasCookies) {
     tools.length > 0 && div("row", t("skillScripts"), names),
     skill.header && fold("abilities", t("itMay"), abilities(skill.header, [])),
     tools.length > 0 && !scriptId && request("confirm", t("skillUnconfirmed"), confirm),
-    scriptId && cookieRequest(skill.header?.grants ?? [], hasCookies),
     scriptId && missing.length > 0 && request("missing", t("skillNeeds", missing.join(", "))),
   );
 }

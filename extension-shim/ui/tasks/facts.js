@@ -51,6 +51,7 @@ export function facts(row, offersPicking) {
           fact(t(task.browserActs ? "actsOnHosts" : "browserHosts"), task.browserHosts?.join(", ")),
           fact(t("folder"), task.folder),
           fact(t("prompt"), task.prompt, "prompt"),
+          fact(t("outputSchema"), JSON.stringify(task.outputSchema), "prompt"),
         ]
       : task.mode === "event" && fact(t("eachRun"), t("callsScript")),
     task.mode === "notice" &&

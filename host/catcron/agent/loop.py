@@ -11,7 +11,7 @@ from catcron.agent.progress import Progress
 from catcron.agent.recall import plainer_forms
 from catcron.agent.toolbox import Toolbox, failed
 from catcron.agent.toolsets import Toolset
-from catcron.agent.toolsets.endings import ANSWER_TOOL, REPORT_FAILURE
+from catcron.agent.toolsets.endings import ANSWER_TOOL, NOTHING_TO_REPORT, REPORT_FAILURE
 from catcron.agent.turn_messages import TurnMessages
 from catcron.models.exchange import Question, Reply, Stop
 from catcron.models.provider import Provider
@@ -203,13 +203,19 @@ class Loop:
             if self._was_reminded:
                 raise Why.neverActed.error(answer.text)
             return _NOT_ACTED
-        if not self._turn.names_a_page or of_kind(self._messages.parts(), ToolCall):
+        if not self._is_blind():
             return None
         if self._was_reminded:
             self._progress.note(Why.neverRead())
             return None
         offered = {tool.name for tool in self._toolbox.specs()}
         return _NOT_READ.format(tool="browser_read" if "browser_read" in offered else "web_fetch")
+
+    def _is_blind(self) -> bool:
+        """It has a page to read, and has called no tool."""
+        calls = of_kind(self._messages.parts(), ToolCall)
+        has_page = self._turn.names_a_page or self._turn.owes_action()
+        return has_page and all(call.name == NOTHING_TO_REPORT.name for call in calls)
 
     def _corrects_written_call(self, answer: str) -> bool:
         """The model is told once. After that it must make the call, and write no other."""
@@ -228,6 +234,12 @@ class Loop:
         results, stop = [], None
         # A lone call that ends the turn is an answer, so no limit refuses it.
         is_ending = len(calls) == 1 and self._toolbox.ends_turn(calls[0]) and not calls[0].malformed
+        if is_ending and calls[0].name == NOTHING_TO_REPORT.name and self._is_blind():
+            if self._was_reminded:
+                raise Why.quietUnread.error()
+            self._was_reminded = True
+            self._messages.say([failed(calls[0], "Not run: read the task's page first.")])
+            return None
         for call in calls:
             try:
                 if not is_ending:

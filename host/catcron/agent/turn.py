@@ -32,7 +32,8 @@ def take_turn(job: TurnJob[R], turn: Turn, engine: Client) -> Answer:
     web = Access(engine, Reach(job.browser_hosts, job.settings.allow_private_hosts), turn.deadline)
     skills = [] if job.own_tools_only else skills_for(job.skills)
     context = ToolContext(job, endpoint.model, web, progress, skills)
-    context.owes_action = job.browser_acts and turn.is_unattended and not turn.follows_steps
+    context.may_owe_action = job.browser_acts and turn.is_unattended and not turn.follows_steps
+    context.owes_action = context.may_owe_action
     turn.owes_action = lambda: context.owes_action
     with ExitStack() as stack:
         turn.toolsets = [*_toolsets(context, stack), *turn.toolsets]

@@ -12,6 +12,9 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Raw
 
+from catcron.archive.backup import Backup
+from catcron.archive.backup_agent import AgentPart
+from catcron.archive.backup_zip import is_zip
 from catcron.archive.staging import FILES, HEAD, ROWS, Head, Piece
 from catcron.protocol import archive
 from catcron.protocol.addresses import has_login, hide_watched, without_login
@@ -26,6 +29,7 @@ from catcron.scripts.config_syntax import read_config
 from catcron.scripts.header import config_block, read_header, tidy_source
 from catcron.scripts.registry import script_id
 from catcron.skills.install import check_files
+from catcron.store import vault
 from catcron.store.folder_upgrade import is_in_prompt
 from catcron.store.skills import installed_names
 from catcron.store.workspace import Workspace
@@ -62,7 +66,7 @@ class _Unread(Params):
 
 def stage(job: archive.StageImport, engine: Client) -> None:
     try:
-        return _stage(Path(job.path), Path(job.folder), job.installed_scripts)
+        return _stage(Path(job.path), Path(job.folder), job.present, engine)
     except OSError as error:
         refusal = CatcronError("storage", f"nothing was imported: {error}")
     except CatcronError as error:
@@ -72,14 +76,31 @@ def stage(job: archive.StageImport, engine: Client) -> None:
     raise refusal
 
 
-def _stage(path: Path, folder: Path, installed_scripts: list[str]) -> None:
-    export = _open(path)
-    checker = _Checker(export, installed_scripts, folder)
+def _stage(path: Path, folder: Path, present: archive.Present, engine: Client) -> None:
+    if not path.is_absolute() or not path.is_file():
+        raise CatcronError("notFound", f"path: there is no file at the absolute path {path}")
+    backup = Backup(present).read(path) if is_zip(path) else None
+    if backup:
+        backup.download_the_rest(engine)
+    export = decode(msgspec.json.encode(backup.export), _Unread) if backup else _open(path)
+    checker = _Checker(export, present.scripts, folder)
     _write_lines(folder / ROWS, checker.rows())
     _write_lines(folder / FILES, checker.files())
     new_skills = sorted(checker.skills - {*installed_names()})
     head = Head(export.settings, export.secrets, new_skills, checker.warnings)
+    if backup:
+        _take_keys(backup.agent, head)
     write_atomically(folder / HEAD, msgspec.json.encode(head))
+
+
+def _take_keys(agent: AgentPart, head: Head) -> None:
+    """Last, so that a backup that is refused leaves none behind."""
+    head.servers = agent.servers
+    try:
+        vault.save_all(agent.keys)
+    except CatcronError as error:
+        head.secrets = agent.secrets
+        head.warnings.append(f"its keys were not kept: {error}")
 
 
 class _Checker:
@@ -179,8 +200,6 @@ def _drop_login(task: Task) -> None:
 
 
 def _open(path: Path) -> _Unread:
-    if not path.is_absolute() or not path.is_file():
-        raise CatcronError("notFound", f"path: there is no file at the absolute path {path}")
     if not path.stat().st_size:
         raise CatcronError("parseError", "the export is empty")
     with path.open("rb") as file:

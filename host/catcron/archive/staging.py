@@ -6,6 +6,7 @@ Adding a piece that is already there changes nothing, so after a kill all can be
 from typing import Any
 
 from catcron.protocol import archive
+from catcron.protocol.mcp import McpServer
 from catcron.protocol.scripts import Header
 from catcron.protocol.structs import Data
 from catcron.protocol.user_config import UserConfig
@@ -24,6 +25,8 @@ class Head(Data):
     # The skills that were not here before this import.
     new_skills: list[str] = []
     warnings: list[str] = []
+    # From a backup that the user has reviewed. Each is at an address, and none is a command.
+    servers: dict[str, McpServer] = {}
 
 
 class Piece(Data):

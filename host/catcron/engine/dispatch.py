@@ -108,7 +108,8 @@ class Dispatcher:
         if grants and not any(holds(script, grant) for grant in grants):
             raise Why.needsGrant.error(call.method, grants[0])
         is_outdated = call.revision not in (None, script.revision)
-        caller = Caller("script", script.id, script.revision, is_outdated)
+        lent = self._parts[Registry].lent_folders.get(call.token)
+        caller = Caller("script", script.id, script.revision, is_outdated, lent)
         work = functools.partial(
             self._invoke, method, call.params, connection, caller, call.context
         )

@@ -21,6 +21,7 @@ from catcron.engine.chat.turns import Turns
 from catcron.engine.connection import Connection
 from catcron.engine.dispatch import Dispatcher, Parts
 from catcron.engine.files.folders import Folders
+from catcron.engine.gm.permits import Permits
 from catcron.engine.methods import METHODS
 from catcron.engine.models.browsing import Browsing
 from catcron.engine.models.budgets import Budgets
@@ -32,6 +33,7 @@ from catcron.engine.scripts.config_reader import ConfigReader
 from catcron.engine.scripts.installs import Installs
 from catcron.engine.scripts.passwords import Passwords
 from catcron.engine.scripts.shared_values import SharedValues
+from catcron.engine.scripts.updates import Updates
 from catcron.engine.skills.calls import SkillCalls
 from catcron.engine.stages.model import ModelStage
 from catcron.engine.stages.password_wait import PasswordWait
@@ -129,7 +131,8 @@ class Engine:
             Importer(store, clock, catalog, registry, installer, settings, workers, feeds)
         )
         add(SharedValues(database, values, registry, self.contexts))
-        add(Reach(store, registry))
+        add(Permits(add(Reach(store, registry)), registry, clock))
+        self._updates = add(Updates(store, registry, workers, clock, settings))
         add(OpenedTabs(browsers, self.contexts))
         reader = add(ConfigReader(registry, workers, feeds.send))
         add(Installs(registry, installer, workers, feeds, reader, self.contexts, folders))
@@ -186,6 +189,7 @@ class Engine:
         self._courier.stop()
         self._importer.stop()
         self._passwords.stop()
+        self._updates.stop()
         self._database.on_commit = lambda: None
         self._scheduler.shut_down()
 

@@ -1,6 +1,5 @@
 """One server for the length of a run. The SDK is asynchronous, so it gets a thread of its own."""
 
-import base64
 import contextlib
 import json
 from collections.abc import AsyncIterator, Iterator
@@ -18,16 +17,13 @@ from catcron.mcp_client import secrets
 from catcron.mcp_client.transports import Address, Program
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.failures import Excused
+from catcron.protocol.images import MAX_IMAGES, is_sendable
 from catcron.protocol.mcp import McpServer
 from catcron.protocol.messages import Image, Text, ToolSpec
 from catcron.protocol.reasons import Why, Words, clip_words, map_text, words_of
 
 MAX_PAGES = 200
 MAX_TOOLS = 1000
-MAX_IMAGES = 5
-# The most that model APIs take, in base64.
-MAX_IMAGE_CHARACTERS = 5_000_000
-_IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _LAST_WORDS_CHARACTERS = 400
 
 
@@ -160,13 +156,7 @@ def _problem(cause: BaseException, seconds: float) -> Words:
 
 
 def _is_usable_image(block: types.ContentBlock) -> TypeGuard[types.ImageContent]:
-    """A model API refuses the whole request over one image that it cannot take."""
-    if not isinstance(block, types.ImageContent) or block.mime_type not in _IMAGE_TYPES:
-        return False
-    with contextlib.suppress(ValueError):
-        is_small = len(block.data) <= MAX_IMAGE_CHARACTERS
-        return is_small and bool(base64.b64decode(block.data, validate=True))
-    return False
+    return isinstance(block, types.ImageContent) and is_sendable(Image(block.mime_type, block.data))
 
 
 def _in_words(block: types.ContentBlock) -> str:

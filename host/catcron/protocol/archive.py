@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from catcron.protocol.edits import Edits
+from catcron.protocol.exposure import Exposure
+from catcron.protocol.reasons import Words
 from catcron.protocol.results import Number
-from catcron.protocol.scripts import Allowed
+from catcron.protocol.scripts import Allowed, Header
 from catcron.protocol.structs import Data, Params, Request
 from catcron.protocol.targets import Learned
 from catcron.protocol.tasks import Instant, Task
@@ -122,6 +124,45 @@ class Imported(Data):
     warnings: list[str] = []
 
 
+class BackupScript(Data):
+    header: Header
+    enabled: bool
+    values: int
+    # Those of its libraries and resources that the backup lacks.
+    downloads: list[str]
+    exposure: Exposure | None
+
+
+class LeftOut(Data):
+    name: str
+    why: Words
+
+
+class BackupReview(Data):
+    """What importing another manager's backup would add."""
+
+    scripts: list[BackupScript] = []
+    # Each as its name and its address.
+    models: list[tuple[str, str]] = []
+    servers: list[tuple[str, str]] = []
+    tasks: list[Task] = []
+    left_out: list[LeftOut] = []
+
+
+class Present(Data):
+    """What is here already, and so is not taken from a backup."""
+
+    scripts: list[str]
+    models: list[str]
+    servers: list[str]
+
+
+class ReviewBackup(Request[BackupReview]):
+    wire_name = "archive.reviewBackup"
+    path: str
+    present: Present
+
+
 class WriteExport(Request[None]):
     wire_name = "archive.write"
     path: str
@@ -134,7 +175,7 @@ class StageImport(Request[None]):
     wire_name = "archive.stage"
     path: str
     folder: str
-    installed_scripts: list[str]
+    present: Present
 
 
 class PlaceFiles(Request[Imported]):

@@ -21,6 +21,8 @@ class ChatCall(Data):
     id: str
     name: str
     arguments: dict[str, Any]
+    # Only among the `toolCalls` of a turn that has ended.
+    result: str | None = None
 
 
 class ChatMessage(Data):

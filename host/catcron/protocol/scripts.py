@@ -5,12 +5,16 @@ from typing import Any, Literal, Self
 
 import msgspec
 
+from catcron import __version__
 from catcron.protocol.reasons import Reason, Words, texts
 from catcron.protocol.structs import Data
 from catcron.protocol.user_config import ConfigField
 
 # Of the userscript that stands for a skill's scripts.
 SKILL_NAMESPACE = "catcron:skill"
+
+# Before the address of a `@resource`, which is kept as a data URL.
+RESOURCE = "resource:"
 
 RunAt = Literal["document_start", "document_end", "document_idle"]
 
@@ -68,6 +72,17 @@ class Header(Declared, kw_only=True):
     crontab: str | None
     author: str = ""
     icon: str = ""
+    # The address of each, by its name.
+    resources: dict[str, str] = {}
+    # It runs only in such windows.
+    runs_in: Literal["normal", "incognito"] | None = None
+    # It runs when it is chosen in the popup, and not when its page loads.
+    by_menu: bool = False
+
+    @property
+    def downloads(self) -> list[str]:
+        """The keys of what is fetched at its install, and kept with its code."""
+        return [*self.requires, *(RESOURCE + url for url in self.resources.values())]
 
     @property
     def stands_for_skill(self) -> bool:
@@ -142,6 +157,8 @@ class ListedScript(ShownScript, kw_only=True):
     has_earlier_source: bool
     # The names of the other scripts with its `@storageName`.
     shares_with: list[str]
+    # The version that its origin had at the last look, if that is newer. It may be empty.
+    newer_version: str | None = None
 
 
 class Injection(msgspec.Struct, rename="camel"):
@@ -162,3 +179,6 @@ class Injection(msgspec.Struct, rename="camel"):
     library_lines: list[int] = []
     # Of a skill script: the call that it waits for.
     call_id: str | None = None
+    # As data URLs, by name.
+    resources: dict[str, str] = {}
+    version: str = __version__

@@ -30,6 +30,7 @@ class CostLimits(NamedTuple):
 class Settings(msgspec.Struct, forbid_unknown_fields=True):
     daily_token_limit: Count = 2_000_000
     task_daily_token_limit: Count = 500_000
+    check_updates: bool = True
     max_parallel_runs: Annotated[int, Meta(ge=1, le=32)] = 3
     overdue_seconds: Annotated[int, Meta(ge=1, le=10**9)] = 3600
     web_search_max_uses: Annotated[int, Meta(ge=1, le=100)] = 5

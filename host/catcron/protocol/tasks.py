@@ -157,8 +157,8 @@ class Task(Options, kw_only=True):
     assistant: Label | None = None
     # What an assistant has asked for it. It cannot run until the user has agreed.
     needs_approval: list[Power] | None = None
-    # An assistant's task has had such powers, so its runs and files may hold what is private.
-    was_approved: bool | None = None
+    # When the user last agreed. Since the first time, its runs and files may hold what is private.
+    approved_at: int | None = None
     nextruntime: int | None = None
     lastruntime: int | None = None
     last_run_status: Literal["success", "error"] | None = None

@@ -16,6 +16,8 @@ OPFS = "CAT.agent.opfs"
 REQUEST = "GM_xmlhttpRequest"
 COOKIE = "GM_cookie"
 NOTIFY = "GM_notification"
+DOWNLOAD = "GM_download"
+MENU = "GM_registerMenuCommand"
 READS_VALUES = ("GM_getValue", "GM_listValues", "GM_getValues", "GM_addValueChangeListener")
 # Not a grant that a header can ask for: a script with `@crontab` may listen to its own task.
 CRONTAB = "@crontab"
@@ -37,11 +39,16 @@ GRANTS = {
     DOM: Grant("mayDom"),
     COOKIE: Grant("mayCookie", needs_consent=True),
     REQUEST: Grant("mayRequest", ("GM_xmlHttpRequest",)),
+    DOWNLOAD: Grant("mayDownload", needs_consent=True),
     OPFS: Grant("mayFiles"),
     "GM_openInTab": Grant("mayOpenTabs"),
     "GM_setClipboard": Grant("mayCopy"),
     NOTIFY: Grant("mayNotify", ("GM_closeNotification", "GM_updateNotification")),
-    "GM_registerMenuCommand": Grant("mayMenu", ("GM_unregisterMenuCommand",)),
+    MENU: Grant(
+        "mayMenu", ("GM_unregisterMenuCommand", "CAT_registerMenuInput", "CAT_unregisterMenuInput")
+    ),
+    "CAT_userConfig": Grant("mayOpenConfig"),
+    "GM_getResourceText": Grant("mayResources", ("GM_getResourceURL", "GM_getResourceUrl")),
     "GM_getValue": Grant("mayStore"),
     "GM_getValues": Grant("mayStore"),
     "GM_listValues": Grant("mayStore"),
@@ -77,7 +84,7 @@ def in_words(names: list[str]) -> dict[str, str]:
 
 def functions(script: Script) -> list[str]:
     """The `GM_*` functions that the script's pages are given."""
-    held = [name for name in script.grants if name.startswith("GM_")]
+    held = [name for name in script.grants if not name.startswith("CAT.")]
     return [function for name in held for function in (name, *GRANTS[name].companions)]
 
 

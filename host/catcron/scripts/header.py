@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from functools import partial
+from typing import Literal, NamedTuple, TypeVar
 
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.host_names import typed_host
@@ -35,7 +36,7 @@ _CLOSING = re.compile(rf"^{_SPACE}*+//++{_SPACE}*+==/UserScript==", re.MULTILINE
 _CONFIG_OPENING = re.compile(r"/\*++\s{0,20}+==UserConfig==", re.IGNORECASE)
 _CONFIG_CLOSING = re.compile("==/UserConfig==", re.IGNORECASE)
 # Other managers run a script differently for these, so ignoring one is worth a warning.
-_UNSUPPORTED_KEYS = ("resource", "require-css", "inject-into", "early-start", "run-in", "unwrap")
+_UNSUPPORTED_KEYS = ("require-css", "inject-into", "early-start", "unwrap")
 # In the value of any other key, ` //` starts a comment.
 _FREE_TEXT = ("name", "namespace", "version", "description")
 _ENTRY = re.compile(r"//++\s*+[@＠](?P<key>\S+)\s*(?P<value>.*)")
@@ -44,6 +45,7 @@ _RUN_AT: dict[str, RunAt] = {
     "document-body": "document_end",
     "document-end": "document_end",
     "document-idle": "document_idle",
+    "context-menu": "document_idle",
 }
 
 
@@ -85,16 +87,23 @@ def read_header(source: str) -> Header:
     excluded += block.each("exclude", sites.include_rule)
     schedules = block.each("crontab", _schedule, essential=True)
     requires = block.each("require", _library, essential=True)
+    resources = dict(block.each("resource", _resource))
     if len(schedules) > 1:
-        raise Why.severalCrontabs.error()
-    if len(requires) > MAX_REQUIRES:
-        raise CatcronError("limitExceeded", f"a script may have {MAX_REQUIRES} @require lines")
+        block.warnings.append(Why.severalCrontabs())
+    for key, count in (("require", len(requires)), ("resource", len(resources))):
+        if count > MAX_REQUIRES:
+            raise CatcronError("limitExceeded", f"a script may have {MAX_REQUIRES} @{key} lines")
     background = block.has("background") or bool(schedules)
+    windows = block.each("run-in", _windows)
+    if background and windows == ["incognito"]:
+        raise Why.onlyIncognito.error()
+    by_menu = not background and "context-menu" in map(_word, block.values("run-at"))
     if background and included:
         block.warnings.append(Why.matchIgnored())
     if not background and not included and block.text("namespace") != SKILL_NAMESPACE:
         block.warnings.append(Why.neverRuns())
-    granted = [grant for grant in block.each("grant", _grant) if grant != "none"]
+    granted = block.each("grant", partial(_grant, background)) + [grants.MENU] * by_menu
+    granted = [grant for grant in dict.fromkeys(granted) if grant != "none"]
     block.warnings += [f"@{key} is not supported" for key in _UNSUPPORTED_KEYS if block.has(key)]
     icons = [icon for icon in block.values("icon", "iconurl") if len(icon) <= MAX_ICON_CHARACTERS]
     connects = block.each("connect", _connect)
@@ -122,6 +131,9 @@ def read_header(source: str) -> Header:
         connects=connects,
         open_connects=[host for host in connects if grants.is_open(host)],
         requires=requires,
+        resources=resources,
+        runs_in=windows[0] if len(windows) == 1 else None,
+        by_menu=by_menu,
         warnings=texts(block.warnings),
         warning_reasons=block.warnings,
     )
@@ -232,7 +244,9 @@ def _word(value: str) -> str:
     return re.split(r"\s//", value, maxsplit=1)[0].strip()
 
 
-def _grant(name: str) -> str:
+def _grant(background: bool, name: str) -> str:
+    if name == "unsafeWindow" and background:
+        return "none"  # It is the sandbox's own window, and always there.
     if name != "none" and name not in grants.OFFERED:
         raise ValueError(Why.grantNotOffered())
     return grants.OFFERED.get(name, name)
@@ -258,3 +272,14 @@ def _schedule(value: str) -> str:
 def _library(url: str) -> str:
     host_of(url)
     return url
+
+
+def _resource(value: str) -> tuple[str, str]:
+    name, _, url = " ".join(value.split()).partition(" ")
+    return name, _library(url)
+
+
+def _windows(value: str) -> Literal["normal", "incognito"]:
+    if value not in ("normal-tabs", "incognito-tabs"):
+        raise ValueError("it is not normal-tabs or incognito-tabs")
+    return "normal" if value == "normal-tabs" else "incognito"

@@ -129,6 +129,7 @@ class Installer:
             self._store.scripts.clear_problems(script.id)
             self._store.notes.remove(script.id, "warning")
             self._store.notes.remove(script.id, "refusedHost")
+            self._store.notes.remove(script.id, "update")
         self._values.move(previous, script, self._registry.all())
         if grants.TASK in previous.grants and grants.TASK not in script.grants:
             self._catalog.pause_for_lost_grant(script)

@@ -13,6 +13,7 @@ from catcron.web.hosts import covers
 
 MAX_ALLOWED_HOSTS = 1000
 MAX_HOST_CHARACTERS = 253
+MOST_ASKED = 3
 
 
 class Reach:
@@ -24,12 +25,12 @@ class Reach:
         return self._store.notes.names(script.id, "refusedHost")
 
     def refuse(self, script: Script, host: str) -> CatcronError:
-        """The error to raise. The user is notified unless another refusal is still unanswered."""
-        host = clip(host, MAX_HOST_CHARACTERS)
+        """The error to raise. The user is asked, unless several questions are still unanswered."""
+        host, refused = clip(host, MAX_HOST_CHARACTERS), self.refused(script)
         with self._store.transaction():
-            if not self.refused(script):
-                message = Why.hostRefused(host)
-                self._store.notices.add(Notice(script.name, message, script_id=script.id))
+            if host not in refused and len(refused) < MOST_ASKED:
+                notice = Notice(script.name, Why.hostAsked(host), script_id=script.id)
+                self._store.notices.add(notice)
             self._store.notes.add(script.id, "refusedHost", host)
         command = f"catcron script allow {script.id} --host {host}"
         return Why.allowIt.error(Why.noConnect(host), command, at="url")

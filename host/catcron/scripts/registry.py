@@ -11,7 +11,7 @@ import msgspec
 from catcron.protocol.browser.scripts import Notice
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Why, Words, clip_words, map_text, reason_in
-from catcron.protocol.scripts import Allowed, Header, Injection, Problem, Script
+from catcron.protocol.scripts import RESOURCE, Allowed, Header, Injection, Problem, Script
 from catcron.protocol.tasks import CRONTAB_KEY
 from catcron.protocol.user_config import UserConfig
 from catcron.redactor import Redactor
@@ -41,6 +41,8 @@ class Registry:
         self.parser = parser_digest()
         self.on_change: Callable[[], None] = lambda: None
         self._lent: dict[str, Script] = {}
+        # By the token that each goes with.
+        self.lent_folders: dict[str, str] = {}
         self._load()
         self._reread_headers()
         with suppress(CatcronError):  # The disk may be full.
@@ -75,14 +77,14 @@ class Registry:
         return self._tokens[script.id]
 
     @contextmanager
-    def lend_token(self, script: Script) -> Iterator[str]:
+    def lend_token(self, script: Script, folder: str) -> Iterator[str]:
         """A token for a while, to a copy of an installed script that may have fewer grants."""
         token = os.urandom(32).hex()
-        self._lent[token] = script
+        self._lent[token], self.lent_folders[token] = script, folder
         try:
             yield token
         finally:
-            del self._lent[token]
+            del self._lent[token], self.lent_folders[token]
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -183,6 +185,11 @@ class Registry:
             header=header_text(code.source),
             lines=count_lines(code.source),
             library_lines=[library.count("\n") + 1 for library in libraries],
+            resources={
+                name: kept
+                for name, url in script.resources.items()
+                if (kept := code.libraries.get(RESOURCE + url))
+            },
         )
 
     def crontab_task_id(self, script: Script) -> str | None:

@@ -57,7 +57,7 @@ def withhold(header: Header, held: list[str], storage_name: str | None) -> list[
     return withheld
 
 
-def grave_parts(script: Script) -> list[str]:
+def grave_parts(script: Header) -> list[str]:
     """What it holds that `withhold` could take."""
     held = [name for name in script.grants if grants.GRANTS[name].needs_consent]
     return [*held, _storage_line(script)] if script.storage_name else held

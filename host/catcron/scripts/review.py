@@ -63,7 +63,7 @@ def review(
     """`replaces` is the script that the user means to update, if they have said."""
     own_id = script_id(header)
     installed = next((script for script in scripts if script.id == own_id), None)
-    standing = _standing(source, header, installed) if installed else None
+    standing = standing_of(source, header, installed) if installed else None
     replaces_edits: Literal["yes", "maybe"] | None = None
     if installed and installed.edited is not False and standing != "identical":
         replaces_edits = "yes" if installed.edited else "maybe"
@@ -86,7 +86,7 @@ def review(
     )
 
 
-def _standing(source: str, header: Header, installed: Script) -> Standing | None:
+def standing_of(source: str, header: Header, installed: Script) -> Standing | None:
     if revision_of(tidy_source(source)) == installed.revision:
         return "identical"
     if not (header.version and installed.version):

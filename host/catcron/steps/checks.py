@@ -18,6 +18,11 @@ _EDGES = " .,:;!。、，！“”\"'«»「」"
 _CJK = re.compile("[\u3040-\u9fff]")
 _ANNOUNCING = re.compile(r"success|alert|status|message|toast|notice|flash|snackbar", re.IGNORECASE)
 _WARNING = re.compile(r"error|danger|invalid|warning", re.IGNORECASE)
+_REFUSAL = re.compile(
+    r"\b(fail\w*|error|try again|too many|cannot|can['’]t|could not|unable|denied|invalid|sorry)\b"
+    r"|失[败敗]|错误|エラー|できません|稍后",
+    re.IGNORECASE,
+)
 _DENIED_BEFORE = re.compile(
     r"(\b(not|never|cannot|unable to|failed to|nicht|pas)|n['’]t)( \w+){0,2} \Z|[未不没]能?\Z"
 )
@@ -54,7 +59,7 @@ def proposed(before: ShownHtml, after: ShownHtml) -> str | None:
         (rank, -len(words), words)
         for text, owner in zip(page.texts, page.owners, strict=True)
         if (words := lasting_words(text)) and words.casefold() not in earlier
-        if (rank := _rank(owner)) is not None
+        if (rank := _rank(owner)) is not None and not _REFUSAL.search(text)
     ]
     return min(ranked)[2] if ranked else None
 

@@ -47,8 +47,13 @@ def compose(job: ComposeTrail, engine: Client) -> Draft:
         # Steps would pass over the last two in silence.
         if each.gesture.control is None or each.gesture.control.kind in ("code", "blank"):
             raise Why.trailHasGap.error(each.name)
-    gestures = [each.gesture for each in kept]
-    draft = composing.compose(ComposeJob(gestures, [each.url for each in gestures]), engine)
+    draft = _composed(kept, engine)
+    effects = [at for at, it in enumerate(kept) if it.gesture.kind != "open" and not it.is_link]
+    if (
+        effects and actions[-1].is_link and kept[effects[-1]].check
+    ):  # Or its failure would not show.
+        upto = _composed(kept[: effects[-1] + 1], engine).steps
+        draft.steps.insert(len(upto), _check(kept[effects[-1]]))
     draft.steps.append(_check(actions[-1]))
     dropped = [it for it in job.trail if it.is_link and not any(it is each for each in kept)]
     draft.omitted += [Why.linkLeftOut(each.name) for each in dropped]
@@ -56,6 +61,11 @@ def compose(job: ComposeTrail, engine: Client) -> Draft:
         _is_chosen(each, folded(job.prompt)) for each in actions
     )
     return draft
+
+
+def _composed(traces: list[Trace], engine: Client) -> Draft:
+    gestures = [each.gesture for each in traces]
+    return composing.compose(ComposeJob(gestures, [each.url for each in gestures]), engine)
 
 
 def _check(last: Trace) -> ExpectStep:
@@ -78,10 +88,11 @@ def _is_chosen(action: Trace, prompt: str) -> bool:
 def _without_looking(trail: list[Trace]) -> list[Trace]:
     """Each action that has an effect, with the shortest way to it.
 
-    Some sites check in by a plain link, so a run that only followed links keeps them.
+    Some sites check in by a plain link, so the links that come after all else are kept too.
     """
     does = [it.gesture.kind != "open" and not it.is_link for it in trail]
-    does = does if any(does) else [it.is_link for it in trail]
+    last = max((at for at, is_effect in enumerate(does) if is_effect), default=-1)
+    does[last + 1 :] = [it.is_link for it in trail[last + 1 :]]
     kept: list[Trace] = []
     way: list[Trace] = []
     for is_effect, group in groupby(zip(does, trail, strict=True), lambda pair: pair[0]):

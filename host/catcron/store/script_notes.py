@@ -7,8 +7,17 @@ import msgspec
 from catcron.protocol.reasons import Reason, Words
 from catcron.store.database import Table, as_json
 
-Kind = Literal["warning", "refusedHost", "notification", "untoldErrors"]
-KEPT: dict[Kind, int] = {"warning": 20, "refusedHost": 20, "notification": 200, "untoldErrors": 1}
+Kind = Literal[
+    "warning", "refusedHost", "notification", "untoldErrors", "update", "lookedForUpdate"
+]
+KEPT: dict[Kind, int] = {
+    "warning": 20,
+    "refusedHost": 20,
+    "notification": 200,
+    "untoldErrors": 1,
+    "update": 1,
+    "lookedForUpdate": 1,
+}
 _NEWEST_FIRST = "script_id = ? AND kind = ? ORDER BY rowid DESC"
 
 

@@ -12,9 +12,12 @@ from catcron.targets.gate import Gate
 from catcron.targets.page import Page, Thing
 
 _GRAVE = re.compile(
-    r"\b(un\w{3,}|dis\w{3,}|de(?:activ|select|clin)\w*|delete|remove|cancel|close|clear|reset|reject"
-    r"|return|revert|archive|stop|out|off|all|pay|buy|order|lösch\w*|supprim\w*|annul\w*)\b"
-    r"|削除|删除|取消|取り消|解除|キャンセル|退会|注销|退出|購入|购买|支付|すべて|全部",
+    r"\b(un\w{3,}|dis\w{3,}|de(?:activ|select|clin|stroy)\w*|delete|remove|erase|trash|purge|drop"
+    r"|cancel|close|clear|reset|reject|deny|return|revert|revoke|archive|stop|end|quit|leave|block"
+    r"|ban|report|withdraw|transfer|\w*out|off|all|pay|buy|purchase|order|donate|upgrade"
+    r"|(?:lösch|kündig|kauf|abmeld|entfern|supprim|annul|achet|elimin|borr|compr|удал|отмен|куп)\w*)"
+    r"\b|[削删刪]除|取消|取り消|解[除約]|キャンセル|退[会出]|[注註][销銷]|購[入買]|购买|支[付払]|すべて|全部"
+    r"|삭제|취소|탈퇴|구매",
     re.IGNORECASE,
 )
 
@@ -27,6 +30,10 @@ def possible(page: Page, target: Target) -> list[tuple[Thing, Clues]]:
     else:
         things = by_name.shortlist(page, target) if target.name else []
     described = [(it, controls.describe(page, it)) for it in things if it.control]
+    if any(
+        words.plain(now.title) == words.plain(target.name or target.title()) for _, now in described
+    ):
+        return []  # It has not been renamed, so the doubt is of another kind.
     fitting = [(it, now) for it, now in described if _may_be(target, now)]
     titles = [now.title for _, now in fitting]
     return [(it, now) for it, now in fitting if titles.count(now.title) == 1]
@@ -35,12 +42,17 @@ def possible(page: Page, target: Target) -> list[tuple[Thing, Clues]]:
 def _may_be(target: Target, now: Clues) -> bool:
     grave = {word.casefold() for word in map(re.Match.group, _GRAVE.finditer(now.title))}
     was_grave = {word.casefold() for word in map(re.Match.group, _GRAVE.finditer(target.title()))}
-    if now.surroundings or not grave <= was_grave:
-        return False
+    noted = marks.split(target.clues.marks) if target.clues else []
+    beside = {value for kind, value in noted if kind in ("before", "after")}
+    is_neighbour = words.plain(now.title) in beside
+    return (
+        grave <= was_grave and not (now.surroundings or is_neighbour) and _is_in_place(target, now)
+    )
+
+
+def _is_in_place(target: Target, now: Clues) -> bool:
     rows_now = {name for row in now.rows for name in row.names}
     if (noted := target.clues) is None:
         return words.plain(target.within) in rows_now if target.within else not rows_now
-    beside = {value for kind, value in marks.split(noted.marks) if kind in ("before", "after")}
     rows_then = {name for row in noted.rows for name in row.names[:1]}
-    is_in_its_row = rows_then <= rows_now if rows_then else not rows_now or bool(now.page_keys)
-    return is_in_its_row and words.plain(now.title) not in beside
+    return rows_then <= rows_now if rows_then else not rows_now or bool(now.page_keys)

@@ -2,6 +2,7 @@
 
 from catcron.protocol.reasons import Why, text_and_reason
 from catcron.protocol.steps import FillStep, every_step
+from catcron.protocol.targets import Clues
 from catcron.protocol.tasks import Options, Power, Task
 from catcron.store.skills import WEB_SEARCH
 from catcron.tasks.callers import Caller
@@ -26,13 +27,16 @@ def check_options(caller: Caller, options: Options, before: Task | None) -> None
         raise Why.onlyUserShares.error(at="shared")
     if caller.kind == "assistant" and (options.mode == "event" or options.tools):
         raise Why.onlyForScripts.error(at="tools" if options.tools else "mode")
+    # The user would approve a clue by its title, which need not be what it finds.
+    if caller.kind == "assistant" and any(it not in _clues(before) for it in _clues(options)):
+        raise Why.onlyUserPicks.error(at="clues")
 
 
 def check_run(caller: Caller, task: Task, given: str | None) -> None:
     """An input steers a run as a change to its prompt would."""
     if task.needs_approval:
         raise Why.notApproved.error()
-    is_free = caller.may_change(task) and not task.was_approved
+    is_free = caller.may_change(task) and not task.approved_at
     if caller.kind == "assistant" and given is not None and not is_free:
         raise Why.inputNotApproved.error(at="input")
 
@@ -43,10 +47,11 @@ def follow_change(caller: Caller, task: Task, before: Task | None) -> None:
         return
     powers = powers_of(task)
     if caller.kind == "user" and (task.enabled or not task.needs_approval):
-        task.needs_approval, task.was_approved = None, task.was_approved or bool(powers) or None
+        if task.needs_approval or (powers and not task.approved_at):
+            task.needs_approval, task.approved_at = None, task.updatetime
         return
     if caller.kind == "user" or not (before and _is_no_more(task, before)):
-        task.needs_approval = powers or (["history"] if task.was_approved else None)
+        task.needs_approval = powers or (["history"] if task.approved_at else None)
     if task.needs_approval:
         task.enabled = False
         task.paused_reason, task.paused_because = text_and_reason(Why.awaitsApproval())
@@ -59,3 +64,9 @@ def _is_no_more(task: Task, before: Task) -> bool:
     others = set(Options.__struct_fields__) - {"enabled"}
     is_same = all(getattr(task, name) == getattr(before, name) for name in others)
     return is_same and task.enabled <= before.enabled
+
+
+def _clues(task: Options | None) -> list[Clues]:
+    targets = [getattr(step, "target", None) for _, step in every_step((task and task.steps) or [])]
+    targets += [task.watch.target, *task.watch.ignored()] if task and task.watch else []
+    return [target.clues for target in targets if target and target.clues]

@@ -15,6 +15,8 @@ class Caller(NamedTuple):
     revision: str | None = None
     # The page still runs a version that has been replaced.
     is_outdated: bool = False
+    # Of a skill's script: the folder of the task that calls it, which it may read.
+    lent_folder: str | None = None
     # What an assistant's program calls itself.
     assistant: str | None = None
 

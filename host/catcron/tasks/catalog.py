@@ -328,6 +328,8 @@ class Catalog:
         approvals.follow_change(caller, task, before)
         if task.needs_approval and not (before and before.needs_approval):
             record.ledger.dismissed = False
+            if before:  # Its open run may have an input that the user will not be shown.
+                self._scheduler.cancel(record)
             self._store.notices.add(Notice(task.name, Why.awaitsApproval(), task.id))
 
     def _follow_mode(self, caller: Caller, record: Record, options: Options) -> None:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
 from catcron.protocol.errors import clip
 from catcron.protocol.reasons import Reason, Why
@@ -19,10 +20,11 @@ USUAL_TIME = time(9)
 Weekday = Literal["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"]
 _WEEKDAYS: tuple[str, ...] = get_args(Weekday)
 _ADDRESS = re.compile(
-    r"https?://[!-~]*[A-Za-z0-9/=]"
-    r"|(?<![@\w.])(?:[a-z0-9-]+\.)+(?!txt|md|csv|json|pdf|js\b)[a-z]{2,}(?:/[!-~]*[A-Za-z0-9/])?",
-    re.ASCII,
+    r"(?:https?://[\w.-]+|(?<![@\w.])(?:[a-z0-9-]+\.)+(?!(?:txt|md|csv|json|pdf|js)\b)[a-z]{2,})"
+    r"(?::\d+)?(?:[/?#](?:[!#-'*-~]|\([!-'*-~]*\))*)?(?<![.,;:!?'])",
+    re.ASCII | re.IGNORECASE,
 )
+_TIME = re.compile(r"(\d\d?)(?::(\d\d))?(?::00)? ?([ap]m)?", re.IGNORECASE)
 
 
 class Parts(msgspec.Struct):
@@ -32,6 +34,8 @@ class Parts(msgspec.Struct):
     text: str
     condition: Literal["none", "below", "above", "contains", "lacks"]
     value: str
+    # The sentence's own words. With none, a schedule would be made up.
+    when: str
     repeat: Literal["unsaid", "once", "minutes", "hours", "daily", "weekdays", "weekly", "monthly"]
     number: Annotated[int, Meta(ge=0, le=9999)]
     day: str
@@ -51,33 +55,34 @@ kind: "remind" to be told a fixed text; "watch" to be told when a page or feed c
 have something read, summarised or written; "click" to press or fill something on a site.
 text: for "remind", what to be reminded of; otherwise a short name.
 condition, value: for "watch", what the page must show, or "none".
+when: the words of the request that say when or how often, if any.
 repeat: how often. number: the minutes or hours between runs, the minutes until a single one, or \
 the day of the month; otherwise 0.
 day: a weekday, "tomorrow" or YYYY-MM-DD, if said. time: HH:MM on a 24-hour clock, if said.
 channel: where the user wants to be told, if they say so.
 
 {examples}"""
-_EXAMPLES = {
-    "Remind me to feed the cat every Friday at 6pm": Parts(
-        "remind", "feed the cat", "none", "", "weekly", 0, "friday", "18:00", ""
-    ),
-    "Tell me when shop.example/sofa costs less than $300, check every 3 hours": Parts(
-        "watch", "Sofa price", "below", "300", "hours", 3, "", "", ""
-    ),
-    "Summarise news.example each morning at 7:30": Parts(
-        "ask", "News summary", "none", "", "daily", 0, "", "07:30", ""
-    ),
-    "In 10 minutes remind me about the rice": Parts(
-        "remind", "the rice", "none", "", "once", 10, "", "", ""
-    ),
-    "Let me know if club.example/jobs changes": Parts(
-        "watch", "Club jobs", "none", "", "unsaid", 0, "", "", ""
-    ),
+_PLAIN = Parts("remind", "", "none", "", "", "unsaid", 0, "", "", "")
+_EXAMPLES: dict[str, dict[str, Any]] = {
+    "Remind me to feed the cat every Friday at 6pm": {"text": "feed the cat"}
+    | {"when": "every Friday at 6pm", "repeat": "weekly", "day": "friday", "time": "18:00"},
+    "Tell me when shop.example/sofa costs less than $300": {"kind": "watch", "text": "Sofa price"}
+    | {"condition": "below", "value": "300"},
+    "Summarise news.example on working days at 7:30": {"kind": "ask", "text": "News summary"}
+    | {"when": "on working days at 7:30", "repeat": "weekdays", "time": "07:30"},
+    "Tomorrow at 11 remind me about the rice": {"text": "the rice"}
+    | {"when": "Tomorrow at 11", "repeat": "once", "day": "tomorrow", "time": "11:00"},
+    "Look every 20 minutes if club.example/jobs says Hiring": {"kind": "watch", "text": "Jobs"}
+    | {"condition": "contains", "value": "Hiring"}
+    | {"when": "every 20 minutes", "repeat": "minutes", "number": 20},
+    "Claim my bonus on game.example each day": {"kind": "click", "text": "Bonus"}
+    | {"when": "each day", "repeat": "daily"},
 }
 
 
 def system_text(today: date) -> str:
-    examples = (f"{said}\n{msgspec.json.encode(it).decode()}" for said, it in _EXAMPLES.items())
+    answers = (msgspec.json.encode(replace(_PLAIN, **it)).decode() for it in _EXAMPLES.values())
+    examples = map("\n".join, zip(_EXAMPLES, answers, strict=True))
     return _SYSTEM.format(today=f"{today:%A %Y-%m-%d}", examples="\n\n".join(examples))
 
 
@@ -91,12 +96,15 @@ def answer_schema(channels: list[str]) -> dict[str, Any]:
 
 def draft_of(sentence: str, parts: Parts, now: datetime) -> TaskDraft:
     """A `ValueError` says which part makes no sense."""
+    if not (parts.when.strip() and parts.when.strip().casefold() in sentence.casefold()):
+        parts = replace(parts, repeat="unsaid", number=0, day="", time="")
     found = _ADDRESS.search(sentence)
     url = found and (found[0] if "://" in found[0] else f"https://{found[0]}")
     name = clip(" ".join((parts.text or sentence).split()), NAME_CHARACTERS)
     options: dict[str, Any] = {"name": name, "crontab": _crontab(parts, now), "mode": "notice"}
     options |= {"notify": True, **({"deliver": [parts.channel]} if parts.channel else {})}
     lacks = [Why.draftNeedsAddress()] if parts.kind in ("watch", "click") and not url else []
+    lacks += [Why.draftNeedsTime()] if parts.repeat == "unsaid" and parts.kind != "watch" else []
     if parts.kind == "remind":
         options["prompt"] = parts.text or sentence
     elif parts.kind == "watch":
@@ -114,41 +122,46 @@ def _reading(parts: Parts) -> dict[str, Any]:
         return {"when": {parts.condition: parts.value}}
     if parts.condition not in ("below", "above"):
         return {}
-    if not (
-        number := re.search(
-            r"-?\d+(\.\d+)?", re.sub(r",(?=\d{3})", "", parts.value).replace(",", ".")
-        )
-    ):
+    if not (number := re.search(r"-?\d+([.,]\d+)*", parts.value)):
         raise ValueError(f"“{clip(parts.value)}” is no number")
-    return {"as": "number", "when": {parts.condition: float(number[0])}}
+    # As people write prices, three digits after a mark are thousands.
+    plain = re.sub(r"(?<!^0)[.,](?=\d{3}\b)", "", number[0]).replace(",", ".")
+    return {"as": "number", "when": {parts.condition: float(plain)}}
 
 
 def _crontab(parts: Parts, now: datetime) -> str:
-    day = parts.day.strip().lower()
-    clock = re.match(r"(\d\d?):(\d\d)", parts.time)
-    at = time(int(clock[1]), int(clock[2])) if clock else USUAL_TIME
     if parts.repeat in ("minutes", "hours"):
         return f"@every {parts.number or 1}{parts.repeat[0]}"
     if parts.repeat == "unsaid" and parts.kind == "watch":
         return "@every 1h"
+    at, day = _time_in(parts.time.strip()), parts.day.strip().lower()
+    weekdays = [number for number, name in enumerate(_WEEKDAYS) if re.search(rf"\b{name[:3]}", day)]
     if parts.repeat == "once" or (parts.repeat == "unsaid" and parts.kind == "remind"):
-        is_relative = parts.number and not (clock or day)
-        then = now + timedelta(minutes=parts.number) if is_relative else _next(day, at, now)
+        is_relative = parts.number and not parts.time.strip() and day in ("", "today")
+        then = (
+            now + timedelta(minutes=parts.number) if is_relative else _next(day, weekdays, at, now)
+        )
         return f"@at {then:%Y-%m-%d %H:%M}"
     days = {
         "weekdays": "* * 1-5",
-        "weekly": f"* * {_WEEKDAYS.index(day) if day in _WEEKDAYS else 1}",
+        "weekly": f"* * {','.join(map(str, weekdays or [1]))}",
         "monthly": f"{parts.number or 1} * *",
     }
     return f"{at.minute} {at.hour} {days.get(parts.repeat, '* * *')}"
 
 
-def _next(day: str, at: time, now: datetime) -> datetime:
-    if re.match(r"\d", day):
+def _time_in(said: str) -> time:
+    if not (found := _TIME.fullmatch(said)):
+        if said:
+            raise ValueError(f"“{clip(said)}” is no time")
+        return USUAL_TIME
+    hour = int(found[1]) % 12 + 12 * (found[3].lower() == "pm") if found[3] else int(found[1])
+    return time(hour, int(found[2] or 0))
+
+
+def _next(day: str, weekdays: list[int], at: time, now: datetime) -> datetime:
+    if not (weekdays or day in ("", "today", "tomorrow")):
         return datetime.combine(date.fromisoformat(day), at)
-    for ahead in range(day == "tomorrow", 8):
-        then = datetime.combine(now.date() + timedelta(ahead), at, now.tzinfo)
-        is_that_day = day not in _WEEKDAYS or day == _WEEKDAYS[then.isoweekday() % 7]
-        if is_that_day and then > now:
-            break
-    return then
+    days = (now.date() + timedelta(ahead) for ahead in range(day == "tomorrow", 8))
+    times = (datetime.combine(each, at, now.tzinfo) for each in days)
+    return next(it for it in times if it > now and it.isoweekday() % 7 in (weekdays or range(7)))

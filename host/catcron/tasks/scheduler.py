@@ -246,7 +246,7 @@ class Scheduler:
         if waiting is None or (waiting.not_before or now) > now:
             return
         waiting.not_before = waiting.lacks = None
-        if task.needs_approval:  # An assistant has changed it since the run was asked for.
+        if task.needs_approval:  # An assistant has changed it as a stage of this run ended.
             self.history.withdraw_waiting(record, Why.awaitsApproval(), now)
             return
         names = stages_left(task, waiting)

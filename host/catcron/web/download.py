@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import mimetypes
 import re
 from urllib.parse import unquote
 
@@ -10,6 +11,7 @@ import httpx2
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.jobs.scripts import Download
 from catcron.protocol.reasons import Why
+from catcron.protocol.scripts import RESOURCE
 from catcron.rpc.client import Client
 from catcron.web.hosts import host_of
 from catcron.web.proxies import proxied_client
@@ -40,11 +42,18 @@ def fetch_bytes(http: httpx2.Client, address: str, most: int) -> bytes:
 
 
 def _fetch_text(http: httpx2.Client, url: str) -> str:
-    address, _, hashes = url.partition("#")
-    body = fetch_bytes(http, address, MAX_BYTES)
+    return as_kept(url, fetch_bytes(http, url.removeprefix(RESOURCE).partition("#")[0], MAX_BYTES))
+
+
+def as_kept(url: str, body: bytes) -> str:
+    """Once it has been checked against any hash in its address."""
+    address, _, hashes = url.removeprefix(RESOURCE).partition("#")
     for claim in filter(None, re.split("[,;]", unquote(hashes))):
         _check_hash(address, body, claim)
-    return as_text(address, body)
+    if not url.startswith(RESOURCE):
+        return as_text(address, body)
+    kind = mimetypes.guess_type(address.partition("?")[0])[0] or "application/octet-stream"
+    return f"data:{kind};base64,{base64.b64encode(body).decode()}"
 
 
 def as_text(address: str, body: bytes) -> str:

@@ -102,6 +102,15 @@ def test_the_users_task_is_reached_by_no_id_key_or_repeated_call(host, assistant
         assistant.call("task.runNow", id=plain["id"])
 
 
+def test_an_assistant_can_keep_a_picked_target_and_make_none(host, assistant):
+    noted = {"version": 1, "title": "Read news", "marks": ["text:pay"], "keys": [["text:pay"]]}
+    steps = [OPEN, {"do": "click", "target": {"clues": noted}}]
+    with pytest.raises(Refused, match="only the picker"):
+        make(assistant, steps=steps)
+    task = host.call("task.update", id=make(assistant)["id"], changes={"steps": steps})
+    assert assistant.call("task.update", id=task["id"], changes={"name": "m"})["needsApproval"]
+
+
 def test_a_shared_task_is_read_and_run_but_not_changed_or_steered(host, assistant):
     task = make(host, prompt="news", shared=True)
     assistant.call("task.runNow", id=task["id"])
@@ -156,7 +165,7 @@ def test_a_change_during_an_approved_run_does_not_reach_it(host, assistant, mode
 
 def test_no_order_of_calls_starts_a_run_that_has_a_power(host, assistant):
     dice, task = random.Random(28), make(assistant, key="k")
-    choices = [*POWERFUL.values(), {"enabled": True}, {"enabled": False}, {"wasApproved": True}]
+    choices = [*POWERFUL.values(), {"enabled": True}, {"enabled": False}, {"approvedAt": 1}]
     choices += [dict.fromkeys(["watch", "steps", "folder", "skills"]) | {"mode": "notice"}]
     powerful = 0
     for _ in range(150):

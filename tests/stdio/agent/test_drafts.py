@@ -11,7 +11,7 @@ from tests.support.host import Refused
 from tests.support.model import say
 
 THURSDAY = datetime(2026, 12, 31, 10, 0, tzinfo=UTC)
-PLAIN = Parts("remind", "tea", "none", "", "unsaid", 0, "", "", "")
+PLAIN = Parts("remind", "tea", "none", "", "e", "unsaid", 0, "", "", "")
 
 
 def parts(**changes):
@@ -33,11 +33,14 @@ def answer(**changes):
         ({"repeat": "weekly", "day": "sunday", "time": "18:05"}, "5 18 * * 0"),
         ({"repeat": "monthly", "number": 15}, "0 9 15 * *"),
         ({"repeat": "hours", "number": 3}, "@every 3h"),
-        ({"kind": "watch"}, "@every 1h"),
+        ({"kind": "watch", "when": "made up", "repeat": "daily"}, "@every 1h"),
+        ({"day": "fri", "time": "6:00 PM"}, "@at 2027-01-01 18:00"),
+        ({"repeat": "weekly", "day": "tuesday, thursday"}, "0 9 * * 2,4"),
+        ({"repeat": "once", "number": 180, "day": "today"}, "@at 2026-12-31 13:00"),
     ],
 )
 def test_the_schedule_is_made_of_the_parts(changes, crontab):
-    assert draft_of("", parts(**changes), THURSDAY).options["crontab"] == crontab
+    assert draft_of("e", parts(**changes), THURSDAY).options["crontab"] == crontab
 
 
 @pytest.mark.parametrize(
@@ -45,6 +48,8 @@ def test_the_schedule_is_made_of_the_parts(changes, crontab):
     [
         ("See https://a.example/x?y=1, hourly.", "https://a.example/x?y=1"),
         ("shop.example/lampが安くなったら", "https://shop.example/lamp"),
+        ("Watch (Amazon.com/Mercury_(planet)).", "https://Amazon.com/Mercury_(planet)"),
+        ("Is nas.example:8080/a_?id=5 up?", "https://nas.example:8080/a_?id=5"),
         ("Mail me@a.example if notes.txt is under 5.50", ""),
     ],
 )

@@ -191,11 +191,24 @@ def test_a_number_that_a_model_is_forced_to_make_up_fails_the_run(bench, serve, 
     assert (run.status, run.data) == ("error", None)
 
 
-def test_a_run_that_may_click_and_did_not_must_say_that_there_was_no_need(bench, model):
-    bench.hosts = ["a.example"]
-    model.script(*[say("Checked in.")] * 2, say("None."), call("no_action_needed"), say("None."))
+def test_a_run_that_may_click_and_did_not_must_read_and_say_that_there_was_no_need(
+    bench, model, page
+):
+    bench.hosts, needless = ["127.0.0.1"], call("no_action_needed")
+    model.script(needless, *[say("Checked in.")] * 2, page, say("None."), needless, say("None."))
 
     claimed, declared = (bench.run(browserHosts=bench.hosts, browserActs=True) for _ in range(2))
 
-    assert "clicked and filled nothing" in claimed.error
-    assert (declared.result, "nothing to click" in declared.notes[0]) == ("None.", True)
+    assert "no click that worked" in claimed.error
+    assert (declared.result, "no click was needed" in declared.notes[0]) == ("None.", True)
+
+
+def test_a_model_that_reads_nothing_is_reminded_and_cannot_be_quiet(bench, model, page):
+    quiet = call("nothing_to_report")
+    model.script(quiet, quiet, quiet, page, quiet, say("No."), say("Still no."))
+    task = bench.create(prompt="Check https://a.example/", notifyOn="news")
+
+    blind, cured, stubborn = (bench.run(task) for _ in range(3))
+
+    assert ("having read nothing" in blind.error, cured.quiet) == (True, True)
+    assert "without reading" in stubborn.notes[0]

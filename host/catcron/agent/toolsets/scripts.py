@@ -3,13 +3,41 @@
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
+
 from catcron.agent.toolsets.built_in.tool import ToolContext
 from catcron.agent.toolsets.outside import fenced, seconds_for_call, spec_of
-from catcron.protocol.messages import Content, Text, ToolSpec
+from catcron.protocol.images import MAX_IMAGES, is_sendable
+from catcron.protocol.messages import Content, Image, Text, ToolSpec
 from catcron.protocol.reasons import Why
 from catcron.protocol.skills import AskConfirmed, SkillScript, UseSkillScript
 from catcron.protocol.tools import UseOwnTool
 from catcron.skills.parse import Skill
+
+
+class _Attachment(msgspec.Struct, rename="camel"):
+    # A data URL, or base64.
+    data: Any = ""
+    mime_type: str = "image/png"
+
+
+class _Attached(msgspec.Struct):
+    content: str
+    attachments: list[_Attachment]
+
+
+def _with_images(returned: str) -> list[Content]:
+    try:
+        whole = msgspec.json.decode(returned, type=_Attached)
+    except (msgspec.DecodeError, RecursionError):
+        return [Text(returned)]
+    images = []
+    for each in whole.attachments:
+        start, _, data = str(each.data).rpartition(";base64,")
+        images.append(Image(start.removeprefix("data:") or each.mime_type, data))
+    sent = [*filter(is_sendable, images)][:MAX_IMAGES]
+    left_out = f"\n[Left out: {len(images) - len(sent)} attachments]" * (len(sent) < len(images))
+    return [Text(whole.content + left_out), *sent]
 
 
 class OwnToolset:
@@ -53,7 +81,7 @@ class SkillToolset:
         Schema(script.parameters, script.file).check_arguments(arguments)
         seconds = seconds_for_call(self._context.web.deadline, script.seconds)
         use = UseSkillScript(skill.name, skill.digest, script, skill.required, arguments, seconds)
-        return fenced(name, lambda: [Text(self._engine.ask(use))])
+        return fenced(name, lambda: _with_images(self._engine.ask(use)))
 
     def _offered(self) -> dict[str, tuple[Skill, SkillScript]]:
         """Of two scripts with one name, that of the skill which was loaded last."""

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shlex
 import sys
 import time
 from pathlib import Path
@@ -57,8 +58,12 @@ def add(
 
 
 @app.command("list")
-def list_scripts(as_json: AsJson = False) -> None:
+def list_scripts(
+    check: bool = flag("--check", "First look for newer versions."), as_json: AsJson = False
+) -> None:
     """List the scripts, with their warnings and recent errors."""
+    for problem in ask("script.checkUpdates").values() if check else ():
+        warn(problem)
     scripts = ask("script.list")
     if as_json:
         return print_json(scripts)
@@ -201,7 +206,9 @@ def _install_on_each_save(path: Path, yes: bool, as_json: bool) -> None:
 def _remarks(script: dict[str, Any]) -> list[str]:
     errors = sorted(script["errors"], key=lambda error: error["time"])[-ERRORS_SHOWN:]
     allowing = f"catcron script allow {script['id']} --host"
+    newer, origin = script.get("newerVersion"), shlex.quote(script.get("origin", ""))
     return [
+        *([] if newer is None else [f"newer version {newer}: catcron script add {origin}"]),
         *(f"warning: {warning}" for warning in script["warnings"]),
         *(f"not in force until you install it again: {it}" for it in script["withheld"]),
         *(f"you allowed: {host}" for host in script["allowed"].get("hosts", [])),

@@ -20,7 +20,6 @@ from catcron.cli.output import (
 from catcron.cli.wording import deliveries_of, in_words, tokens_in
 from catcron.protocol.errors import clip
 from catcron.protocol.options import Declared, declared
-from catcron.protocol.steps import every_step
 from catcron.protocol.structs import convert
 from catcron.protocol.targets import Clues, Target
 from catcron.protocol.tasks import Options, Task
@@ -188,15 +187,18 @@ def _shown_options(holder: object, options: list[Declared]) -> Iterator[tuple[st
 def _step_in_words(step: Any) -> str:
     target = getattr(step, "target", None)
     given = (getattr(step, key, None) for key in ("url", "value", "secret", "key", "text"))
-    said = [target and target.title(), *given]
-    return " ".join([step.__struct_config__.tag, *(f"“{it}”" for it in said if it is not None)])
+    said = [f"“{it}”" for it in (target and target.title(), *given) if it is not None]
+    said += [f"in “{row}”"] if (row := target and target.clues and target.clues.row_title) else []
+    said += [f"({key})" for key in ("confirm", "gone", "optional") if getattr(step, key, False)]
+    said += [f"[{'; '.join(map(_step_in_words, step.steps))}]"] if hasattr(step, "steps") else []
+    return " ".join([step.__struct_config__.tag, *said])
 
 
 def _in_words(option: Declared, value: Any) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if option.name == "steps":
-        return "; ".join(_step_in_words(step) for _, step in every_step(value))
+        return "; ".join(map(_step_in_words, value))
     if isinstance(value, list):
         return ", ".join(map(_name_of, value))
     if isinstance(value, Clues):

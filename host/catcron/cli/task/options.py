@@ -118,7 +118,7 @@ def to_steps(
     """Repeat what the model did in a run, without the model. With --json, only print the steps."""
     task = resolve(reference)
     latest = ask("run.list", {"taskId": task["id"], "status": "success", "limit": 1})
-    if not (run or latest):
+    if ask("run.get", {"id": run})["run"]["taskId"] != task["id"] if run else not latest:
         raise Why.noTrail.error()
     draft = ask("run.toSteps", {"id": run or latest[0]["id"]})
     if as_json:
@@ -145,6 +145,8 @@ def _confirmed_draft(sentence: str, own: dict[str, Any], flags: Flags, yes: bool
     show_options(read_options(options))
     if options.get("watch", {}).keys() & {"as", "selector", "target", "path"} == {"as"}:
         warn("it reads the whole page, which must have just one price: or else add --label WORDS")
+    if "crontab" not in own and any(it["code"] == "draftNeedsTime" for it in draft["lacks"]):
+        warn(Why.draftNeedsTime().text)
     if not yes:
         confirm("Add this task?")
     return options

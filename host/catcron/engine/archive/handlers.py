@@ -9,7 +9,7 @@ from msgspec import Raw
 
 from catcron.engine.archive.importer import JOB_SECONDS, Importer
 from catcron.engine.workers.pool import Workers
-from catcron.protocol.archive import Archive, Imported, WriteExport
+from catcron.protocol.archive import Archive, BackupReview, Imported, ReviewBackup, WriteExport
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import Encoded, Params
 from catcron.store.settings import SettingsFile
@@ -24,10 +24,16 @@ class Extent(Params):
     all: bool = False
 
 
-class ImportParams(Params):
-    """An export's fields, which a worker will read, or the absolute path of its file."""
+class File(Params):
+    """Its absolute path, or a backup's own bytes."""
 
     path: str | None = None
+    zip: bytes | None = None
+
+
+class ImportParams(File):
+    """Or an export's fields, which a worker will read."""
+
     format: Raw = Raw()
     scripts: Raw = Raw()
     tasks: Raw = Raw()
@@ -51,8 +57,16 @@ async def export(params: Extent, settings: SettingsFile, workers: Workers) -> En
         return Raw(await asyncio.to_thread(file.read_bytes))
 
 
+async def review(params: File, importer: Importer, workers: Workers) -> BackupReview:
+    with tempfile.TemporaryDirectory(dir=paths.home(), prefix=DRAFT_PREFIX) as folder:
+        await asyncio.to_thread((copy := Path(folder, "backup.zip")).write_bytes, params.zip or b"")
+        return await workers.run(
+            ReviewBackup(params.path or str(copy), importer.present()), JOB_SECONDS
+        )
+
+
 async def restore(params: ImportParams, importer: Importer) -> Imported:
     fields = {name: value for name, value in msgspec.structs.asdict(params).items() if value}
-    if params.path and len(fields) > 1:
+    if (params.path or params.zip) and len(fields) > 1:
         raise CatcronError("invalidParams", "path: give it or the export's fields, not both")
-    return await importer.restore(params.path or msgspec.json.encode(fields))
+    return await importer.restore(params.path or params.zip or msgspec.json.encode(fields))

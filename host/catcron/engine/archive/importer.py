@@ -11,13 +11,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from catcron.archive.secrets import in_words
 from catcron.archive.settings import additions
 from catcron.archive.staging import HEAD, ROWS, Head, Piece
 from catcron.engine.archive.rows import Rows
 from catcron.engine.browser.script_feed import ScriptFeeds
 from catcron.engine.workers.pool import Workers
-from catcron.protocol.archive import Imported, PlaceFiles, StageImport
+from catcron.protocol.archive import Imported, PlaceFiles, Present, StageImport
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.structs import decode
 from catcron.rpc.slices import Sliced, to_its_end
@@ -70,7 +72,7 @@ class Importer:
             self._applying.cancel()
 
     async def restore(self, source: str | bytes) -> Imported:
-        """The source is the path of an export, or its text."""
+        """The source is the path of an export or a backup, or its bytes."""
         async with self._turn:
             await self._finish()
             await asyncio.to_thread(shutil.rmtree, paths.import_folder(), ignore_errors=True)
@@ -84,14 +86,17 @@ class Importer:
             assert imported
             return imported
 
+    def present(self) -> Present:
+        settings = self.settings.current()
+        return Present([it.id for it in self.registry.all()], [*settings.models], [*settings.mcp])
+
     async def _stage(self, source: str | bytes) -> None:
         self._draft.mkdir(parents=True)
         if isinstance(source, bytes):
             given = self._draft / "export.json"
             await asyncio.to_thread(given.write_bytes, source)
             source = str(given)
-        installed = [script.id for script in self.registry.all()]
-        await self.workers.run(StageImport(source, str(self._draft), installed), JOB_SECONDS)
+        await self.workers.run(StageImport(source, str(self._draft), self.present()), JOB_SECONDS)
         if changes := self._settings_changes(_head(self._draft))[0]:
             self.settings.rehearse(changes)
         self.store.database.require_in_place()
@@ -150,7 +155,12 @@ class Importer:
         return imported
 
     def _settings_changes(self, head: Head) -> tuple[dict[KeyPath, object], list[str]]:
-        return additions(head.settings, self.settings.written(), self.store.tasks.count() > 0)
+        changes, warnings = additions(
+            head.settings, self.settings.written(), self.store.tasks.count() > 0
+        )
+        for name in head.servers.keys() - self.settings.current().mcp:
+            changes["mcp", name] = msgspec.to_builtins(head.servers[name])
+        return changes, warnings
 
 
 def _adding(rows: Rows, lines: Iterable[bytes]) -> Sliced[None]:

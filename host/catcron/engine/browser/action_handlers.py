@@ -1,7 +1,7 @@
 """The methods of `CAT.agent.dom` that act in a page, or picture it."""
 
 import base64
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -13,12 +13,13 @@ from catcron.protocol.browser.actions import (
     CaptureTab,
     Direction,
     ExecuteInTab,
+    MonitorTab,
     Screenshot,
     ScrollPosition,
     ScrollTab,
     World,
 )
-from catcron.protocol.structs import Encoded
+from catcron.protocol.structs import Encoded, Params
 from catcron.protocol.tasks import Label
 from catcron.scripts.grants import check_may_act
 from catcron.scripts.registry import Registry
@@ -81,6 +82,15 @@ async def execute_script(params: Execute, context: Context, registry: Registry) 
     return await context.tabs.find(params.tab_id).ask(
         lambda tab_id: ExecuteInTab(tab_id, params.code, params.world, world_id), CODE_MARGIN_MS
     )
+
+
+class Monitor(Params):
+    action: Literal["start", "peek", "stop"]
+    tab_id: int | None = None
+
+
+async def monitor(params: Monitor, context: Context) -> Encoded[Any]:
+    return await context.tabs.find(params.tab_id).ask(lambda it: MonitorTab(it, params.action))
 
 
 async def screenshot(

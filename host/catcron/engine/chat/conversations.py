@@ -15,9 +15,10 @@ from catcron.protocol.reasons import Why
 from catcron.protocol.tasks import Task
 from catcron.rpc.slices import Sliced
 from catcron.store.settings import SettingsFile
+from catcron.store.skills import skill_names
 from catcron.store.tables import Store
 from catcron.tasks.clock import Clock
-from catcron.tasks.options.rules import check_model, check_skills
+from catcron.tasks.options.rules import check_model
 
 TITLE_CHARACTERS = 60
 
@@ -59,7 +60,8 @@ class Conversations:
         """A new one, or the known one with the options that were given."""
         if setup.model:
             check_model(self._settings.current(), setup.model, "model")
-        check_skills(setup.skills)
+        if isinstance(setup.skills, list):  # A script names those that would help, as in ScriptCat.
+            setup.skills = [name for name in setup.skills if name in skill_names()]
         now = self._clock.now()
         is_held = setup.ephemeral or setup.messages is not None
         chat = known or Conversation(

@@ -6,6 +6,8 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from catcron.agent.chat_history import bounded, rows_of
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.tool_calls import call_in_page
@@ -94,6 +96,11 @@ class _ChatJournal:
             self._has_prompt = True
             if update.message.role == "assistant":
                 self._add_reply(rows[0])
+            answers = {row.tool_call_id: row.content for row in rows}
+            result.tool_calls = [
+                replace(call, result=answers.get(call.id, call.result))
+                for call in result.tool_calls
+            ]
             result.messages = bounded(result.messages + rows)
 
     def save(self, update: TurnUpdate) -> None:
@@ -164,7 +171,7 @@ class Turns:
         try:
             await self.passwords.read(turn.page.script_id)  # To hide them in what its tools say.
             job = self._job_for(turn)
-            with self.tools.for_skills(turn.page.script_id) as of_skills:
+            with self.tools.for_skills(turn.page.script_id, job.folder) as of_skills:
                 answers: Answers = {
                     **of_skills,
                     **self.browsing.reading(job.browser_hosts),

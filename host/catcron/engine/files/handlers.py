@@ -69,7 +69,11 @@ async def write(
 
 
 async def read(
-    params: Read, caller: Caller, registry: Registry, catalog: Catalog, folders: Folders
+    params: Read,
+    caller: Caller,
+    registry: Registry,
+    catalog: Catalog,
+    folders: Folders,
 ) -> TextFile | BinaryFile:
     def load(folder: Workspace) -> Raw:
         path, data = tidy_path(params.path), folder.read(params.path)
@@ -79,6 +83,8 @@ async def read(
         return with_base64(BinaryFile(path, len(data), b"", mime_type), data)
 
     name = _folder_name(params, caller, registry, catalog)
+    if lent := caller.lent_folder:
+        name = await folders.use(lent, lambda it: lent if it.has(params.path) else name)
     # It is one of these, already as JSON.
     return cast(TextFile | BinaryFile, await folders.use(name, load))
 

@@ -8,12 +8,12 @@ from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.context import Context
 from catcron.engine.browser.opened_tabs import OpenedTabs
 from catcron.engine.connection import Connection
+from catcron.engine.gm.permits import ANSWER_SECONDS, Permits
 from catcron.protocol.browser.gm import ShowTab, WriteClipboard
 from catcron.protocol.scripts import Script
-from catcron.protocol.structs import Data, Params
+from catcron.protocol.structs import Data, Eventually, Params
 from catcron.protocol.tasks import Url
 from catcron.scripts import grants
-from catcron.scripts.reach import Reach
 from catcron.web.hosts import host_of
 
 MAX_RESPONSE_BYTES = 16 * 1024 * 1024
@@ -63,12 +63,36 @@ class Intent(Params):
 class RequestLimits(Data):
     timeout: float
     max_bytes: int
+    # Only of a named host, as with `GM_cookie`.
+    shows_cookies: bool
 
 
 def approve_request(
-    params: Intent, script: Script, context: Context, reach: Reach
-) -> RequestLimits:
+    params: Intent, script: Script, context: Context, permits: Permits
+) -> Eventually[RequestLimits]:
     """The host only approves a `GM_xmlhttpRequest`, so that bodies stay in the browser."""
-    if not grants.may_request(script, params.url, context.where.url):
-        raise reach.refuse(script, host_of(params.url))
-    return RequestLimits(params.timeout, MAX_RESPONSE_BYTES)
+
+    def limits(allowed: Script) -> RequestLimits:
+        is_named = grants.names_host(allowed, host_of(params.url), context.where.url)
+        return RequestLimits(params.timeout, MAX_RESPONSE_BYTES, is_named)
+
+    async def once_allowed() -> RequestLimits:
+        return limits(
+            await permits.once_allowed(script, params.url, context, params.timeout / 1000)
+        )
+
+    is_allowed = grants.may_request(script, params.url, context.where.url)
+    return limits(script) if is_allowed else once_allowed()
+
+
+async def open_window(
+    params: NewTab, script: Script, context: Context, tabs: OpenedTabs, permits: Permits
+) -> int:
+    """A background script's `window.open`, which needs no grant and so keeps to `@connect`."""
+    if not grants.may_request(script, params.url, None):
+        await permits.once_allowed(script, params.url, context, ANSWER_SECONDS)
+    return await open_tab(params, script, context, tabs)
+
+
+def approve_config(script: Script) -> str:
+    return script.id

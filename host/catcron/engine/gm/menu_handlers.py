@@ -8,7 +8,7 @@ from catcron.engine.browser.context import Context
 from catcron.engine.browser.contexts import Contexts
 from catcron.engine.connection import Connection
 from catcron.protocol.browser.events import MenuClicked
-from catcron.protocol.browser.gm import Command
+from catcron.protocol.browser.gm import Command, MenuInput
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.structs import Data, Params
@@ -27,6 +27,7 @@ class Click(Params):
     script_id: str
     context: str
     id: str
+    text: str | None = None
 
 
 class MenuEntry(Data):
@@ -37,6 +38,7 @@ class MenuEntry(Data):
     id: str
     name: str
     title: str | None = None
+    input: MenuInput | None = None
 
 
 def register(params: Commands, _: Script, context: Context) -> None:
@@ -53,7 +55,7 @@ def list_all(
         if script and script.enabled and (page.background or page.where.tab_id == params.tab_id):
             origin = script.id, script.name, script.names, page.name or ""
             for command in page.commands:
-                entry = MenuEntry(*origin, command.id, command.name, command.title)
+                entry = MenuEntry(*origin, command.id, command.name, command.title, command.input)
                 entries.setdefault((script.id, command.id), entry)
     return list(entries.values())
 
@@ -62,5 +64,5 @@ def click(params: Click, connection: Connection, contexts: Contexts) -> None:
     for page in contexts.on(connection):
         is_meant = (page.script_id, page.name) == (params.script_id, params.context)
         if is_meant and any(command.id == params.id for command in page.commands):
-            return page.tell(MenuClicked(params.id))
+            return page.tell(MenuClicked(params.id, params.text))
     raise Why.commandGone.error()

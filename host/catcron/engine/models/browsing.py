@@ -11,14 +11,12 @@ from catcron.engine.models.trail import Trail
 from catcron.engine.workers.pool import Answers
 from catcron.protocol.browser.tabs import ShownHtml
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.turns import Acted, PageAction, PageFile, PageRequest
+from catcron.protocol.jobs.turns import NOT_MADE, Acted, PageAction, PageFile, PageRequest
 from catcron.protocol.reasons import Why
 from catcron.protocol.scripts import Script
 from catcron.protocol.tasks import Task
 from catcron.scripts import grants
 from catcron.tasks.scope import Scope
-
-_NOT_MADE = ("notFound", "notDelivered", "forbidden", "conflict", "invalidParams")
 
 
 @dataclass
@@ -97,7 +95,7 @@ async def _act(tab: Tab, trail: Trail, wanted: PageAction) -> Acted:
     try:
         effects = await tab.act_on_control(wanted.reference, wanted.action)
     except CatcronError as error:
-        if error.code not in _NOT_MADE:
+        if error.code not in NOT_MADE:
             await trail.acted(tab, wanted, before, None)
         raise
     acted = Acted(effects.control or wanted.reference, effects.file_url)

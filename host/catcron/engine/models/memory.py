@@ -13,5 +13,7 @@ def past_runs(runs: RunTable, task: Task) -> list[PastRun]:
     newest_first = [
         PastRun(run, runs.transcript(run.id) if age < RUNS_RESUMED else [])
         for age, run in enumerate(runs.newest_answered(task.id, RUNS_RECALLED))
+        # An assistant may have told an earlier one what the user has not approved.
+        if (run.starttime or 0) >= (task.approved_at or 0)
     ]
     return newest_first[::-1]

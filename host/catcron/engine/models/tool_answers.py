@@ -12,6 +12,7 @@ from catcron.protocol.skills import AskConfirmed, UseSkillScript
 from catcron.protocol.tasks import Task
 from catcron.protocol.tools import UseOwnTool
 from catcron.scripts.tool_access import ToolAccess
+from catcron.store.folder_names import folder_of
 from catcron.tasks.listeners import Listeners
 
 
@@ -28,17 +29,17 @@ class ToolAnswers:
     def for_run(self, task: Task) -> Iterator[Answers]:
         """The user may have taken a server back since the task was made, or imported the task."""
         self._access.require_servers(task.script_id, task.mcp or [])
-        with self.for_skills(task.script_id) as answers:
+        with self.for_skills(task.script_id, folder_of(task)) as answers:
             yield {**answers, UseOwnTool: TaskHandlers(self._servers, task.id).call}
 
     @contextmanager
-    def for_skills(self, script_id: str | None) -> Iterator[Answers]:
+    def for_skills(self, script_id: str | None, folder: str) -> Iterator[Answers]:
         """`script_id` is the script whose model is at work. None is the user."""
         tabs: dict[str, Tab] = {}
         try:
             yield {
                 AskConfirmed: self._skills.confirmed,
-                UseSkillScript: lambda use: self._skills.call(use, script_id, tabs),
+                UseSkillScript: lambda use: self._skills.call(use, script_id, folder, tabs),
             }
         finally:
             for tab in tabs.values():

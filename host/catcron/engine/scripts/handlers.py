@@ -170,6 +170,7 @@ def list_all(
             has_config=script.config != [],
             has_earlier_source=script.earlier_code is not None,
             shares_with=[other.name for other in sharers(script, script.id, scripts)],
+            newer_version=next(iter(notes.names(script.id, "update")), None),
         )
         for script in scripts
     ]

@@ -44,9 +44,9 @@ class Installs:
         known = registry.libraries(installed) if installed else {}
         # Only a hash promises that the text at an address is what it was.
         pinned = {
-            url: known[url] for url in header.requires if url in known and url.partition("#")[2]
+            url: known[url] for url in header.downloads if url in known and url.partition("#")[2]
         }
-        wanted = [url for url in header.requires if url not in pinned]
+        wanted = [url for url in header.downloads if url not in pinned]
 
         def store(downloaded: dict[str, str]) -> Sliced[Script]:
             code = yield from installer.stage(Code(source, pinned | downloaded))

@@ -57,7 +57,9 @@ class SkillCalls:
         in_keyring = [field.name for field in record.config or [] if field.key in unread]
         return [name for name in required if config.get(name, "") == "" and name not in in_keyring]
 
-    async def call(self, use: UseSkillScript, script_id: str | None, tabs: dict[str, Tab]) -> str:
+    async def call(
+        self, use: UseSkillScript, script_id: str | None, folder: str, tabs: dict[str, Tab]
+    ) -> str:
         """`script_id` is the script whose model is calling. None is the user.
 
         `tabs` has each skill's work tab, so that one script can read what another has opened.
@@ -77,13 +79,15 @@ class SkillCalls:
         code = compose(record.id, use.script.source, required, "args")
         if browser.family == "firefox":
             code = await self.workers.run(GuardLoops(code), START_SECONDS)
-        with self._frame(browser, record, use, code, call_id) as started:
+        with self._frame(browser, record, use, code, call_id, folder) as started:
             await asyncio.wait([started], timeout=min(START_SECONDS, use.seconds))
             if not started.done():
                 raise Why.sandboxNotStarted.error()
             request = UseOwnTool(use.script.name, given, use.seconds)
             page = started.result()
-            page.tabs.work_tab = tabs.setdefault(use.skill, page.tabs.make(is_needed=lambda: True))
+            if use.skill not in tabs:
+                tabs[use.skill] = page.tabs.make(is_needed=lambda: True)
+            page.tabs.work_tab = tabs[use.skill]
             try:
                 return await call_in_page(page, request, turn_id=call_id)
             finally:
@@ -101,12 +105,18 @@ class SkillCalls:
 
     @contextmanager
     def _frame(
-        self, browser: Browser, record: Script, use: UseSkillScript, code: str, call_id: str
+        self,
+        browser: Browser,
+        record: Script,
+        use: UseSkillScript,
+        code: str,
+        call_id: str,
+        folder: str,
     ) -> Iterator[asyncio.Future[Context]]:
         asked = {grants.OFFERED.get(name) for name in use.script.grants}
         held = [name for name in record.grants if name in asked]
         script = msgspec.structs.replace(record, grants=held, background=True)
-        with self.registry.lend_token(script) as token:
+        with self.registry.lend_token(script, folder) as token:
             injection = self.registry.injection(script)
             injection.token, injection.code, injection.call_id = token, code, call_id
             injection.lines = count_lines(use.script.source)

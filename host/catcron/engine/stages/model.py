@@ -58,8 +58,8 @@ class ModelStage(AsyncStage):
         with self.tools.for_run(task) as of_tools:
             answers = {**of_tools, **self.browsing.answers(scope, trail)}
             outcome = await self.supervisor.perform(job, journal, answers)
-        # After steps, it would be only the end of the job.
-        if outcome.status == "success" and trail.has_actions and not task.steps:
+        # It would be only the end of a job with steps, and lack the condition of a watch.
+        if outcome.status == "success" and trail.has_actions and not (task.steps or task.watch):
             noted = as_json(trail.traces)
             if scope.redactor.hide(noted) == noted:
                 self.store.database.write_or_owe(

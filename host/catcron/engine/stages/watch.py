@@ -118,7 +118,7 @@ class Watches(AsyncStage):
             check = partial(self._check, task, watch, baseline, hosts)
             if not uses_browser(watch, hosts):
                 finding = await check(None)
-                await self._keep_doubt(task, finding, partial(self._picture_anew, watch, hosts))
+                await self._keep_doubt(task, finding, partial(self._picture_anew, task, hosts))
                 return finding
             try:
                 async with self.reader.tab(watch, hosts) as tab:
@@ -179,9 +179,9 @@ class Watches(AsyncStage):
                 await illustrate(doubt)
         return self.store.doubts.put(task.id, doubt)
 
-    async def _picture_anew(self, watch: Watch, hosts: list[str] | None, doubt: Doubt) -> None:
-        """Of a page that was fetched, if a browser is open."""
-        if self.reader.browsers.any_open():
+    async def _picture_anew(self, task: Task, hosts: list[str] | None, doubt: Doubt) -> None:
+        """Of a page that was fetched. That uses the logins, which an assistant's may not."""
+        if (watch := task.watch) and self.reader.browsers.any_open() and not task.assistant:
             async with self.reader.tab(watch, hosts) as tab:
                 await tab.go_to(watch.url)
                 await tab.settle("body")

@@ -58,7 +58,7 @@ async def mend(params: Mend, caller: Caller, catalog: Catalog, reader: WatchRead
         raise CatcronError("invalidParams", "id: the task has no watch")
     watch = replace(task.watch, selector=None, path=None, target=params.target)
     check_watch(watch)
-    if task.script_id is None and watch.url and not watch.browser and reader.browsers.any_open():
+    if task.keeper is None and watch.url and not watch.browser and reader.browsers.any_open():
         try:
             await reader.preview(watch)
         except CatcronError as error:  # The new design may draw the part with a script.

@@ -39,30 +39,33 @@ class Finder:
     # A step has gone to a record that need not be the one of the recording.
     is_any_record: bool = False
     mender: Mender | None = None
+    _used: list[tuple[Target, Target]] = field(default_factory=list)
 
     async def wait_or_mend(self, target: Target, deadline: float) -> Sight:
         """For a control. A model's choice counts only while the recorded one is not there."""
         if not (mender := self.mender):
             return await self.wait_for(target, deadline, is_control=True)
         occurrence = self._occurrence(target)
-        while chosen := mender.earlier_choice(target, occurrence):
-            is_last = self.steady() >= deadline
+        if chosen := mender.earlier_choice(target, occurrence):
+            await self.tab.settle("body")  # The recorded one may be back, and be drawn late.
             for each in (target, chosen):
                 if (sight := await self.look(each, deadline, is_control=True)).presence == "there":
+                    self._used.append((target, each))
                     return sight
-            if is_last:
-                break
-            await asyncio.sleep(3 * POLL_SECONDS)
         try:
             return await self.wait_for(target, deadline, is_control=True)
         except NotFound as error:
             sight = await self.look(target, deadline, is_control=True, with_choices=True)
             if sight.wall or self.bad_answer() or not sight.choices:
                 raise
-            if not await mender.choose(target, occurrence, sight.choices):
+            if not (chosen := await mender.choose(target, occurrence, sight.choices)):
                 raise error from None
-        chosen = mender.earlier_choice(target, occurrence)
+        self._used.append((target, chosen))
         return await self.wait_for(chosen, deadline, is_control=True)
+
+    def as_used(self, target: Target | None) -> Target | None:
+        """The control that a step has used in its place, if one has."""
+        return next((used for asked, used in reversed(self._used) if asked == target), target)
 
     async def wait_for(self, target: Target | None, deadline: float, **wanted: Any) -> Sight:
         pause = POLL_SECONDS

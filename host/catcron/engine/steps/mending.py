@@ -33,7 +33,9 @@ class Mender:
         noted = self.chosen.get(_key(target, occurrence))
         return Target(clues=noted[0]) if noted else None
 
-    async def choose(self, target: Target, occurrence: int, choices: list[Candidate]) -> bool:
+    async def choose(
+        self, target: Target, occurrence: int, choices: list[Candidate]
+    ) -> Target | None:
         """It is asked twice, in opposite orders, since a model that guesses takes a position."""
         by_name = {clip(each.text): each.target for each in choices}
         names = [*by_name, NONE]
@@ -42,13 +44,13 @@ class Mender:
             is_sure = name != NONE and name == await self._ask(target, names[::-1], choices[::-1])
         except CatcronError as error:
             self.note(Why.mendFailed(target.title(), error))
-            return False
+            return None
         if not (is_sure and (found := by_name[name]) and found.clues):
             self.note(Why.mendDeclined(target.title()))
-            return False
+            return None
         self.note(Why.mendChose(target.title(), name))
         self.chosen[_key(target, occurrence)] = [found.clues]
-        return True
+        return found
 
     async def _ask(self, target: Target, names: list[str], choices: list[Candidate]) -> str:
         lines = "\n".join(

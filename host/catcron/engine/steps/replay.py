@@ -197,7 +197,9 @@ class Replay:
         await self.tab.settle("body")
         deadline = self._deadline(step)
         while True:
-            sight = await self.finder.look(step.target, deadline, text=step.text)
+            sight = await self.finder.look(
+                self.finder.as_used(step.target), deadline, text=step.text
+            )
             problem = sight.wall or self.finder.bad_answer()
             if sight.presence == "absent" and not problem:
                 return

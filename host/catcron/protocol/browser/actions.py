@@ -108,6 +108,14 @@ class ExecuteInTab(Request[Encoded[Any]]):
     world_id: str
 
 
+class MonitorTab(Request[Encoded[Any]]):
+    """The answer is `{dialogs, addedNodes}`, of those since the start."""
+
+    wire_name = "tab.monitor"
+    tab_id: int
+    action: Literal["start", "peek", "stop"]
+
+
 class CaptureTab(Request[bytes]):
     wire_name = "tab.screenshot"
     tab_id: int

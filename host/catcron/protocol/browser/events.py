@@ -10,6 +10,7 @@ class _Event(Data, tag_field="name"):
 
 class MenuClicked(_Event, tag="menuClicked"):
     id: str
+    text: str | None = None
 
 
 class OpenedTabClosed(_Event, tag="tabClosed"):

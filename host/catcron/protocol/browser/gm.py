@@ -10,12 +10,20 @@ SameSite = Literal["no_restriction", "lax", "strict", "unspecified"]
 MenuText = Annotated[str, Meta(max_length=1000)]
 
 
+class MenuInput(Params, omit_defaults=True):
+    """A field beside the entry, whose text goes with the click."""
+
+    text: Annotated[str, Meta(max_length=10_000)] = ""
+    hint: Annotated[str, Meta(max_length=1000)] | None = None
+
+
 class Command(Params):
     """An entry of a script's menu."""
 
     id: MenuText
     name: MenuText
     title: MenuText | None = None
+    input: MenuInput | None = None
 
 
 class ShowTab(Request[int]):

@@ -1,6 +1,6 @@
 """The jobs that fetch and read scripts."""
 
-from catcron.protocol.scripts import Header
+from catcron.protocol.scripts import Header, Script
 from catcron.protocol.structs import Request
 
 
@@ -29,3 +29,10 @@ class ReadHeader(Request[Header]):
 class GuardLoops(Request[str]):
     wire_name = "script.guardLoops"
     code: str
+
+
+class FindUpdate(Request[str | None]):
+    """The answer is the newer version at its origin, if there is one."""
+
+    wire_name = "script.findUpdate"
+    script: Script

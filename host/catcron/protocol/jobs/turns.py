@@ -16,6 +16,8 @@ from catcron.protocol.structs import Data, R, Request
 from catcron.protocol.tasks import Outcome, Run, Skills, Task, Usage
 from catcron.protocol.tools import OwnTool
 
+# After a `PageAction` that fails with another code, the action may have been made.
+NOT_MADE = ("notFound", "notDelivered", "forbidden", "conflict", "invalidParams")
 NOTES_KEPT = 12
 MAX_NOTE_CHARACTERS = 700
 

@@ -8,7 +8,7 @@ from msgspec import Meta
 from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
 from catcron.protocol.browser.actions import Action
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.turns import Acted, PageAction
+from catcron.protocol.jobs.turns import NOT_MADE, Acted, PageAction
 from catcron.protocol.keys import read_key
 from catcron.protocol.reasons import Why
 from catcron.text import untrusted
@@ -41,10 +41,13 @@ class BrowserRead(Tool):
 
     def run(self, context: ToolContext) -> str:
         # Opening the page again to read on would undo what has been done in it.
-        is_open = self.url not in context.web.files and self.offset
+        is_open = (
+            self.url in context.open_urls and self.url not in context.web.files and self.offset
+        )
         stays = context.job.browser_acts and (is_open or not self.url)
         page = browse_page(context.web, "" if stays else self.url, self.selector or None)
-        context.open_page = page.text
+        context.open_page, context.has_read = page.text, True
+        context.open_urls = {page.url, *(context.open_urls if stays else [self.url])}
         return page.for_model(self.offset) + _HOW_TO_ACT * context.job.browser_acts
 
 
@@ -104,18 +107,20 @@ class BrowserFill(Tool):
 
 class NoActionNeeded(Tool):
     """Call this before you answer if, having read the page, you find that the task needs no click
-    and no typing this time."""
+    this time."""
 
     name = "no_action_needed"
 
     @classmethod
     def is_offered(cls, context: ToolContext) -> bool:
-        return context.owes_action
+        return context.may_owe_action
 
     def run(self, context: ToolContext) -> str:
+        if not context.has_read:
+            raise Why.notRun.error("read the page first")
         context.owes_action = False
         context.progress.note(Why.noActionNeeded())
-        return "Now give your answer. Do not say that you did anything."
+        return "Now give your answer. Do not say that you clicked anything."
 
 
 def _with_page_after(verb: str, context: ToolContext, reference: str, action: Action) -> str:
@@ -130,18 +135,22 @@ def _with_page_after(verb: str, context: ToolContext, reference: str, action: Ac
         context.open_page = ""
         # Not an error result, or the model would do it again.
         return f"{done}\nThe page could not be read after it:\n{untrusted('page', str(error))}"
-    context.open_page = page.text
+    context.open_page, context.open_urls = page.text, {page.url}
     return f"{done}\nThe page now:\n{page.for_model()}"
 
 
 def _act(context: ToolContext, given: str, action: Action) -> Acted:
     """Whatever comes back may quote the page."""
+    context.owes_action = context.may_owe_action
     reference = _reference_in(given, context.open_page)
     try:
         acted = context.web.engine.ask(PageAction(reference, action))
     except CatcronError as error:
+        # A click whose next page did not load must not be made again.
+        context.owes_action &= error.code in NOT_MADE
         raise CatcronError(error.code, untrusted("page", str(error))) from None
-    context.owes_action = False
+    # What is typed has mostly still to be sent.
+    context.owes_action &= action.kind == "fill"
     return acted
 
 

@@ -25,11 +25,16 @@ class ToolContext:
     progress: Progress
     # Those of the job's skills that have a text.
     skills: list[Skill]
-    # It may act in the browser, and has neither done so nor said that there is no need.
+    # It is a run that is there to act in the browser.
+    may_owe_action: bool = False
+    # Its last action was no click that worked, and it has not said that none is needed.
     owes_action: bool = False
+    has_read: bool = False
     searches: int = 0
     # The text of the page that the model last saw in its tab.
     open_page: str = ""
+    # The addresses by which the model may know that page.
+    open_urls: set[str] = field(default_factory=set)
     # With `auto`, the skills that the model has asked for.
     loaded: list[Skill] = field(default_factory=list)
 

@@ -14,4 +14,5 @@ class WebFetch(Tool):
     offset: Offset = 0
 
     def run(self, context: ToolContext) -> str:
-        return fetch_page(context.web, self.url).for_model(self.offset)
+        page, context.has_read = fetch_page(context.web, self.url), True
+        return page.for_model(self.offset)
