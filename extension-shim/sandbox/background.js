@@ -16,7 +16,8 @@ function catcronBackground({ channel, report }, request) {
       const set = (/** @type {string} */ url) => {
         if (!/^https?:/i.test(url)) return show(url);
         request({ url, responseType: "blob", anonymous: true }).then(
-          (/** @type {any} */ { response }) => show(URL.createObjectURL(response)),
+          async (/** @type {any} */ { response }) =>
+            show(`data:${response.type};base64,${await catcronBase64(response)}`),
           (/** @type {any} */ error) => {
             if (error.code === "forbidden") report(error);
             this.dispatchEvent(new Event("error"));

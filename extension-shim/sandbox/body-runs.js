@@ -81,7 +81,7 @@ function catcronBodyRuns(channel) {
   function watchListeners(holder, name, remove) {
     replace(holder, name, (add) => (/** @type {unknown[]} */ ...args) => {
       const id = add(...args);
-      listening.push(async () => remove(await id));
+      listening.push(() => (id instanceof Promise ? id.then(remove) : remove(id)));
       return id;
     });
   }

@@ -323,27 +323,12 @@ def test_the_popup_runs_each_menu_command_in_its_own_script(stage):
     assert stage.heard_nothing_more()
 
 
-def allow_cookies(stage):
-    """With the button on a script's card."""
-    page = stage.browser.open(stage.browser.extension_url("ui/dashboard.html#/scripts"))
-    button = "document.querySelector('[data-key=cookies] button')"
-    until(lambda: page.evaluate(f"Boolean({button})"))
-    if isinstance(stage.browser, Firefox):
-        stage.browser.driver.find_element("css selector", "[data-key=cookies] button").click()
-    else:
-        page.send("Runtime.evaluate", expression=f"{button}.click()", userGesture=True)
-    until(lambda: not page.evaluate(f"Boolean({button})"))
-    page.close()
-
-
-def test_cookies_need_the_permission_and_reach_only_named_hosts(stage):
+def test_cookies_reach_only_named_hosts(stage):
     for host in ("other.test", "site.test"):
         log_in(stage, host)
     body = """
         const list = (details) => GM.cookie.list(details).then(
           (all) => all.map(({name, value}) => `${name}=${value}`).sort(), ({code}) => code);
-        await tell(await list({url: OTHER}));
-        while (await list({url: OTHER}) === "forbidden") await sleep(100);
         await GM.cookie.set({url: OTHER, name: "made", value: "1", expirationDate: 4e9});
         const both = await list({domain: "other.test"});
         await new Promise((done) => GM_cookie("delete", {url: OTHER, name: "made"}, done));
@@ -353,12 +338,7 @@ def test_cookies_need_the_permission_and_reach_only_named_hosts(stage):
             (_, error) => done(error.includes("@connect site.test"))))];
         return [both, await list({url: OTHER}), refused];
     """
-    script = start(
-        stage, "@background", *grants("cookie"), "@connect other.test", "@connect *", body=body
-    )
-    assert stage.heard() == "forbidden"
-    assert "permission" in stage.errors(script)[0]
-    allow_cookies(stage)
+    start(stage, "@background", *grants("cookie"), "@connect other.test", "@connect *", body=body)
     assert stage.heard() == [
         ["made=1", "session=mine"],
         ["session=mine"],

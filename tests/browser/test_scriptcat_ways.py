@@ -35,8 +35,9 @@ def test_a_request_has_no_origin_and_keeps_the_login_beside_its_own_cookies(stag
     sign_in(stage)
     body = """const send = async (more) => JSON.parse((await GM.xmlHttpRequest(
         {url: `${SITE}/echo`, method: "POST", ...more})).responseText);
-      return Promise.all([{}, {headers: {Cookie: "b=2"}}, {headers: {cookie: ""}}, {cookie: "sid=2"},
-        {cookie: "b=2", anonymous: true}, {headers: {Origin: "https://a.example"}}].map(send));"""
+      return Promise.all([{}, {headers: {Cookie: "b=2"}}, {headers: {cookie: ""}},
+        {cookie: "sid=2"}, {cookie: "b=2", anonymous: true},
+        {headers: {Origin: "https://a.example"}}].map(send));"""
     assert in_background(stage, *REQUESTS, body=body) == [
         [None, "sid=1"],
         [None, "b=2; sid=1"],
@@ -49,14 +50,19 @@ def test_a_request_has_no_origin_and_keeps_the_login_beside_its_own_cookies(stag
 
 def test_an_answer_has_its_cookies_states_stream_and_empty_values(stage):
     stage.site.pages["/"] = Reply("not json", headers={"Set-Cookie": "k=v"})
-    body = """const seen = [], get = (more) => GM.xmlHttpRequest({url: SITE, nocache: true, ...more});
-      const answer = await get({responseType: "json", onprogress: (it) => seen.push(`${it.loaded} B`),
+    body = """const seen = [];
+      const get = (more) => GM.xmlHttpRequest({url: SITE, nocache: true, ...more});
+      const answer = await get({responseType: "json",
+        onprogress: (it) => seen.push(`${it.loaded} B`),
         onreadystatechange: (it) => seen.push(it.readyState)});
       const stream = await new Promise((resolve) => get({responseType: "stream",
         onloadstart: (it) => resolve(it.response)}));
-      const failed = await new Promise((onerror) => GM_xmlhttpRequest({url: "http://site.test:1/", onerror}));
-      const cookies = [answer, await get({url: OTHER})].map((it) => /set-cookie: k=v/.test(it.responseHeaders));
-      return [seen, cookies, typeof answer.response, await new Response(stream).text(), failed.responseText];"""
+      const failed = await new Promise((onerror) =>
+        GM_xmlhttpRequest({url: "http://site.test:1/", onerror}));
+      const cookies = [answer, await get({url: OTHER})]
+        .map((it) => /set-cookie: k=v/.test(it.responseHeaders));
+      return [seen, cookies, typeof answer.response,
+        await new Response(stream).text(), failed.responseText];"""
     assert in_background(stage, *REQUESTS, "@connect *", body=body) == [
         [1, 2, 3, "8 B", 4],
         [True, False],
@@ -64,6 +70,13 @@ def test_an_answer_has_its_cookies_states_stream_and_empty_values(stage):
         "not json",
         "",
     ]
+
+
+def test_a_notifications_image_is_given_to_the_browser(stage):
+    data_url = f"data:image/png;base64,{PNG}"
+    options = {"type": "basic", "title": "t", "message": "m", "iconUrl": data_url}
+    create = f"chrome.notifications.create('n', {json.dumps(options)})"
+    assert stage.browser.in_extension(f"fetch('{data_url}').then(() => {create})") == "n"
 
 
 def test_a_request_to_another_host_goes_on_once_the_user_allows_it(stage):
@@ -84,7 +97,8 @@ def test_a_request_to_another_host_goes_on_once_the_user_allows_it(stage):
 def test_each_run_of_a_body_starts_clean(stage):
     body = """const run = Date.now(), was = typeof leaked; leaked = 1;
       setInterval(() => GM_setValue("tick", run), 30);
-      GM_addValueChangeListener("ping", () => GM_setValue("heard", [...GM_getValue("heard", []), run]));
+      GM_addValueChangeListener("ping", () =>
+        GM_setValue("heard", [...GM_getValue("heard", []), run]));
       const ticks = new Set();
       GM_addValueChangeListener("tick", (name, old, now) => ticks.add(now));
       GM_setValue("heard", []); GM_setValue("ping", run);
@@ -96,7 +110,8 @@ def test_each_run_of_a_body_starts_clean(stage):
 
 
 def test_a_body_that_never_settles_ends_when_its_work_does_and_says_so(stage):
-    work = "return new Promise(() => setTimeout(() => GM_xmlhttpRequest({url: SITE, onload() { %s }}), 500));"
+    work = """return new Promise(() =>
+      setTimeout(() => GM_xmlhttpRequest({url: SITE, onload() { %s }}), 500));"""
     for name, last in [("fine", "tell('done')"), ("broken", "missing()")]:
         stage.install(name, CRON, *REQUESTS, body=work % last)
         stage.host.call("task.runNow", id=stage.task(name)["id"])
@@ -112,10 +127,13 @@ def test_the_small_facts_resources_and_downloads(stage):
     stage.site.pages |= {"/a.txt": "猫", "/a.png": PICTURE}
     header = [f"@resource {it} {stage.site.url(f'/a.{it}')}" for it in ("txt", "png")]
     header += [f"@grant GM_{it}" for it in ("getResourceText", "download", "cookie")]
-    body = """const saved = await new Promise((onload) => GM_download({url: `${SITE}/a.txt`, onload}));
-      const set = await new Promise((done) => GM_cookie("set", {url: SITE, name: "a", value: "1"}, done));
-      return [GM_getResourceText("txt"), GM_getResourceURL("png").slice(0, 15), saved.path, typeof set,
-        GM_info.version, GM_info.script.grant.length, new CATRetryError("m", 1).msg, unsafeWindow === window];"""
+    body = """const saved = await new Promise((onload) =>
+        GM_download({url: `${SITE}/a.txt`, onload}));
+      const set = await new Promise((done) =>
+        GM_cookie("set", {url: SITE, name: "a", value: "1"}, done));
+      return [GM_getResourceText("txt"), GM_getResourceURL("png").slice(0, 15), saved.path,
+        typeof set, GM_info.version, GM_info.script.grant.length,
+        new CATRetryError("m", 1).msg, unsafeWindow === window];"""
     version = stage.host.call("hello")["version"]
     assert in_background(
         stage, *header, "@grant unsafeWindow", "@connect site.test", body=body
@@ -142,12 +160,14 @@ def test_a_background_script_has_images_sockets_and_windows_within_its_hosts(sta
     stage.site.pages["/a.png"] = PICTURE
     server = socket.create_server(("127.0.0.1", 0))
     threading.Thread(target=echo_one_message, args=[server], daemon=True).start()
-    body = f"""const image = new Image(), socket = new WebSocket("ws://127.0.0.1:{server.getsockname()[1]}/");
+    body = f"""const image = new Image();
+      const socket = new WebSocket("ws://127.0.0.1:{server.getsockname()[1]}/");
       socket.onopen = () => socket.send("hi");
       const heard = new Promise((resolve) => socket.addEventListener("message", resolve));
       await new Promise((resolve) => {{ image.onload = resolve; image.src = `${{SITE}}/a.png`; }});
       window.open(`${{SITE}}/opened`);
-      window.open(`${{OTHER}}/not`); new Image().src = `${{OTHER}}/not`; new WebSocket("ws://third.test/");
+      window.open(`${{OTHER}}/not`); new Image().src = `${{OTHER}}/not`;
+      new WebSocket("ws://third.test/");
       const {{data}} = await heard; socket.close();
       return [image.width, data];"""
     assert in_background(stage, *REQUESTS, "@connect 127.0.0.1", body=body) == [1, "hi"]
@@ -202,9 +222,11 @@ def test_ten_scripts_move_in_with_one_command_and_run_with_their_settings(stage,
     sign_in(stage)
     library, config = "https://cdn.example/twice.js", "me:\n  name: {default: nobody}"
     body = f"""/* ==UserConfig==\n{config}\n==/UserConfig== */
-      return new Promise((resolve) => GM_xmlhttpRequest({{method: "POST", headers: {{Cookie: "b=2"}},
+      return new Promise((resolve) => GM_xmlhttpRequest({{method: "POST",
+        headers: {{Cookie: "b=2"}},
         url: {json.dumps(stage.url("/echo"))}, onload: ({{responseText}}) =>
-          resolve([GM_getValue("me.name"), twice(GM_getValue("count")), JSON.parse(responseText)])}}));"""
+          resolve([GM_getValue("me.name"), twice(GM_getValue("count")),
+            JSON.parse(responseText)])}}));"""
     header = (
         CRON,
         f"@crontab {YEARLY[:-1]}1",

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from tests.support.host import ROOT, until
+from tests.support.mcp_server import PNG
 from tests.support.model import ScriptedModel, call, say
 from tests.support.stage import ON_SITE, TASK
 
@@ -137,3 +138,19 @@ def test_each_skill_script_has_its_own_grants_and_a_sandbox_that_ends(stage, mod
             )
         )
     )
+
+
+def test_a_skill_script_reads_the_models_file_and_gives_it_a_picture(stage, model, tmp_path):
+    body = f"""const {{data}} = await CAT.agent.opfs.readAttachment("a.csv");
+      const attachments = [{{type: "image", data: "data:image/png;base64,{PNG}"}}, {{data: "?"}}];
+      return {{content: await data.text(), attachments}};"""
+    fence = "// ==SkillScript==\n"
+    script = f"{fence}// @name chart\n// @grant CAT.agent.opfs\n{fence}{body}"
+    about = "---\nname: kit\ndescription: A kit.\n---\n"
+    add_skill(stage, tmp_path, {"scripts/chart.js": script, "SKILL.md": about})
+    model.script(call("opfs_write", path="a.csv", content="1,2"), call("chart"), say("."))
+
+    stage.host.run(stage.host.create("kit", mode="internal", skills=["kit"]))
+
+    text, image = model.tool_results()[0]["content"]
+    assert ("1,2\n[Left out: 1" in text["text"], image["source"]["data"]) == (True, PNG)

@@ -20,7 +20,7 @@ def test_only_methods_that_pass_on_another_s_result_have_no_type_for_it():
     spell = declarations.Declarations().spell
     results = {name: spell(declarations.answer_type(method)) for name, method in METHODS.items()}
     untyped = [name for name, text in results.items() if "any" in text or "unknown" in text]
-    assert untyped == ["script.call", "dom.executeScript"]
+    assert untyped == ["script.call", "dom.executeScript", "dom.monitor"]
 
 
 @pytest.mark.parametrize("job", JOBS, ids=lambda job: job.wire_name)

@@ -47,7 +47,7 @@ def tokens(usage):
 
 
 def test_a_turn_streams_calls_the_page_and_is_resumed_and_counted(host, page, either_model):
-    page.call("conversation.create", id="one", system="Be brief.")
+    page.call("conversation.create", id="one", system="Be brief.", skills=["absent"])
     either_model.script(say("Adding.") + call("add", n=1), think("Easy.") + say("二です。"))
     answer = begin(page, "One  and\none?", tools=[ADD], stream=True, turnId="t")
     early = []
@@ -60,7 +60,7 @@ def test_a_turn_streams_calls_the_page_and_is_resumed_and_counted(host, page, ei
     streamed = early + chunks(host)
     pieces = [each["content"] for each in streamed if each["type"] == "content_delta"]
     assert ("".join(pieces), len(pieces)) == ("Adding.\n\n二です。", 4)
-    assert [early[-1]["toolCall"]] == reply["toolCalls"]
+    assert [early[-1]["toolCall"] | {"result": "2"}] == reply["toolCalls"]
     assert (reply["content"], reply["thinking"], reply["failure"]) == ("二です。", "Easy.", None)
     assert [role for role, _ in said(page)] == ["user", "assistant", "tool", "assistant"]
 

@@ -65,7 +65,7 @@ def test_a_script_that_cannot_work_is_refused_with_the_cause(source, cause):
     "line",
     [
         *("@grant unsafeWindow", "@match example.com", "@match https://exa*mple.com/*"),
-        *("@include example.com/*", "@run-at context-menu", "@connect a b", "@match https://a..b/"),
+        *("@include example.com/*", "@run-at sometime", "@connect a b", "@match https://a..b/"),
     ],
 )
 def test_a_line_that_we_cannot_follow_is_a_warning_that_names_it(line):
