@@ -579,6 +579,12 @@ declare namespace Catcron {
       code: string,
       options?: { tabId?: number; world?: "ISOLATED" | "MAIN" },
     ): Promise<unknown>;
+    startMonitor(tabId?: number): Promise<void>;
+    peekMonitor(tabId?: number): Promise<{ hasChanges: boolean; dialogCount: number; nodeCount: number }>;
+    stopMonitor(tabId?: number): Promise<{
+      dialogs: { type: string; message: string }[];
+      addedNodes: { tag: string; id: string; class: string | null; role: string | null; text: string }[];
+    }>;
     screenshot(options?: {
       tabId?: number;
       selector?: string;
@@ -598,6 +604,7 @@ declare namespace Catcron {
     write(path: string, content: string | Blob, format?: "text"): Promise<File>;
     read(path: string, format?: "text"): Promise<File & { content: string }>;
     read(path: string, format: "blob"): Promise<File & { data: Blob; mimeType: string }>;
+    readAttachment(path: string): Promise<File & { id: string; data: Blob; mimeType: string }>;
     list(path?: string): Promise<Array<{ name: string; type: "file" | "directory"; size: number }>>;
     delete(path: string): Promise<{ success: true }>;
   }
@@ -619,7 +626,7 @@ declare namespace Catcron {
     method?: string;
     headers?: Record<string, string>;
     data?: XMLHttpRequestBodyInit;
-    responseType?: "text" | "json" | "blob" | "arraybuffer" | "document";
+    responseType?: "text" | "json" | "blob" | "arraybuffer" | "document" | "stream";
     overrideMimeType?: string;
     timeout?: number;
     /** Send no cookies. */
@@ -632,6 +639,7 @@ declare namespace Catcron {
     nocache?: boolean;
     context?: unknown;
     onloadstart?(): void;
+    onprogress?(response: HttpResponse & { loaded: number; total: number }): void;
     onreadystatechange?(response: HttpResponse): void;
     onload?(response: HttpResponse): void;
     onerror?(failure: { error: string; code: string }): void;
@@ -699,6 +707,7 @@ declare const CAT: {
 
 declare const GM_info: {
   scriptHandler: "catcron";
+  version: string;
   scriptMetaStr: string;
   /** The fields of `==UserConfig==`, by group and key. */
   userConfig?: Record<string, Record<string, { title: string; type: string; default?: unknown }>>;
@@ -706,7 +715,7 @@ declare const GM_info: {
   isIncognito: boolean;
   script: Record<"name" | "namespace" | "version" | "description", string> &
     Record<"author" | "icon" | "header", string> &
-    Record<"matches" | "excludes" | "grants" | "connects", string[]>;
+    Record<"matches" | "excludes" | "grants" | "grant" | "connects", string[]> & { downloadURL?: string };
 };
 declare function GM_getValue<T>(name: string, fallback?: T): T;
 declare function GM_setValue(name: string, value: unknown): void;
@@ -734,6 +743,19 @@ declare function GM_registerMenuCommand(
   options?: { id?: string | number; title?: string },
 ): string | number;
 declare function GM_unregisterMenuCommand(id: string | number): void;
+declare function CAT_registerMenuInput(
+  name: string,
+  callback: (value: any) => unknown,
+  options?: { inputType?: "text" | "number" | "boolean"; inputLabel?: string; inputPlaceholder?: string; inputDefaultValue?: unknown },
+): string;
+declare function CAT_unregisterMenuInput(id: string): void;
+declare function CAT_userConfig(): void;
+declare function GM_getResourceText(name: string): string | undefined;
+declare function GM_getResourceURL(name: string): string | undefined;
+declare function GM_download(
+  details: string | { url: string | Blob; name?: string; headers?: Record<string, string>; onload?(file: { path: string; size: number }): void; onerror?(failure: { error: string; details: string }): void },
+  name?: string,
+): void;
 declare function GM_setClipboard(text: string): void;
 declare function GM_cookie(
   action: "list" | "set" | "delete",
@@ -765,6 +787,9 @@ declare const GM: {
   openInTab: Catcron.Promising<typeof GM_openInTab>;
   registerMenuCommand: Catcron.Promising<typeof GM_registerMenuCommand>;
   unregisterMenuCommand: Catcron.Promising<typeof GM_unregisterMenuCommand>;
+  download: Catcron.Promising<typeof GM_download>;
+  getResourceText: Catcron.Promising<typeof GM_getResourceText>;
+  getResourceUrl: Catcron.Promising<typeof GM_getResourceURL>;
   setClipboard: Catcron.Promising<typeof GM_setClipboard>;
   cookie: {
     list(details?: Catcron.CookieDetails): Promise<Catcron.Cookie[]>;
