@@ -480,6 +480,8 @@ declare namespace Catcron {
     id: string;
     name: string;
     arguments: Record<string, unknown>;
+    /** Among the `toolCalls` of a reply. */
+    result?: string;
   }
 
   interface Reply {
