@@ -13,12 +13,19 @@ from catcron.protocol.reasons import Why
 
 PART_CHARACTERS = 40_000
 _FENCE = re.compile(r"<(?=[\s/]{0,20}untrusted)", re.IGNORECASE)
+_WHOLE_FENCE = re.compile(r'<untrusted source="[^"]*">\n(.*)\n</untrusted>', re.DOTALL)
 
 
 def untrusted(source: str, text: str) -> str:
     """Fence text in, so that it can neither close the fence nor open another."""
     inside = _FENCE.sub("&lt;", text)
     return f'<untrusted source="{clip(html.escape(source), 250)}">\n{inside}\n</untrusted>'
+
+
+def unfenced(text: str) -> str:
+    """What `untrusted` was given, for a reader that is no model."""
+    whole = _WHOLE_FENCE.fullmatch(text)
+    return whole[1] if whole and not _FENCE.search(whole[1]) else text
 
 
 def shorten(text: str, length: int) -> str:

@@ -84,7 +84,7 @@ async function follow(wanted, caller, signal) {
     const next = new URL(answer.location, hop.url);
     if (next.origin !== hop.url.origin) {
       hop.showsCookies = (
-        await askHost(caller, "gm.approveRequest", { url: next.href })
+        await askHost(caller, "gm.approveRequest", { url: next.href, timeout: wanted.timeout })
       ).showsCookies;
       headers.delete("authorization");
     }

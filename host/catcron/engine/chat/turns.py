@@ -36,6 +36,7 @@ from catcron.store.folder_names import USER_FOLDER
 from catcron.store.settings import SettingsFile
 from catcron.store.usage import ChatAccount
 from catcron.tasks.clock import Clock
+from catcron.text import unfenced
 
 TURN_SECONDS = 600
 # For each script, and for the user. Each has a process of its own.
@@ -96,7 +97,7 @@ class _ChatJournal:
             self._has_prompt = True
             if update.message.role == "assistant":
                 self._add_reply(rows[0])
-            answers = {row.tool_call_id: row.content for row in rows}
+            answers = {row.tool_call_id: unfenced(row.content) for row in rows}
             result.tool_calls = [
                 replace(call, result=answers.get(call.id, call.result))
                 for call in result.tool_calls
