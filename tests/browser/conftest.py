@@ -53,7 +53,7 @@ def desk(shared, tmp_path_factory):
     page.on("pageerror", faults.append)
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     with contextlib.closing(home.host()) as host:
-        yield Desk(browser, page, host, model)
+        yield Desk(browser, page, host, model, home)
         for opened in set(browser.context.pages) - others:
             opened.close()
         empty_engine(home)

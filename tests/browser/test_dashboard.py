@@ -65,11 +65,11 @@ def test_a_script_from_a_file_shows_its_troubles_and_is_disabled_and_removed(des
     file = tmp_path / "a.user.js"
     file.write_text("no header")
     desk.go("scripts")
-    desk.page.locator("input[type=file]").set_input_files(file)
+    desk.page.locator("input[accept*=javascript]").set_input_files(file)
     expect(desk.page.get_by_role("status")).to_contain_text("there is no header")
 
     file.write_text(userscript("Local", "@background", "@grant GM_addStyle", body="throw 'boom'"))
-    desk.page.locator("input[type=file]").set_input_files(file)
+    desk.page.locator("input[accept*=javascript]").set_input_files(file)
     desk.click("Install")
     card = desk.page.get_by_role("article", name="Local")
     expect(card).to_contain_text("@grant GM_addStyle is ignored")
@@ -173,7 +173,7 @@ def test_the_form_previews_five_runs_and_shows_what_the_engine_refuses(desk):
     expect(desk.dialog.get_by_role("alert")).to_contain_text(
         re.compile("^Schedule: .*once a minute")
     )
-    expect(desk.page.get_by_label("Name")).to_have_value("Too often")
+    expect(desk.page.get_by_role("textbox", name="Name")).to_have_value("Too often")
     assert desk.host.call("task.list") == []
 
 

@@ -76,7 +76,7 @@ def test_a_channel_shows_where_its_address_is_and_which_tasks_use_it(desk, site)
 
 
 def test_allowing_a_host_clears_the_error_and_starts_the_script_that_died_of_it(desk, site):
-    body = f'await GM.xmlHttpRequest({{url: "{site.url("/hello", "site.test")}"}});'
+    body = f'await GM.xmlHttpRequest({{url: "{site.url("/hello", "site.test")}", timeout: 500}});'
     desk.host.install("Caller", "@background", "@grant GM_xmlhttpRequest", body=body)
     desk.go("scripts")
     card = desk.page.get_by_role("article", name="Caller")
@@ -99,5 +99,5 @@ def test_a_library_that_does_not_compile_and_a_file_that_is_not_utf_8_are_named(
     desk.go("scripts")
     expect(desk.page.get_by_role("article")).to_contain_text(f"in @require {site.url('/a.js')}")
     (file := tmp_path / "gbk.user.js").write_text(userscript("签到", "@background"), "gbk")
-    desk.page.locator("input[type=file]").set_input_files(file)
+    desk.page.locator("input[accept*=javascript]").set_input_files(file)
     expect(desk.page.get_by_role("status")).to_contain_text("gbk.user.js is not UTF-8")

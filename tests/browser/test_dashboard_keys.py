@@ -21,7 +21,7 @@ def test_a_key_is_saved_changed_and_removed_while_the_default_model_has_its_own_
         host.call("key.set", key="sk-for-anthropic")
         host.call("model.add", id="own", name="small", baseUrl=model.url)
         host.call("model.setDefault", id="own")
-        desk = Desk(browser, browser.context.new_page(), host, model)
+        desk = Desk(browser, browser.context.new_page(), host, model, home)
         desk.go("settings")
         card = desk.page.get_by_role("region", name="Default model")
         field = card.get_by_label("API key")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.support.browsers import Chromium
 from tests.support.host import until
 from tests.support.keyring_daemon import KeyringDaemon
-from tests.support.model import call
+from tests.support.model import call, say
 from tests.support.model_chat import ScriptedChat
 
 expect.set_options(timeout=60_000)
@@ -47,7 +47,7 @@ def test_a_model_s_whole_life_in_settings(home, site):
         card.get_by_label("API key").fill("sk-second-0123456789")
         click(card, "Save key")
         expect(card.get_by_label("API key")).to_have_value("")
-        chat.script(call("echo", word="cat"))
+        chat.script(call("get_price", item="tea"), say("73 cents"))
         click(card, "Test")
         expect(dialog).to_contain_text("It works")
         click(dialog, "Close")

@@ -81,16 +81,3 @@ def test_a_skill_s_update_that_asks_for_more_says_so_first(desk, tmp_path):
     chooser.set_input_files(folder)
     expect(desk.dialog.locator(".dialog-body > *").first).to_contain_text("It asks for more")
     desk.host.call("skill.remove", name="parcels")
-
-
-def test_a_skill_that_lacks_the_cookie_permission_offers_it_again(desk, tmp_path):
-    folder = shutil.copytree(SKILL, tmp_path / SKILL.name)
-    (script,) = folder.glob("scripts/*.js")
-    script.write_text(script.read_text().replace("GM_xmlhttpRequest", "GM_cookie"))
-    digest = desk.host.call("skill.review", path=str(folder))["digest"]
-    desk.host.call("skill.add", path=str(folder), confirmed=digest)
-    desk.go("skills")
-    card = desk.page.get_by_role("article", name="parcels")
-    expect(card).to_contain_text("permission to use cookies")
-    desk.click("Allow")
-    expect(card).not_to_contain_text("permission to use cookies")

@@ -124,12 +124,12 @@ def test_a_scripts_task_acts_on_its_connect_hosts_until_the_user_takes_that_back
             return on("Press", "browser_click")(request)
 
         read = call("browser_read", url=stage.url("/start"))
-        model.script(read, on("Press", "browser_click"), take_back, say("ok"))
-        assert stage.host.run(stage.task("acts"))["status"] == "success"
-        assert "script allow" in str(model.tool_results())
+        model.script(read, on("Press", "browser_click"), take_back, say("ok"), say("ok"))
+        assert stage.host.run(stage.task("acts"))["status"] == "error"
+        assert "script allow" in str(model.requests[-1])
         assert [visit.path for visit in stage.site.visits].count("/pressed") == 1
         refused = stage.host.run(stage.task("acts"))
-    assert (refused["status"], len(model.requests)) == ("error", 4)
+    assert (refused["status"], len(model.requests)) == ("error", 5)
     assert "script allow" in refused["error"]
 
 

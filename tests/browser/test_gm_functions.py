@@ -85,14 +85,15 @@ def test_a_request_has_the_headers_and_options_that_it_was_given(stage, place):
     """
     script = start(stage, place, REQUEST, "@connect other.test", body=body)
     given, cookies, basic, events, last_byte = stage.heard()
-    expected = {"referer": "https://r.example/a", "user-agent": "Cat/1", "cookie": "only=this"}
+    expected = {"referer": "https://r.example/a", "user-agent": "Cat/1"}
+    expected |= {"cookie": "only=this; session=mine"}
     expected |= {"origin": "https://o.example", "dnt": "1", "x-plain": "yes", "body": "x"}
     expected |= {"sec-fetch-site": "same-origin", "content-length": "1"}
     assert {name: given.get(name) for name in expected} == expected
-    assert cookies == ["session=mine; more=1", "a=1", None, "session=mine"]
+    assert cookies == ["more=1; session=mine", "a=1", None, "session=mine"]
     assert basic["authorization"] == f"Basic {base64.b64encode('猫:p'.encode()).decode()}"
     assert basic["cache-control"] == "no-cache"
-    assert (events, last_byte) == ([4, "猫"], 255)
+    assert (events, last_byte) == ([1, 2, 3, 4, "猫"], 255)
     assert card(stage, script)["warnings"] == []
 
 
@@ -127,7 +128,9 @@ def test_headers_reach_no_parallel_request_no_other_script_and_no_page(stage):
     assert set(agents[::2]) == {in_page["user-agent"]}
     assert in_page["user-agent"].startswith("Mozilla")
     assert stage.heard() == "held"
-    until(lambda: not stage.browser.in_extension("chrome.declarativeNetRequest.getSessionRules()"))
+    # One rule stays, which takes `Origin` out of every request.
+    rules = "chrome.declarativeNetRequest.getSessionRules()"
+    until(lambda: len(stage.browser.in_extension(rules)) == 1)
 
 
 def test_no_redirect_leaves_connect_until_the_user_allows_the_host(stage):
@@ -149,8 +152,9 @@ def test_no_redirect_leaves_connect_until_the_user_allows_the_host(stage):
         const [hop, kept] = [await ask("/hop", post), await ask("/keep", post)];
         if (!(await ask("/gate")).response.cookie.includes("gate=1")) return "no cookie";
         await ask("/leave");
+        const brief = {timeout: 1000};
         const manual = await ask("/away", {redirect: "manual"});
-        const refused = [await failure(ask("/twice")), await failure(ask("/twice")),
+        const refused = [await failure(ask("/twice", brief)), await failure(ask("/twice", brief)),
           await failure(ask("/hop", {redirect: "error"})), await failure(ask("/loop"))];
         await tell([hop.finalUrl, hop.response, kept.response, manual.status,
           manual.responseHeaders, refused.map(({code}) => code)]);
@@ -188,7 +192,7 @@ def test_what_is_not_supported_gives_one_warning_and_an_abort_none(stage):
     )
     assert stage.heard()["status"] == 0
     named = [warning.split("“")[1].split("”")[0] for warning in card(stage, script)["warnings"]]
-    assert (named, stage.errors(script)) == (["onprogress", "host", "buttons"], [])
+    assert (named, stage.errors(script)) == (["host", "buttons"], [])
 
 
 def test_values_are_shared_by_storage_name_and_their_changes_are_heard(stage):

@@ -4,7 +4,7 @@ import contextlib
 import json
 
 from tests.support.host import ROOT, until
-from tests.support.model import ScriptedModel, say
+from tests.support.model import ScriptedModel, call, say
 from tests.support.stage import TASK
 
 
@@ -74,10 +74,13 @@ def test_the_price_alert_logs_each_price_and_speaks_only_below_its_threshold(sta
     with contextlib.closing(ScriptedModel()) as model:
         stage.host.call("model.add", id="scripted", name="claude-test", baseUrl=model.url)
         stage.host.call("model.setDefault", id="scripted")
-        stage.install_source(source)
+        stage.host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+        kettle = stage.site.url("/kettle")
+        stage.install_source(source.replace("https://shop.example.com/kettle", kettle))
         task, before = stage.task("Kettle price"), notifications()
         for price in (64.5, 49.9):
-            model.script(say(json.dumps({"price": price})))
+            stage.site.pages["/kettle"] = f"<h1>Kettle</h1><p>${price}</p>"
+            model.script(call("web_fetch", url=kettle), say(json.dumps({"price": price})))
             assert stage.host.run(task)["data"] == {"price": price}
             until(lambda price=price: f"The kettle costs {price}" in log.read_text("utf-8"))
         assert len(until(lambda: notifications() - before)) == 1

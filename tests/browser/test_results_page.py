@@ -27,7 +27,7 @@ def test_all_that_is_new_is_on_the_first_page_and_counts_as_read_once_it_was_see
     store_a_week(home)
     with closing(Chromium(home)) as browser:
         page, host = browser.open(browser.extension_url("ui/dashboard.html")), home.host()
-        desk, stories = Desk(browser, page, host, None), page.locator(".story")
+        desk, stories = Desk(browser, page, host, None, home), page.locator(".story")
         expect(page.locator(".story.unread")).to_have_count(22)
         expect(page.get_by_role("region", name="Failing")).to_contain_text("HTTP 503 from")
         expect(page.locator("ins", has_text="delayed")).to_be_visible()

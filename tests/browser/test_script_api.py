@@ -165,8 +165,8 @@ def test_requests_start_at_and_are_answered_from_connect_hosts_only(stage, place
         const missing = await new Promise((onload) =>
           GM_xmlhttpRequest({url: `${OTHER}/no`, onload}));
         const refused = await new Promise((onerror) =>
-          GM_xmlhttpRequest({url: `${SITE}/x`, onerror}));
-        const redirected = await failure(GM.xmlHttpRequest({url: `${OTHER}/away`}));
+          GM_xmlhttpRequest({url: `${SITE}/x`, timeout: 1000, onerror}));
+        const redirected = await failure(GM.xmlHttpRequest({url: `${OTHER}/away`, timeout: 1000}));
         tell([posted.response, missing.status, missing.responseText, refused.code,
           redirected.code]);
     """

@@ -51,12 +51,12 @@ def test_each_run_has_its_own_log_lines_and_its_error_with_the_line(stage):
     source = userscript("s", f"@crontab {YEARLY}", "@grant GM_log", body=body)
     script = stage.install_source(source)
     error = f"Error: no tea (line {line_at_fault(source)})"
-    for count in (1, 2):
+    for _ in range(2):
         run = stage.host.run(stage.task("s"))
         lines = stage.host.call("run.get", id=run["id"])["log"]
         assert run["error"] == "no tea"
         assert [(line["level"], line["message"]) for line in lines] == [
-            ("warn", f'round {count} {{"a":[1]}}'),
+            ("warn", 'round 1 {"a":[1]}'),
             ("debug", "careful"),
             ("error", error),
         ]

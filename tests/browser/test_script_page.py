@@ -105,12 +105,12 @@ def test_each_template_installs_with_no_warning(desk):
 
 def test_cancel_after_pasting_keeps_the_text_and_the_warnings_were_in_view(desk):
     sites = [f"@match https://shop{number}.example/*" for number in range(40)]
-    source = userscript("Wide", *sites, "@include http*", TASK, "@grant GM_download")
+    source = userscript("Wide", *sites, "@include http*", TASK, "@grant GM_audio")
     desk.go("scripts")
     desk.click("Paste")
     desk.fill("The script's text", source)
     desk.click("Review")
-    for words in ("may run on every site", "GM_download is ignored", "spends your", "http* every"):
+    for words in ("may run on every site", "GM_audio is ignored", "spends your", "http* every"):
         expect(desk.dialog.get_by_text(words).first).to_be_in_viewport()
     desk.click("Cancel")
     expect(desk.page.get_by_label("The script's text")).to_have_value(source)

@@ -52,6 +52,18 @@ def test_a_run_becomes_steps_without_its_looking_about_and_they_follow_the_butto
     assert (again["status"], "usage" in again, posted(stage)) == ("success", False, sent)
 
 
+def test_the_command_makes_the_steps_a_task_and_pauses_the_models(stage):
+    stage.site.pages |= {"/club": club(("Check in", "in")), "/in": THANKS}
+    with model_of(stage) as model:
+        run = models_run(stage, model, "Check in", on("Check in", "browser_click"))
+
+    shown = stage.home.catcron("task", "to-steps", run["taskId"], "--yes").stdout
+
+    assert "You have checked in" in shown
+    tasks = stage.host.call("task.list")
+    assert {"steps" in task: task["enabled"] for task in tasks} == {True: True, False: False}
+
+
 def test_an_assistants_watch_that_stops_is_not_opened_in_the_browser(stage):
     stage.host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
     assistant = stage.home.host()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from playwright.sync_api import Page, expect
 
 from tests.support.browsers import Chromium
-from tests.support.host import Host
+from tests.support.host import Home, Host
 from tests.support.model import ScriptedModel
 
 # Only so that a busy machine does not fail a test.
@@ -17,6 +17,7 @@ class Desk(NamedTuple):
     page: Page
     host: Host
     model: ScriptedModel
+    home: Home
 
     def go(self, route):
         self.page.goto(self.browser.extension_url(f"ui/dashboard.html#/{route}"))

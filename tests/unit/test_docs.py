@@ -50,7 +50,10 @@ def test_the_protocol_page_has_each_message_that_the_extension_serves():
         file.read_text("utf-8") for file in ROOT.glob("extension-shim/background/**/*.js")
     )
     tables = "".join(re.findall(r"^host\.serve\(\{.*?(?:^| )\}\);", source, re.M | re.S))
-    served = {*re.findall(r'"(\w+\.\w+)":', tables), *re.findall(r"^  (\w+)\(\) \{", tables, re.M)}
+    served = {
+        *re.findall(r'"(\w+\.\w+)"[:(]', tables),
+        *re.findall(r"^  (\w+)\(\) \{", tables, re.M),
+    }
     documented = rows("protocol.md", "From the host") | rows("protocol.md", "To the extension")
     assert documented.keys() == served | {"chunk"}
 

@@ -22,12 +22,12 @@ def installed(host, field):
 
 
 def test_add_prints_warnings_and_the_header_but_never_the_token(home, host):
-    save(home, "@grant GM_download")
+    save(home, "@grant GM_audio")
     done = home.catcron("script", "add", "a.user.js", "--json", cwd=home.path)
     script = json.loads(done.stdout)
     assert (script["name"], script["origin"]) == ("見張り", str(home.path / "a.user.js"))
     assert "token" not in script
-    assert "GM_download" in done.stderr
+    assert "GM_audio" in done.stderr
 
 
 def test_json_is_utf_8_in_any_locale(home, host):
@@ -87,10 +87,10 @@ def test_watch_installs_each_save_and_outlives_a_broken_one(home, host):
 
 
 def test_a_script_is_listed_with_its_errors_then_switched_and_removed(home, host):
-    page = host.install("見張り", MATCH, "@grant GM_download")
+    page = host.install("見張り", MATCH, "@grant GM_audio")
     page.call("script.report", message="TypeError: x is not a function")
     listed = home.catcron("script", "list").stdout
-    assert "GM_download" in listed
+    assert "GM_audio" in listed
     assert "TypeError: x is not a function" in listed
 
     home.catcron("script", "disable", "見張り")

@@ -62,6 +62,15 @@ def test_everything_stored_is_found(home, site):
         assert host.call("opfs.read", path="by-hand.txt")["content"] == "No task wrote this.\n"
 
 
+def test_its_runs_are_results_that_can_be_searched_and_none_is_unread(home, site):
+    with RELEASE.opened(home, site) as host:
+        news = host.call("run.list", news=True)
+        found = host.call("run.list", search="stand up")
+        assert host.call("run.list", unread=True) == []
+    assert TASKS[DIGEST]["id"] in {run["taskId"] for run in news}
+    assert {run["taskId"] for run in found} == {TASKS["Stretch"]["id"]}
+
+
 def test_repeated_creates_keep_the_users_edits_and_the_baselines_hold(home, site):
     site.pages |= {"/price": SHOP, "/feed": feed("Matcha", "Sencha")}
     site.pages["/orders"] = lambda visit: "address-token-1" in visit.path and "<p>Order 7: packed"
