@@ -17,6 +17,8 @@ T = TypeVar("T")
 BACK_OFF_SECONDS = (0.5, 1, 2, 4, 8, 16, 30, 60)
 # The worker gives up this long before the engine would end it, in order to say why.
 MARGIN_SECONDS = 1
+# Set once a thread has been left behind.
+abandoned = threading.Event()
 
 
 class Deadline:
@@ -70,5 +72,6 @@ def within(seconds: float, work: Callable[[], T], too_late: CatcronError) -> T:
     thread.start()
     thread.join(seconds)
     if not result.done():
+        abandoned.set()
         raise too_late
     return result.result()

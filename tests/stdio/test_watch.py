@@ -2,10 +2,12 @@
 
 import re
 import threading
+import time
 
 import pytest
 
 from tests.support.host import YEARLY, until
+from tests.support.site import Reply
 
 
 @pytest.fixture
@@ -60,7 +62,7 @@ def test_a_page_that_swells_when_parsed_meets_the_worker_s_limit(host, site):
 
 
 @pytest.mark.needs("unix")  # Where 127.1 is a third name for loopback.
-def test_slow_sites_get_a_worker_each_up_to_four(home, host, site):
+def test_slow_sites_share_a_worker_and_are_read_again_if_it_dies(home, host, site):
     released = threading.Event()
     site.pages["/slow"] = lambda _: released.wait() and "<p>at last"
     names = ["127.0.0.1", "localhost", "127.1"]
@@ -70,11 +72,32 @@ def test_slow_sites_get_a_worker_each_up_to_four(home, host, site):
     try:
         for task in tasks:
             host.call("task.runNow", id=task["id"])
-        until(lambda: len(site.visits) == 4)
+        until(lambda: len(site.visits) == 6)
+        [worker] = home.processes("catcron.worker")
+        worker.kill()
     finally:
         released.set()
     until(lambda: all(host.runs(task)[0]["status"] == "skipped" for task in tasks))
-    assert len(home.processes("catcron.worker")) == 4
+    assert len(site.visits) == 12
+
+
+def test_waiting_for_a_turn_at_the_host_is_no_part_of_a_runs_time(host, site):
+    site.pages["/slow"] = lambda _: time.sleep(0.5) or "<p>at last"
+    options = {"mode": "notice", "watch": {"url": site.url("/slow")}, "timeoutSeconds": 5}
+    tasks = [host.create(f"{n}", **options) for n in range(24)]
+    for task in tasks:
+        host.call("task.runNow", id=task["id"])
+    until(lambda: all("endtime" in host.runs(task)[0] for task in tasks))
+    assert {host.runs(task)[0]["status"] for task in tasks} == {"skipped"}
+
+
+def test_watches_that_wait_to_try_again_hold_up_no_other(host, site):
+    site.pages["/down"] = Reply("", 503)
+    dead = [host.create(f"{n}", mode="notice", watch={"url": site.url("/down")}) for n in range(70)]
+    for task in dead:
+        host.call("task.runNow", id=task["id"])
+    assert "baseline" in host.run(host.create(mode="notice", watch={"url": site.url()}))["error"]
+    assert {host.runs(task)[0]["status"] for task in dead} == {"running"}
 
 
 def test_a_slow_host_is_asked_twice_at_a_time_and_holds_up_no_other(host, site):

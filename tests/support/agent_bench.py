@@ -107,6 +107,8 @@ class InlineWatches(Watches):
         answer = pkgutil.resolve_name(JOBS[type(job)])(_over_the_wire(job, type(job)), None)
         return _over_the_wire(answer, job.answer_type())
 
+    share = run
+
 
 class Bench:
     def __init__(self):

@@ -22,7 +22,7 @@ class Visit(NamedTuple):
 class Site:
     """`pages` maps a path to HTML, a Reply, or a function from a Visit to either."""
 
-    def __init__(self):
+    def __init__(self, address="127.0.0.1"):
         self.pages = {"/": "<!doctype html><title>Home</title><p>home"}
         self.visits = []
         site = self
@@ -46,7 +46,7 @@ class Site:
             def log_message(self, *_):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = ThreadingHTTPServer((address, 0), Handler)
         self.port = self._server.server_port
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
 

@@ -262,7 +262,7 @@ class Scheduler:
 
     def _scope(self, task: Task, waiting: Waiting) -> Scope:
         self._close_scope_unless_waiting(task.id, waiting.run)
-        scope = self._handed_on.pop(task.id, None) or Scope(self.redactor_of)
+        scope = self._handed_on.pop(task.id, None) or Scope(self.redactor_of, self.wake)
         return scope.begin_stage(task, waiting, self.clock.steady())
 
     def _enter(self, record: Record, scope: Scope, stage: StageName, now: int) -> None:

@@ -1,7 +1,7 @@
 """What the stages of one run share: its time allowance, its redactor and its tab."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -13,6 +13,10 @@ from catcron.store.tasks import Waiting
 
 Tab = TypeVar("Tab")
 
+_LONGEST_WAIT_SECONDS = 24 * 3600
+# In so short a wait, the scheduler has not planned by the later deadline.
+_UNNOTICED_SECONDS = 0.0001
+
 
 class Scope(ExitStack[None]):
     """It is closed, with its tab, when the run ends or has to wait for a page or a browser."""
@@ -22,8 +26,11 @@ class Scope(ExitStack[None]):
     # When the run times out, on the steady clock.
     deadline: float
 
-    def __init__(self, redactor_of: Callable[[str | None], Redactor]) -> None:
+    def __init__(
+        self, redactor_of: Callable[[str | None], Redactor], wake: Callable[[], None]
+    ) -> None:
         super().__init__()
+        self._wake = wake
         self._redactor_of = redactor_of
         self._tab: Any = None
         # Those that its steps have typed.
@@ -34,6 +41,21 @@ class Scope(ExitStack[None]):
         self.task, self.request = task, request
         self.deadline = steady + task.timeout_seconds - request.seconds_used
         return self
+
+    @contextmanager
+    def uncounted(self, steady: Callable[[], float]) -> Iterator[None]:
+        """For a wait for its turn, which is no part of the run's time."""
+        deadline, start, self.deadline = (
+            self.deadline,
+            steady(),
+            self.deadline + _LONGEST_WAIT_SECONDS,
+        )
+        try:
+            yield
+        finally:
+            self.deadline = deadline + (waited := steady() - start)
+            if waited > _UNNOTICED_SECONDS:
+                self._wake()
 
     @property
     def run(self) -> Run:

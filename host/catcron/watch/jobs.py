@@ -1,6 +1,7 @@
 """A worker's side of a watch: read the page, and compare it with the baseline."""
 
 import gc
+import threading
 
 import httpx2
 import msgspec
@@ -31,6 +32,9 @@ from catcron.watch.compare import compare, first_data
 from catcron.watch.reading import Memory, Reading
 from catcron.watch.sources import from_browser, from_response
 from catcron.web.fetch import SECONDS, Reach, fetch_any
+
+# Many fetch at a time, but each page that is being parsed takes much memory.
+_parsing = threading.Semaphore(3)
 
 
 def prepare(job: PrepareWatch, engine: Client) -> None:
@@ -81,6 +85,12 @@ def _check(job: CheckWatch) -> Finding:
         response = _fetch(source, trusted)
         if trusted and trusted.holds_for(response):
             return Finding(data=stored.number())
+    with _parsing:
+        return _compare(job, stored, response)
+
+
+def _compare(job: CheckWatch, stored: Baseline, response: httpx2.Response | None) -> Finding:
+    source = job.source
 
     def read(watch: Watch) -> Reading:
         try:

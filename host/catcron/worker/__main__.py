@@ -1,21 +1,23 @@
-"""A worker: it does the engine's jobs one at a time, and never outlives the engine."""
+"""A worker: it does the engine's jobs, mostly one at a time, and never outlives the engine."""
 
+import contextlib
 import logging
 import pkgutil
 import sys
 import threading
 
-from catcron import __version__
+from catcron import __version__, retry
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.jobs.base import Spent
 from catcron.protocol.structs import decode
 from catcron.rpc import messages
 from catcron.rpc.client import Client
 from catcron.system import lifeline
-from catcron.worker.jobs import JOBS
+from catcron.worker.jobs import JOBS, SHARING
 
 THREAD_END_SECONDS = 0.05
 
+_sending = threading.Lock()
 log = logging.getLogger("catcron.worker")
 
 
@@ -30,7 +32,11 @@ def main() -> None:
     own_threads = set(threading.enumerate())
     try:
         while True:
-            reply = _perform(engine.receive(), engine)
+            request = engine.receive()
+            if request.method in SHARING:
+                threading.Thread(target=_perform_aside, args=(request, engine), daemon=True).start()
+                continue
+            reply = _perform(request, engine)
             if _has_stuck_thread(own_threads):
                 engine.ask(Spent())
             engine.send(reply)
@@ -60,6 +66,14 @@ def _perform(request: messages.Envelope, engine: Client) -> bytes:
     except Exception as error:
         log.exception("the job %s failed", request.method)
         return messages.failure(request.id, CatcronError.from_bug(error))
+
+
+def _perform_aside(request: messages.Envelope, engine: Client) -> None:
+    reply = _perform(request, engine)
+    with _sending, contextlib.suppress(CatcronError):
+        if retry.abandoned.is_set():
+            engine.send(messages.request(None, Spent.wire_name, Spent()))
+        engine.send(reply)
 
 
 def _has_stuck_thread(own_threads: set[threading.Thread]) -> bool:

@@ -53,6 +53,8 @@ JOBS: dict[type[Request[Any]], str] = {
     watch.PrepareWatch: "catcron.watch.jobs:prepare",
     watch.PreviewWatch: "catcron.watch.jobs:preview",
 }
+# These mostly wait for a site, and ask the engine nothing. One worker does many at a time.
+SHARING = {watch.CheckWatch.wire_name}
 
 
 def module_of(job: type[Request[Any]]) -> str:

@@ -32,7 +32,7 @@ from catcron.tasks.stages import Answer
 from catcron.web.hosts import covers, host_of
 
 # Most of these only wait: for their host, a tab, a worker or the next try.
-MOST_UNDER_WAY = 64
+MOST_UNDER_WAY = 2000
 # A page may hold still and yet draw the thing later, so it gets a second look.
 LATE_SECONDS = 3
 # Nobody waits for "unchanged", so such runs end together, this often, and share a commit.
@@ -86,20 +86,19 @@ class Watches(AsyncStage):
 
     async def _look_until_seen(self, scope: Scope) -> Finding:
         """Between tries no worker is held, so a site that is down delays no other."""
-        task, give_up_at = scope.task, scope.deadline - 2 * MARGIN_SECONDS
         for seconds in BACK_OFF_SECONDS:
-            finding = await self._look_once(task)
+            finding = await self._look_once(scope)
             if not (finding.failure and finding.failure.is_transient):
                 return finding
             wait = seconds * random.uniform(0.75, 1)
-            if self.clock.steady() + wait >= give_up_at:
+            if self.clock.steady() + wait >= scope.deadline - 2 * MARGIN_SECONDS:
                 finding.failure.message = Why.noTimeToRetry(finding.failure.message)
                 return finding
             note = retry_note(finding.failure.message, wait)
             self._note(scope.run, map_text(note, scope.redactor.hide))
             await self.sleep(wait)
             scope.run.held_by = None
-        return await self._look_once(task)
+        return await self._look_once(scope)
 
     def _note(self, run: Run, note: Words) -> None:
         """Stored at once, for whoever is following the run."""
@@ -109,11 +108,12 @@ class Watches(AsyncStage):
             if self.store.runs.get(run.id):
                 self.store.runs.save(run)
 
-    async def _look_once(self, task: Task) -> Finding:
+    async def _look_once(self, scope: Scope) -> Finding:
+        task, waiting = scope.task, partial(scope.uncounted, self.clock.steady)
         assert task.watch
         check_address(task.watch)
         watch, hosts = task.watch, self.script_hosts(task) if task.script_id else None
-        async with self.reader.turn_at(watch.url):
+        async with self.reader.turn_at(watch.url, waiting):
             baseline = self.store.tasks.watched_text(task.id)
             check = partial(self._check, task, watch, baseline, hosts)
             if not uses_browser(watch, hosts):
@@ -121,7 +121,7 @@ class Watches(AsyncStage):
                 await self._keep_doubt(task, finding, partial(self._picture_anew, task, hosts))
                 return finding
             try:
-                async with self.reader.tab(watch, hosts) as tab:
+                async with self.reader.tab(watch, hosts, waiting) as tab:
                     finding = await check(await render(tab, watch, baseline))
                     if (doubt := _doubt(finding)) and doubt.candidates and tab.is_open:
                         await self.sleep(LATE_SECONDS)
@@ -158,7 +158,7 @@ class Watches(AsyncStage):
     ) -> Finding:
         source, is_users = self.reader.source(watch, rendered, hosts), task.script_id is None
         learned = self.store.learned.get(task.id, "watch") if watch.target or watch.ignore else {}
-        return await self.reader.run(
+        return await self.reader.check(
             CheckWatch(source, baseline, self.clock.now(), is_users, learned)
         )
 

@@ -1,8 +1,9 @@
 """Reading a watched page by fetch or in the browser, a few at a time, for a run or a preview."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
@@ -10,10 +11,13 @@ from msgspec.structs import replace
 
 from catcron.engine.browser.browsers import Browsers
 from catcron.engine.browser.tab import Tab
+from catcron.engine.stages.turns import Waiting, turn
 from catcron.engine.stages.watch_rendering import render
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.jobs.watch import (
+    CheckWatch,
+    Finding,
     PrepareWatch,
     PreviewResult,
     PreviewWatch,
@@ -27,6 +31,9 @@ from catcron.store.settings import SettingsFile
 from catcron.web.hosts import covers, host_of
 
 MOST_A_HOST = 2
+MOST_FETCHES = 32
+# A read that takes longer counts towards neither of those two any more.
+TURN_SECONDS = 3
 MOST_TABS = 4
 JOB_SECONDS = 90
 
@@ -41,6 +48,7 @@ class WatchReader:
 
     def __post_init__(self) -> None:
         self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._fetches = asyncio.Semaphore(MOST_FETCHES)
         self._tabs = asyncio.Semaphore(MOST_TABS)
 
     async def preview(self, watch: Watch) -> PreviewResult:
@@ -71,16 +79,21 @@ class WatchReader:
             return Suggestion(plain, fetched.preview)
         return Suggestion(in_browser, drawn.preview)
 
-    def turn_at(self, url: str) -> asyncio.Semaphore:
-        return self._turns.setdefault(host_of(url), asyncio.Semaphore(MOST_A_HOST))
+    @asynccontextmanager
+    async def turn_at(self, url: str, waiting: Waiting = nullcontext) -> AsyncIterator[None]:
+        at_host = self._turns.setdefault(host_of(url), asyncio.Semaphore(MOST_A_HOST))
+        async with turn(at_host, waiting, TURN_SECONDS), turn(self._fetches, waiting, TURN_SECONDS):
+            yield
 
     @asynccontextmanager
-    async def tab(self, watch: Watch, hosts: list[str] | None) -> AsyncIterator[Tab]:
+    async def tab(
+        self, watch: Watch, hosts: list[str] | None, waiting: Waiting = nullcontext
+    ) -> AsyncIterator[Tab]:
         host = host_of(watch.url)
         if hosts is not None and not covers(hosts, host):
             raise Why.watchNeedsGrant.error(clip(host))
         try:
-            async with self._tabs:
+            async with turn(self._tabs, waiting, math.inf):
                 with closing(Tab(self.browsers.choose, hosts=hosts or [host])) as tab:
                     yield tab
         except CatcronError as error:
@@ -93,6 +106,9 @@ class WatchReader:
     ) -> WatchSource:
         private = self.settings.current().allow_private_hosts
         return WatchSource(watch, rendered, hosts or [], private)
+
+    async def check(self, job: CheckWatch) -> Finding:
+        return await self.workers.share(job, JOB_SECONDS, PrepareWatch())
 
     async def run(self, job: Request[R]) -> R:
         return await self.workers.run(job, JOB_SECONDS, preparation=PrepareWatch())

@@ -43,6 +43,9 @@ class Worker(Peer):
         self.preparing: asyncio.Task[None] | None = None
         self._is_too_large = False
         self._weighing: asyncio.TimerHandle | None = None
+        self.jobs = 0
+        # It has had several jobs at a time, so none of them can be blamed for its death.
+        self.was_shared = False
 
     @property
     def is_reusable(self) -> bool:
@@ -58,11 +61,13 @@ class Worker(Peer):
             self.preparing = asyncio.create_task(self._prepare(job, self.preparing))
 
     async def perform(self, job: Request[R], seconds: float | None, answers: Answers) -> R:
-        self._answers = answers
+        self._answers, self.was_shared = answers, self.jobs > 0
+        self.jobs += 1
         try:
-            self._weigh()
+            if self.jobs == 1:
+                self._weigh()
             if self.preparing:
-                await self.preparing
+                await asyncio.wait([self.preparing])
             return await self._start_and_ask(job, seconds)
         except CatcronError as error:
             if self._is_too_large:
@@ -76,8 +81,8 @@ class Worker(Peer):
             self._spent = True
             raise
         finally:
-            self._answers = {}
-            if self._weighing:
+            self._answers, self.jobs = {}, self.jobs - 1
+            if self._weighing and not self.jobs:
                 self._weighing.cancel()
 
     def kill(self) -> None:
@@ -155,6 +160,23 @@ class Workers:
         finally:
             group.put_back(worker)
 
+    async def share(self, job: Request[R], seconds: float, preparation: Preparation) -> R:
+        """For one of `SHARING`. If their worker dies, each is done again in one of its own."""
+        group = self._groups[module_of(type(job))]
+        if not (group.shared and group.shared.is_reusable):
+            group.shared = group.take(preparation)
+        worker = group.shared
+        try:
+            return await worker.perform(job, seconds, {})
+        except CatcronError:
+            if worker.can_reply or not worker.was_shared:
+                raise
+        finally:
+            if not worker.jobs:
+                group.shared = None if group.shared is worker else group.shared
+                group.put_back(worker)
+        return await self.run(job, seconds, preparation=preparation)
+
     def prepare(self, job: Preparation, count: int) -> None:
         """Have this many workers ready for the jobs of its module, counting the busy ones."""
         group = self._groups[module_of(type(job))]
@@ -173,6 +195,8 @@ class _Group:
     def __init__(self) -> None:
         self.idle: dict[Worker, asyncio.TimerHandle] = {}
         self.busy: set[Worker] = set()
+        # The busy one that takes more.
+        self.shared: Worker | None = None
         self._queue = asyncio.Lock()
         self._progress = asyncio.Event()
         self._progress_at = 0.0
