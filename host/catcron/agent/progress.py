@@ -1,5 +1,6 @@
 """A turn's progress, which goes to the engine. That stores it, and says when to stop."""
 
+from catcron.agent.large_images import LargeImages
 from catcron.models.exchange import Listener
 from catcron.protocol.failures import Excused
 from catcron.protocol.jobs.turns import ReplyDelta, TurnUpdate
@@ -10,10 +11,12 @@ from catcron.protocol.steps import RunFile
 from catcron.protocol.tasks import Usage
 from catcron.retry import retry_note
 from catcron.rpc.client import Client
+from catcron.store.workspace import Workspace
 
 
 class Progress(Listener):
-    def __init__(self, engine: Client, streams: bool) -> None:
+    def __init__(self, engine: Client, streams: bool, folder: Workspace) -> None:
+        self._images = LargeImages(folder)
         self._engine = engine
         self._streams = streams
         self._has_streamed = False
@@ -41,7 +44,7 @@ class Progress(Listener):
     def record(self, message: Message) -> None:
         """A whole message: the prompt, a reply, or the results of tools."""
         self._has_streamed = False
-        self._send(TurnUpdate(message))
+        self._send(TurnUpdate(self._images.set_aside(message)))
 
     def will_act(self) -> None:
         """Call this before what must not be done twice. The run is then not tried again."""

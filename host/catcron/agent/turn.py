@@ -1,6 +1,7 @@
 """Setting up a turn, of a run or of a chat: its model, its tools, and what it is told of them."""
 
 from contextlib import ExitStack
+from pathlib import Path
 
 from catcron.agent import briefing
 from catcron.agent.answer import Answer
@@ -22,16 +23,19 @@ from catcron.protocol.settings import Settings
 from catcron.protocol.structs import R
 from catcron.rpc.client import Client
 from catcron.skills.parse import skills_for
+from catcron.store.workspace import Workspace
+from catcron.system import paths
 from catcron.web.fetch import Reach
 from catcron.web.pages import Access
 
 
 def take_turn(job: TurnJob[R], turn: Turn, engine: Client) -> Answer:
-    progress = Progress(engine, job.streams)
+    folder = Workspace(Path(paths.workspace_folder(job.folder)), job.settings.workspace_quota_mb)
+    progress = Progress(engine, job.streams, folder)
     endpoint = endpoint_for(job.settings, job.model_id)
     web = Access(engine, Reach(job.browser_hosts, job.settings.allow_private_hosts), turn.deadline)
     skills = [] if job.own_tools_only else skills_for(job.skills)
-    context = ToolContext(job, endpoint.model, web, progress, skills)
+    context = ToolContext(job, endpoint.model, web, progress, skills, folder)
     context.may_owe_action = job.browser_acts and turn.is_unattended and not turn.follows_steps
     context.owes_action = context.may_owe_action
     turn.owes_action = lambda: context.owes_action

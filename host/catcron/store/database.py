@@ -14,6 +14,7 @@ from catcron.store.migrations import FUNCTIONS, MIGRATIONS
 from catcron.system.files import identity, is_same_file
 
 BATCH_BYTES = 256 * 1024
+CHECKED_BYTES = 10_000_000
 
 
 class Database:
@@ -237,17 +238,29 @@ def _inspect(path: Path, newest: int) -> int:
                 f"{path} was written by a newer catcron (schema {version}; this one reads up to "
                 f"{newest}). It was left untouched. Upgrade catcron.",
             )
-        verdict = sql.execute("PRAGMA quick_check(1)").fetchone()[0]
-        if verdict != "ok":
-            raise _damaged(path, " ".join(verdict.split()))
+        # Reading a large file whole would make each start slow. Damage then shows where it is read.
+        if version < newest or path.stat().st_size < CHECKED_BYTES:
+            check_whole(path)
         if version == 0 and sql.execute("SELECT 1 FROM sqlite_schema").fetchone():
             raise _damaged(path, "it holds another program's tables")
     return version
 
 
+def check_whole(path: Path) -> None:
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as sql:
+            verdict = sql.execute("PRAGMA quick_check(1)").fetchone()[0]
+    except sqlite3.OperationalError:  # It is locked, or the disk fails: that is no damage.
+        raise
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise _damaged(path, " ".join(verdict.split()))
+
+
 def _damaged(path: Path, cause: str) -> CatcronError:
     return CatcronError(
         "storage",
-        f"{path} is damaged ({cause}). It was left untouched. Restore a copy, or move it away "
+        f"{path} is damaged ({cause}). Restore a copy, or move it away "
         "to start afresh and use `catcron import`.",
     )

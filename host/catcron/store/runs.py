@@ -1,5 +1,6 @@
 """Stored runs, with their transcripts and the changes that their watches found."""
 
+import zlib
 from collections.abc import Iterator
 
 import msgspec
@@ -122,7 +123,8 @@ class RunTable(Table):
 class ChangeTable(Table):
     def get(self, run_id: str) -> msgspec.Raw | None:
         found = self._db.value("SELECT change FROM watch_changes WHERE run_id = ?", run_id)
-        return msgspec.Raw(found) if found else None
+        # Those of earlier releases are text.
+        return found and msgspec.Raw(zlib.decompress(found) if isinstance(found, bytes) else found)
 
     def has(self, run_id: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM watch_changes WHERE run_id = ?", run_id))
@@ -133,5 +135,5 @@ class ChangeTable(Table):
         older = f"{runs} ORDER BY seq DESC LIMIT -1 OFFSET ?"
         trim = f"DELETE FROM watch_changes WHERE run_id IN ({older})"
         with self._db.transaction():
-            self._db.run(insert, as_json(change), run_id)
+            self._db.run(insert, zlib.compress(msgspec.json.encode(change)), run_id)
             self._db.run(trim, task_id, CHANGES_KEPT)

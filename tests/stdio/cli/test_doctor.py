@@ -1,6 +1,9 @@
 """`catcron doctor`, with faults planted for it."""
 
+import contextlib
 import json
+import os
+import sqlite3
 
 import pytest
 
@@ -90,6 +93,21 @@ def test_a_damaged_database_and_sandboxed_browsers_are_named(home):
     assert f"FAIL  database: {home.state / 'catcron.db'} is damaged" in said
     assert "Firefox: its Snap edition" in said
     assert "Chromium: its Flatpak edition" in said
+
+
+def test_damage_in_a_database_too_large_to_check_at_each_start_is_found(home):
+    with contextlib.closing(home.host()) as host:
+        for number in range(60):
+            host.create(str(number), prompt="x" * 200_000, crontab="@manual")
+    home.catcron("stop")
+    with contextlib.closing(sqlite3.connect(home.state / "catcron.db")) as sql, sql:
+        sql.execute("CREATE TABLE padding AS SELECT zeroblob(1000000)")
+    with (home.state / "catcron.db").open("r+b") as file:
+        file.seek(-500_000, os.SEEK_END)
+        file.write(b"\xff" * 20_000)
+
+    assert len(home.host().call("task.list")) == 60
+    assert "catcron.db is damaged" in home.catcron("doctor", check=False).stdout
 
 
 def test_a_host_that_cannot_start_is_quoted(home):

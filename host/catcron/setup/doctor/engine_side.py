@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,6 +14,7 @@ from catcron.protocol.status import MISMATCH, MISMATCH_CURE
 from catcron.rpc.client import Client, connected
 from catcron.setup import engine_control, service
 from catcron.setup.doctor import Finding
+from catcron.store.database import check_whole
 from catcron.system import paths
 
 _STUCK = "held up all background scripts for 15 seconds"
@@ -24,6 +26,7 @@ def check_engine() -> Iterator[Finding]:
         yield _check_build(hello)
         try:
             status = engine.call("engine.status")
+            check_whole(Path(paths.database_file()))
         except CatcronError as error:
             cure = "Mend the file as it says, then run `catcron doctor` again."
             yield Finding("failure", "database", str(error), cure)

@@ -1,12 +1,9 @@
 """The task's folder of files. A script reaches its own through `CAT.agent.opfs`."""
 
-from pathlib import Path
-
 from catcron.agent.toolsets.built_in.tool import Offset, Tool, ToolContext
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.steps import RunFile
-from catcron.store.workspace import Workspace, tidy_path
-from catcron.system import paths
+from catcron.store.workspace import tidy_path
 from catcron.text import part
 
 
@@ -20,7 +17,7 @@ class Write(Tool):
 
     def run(self, context: ToolContext) -> str:
         data = self.content.encode()
-        _workspace(context).write(self.path, data)
+        context.folder.write(self.path, data)
         context.progress.wrote(RunFile(tidy_path(self.path), len(data)))
         return f"Saved {tidy_path(self.path)} in OPFS ({len(data):,} bytes)."
 
@@ -34,7 +31,7 @@ class Read(Tool):
 
     def run(self, context: ToolContext) -> str:
         try:
-            return part(_workspace(context).read(self.path).decode(), self.offset)
+            return part(context.folder.read(self.path).decode(), self.offset)
         except UnicodeError:
             raise CatcronError("invalidParams", f"“{clip(self.path)}” is not UTF-8 text") from None
 
@@ -49,7 +46,7 @@ class List(Tool):
     def run(self, context: ToolContext) -> str:
         lines = [
             f"{entry.name}/" if entry.type == "directory" else f"{entry.name} ({entry.size} bytes)"
-            for entry in _workspace(context).entries(self.path)
+            for entry in context.folder.entries(self.path)
         ]
         return part("\n".join(lines), self.offset)
 
@@ -61,11 +58,6 @@ class Delete(Tool):
     path: str
 
     def run(self, context: ToolContext) -> str:
-        _workspace(context).delete(self.path)
+        context.folder.delete(self.path)
         context.progress.deleted(tidy_path(self.path))
         return f"Deleted {tidy_path(self.path)}."
-
-
-def _workspace(context: ToolContext) -> Workspace:
-    folder = Path(paths.workspace_folder(context.job.folder))
-    return Workspace(folder, context.job.settings.workspace_quota_mb)

@@ -12,6 +12,7 @@ from catcron.protocol.models import Model, Search
 from catcron.protocol.reasons import Why
 from catcron.skills.parse import Skill
 from catcron.store.skills import WEB_SEARCH
+from catcron.store.workspace import Workspace
 from catcron.web.pages import Access
 
 Offset = Annotated[int, msgspec.Meta(ge=0, description="Characters to skip, to read on.")]
@@ -25,6 +26,7 @@ class ToolContext:
     progress: Progress
     # Those of the job's skills that have a text.
     skills: list[Skill]
+    folder: Workspace
     # It is a run that is there to act in the browser.
     may_owe_action: bool = False
     # Its last action was no click that worked, and it has not said that none is needed.
