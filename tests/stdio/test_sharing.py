@@ -130,6 +130,20 @@ def test_many_notifications_become_one_summary_and_push_out_nobody_s(host):
     assert host.expect("notice.show")["params"]["message"] == "the next"
 
 
+def test_a_burst_of_notifications_is_gathered_and_holds_up_no_scripts(host):
+    script = host.install("Quiet", "@grant GM_notification")
+    host.attach()
+    for n in range(30):
+        host.run(host.create(f"task {n}", mode="notice"))
+        if n < 10:
+            host.reply(host.expect("notice.show"))
+    script.call("gm.notify", message="at once")
+
+    host.reply(request := host.expect("notice.show"))
+    assert request["params"]["message"] == "at once"
+    assert host.expect("notice.show")["params"]["title"] == "20 notifications"
+
+
 def test_a_long_list_is_never_held_whole(home, host):
     for n in range(300):
         host.create(f"task {n}", prompt="x" * 200_000)

@@ -63,6 +63,18 @@ class ChannelEntry(Data):
     reason: Reason | None = None
 
 
+class Gathered(Data):
+    """A task's message, as a part of a summary."""
+
+    task_id: str
+    run_id: str | None
+    title: str
+    text: str
+    is_failure: bool
+    # It tells only that the task has failed or recovered.
+    is_status: bool
+
+
 class ChannelMessage(Data):
     title: str
     text: str
@@ -71,6 +83,7 @@ class ChannelMessage(Data):
     run_id: str | None = None
     # The full paths of what its run downloaded. Only a folder gets copies.
     files: list[str] = []
+    gathered: list[Gathered] = []
 
 
 class Shortfall(Data):

@@ -32,10 +32,12 @@ class NoticeTable(Table):
             query = "INSERT INTO notices (notice, source, stands_for) VALUES (?, ?, ?)"
             self._db.run(query, as_json(notice), source, 1 + sum(dropped))
 
-    def oldest_backlog(self) -> Backlog | None:
+    def oldest_backlog(self, only_scripts: bool = False) -> Backlog | None:
         rows = self._db.run(
             "SELECT seq, notice, stands_for FROM notices"
-            " WHERE source = (SELECT source FROM notices ORDER BY seq LIMIT 1) ORDER BY seq"
+            " WHERE source = (SELECT source FROM notices WHERE source != '' OR NOT ?"
+            " ORDER BY seq LIMIT 1) ORDER BY seq",
+            only_scripts,
         )
         notices = {number: msgspec.json.decode(text, type=Notice) for number, text, _ in rows}
         return Backlog(notices, sum(row[2] for row in rows)) if rows else None

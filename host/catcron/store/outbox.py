@@ -35,17 +35,21 @@ class OutboxTable(Table):
         # Called inside the transaction, which may yet be rolled back.
         self.on_add: Callable[[], None] = lambda: None
 
-    def add(self, channel: str, task_id: str, message: ChannelMessage) -> Words | None:
+    def add(
+        self, channel: str, task_id: str, message: ChannelMessage, due: int = 0
+    ) -> Words | None:
         """Returns the error of the message that holds this one up, if that has failed."""
         query = f"SELECT lagging = '' FROM outbox WHERE {_LINE} ORDER BY seq DESC LIMIT 1"
         is_held = bool(self._db.value(query, channel, task_id))
-        query = "INSERT INTO outbox (channel, task_id, held, message) VALUES (?, ?, ?, ?)"
-        self._db.run(query, channel, task_id, is_held, as_json(message))
+        query = (
+            "INSERT INTO outbox (channel, task_id, held, message, next_try) VALUES (?, ?, ?, ?, ?)"
+        )
+        self._db.run(query, channel, task_id, is_held, as_json(message), due)
         self.on_add()
         # The channel may be back, so the one in the way is tried at once.
         ahead = f"{_LINE} AND held = 0 AND lagging = ''"
         query = f"UPDATE outbox SET next_try = min(next_try, ?) WHERE {ahead} RETURNING error"
-        errors = self._db.column(query, message.time, channel, task_id)
+        errors = self._db.column(query, max(message.time, due), channel, task_id)
         return _ERROR.decode(next(filter(None, errors), "null"))
 
     def channels(self) -> list[str]:
@@ -57,12 +61,25 @@ class OutboxTable(Table):
 
     def first(self, channel: str) -> Parcel | None:
         """Of those not held, the one whose next try comes soonest. New ones come first."""
+        return self._one("channel = ? AND held = 0 ORDER BY next_try, seq", channel)
+
+    def last_in(self, channel: str, task_id: str) -> Parcel | None:
+        return self._one(f"{_LINE} ORDER BY seq DESC", channel, task_id)
+
+    def mentions(self, channel: str, line: str, text: str) -> bool:
+        query = f"SELECT 1 FROM outbox WHERE {_LINE} AND instr(message, ?)"
+        return bool(self._db.value(query, channel, line, text))
+
+    def rewrite(self, parcel: Parcel, message: ChannelMessage) -> None:
+        self._db.run("UPDATE outbox SET message = ? WHERE seq = ?", as_json(message), parcel.number)
+
+    def _one(self, condition: str, *values: str) -> Parcel | None:
         for *columns, message, receipts, lagging in self._db.run(
             "SELECT seq, channel, task_id, tries, next_try, message, receipts,"
             " (SELECT lagging FROM outbox WHERE channel = this.channel AND task_id = this.task_id"
             "  AND seq < this.seq ORDER BY seq DESC LIMIT 1)"
-            " FROM outbox AS this WHERE channel = ? AND held = 0 ORDER BY next_try, seq LIMIT 1",
-            channel,
+            f" FROM outbox AS this WHERE {condition} LIMIT 1",
+            *values,
         ):
             decoded = msgspec.json.decode(message, type=ChannelMessage)
             return Parcel._make([*columns, decoded, receipts.split(), (lagging or "").split()])

@@ -100,7 +100,8 @@ class Announcer:
         folder = Path(paths.workspace_folder(folder_of(task))) if run.files else Path()
         for channel in task.deliver or []:
             messages[channel].files = [str(folder / each.path) for each in run.files or []]
-        self._deliveries.queue(run, messages)
+        is_status = is_failure or (kind == "recovery" and not _news(task, run))
+        self._deliveries.queue(run, messages, is_status)
 
 
 def _news(task: Task, run: Run) -> Words | None:

@@ -11,6 +11,7 @@ from catcron.protocol.reasons import Why, Words, text_and_reason
 from catcron.protocol.tasks import Delivery, Run
 from catcron.store.outbox import Parcel
 from catcron.store.tables import Store
+from catcron.tasks.summaries import Summaries
 
 MAX_PENDING = 10_000
 FIRST_WAIT_MS = 5000
@@ -25,12 +26,17 @@ GIVE_WAY_TRIES = 8
 class Deliveries:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._summaries = Summaries(store.outbox)
 
-    def queue(self, run: Run, messages: Mapping[str, ChannelMessage]) -> None:
-        """The messages are by channel."""
+    def queue(
+        self, run: Run, messages: Mapping[str, ChannelMessage], is_status: bool = False
+    ) -> None:
+        """The messages are by channel. With `is_status`, they tell only of a failure or its end."""
         by_channel = {each.channel: each for each in run.deliveries or []}
         for channel, message in messages.items():
-            if self._store.outbox.count(channel) < MAX_PENDING:
+            if self._summaries.take(channel, run.task_id, message, is_status):
+                delivery = Delivery(channel, "pending")
+            elif self._store.outbox.count(channel) < MAX_PENDING:
                 error = self._store.outbox.add(channel, run.task_id, message)
                 delivery = Delivery(channel, "pending", *text_and_reason(error))
             else:
@@ -76,9 +82,10 @@ class Deliveries:
         )
 
     def _note(self, parcel: Parcel, delivery: Delivery) -> None:
-        run = self._store.runs.get(parcel.message.run_id or "")
-        if run and run.deliveries:
-            run.deliveries = [
-                delivery if d.channel == parcel.channel else d for d in run.deliveries
-            ]
-            self._store.runs.amend(run)
+        for run_id in (parcel.message.run_id, *(it.run_id for it in parcel.message.gathered)):
+            run = self._store.runs.get(run_id or "")
+            if run and run.deliveries:
+                run.deliveries = [
+                    delivery if d.channel == parcel.channel else d for d in run.deliveries
+                ]
+                self._store.runs.amend(run)
