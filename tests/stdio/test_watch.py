@@ -91,6 +91,17 @@ def test_waiting_for_a_turn_at_the_host_is_no_part_of_a_runs_time(host, site):
     assert {host.runs(task)[0]["status"] for task in tasks} == {"skipped"}
 
 
+def test_pages_that_are_read_together_each_get_their_own_change(host, site):
+    names = ["127.0.0.1", "localhost"]
+    host.call("settings.set", changes={"allow_private_hosts": names})
+    watches = [{"url": site.url(f"/{n}", names[n % 2]), "selector": f"#p{n}"} for n in range(40)]
+    tasks = [host.create(f"{n}", mode="notice", watch=each) for n, each in enumerate(watches)]
+    for word in ("old", "new"):
+        site.pages |= {f"/{n}": f"{'<p>filler' * 500}<p id=p{n}>{word} {n}!" for n in range(40)}
+        runs = [it.result(60) for it in [host.begin("task.run", id=task["id"]) for task in tasks]]
+    assert [f"new {n}!" in run["result"] for n, run in enumerate(runs)] == [True] * 40
+
+
 def test_watches_that_wait_to_try_again_hold_up_no_other(host, site):
     site.pages["/down"] = Reply("", 503)
     dead = [host.create(f"{n}", mode="notice", watch={"url": site.url("/down")}) for n in range(70)]
