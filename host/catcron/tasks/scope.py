@@ -45,11 +45,8 @@ class Scope(ExitStack[None]):
     @contextmanager
     def uncounted(self, steady: Callable[[], float]) -> Iterator[None]:
         """For a wait for its turn, which is no part of the run's time."""
-        deadline, start, self.deadline = (
-            self.deadline,
-            steady(),
-            self.deadline + _LONGEST_WAIT_SECONDS,
-        )
+        deadline, start = self.deadline, steady()
+        self.deadline += _LONGEST_WAIT_SECONDS
         try:
             yield
         finally:

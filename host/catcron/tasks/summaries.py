@@ -24,14 +24,15 @@ class Summaries:
 
     def take(self, channel: str, task_id: str, message: ChannelMessage, is_status: bool) -> bool:
         """False if it goes by itself. What follows a task's part joins too, to keep their order."""
-        now, last = message.time, self._outbox.last_in(channel, LINE)
-        parts = last.message.gathered if last else []
+        now = message.time
         is_in_burst = is_status and self._count_others(channel, task_id, now) >= TOLD_SINGLY
         may_join = is_in_burst and not self._outbox.last_in(channel, task_id)
         if message.files or not (may_join or self._outbox.mentions(channel, LINE, task_id)):
             return False
         text = clip(message.text, 300) if is_status else message.text
         part = Gathered(task_id, message.run_id, message.title, text, message.is_failure, is_status)
+        last = self._outbox.last_in(channel, LINE)
+        parts = last.message.gathered if last else []
         # One that is due may be on its way, and one that was tried may have been taken.
         if last and last.next_try > now + 1000 and not last.tries and len(parts) < MOST_PARTS:
             self._outbox.rewrite(last, _summary([*parts, part], last.message.time))

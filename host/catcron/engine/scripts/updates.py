@@ -13,9 +13,8 @@ from catcron.protocol.scripts import Script
 from catcron.scripts.registry import Registry
 from catcron.store.settings import SettingsFile
 from catcron.store.tables import Store
-from catcron.tasks.clock import Clock
+from catcron.tasks.clock import DAY_MS, Clock
 
-DAY_MS = 24 * 3600 * 1000
 FIRST_SECONDS = 60
 ROUND_SECONDS = 3600
 JOB_SECONDS = 60
