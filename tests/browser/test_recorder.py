@@ -265,3 +265,14 @@ def test_enter_that_sends_is_a_step_and_enter_that_adds_a_line_is_not(stage):
         "fill Chat a",
         "press Enter",
     ]
+
+
+def test_enter_keeps_its_place_on_a_page_whose_timers_are_behind(stage):
+    stage.site.pages["/"] = """<script>
+      const work = () => { for (const end = Date.now() + 25; Date.now() < end; ); };
+      const load = () => { for (let n = 0; n < 60; n++) setTimeout(work); };
+      </script><textarea aria-label=Chat oninput="load()"
+        onkeydown="return event.key !== 'Enter'"></textarea>"""
+    user = record(stage)
+    user.type("textarea", ["a", "Enter"])
+    assert outline(finish(stage, user)["steps"]) == ["open", "fill Chat a", "press Enter"]

@@ -32,6 +32,20 @@ function catcronGestures(tell, signal) {
   let filling;
   /** A press that is not yet a click. @type {{element: Element, noticed: Noticed[], x: number, y: number} | undefined} */
   let pressed;
+  /** Looks at what a key did, which wait for the page to answer it. @type {Set<{look: () => unknown, dueAt: number}>} */
+  const looks = new Set();
+
+  /** @param {number} ms @param {() => unknown} look */
+  function lookAfter(ms, look) {
+    const waiting = { look, dueAt: performance.now() + ms };
+    looks.add(waiting);
+    setTimeout(() => looks.delete(waiting) && look(), ms);
+  }
+
+  /** A busy browser puts input ahead of timers, which would lose a step or swap two. @param {number} until */
+  function takeLooksDue(until) {
+    for (const each of looks) if (each.dueAt <= until && looks.delete(each)) each.look();
+  }
 
   /** @param {Element} element */
   function idOf(element) {
@@ -128,7 +142,7 @@ function catcronGestures(tell, signal) {
       const isEmptied = hadText && !(field.isConnected && valueOfField(field));
       if (isEmptied || (event.defaultPrevented && contents() === before)) tellAction(press);
     }
-    setTimeout(judge, field.isContentEditable ? SENDING_MS : 0);
+    lookAfter(field.isContentEditable ? SENDING_MS : 0, judge);
   }
 
   /** A page's editing command makes a trusted `input` too, but no `beforeinput`. @param {InputEvent} event @param {any} target */
@@ -155,10 +169,7 @@ function catcronGestures(tell, signal) {
     const before = valueOfField(editor);
     if (!formerTexts.has(editor)) formerTexts.set(editor, `${before}`);
     if (/Paragraph|LineBreak/.test(event.inputType)) return;
-    setTimeout(
-      () => touched === editor && valueOfField(editor) !== before && noteValue(editor),
-      20,
-    );
+    lookAfter(20, () => touched === editor && valueOfField(editor) !== before && noteValue(editor));
   }
 
   /** @type {Record<string, (event: any, target: any) => void>} */
@@ -182,6 +193,8 @@ function catcronGestures(tell, signal) {
     const isOurs = path.some((each) => each.localName === "catcron-recorder");
     // A box that the page ticks reports that as trusted input.
     if (event.type === "click" && !event.isTrusted) touched = undefined;
+    if (event.isTrusted && event.type === "keydown") takeLooksDue(performance.now());
+    if (event.isTrusted && /^(pointerdown|pagehide)$/.test(event.type)) takeLooksDue(Infinity);
     if (!event.isTrusted || isOurs || document.querySelector("catcron-picker")) return;
     if (/^(pointerdown|keydown)$/.test(event.type)) hovers.acted();
     reactions[event.type](
