@@ -29,6 +29,19 @@ def with_new_token(visit):
     return Reply(f"{page(visit).body}<!-- {datetime.now(UTC)} -->")
 
 
+def with_token_inside(visit):
+    """Now the watched part's own markup differs, so its text must be taken again."""
+    token = f'<input type="hidden" value="{datetime.now(UTC)}"></main>'
+    return Reply(page(visit).body.replace("</main>", token))
+
+
+PAGES_SERVED = {
+    "the same bytes": page,
+    "a new token in each": with_new_token,
+    "a new token in the watched part": with_token_inside,
+}
+
+
 def cpu_ms(*processes):
     """With the children that have ended."""
     return sum(sum(process.cpu_times()[:4]) for process in processes) * 1000
@@ -83,7 +96,7 @@ def urlwatch_rounds(urls):
 
 
 def measure():
-    for what, serve in (("the same bytes", page), ("a new token in each", with_new_token)):
+    for what, serve in PAGES_SERVED.items():
         with contextlib.closing(Site()) as site:
             site.pages["/"] = serve
             urls = [site.url(f"/?page={n}") for n in range(PAGES)]

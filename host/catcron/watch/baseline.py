@@ -48,6 +48,7 @@ class Baseline(Data):
     selects_items: bool = False
     has_password_field: bool = False
     bytes_digest: str | None = None
+    markup_digest: str | None = None
     # The page's requests that failed even so. None if that is not known.
     usual_failures: list[str] | None = None
     version: Version | None = None
@@ -60,7 +61,7 @@ class Baseline(Data):
 
     def memory(self, learned: Learned) -> Memory:
         text = self.text or " ".join(each.text for each in self.items or [])
-        return Memory(learned, self.selects_items, text)
+        return Memory(learned, self.selects_items, text, self.markup_digest)
 
     def number(self) -> dict[str, object] | None:
         """As a run's data."""
@@ -77,6 +78,7 @@ def baseline_of(reading: Reading) -> Baseline:
         selects_items=reading.memory.selects_items,
         has_password_field=reading.has_password_field,
         bytes_digest=reading.bytes_digest,
+        markup_digest=reading.memory.markup_digest,
         form=FORM,
     )
     if reading.figure:

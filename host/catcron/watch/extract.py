@@ -3,6 +3,7 @@
 Most watches read text by a selector, so the slower imports wait until they are needed.
 """
 
+import hashlib
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -90,7 +91,12 @@ class Extraction:
         except Lost:
             self.refuse_walls(scene)
             raise
-        text = "\n".join(text_of(each, is_xml) for each in parts)
+        if not (is_xml or self.in_browser or watch.read_as):
+            memory.markup_digest = _digest_of(parts[0])
+        if memory.markup_digest and memory.markup_digest == self.memory.markup_digest:
+            text = self.memory.last_text
+        else:
+            text = "\n".join(text_of(each, is_xml) for each in parts)
         reading = Reading(scene.url, scene.title, text, memory=memory, scene=scene, part=parts[0])
         if not is_xml:
             self._check_part(reading, parts[0])
@@ -173,6 +179,12 @@ def refuse_frame(part: LexborNode, text: str, url: str) -> None:
     frame = part.css_first("iframe[src], x-iframe[src]") if is_frame else None
     if frame and (address := markup.absolute(url, frame.attributes["src"] or "")):
         raise Why.foreignFrame.error(shown_address(address))
+
+
+def _digest_of(part: LexborNode) -> str | None:
+    """None if it has letters that could not be decoded, whose marks its stored text lacks."""
+    html = part.html or ""
+    return None if "\ufffd" in html else hashlib.sha256(html.encode()).hexdigest()
 
 
 def too_long() -> CatcronError:

@@ -39,6 +39,8 @@ class Memory:
     # The selector has matched several, so a single match is an item and not a list.
     selects_items: bool = False
     last_text: str = ""
+    # Of the markup that gave that text. Telling that it is the same costs a tenth of reading it.
+    markup_digest: str | None = None
 
 
 @dataclass

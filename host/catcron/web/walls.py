@@ -81,8 +81,8 @@ def is_sign_in_address(url: str) -> bool:
 
 
 def is_robot_check(title: str, text: str) -> bool:
-    says_so = _ROBOT_TITLE.fullmatch(title) or _ROBOT_WORDS.search(text[:WALL_CHARACTERS])
-    return bool(says_so) and len(text) < WALL_CHARACTERS
+    is_short = len(text) < WALL_CHARACTERS
+    return is_short and bool(_ROBOT_TITLE.fullmatch(title) or _ROBOT_WORDS.search(text))
 
 
 def login_missing(url: str, in_browser: bool) -> CatcronError:
