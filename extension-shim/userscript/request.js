@@ -48,7 +48,10 @@ function catcronRequests({ channel, callBack, checkOptions }) {
       anonymous: Boolean(details.anonymous),
       nocache: Boolean(details.nocache),
     });
-    const bytes = typeof answer === "string" ? Uint8Array.fromBase64(answer).buffer : answer;
+    const bytes =
+      typeof answer === "string"
+        ? Uint8Array.fromBase64(answer).buffer
+        : ((await answer.arrayBuffer?.()) ?? answer);
     const size = bytes.byteLength;
     const progress = { loaded: size, total: size, done: size, totalSize: size };
     return withBody({ ...response, ...progress, lengthComputable: true }, bytes, details);

@@ -7,6 +7,8 @@ import { fetchOnce } from "./http-hop.js";
 
 const MAX_REDIRECTS = 20;
 const MAX_REQUESTS_A_SCRIPT = 1000;
+// A blob costs 2 ms to make and read, but is not copied at each process on its way.
+const BLOB_BYTES = 500_000;
 // The browser's own must stand, since they frame the request or choose the site that gets it.
 const FRAMING =
   /^(host|content-length|connection|keep-alive|transfer-encoding|te|trailer|upgrade|expect|proxy-.*)$/;
@@ -36,8 +38,7 @@ async function sendForScript(wanted, caller) {
   try {
     const { url, timeout, redirect } = wanted;
     const limits = await askHost(caller, "gm.approveRequest", { url, timeout, redirect });
-    const { body, ...response } = await exchange({ ...wanted, ...limits }, caller, stopper.signal);
-    return { ...response, body: caller.carriesBytes ? body.buffer : body.toBase64() };
+    return await exchange({ ...wanted, ...limits }, caller, stopper.signal);
   } finally {
     own.delete(key);
     if (!own.size) underWay.delete(caller.token);
@@ -55,7 +56,7 @@ async function exchange(wanted, caller, stop) {
     const answer = await follow(wanted, caller, AbortSignal.any([late, stop]));
     const { status, statusText, url: finalUrl, headers } = answer;
     const responseHeaders = headers.map(([name, value]) => `${name}: ${value}\r\n`).join("");
-    const body = await readUpTo(answer.body, wanted.maxBytes);
+    const body = forPort(await readUpTo(answer.body, wanted.maxBytes), caller);
     return { status, statusText, finalUrl, responseHeaders, body };
   } catch (error) {
     if (error instanceof CodedError) throw error;
@@ -131,13 +132,19 @@ async function readUpTo(stream, maxBytes) {
     }
     pieces.push(piece);
   }
+  return { pieces, size };
+}
+
+/** @param {{pieces: Uint8Array<ArrayBuffer>[], size: number}} body @param {Caller} caller */
+function forPort({ pieces, size }, { carriesBytes }) {
+  if (carriesBytes && size > BLOB_BYTES) return new Blob(pieces);
   const whole = new Uint8Array(size);
   let offset = 0;
   for (const piece of pieces) {
     whole.set(piece, offset);
     offset += piece.length;
   }
-  return whole;
+  return carriesBytes ? whole.buffer : whole.toBase64();
 }
 
 serveScripts({
