@@ -23,6 +23,7 @@ from tests.benchmarks import (
 
 BENCHMARKS = {
     "lateness": lateness.measure,
+    "body": lateness.measure_body,
     "calls": calls.measure,
     "requests": requests.measure,
     "burst": burst.measure,

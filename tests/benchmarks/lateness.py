@@ -76,3 +76,14 @@ def measure():
             polls = stage.browser.in_extension("polls")
             waits = [min(poll - slot for poll in polls if poll >= slot) for slot in slots]
             yield f"the first slots, had they waited for a 60 s alarm: {spread_of(waits)}"
+
+
+def measure_body():
+    """The body is not told its slot, but each is on a whole second."""
+    body = "const now = Date.now(); await sleep(300); tell(now % 1000);"
+    with fresh_home() as home, contextlib.closing(Site()) as site:
+        with contextlib.closing(PlainChromium(home)) as browser:
+            stage = Stage(home, browser, site)
+            stage.install("body", "@crontab * * * * * *", body=body)
+            late = [stage.heard() for _ in range(3 + SLOTS // 2)][3:]
+        yield f"a @crontab body, {len(late)} slots: {spread_of(late)}"
