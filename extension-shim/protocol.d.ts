@@ -612,6 +612,8 @@ declare namespace Host {
     check?: string;
     /** Of a model's run: it may have chosen what to do by what it saw. */
     tookJudgement?: boolean;
+    /** Of a model's run: its task's schedule, and whom that tells. */
+    kept?: Record<string, any>;
   }
 
   interface ChatCall {
@@ -1865,12 +1867,23 @@ declare namespace Host {
 
   interface ReadFile {
     url: string;
+    timeout: number;
+    anyAnswer?: boolean;
   }
 
   interface RawFile {
     url: string;
     contentType: string;
     body: string;
+  }
+
+  interface Download extends RawFile {
+    status: number;
+    /** The name that the link proposes, and the answer's Content-Disposition. */
+    name?: string;
+    disposition?: string;
+    /** The file is yet to be fetched from there. */
+    location?: string;
   }
 
   interface ReadSource {
@@ -1912,15 +1925,7 @@ declare namespace Host {
   interface TakeDownload {
     tabId: number;
     frameId: number;
-    hosts: string[];
     timeout: number;
-  }
-
-  interface Download extends RawFile {
-    status: number;
-    /** The name that the link proposes, and the answer's Content-Disposition. */
-    name?: string;
-    disposition?: string;
   }
 
   interface WaitInTab {
@@ -2155,7 +2160,7 @@ declare namespace Host {
     "tab.navigate": { params: NavigateTab; result: Visit };
     "tab.open": { params: OpenTab; result: number };
     "tab.read": { params: ReadShown; result: ShownHtml };
-    "tab.readFile": { params: ReadFile; result: RawFile | null };
+    "tab.readFile": { params: ReadFile; result: Download | null };
     "tab.readSource": { params: ReadSource; result: ShownHtml };
     "tab.screenshot": { params: CaptureTab; result: string };
     "tab.scroll": { params: ScrollTab; result: ScrollPosition };

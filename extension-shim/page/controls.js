@@ -5,7 +5,7 @@ const ROLES = /^(button|link|checkbox|radio|switch|tab|option|combobox|menuitem.
 const SECRET_PURPOSE = /\b(cc-|(current|new)-password|one-time-code)/;
 const SECRET_NAME = new RegExp(
   [
-    "pass(word|wd|code|phrase|wort)|\\b(pass|pwd|pin|otp|cv[vc]2?|csc)\\b|security.?code",
+    "pass(word|wd|code|phrase|wort)|\\b(pass|pwd?|pin|secret|otp|cv[vc]2?|csc)\\b|security.?code",
     "card.?(num|no\\b|holder|code|exp)|(credit|debit).?card|\\bcc.?(num|no\\b|exp)|kartennummer",
     "mot de passe|contraseña|num[ée]ro de (carte|tarjeta)|пароль|номер карты",
     "パスワード|暗証番号|カード番号|セキュリティコード|密[码碼]|卡[号號]|安全[码碼]|비밀번호",

@@ -6,8 +6,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from catcron.text import UNSHOWABLE
+
 _FORMULA = re.compile(r'[\s"]*[=+\-@]')
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_CONTROL = re.compile(f"[\x00-\x1f{UNSHOWABLE}]")
 
 
 def csv_line(cells: Iterable[str | float | None]) -> str:

@@ -12,6 +12,15 @@ from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Why
 
 PART_CHARACTERS = 40_000
+# For a class in a pattern: controls beyond ASCII, line separators, and marks that reorder text.
+UNSHOWABLE = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"
+CURRENCY = (
+    r"(?:\b[A-Z]{1,2})?[$€£¥￥₹₩₽₺₫₪฿₱₴円元원]"
+    r"|(?<![A-Za-z])(?:USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|kr|zł|Kč|Ft|Rs|yen)"
+    r"(?![A-Za-z])"
+)
+# On each side of text that is struck out.
+STRUCK = "~~"
 _FENCE = re.compile(r"<(?=[\s/]{0,20}untrusted)", re.IGNORECASE)
 _WHOLE_FENCE = re.compile(r'<untrusted source="[^"]*">\n(.*)\n</untrusted>', re.DOTALL)
 

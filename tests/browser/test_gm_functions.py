@@ -420,3 +420,13 @@ def test_the_check_in_example_retries_logs_in_and_opens_the_forum_on_a_click(sta
     stage.open("/signed-out", "www.site.test")
     assert ended_runs(3)[0]["error"] == "Not logged in"
     assert card(stage, script)["warnings"] == []
+
+
+def test_a_large_response_arrives_whole(stage):
+    stage.site.pages["/large"] = "x" * 1_000_000 + "end"
+    body = """const {responseText: text} = await GM.xmlHttpRequest({url: `${SITE}/large`});
+        tell([text.length, text.slice(-4)]);"""
+    for place in ("@match *://site.test/*", "@background"):
+        stage.install(place, place, "@grant GM_xmlhttpRequest", "@connect site.test", body=body)
+    stage.open()
+    assert [stage.heard(), stage.heard()] == [[1_000_003, "xend"]] * 2

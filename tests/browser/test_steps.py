@@ -181,6 +181,28 @@ def test_a_file_is_saved_by_whichever_way_the_page_offers_it(stage):
     ]
 
 
+def test_a_download_follows_redirects_only_among_the_task_s_hosts(stage):
+    app(stage, "<a href=/near>Near</a><a href=/far>Far</a>")
+    stage.site.pages |= {
+        "/near": Reply("", 302, {"Location": "/a.pdf"}),
+        "/far": Reply("", 302, {"Location": stage.url("/b.pdf", "other.test")}),
+        "/a.pdf": Reply(PDF, 200, {"Content-Type": "application/pdf"}),
+    }
+    ended = run(stage, *({"do": "download", "target": {"name": it}} for it in ("Near", "Far")))
+    assert ended["files"] == [{"path": "a.pdf", "size": len(PDF)}]
+    assert "other.test" in ended["error"]
+    assert "/b.pdf" not in [each.path for each in stage.site.visits]
+
+
+def test_steps_that_open_another_page_give_their_watch_a_first_read(stage):
+    stage.site.pages |= {"/": "<p>$900", "/other": "<p>$20"}
+    task = job(stage, watch={"selector": "p", "as": "number"})
+    stage.host.run(task)
+    steps = [{"do": "open", "url": stage.url("/other")}]
+    stage.host.call("task.update", id=task["id"], changes={"steps": steps})
+    assert "baseline" in stage.host.run(task)["error"]
+
+
 def test_the_same_css_on_two_pages_picks_each_page_s_own_thing(stage):
     stage.site.pages["/"] = (
         "<h1>Basket</h1><form action=/pay><button id=go>Check out</button></form>"

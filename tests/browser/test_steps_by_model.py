@@ -1,12 +1,16 @@
 """A model's run as steps, and a model that mends a step, in each browser."""
 
+import contextlib
 import json
 
 import pytest
 
 from tests.browser.test_dom_by_model import model_of, on
+from tests.support.browsers import PlainChromium
 from tests.support.host import Refused
+from tests.support.keyring_daemon import KeyringDaemon
 from tests.support.model import call, say
+from tests.support.stage import Stage
 
 HOST = "www.site.test"
 THANKS = "<title>Club</title><p role=status>You have checked in. Streak: 5</p>"
@@ -114,3 +118,35 @@ def test_a_renamed_button_is_chosen_by_the_model_and_kept_only_after_a_success(s
         assert result == outcome()[1] == ("success", ["/in"])
     assert "chose “I am here”" in mended["notes"][0]
     assert mended["usage"]["outputTokens"] == 40
+
+
+def test_what_a_model_sends_after_the_steps_is_not_tried_again(stage):
+    stage.site.pages |= {"/club": club(("Buy", "buy")), "/buy": THANKS}
+    with model_of(stage) as model:
+        model.script(call("browser_read"), on("Buy", "browser_click"))
+        model.script(call("report_failure", reason="no receipt"))
+        options = {"modelId": "m", "browserHosts": [HOST], "browserActs": True, "prompt": "Buy"}
+        steps = [{"do": "open", "url": stage.url("/club", HOST)}]
+        task = stage.host.create(mode="internal", steps=steps, retry={"times": 2}, **options)
+        stage.host.run(task)
+    assert [(it["status"], it["acted"]) for it in stage.host.runs(task)] == [("error", True)]
+    assert len(posted(stage)) == 1
+
+
+def test_a_secret_is_hidden_in_a_run_that_need_not_type_it(home, site):
+    secret, field = "Zq7-member-4711", {"name": "Member code"}
+    site.pages["/"] = f"<title>Account</title><p id=a>Member {secret}, balance 5"
+    with contextlib.closing(KeyringDaemon(home)), contextlib.closing(PlainChromium(home)) as it:
+        stage = Stage(home, it, site)
+        stage.host.call("secret.set", name="code", host=HOST, value=secret)
+        url = stage.url("/", HOST)
+        sign_in = {"do": "if", "target": field, "steps": [{"do": "fill", "target": field}]}
+        sign_in["steps"][0]["secret"] = "code"
+        options = {"steps": [{"do": "open", "url": url}, sign_in], "browserHosts": [HOST]}
+        with model_of(stage) as model:
+            model.script(call("browser_read", url=url), say("The balance is 5."))
+            watch = {"url": url, "selector": "#a", "browser": True}
+            task = stage.host.create(mode="internal", modelId="m", watch=watch, **options)
+            assert stage.host.run(task)["status"] == "success"
+        assert str(model.requests[-1]).count("Member [password]") == 3
+        assert secret not in json.dumps(stage.host.call("data.export", all=True))

@@ -160,3 +160,16 @@ def test_a_listener_gets_the_new_items_and_a_repeated_create_keeps_what_was_lear
     data = {"added": [{"text": "Two", "link": site.url("/2")}], "removed": []}
     assert request["params"]["trigger"]["data"] == data
     assert until(lambda: host.runs(task)[0].get("data")) == data
+
+
+def test_a_page_that_stalls_the_shared_worker_holds_up_no_other(host, site):
+    # This selector takes the parser minutes, in one call.
+    site.pages["/large"] = "<table>" + "<tr><td>x" * 200_000
+    slow = {"url": site.url("/large"), "selector": "tr:nth-child(2) td"}
+    large = host.create("large", mode="notice", watch=slow)
+    host.call("task.runNow", id=large["id"])
+    until(lambda: site.visits)
+    site.pages["/"] = lambda _: time.sleep(1) or "<p>fine"
+    small = host.create("small", mode="notice", watch={"url": site.url()}, timeoutSeconds=30)
+    assert "baseline" in host.run(small)["error"]
+    host.call("task.cancel", id=large["id"])

@@ -1,6 +1,6 @@
 """Kills the real engine at random moments under load, and checks what it promised.
 
-For a long run: python -m tests.support.crashes 1000
+For a long run: python -m tests.support.crashes 1000. With --steps, Chromium does a job meanwhile.
 """
 
 import contextlib
@@ -116,7 +116,7 @@ class Outside:
         """Returns how many changes of the page were told."""
         until(lambda: host.call("task.run", id=self.watcher["id"])["status"] == "success")
         until(lambda: not any(each["pending"] for each in host.call("channel.list")), seconds=600)
-        visits = [visit for visit in self._site.visits if visit.body]
+        visits = [visit for visit in self._site.visits if visit.path == "/hook"]
         # As a webhook would, this drops a post whose key it has seen.
         posts = {visit.headers["idempotency-key"]: json.loads(visit.body) for visit in visits}
         assert len(visits) - len(posts) <= kills, "more was repeated than the kills cut short"
@@ -136,17 +136,61 @@ class Outside:
         return len(ends) // 2
 
 
-def crash_repeatedly(home, kills, seed):
+class Shopper:
+    """A job of steps that must never send one order twice, nor succeed without sending it."""
+
+    def __init__(self, home, site):
+        self._site, self._orders = site, itertools.count(1)
+        site.pages["/shop"] = (
+            "<form method=post action=/buy><input name=n aria-label=Order><button>Buy</button>"
+        )
+        site.pages["/buy"] = lambda it: f"<h1>Receipt</h1><p id=n>{it.body[2:].decode()}"
+        steps = [
+            {"do": "open", "url": site.url("/shop", "site.test")},
+            {"do": "fill", "target": {"name": "Order"}, "value": "{{input}}"},
+            {"do": "click", "target": {"name": "Buy"}},
+            {"do": "read", "target": {"selector": "#n"}, "name": "order", "as": "number"},
+        ]
+        options = {"crontab": "@manual", "mode": "notice", "notify": False, "steps": steps}
+        with contextlib.closing(home.host()) as host:
+            self._task = host.create("shopper", retry={"times": 3, "delaySeconds": 0.01}, **options)
+
+    def order(self, host, dice):
+        """Returns as the page opens, the order is sent or the run ends, for a kill near that."""
+        path, seen = dice.choice(["/shop", "/buy", "/buy", None]), len(self._site.visits)
+        order = {"id": self._task["id"], "input": str(next(self._orders))}
+        host.call("task.runNow" if path else "task.run", **order)
+        until(lambda: not path or any(each.path == path for each in self._site.visits[seen:]))
+
+    def check(self, host):
+        sent = [int(each.body[2:]) for each in self._site.visits if each.path == "/buy"]
+        assert len(sent) == len(set(sent)), "an order was sent twice"
+        done = [it["data"]["order"] for it in host.runs(self._task) if it["status"] == "success"]
+        assert set(done) <= set(sent), "a run succeeded with no order"
+        charted = host.call("task.series", id=self._task["id"]).get("order", [])
+        assert [value for _, value in charted] == done[::-1], "the chart and the runs differ"
+        return {"orders sent": len(sent), "orders seen through": len(done)}
+
+
+def crash_repeatedly(home, kills, seed, has_steps=False):
     dice, clients = random.Random(seed), [Client("a"), Client("b")]
-    with contextlib.closing(Site()) as site:
-        outside = Outside(home, site)
-        for _ in range(kills):
-            _live_and_die(home, clients, outside.watcher, dice)
+    with contextlib.closing(Site()) as site, contextlib.ExitStack() as stack:
+        outside, shopper = Outside(home, site), None
+        if has_steps:
+            from tests.support.browsers import PlainChromium  # Windows has none of its drivers.
+
+            stack.enter_context(contextlib.closing(PlainChromium(home)))
+            shopper = Shopper(home, site)
+        for life in range(kills):
+            _live_and_die(home, clients, outside.watcher, dice, None if life % 5 else shopper)
         host = home.host()
         for client in clients:
             client.check(host)
         owed = {text for client in clients for text in client.owed}
         changes = outside.check(host, owed, kills)
+        orders = shopper.check(host) if shopper else {}
+    home.catcron("stop")
+    _check_results(home)
     slots = Counter(slot for client in clients for slot in client.slots)
     assert max(slots.values(), default=1) == 1, "a slot, or a try of one, was delivered twice"
     return {
@@ -156,10 +200,21 @@ def crash_repeatedly(home, kills, seed):
         "retries": sum(attempt is not None for *_, attempt in slots),
         "reminders delivered": len(owed),
         "changes delivered": changes,
+        **orders,
     }
 
 
-def _live_and_die(home, clients, watcher, dice):
+def _check_results(home):
+    with contextlib.closing(sqlite3.connect(home.state / "catcron.db")) as database:
+        database.execute(
+            "INSERT INTO result_words (result_words, rank) VALUES ('integrity-check', 1)"
+        )
+        ended = "SELECT id, status FROM runs WHERE status NOT IN ('waiting', 'running')"
+        listed = database.execute("SELECT run_id, status FROM results")
+        assert sorted(database.execute(ended)) == sorted(listed), "results and runs differ"
+
+
+def _live_and_die(home, clients, watcher, dice, shopper):
     hosts = [home.host() for _ in clients]
     (pid,) = {host.call("hello")["pid"] for host in hosts}
     engine = psutil.Process(pid)
@@ -175,6 +230,8 @@ def _live_and_die(home, clients, watcher, dice):
         # Or on a slow machine every kill would come before the first write.
         for client in clients:
             client.has_begun.wait(60)
+        if shopper:
+            shopper.order(hosts[0], dice)
         # One kill in four is aimed at the milliseconds in which slots are claimed and sent. Another
         # leaves workers the time to start, so that it falls among their reads and deliveries.
         aimed = 1 - time.time() % 1 + dice.uniform(0, 0.008)
@@ -189,4 +246,4 @@ def _live_and_die(home, clients, watcher, dice):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Home(folder)) as own_home:
-        print(crash_repeatedly(own_home, int(sys.argv[1]), seed=time.time_ns()))
+        print(crash_repeatedly(own_home, int(sys.argv[1]), time.time_ns(), "--steps" in sys.argv))

@@ -306,3 +306,10 @@ def test_a_page_s_text_stays_text_in_a_note(tmp_path, text):
 def test_a_note_keeps_ordinary_markdown(tmp_path):
     text = "# Tea!\n- **1 < 2**, [shop](https://a.test/?a=1&b) <https://a.test>\n\n```\n\tx\n```"
     assert note_of(tmp_path, text).endswith(f"\n\n{text}\n")
+
+
+def test_a_note_is_written_although_its_file_has_gone(tmp_path):
+    message = ChannelMessage("Invoice", "Total 5", TIME, files=[str(tmp_path / "a.pdf")])
+    write_note(WriteNote(str(tmp_path / "notes"), message), None)
+    (note,) = (tmp_path / "notes").iterdir()
+    assert "Total 5\n\nThe file “a.pdf” was deleted" in note.read_text("utf-8")

@@ -1,5 +1,7 @@
 """The checks of `steps`, a DevTools recording's import, and making a job of the user's gestures."""
 
+import ast
+
 import msgspec
 import pytest
 
@@ -17,6 +19,7 @@ from catcron.steps.composing import compose
 from catcron.steps.looking import look_for
 from catcron.targets.scene import of_shown
 from catcron.tasks.options.rules import read_options
+from tests.support.host import ROOT
 
 OPEN = {"do": "open", "url": "https://shop.test/"}
 BUY = {"do": "click", "target": {"name": "Buy"}}
@@ -76,6 +79,22 @@ def test_a_devtools_recording_loses_its_password_and_cannot_bring_code():
     ]
     with pytest.raises(CatcronError, match=r"steps\[9\].type: .* runs no code"):
         devtools.as_steps({"steps": [*recorded, {"type": "waitForExpression"}]})
+
+
+@pytest.mark.parametrize(
+    ("field", "secret"),
+    [("#cvv", "cvv"), ("#card-number", "card-num"), ("#userPin", "pin"), ("#user_pw", "password")],
+)
+def test_each_kind_of_secret_field_in_a_devtools_recording_has_its_own_secret(field, secret):
+    recorded = {"type": "change", "selectors": [[field]], "value": "123"}
+    [step] = devtools.as_steps({"steps": [recorded]})
+    assert step == {"do": "fill", "target": {"pick": field}, "secret": secret}
+
+
+def test_the_extension_knows_a_secret_field_by_the_same_words():
+    source = (ROOT / "extension-shim/page/controls.js").read_text("utf-8")
+    listed = source.partition("SECRET_NAME = new RegExp(")[2].partition(".join")[0]
+    assert ast.literal_eval(listed.strip()) == devtools.SECRET_NAMES
 
 
 def did(kind, name=None, value=None, at="/", of="other", tab=1):

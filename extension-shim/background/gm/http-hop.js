@@ -5,7 +5,7 @@
  * and no other, and we find its redirect and its cookies among the browser's events.
  */
 
-import { ignore } from "../errors.js";
+import { CodedError, ignore } from "../errors.js";
 
 const FORBIDDEN =
   /^(accept-(charset|encoding)|access-control-request-.*|cookie2?|date|dnt|origin|referer|sec-.*|set-cookie|user-agent|via|x-(http-)?method(-override)?)$/;
@@ -33,7 +33,7 @@ const MARK = "catcron-request-";
  * @property {number} status
  * @property {string} statusText
  * @property {Array<[string, string]>} headers
- * @property {ReadableStream<Uint8Array> | null} body
+ * @property {ReadableStream<Uint8Array<ArrayBuffer>> | null} body
  * @property {string} [location] Where it redirects to.
  *
  * @typedef {{url: string, statusCode: number, statusLine: string, redirectUrl?: string,
@@ -88,6 +88,23 @@ export async function fetchOnce(hop) {
     watchers.delete(fragment);
     if (ruleId) rules.updateSessionRules({ removeRuleIds: [ruleId] }).catch(ignore);
   }
+}
+
+/**
+ * @param {ReadableStream<Uint8Array<ArrayBuffer>> | null} stream
+ * @param {number} maxBytes
+ */
+export async function readUpTo(stream, maxBytes) {
+  const pieces = [];
+  let size = 0;
+  for await (const piece of stream ?? []) {
+    size += piece.length;
+    if (size > maxBytes) {
+      throw new CodedError("limitExceeded", `the response is over ${maxBytes / 2 ** 20} MiB`);
+    }
+    pieces.push(piece);
+  }
+  return { pieces, size };
 }
 
 /**

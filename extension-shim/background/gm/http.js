@@ -3,7 +3,7 @@
 import { asFailure, CodedError, ignore } from "../errors.js";
 /** @import {Caller} from "../scripts/calls.js" */
 import { askHost, serveScripts } from "../scripts/calls.js";
-import { fetchOnce } from "./http-hop.js";
+import { fetchOnce, readUpTo } from "./http-hop.js";
 
 const MAX_REDIRECTS = 20;
 const MAX_REQUESTS_A_SCRIPT = 1000;
@@ -116,23 +116,6 @@ function sendableHeaders({ url, headers }, caller) {
     askHost(caller, "script.warn", { message }).catch(ignore);
   }
   return all;
-}
-
-/**
- * @param {ReadableStream<Uint8Array> | null} stream
- * @param {number} maxBytes
- */
-async function readUpTo(stream, maxBytes) {
-  const pieces = [];
-  let size = 0;
-  for await (const piece of stream ?? []) {
-    size += piece.length;
-    if (size > maxBytes) {
-      throw new CodedError("limitExceeded", `the response is over ${maxBytes / 2 ** 20} MiB`);
-    }
-    pieces.push(piece);
-  }
-  return { pieces, size };
 }
 
 /** @param {{pieces: Uint8Array<ArrayBuffer>[], size: number}} body @param {Caller} caller */

@@ -3,11 +3,12 @@
 import { CodedError, ignore } from "../errors.js";
 import * as host from "../host.js";
 import { drawFrames } from "./drawing.js";
+import { MAX_FILE_BYTES } from "./files.js";
 import { runAsPage, sleep } from "./in-tab.js";
-import { MAX_FILE_BYTES } from "./reading.js";
 import { takeFileUrl } from "./settle.js";
 
 const POLL_MS = 50;
+const NOT_FETCHED = { status: 0, contentType: "", body: "" };
 
 /** @typedef {{url: string, name?: string, form?: FormData | URLSearchParams}} Caught */
 
@@ -127,40 +128,16 @@ async function takeCaught(mostBytes) {
 
 /** @param {Host.TakeDownload} wanted */
 async function takeDownload(wanted) {
-  const { tabId, hosts, timeout } = wanted;
+  const { tabId, timeout } = wanted;
   for (const deadline = Date.now() + timeout; Date.now() < deadline; await sleep(POLL_MS)) {
     await drawFrames(tabId);
     const caught = await runAsPage(wanted, takeCaught, MAX_FILE_BYTES).catch(ignore);
     if (caught?.problem) throw new CodedError("conflict", caught.problem);
     if (caught?.body !== undefined) return /** @type {Host.Download} */ (caught);
     const url = caught?.url ?? takeFileUrl(tabId);
-    if (!url) continue;
-    return { ...(await fetchFile(url, hosts, timeout)), name: caught?.name ?? "" };
+    if (url) return { url, name: caught?.name ?? "", location: url, ...NOT_FETCHED };
   }
   throw new CodedError("timeout", "the click was made, but no file came of it");
-}
-
-/** @param {string} url @param {string[]} hosts @param {number} timeout */
-async function fetchFile(url, hosts, timeout) {
-  const { hostname } = new URL(url);
-  if (!hosts.some((each) => `.${hostname.replace(/^\[|\]$/g, "")}`.endsWith(`.${each}`))) {
-    throw new CodedError("forbidden", `the file is at ${hostname}, where this task may not go`);
-  }
-  const signal = AbortSignal.timeout(timeout);
-  const failed = (/** @type {Error} */ error) => {
-    throw new CodedError("network", `the file did not arrive: ${error.message}`);
-  };
-  const reply = await fetch(url, { credentials: "include", cache: "no-cache", signal }).catch(
-    failed,
-  );
-  const header = (/** @type {string} */ name) => reply.headers.get(name) ?? "";
-  const isTooLong = Number(header("content-length")) > MAX_FILE_BYTES;
-  const bytes = isTooLong ? await reply.body?.cancel() : await reply.bytes().catch(failed);
-  if (!bytes || bytes.length > MAX_FILE_BYTES) {
-    throw new CodedError("limitExceeded", "the file is over 25 MB");
-  }
-  const facts = { contentType: header("content-type"), disposition: header("content-disposition") };
-  return { url: reply.url, status: reply.status, ...facts, body: bytes.toBase64() };
 }
 
 host.serve({ "tab.takeDownload": takeDownload });

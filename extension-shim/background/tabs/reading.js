@@ -1,13 +1,11 @@
 /** Navigating and reading tabs. The host has chosen which. */
 
-import { CodedError, ignore } from "../errors.js";
+import { CodedError } from "../errors.js";
 import * as host from "../host.js";
 import { ABORTED, getTab, listen, onNavigation, runInTab, sleep, withinTime } from "./in-tab.js";
-import { BLOCKED, calm, followRequests, isFileType, settle } from "./settle.js";
+import { BLOCKED, calm, followRequests, settle } from "./settle.js";
 
 const POLL_MS = 100;
-export const MAX_FILE_BYTES = 25_000_000;
-const FILE_MS = 30_000;
 // A file that is not shown by then is being saved, of which Firefox says nothing.
 const STATUS_MS = 500;
 const SHOW_FILE_MS = 3000;
@@ -93,29 +91,6 @@ async function waitFor({ tabId, selector, timeout }) {
   }
 }
 
-/** @param {Host.ReadFile} params */
-async function readFile({ url }) {
-  const signal = AbortSignal.timeout(FILE_MS);
-  // Only a tab may follow a redirect, since its hosts can be limited.
-  const asked = fetch(url, {
-    credentials: "include",
-    redirect: "error",
-    cache: "no-cache",
-    signal,
-  });
-  const reply = await asked.catch(ignore);
-  const contentType = reply?.headers.get("content-type") ?? "";
-  if (!reply?.ok || !isFileType(contentType)) {
-    reply?.body?.cancel().catch(ignore);
-    return null;
-  }
-  const bytes = await reply.bytes().catch(ignore);
-  if (bytes && bytes.length > MAX_FILE_BYTES) {
-    throw new CodedError("limitExceeded", `${url} is over 25 MB`);
-  }
-  return bytes ? { url, contentType, body: bytes.toBase64() } : null;
-}
-
 /** The others are part of their parent's copy. @param {Host.ListFrames} params */
 async function foreignFrames({ tabId }) {
   const frames = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
@@ -142,7 +117,6 @@ host.serve({
   "tab.read": (wanted) => runInTab(wanted, "readShown", wanted),
   "tab.frames": foreignFrames,
   "tab.readSource": (wanted) => runInTab(wanted.tabId, "readSource", wanted),
-  "tab.readFile": readFile,
   "tab.boxes": async (wanted) => (await runInTab(wanted.tabId, "measureBoxes", wanted)).boxes,
   "tab.settle": settle,
   "tab.calm": calm,

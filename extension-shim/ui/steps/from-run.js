@@ -11,8 +11,7 @@ export function stepsOffer(task, run) {
   async function open() {
     /** @type {Host.Draft} */
     const made = await call("run.toSteps", { id: run.id });
-    const { crontab, timezone, until, jitterSeconds, notify, deliver, notifyOn } = task;
-    const draft = { ...made, crontab, timezone, until, jitterSeconds, notify, deliver, notifyOn };
+    const draft = { ...made, ...made.kept };
     const choices = made.tookJudgement ? [t("toStepsChoices")] : [];
     const advice = [...choices, t("toStepsPauses")];
     const onSaved = () => call("task.update", { id: task.id, changes: { enabled: false } });

@@ -8,7 +8,7 @@ import { call } from "../lib/host.js";
 import { t } from "../lib/i18n.js";
 
 /** @param {Step[]} steps @returns {Step[]} */
-export function everyStep(steps) {
+function everyStep(steps) {
   return steps.flatMap((step) => [step, ...(step.do === "if" ? everyStep(step.steps) : [])]);
 }
 

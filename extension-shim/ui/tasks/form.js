@@ -23,7 +23,7 @@ import { sentenceField } from "./sentence-field.js";
 /** Only a script can make a task that calls it. @typedef {"ask" | "job" | "watch" | "remind" | "script"} Purpose */
 
 export const PURPOSES = /** @type {const} */ (["job", "watch", "ask", "remind"]);
-const NAME_LENGTH = 48;
+const NAME_LENGTH = 60;
 
 /**
  * @param {Host.Task} [task] @param {Purpose} [purpose]

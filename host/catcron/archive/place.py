@@ -7,6 +7,7 @@ from catcron.archive.staging import FILES, ROWS, Piece, twin_of
 from catcron.protocol.archive import FolderFile, Imported, PlaceFiles, SavedSkill
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.structs import decode
+from catcron.protocol.tasks import Task
 from catcron.rpc.client import Client
 from catcron.skills.install import check_files
 from catcron.store import skills
@@ -33,33 +34,37 @@ def place_files(job: PlaceFiles, engine: Client) -> Imported:
     return imported
 
 
-def _task_ids_here(rows: Path) -> dict[str, str]:
+def _task_ids_here(rows: Path) -> dict[str, str | None]:
     """For each of the user's tasks in the export, the id that it has here once it is imported.
 
-    One that repeats another is not added, so its files go to that other.
+    One that repeats another is not added, so its files go to that other. It is None if an
+    assistant could then read, with no approval, what an approved task has saved.
     """
-    ids: dict[str, str] = {}
-    first_of_kind: dict[tuple[bool, str | None], str] = {}
+    ids: dict[str, str | None] = {}
+    first_of_kind: dict[tuple[str | None, bool, str | None], Task] = {}
     with closing(Snapshot(Path(paths.database_file()))) as database, rows.open("rb") as lines:
         tasks = TaskTable(database)
         for saved in (decode(line, Piece).task for line in lines):
             if saved is None or (task := saved.task).script_id:
                 continue
             here = tasks.get(task.id) or twin_of(saved, tasks)
-            kind = bool(task.key), task.key or saved.fingerprint
-            ids[task.id] = here.task.id if here else first_of_kind.setdefault(kind, task.id)
+            kind = task.keeper, bool(task.key), task.key or saved.fingerprint
+            heir = here.task if here else first_of_kind.setdefault(kind, task)
+            ids[task.id] = None if task.approved_at and not heir.approved_at else heir.id
     return ids
 
 
-def _folder_for(file: FolderFile, task_ids: dict[str, str]) -> str:
+def _folder_for(file: FolderFile, task_ids: dict[str, str | None]) -> str | None:
     if file.task_id is not None:
-        return own_folder(task_ids[file.task_id])
+        return (heir := task_ids[file.task_id]) and own_folder(heir)
     return file.script_id or shared_folder(file.folder or USER_FOLDER)
 
 
-def _place_file(file: FolderFile, folder: str, quota_mb: int, imported: Imported) -> None:
-    workspace = Workspace(Path(paths.workspace_folder(folder)), quota_mb)
+def _place_file(file: FolderFile, folder: str | None, quota_mb: int, imported: Imported) -> None:
     try:
+        if folder is None:
+            raise CatcronError("forbidden", "the assistant's task here has not been approved")
+        workspace = Workspace(Path(paths.workspace_folder(folder)), quota_mb)
         if workspace.has(file.path):
             imported.already_here += 1
         else:

@@ -12,15 +12,16 @@ import yaml
 
 from catcron.protocol.channels import ChannelMessage, WriteNote
 from catcron.protocol.errors import CatcronError
+from catcron.protocol.reasons import Why
 from catcron.rpc.client import Client
 from catcron.store.downloads import names_like
 from catcron.system.clocks import local_zone
 from catcron.system.files import write_atomically
+from catcron.text import UNSHOWABLE
 
 # File systems allow 255 bytes, and a character takes up to four.
 MAX_NAME_CHARACTERS = 50
-# Control characters, and those that reorder the text around them.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile(f"[\x00-\x08\x0b-\x1f{UNSHOWABLE}]")
 # The start of a tag, a comment or a template's command, but not of <https://example.com>.
 _TAG = re.compile(r"<(?=[a-z/!?%])(?!https?://[^\s<>]*>)", re.IGNORECASE)
 # Where a backslash undoes an image, an embedded file, or a link that leads off the web.
@@ -40,24 +41,28 @@ def write_note(job: WriteNote, engine: Client) -> None:
     front = yaml.safe_dump(facts, allow_unicode=True, sort_keys=False, width=math.inf)
     file = Path(job.folder).expanduser() / _file_name(message, time)
     try:
-        for path in message.files:
-            _copy(Path(path), file.parent)
-        write_atomically(file, f"---\n{front}---\n\n{_inert(message.text.strip())}\n".encode())
+        gone = [path for path in map(Path, message.files) if not _copy(path, file.parent)]
+        text = "\n\n".join([message.text.strip(), *(Why.fileGone(it.name).text for it in gone)])
+        write_atomically(file, f"---\n{front}---\n\n{_inert(text)}\n".encode())
     except OSError as error:
         raise CatcronError("storage", f"{job.folder}: {error.strerror}") from None
 
 
-def _copy(source: Path, folder: Path) -> None:
+def _copy(source: Path, folder: Path) -> bool:
     """Under a name that overwrites nothing, and only once however often it is tried."""
-    body = source.read_bytes()
+    try:
+        body = source.read_bytes()
+    except FileNotFoundError:  # The task's model has deleted it, or the task is removed.
+        return False
     places = (folder / name for name in names_like(source.name))
     place = next(each for each in places if not each.exists() or each.read_bytes() == body)
     write_atomically(place, body)
+    return True
 
 
 def _inert(markdown: str) -> str:
     """It may come from a page. Headings, lists and links stay, and nothing loads or runs."""
-    text = _CONTROLS.sub("\ufffd", re.sub(r"\r\n?", "\n", markdown))
+    text = _CONTROLS.sub("\ufffd", re.sub(r"\r\n?|[\u2028\u2029]", "\n", markdown))
     text = _EMBED_OR_LINK.sub(r"\g<0>\\", _TAG.sub("&lt;", text))
     return _CODE_LANGUAGE.sub(r"\1text ", text)
 

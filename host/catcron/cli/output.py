@@ -12,14 +12,13 @@ import typer
 
 from catcron.system.clocks import local_zone
 from catcron.system.terminal import is_terminal
+from catcron.text import UNSHOWABLE
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")]
 
-# Control characters, line separators, and the marks that reorder text.
-_BEYOND_ASCII = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"
-_UNSAFE = re.compile(f"[\x00-\x1f{_BEYOND_ASCII}]")
-_UNSAFE_IN_JSON = re.compile(f"[{_BEYOND_ASCII}]")
+_UNSAFE = re.compile(f"[\x00-\x1f{UNSHOWABLE}]")
+_UNSAFE_IN_JSON = re.compile(f"[{UNSHOWABLE}]")
 _NARROWEST_COLUMN = 10
 
 

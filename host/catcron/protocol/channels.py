@@ -2,7 +2,7 @@
 
 import copy
 import os
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
@@ -63,6 +63,10 @@ class ChannelEntry(Data):
     reason: Reason | None = None
 
 
+# What a message may tell of a task, when it has no result.
+State = Literal["failure", "recovery", "pause"]
+
+
 class Gathered(Data):
     """A task's message, as a part of a summary."""
 
@@ -70,9 +74,7 @@ class Gathered(Data):
     run_id: str | None
     title: str
     text: str
-    is_failure: bool
-    # It tells only that the task has failed or recovered.
-    is_status: bool
+    state: State
 
 
 class ChannelMessage(Data):
@@ -84,6 +86,8 @@ class ChannelMessage(Data):
     # The full paths of what its run downloaded. Only a folder gets copies.
     files: list[str] = []
     gathered: list[Gathered] = []
+    # Only if it waits among the summaries.
+    task_id: str | None = None
 
 
 class Shortfall(Data):

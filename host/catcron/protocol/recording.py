@@ -1,6 +1,6 @@
 """What the recorder sees the user do, and the job that is made of it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -87,6 +87,8 @@ class Draft(Data):
     check: str | None = None
     # Of a model's run: it may have chosen what to do by what it saw.
     took_judgement: bool = False
+    # Of a model's run: its task's schedule, and whom that tells.
+    kept: dict[str, Any] = {}
 
 
 class Trace(Data):

@@ -7,12 +7,15 @@ from catcron.protocol.reasons import Why
 from catcron.protocol.templates import literal
 
 _ARIA = re.compile(r'aria/(?P<name>[^\[].*?)(?:\[role="(?P<role>\w+)"\])?')
-# A recording does not say what type a field has.
-_SECRET = re.compile(
-    r"pass(word|wd|code|phrase|wort)|(\b|_)(pass|pwd?|pin|secret)(\b|_)|mot de passe"
-    r"|contraseña|пароль|パスワード|暗証番号|密[码碼]|비밀번호",
-    re.IGNORECASE,
-)
+# A recording does not say what type a field has. The extension knows a field by the same words.
+SECRET_NAMES = [
+    "pass(word|wd|code|phrase|wort)|\\b(pass|pwd?|pin|secret|otp|cv[vc]2?|csc)\\b|security.?code",
+    "card.?(num|no\\b|holder|code|exp)|(credit|debit).?card|\\bcc.?(num|no\\b|exp)|kartennummer",
+    "mot de passe|contraseña|num[ée]ro de (carte|tarjeta)|пароль|номер карты",
+    "パスワード|暗証番号|カード番号|セキュリティコード|密[码碼]|卡[号號]|安全[码碼]|비밀번호",
+]
+_SECRET = re.compile("|".join(SECRET_NAMES), re.IGNORECASE)
+_PASSWORD = re.compile("pass|pw|contraseña|пароль|パスワード|密|비밀", re.IGNORECASE)
 _NOT_CSS = ("aria/", "text/", "xpath/", "pierce/")
 # A replay needs none of these: it scrolls to each target itself.
 _PASSED_OVER = ("setViewport", "scroll", "emulateNetworkConditions", "close", "keyUp")
@@ -53,13 +56,21 @@ def _step(recorded: Json, place: str) -> Json:
         return {"do": kind, "target": _target(recorded, place)}
     if kind == "change":
         target = _target(recorded, place)
-        if _SECRET.search(str(recorded.get("selectors"))):
-            return {"do": "fill", "target": target, "secret": "password"}
+        if secret := _secret_name(str(recorded.get("selectors"))):
+            return {"do": "fill", "target": target, "secret": secret}
         return {"do": "fill", "target": target, "value": literal(str(recorded.get("value", "")))}
     if kind == "waitForElement" and is_plain_wait:
         gone = {"gone": True} if recorded.get("visible") is False else {}
         return {"do": "expect", "target": _target(recorded, place), **gone}
     raise Why.stepNotTaken.error(kind, at=f"{place}.type")
+
+
+def _secret_name(selectors: str) -> str | None:
+    """After the word that marks it, or a password could be typed into a card's field."""
+    found = _SECRET.search(re.sub("_|(?<=[a-z])(?=[A-Z])", " ", selectors))
+    if found and _PASSWORD.search(found[0]):
+        return "password"
+    return re.sub(r"\W+", "-", found[0].lower()) if found else None
 
 
 def _target(recorded: Json, place: str) -> Json:

@@ -2,6 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
+from catcron import figures
 from catcron.protocol.addresses import shown_address
 from catcron.protocol.browser.actions import Spot
 from catcron.protocol.errors import CatcronError
@@ -15,7 +16,7 @@ from catcron.targets.locator import Locator
 from catcron.targets.matching import CANDIDATES
 from catcron.targets.page import Thing
 from catcron.targets.scene import Lost, Scene, of_shown
-from catcron.watch import figures, items
+from catcron.watch import items
 from catcron.watch.extract import too_long
 from catcron.web import walls
 from catcron.web.visible import text_of

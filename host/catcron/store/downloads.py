@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from catcron.store.workspace import Workspace
+from catcron.system.device_names import DEVICE
+from catcron.text import UNSHOWABLE
 
 # File systems allow 255 bytes, and a character takes up to four.
 MAX_CHARACTERS = 55
-_UNSAFE = re.compile('[\x00-\x1f\x7f-\x9f<>:"/\\\\|?*\u202a-\u202e\u2066-\u2069]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_UNSAFE = re.compile(f'[\x00-\x1f{UNSHOWABLE}<>:"/\\\\|?*]')
 
 
 def names_like(name: str) -> Iterator[str]:
@@ -25,7 +26,7 @@ def save_download(workspace: Workspace, name: str, content_type: str, body: byte
     """Returns its path. The same file is not saved twice."""
     path = PurePosixPath(_UNSAFE.sub("_", name).strip(". ~") or "download")
     suffix = path.suffix[:8] or mimetypes.guess_extension(content_type.partition(";")[0]) or ""
-    safe = "_" * bool(_DEVICE.match(path.name)) + path.stem[:MAX_CHARACTERS] + suffix
+    safe = "_" * bool(DEVICE.match(path.name)) + path.stem[:MAX_CHARACTERS] + suffix
     free = next(
         it for it in names_like(safe) if not workspace.has(it) or workspace.read(it) == body
     )

@@ -63,12 +63,9 @@ class OutboxTable(Table):
         """Of those not held, the one whose next try comes soonest. New ones come first."""
         return self._one("channel = ? AND held = 0 ORDER BY next_try, seq", channel)
 
-    def last_in(self, channel: str, task_id: str) -> Parcel | None:
-        return self._one(f"{_LINE} ORDER BY seq DESC", channel, task_id)
-
-    def mentions(self, channel: str, line: str, text: str) -> bool:
-        query = f"SELECT 1 FROM outbox WHERE {_LINE} AND instr(message, ?)"
-        return bool(self._db.value(query, channel, line, text))
+    def last_with(self, channel: str, task_id: str, text: str = "") -> Parcel | None:
+        """The newest in its line that has this text in its JSON."""
+        return self._one(f"{_LINE} AND instr(message, ?) ORDER BY seq DESC", channel, task_id, text)
 
     def rewrite(self, parcel: Parcel, message: ChannelMessage) -> None:
         self._db.run("UPDATE outbox SET message = ? WHERE seq = ?", as_json(message), parcel.number)

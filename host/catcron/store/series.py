@@ -46,7 +46,9 @@ class SeriesTable(Table):
         pairs = "json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?)"
         self._db.run(f"INSERT OR IGNORE INTO samples SELECT ?, {pairs}", series, as_json(samples))
         added = self._count_changes(series, +1)
-        self._db.run("UPDATE series SET text = ? WHERE id = ?", text, series)
+        newest = self._db.value("SELECT max(time) FROM samples WHERE series = ?", series)
+        if added and any(time == newest for time, _ in samples):
+            self._db.run("UPDATE series SET text = ? WHERE id = ?", text, series)
         if self._excess(series) > 0:
             self._thin_some(series)
             self._drop_oldest(series, max(0, self._excess(series)))

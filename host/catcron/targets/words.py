@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
-from catcron.web.visible import CURRENCY
+from catcron.text import CURRENCY
 
 # In a shape, these stand for a price and for any other number.
 PRICE, COUNT = "¤", "#"

@@ -100,8 +100,10 @@ class Announcer:
         folder = Path(paths.workspace_folder(folder_of(task))) if run.files else Path()
         for channel in task.deliver or []:
             messages[channel].files = [str(folder / each.path) for each in run.files or []]
-        is_status = is_failure or (kind == "recovery" and not _news(task, run))
-        self._deliveries.queue(run, messages, is_status)
+        if kind == "result" or kind == "budget" or (kind == "recovery" and _news(task, run)):
+            self._deliveries.queue(run, messages)
+        else:
+            self._deliveries.queue(run, messages, kind)
 
 
 def _news(task: Task, run: Run) -> Words | None:

@@ -53,10 +53,22 @@ def follow_change(caller: Caller, task: Task, before: Task | None) -> None:
     if caller.kind == "user" or not (before and _is_no_more(task, before)):
         task.needs_approval = powers or (["history"] if task.approved_at else None)
     if task.needs_approval:
-        task.enabled = False
-        task.paused_reason, task.paused_because = text_and_reason(Why.awaitsApproval())
+        _pause(task)
     elif before and before.needs_approval:
         task.paused_reason = task.paused_because = None
+
+
+def follow_import(task: Task) -> None:
+    """What has the same name here is not what the user approved there."""
+    powers = powers_of(task) if task.assistant else []
+    if {"secrets", "folder", "skills", "mcp"}.intersection(powers):
+        task.needs_approval = powers
+        _pause(task)
+
+
+def _pause(task: Task) -> None:
+    task.enabled = False
+    task.paused_reason, task.paused_because = text_and_reason(Why.awaitsApproval())
 
 
 def _is_no_more(task: Task, before: Task) -> bool:

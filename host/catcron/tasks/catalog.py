@@ -23,6 +23,7 @@ from catcron.tasks.manual_runs import ManualRuns
 from catcron.tasks.options import edits
 from catcron.tasks.options.names import following_name
 from catcron.tasks.options.rules import OptionRules, fingerprint, read_options
+from catcron.tasks.options.steps import what_is_watched
 from catcron.tasks.removal import Removal
 from catcron.tasks.scheduler import Scheduler
 from catcron.tasks.schedules import read_schedule
@@ -314,7 +315,7 @@ class Catalog:
             ledger.waiting.lacks = None  # It queues again, since its needs may have changed.
         if task.steps != before.steps:
             self._store.doubts.clear(task.id)
-        if task.watch != before.watch:
+        if what_is_watched(task) != what_is_watched(before):
             self._forget_baseline(record)
         if is_rescheduled or (task.timezone, task.enabled) != (before.timezone, before.enabled):
             self._upkeep.replan(record)

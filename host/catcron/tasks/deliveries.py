@@ -6,7 +6,7 @@ Callers hold a transaction.
 from collections.abc import Mapping
 
 from catcron.protocol.browser.scripts import Notice
-from catcron.protocol.channels import ChannelMessage, Shortfall
+from catcron.protocol.channels import ChannelMessage, Shortfall, State
 from catcron.protocol.reasons import Why, Words, text_and_reason
 from catcron.protocol.tasks import Delivery, Run
 from catcron.store.outbox import Parcel
@@ -29,18 +29,18 @@ class Deliveries:
         self._summaries = Summaries(store.outbox)
 
     def queue(
-        self, run: Run, messages: Mapping[str, ChannelMessage], is_status: bool = False
+        self, run: Run, messages: Mapping[str, ChannelMessage], state: State | None = None
     ) -> None:
-        """The messages are by channel. With `is_status`, they tell only of a failure or its end."""
+        """The messages are by channel. With a `state`, they tell of nothing but that."""
         by_channel = {each.channel: each for each in run.deliveries or []}
         for channel, message in messages.items():
-            if self._summaries.take(channel, run.task_id, message, is_status):
+            if self._store.outbox.count(channel) >= MAX_PENDING:
+                delivery = Delivery(channel, "failed", f"{MAX_PENDING:,} messages were pending")
+            elif self._summaries.take(channel, run.task_id, message, state):
                 delivery = Delivery(channel, "pending")
-            elif self._store.outbox.count(channel) < MAX_PENDING:
+            else:
                 error = self._store.outbox.add(channel, run.task_id, message)
                 delivery = Delivery(channel, "pending", *text_and_reason(error))
-            else:
-                delivery = Delivery(channel, "failed", f"{MAX_PENDING:,} messages were pending")
             by_channel[channel] = delivery
         if messages:
             run.deliveries = list(by_channel.values())

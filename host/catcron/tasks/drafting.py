@@ -11,11 +11,12 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from catcron.protocol.errors import clip
+from catcron import figures
+from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.reasons import Reason, Why
 from catcron.protocol.structs import Data
+from catcron.tasks.options.names import name_from
 
-NAME_CHARACTERS = 48
 USUAL_TIME = time(9)
 Weekday = Literal["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"]
 _WEEKDAYS: tuple[str, ...] = get_args(Weekday)
@@ -100,7 +101,7 @@ def draft_of(sentence: str, parts: Parts, now: datetime) -> TaskDraft:
         parts = replace(parts, repeat="unsaid", number=0, day="", time="")
     found = _ADDRESS.search(sentence)
     url = found and (found[0] if "://" in found[0] else f"https://{found[0]}")
-    name = clip(" ".join((parts.text or sentence).split()), NAME_CHARACTERS)
+    name = name_from(parts.text or sentence)
     options: dict[str, Any] = {"name": name, "crontab": _crontab(parts, now), "mode": "notice"}
     options |= {"notify": True, **({"deliver": [parts.channel]} if parts.channel else {})}
     lacks = [Why.draftNeedsAddress()] if parts.kind in ("watch", "click") and not url else []
@@ -122,11 +123,11 @@ def _reading(parts: Parts) -> dict[str, Any]:
         return {"when": {parts.condition: parts.value}}
     if parts.condition not in ("below", "above"):
         return {}
-    if not (number := re.search(r"-?\d+([.,]\d+)*", parts.value)):
-        raise ValueError(f"“{clip(parts.value)}” is no number")
-    # As people write prices, three digits after a mark are thousands.
-    plain = re.sub(r"(?<!^0)[.,](?=\d{3}\b)", "", number[0]).replace(",", ".")
-    return {"as": "number", "when": {parts.condition: float(plain)}}
+    try:
+        limit = figures.read(parts.value).value
+    except CatcronError:
+        raise ValueError(f"“{clip(parts.value)}” is not clearly one number") from None
+    return {"as": "number", "when": {parts.condition: limit}}
 
 
 def _crontab(parts: Parts, now: datetime) -> str:

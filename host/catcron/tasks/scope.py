@@ -33,7 +33,7 @@ class Scope(ExitStack[None]):
         self._wake = wake
         self._redactor_of = redactor_of
         self._tab: Any = None
-        # Those that its steps have typed.
+        # Those that its steps may type.
         self.secrets: list[str] = []
 
     def begin_stage(self, task: Task, request: Waiting, steady: float) -> "Scope":
@@ -61,6 +61,14 @@ class Scope(ExitStack[None]):
     @property
     def redactor(self) -> Redactor:
         return Redactor(self.secrets) if self.secrets else self._redactor_of(self.task.script_id)
+
+    def hide(self, text: str) -> str:
+        """With the secrets that are known when it is called."""
+        return self.redactor.hide(text)
+
+    def hide_typed(self, text: str) -> str:
+        """For a page as it is read. A script's passwords are hidden only in the outcome."""
+        return self.hide(text) if self.secrets else text
 
     @property
     def has_tab(self) -> bool:

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 
-from catcron.protocol.channels import ChannelMessage, Gathered
+from msgspec.structs import replace
+
+from catcron.protocol.channels import ChannelMessage, Gathered, State
 from catcron.protocol.errors import clip
 from catcron.protocol.reasons import Why
-from catcron.store.outbox import OutboxTable
+from catcron.store.outbox import OutboxTable, Parcel
 
 TOLD_SINGLY = 3
 BURST_MS = 60_000
@@ -14,6 +16,7 @@ TOLD_IN_FULL = 10
 MOST_PARTS = 500
 # In the outbox, summaries form a line of their own.
 LINE = ""
+_HEADINGS = {"pause": Why.alsoPaused, "failure": Why.alsoFailed, "recovery": Why.alsoRecovered}
 
 
 class Summaries:
@@ -22,22 +25,24 @@ class Summaries:
         # By channel and then task, when it last failed or recovered.
         self._recent: defaultdict[str, dict[str, int]] = defaultdict(dict)
 
-    def take(self, channel: str, task_id: str, message: ChannelMessage, is_status: bool) -> bool:
-        """False if it goes by itself. What follows a task's part joins too, to keep their order."""
-        now = message.time
-        is_in_burst = is_status and self._count_others(channel, task_id, now) >= TOLD_SINGLY
-        may_join = is_in_burst and not self._outbox.last_in(channel, task_id)
-        if message.files or not (may_join or self._outbox.mentions(channel, LINE, task_id)):
+    def take(
+        self, channel: str, task_id: str, message: ChannelMessage, state: State | None
+    ) -> bool:
+        """False if it goes by itself. What follows a task's part waits too, to keep their order."""
+        now, outbox = message.time, self._outbox
+        is_in_burst = state and self._count_others(channel, task_id, now) >= TOLD_SINGLY
+        own = outbox.last_with(channel, LINE, task_id)
+        if not (own or (is_in_burst and not outbox.last_with(channel, task_id))):
             return False
-        text = clip(message.text, 300) if is_status else message.text
-        part = Gathered(task_id, message.run_id, message.title, text, message.is_failure, is_status)
-        last = self._outbox.last_in(channel, LINE)
-        parts = last.message.gathered if last else []
-        # One that is due may be on its way, and one that was tried may have been taken.
-        if last and last.next_try > now + 1000 and not last.tries and len(parts) < MOST_PARTS:
-            self._outbox.rewrite(last, _summary([*parts, part], last.message.time))
+        if not state or message.files:  # A summary could be cut short before it.
+            outbox.add(channel, LINE, replace(message, task_id=task_id), now + GATHER_MS)
+            return True
+        part = Gathered(task_id, message.run_id, message.title, clip(message.text, 300), state)
+        last = outbox.last_with(channel, LINE, '"gathered":')
+        if last and _is_open(last, now) and not (own and own.number > last.number):
+            outbox.rewrite(last, _summary([*last.message.gathered, part], last.message.time))
         else:
-            self._outbox.add(channel, LINE, _summary([part], now), now + GATHER_MS)
+            outbox.add(channel, LINE, _summary([part], now), now + GATHER_MS)
         return True
 
     def _count_others(self, channel: str, task_id: str, now: int) -> int:
@@ -48,14 +53,19 @@ class Summaries:
         return count
 
 
+def _is_open(summary: Parcel, now: int) -> bool:
+    """One that is due may be on its way, and one that was tried may have been taken."""
+    has_room = len(summary.message.gathered) < MOST_PARTS
+    return has_room and summary.next_try > now + 1000 and not summary.tries
+
+
 def _summary(parts: list[Gathered], time: int) -> ChannelMessage:
     """Past the first few, a task is only named, under its latest state."""
-    in_full = [it for at, it in enumerate(parts) if at < TOLD_IN_FULL or not it.is_status]
-    latest = {it.task_id: it for it in parts[TOLD_IN_FULL:] if it.is_status}
-    lines = [f"{it.title}: {it.text}" for it in in_full]
-    for is_failure, words in ((True, Why.alsoFailed), (False, Why.alsoRecovered)):
-        names = [clip(it.title, 40) for it in latest.values() if it.is_failure == is_failure]
+    latest = {it.task_id: it for it in parts[TOLD_IN_FULL:]}
+    lines = [f"{it.title}: {it.text}" for it in parts[:TOLD_IN_FULL]]
+    for state, words in _HEADINGS.items():
+        names = [clip(it.title, 40) for it in latest.values() if it.state == state]
         lines += [words(", ".join(names)).text] if names else []
     title = Why.manyTasks(len({it.task_id for it in parts})).text
-    is_failure = any(it.is_failure for it in parts)
+    is_failure = any(it.state != "recovery" for it in parts)
     return ChannelMessage(title, "\n\n".join(lines), time, is_failure, gathered=parts)

@@ -74,7 +74,7 @@ class Extraction:
         if as_items:
             reading.items = json_data.items_of(data, url)
         elif watch.read_as == "number" and type(data) in (int, float):
-            from catcron.watch.figures import Figure
+            from catcron.figures import Figure
 
             reading.figure = Figure(data, reading.text, None)
         return self._finished(reading, min(length, len(reading.text)))
@@ -153,7 +153,7 @@ class Extraction:
         if PLACEHOLDER.fullmatch(reading.text):
             raise Why.tooLittleText.error(reading.text, cure)
         if self.watch.read_as == "number" and not reading.figure:
-            from catcron.watch import figures
+            from catcron import figures
 
             reading.figure = figures.read(reading.text, language)
         return reading

@@ -8,6 +8,7 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
+from catcron import figures
 from catcron.protocol.errors import CatcronError, clip
 from catcron.protocol.jobs.watch import DescribePick
 from catcron.protocol.reasons import Why
@@ -19,7 +20,6 @@ from catcron.targets.matching import Search
 from catcron.targets.page import VALUE_SIZE, Page, Thing
 from catcron.targets.scene import Scene, of_shown
 from catcron.targets.words import PRICE
-from catcron.watch import figures
 from catcron.watch.extract import refuse_frame, too_long
 from catcron.web.visible import text_of
 

@@ -10,8 +10,8 @@ from catcron.protocol.targets import Learned
 from catcron.web.documents import Document
 
 if TYPE_CHECKING:
+    from catcron.figures import Figure
     from catcron.targets.scene import Scene
-    from catcron.watch.figures import Figure
     from catcron.web.feeds import Entry
 
 

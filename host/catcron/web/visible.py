@@ -6,13 +6,9 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-CURRENCY = (
-    r"(?:\b[A-Z]{1,2})?[$€£¥￥₹₩₽₺₫₪฿₱₴円元원]"
-    r"|(?<![A-Za-z])(?:USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|kr|zł|Kč|Ft|Rs|yen)"
-    r"(?![A-Za-z])"
-)
-# On each side of text that is struck out, and before a control that cannot be used.
-STRUCK = "~~"
+from catcron.text import CURRENCY, STRUCK
+
+# Before a control that cannot be used.
 DISABLED = "⊘ "
 
 _UNSHOWN = "script style noscript template head title desc defs iframe datalist noembed noframes rp"

@@ -8,7 +8,7 @@ import threading
 
 from catcron import __version__, retry
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.base import Spent
+from catcron.protocol.jobs.base import Ping, Spent
 from catcron.protocol.structs import decode
 from catcron.rpc import messages
 from catcron.rpc.client import Client
@@ -33,6 +33,9 @@ def main() -> None:
     try:
         while True:
             request = engine.receive()
+            if request.method == Ping.wire_name and isinstance(request.id, int):
+                _send_aside(messages.result(request.id, None), engine)
+                continue
             if request.method in SHARING:
                 threading.Thread(target=_perform_aside, args=(request, engine), daemon=True).start()
                 continue
@@ -69,7 +72,10 @@ def _perform(request: messages.Envelope, engine: Client) -> bytes:
 
 
 def _perform_aside(request: messages.Envelope, engine: Client) -> None:
-    reply = _perform(request, engine)
+    _send_aside(_perform(request, engine), engine)
+
+
+def _send_aside(reply: bytes, engine: Client) -> None:
     with _sending, contextlib.suppress(CatcronError):
         if retry.abandoned.is_set():
             engine.send(messages.request(None, Spent.wire_name, Spent()))

@@ -84,3 +84,9 @@ def test_the_command_shows_the_draft_and_asks(home, host, model):
 
     (task,) = host.call("task.list")
     assert (task["name"], task["prompt"], task["mode"]) == ("Brew", "tea", "notice")
+
+
+@pytest.mark.parametrize(("said", "limit"), [("1.5k", 1500), ("3万", 30_000), ("1 299 €", 1299)])
+def test_a_limit_is_read_as_the_page_s_number_will_be(said, limit):
+    draft = draft_of("e", parts(kind="watch", condition="below", value=said), THURSDAY)
+    assert draft.options["watch"]["when"] == {"below": limit}

@@ -120,3 +120,48 @@ def test_a_watch_s_error_holds_no_part_of_a_password_in_its_address(host, site):
     error = host.run(task)["error"]
     assert "/gone/[password]…" in error
     assert "hunter" not in error
+
+
+def assistant_of(home):
+    connection = home.host()
+    connection.call("assistant.begin", name="Helper")
+    return connection
+
+
+def move(host, there):
+    return there.call("data.import", **host.call("data.export", all=True))
+
+
+def test_a_task_s_files_do_not_go_to_an_assistant_s_task_of_the_same_key(home, host, there):
+    theirs = assistant_of(home).create("theirs", key="daily", mode="internal")
+    mine = host.create("mine", key="daily", mode="internal")
+    host.call("opfs.write", taskId=mine["id"], path="diary.txt", content="private")
+    move(host, there)
+    assert [len(there.call("opfs.list", taskId=it["id"])) for it in (mine, theirs)] == [1, 0]
+
+
+def test_an_approval_reaches_no_twin_and_nothing_that_goes_by_name(home, host, tmp_path):
+    assistant, approve = assistant_of(home), {"changes": {"enabled": True}}
+    bank = assistant.create("bank", key="bank", mode="internal", browserHosts=["bank.example"])
+    notes = assistant.create("notes", mode="internal", folder="notes")
+    for task in (bank, notes):
+        host.call("task.update", id=task["id"], **approve)
+    host.call("opfs.write", taskId=bank["id"], path="statement.txt", content="private")
+    with contextlib.closing(Home(tmp_path / "other")) as other:
+        there, twin = other.host(), assistant_of(other).create("twin", key="bank", mode="internal")
+        file, task = move(host, there)["warnings"]
+        assert ("statement.txt" in file, "waits for your approval" in task) == (True, True)
+        assert there.call("opfs.list", taskId=twin["id"]) == []
+        moved = there.call("task.get", id=notes["id"])
+        assert (moved["enabled"], moved["needsApproval"]) == (False, ["folder"])
+
+
+def test_an_older_export_leaves_the_newest_number_as_it_is_written(host, site):
+    host.call("settings.set", changes={"allow_private_hosts": ["127.0.0.1"]})
+    task = host.create(mode="notice", watch={"url": site.url(), "selector": "p", "as": "number"})
+    site.pages["/"] = "<p>$100"
+    host.run(task)
+    older, site.pages["/"] = host.call("data.export", all=True), "<p>$60"
+    host.run(task)
+    host.call("data.import", **older)
+    assert "$60" in str(host.call("task.trends", id=task["id"]))

@@ -1,6 +1,6 @@
 """What a channel is sent when many tasks fail or recover together."""
 
-from catcron.protocol.tasks import Outcome
+from catcron.protocol.tasks import Handover, Outcome
 from tests.unit.test_channel_deliveries import DOWN, try_next
 
 OFFLINE, WELL = Outcome("error", error="offline"), Outcome("unchanged")
@@ -44,3 +44,24 @@ def test_a_recovery_never_overtakes_its_failure_while_the_channel_is_down(world)
     for task in tasks:
         failed, recovered = world.runs(task)
         assert order.index(failed.id) < order.index(recovered.id)
+
+
+def test_a_result_is_no_part_of_a_summary_and_comes_after_its_task_s_failure(world):
+    tasks = watches(world, 20)
+    look(world, tasks, OFFLINE)
+    look(world, tasks[-1:], Handover(result="old → new"))
+    world.tick()
+    look(world, tasks[-2:-1], WELL)
+    *_, summary, result = sent(world)
+    assert summary.text.endswith("page 17, page 19\n\nWorking again: page 18")
+    assert (result.title, "old → new" in result.text) == ("page 19", True)
+
+
+def test_a_pause_is_told_as_one_however_many_others_have_failed(world):
+    look(world, watches(world, 20), OFFLINE)
+    task = world.create("@manual", name="digest", mode="internal", deliver=["phone"])
+    for _ in range(10):
+        world.run_now(task)
+        world.tick()
+        world.jobs[-1].end(OFFLINE)
+    assert "until you resume them: digest" in sent(world)[-1].text

@@ -2,8 +2,8 @@
 
 import pytest
 
+from catcron import figures
 from catcron.protocol.errors import CatcronError
-from catcron.watch import figures
 from catcron.web import markup
 from catcron.web.visible import text_of
 from tests.support.pages import typed

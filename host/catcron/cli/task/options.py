@@ -23,16 +23,6 @@ from catcron.tasks.options.rules import read_options
 app = typer.Typer()
 
 _CRONTAB = typer.Option(metavar="EXPR", help=WHEN_IT_RUNS)
-_KEPT_WITH_STEPS = (
-    "name",
-    "crontab",
-    "timezone",
-    "until",
-    "jitterSeconds",
-    "notify",
-    "deliver",
-    "notifyOn",
-)
 _FIELDS = set(Task.__struct_encode_fields__)
 _SAY = typer.Option("--say", metavar="TEXT", help="Have the model draft it. Flags come on top.")
 _MODE = typer.Option(help=WHAT_IT_DOES)
@@ -123,7 +113,7 @@ def to_steps(
     draft = ask("run.toSteps", {"id": run or latest[0]["id"]})
     if as_json:
         return print_json(draft["steps"])
-    options = {name: task[name] for name in _KEPT_WITH_STEPS if name in task}
+    options = {"name": draft["name"], **draft["kept"]}
     options |= {"mode": "notice", "steps": draft["steps"], "browserHosts": draft["browserHosts"]}
     show_options(read_options(options))
     for reason in draft["omitted"]:

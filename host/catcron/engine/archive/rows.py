@@ -22,6 +22,7 @@ from catcron.store.scripts import Code
 from catcron.store.skills import skill_names
 from catcron.store.tables import Store
 from catcron.store.tasks import Ledger, Record
+from catcron.tasks import approvals
 from catcron.tasks.callers import USER
 from catcron.tasks.catalog import Catalog
 from catcron.tasks.options.rules import fingerprint, read_options
@@ -147,7 +148,10 @@ class Rows:
             edits=saved.edits,
             has_successor=saved.has_successor,
         )
+        approvals.follow_import(task)
         self.catalog.restore(Record(task, ledger))
+        if task.needs_approval:
+            self.imported.warnings.append(f"the task “{clip(task.name)}” waits for your approval")
         tasks.set_watched_text(task.id, saved.watched)
         for learner, learned in saved.learned.items():
             self.store.learned.put(task.id, learner, learned)

@@ -4,6 +4,9 @@ import asyncio
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from urllib.parse import urljoin
+
+from msgspec.structs import replace
 
 from catcron.engine.browser.browsers import Browser
 from catcron.protocol.browser.actions import (
@@ -47,6 +50,7 @@ IDLE_SECONDS = 15
 MAX_HTML_CHARACTERS = 2_000_000
 # Of a copy in which a worker is to find a target.
 MAX_COPY_CHARACTERS = 10_000_000
+MAX_REDIRECTS = 20
 PICTURE_QUALITY = 70
 NEVER_READ = ["script", "style", "noscript", "svg"]
 # A password may be a word such as “table”, and the markup's elements must keep their numbers.
@@ -179,9 +183,13 @@ class Tab:
 
     async def read_file(self, url: str) -> RawFile | None:
         """With the browser's logins. It needs no tab, and opens none."""
-        self._check_host(url)
+        file = await self._fetch(ReadFile(url, LOAD_MS))
+        return file and RawFile(file.url, file.content_type, file.body)
+
+    async def _fetch(self, request: ReadFile) -> Download | None:
+        self._check_host(request.url)
         browser = self._browser or self.choose_browser()
-        return await browser.connection.ask(ReadFile(url), LOAD_MS / 1000 + ANSWER_SECONDS)
+        return await browser.connection.ask(request, request.timeout / 1000 + ANSWER_SECONDS)
 
     async def illustrate(self, doubt: Doubt) -> None:
         """Give it a picture of the page, and each candidate its place in that."""
@@ -212,11 +220,16 @@ class Tab:
         )
 
     async def take_download(self, frame_id: int, limit_ms: float) -> Download:
-        file = await self.ask(
-            lambda tab_id: TakeDownload(tab_id, frame_id, self.hosts or [], limit_ms), 2 * limit_ms
-        )
-        self._check_host(file.url)
-        return file
+        """Each redirect is checked before it is followed, since the logins go with it."""
+        file = await self.ask(lambda tab_id: TakeDownload(tab_id, frame_id, limit_ms), 2 * limit_ms)
+        for _ in range(MAX_REDIRECTS):
+            if file.location is None:
+                self._check_host(file.url)
+                return file
+            onward = await self._fetch(ReadFile(urljoin(file.url, file.location), limit_ms, True))
+            assert onward
+            file = replace(onward, name=file.name)
+        raise CatcronError("network", f"the file's address redirects over {MAX_REDIRECTS} times")
 
     async def _act(
         self,

@@ -3,7 +3,7 @@
 import re
 
 from catcron.engine.channels.courier import Courier
-from catcron.engine.models.key_handlers import KEYRING_SECONDS, forget_key
+from catcron.engine.models.key_handlers import forget_key
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.channels import (
     Channel,
@@ -14,7 +14,7 @@ from catcron.protocol.channels import (
     keyring_entry,
 )
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.jobs.keyring import ReadSecrets, RemoveSecrets
+from catcron.protocol.jobs.keyring import KEYRING_SECONDS, ReadSecrets, RemoveSecrets
 from catcron.protocol.reasons import Why, text_and_reason
 from catcron.protocol.structs import convert
 from catcron.protocol.tasks import Named

@@ -37,11 +37,11 @@ class Browsing:
     def watch_hosts(self, task: Task) -> list[str]:
         return grants.watch_hosts(self.find_script(task.script_id), task.watch)
 
-    def reading(self, hosts: list[str]) -> Answers:
+    def reading(self, hosts: list[str], hide: Callable[[str], str] = str) -> Answers:
         """For a model that only reads, which has a new tab for each page."""
 
         async def read(request: PageRequest) -> ShownHtml | str:
-            with closing(Tab(self.browsers.choose, hosts=hosts)) as tab:
+            with closing(Tab(self.browsers.choose, hosts=hosts, hide=hide)) as tab:
                 return await _read(tab, None, request)
 
         files = Tab(self.browsers.choose, hosts=hosts)
@@ -50,23 +50,17 @@ class Browsing:
     def answers(self, scope: Scope, trail: Trail) -> Answers:
         task, hosts = scope.task, self.hosts(scope.task)
         if not task.browser_acts:
-            return self.reading(hosts)
+            return self.reading(hosts, scope.hide_typed)
         self._permit(task)
-        tab = scope.tab(
-            lambda: Tab(
-                self.browsers.choose,
-                hosts=hosts,
-                consent=partial(self._permit, task),
-                run=scope.run,
-            )
-        )
-        # Steps may have left it, and may go where the model may not.
+        tab = scope.tab(lambda: Tab(self.browsers.choose, hosts=hosts))
+        # Steps may have left it, with their own hosts and their own copy of the run.
         tab.hosts, tab.consent = hosts, partial(self._permit, task)
+        tab.run, tab.hide = scope.run, scope.hide_typed
         in_tab: Answers = {
             PageRequest: partial(_read, tab, trail),
             PageAction: partial(_act, tab, trail),
         }
-        return {**self.reading(hosts), **in_tab}
+        return {**self.reading(hosts, scope.hide_typed), **in_tab}
 
     def _permit(self, task: Task) -> None:
         if script := self.find_script(task.script_id):

@@ -3,7 +3,6 @@
 import msgspec
 
 from catcron.engine.models.key_handlers import (
-    KEYRING_SECONDS,
     Done,
     ForModel,
     Secret,
@@ -15,6 +14,7 @@ from catcron.engine.workers.pool import Workers
 from catcron.models.endpoints import address_of, saved_as
 from catcron.models.presets import PRESETS, Preset
 from catcron.protocol.errors import CatcronError, clip
+from catcron.protocol.jobs.keyring import KEYRING_SECONDS
 from catcron.protocol.jobs.models import ListModels, TryModel
 from catcron.protocol.model_apis import ANTHROPIC, APIS, Api
 from catcron.protocol.models import (

@@ -10,7 +10,7 @@ from catcron.engine.workers.pool import Workers
 from catcron.models.endpoints import endpoint_for, saved_as
 from catcron.models.search import search_address, search_keys
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.keyring import RemoveSecrets
+from catcron.protocol.jobs.keyring import KEYRING_SECONDS, RemoveSecrets
 from catcron.protocol.jobs.models import FindKey, SetKey
 from catcron.protocol.model_apis import ANTHROPIC
 from catcron.protocol.models import Address, KeyPlace, KeyStatus, Search, SearchService
@@ -20,8 +20,6 @@ from catcron.protocol.tasks import Label
 from catcron.store.key_marks import is_marked, unmark
 from catcron.store.settings import Changes, SettingsFile
 
-# For any job that uses the keyring: a worker's start, and a person's answer to its prompt.
-KEYRING_SECONDS = 40
 Secret = Annotated[str, Meta(max_length=4000)]
 # None at once, unless there is a key to delete.
 Done = Coroutine[Any, Any, None] | None

@@ -1,9 +1,8 @@
 """MCP servers. There is no method to add one, so that none runs a program of its caller's."""
 
-from catcron.engine.models.key_handlers import KEYRING_SECONDS
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.jobs.keyring import RemoveSecrets
+from catcron.protocol.jobs.keyring import KEYRING_SECONDS, RemoveSecrets
 from catcron.protocol.mcp import McpEntry, McpTool, TryServer
 from catcron.protocol.tasks import Named
 from catcron.scripts.tool_access import ToolAccess

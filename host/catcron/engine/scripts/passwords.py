@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.keyring import ReadSecrets, RemoveSecrets, SavePassword
+from catcron.protocol.jobs.keyring import KEYRING_SECONDS, ReadSecrets, RemoveSecrets, SavePassword
 from catcron.protocol.reasons import Why, Words, words_of
 from catcron.protocol.structs import Eventually
 from catcron.scripts.registry import Registry
@@ -20,7 +20,6 @@ from catcron.store.tables import Store
 
 T = TypeVar("T")
 
-JOB_SECONDS = 40
 FIRST_RETRY_SECONDS = 10
 # Each try may make a locked keyring ask for its password.
 LONGEST_RETRY_SECONDS = 900
@@ -108,7 +107,7 @@ class Passwords:
     async def _sync(self) -> None:
         try:
             if entries := self._table.unread_entries():
-                found = await self._workers.run(ReadSecrets(entries), JOB_SECONDS)
+                found = await self._workers.run(ReadSecrets(entries), KEYRING_SECONDS)
                 self._table.from_keyring |= found
             self._has_answered.set()
             while self._is_behind:
@@ -130,7 +129,7 @@ class Passwords:
         for row in set(plain) - self._unkept:
             storage, name, password = row
             entry = self._table.add_entry()
-            if await self._workers.run(SavePassword(entry, password), JOB_SECONDS):
+            if await self._workers.run(SavePassword(entry, password), KEYRING_SECONDS):
                 self._table.move_to_entry(storage, name, password, entry)
             else:
                 self._unkept.add(row)
@@ -141,5 +140,5 @@ class Passwords:
     async def _remove_unused(self) -> None:
         for entry in self._table.unused_entries():
             if is_marked(entry):
-                await self._workers.run(RemoveSecrets([entry]), JOB_SECONDS)
+                await self._workers.run(RemoveSecrets([entry]), KEYRING_SECONDS)
             self._table.remove_entry(entry)

@@ -8,6 +8,7 @@ from catcron.engine.models.supervisor import Supervisor
 from catcron.engine.models.tool_answers import ToolAnswers
 from catcron.engine.models.trail import Trail
 from catcron.engine.stages.async_stage import AsyncStage
+from catcron.engine.stages.step_secrets import learn_secrets
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.jobs.turns import RunJob, TurnUpdate, add_note
 from catcron.protocol.reasons import Why, Words
@@ -53,6 +54,7 @@ class ModelStage(AsyncStage):
 
     async def perform(self, scope: Scope) -> Outcome:
         task, run = scope.task, scope.run
+        await learn_secrets(scope, self.settings, self.workers)
         job, journal = self._job_for(scope), _RunJournal(task, run, self.store.runs)
         trail = Trail(self.workers)
         with self.tools.for_run(task) as of_tools:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from catcron.engine.browser.tab import Tab
 from catcron.engine.stages.async_stage import AsyncStage
+from catcron.engine.stages.step_secrets import learn_secrets
 from catcron.engine.stages.watch_reader import WatchReader, uses_browser
 from catcron.engine.stages.watch_rendering import read_again, render
 from catcron.protocol.addresses import hide_addresses
@@ -72,6 +73,7 @@ class Watches(AsyncStage):
             # Scripts read what such a run has cost, even if it never reaches the model.
             run.usage = Usage()
         try:
+            await learn_secrets(scope, self.reader.settings, self.reader.workers)
             has_address = task.watch and task.watch.url
             finding = await (self._look_until_seen if has_address else self._look_in_tab)(scope)
             if finding.learned is not None:
@@ -122,6 +124,7 @@ class Watches(AsyncStage):
                 return finding
             try:
                 async with self.reader.tab(watch, hosts, waiting) as tab:
+                    tab.hide = scope.hide_typed
                     finding = await check(await render(tab, watch, baseline))
                     if (doubt := _doubt(finding)) and doubt.candidates and tab.is_open:
                         await self.sleep(LATE_SECONDS)
@@ -180,8 +183,9 @@ class Watches(AsyncStage):
         return self.store.doubts.put(task.id, doubt)
 
     async def _picture_anew(self, task: Task, hosts: list[str] | None, doubt: Doubt) -> None:
-        """Of a page that was fetched. That uses the logins, which an assistant's may not."""
-        if (watch := task.watch) and self.reader.browsers.any_open() and not task.assistant:
+        """Of a page that was fetched. With the logins, it may show a step's secret."""
+        may_use_logins = not (task.assistant or task.steps)
+        if (watch := task.watch) and self.reader.browsers.any_open() and may_use_logins:
             async with self.reader.tab(watch, hosts) as tab:
                 await tab.go_to(watch.url)
                 await tab.settle("body")

@@ -28,6 +28,7 @@ from catcron.tasks.options.rules import read_options
 from catcron.tasks.options.steps import hosts_of
 
 WATCHING_SECONDS = 0.5
+KEPT_WITH_STEPS = ["crontab", "timezone", "until", "jitterSeconds", "notify", "deliver", "notifyOn"]
 
 
 class TrySteps(Params):
@@ -67,7 +68,8 @@ async def of_run(params: ById, store: Store, workers: Workers) -> Draft:
     draft = await workers.run(
         ComposeTrail(trail, record.task.prompt or record.task.name), JOB_SECONDS
     )
-    draft.name = record.task.name
+    draft.name, options = record.task.name, msgspec.to_builtins(record.task)
+    draft.kept = {name: options[name] for name in KEPT_WITH_STEPS if name in options}
     return draft
 
 

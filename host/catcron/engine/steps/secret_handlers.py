@@ -4,18 +4,14 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from catcron.engine.steps.stage import KEYRING_SECONDS
 from catcron.engine.workers.pool import Workers
 from catcron.protocol.errors import CatcronError
 from catcron.protocol.host_names import is_public_suffix, typed_host
-from catcron.protocol.jobs.keyring import RemoveSecrets, SavePassword
+from catcron.protocol.jobs.keyring import KEYRING_SECONDS, RemoveSecrets, SavePassword
 from catcron.protocol.reasons import Why
 from catcron.protocol.steps import Name, SecretEntry, keyring_entry
 from catcron.protocol.structs import Params
 from catcron.store.settings import Changes, SettingsFile
-
-# A person may have to answer the keyring's prompt.
-WRITE_SECONDS = 2 * KEYRING_SECONDS
 
 
 class SecretName(Params):
@@ -38,11 +34,11 @@ async def set_secret(params: NewSecret, file: SettingsFile, workers: Workers) ->
     change: Changes = {("secrets", params.name): {"host": host}}
     file.rehearse(change)
     job = SavePassword(keyring_entry(params.name, host), params.value)
-    if not await workers.run(job, WRITE_SECONDS):
+    if not await workers.run(job, KEYRING_SECONDS):
         raise CatcronError("keyring", Why.noKeyring(Why.startKeyring()))
     file.change(change)
     if before and before.host != host:
-        await workers.run(RemoveSecrets([keyring_entry(params.name, before.host)]), WRITE_SECONDS)
+        await workers.run(RemoveSecrets([keyring_entry(params.name, before.host)]), KEYRING_SECONDS)
     return SecretEntry(params.name, host)
 
 
@@ -53,6 +49,6 @@ def list_secrets(file: SettingsFile) -> list[SecretEntry]:
 async def remove_secret(params: SecretName, file: SettingsFile, workers: Workers) -> bool:
     if (known := file.current().secrets.get(params.name)) is None:
         return False
-    await workers.run(RemoveSecrets([keyring_entry(params.name, known.host)]), WRITE_SECONDS)
+    await workers.run(RemoveSecrets([keyring_entry(params.name, known.host)]), KEYRING_SECONDS)
     file.change({("secrets", params.name): None})
     return True

@@ -12,6 +12,7 @@ from catcron.engine.browser.tab import Tab
 from catcron.engine.files.folders import Folders
 from catcron.engine.models.questions import Questions
 from catcron.engine.stages.async_stage import AsyncStage
+from catcron.engine.stages.step_secrets import learn_secrets
 from catcron.engine.steps.downloads import checked_name
 from catcron.engine.steps.finding import Finder
 from catcron.engine.steps.mending import Mender
@@ -20,7 +21,7 @@ from catcron.engine.workers.pool import Workers
 from catcron.protocol.addresses import hide_addresses, shown_address
 from catcron.protocol.browser.tabs import Download
 from catcron.protocol.errors import CatcronError, clip
-from catcron.protocol.jobs.keyring import ReadSecrets
+from catcron.protocol.jobs.keyring import KEYRING_SECONDS, ReadSecrets
 from catcron.protocol.jobs.turns import add_note
 from catcron.protocol.reasons import Why, Words, map_text, words_of
 from catcron.protocol.scripts import Script
@@ -41,7 +42,6 @@ from catcron.web.hosts import covers
 
 MOST_AT_ONCE = 4
 JOB_SECONDS = 60
-KEYRING_SECONDS = 15
 
 
 @dataclass
@@ -63,6 +63,10 @@ class StepsStage(AsyncStage):
 
     async def perform(self, scope: Scope) -> Answer:
         task, run, hosts = scope.task, scope.run, self._hosts(scope.task)
+        try:
+            await learn_secrets(scope, self.settings, self.workers)
+        except CatcronError as locked:
+            return Outcome("error", words_of(locked), excused=True)
         tab = scope.tab(
             lambda: Tab(
                 self.browsers.choose,
@@ -77,9 +81,7 @@ class StepsStage(AsyncStage):
         replay.texts |= {} if scope.request.input is None else {"input": scope.request.input}
         replay.finder.mender = self._mender(scope) if task.mend else None
         run.steps = []
-        if failure := await attempt(
-            replay, task.steps or [], run.steps, lambda it: scope.redactor.hide(it)
-        ):
+        if failure := await attempt(replay, task.steps or [], run.steps, scope.hide):
             # After an edit, its number may be another step's.
             if (now := self.store.tasks.get(task.id)) and now.task.steps == task.steps:
                 self.store.doubts.put(task.id, failure.doubt)
@@ -104,16 +106,13 @@ class StepsStage(AsyncStage):
         return Replay(finder, partial(self._secret, typed), save, {"today": f"{today:%Y-%m-%d}"})
 
     def _mender(self, scope: Scope) -> Mender:
-        def hide(text: str) -> str:
-            return scope.redactor.hide(text)
-
         async def ask(system: str, question: str, schema: dict[str, Any]) -> dict[str, Any]:
-            if hide(said := question + str(schema)) != said:
+            if scope.hide(said := question + str(schema)) != said:
                 raise Why.holdsSecret.error()
             return await self.questions.ask(system, question, schema, scope.task, scope.run)
 
         def note(words: Words) -> None:
-            add_note(scope.run, map_text(words, hide))
+            add_note(scope.run, map_text(words, scope.hide))
 
         return Mender(ask, note, self.store.learned.get(scope.task.id, "mend"))
 

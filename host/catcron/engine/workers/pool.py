@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Raw
 
 from catcron.protocol.errors import CatcronError
-from catcron.protocol.jobs.base import Preparation, Spent
+from catcron.protocol.jobs.base import Ping, Preparation, Spent
 from catcron.protocol.reasons import Why
 from catcron.protocol.structs import R, Request, decode
 from catcron.rpc.peer import Peer
@@ -26,6 +26,9 @@ MAX_LOGGED_BYTES = 200_000
 # worker starts, and would make a C library abort with no word of why.
 MAX_MEMORY_MB = 1024
 WEIGH_SECONDS = 0.1
+# One long call into a parser stops every thread of a worker that is shared.
+STALL_SECONDS = 2
+PING_SECONDS = 0.5
 
 # What a job may ask of the engine while it works. A function may return a coroutine.
 Answers = Mapping[type[Request[Any]], Callable[[Any], object]]
@@ -43,6 +46,7 @@ class Worker(Peer):
         self.preparing: asyncio.Task[None] | None = None
         self._is_too_large = False
         self._weighing: asyncio.TimerHandle | None = None
+        self._minding: asyncio.Task[None] | None = None
         self.jobs = 0
         # It has had several jobs at a time, so none of them can be blamed for its death.
         self.was_shared = False
@@ -68,6 +72,8 @@ class Worker(Peer):
                 self._weigh()
             if self.preparing:
                 await asyncio.wait([self.preparing])
+            if self.jobs > 1 and (not self._minding or self._minding.done()):
+                self._minding = asyncio.create_task(self._kill_if_stalled())
             return await self._start_and_ask(job, seconds)
         except CatcronError as error:
             if self._is_too_large:
@@ -120,6 +126,14 @@ class Worker(Peer):
         self._logging = asyncio.create_task(_copy_to_log(process))
         return process
 
+    async def _kill_if_stalled(self) -> None:
+        try:
+            while self.jobs > 1:
+                await self.ask(Ping(), STALL_SECONDS)
+                await asyncio.sleep(PING_SECONDS)
+        except CatcronError:
+            self.kill()
+
     def _weigh(self) -> None:
         if self._process and spawn.memory_of(self._process) > MAX_MEMORY_MB << 20:
             self._is_too_large = True
@@ -161,7 +175,7 @@ class Workers:
             group.put_back(worker)
 
     async def share(self, job: Request[R], seconds: float, preparation: Preparation) -> R:
-        """For one of `SHARING`. If their worker dies, each is done again in one of its own."""
+        """For one of `SHARING`. If their worker dies or stalls, each is done again alone."""
         group = self._groups[module_of(type(job))]
         if not (group.shared and group.shared.is_reusable):
             group.shared = group.take(preparation)

@@ -76,7 +76,6 @@ class TakeDownload(Request[Download]):
     wire_name = "tab.takeDownload"
     tab_id: int
     frame_id: int
-    hosts: list[str]
     timeout: float
 
 

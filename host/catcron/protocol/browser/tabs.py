@@ -71,6 +71,8 @@ class Download(RawFile):
     # The name that the link proposes, and the answer's Content-Disposition.
     name: str = ""
     disposition: str = ""
+    # The file is yet to be fetched from there.
+    location: str | None = None
 
 
 class Frame(Data):
@@ -150,14 +152,16 @@ class ListFrames(Request[list[Frame]]):
     tab_id: int
 
 
-class ReadFile(Request[RawFile | None]):
+class ReadFile(Request[Download | None]):
     """The bytes, since a browser guesses at their encoding and wraps them in a viewer.
 
-    None if the address gives a page, a redirect or an error, which are for a tab to load.
+    Without `any_answer`, it is None for a page, a redirect or an error, which a tab must load.
     """
 
     wire_name = "tab.readFile"
     url: str
+    timeout: float
+    any_answer: bool = False
 
 
 class MeasureBoxes(Request[list[Box | None]]):

@@ -12,6 +12,12 @@ class Spent(Request[None]):
     wire_name = "worker.spent"
 
 
+class Ping(Request[None]):
+    """A worker that is shared answers at once, unless one job keeps the others from running."""
+
+    wire_name = "worker.ping"
+
+
 class Preparation(Request[None]):
     """Done once in a worker, ahead of its jobs. It is costly, so such jobs queue for workers."""
 

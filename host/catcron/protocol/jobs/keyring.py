@@ -2,6 +2,9 @@
 
 from catcron.protocol.structs import Request
 
+# Longer than the worker's own limits, which leave time to answer the keyring's prompt.
+KEYRING_SECONDS = 40
+
 
 class ReadSecrets(Request[dict[str, str | None]]):
     """The answer has null for an entry that the keyring lacks."""

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from catcron.system.device_names import DEVICE
 from catcron.system.windows import access, api
 
 assert sys.platform == "win32"
@@ -22,7 +23,6 @@ IN_USE_SECONDS = 2
 _REPLACE_AND_FLUSH = 0x1 | 0x8
 _EXCLUSIVE = 2
 _UNLIMITED = "\\\\?\\"
-_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
 
 def replace(source: Path, target: Path) -> None:
@@ -80,7 +80,7 @@ def name_fault(name: str) -> str | None:
         return f"Windows allows no {found[0]!r} in a name"
     if name.endswith((".", " ")):
         return "Windows allows no dot or space at the end of a name"
-    if found := _DEVICE.match(name):
+    if found := DEVICE.match(name):
         return f"Windows keeps the name {found[1].upper()} for a device"
     return None
 

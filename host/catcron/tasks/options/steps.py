@@ -15,6 +15,7 @@ from catcron.protocol.steps import (
     Step,
     every_step,
 )
+from catcron.protocol.tasks import Options
 from catcron.tasks.options.watch import check_target
 from catcron.web.hosts import host_of
 
@@ -51,6 +52,15 @@ def refuse_secrets(steps: list[Step]) -> None:
 def hosts_of(steps: list[Step]) -> list[str]:
     opened = (step.url for _, step in every_step(steps) if isinstance(step, OpenStep))
     return list(dict.fromkeys(map(host_of, opened)))
+
+
+def what_is_watched(task: Options) -> object:
+    """A watch with no address reads the page that the steps open, and ask for by typing."""
+    if not task.watch or task.watch.url:
+        return task.watch
+    steps = [step for _, step in every_step(task.steps or [])]
+    opened = [step.url for step in steps if isinstance(step, OpenStep)]
+    return task.watch, opened, [step.value for step in steps if isinstance(step, FillStep)]
 
 
 def _place(path: Path) -> str:

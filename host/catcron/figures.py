@@ -8,7 +8,7 @@ from typing import NamedTuple
 from price_parser.parser import parse_number
 
 from catcron.protocol.reasons import Why
-from catcron.web.visible import CURRENCY, STRUCK
+from catcron.text import CURRENCY, STRUCK
 
 MAX_CHARACTERS = 2000
 _STRUCK_OUT = re.compile(f"{STRUCK}.*?{STRUCK}", re.DOTALL)
