@@ -9,7 +9,8 @@ from catcron.system import link
 HELP = """\
 catcron-host is started by a browser, after `catcron install`. It takes no options.
 It speaks JSON-RPC on stdin and stdout, each message after its length in four bytes.
-To try it by hand, use `catcron call METHOD` or `catcron stdio`. See docs/protocol.md."""
+To try it by hand, use `catcron call METHOD` or `catcron stdio`. See the manual's
+docs/reference/protocol.md."""
 
 
 def main() -> int:

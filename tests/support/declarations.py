@@ -1,4 +1,4 @@
-"""Writes the TypeScript declarations of the protocol from the host's own types.
+"""Writes the TypeScript declarations of the protocol, and the commands' tables, from the host.
 
 python -m tests.support.declarations
 """
@@ -20,6 +20,7 @@ from catcron.protocol.browser import actions, tabs
 from catcron.protocol.status import Hello
 from catcron.protocol.structs import Request
 from catcron.rpc.answers import LongList
+from tests.support import command_tables
 from tests.support.host import ROOT
 
 COMMAND = "python -m tests.support.declarations"
@@ -172,3 +173,4 @@ def _table(name, rows):
 if __name__ == "__main__":
     SHIM_FILE.write_text(for_shim(), "utf-8")
     SCRIPT_FILE.write_text(for_scripts(), "utf-8")
+    command_tables.FILE.write_text(command_tables.page(), "utf-8")

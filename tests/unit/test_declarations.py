@@ -7,13 +7,14 @@ import pytest
 
 from catcron.engine.methods import METHODS
 from catcron.worker.jobs import JOBS
-from tests.support import declarations
+from tests.support import command_tables, declarations
 
 
 def test_the_generated_declarations_are_current():
     advice = f"run `{declarations.COMMAND}`"
     assert declarations.SHIM_FILE.read_text("utf-8") == declarations.for_shim(), advice
     assert declarations.SCRIPT_FILE.read_text("utf-8") == declarations.for_scripts(), advice
+    assert command_tables.FILE.read_text("utf-8") == command_tables.page(), advice
 
 
 def test_only_methods_that_pass_on_another_s_result_have_no_type_for_it():

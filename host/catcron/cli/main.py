@@ -49,7 +49,7 @@ def main() -> int:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig")  # PowerShell may begin a pipe with the mark.
     try:
-        app = _assemble(sys.argv[1] if sys.argv[1:] else "")
+        app = assemble(sys.argv[1] if sys.argv[1:] else "")
         # On Windows it would take a crontab's `*`, even in quotes, for the names of files.
         app(prog_name="catcron", windows_expand_args=False)
     except (CatcronError, SetupError) as error:
@@ -61,7 +61,7 @@ def main() -> int:
     return 1
 
 
-def _assemble(command: str) -> typer.Typer:
+def assemble(command: str) -> typer.Typer:
     app = typer.Typer(
         callback=_options,
         no_args_is_help=True,

@@ -24,7 +24,10 @@ def export(
     file: Path | None = argument("FILE", "Default: stdout.", default=None),
     everything: bool = flag("--all", "Also settings, models, skills, values and files."),
 ) -> None:
-    """Write every script and task as JSON. It holds no key, token or channel's address."""
+    """Write every script and task as JSON. It holds no key, token or channel's address.
+
+    An existing file is replaced only once the new export is complete.
+    """
     # Costly, and `catcron --help` imports every command.
     from catcron.archive.export import Export
     from catcron.archive.secrets import in_words as secret_in_words

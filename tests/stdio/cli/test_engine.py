@@ -4,7 +4,7 @@ import json
 import subprocess
 
 from catcron.cli.main import COMMANDS
-from tests.support.host import BIN, ROOT, YEARLY, ctrl_c, family, until
+from tests.support.host import BIN, YEARLY, ctrl_c, family, until
 
 
 def start(home, *arguments):
@@ -16,11 +16,9 @@ def request(number, method, **params):
     return json.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params}) + "\n"
 
 
-def test_the_help_and_the_manual_name_every_command(home):
+def test_the_help_names_every_command(home):
     listed = home.catcron("--help").stdout.partition("Commands:\n")[2]
     assert [line.split()[0] for line in listed.splitlines()] == list(COMMANDS)
-    manual = (ROOT / "docs/cli.md").read_text()
-    assert [name for name in COMMANDS if f"`{name}" not in manual] == []
 
 
 def test_call_prints_the_result_or_the_error_with_its_code(home):

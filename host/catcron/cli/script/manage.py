@@ -46,7 +46,11 @@ def add(
     watch: bool = flag("--watch", "Install on each save, and print its log."),
     as_json: AsJson = False,
 ) -> None:
-    """Install or update a userscript."""
+    """Install or update a userscript.
+
+    It asks first if an update comes from elsewhere, wants more, drops @crontab or replaces your
+    edits. An older version or a changed name gets a warning.
+    """
     if re.match("https?://", location, re.IGNORECASE):
         if watch:
             raise typer.BadParameter("--watch needs a file, not a URL")

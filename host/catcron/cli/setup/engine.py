@@ -9,7 +9,11 @@ from catcron.system import paths, upgrades
 
 
 def serve() -> None:
-    """Run the engine in the foreground, as the login service does."""
+    """Run the engine in the foreground, as the login service does.
+
+    It takes over from one that a browser or a command started, after up to 60 s for runs in
+    progress, and refuses if another `serve` is running.
+    """
     from catcron.engine.server import run_engine  # Costly, and no other command needs it.
 
     while True:
@@ -31,7 +35,10 @@ def stop(
         "--for-upgrade", "Also keep browsers from starting it, until `install`."
     ),
 ) -> None:
-    """Stop the engine. Runs in progress end as errors."""
+    """Stop the engine. Runs in progress end as errors.
+
+    An attached browser starts a new one at once, unless you give --for-upgrade.
+    """
     if for_upgrade:
         # Windows cannot replace the files of a program that is running.
         registration.unregister()

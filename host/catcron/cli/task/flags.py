@@ -31,7 +31,7 @@ def _paths(options: list[Declared]) -> Iterator[tuple[Declared, ...]]:
 
 
 # `--selector` is the watch's own, and not its target's, which means the same.
-_PATHS = {
+PATHS = {
     path[-1].flag: path
     for path in _paths(_OPTIONS)
     if [each.name for each in path[-2:]] != ["target", "selector"]
@@ -42,7 +42,7 @@ _WAYS_TO_A_PART = {"selector", "path", "pick", "label", "clues"}
 
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer each shared flag in place of the command's parameter `flags`."""
-    shared = {flag: _annotation(path[-1]) for flag, path in _PATHS.items()}
+    shared = {flag: _annotation(path[-1]) for flag, path in PATHS.items()}
     shared["prompt-file"] = Annotated[
         Path | None, typer.Option("--prompt-file", metavar="FILE", help="The prompt, from a file.")
     ]
@@ -71,7 +71,7 @@ def options_from(flags: Flags, task: dict[str, Any]) -> dict[str, Any]:
         keeps_label = "label" in flags and "name" in task["watch"].get("target", {})
         replaced = ("selector", "path") if keeps_label else ("selector", "path", "target")
         task = task | {"watch": {k: v for k, v in task["watch"].items() if k not in replaced}}
-    for flag, path in _PATHS.items():
+    for flag, path in PATHS.items():
         if flag in flags:
             options |= _with_value(task | options, path, _value(path[-1], flags[flag], zone))
     for each in _OPTIONS:
@@ -92,11 +92,11 @@ def options_from(flags: Flags, task: dict[str, Any]) -> dict[str, Any]:
 
 def resets(task: dict[str, Any], names: list[str]) -> dict[str, Any]:
     """The changes that restore the defaults of these flags, or of these options of the API."""
-    paths = {"prompt-file": _PATHS["prompt"]}
+    paths = {"prompt-file": PATHS["prompt"]}
     for each in declared(Options):
         paths[each.flag] = paths[each.field.name.replace("_", "-")] = (each,)
         paths |= {part.flag: (each, part) for part in each.parts}
-    for flag, path in _PATHS.items():
+    for flag, path in PATHS.items():
         # The rest of its option means nothing without it.
         is_main = len(path) > 1 and (path[-1].field.required or flag in ("watch", *_WAYS_TO_A_PART))
         paths[flag] = path[:-1] if is_main and flag not in ("selector", "path") else path
@@ -153,5 +153,5 @@ def _require_main_key(option: Declared, keys: dict[str, Any], flags: Flags) -> N
     """A selector means nothing without a page, nor a delay without retries."""
     main = option.parts[0]
     if main.name not in keys:
-        needy = next(flag for flag in flags if _PATHS.get(flag, [None])[0] == option)
+        needy = next(flag for flag in flags if PATHS.get(flag, [None])[0] == option)
         raise CatcronError("invalidParams", f"--{needy} needs --{main.flag} {main.metavar}")

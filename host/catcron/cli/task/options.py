@@ -42,7 +42,10 @@ def add(
     preview: bool = flag("--preview", "Print the text that --watch reads, and add nothing."),
     as_json: AsJson = False,
 ) -> None:
-    """Add a task of your own. The same command twice makes one task."""
+    """Add a task of your own. The same command twice makes one task.
+
+    It makes a new watch's first read, and waits up to 30 s to say what that found.
+    """
     if preview:
         _preview(flags, as_json)
         return

@@ -37,7 +37,10 @@ def run(
     text: str | None = option("TEXT", "For this run; - reads stdin.", "--input"),
     as_json: AsJson = False,
 ) -> None:
-    """Run a task now, show its progress, and print the answer."""
+    """Run a task now, show its progress, and print the answer.
+
+    Ctrl-C stops the waiting, and not the run. It waits up to 15 s for each channel's first try.
+    """
     with connected() as engine:
         task = engine.call("task.resolve", {"reference": reference})
         engine.call("changes.watch")
