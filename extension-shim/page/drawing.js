@@ -1,5 +1,6 @@
 // Stands in for what a hidden tab lacks: frames, observers, the ends of transitions, prompt timers.
 // It runs in the page's own world. Until a work tab's page is first drawn, it only takes notes.
+// It works under a strict Content Security Policy too.
 
 (() => {
   const KEY = Symbol.for("catcron.draw");

@@ -17,7 +17,7 @@ def _commands(group, words=""):
         if hasattr(command, "commands"):
             yield from _commands(command, f"{words}{name} ")
         else:
-            yield f"`{words}{name}`", command.help.partition("\n\n")[0]
+            yield f"`{words}{name}`", re.split(r"(?<=\.)\s", command.help)[0]
 
 
 def _flags():

@@ -107,7 +107,7 @@ async function drawAt(tabId, x, y, move) {
   throw new CodedError("timeout", NOT_DRAWN);
 }
 
-/** Scroll through the area, a screenful at a time. @param {Wanted} wanted @param {Mover} [move] */
+/** Scroll through the area, a screenful at a time, each with any fixed header. @param {Wanted} wanted @param {Mover} [move] */
 async function stitch(wanted, move) {
   const { tabId, quality } = wanted;
   // The tab may just have changed its size.

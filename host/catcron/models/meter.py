@@ -13,7 +13,10 @@ LEAD_SHARE = 0.05
 
 
 class Meter:
-    """The server's own figures, plus an estimate of what it has not counted yet."""
+    """The server's own figures, plus an estimate of what it has not counted yet.
+
+    Thinking that a server does not stream is counted only if the reply ends.
+    """
 
     def __init__(self, price: Price | None, listener: Listener) -> None:
         self.reported = Usage()

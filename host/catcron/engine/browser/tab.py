@@ -215,7 +215,7 @@ class Tab:
         """It fails as `notDelivered`, with nothing done, if the page has changed since its read."""
         return await self._act(
             lambda tab_id: ActInTab(tab_id, action, spot=spot, frame_id=frame_id),
-            has_effect=action.kind != "hover",
+            has_effect=action.kind != "hover",  # A page may save on each change of a field.
             counts_links=True,  # Many sites check in by a plain link.
         )
 

@@ -185,7 +185,7 @@ async def available(params: Listing, file: SettingsFile, workers: Workers) -> li
 async def test(
     params: ForModel, file: SettingsFile, workers: Workers, limits: ModelLimitTable
 ) -> Trial:
-    """Runs then find the server's limits anew, as the trial does."""
+    """Runs then find the server's limits anew, as the trial does. It counts towards no budget."""
     settings = file.current()
     if model_id := params.model_id or settings.default_model:
         limits.forget(settings.model(model_id))

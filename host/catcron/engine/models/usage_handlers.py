@@ -110,6 +110,7 @@ def as_csv(params: UsageQuery, usage: UsageTable, clock: Clock) -> Sliced[str]:
 async def estimate(
     params: Estimate, runs: RunTable, clock: Clock, settings: SettingsFile, workers: Workers
 ) -> Month:
+    """With `model_id`, "" for the default, earlier runs are priced at that, without searches."""
     slots = await _slots_in_a_month(params, clock)
     latest = runs.newest(params.task_id, RUNS_AVERAGED) if params.task_id else []
     # A watch that found no change counts, at no cost. A run that was offline says nothing.

@@ -43,6 +43,7 @@ class TableQuery(Params):
     task_id: str | None = None
     # Just this script's tasks, likewise.
     script_id: str | None = None
+    # Long tasks are cut short once the answer is large.
     abridge: bool = False
 
 
