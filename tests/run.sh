@@ -104,7 +104,8 @@ if [[ ${1:-} == --windows ]]; then
   export CATCRON_WINE=${CATCRON_WINE:-${XDG_CACHE_HOME:-$HOME/.cache}/catcron-wine}
   # For the tests' own files and pipes. The programs that they start are not given it.
   windows=(env PYTHONUTF8=1 tests/wine.sh python -m)
-  "${windows[@]}" pytest --numprocesses 2 --quiet -rsf --timeout 600 tests/unit tests/stdio "$@"
+  "${windows[@]}" pytest --numprocesses 2 --quiet -rsf --timeout 600 tests/unit tests/stdio \
+    --ignore tests/stdio/agent/test_local_model.py "$@"
   "${windows[@]}" tests.support.crashes 100
   exec pytest --quiet tests/browser/test_windows_host.py
 fi

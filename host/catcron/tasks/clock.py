@@ -46,12 +46,13 @@ class Clock:
 @functools.lru_cache(maxsize=256)
 def proper_zone_name(typed: str) -> str:
     """`Asia/Tokyo` for `asia/tokyo`, and `America/New_York` for `New York`."""
-    with contextlib.suppress(LookupError, ValueError, OSError):
-        return zoneinfo.ZoneInfo(typed).key
     wanted, folder = folded(typed).replace(" ", "_"), resources.files("tzdata")
     names = folder.joinpath("zones").read_text("ascii").split()
     if whole := [name for name in names if name.casefold() == wanted]:
         return whole[0]
+    # Only now, since a file system that ignores case would take any spelling.
+    with contextlib.suppress(LookupError, ValueError, OSError):
+        return zoneinfo.ZoneInfo(typed).key
     # `Etc/GMT+9` is nine hours behind, which nobody who types “GMT+9” means.
     cities = [it for it in names if it.casefold().endswith(f"/{wanted}") and "Etc/" not in it]
     if len({folder.joinpath("zoneinfo", name).read_bytes() for name in cities}) > 1:

@@ -287,7 +287,8 @@ def test_a_server_that_prints_without_end_is_that_servers_error(home, host, mode
 def test_a_server_with_oauth_is_signed_in_to_once_and_its_token_is_renewed(home, site):
     guard = OAuthServer(site)
     # It follows the redirects, as a user who is signed in and agrees would.
-    visit = "import sys,urllib.request;urllib.request.urlopen(sys.argv[1])"
+    # With no semicolon, at which Windows would split the variable.
+    visit = "__import__('urllib.request').request.urlopen(__import__('sys').argv[1])"
     home.env["BROWSER"] = f"{shlex.join([sys.executable, '-c', visit])} %s"
     with contextlib.closing(KeyringDaemon(home)):
         home.catcron("mcp", "add", "web", "--url", site.url("/mcp"))

@@ -35,6 +35,7 @@ def test_everything_stored_is_found(home, site):
     then = json.dumps(RELEASE.answers_at(site))
     then = json.loads(then.replace("me:address-password-1@", "…@"))
     digest = TASKS[DIGEST]["scriptId"]
+    site.pages["/desk"] = Reply("", 503)  # As then, since its message may be tried again meanwhile.
     with RELEASE.opened(home, site) as host:
         page = RELEASE.page(host, "Digest")
         found = {
