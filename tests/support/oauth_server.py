@@ -8,6 +8,9 @@ from urllib.parse import parse_qsl, urlencode
 from tests.support import mcp_server
 from tests.support.site import Reply
 
+# As long as a signed token is, which one entry of the Credential Manager cannot hold.
+PADDING = "x" * 1500
+
 
 def _json(value, status=200):
     return Reply(json.dumps(value), status, {"Content-Type": "application/json"})
@@ -48,11 +51,13 @@ class OAuthServer:
         asked, count = dict(parse_qsl(visit.body.decode())), len(self.grants)
         digest = hashlib.sha256(asked.get("code_verifier", "").encode()).digest()
         is_proved = base64.urlsafe_b64encode(digest).decode().rstrip("=") == self._challenge
-        if not (is_proved or asked.get("refresh_token") == f"refresh-of-oauth-{count - 1}"):
+        if not (
+            is_proved or asked.get("refresh_token") == f"refresh-of-oauth-{count - 1}{PADDING}"
+        ):
             return _json({"error": "invalid_grant"}, 400)
         self.grants.append(asked["grant_type"])
-        self.valid.add(f"Bearer access-of-oauth-{count}")
-        tokens = {f"{it}_token": f"{it}-of-oauth-{count}" for it in ("access", "refresh")}
+        self.valid.add(f"Bearer access-of-oauth-{count}{PADDING}")
+        tokens = {f"{it}_token": f"{it}-of-oauth-{count}{PADDING}" for it in ("access", "refresh")}
         return _json(tokens | {"token_type": "Bearer", "expires_in": 3600})
 
     def _serve(self, visit):

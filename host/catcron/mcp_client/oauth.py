@@ -1,6 +1,7 @@
 """Signing in to a server by the SDK's own OAuth flow, with the tokens in the keyring."""
 
 import time
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
@@ -32,7 +33,11 @@ class KeyringStore:
         self._pending: _Kept = {}
 
     async def get(self, key: StoreKey, /) -> str | None:
-        kept = self._pending if key.context is None else await anyio.to_thread.run_sync(self._read)
+        def read_whole() -> _Kept:
+            with _lock():
+                return self._read()
+
+        kept = self._pending if key.context is None else await anyio.to_thread.run_sync(read_whole)
         return _value(kept, key)
 
     async def compare_and_set(
@@ -45,10 +50,9 @@ class KeyringStore:
             return is_current
 
         def change_in_keyring() -> bool:
-            # Two runs may refresh at once, and a refresh token may work only once.
-            with held(Path(paths.make_home(), "oauth.lock")):
+            with _lock():
                 if is_changed := change(kept := self._read()):
-                    vault.save(self._entry, msgspec.json.encode(kept).decode())
+                    vault.save_in_parts(self._entry, msgspec.json.encode(kept).decode())
                 return is_changed
 
         if key.context is None:
@@ -56,7 +60,15 @@ class KeyringStore:
         return await anyio.to_thread.run_sync(change_in_keyring)
 
     def _read(self) -> _Kept:
-        return msgspec.json.decode(vault.read(self._entry) or "{}", type=_Kept)
+        try:
+            return msgspec.json.decode(vault.read_in_parts(self._entry), type=_Kept)
+        except msgspec.DecodeError:  # Never saved, or cut short: the user must sign in.
+            return {}
+
+
+def _lock() -> AbstractContextManager[object]:
+    """Two runs may refresh at once, and a refresh token may work only once."""
+    return held(Path(paths.make_home(), "oauth.lock"))
 
 
 def unattended_auth(name: str, server: McpServer) -> UserAuth:

@@ -1,5 +1,6 @@
 """The system keyring, which may be missing, locked or hung."""
 
+import itertools
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import TypeVar
@@ -21,6 +22,7 @@ SERVICE = "catcron"
 READ_SECONDS = 10
 # Time for a person to answer the keyring's prompt.
 WRITE_SECONDS = 25
+PART_CHARACTERS = 1000
 
 
 class NotKept(Excused):
@@ -44,6 +46,27 @@ def save(entry: str, key: str) -> None:
     mark(entry)
 
 
+def save_in_parts(entry: str, text: str) -> None:
+    """For what may not fit one entry on Windows. A kill half way leaves it garbled."""
+    starts = range(0, len(text), PART_CHARACTERS)
+    for number, start in enumerate(starts):
+        save(_part(entry, number), text[start : start + PART_CHARACTERS])
+    for unused in reversed(_later_parts(entry)[len(starts) - 1 :]):
+        remove(unused)
+
+
+def read_in_parts(entry: str) -> str:
+    return "".join(read(each) or "" for each in [entry, *_later_parts(entry)])
+
+
+def _part(entry: str, number: int) -> str:
+    return f"part {number} of {entry}" if number else entry
+
+
+def _later_parts(entry: str) -> list[str]:
+    return list(itertools.takewhile(is_marked, (_part(entry, n) for n in itertools.count(1))))
+
+
 def save_all(keys: Mapping[str, str]) -> None:
     """If one is refused, those saved before it get their old values back."""
     before = {entry: read(entry) for entry in keys if is_marked(entry)}
@@ -63,6 +86,8 @@ def remove(entry: str) -> bool:
             keyring.delete_password(SERVICE, entry)
         return existed
 
+    for part in reversed(_later_parts(entry)):
+        remove(part)
     existed = _ask(delete, WRITE_SECONDS)
     unmark(entry)
     return existed

@@ -301,6 +301,7 @@ def test_a_server_with_oauth_is_signed_in_to_once_and_its_token_is_renewed(home,
         assert "pictures" in home.catcron("mcp", "test", "web").stdout
         assert guard.grants == ["authorization_code", "refresh_token"]
         home.catcron("mcp", "remove", "web")
+        assert list(home.state.rglob("[0-9a-f]" * 64)) == []  # Each entry has such a mark.
         configure(home, "web", url=site.url("/mcp"), oauth=True)
         assert "catcron mcp login web" in home.catcron("mcp", "test", "web", check=False).stderr
     stored = b"".join(file.read_bytes() for file in home.path.rglob("*") if file.is_file())
