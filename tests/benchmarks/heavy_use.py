@@ -32,7 +32,7 @@ def measure_crowd():
             site.pages |= {
                 "/well": page,
                 "/dead": Reply("", 503),
-                "/hung": lambda _: time.sleep(90),
+                "/hung": lambda _: time.sleep(90) or "",
             }
         host.call("settings.set", changes={"allow_private_hosts": hosts})
         kinds = dice.sample(["well", "dead", "hung"], WATCHES, counts=[900, 80, 20])

@@ -15,7 +15,7 @@ def sent(model):
 
 @pytest.mark.timeout(1800)
 def test_a_late_run_sends_at_most_twice_the_input_of_the_twentieth(bench, model):
-    """CATCRON_TEST_RUNS=1000 and `-s` print the figures in the manual."""
+    """CATCRON_TEST_RUNS=1000 and `-s` print its tokens up to the 1,000th run."""
     last = int(os.environ.get("CATCRON_TEST_RUNS", 30))
     task, inputs = bench.create(prompt="Update the log."), {}
     for number in range(1, last + 1):
