@@ -48,6 +48,8 @@ class Hand:
             target.click()
             self.page.keyboard.press("ControlOrMeta+a")
             self.page.keyboard.type(text, delay=10)
+            if target.evaluate("it => it.isContentEditable"):
+                self.page.wait_for_timeout(300)  # An editor fills its form's field a moment later.
 
     def choose(self, selector, label):
         with self._acting("choose", selector, label) as target:
