@@ -48,7 +48,9 @@ install_python_packages() {
   [[ -x .venv/bin/uv ]] || .venv/bin/python -m pip install --quiet --constraint requirements.lock uv
   .venv/bin/uv pip install --quiet --python .venv --constraint requirements.lock --editable '.[test]'
   # Compile these now, and not within some test's time limit.
-  .venv/bin/python -c 'import anthropic, mcp, openai'
+  .venv/bin/python -c 'import mcp, openai' &
+  .venv/bin/python -c 'import anthropic'
+  wait $!
 
   # Debian 12 has neither of these. The checks that need one are skipped without it.
   for program in ntfy actionlint; do
@@ -108,6 +110,12 @@ if [[ ${1:-} == --windows ]]; then
     --ignore tests/stdio/agent/test_local_model.py "$@"
   "${windows[@]}" tests.support.crashes 100
   exec pytest --quiet tests/browser/test_windows_host.py
+fi
+
+# Hundreds of new databases and browser profiles cost less in memory, where there is room for them.
+if findmnt --noheadings --options nonoexec --bytes --output AVAIL /dev/shm 2>/dev/null |
+  awk '$1 > 4e9 { found = 1 } END { exit !found }'; then
+  export PYTEST_DEBUG_TEMPROOT=/dev/shm
 fi
 
 # The linters run beside the tests, and report after them.
