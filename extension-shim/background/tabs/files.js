@@ -6,6 +6,7 @@ import * as host from "../host.js";
 import { isFileType } from "./settle.js";
 
 export const MAX_FILE_BYTES = 25_000_000;
+const TOO_LARGE = "the file is over 25 MB";
 
 /** @param {Host.ReadFile} params @returns {Promise<Host.Download | null>} */
 async function fetchFile({ url, timeout, anyAnswer }) {
@@ -18,6 +19,10 @@ async function fetchFile({ url, timeout, anyAnswer }) {
     answer.body?.cancel().catch(ignore);
     return null;
   }
+  if (Number(headers.get("content-length")) > MAX_FILE_BYTES) {
+    answer.body?.cancel().catch(ignore);
+    throw new CodedError("limitExceeded", TOO_LARGE);
+  }
   const bytes = await new Blob((await readUpTo(answer.body, MAX_FILE_BYTES)).pieces).bytes();
   const disposition = headers.get("content-disposition") ?? "";
   return { url, status, location, contentType, disposition, body: bytes.toBase64() };
@@ -26,7 +31,7 @@ async function fetchFile({ url, timeout, anyAnswer }) {
 host.serve({
   "tab.readFile": (params) =>
     fetchFile(params).catch((error) => {
-      if (error instanceof CodedError) throw new CodedError(error.code, "the file is over 25 MB");
+      if (error instanceof CodedError) throw new CodedError(error.code, TOO_LARGE);
       if (!params.anyAnswer) return null;
       throw new CodedError("network", `the file did not arrive: ${asFailure(error).message}`);
     }),
