@@ -68,7 +68,7 @@ class Scope(ExitStack[None]):
 
     def hide_typed(self, text: str) -> str:
         """For a page as it is read. A script's passwords are hidden only in the outcome."""
-        return self.hide(text) if self.secrets else text
+        return Redactor(self.secrets).hide(text)
 
     @property
     def has_tab(self) -> bool:

@@ -183,7 +183,8 @@ class Watches(AsyncStage):
         return self.store.doubts.put(task.id, doubt)
 
     async def _picture_anew(self, task: Task, hosts: list[str] | None, doubt: Doubt) -> None:
-        """Of a page that was fetched. With the logins, it may show a step's secret."""
+        """Of a page that was fetched, with the logins."""
+        # An assistant's task may not use them, and with them a page may show a step's secret.
         may_use_logins = not (task.assistant or task.steps)
         if (watch := task.watch) and self.reader.browsers.any_open() and may_use_logins:
             async with self.reader.tab(watch, hosts) as tab:
